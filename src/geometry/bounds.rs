@@ -1,0 +1,69 @@
+//! An axis-aligned box.
+
+use super::Point;
+
+/// An axis-aligned box, its sides included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The corner with the least coordinates.
+    pub min: Point,
+    /// The corner with the greatest coordinates.
+    pub max: Point,
+}
+
+impl Bounds {
+    /// Holds nothing, and adds nothing to a union.
+    pub(crate) const EMPTY: Self =
+        Self { min: Point::new(f64::INFINITY, f64::INFINITY), max: Point::new(f64::NEG_INFINITY, f64::NEG_INFINITY) };
+
+    /// The smallest box that holds all of `points`.
+    pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+        }
+    }
+
+    /// Moves every side outward by `distance`.
+    pub(crate) fn grown(self, distance: f64) -> Self {
+        let step = Point::new(distance, distance);
+        Self { min: self.min - step, max: self.max + step }
+    }
+
+    /// The width and the height.
+    pub fn size(self) -> Point {
+        self.max - self.min
+    }
+
+    pub(crate) fn center(self) -> Point {
+        (self.min + self.max) * 0.5
+    }
+
+    /// The size of the largest coordinate, which sets how coarse rounding is inside the box.
+    pub(crate) fn magnitude(self) -> f64 {
+        self.min.x.abs().max(self.min.y.abs()).max(self.max.x.abs()).max(self.max.y.abs())
+    }
+
+    /// Whether `point` is in the box or on a side.
+    pub fn contains(self, point: Point) -> bool {
+        self.intersects(Self { min: point, max: point })
+    }
+
+    pub(crate) fn intersects(self, other: Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    /// Zero for a point in the box.
+    pub(crate) fn distance_squared(self, point: Point) -> f64 {
+        let dx = (self.min.x - point.x).max(point.x - self.max.x).max(0.0);
+        let dy = (self.min.y - point.y).max(point.y - self.max.y).max(0.0);
+        dx * dx + dy * dy
+    }
+}

@@ -1,0 +1,78 @@
+//! A cap on the work and time of one job, which another thread can also cancel.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// Reading the clock costs about as much as ten steps, so it is read once in this many.
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
+
+/// Why a job stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Exhausted {
+    /// It took all of its steps.
+    #[error("the job used up its budget of work")]
+    Work,
+    /// Its deadline passed.
+    #[error("the job ran past its deadline")]
+    Time,
+    /// Its flag was raised.
+    #[error("the job was cancelled")]
+    Cancelled,
+}
+
+/// What a job may still spend. A step is about one edge test: five to ten nanoseconds.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    steps_left: u64,
+    next_check: u64,
+    deadline: Option<Instant>,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Budget {
+    /// A budget of `steps`, with no deadline.
+    pub fn new(steps: u64) -> Self {
+        Self {
+            steps_left: steps,
+            next_check: steps.saturating_sub(STEPS_BETWEEN_CHECKS),
+            deadline: None,
+            cancelled: None,
+        }
+    }
+
+    /// A budget that never runs out.
+    pub fn unlimited() -> Self {
+        Self::new(u64::MAX)
+    }
+
+    /// Also stops the job at `deadline`.
+    pub fn until(self, deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..self }
+    }
+
+    /// Also stops the job once `flag` is true.
+    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: Some(flag), ..self }
+    }
+
+    /// Takes `steps` from the budget, or says why the job must stop.
+    #[inline]
+    pub(crate) fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
+        self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or(Exhausted::Work)?;
+        if self.steps_left < self.next_check { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Exhausted> {
+        if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Exhausted::Cancelled);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(Exhausted::Time);
+        }
+        self.next_check = self.steps_left.saturating_sub(STEPS_BETWEEN_CHECKS);
+        Ok(())
+    }
+}
