@@ -5,4 +5,5 @@
 pub mod geometry;
 
 mod error;
+mod input;
 mod limits;

@@ -1,0 +1,47 @@
+//! How requests are read: JSON bodies and query strings, in every spelling that game engines produce.
+//!
+//! Any struct with a plain `#[derive(Deserialize)]` gets the same rules: names in any letter case, a suggestion for
+//! an unknown name, `200.0` as a count, one text where a list is expected, and errors that name the field.
+//! `#[serde(flatten)]` and `#[serde(untagged)]` hide a struct's fields from the reader, so requests do not use them.
+
+mod caps;
+mod cursor;
+mod fault;
+mod field;
+mod json;
+mod names;
+mod nested;
+mod number;
+mod position;
+mod query;
+mod ring;
+mod seed;
+mod text;
+
+use serde::de::{Deserialize, DeserializeOwned};
+
+pub use field::Field;
+pub use json::has_field;
+pub use names::{nearest, quoted};
+pub use number::{Compact, coordinate};
+pub use position::{Position, Spelling};
+pub use query::{from_query, parameter};
+pub use ring::{GeoJsonRing, Ring};
+pub use seed::SeedText;
+pub use text::text;
+
+use crate::error::Result;
+use crate::limits::Limits;
+
+/// Reads a request's body. An empty one counts as `{}`.
+///
+/// Reading stops with a 413 as soon as a list or a text passes the limit that its field's name implies (see `caps`).
+pub fn from_json<T: DeserializeOwned>(body: &[u8], limits: &Limits) -> Result<T> {
+    from_json_text(&text(body)?, "", Some(limits))
+}
+
+/// Reads JSON that is already decoded, and that stands at `path` in its request (empty for the whole body).
+pub fn from_json_text<'a, T: Deserialize<'a>>(json: &'a str, path: &str, limits: Option<&Limits>) -> Result<T> {
+    let json = if json.trim_ascii_start().is_empty() { "{}" } else { json };
+    json::read(json, limits).map_err(|fault| fault.into_error(path))
+}

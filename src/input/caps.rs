@@ -1,0 +1,62 @@
+//! Which limit holds for a field, so that reading stops there and not after the whole body is in memory.
+//!
+//! A name means one thing on every route, so the name alone decides.
+
+use super::fault::Reading;
+use super::number;
+use crate::error::{Code, Error};
+use crate::limits::{Limit, Limits, TEXT};
+
+/// What is read from a body may take this many times the limit on its bytes: `[0,0],` grows from 6 bytes to 24.
+const GROWTH: usize = 4;
+
+/// Keeps a small `--max-body` from refusing ordinary requests.
+const LEAST_ALLOWANCE: usize = 1 << 20;
+
+pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limit> {
+    match field {
+        "points" | "moves" => Some(&limits.points),
+        "avoid" => Some(&limits.avoid),
+        "queries" => Some(&limits.queries),
+        "tags" => Some(&limits.tags),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(super) fn check_text(field: &str, text: &str) -> Reading<()> {
+    if text.len() > TEXT.max && matches!(field, "name" | "source" | "seed" | "tag" | "tags" | "exclude_tag") {
+        TEXT.check(text.len())?;
+    }
+    Ok(())
+}
+
+/// Holds `x`, `near_x` and their like to the size of a coordinate.
+#[inline]
+pub(super) fn check_number(field: &str, value: f64) -> Reading<f64> {
+    match field.as_bytes() {
+        [b'x'..=b'z'] | [.., b'_', b'x'..=b'z'] => Ok(number::coordinate(value)?),
+        _ => Ok(value),
+    }
+}
+
+/// The bytes of memory that one body's values may still take, whatever their fields are called.
+pub(super) struct Allowance(usize);
+
+impl Allowance {
+    pub(super) fn new(limits: Option<&Limits>) -> Self {
+        Self(limits.map_or(usize::MAX, |limits| limits.body.max.saturating_mul(GROWTH).max(LEAST_ALLOWANCE)))
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, bytes: usize) -> Reading<()> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
+            let detail = format!(
+                "too many items; once read, a body may take {GROWTH} times the bytes set by --max-body, \
+                 so send less at a time"
+            );
+            Error::new(Code::TooLarge, detail)
+        })?;
+        Ok(())
+    }
+}

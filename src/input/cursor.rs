@@ -1,0 +1,160 @@
+//! A place in a JSON text, with the look-ahead that `serde_json` does not offer.
+//!
+//! Only punctuation, numbers and plain strings are scanned here. `serde_json` reads escapes, checks the values that
+//! are passed over, and words the syntax errors.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::fault::{Fault, Reading};
+use super::number::CULTURE_ADVICE;
+use crate::error::{Code, Error};
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    json: &'a str,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(json: &'a str) -> Self {
+        Self { json, at: 0 }
+    }
+
+    #[inline]
+    fn byte(&self) -> Option<u8> {
+        self.json.as_bytes().get(self.at).copied()
+    }
+
+    fn rest(&self) -> &'a str {
+        self.json.get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves to the next token, and gives its first byte.
+    #[inline]
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.byte() {
+            self.at += 1;
+        }
+        self.byte()
+    }
+
+    /// Passes `byte` if it is the next token.
+    #[inline]
+    pub(super) fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, byte: u8) -> Reading<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.broken()) }
+    }
+
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.peek() == word.bytes().next() && self.rest().starts_with(word);
+        self.at += if found { word.len() } else { 0 };
+        found
+    }
+
+    /// Passes `null` or `""`.
+    pub(super) fn eat_blank(&mut self) -> bool {
+        self.eat_word("null") || self.eat_word("\"\"")
+    }
+
+    pub(super) fn eat_empty_list(&mut self) -> bool {
+        let mut ahead = *self;
+        let found = ahead.eat(b'[') && ahead.eat(b']');
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn is_at_number(&mut self) -> bool {
+        matches!(self.peek(), Some(b'-' | b'0'..=b'9'))
+    }
+
+    /// The spelling of the number that starts here.
+    #[inline]
+    pub(super) fn number(&mut self) -> Reading<&'a str> {
+        let start = self.at;
+        self.step_over(b"-");
+        let valid = (self.step_over(b"0") || self.digits())
+            && (!self.step_over(b".") || self.digits())
+            && (!self.step_over(b"eE") || {
+                self.step_over(b"+-");
+                self.digits()
+            });
+        match self.json.get(start..self.at) {
+            Some(number) if valid => Ok(number),
+            _ => Err(self.broken()),
+        }
+    }
+
+    #[inline]
+    fn step_over<const N: usize>(&mut self, any_of: &[u8; N]) -> bool {
+        let next = self.byte();
+        let found = any_of.iter().any(|&byte| Some(byte) == next);
+        self.at += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn digits(&mut self) -> bool {
+        let rest = self.json.as_bytes().get(self.at..).unwrap_or_default();
+        let count = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.at += count;
+        count > 0
+    }
+
+    #[inline]
+    pub(super) fn string(&mut self) -> Reading<Cow<'a, str>> {
+        self.expect(b'"')?;
+        let rest = self.rest();
+        let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '));
+        if let Some((plain, after)) = end.and_then(|end| rest.split_at_checked(end))
+            && after.starts_with('"')
+        {
+            self.at += plain.len() + 1;
+            return Ok(Cow::Borrowed(plain));
+        }
+        self.at -= 1;
+        let escaped = serde_json::from_str(self.value()?);
+        escaped.map(Cow::Owned).map_err(|_| Fault::predicate("has a \\u escape that is only half of a character"))
+    }
+
+    /// Passes one whole value, and gives its spelling.
+    pub(super) fn value(&mut self) -> Reading<&'a str> {
+        self.peek();
+        let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest()));
+        let raw = raw.map_err(|_| self.broken())?.get();
+        self.at += raw.len();
+        Ok(raw)
+    }
+
+    /// The text's first syntax error, with advice on the slips that programs make when they build JSON by hand.
+    #[cold]
+    pub(super) fn broken(&self) -> Fault {
+        let Err(cause) = serde_json::from_str::<IgnoredAny>(self.json) else {
+            return Fault::predicate("has more items than expected");
+        };
+        let line = self.json.split('\n').nth(cause.line().saturating_sub(1)).unwrap_or_default().as_bytes();
+        let (before, after) = line.split_at_checked(cause.column().saturating_sub(1)).unwrap_or((line, &[]));
+        let advice = match (before, after) {
+            ([.., b'0'..=b'9', b','], [b'0'..=b'9', ..]) => CULTURE_ADVICE,
+            ([.., b'n'], [b'a', b'n', ..]) | (_, [b'N', b'a', b'N', ..] | [b'I' | b'i', b'n', b'f', ..]) => {
+                "NaN and infinity are not allowed"
+            }
+            (_, [b'\'', ..]) => "JSON uses double quotes",
+            _ if cause.is_eof() => "it seems to be cut short",
+            _ => "mend it there",
+        };
+        Error::new(Code::InvalidRequest, format!("the body is not valid JSON: {cause}; {advice}")).into()
+    }
+}

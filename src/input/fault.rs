@@ -1,0 +1,133 @@
+//! The error of a reader. It gathers the path of its field on the way out, so success pays nothing for it.
+
+use std::fmt::{self, Write};
+
+use serde::de::{Expected, Unexpected};
+
+use super::names;
+use crate::error::{Code, Error};
+
+pub(super) type Reading<T> = Result<T, Fault>;
+
+#[derive(Debug)]
+pub(super) struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    code: Code,
+    /// Innermost first.
+    path: Vec<Step>,
+    text: String,
+    /// Whether `text` goes on from the field's name ("is required"), or is a sentence of its own.
+    is_predicate: bool,
+}
+
+#[derive(Debug)]
+enum Step {
+    Key(String),
+    Index(usize),
+}
+
+impl Fault {
+    /// A 400 whose text goes on from the name of the field.
+    #[cold]
+    pub(super) fn predicate(text: impl Into<String>) -> Self {
+        Self(Box::new(Details { code: Code::InvalidRequest, path: Vec::new(), text: text.into(), is_predicate: true }))
+    }
+
+    #[cold]
+    pub(super) fn unknown(kind: &str, name: &str, known: &[&str]) -> Self {
+        Self::predicate(format!("is not a known {kind}; {}", names::advice(name, known))).under(name)
+    }
+
+    #[cold]
+    pub(super) fn under(mut self, key: &str) -> Self {
+        self.0.path.push(Step::Key(names::shortened(key).to_owned()));
+        self
+    }
+
+    #[cold]
+    pub(super) fn at_index(mut self, index: usize) -> Self {
+        self.0.path.push(Step::Index(index));
+        self
+    }
+
+    pub(super) fn into_error(self, root: &str) -> Error {
+        let Details { code, path, text, is_predicate } = *self.0;
+        let mut field = root.to_owned();
+        for step in path.iter().rev() {
+            // Writing to a string cannot fail.
+            let _ = match step {
+                Step::Key(key) if field.is_empty() => write!(field, "{key}"),
+                Step::Key(key) => write!(field, ".{key}"),
+                Step::Index(index) => write!(field, "[{index}]"),
+            };
+        }
+        match (field.is_empty(), is_predicate) {
+            (true, true) if path.is_empty() => Error::new(code, format!("the body {text}")),
+            (true, true) => Error::new(code, format!("an empty name {text}")),
+            (true, false) => Error::new(code, text),
+            (false, true) => Error::new(code, format!("{field} {text}")).at(field),
+            (false, false) => Error::new(code, format!("{field}: {text}")).at(field),
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self(Box::new(Details { code: error.code, path: Vec::new(), text: error.detail, is_predicate: false }))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.text)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl serde::de::Error for Fault {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Error::new(Code::InvalidRequest, message.to_string()).into()
+    }
+
+    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
+        let found = match found {
+            Unexpected::Str(text) => format!("the text {}", names::quoted(text)),
+            Unexpected::Bool(value) => value.to_string(),
+            Unexpected::Unsigned(value) => value.to_string(),
+            Unexpected::Signed(value) => value.to_string(),
+            Unexpected::Float(value) => format!("{value:?}"),
+            Unexpected::Unit => "null".to_owned(),
+            Unexpected::Seq => "a list".to_owned(),
+            Unexpected::Map => "an object".to_owned(),
+            other => other.to_string(),
+        };
+        Self::predicate(format!("must be {expected}, not {found}"))
+    }
+
+    fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
+        match found {
+            Unexpected::Unsigned(_) | Unexpected::Signed(_) => Self::predicate("is out of range"),
+            _ => Self::invalid_type(found, expected),
+        }
+    }
+
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
+        Self::predicate(format!("is {}; use one of: {}", names::quoted(name), known.join(", ")))
+    }
+
+    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("field", name, known)
+    }
+
+    fn missing_field(name: &'static str) -> Self {
+        Self::predicate("is required").under(name)
+    }
+
+    fn duplicate_field(name: &'static str) -> Self {
+        Self::predicate("is given more than once").under(name)
+    }
+}

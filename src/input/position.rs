@@ -1,0 +1,203 @@
+//! A point, as a request gives it: before a plane says which of its axes matter.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
+use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, ObjectBuilder, Type};
+use utoipa::openapi::{RefOr, Schema};
+
+use super::names::quoted;
+use super::number::{self, CULTURE_ADVICE};
+
+// Coordinates are finite, which leaves these free as marks, and keeps a million points in 24 MB.
+const ABSENT: f64 = f64::NAN;
+const NULL: f64 = f64::NEG_INFINITY;
+/// In the third place: the first two are in the plane's axes.
+const PAIR: f64 = f64::INFINITY;
+
+/// `[x, y]`, `[x, y, z]`, an object with `x`, `y` and `z` in either letter case, or Godot's `"(1.5, 2)"`.
+#[derive(Clone, Copy)]
+pub struct Position([f64; 3]);
+
+/// What a [`Position`] says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    /// Two bare numbers, in the plane's axes.
+    Pair(f64, f64),
+    /// The world's `x`, `y` and `z`, where given.
+    Named([Option<f64>; 3]),
+}
+
+impl Position {
+    /// Two bare numbers, in the plane's axes.
+    pub const fn pair(first: f64, second: f64) -> Self {
+        Self([first, second, PAIR])
+    }
+
+    /// A point in world axes.
+    #[inline]
+    pub fn named(x: Option<f64>, y: Option<f64>, z: Option<f64>) -> Self {
+        Self([x, y, z].map(|axis| axis.unwrap_or(ABSENT)))
+    }
+
+    #[inline]
+    pub fn spelling(&self) -> Spelling {
+        match self.0 {
+            [first, second, PAIR] => Spelling::Pair(first, second),
+            axes => Spelling::Named(axes.map(|axis| axis.is_finite().then_some(axis))),
+        }
+    }
+
+    /// Applies this point as a merge patch: an object keeps the axes that it does not mention.
+    pub fn over(self, old: Self) -> Self {
+        let mut merged = self;
+        if self.0[2] != PAIR && old.0[2] != PAIR {
+            for (axis, old) in merged.0.iter_mut().zip(old.0).filter(|(axis, _)| axis.is_nan()) {
+                *axis = old;
+            }
+        }
+        merged
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.spelling() == other.spelling()
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spelling().fmt(f)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PositionVisitor { allows_more: false })
+    }
+}
+
+/// A position whose numbers past the third, such as a measure, are ignored.
+pub(super) struct GeoJsonPosition(Position);
+
+impl<'de> Deserialize<'de> for GeoJsonPosition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PositionVisitor { allows_more: true }).map(Self)
+    }
+}
+
+impl From<GeoJsonPosition> for Position {
+    fn from(position: GeoJsonPosition) -> Self {
+        position.0
+    }
+}
+
+struct Coordinate(f64);
+
+impl<'de> Deserialize<'de> for Coordinate {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number::coordinate(f64::deserialize(deserializer)?).map(Self).map_err(D::Error::custom)
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(field_identifier)]
+enum Key {
+    #[serde(alias = "x")]
+    X,
+    #[serde(alias = "y")]
+    Y,
+    #[serde(alias = "z")]
+    Z,
+    #[serde(other)]
+    Other,
+}
+
+struct PositionVisitor {
+    allows_more: bool,
+}
+
+impl<'de> Visitor<'de> for PositionVisitor {
+    type Value = Position;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(r#"a point such as [1.5, 2] or {"x": 1.5, "y": 2}"#)
+    }
+
+    #[inline]
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Position, A::Error> {
+        let mut axes = [ABSENT, ABSENT, PAIR];
+        let mut count = 0;
+        while let Some(Coordinate(value)) = items.next_element()? {
+            match axes.get_mut(count) {
+                Some(axis) => *axis = value,
+                None if self.allows_more => {}
+                None => return Err(A::Error::custom(format_args!("a point has at most 3 numbers; {CULTURE_ADVICE}"))),
+            }
+            count += 1;
+        }
+        if count < 2 {
+            return Err(A::Error::custom(format_args!("a point needs 2 or 3 numbers, not {count}")));
+        }
+        Ok(Position(axes))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Position, A::Error> {
+        let [mut x, mut y, mut z] = [ABSENT; 3];
+        while let Some(key) = members.next_key()? {
+            let (axis, name) = match key {
+                Key::X => (&mut x, "x"),
+                Key::Y => (&mut y, "y"),
+                Key::Z => (&mut z, "z"),
+                Key::Other => {
+                    members.next_value::<IgnoredAny>()?;
+                    continue;
+                }
+            };
+            let value = members.next_value::<Option<Coordinate>>()?.map_or(NULL, |coordinate| coordinate.0);
+            if !axis.is_nan() && *axis != value {
+                return Err(A::Error::duplicate_field(name));
+            }
+            *axis = value;
+        }
+        Ok(Position([x, y, z]))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Position, E> {
+        let malformed = || E::invalid_type(Unexpected::Str(text), &self);
+        let inner = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).ok_or_else(malformed)?;
+        let (commas, separators) = (inner.matches(',').count(), inner.matches(", ").count());
+        // In "(1,5, 2)" the comma with no space after it may be a decimal one.
+        if commas > 2 || (separators > 0 && separators != commas) {
+            return Err(E::custom(format_args!("the commas in {} are ambiguous; {CULTURE_ADVICE}", quoted(text))));
+        } else if commas == 0 {
+            return Err(malformed());
+        }
+        let mut axes = [ABSENT, ABSENT, PAIR];
+        for (axis, part) in axes.iter_mut().zip(inner.split(',')) {
+            *axis = number::coordinate(number::parse(part.trim()).map_err(|_| malformed())?).map_err(E::custom)?;
+        }
+        Ok(Position(axes))
+    }
+}
+
+impl utoipa::PartialSchema for Position {
+    fn schema() -> RefOr<Schema> {
+        let number = || ObjectBuilder::new().schema_type(Type::Number);
+        let object = ObjectBuilder::new().property("x", number()).property("y", number()).property("z", number());
+        let schema = AnyOfBuilder::new()
+            .description(Some(
+                "A point. Two bare numbers are in the plane's axes; three, or named ones, are world axes. \
+                 Other keys of an object are ignored. Text is Godot's `(1.5, 2)`.",
+            ))
+            .item(ArrayBuilder::new().items(number()).min_items(Some(2)).max_items(Some(3)))
+            .item(object)
+            .item(ObjectBuilder::new().schema_type(Type::String));
+        Schema::AnyOf(schema.build()).into()
+    }
+}
+
+impl utoipa::ToSchema for Position {}
