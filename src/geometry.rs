@@ -1,9 +1,51 @@
 //! Plane geometry alone: no I/O, and exact wherever an answer is a yes or a no.
+//!
+//! ```
+//! use zonekeeper::geometry::{Budget, Outline, Point, Polygon, Precision, Region, Seed, Shape};
+//!
+//! let outer = [(0.0, 0.0), (10.0, 0.0), (0.0, 10.0)].map(|(x, y)| Point::new(x, y)).to_vec();
+//! let shape = Shape::Polygons(vec![Polygon { outer, holes: Vec::new() }]);
+//! let mut budget = Budget::unlimited();
+//! let (outline, _repairs) = Outline::repair(&shape, 1_000_000, &mut budget)?;
+//! let pond = Region::new(outline, &mut budget)?;
+//! assert!(pond.contains(Point::new(5.0, 5.0)));
+//!
+//! let mut ducks = [Point::default(); 6];
+//! pond.sampler(Precision::F64).unwrap().fill(Seed::from_text("ducks"), 0, &mut ducks);
+//! assert!(ducks.iter().all(|&duck| pond.contains(duck)));
+//! # Ok::<(), zonekeeper::geometry::OutlineError>(())
+//! ```
+#![warn(missing_docs)]
 
+mod alias;
+mod angle_sum;
 mod bounds;
+mod box_tree;
 mod budget;
+mod edge_index;
+mod grid;
+mod orient;
+mod outline;
 mod point;
+mod precision;
+mod random;
+mod region;
+mod sampler;
+mod sweep_line;
+#[cfg(test)]
+pub(crate) mod tests;
+mod triangulate;
 
+pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
+pub(crate) use box_tree::BoxTree;
 pub use budget::{Budget, Exhausted};
+pub(crate) use edge_index::EdgeIndex;
+pub(crate) use orient::orient;
+pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
 pub use point::Point;
+pub use precision::Precision;
+pub(crate) use random::Rng;
+pub use random::Seed;
+pub use region::{Location, Region};
+pub use sampler::Sampler;

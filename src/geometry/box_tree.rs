@@ -1,0 +1,129 @@
+//! A packed tree of boxes that never changes, searched with the caller's own tests.
+
+use std::ops::{ControlFlow, Range};
+
+use super::{Bounds, Point};
+
+const FAN_OUT: usize = 8;
+
+/// Items are packed along a Hilbert curve. The order of visits depends on the boxes alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BoxTree {
+    /// The items' boxes, then each level above them, up to one of at most `FAN_OUT` boxes.
+    levels: Vec<Vec<Bounds>>,
+    items: Vec<u32>,
+}
+
+impl BoxTree {
+    /// Items are known by their index in `boxes`.
+    pub fn new(boxes: &[Bounds]) -> Self {
+        let centers = Bounds::around(boxes.iter().map(|bounds| bounds.center()));
+        let scale = f64::from(u32::MAX) / centers.size().x.max(centers.size().y);
+        let key = |bounds: &Bounds| {
+            let Point { x, y } = (bounds.center() - centers.min) * scale;
+            hilbert_index(x as u32, y as u32)
+        };
+        let mut keyed: Vec<(u64, u32)> = boxes.iter().map(key).zip(0..).collect();
+        keyed.sort_unstable();
+        let items: Vec<u32> = keyed.into_iter().map(|(_, item)| item).collect();
+
+        let leaves: Vec<Bounds> = items.iter().map(|&item| boxes[item as usize]).collect();
+        let parents = |level: &Vec<Bounds>| {
+            let cover = |children: &[Bounds]| children.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+            (level.len() > FAN_OUT).then(|| level.chunks(FAN_OUT).map(cover).collect())
+        };
+        Self { levels: std::iter::successors(Some(leaves), parents).collect(), items }
+    }
+
+    /// Visits each item whose box passes `keep`, which must also pass any box around one that it passes.
+    pub fn search<B>(
+        &self,
+        mut keep: impl FnMut(&Bounds) -> bool,
+        mut visit: impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        match self.levels.len().checked_sub(1) {
+            Some(top) => self.search_under(top, 0, &mut keep, &mut visit),
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    fn search_under<B>(
+        &self,
+        level: usize,
+        parent: usize,
+        keep: &mut impl FnMut(&Bounds) -> bool,
+        visit: &mut impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        for node in self.children(level, parent) {
+            if keep(&self.levels[level][node]) {
+                if level == 0 { visit(self.items[node])? } else { self.search_under(level - 1, node, keep, visit)? }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The item closest to `point`, if one is no farther than `within`, and its squared distance.
+    pub fn nearest(
+        &self,
+        point: Point,
+        within: f64,
+        mut distance_squared: impl FnMut(u32) -> f64,
+    ) -> Option<(u32, f64)> {
+        let mut best = (None, (within * within).next_up());
+        self.nearest_under(self.levels.len().checked_sub(1)?, 0, point, &mut best, &mut distance_squared);
+        Some((best.0?, best.1))
+    }
+
+    fn nearest_under(
+        &self,
+        level: usize,
+        parent: usize,
+        point: Point,
+        best: &mut (Option<u32>, f64),
+        distance_squared: &mut impl FnMut(u32) -> f64,
+    ) {
+        let children = self.children(level, parent);
+        let mut reach = [f64::INFINITY; FAN_OUT];
+        for (reach, bounds) in reach.iter_mut().zip(&self.levels[level][children.clone()]) {
+            *reach = bounds.distance_squared(point);
+        }
+        loop {
+            let closest =
+                (1..FAN_OUT).fold(0, |closest, child| if reach[child] < reach[closest] { child } else { closest });
+            let may_be_closer = std::mem::replace(&mut reach[closest], f64::INFINITY) < best.1;
+            if !may_be_closer {
+                return;
+            }
+            let node = children.start + closest;
+            if level > 0 {
+                self.nearest_under(level - 1, node, point, best, distance_squared);
+                continue;
+            }
+            let distance = distance_squared(self.items[node]);
+            if distance < best.1 {
+                *best = (Some(self.items[node]), distance);
+            }
+        }
+    }
+
+    fn children(&self, level: usize, parent: usize) -> Range<usize> {
+        parent * FAN_OUT..((parent + 1) * FAN_OUT).min(self.levels[level].len())
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.levels.iter().map(|level| size_of_val(&**level)).sum::<usize>() + size_of_val(&*self.items)
+    }
+}
+
+/// How far along the Hilbert curve through all pairs of `u32` this pair lies.
+fn hilbert_index(mut x: u32, mut y: u32) -> u64 {
+    let mut index = 0;
+    for bit in (0..32).rev() {
+        let (right, up) = (x >> bit & 1, y >> bit & 1);
+        index = index << 2 | u64::from((3 * right) ^ up);
+        let mirror = (right & !up).wrapping_neg();
+        let swap = (x ^ y) & up.wrapping_sub(1);
+        (x, y) = (x ^ mirror ^ swap, y ^ mirror ^ swap);
+    }
+    index
+}

@@ -1,0 +1,189 @@
+//! Locates points exactly, most of them with one load.
+//!
+//! A point is inside if a ray from it to the right crosses the boundary an odd number of times. Each
+//! cell stores the parity of the edges that pass wholly to its right, and lists the few that touch it.
+//! A chain of far edges that ends within the cell's row ends at a vertex of a listed edge; the entry
+//! marks that vertex, and the query corrects for it. So there is no reference point that could lie on an edge.
+
+mod build;
+
+use super::orient::estimate;
+use super::{Bounds, Location, Point, orient};
+
+/// Positions on the grid are fixed-point numbers, with this many bits for the place within a cell.
+const FRACTION_BITS: u32 = 30;
+
+/// Adding this leaves that fixed-point number in the low bits of a double.
+const ALIGNER: f64 = (1u64 << (52 - FRACTION_BITS)) as f64;
+
+/// A crowded cell is split into 8 by 8.
+const SPLIT_BITS: u32 = 3;
+
+/// An entry is the index of an edge, and these flags.
+const STARTS_TO_THE_RIGHT: u32 = 1 << 31;
+const ENDS_TO_THE_RIGHT: u32 = 1 << 30;
+/// On a cell's first entry: the cell is split, and the index is that of the first word of its parts.
+const SPLIT: u32 = 1 << 29;
+const INDEX: u32 = SPLIT - 1;
+
+/// A batch is taken in runs that keep its scratch list in the fastest cache.
+const RUN: usize = 256;
+
+/// One bit each for 32 cells.
+#[derive(Clone, Copy, Debug, Default)]
+struct Word {
+    touched: u32,
+    odd: u32,
+}
+
+/// Maps the plane to the grid. The map never decreases along an axis, which is all that exactness needs.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    origin: Point,
+    scale: Point,
+    /// Points far away are clamped into the outermost cells, which no edge touches.
+    last: Point,
+    columns: u32,
+    rows: u32,
+}
+
+impl Frame {
+    /// How far the bounds lie inside the grid, in cells.
+    const BORDER: f64 = 1.5;
+
+    #[inline]
+    fn fix(&self, point: Point) -> [u64; 2] {
+        let fix = |value: f64, origin: f64, scale: f64, last: f64| {
+            let cells = (value - origin) * scale + Self::BORDER;
+            // Unlike `clamp`, these compile to one instruction each, and send NaN to the border.
+            let cells = if cells > 0.0 { cells } else { 0.0 };
+            let cells = if cells < last { cells } else { last };
+            (cells + ALIGNER).to_bits() - ALIGNER.to_bits()
+        };
+        [fix(point.x, self.origin.x, self.scale.x, self.last.x), fix(point.y, self.origin.y, self.scale.y, self.last.y)]
+    }
+
+    #[inline]
+    fn cell(&self, [x, y]: [u64; 2]) -> u32 {
+        (y >> FRACTION_BITS) as u32 * self.columns + (x >> FRACTION_BITS) as u32
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Grid {
+    frame: Frame,
+    /// The top cells row by row, then the parts of each split cell.
+    words: Vec<Word>,
+    /// For each word, how many touched cells come before it.
+    ranks: Vec<u32>,
+    /// For each touched cell, where its entries start; then the end of the last.
+    starts: Vec<u32>,
+    entries: Vec<u32>,
+    /// The rings, each closed, so that edge `i` runs from point `i` to the next.
+    points: Vec<Point>,
+    longest_list: usize,
+}
+
+impl Grid {
+    #[inline]
+    pub fn locate(&self, point: Point) -> Location {
+        let position = self.frame.fix(point);
+        let mut cell = self.frame.cell(position);
+        let mut shift = FRACTION_BITS;
+        loop {
+            let (word, bit) = (self.words[cell as usize / 32], 1 << (cell % 32));
+            let odd = word.odd & bit != 0;
+            if word.touched & bit == 0 {
+                return Location::of_parity(odd);
+            }
+            let entries = &self.entries[self.list_of(cell)];
+            if entries[0] & SPLIT == 0 {
+                return self.count_crossings(entries, odd, point);
+            }
+            shift -= SPLIT_BITS;
+            let [column, row] = position.map(|fixed| (fixed >> shift) as u32 % (1 << SPLIT_BITS));
+            cell = (entries[0] & INDEX) * 32 + (row << SPLIT_BITS) + column;
+        }
+    }
+
+    /// Answers for clear cells without a branch, then goes back for the points near an edge.
+    pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
+        let mut near = [0u8; RUN];
+        for (points, inside) in points.chunks(RUN).zip(inside.chunks_mut(RUN)) {
+            let mut count = 0;
+            for (index, (&point, inside)) in points.iter().zip(&mut *inside).enumerate() {
+                let cell = self.frame.cell(self.frame.fix(point));
+                let word = self.words[cell as usize / 32];
+                *inside = word.odd >> (cell % 32) & 1 != 0;
+                near[count % RUN] = index as u8;
+                count += (word.touched >> (cell % 32) & 1) as usize;
+            }
+            for &index in &near[..count] {
+                inside[index as usize] = self.locate(points[index as usize]).is_inside();
+            }
+        }
+    }
+
+    /// The most edges that one point is tested against.
+    pub fn longest_list(&self) -> usize {
+        self.longest_list
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.words)
+            + size_of_val(&*self.points)
+            + 4 * (self.ranks.len() + self.starts.len() + self.entries.len())
+    }
+
+    /// Which touched cell this is, counting from zero.
+    #[inline]
+    fn rank(&self, cell: u32) -> usize {
+        let word = cell as usize / 32;
+        (self.ranks[word] + (self.words[word].touched & ((1 << (cell % 32)) - 1)).count_ones()) as usize
+    }
+
+    #[inline]
+    fn list_of(&self, cell: u32) -> std::ops::Range<usize> {
+        let rank = self.rank(cell);
+        self.starts[rank] as usize..self.starts[rank + 1] as usize
+    }
+
+    #[inline]
+    fn edge(&self, entry: u32) -> [Point; 2] {
+        let index = (entry & INDEX) as usize;
+        [self.points[index], self.points[index + 1]]
+    }
+
+    #[inline]
+    fn count_crossings(&self, entries: &[u32], mut odd: bool, point: Point) -> Location {
+        for &entry in entries {
+            let [a, b] = self.edge(entry);
+            let (determinant, certain) = estimate(a, b, point);
+            let mut is_left = determinant > 0.0;
+            if !certain {
+                let side = orient(a, b, point);
+                if side.is_eq() && Bounds::around([a, b]).contains(point) {
+                    return Location::Boundary;
+                }
+                is_left = side.is_gt();
+            }
+            let (a_above, b_above) = (a.y > point.y, b.y > point.y);
+            odd ^= (a_above != b_above) & (is_left == b_above);
+            odd ^= (a_above & (entry & STARTS_TO_THE_RIGHT != 0)) ^ (b_above & (entry & ENDS_TO_THE_RIGHT != 0));
+        }
+        Location::of_parity(odd)
+    }
+}
+
+#[cfg(test)]
+impl super::Region {
+    /// About where grid lines meet near `point`, among cells that have been split `depth` times.
+    pub(super) fn grid_corner_near(&self, point: Point, depth: u32) -> Point {
+        let frame = Frame::fitting(self.outline(), self.bounds());
+        let shift = FRACTION_BITS - depth * SPLIT_BITS;
+        let [x, y] = frame
+            .fix(point)
+            .map(|fixed| (fixed >> shift << shift) as f64 / f64::from(1 << FRACTION_BITS) - Frame::BORDER);
+        frame.origin + Point::new(x / frame.scale.x, y / frame.scale.y)
+    }
+}

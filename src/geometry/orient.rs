@@ -1,0 +1,79 @@
+//! The one exact predicate that every yes-or-no answer rests on.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+
+use super::Point;
+
+/// Shewchuk's bound on the rounding error of the plain determinant, relative to its two products.
+const RELATIVE_ERROR: f64 = 3.330_669_073_875_472e-16;
+
+/// `robust` is exact only while no product underflows, which holds for coordinates above this size.
+const SMALLEST_SAFE: f64 = 1e-120;
+
+/// Where `c` lies from the line through `a` and `b`, exactly: `Greater` to the left, `Equal` on it.
+#[inline]
+pub(crate) fn orient(a: Point, b: Point, c: Point) -> Ordering {
+    match estimate(a, b, c) {
+        (determinant, true) if determinant > 0.0 => Ordering::Greater,
+        (_, true) => Ordering::Less,
+        _ => orient_slowly(a, b, c),
+    }
+}
+
+/// The plain determinant, and whether its sign is certain.
+#[inline]
+pub(super) fn estimate(a: Point, b: Point, c: Point) -> (f64, bool) {
+    let left = (a.x - c.x) * (b.y - c.y);
+    let right = (a.y - c.y) * (b.x - c.x);
+    let determinant = left - right;
+    (determinant, determinant.abs() > RELATIVE_ERROR * (left.abs() + right.abs()) + f64::MIN_POSITIVE)
+}
+
+/// Twice the signed area of a triangle, with the right sign even for a sliver.
+pub(super) fn doubled_area(a: Point, b: Point, c: Point) -> f64 {
+    let [a, b, c] = [a, b, c].map(|Point { x, y }| robust::Coord { x, y });
+    robust::orient2d(a, b, c)
+}
+
+#[cold]
+fn orient_slowly(a: Point, b: Point, c: Point) -> Ordering {
+    if c == a || c == b {
+        return Ordering::Equal;
+    }
+    let coordinates = [a.x, a.y, b.x, b.y, c.x, c.y];
+    if coordinates.iter().all(|&value| value == 0.0 || value.abs() >= SMALLEST_SAFE) {
+        return doubled_area(a, b, c).partial_cmp(&0.0).unwrap_or(Ordering::Equal);
+    }
+    let [ax, ay, bx, by, cx, cy] = coordinates.map(in_smallest_units);
+    ((ax - &cx) * (by - &cy)).cmp(&((ay - cy) * (bx - cx)))
+}
+
+/// A double as a whole number of the smallest positive double.
+fn in_smallest_units(value: f64) -> BigInt {
+    let exponent = (value.to_bits() >> 52) & 0x7ff;
+    let fraction = value.to_bits() & ((1 << 52) - 1);
+    let size = if exponent == 0 { BigInt::from(fraction) } else { BigInt::from(fraction | 1 << 52) << (exponent - 1) };
+    if value < 0.0 { -size } else { size }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_smallest_double_is_told_from_zero() {
+        let (a, b) = (Point::new(-0.25, 0.0), Point::new(0.25, 0.0));
+        assert_eq!(orient(a, b, Point::new(0.0, 5e-324)), Ordering::Greater);
+        assert_eq!(orient(a, b, Point::new(0.0, -5e-324)), Ordering::Less);
+        assert_eq!(orient(a, b, Point::new(5e-324, -0.0)), Ordering::Equal);
+    }
+
+    #[test]
+    fn products_that_underflow_keep_their_sign() {
+        let [a, b, c] = [(0.0, 0.0), (3e-200, 1e-200), (1e-200, 2e-200)].map(|(x, y)| Point::new(x, y));
+        assert_eq!(orient(a, b, c), Ordering::Greater);
+        assert_eq!(orient(b, a, c), Ordering::Less);
+    }
+}

@@ -1,0 +1,154 @@
+//! Fills layers of rings by a rule: exactly where no edges cross, else with `i_overlay` on a lattice.
+
+use std::collections::HashMap;
+
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+
+use super::crossings::count_crossings;
+use super::trace::{Traced, trace};
+use super::{Outline, OutlineError, Tally};
+use crate::geometry::{Bounds, Budget, Point};
+
+/// Finer than doubles, so crossings round once, and every drawn vertex is mapped back to where it was.
+const FINE_BITS: i32 = 60;
+
+/// Every lattice point is a double, so valid rings on the lattice stay valid.
+const EXACT_BITS: i32 = 53;
+
+/// The cost in `i_overlay` of one vertex or crossing.
+const STEPS_PER_PIECE: usize = 150;
+
+/// A subject and a clip, each a list of open rings.
+pub(super) type Layers<'a> = [&'a [&'a [Point]]; 2];
+
+/// Which winding numbers of subject and clip are filled. The first three take no clip.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Rule {
+    NonZero,
+    EvenOdd,
+    Positive,
+    Difference,
+    Intersection,
+}
+
+impl Rule {
+    pub fn fills(self, [subject, clip]: [i32; 2]) -> bool {
+        match self {
+            Self::NonZero => subject != 0,
+            Self::EvenOdd => subject % 2 != 0,
+            Self::Positive => subject > 0,
+            Self::Difference => subject != 0 && clip == 0,
+            Self::Intersection => subject != 0 && clip != 0,
+        }
+    }
+
+    fn on_lattice(self) -> (OverlayRule, FillRule) {
+        match self {
+            Self::NonZero => (OverlayRule::Subject, FillRule::NonZero),
+            Self::EvenOdd => (OverlayRule::Subject, FillRule::EvenOdd),
+            Self::Positive => (OverlayRule::Subject, FillRule::Positive),
+            Self::Difference => (OverlayRule::Difference, FillRule::NonZero),
+            Self::Intersection => (OverlayRule::Intersect, FillRule::NonZero),
+        }
+    }
+}
+
+/// An outline, and what stood in the way of the rings being one already.
+pub(super) struct Overlaid {
+    pub outline: Outline,
+    pub crossings: Tally,
+    pub cancelled: Tally,
+    pub buried: Tally,
+}
+
+pub(super) fn overlay(
+    layers: Layers,
+    rule: Rule,
+    max_crossings: usize,
+    budget: &mut Budget,
+) -> Result<Overlaid, OutlineError> {
+    if let Some(Traced { outline, twists, cancelled, buried }) = trace(layers, rule, budget)? {
+        // Separate rings may well touch while running in opposite directions.
+        let crossings = if layers[0].len() == 1 { twists } else { Tally::default() };
+        return Ok(Overlaid { outline, crossings, cancelled, buried });
+    }
+    let crossings = count_crossings(layers, max_crossings, budget)?;
+    budget.spend(crossings.count * STEPS_PER_PIECE)?;
+    let mut rings = overlay_on_lattice(layers, rule, FINE_BITS, budget)?;
+
+    // Rounding crossings to doubles can make new ones. Another fine pass usually clears those, and an exact one must.
+    let mut retries = [FINE_BITS, EXACT_BITS].into_iter();
+    loop {
+        let paths: Vec<&[Point]> = rings.iter().map(Vec::as_slice).collect();
+        if let Some(Traced { outline, .. }) = trace([&paths, &[]], Rule::Positive, budget)? {
+            return Ok(Overlaid { outline, crossings, cancelled: Tally::default(), buried: Tally::default() });
+        }
+        let bits = retries.next().ok_or(OutlineError::TooManyCrossings)?;
+        rings = overlay_on_lattice([&paths, &[]], Rule::Positive, bits, budget)?;
+    }
+}
+
+fn overlay_on_lattice(
+    layers: Layers,
+    rule: Rule,
+    bits: i32,
+    budget: &mut Budget,
+) -> Result<Vec<Vec<Point>>, OutlineError> {
+    let points = || layers.into_iter().flatten().flat_map(|ring| ring.iter().copied());
+    let count = points().count();
+    budget.spend(count * STEPS_PER_PIECE)?;
+    let (_, exponent) = libm::frexp(Bounds::around(points()).magnitude());
+    let mut x = Axis::new(exponent - bits, bits > EXACT_BITS);
+    let mut y = x.clone();
+
+    let mut overlay = Overlay::<i64>::new(count);
+    // A vertex on a straight stretch may carry a height.
+    overlay.options.preserve_input_collinear = true;
+    overlay.options.preserve_output_collinear = true;
+    for (rings, role) in layers.into_iter().zip([ShapeType::Subject, ShapeType::Clip]) {
+        for ring in rings {
+            overlay.add_path_iter(ring.iter().map(|point| IntPoint::new(x.snap(point.x), y.snap(point.y))), role);
+        }
+    }
+    let (overlay_rule, fill_rule) = rule.on_lattice();
+    let restore = |point: IntPoint<i64>| Point::new(x.restore(point.x), y.restore(point.y));
+    Ok(overlay
+        .overlay(overlay_rule, fill_rule)
+        .into_iter()
+        .flatten()
+        .map(|ring| ring.into_iter().map(restore).collect())
+        .collect())
+}
+
+/// One axis of the lattice. Each axis is mapped back alone, so a crossing on a level or upright edge stays on it.
+#[derive(Clone)]
+struct Axis {
+    /// A power of two.
+    spacing: f64,
+    /// The coordinates that lie between lattice lines, by the line that they moved to.
+    moved: Option<HashMap<i64, f64>>,
+}
+
+impl Axis {
+    fn new(exponent: i32, remember: bool) -> Self {
+        Self { spacing: libm::ldexp(1.0, exponent.max(-1074)), moved: remember.then(HashMap::new) }
+    }
+
+    fn snap(&mut self, value: f64) -> i64 {
+        let line = (value / self.spacing).round();
+        if let Some(moved) = &mut self.moved
+            && line * self.spacing != value
+            && line != 0.0
+        {
+            moved.entry(line as i64).or_insert(value);
+        }
+        line as i64
+    }
+
+    fn restore(&self, line: i64) -> f64 {
+        self.moved.as_ref().and_then(|moved| moved.get(&line).copied()).unwrap_or(line as f64 * self.spacing)
+    }
+}

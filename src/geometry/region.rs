@@ -1,0 +1,190 @@
+//! An outline with everything precomputed that queries need.
+
+use std::sync::OnceLock;
+
+use super::edge_index::STEPS_PER_DESCENT;
+use super::grid::Grid;
+use super::orient::doubled_area;
+use super::outline::sides;
+use super::sampler::Odds;
+use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
+use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Outline, OutlineError, Point, Precision, orient};
+
+/// Where a point lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    /// Inside, and not on the boundary.
+    Interior,
+    /// Exactly on an edge or a vertex, which counts as inside.
+    Boundary,
+    /// Outside.
+    Exterior,
+}
+
+impl Location {
+    /// Whether it is the interior or the boundary.
+    pub fn is_inside(self) -> bool {
+        self != Self::Exterior
+    }
+
+    pub(super) fn of_parity(odd: bool) -> Self {
+        if odd { Self::Interior } else { Self::Exterior }
+    }
+}
+
+/// An area of the plane, ready for exact point tests and uniform sampling.
+#[derive(Debug)]
+pub struct Region {
+    grid: Grid,
+    outline: Outline,
+    bounds: Bounds,
+    area: f64,
+    triangles: Vec<[u32; 3]>,
+    odds: Odds,
+    edges: OnceLock<Box<EdgeIndex>>,
+    triangle_tree: OnceLock<Box<BoxTree>>,
+}
+
+impl Region {
+    /// Builds the grid and the triangles of `outline`.
+    pub fn new(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
+        let triangles = triangulate(&outline, budget)?;
+        let corners = || triangles.iter().map(|triangle| triangle.map(|vertex| outline.vertices()[vertex as usize]));
+        let areas: Vec<f64> = corners().map(|[a, b, c]| doubled_area(a, b, c).max(0.0) / 2.0).collect();
+        let area = compensated_sum(&areas);
+        if area <= 0.0 {
+            return Err(OutlineError::NoArea);
+        }
+        let odds = Odds::new(corners(), areas);
+        let bounds = Bounds::around(outline.vertices().iter().copied());
+        let grid = Grid::new(&outline, bounds, budget)?;
+        Ok(Self {
+            grid,
+            outline,
+            bounds,
+            area,
+            triangles,
+            odds,
+            edges: OnceLock::new(),
+            triangle_tree: OnceLock::new(),
+        })
+    }
+
+    /// The rings that every answer is exact for.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// The smallest box around the region.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The area, which is never zero.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// Counter-clockwise triangles that tile the region, as indices into [`Outline::vertices`].
+    ///
+    /// Where rings touch, all triangles use the first of the vertices at that place.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Where `point` lies, exactly.
+    #[inline]
+    pub fn locate(&self, point: Point) -> Location {
+        self.grid.locate(point)
+    }
+
+    /// Whether `point` is inside or on the boundary.
+    #[inline]
+    pub fn contains(&self, point: Point) -> bool {
+        self.locate(point).is_inside()
+    }
+
+    /// Sets each of `inside` to whether the point at the same index is contained. Faster than a loop.
+    ///
+    /// # Panics
+    /// If the slices differ in length.
+    pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
+        assert_eq!(points.len(), inside.len(), "there must be one answer for each point");
+        self.grid.contains_all(points, inside);
+    }
+
+    /// Whether `point`, returned in `precision`, is inside however a client reads it.
+    pub(crate) fn contains_as(&self, point: Point, precision: Precision) -> bool {
+        let [rounded, reread] = precision.readings(point);
+        self.contains(rounded) && (reread == rounded || self.contains(reread))
+    }
+
+    /// The most steps that locating one point takes.
+    pub(crate) fn locate_cost(&self) -> usize {
+        1 + self.grid.longest_list() / 2
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
+        let [a, b, c] = self.triangles[triangle];
+        let vertices = self.outline.vertices();
+        [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+    }
+
+    /// For each triangle, the one across its side from corner `k` to the next, or `u32::MAX` at the boundary.
+    pub(crate) fn neighbours(&self) -> Vec<[u32; 3]> {
+        let across = |twin: u32| if twin == NO_NEIGHBOUR { twin } else { twin / 3 };
+        twins(&self.triangles).as_chunks().0.iter().map(|sides| sides.map(across)).collect()
+    }
+
+    /// Built on first use.
+    pub(crate) fn edges(&self) -> &EdgeIndex {
+        self.edges.get_or_init(|| Box::new(EdgeIndex::new(&self.outline)))
+    }
+
+    /// A triangle that holds `point`, exactly, or else the nearest. Its tree is built on first use.
+    pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
+        let tree = self.triangle_tree.get_or_init(|| {
+            let boxes: Vec<_> =
+                (0..self.triangles.len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();
+            Box::new(BoxTree::new(&boxes))
+        });
+        let mut steps = STEPS_PER_DESCENT;
+        let found = tree.nearest(point, f64::INFINITY, |triangle| {
+            steps += 4;
+            let corners = self.corners(triangle as usize);
+            if sides(&corners).all(|[a, b]| orient(a, b, point).is_ge()) {
+                return 0.0;
+            }
+            let distances = sides(&corners).map(|[a, b]| point.closest_on_segment(a, b).distance_squared(point));
+            distances.fold(f64::INFINITY, f64::min).max(f64::MIN_POSITIVE)
+        });
+        budget.spend(steps)?;
+        Ok(found.map_or(0, |(triangle, _)| triangle as usize))
+    }
+
+    pub(super) fn odds(&self) -> &Odds {
+        &self.odds
+    }
+
+    /// Counts what is built on first use once it has been.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.grid.heap_bytes()
+            + self.outline.heap_bytes()
+            + size_of_val(&*self.triangles)
+            + self.odds.heap_bytes()
+            + self.edges.get().map_or(0, |edges| edges.heap_bytes())
+            + self.triangle_tree.get().map_or(0, |tree| tree.heap_bytes())
+    }
+}
+
+/// Kahan's sum, so that a million triangles still add up to the last digit or two.
+fn compensated_sum(values: &[f64]) -> f64 {
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for value in values {
+        let next = sum + (value - lost);
+        lost = (next - sum) - (value - lost);
+        sum = next;
+    }
+    sum
+}

@@ -1,0 +1,102 @@
+//! Uniform random points in a region: a triangle by area, then a point in it.
+
+use super::{AliasTable, Bounds, Point, Precision, Region, Rng, Seed};
+
+/// A region takes floats if this many draws of the first `PROBES` land inside.
+const PROBE_HITS: usize = 4;
+const PROBES: usize = 256;
+
+/// Coordinates under this size round as if they were this large, floats being subnormal not far below.
+const SMALLEST_MAGNITUDE: f64 = 1e-30;
+
+/// What a region keeps for sampling.
+#[derive(Clone, Debug)]
+pub(super) struct Odds {
+    pub triangles: AliasTable,
+    /// For each triangle, the size of its coordinates over its least altitude: how much rounding matters in it.
+    thinness: Vec<f32>,
+}
+
+impl Odds {
+    pub fn new(corners: impl Iterator<Item = [Point; 3]>, areas: Vec<f64>) -> Self {
+        let thinness = |([a, b, c], area): ([Point; 3], &f64)| {
+            let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
+            let magnitude = Bounds::around([a, b, c]).magnitude().max(SMALLEST_MAGNITUDE);
+            if longest > 0.0 { (magnitude / (2.0 * area / longest)) as f32 } else { f32::INFINITY }
+        };
+        Self { thinness: corners.zip(&areas).map(thinness).collect(), triangles: AliasTable::new(areas) }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.triangles.heap_bytes() + size_of_val(&*self.thinness)
+    }
+}
+
+/// Draws uniform points from a [`Region`], every one of them inside it.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampler<'a> {
+    region: &'a Region,
+    precision: Precision,
+    /// Bounds how far rounding moves a point, relative to the size of its coordinates.
+    rounding: f64,
+    /// How many draws a point gets before `last_resort` stands in for it.
+    draws: usize,
+    /// For a region so thin that hardly any number of this precision lies inside.
+    last_resort: Point,
+}
+
+impl Region {
+    /// A sampler, or `None` if the region is too small, this far from the origin, to hold floats.
+    pub fn sampler(&self, precision: Precision) -> Option<Sampler<'_>> {
+        let vertex = self.outline().vertices()[0];
+        let sampler =
+            Sampler { region: self, precision, rounding: 32.0 * f64::EPSILON, draws: 32, last_resort: vertex };
+        if precision == Precision::F64 {
+            return Some(sampler);
+        }
+        let sampler = Sampler { rounding: 4.0 * f64::from(f32::EPSILON), draws: PROBES, ..sampler };
+        let mut rng = Rng::fixed();
+        let last_resort = (0..PROBES).filter_map(|_| sampler.try_draw(&mut rng)).nth(PROBE_HITS - 1)?;
+        Some(Sampler { last_resort, ..sampler })
+    }
+}
+
+impl Sampler<'_> {
+    /// Fills `points` with those that `seed` gives, from number `first` on. They are the service's own.
+    pub fn fill(&self, seed: Seed, first: u64, points: &mut [Point]) {
+        for (offset, point) in (0..).zip(points) {
+            *point = self.draw(&mut seed.stream(first.wrapping_add(offset)));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn draw(&self, rng: &mut Rng) -> Point {
+        self.try_draw(rng).unwrap_or_else(|| self.draw_again(rng))
+    }
+
+    #[cold]
+    fn draw_again(&self, rng: &mut Rng) -> Point {
+        (1..self.draws).find_map(|_| self.try_draw(rng)).unwrap_or(self.last_resort)
+    }
+
+    /// `None` if rounding pushed the point out.
+    #[inline(always)]
+    fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
+        let odds = self.region.odds();
+        let triangle = odds.triangles.pick(rng);
+        let [a, b, c] = self.region.corners(triangle);
+        // Two cuts of the unit interval leave three pieces, which are uniform weights for the corners.
+        let (u, v) = (rng.unit(), rng.unit());
+        let (low, high) = (lesser(u, v), if u < v { v } else { u });
+        let point = self.precision.round(a + (b - a) * low + (c - a) * (high - low));
+        let clearance = lesser(lesser(low, high - low), 1.0 - high);
+        let is_clear = clearance > self.rounding * f64::from(odds.thinness[triangle]);
+        (is_clear || self.region.contains_as(point, self.precision)).then_some(point)
+    }
+}
+
+/// Unlike `f64::min`, one instruction.
+#[inline]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
