@@ -45,7 +45,7 @@ fn each_repair_says_what_and_where() {
         ),
         (
             polygon(square(), vec![rectangle(3.0, 1.0, 5.0, 2.0)]),
-            "leaves the outer ring at (4, 1), the first of 2 places;",
+            "leaves the outer ring at (4, 2), the first of 2 places;",
         ),
         (Shape::Polygons(vec![part(square()), part(rectangle(1.0, 1.0, 2.0, 2.0))]), "share an edge at (1, 1)"),
     ] {
