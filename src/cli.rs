@@ -1,0 +1,48 @@
+//! The command line: one file per command.
+
+mod client;
+mod health;
+mod log;
+mod serve;
+mod server;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use server::{Server, StartError};
+
+/// Why a command failed, in words for the person who ran it.
+type Failure = Box<dyn std::error::Error>;
+
+#[derive(Parser)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::ServeFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server; the same as giving no command
+    Serve(Box<serve::ServeFlags>),
+    /// Exit with 0 if a running server is ready
+    Health(client::ClientFlags),
+}
+
+/// The whole of the `zonekeeper` program.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let CommandLine { command, serve } = CommandLine::parse();
+    let outcome = match command {
+        None => serve::run(serve),
+        Some(Command::Serve(flags)) => serve::run(*flags),
+        Some(Command::Health(flags)) => health::run(flags),
+    };
+    outcome.unwrap_or_else(|failure| {
+        eprintln!("error: {failure}");
+        ExitCode::FAILURE
+    })
+}

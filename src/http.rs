@@ -1,0 +1,29 @@
+//! The HTTP service. A request goes `listener` → `connection` → `service` → one of `routes`.
+
+mod app;
+mod body;
+mod browser;
+mod connection;
+mod extract;
+mod flags;
+mod jobs;
+mod keys;
+mod listener;
+mod memory;
+mod metrics;
+mod priority;
+mod problem;
+mod reply;
+mod route_table;
+mod routes;
+mod service;
+mod socket;
+mod spec;
+mod stream;
+mod watch;
+
+pub use app::App;
+pub use browser::{Browsers, is_loopback};
+pub use flags::{AccessFlags, LoadFlags};
+pub use keys::Keys;
+pub use listener::serve;

@@ -1,0 +1,76 @@
+//! The state that every handler shares.
+
+use std::io;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::flags::LoadFlags;
+use super::jobs::Jobs;
+use super::memory::{Memory, Reservation};
+use super::metrics::Metrics;
+use crate::error::Result;
+use crate::geometry::Budget;
+use crate::limits::Limits;
+
+/// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
+const ON_THE_SPOT: usize = 16_384;
+
+/// A handler's `State`. Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<Shared>);
+
+pub struct Shared {
+    pub limits: Arc<Limits>,
+    pub(super) load: LoadFlags,
+    pub(super) jobs: Jobs,
+    pub(super) memory: Arc<Memory>,
+    pub(super) metrics: Metrics,
+    /// Cancelled once the server has been told to stop.
+    pub(super) stopping: CancellationToken,
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl App {
+    pub fn new(limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
+        Ok(Self(Arc::new(Shared {
+            jobs: Jobs::start(&load)?,
+            memory: Memory::new(load.max_in_flight.get()),
+            metrics: Metrics::default(),
+            stopping: CancellationToken::new(),
+            limits,
+            load,
+        })))
+    }
+
+    /// Runs `job` within one request's budget of work: on the spot if `steps`, an estimate from above, is small, and
+    /// otherwise as a heavy job. That has a low priority and a deadline, is cancelled if the client goes, and is a 503
+    /// when too many wait. Pass `usize::MAX` for a job of unknown size.
+    ///
+    /// Encode a large reply inside the job, and move large inputs into it, so that they are freed there too.
+    pub async fn run<T, F>(&self, steps: usize, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        if steps <= ON_THE_SPOT { job(&mut self.budget()) } else { self.jobs.admit(self.budget(), job)?.await }
+    }
+
+    /// Counts `bytes` of working memory against `--max-in-flight` until the result is dropped, or gives a 503. Move it
+    /// into the job that uses the memory. A body with its parsed form, and a finished reply, are counted already.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
+        self.memory.reserve(bytes)
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        Budget::new(self.limits.work.max as u64)
+    }
+}

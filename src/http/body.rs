@@ -1,0 +1,81 @@
+//! A request's body: bounded in size and time, and counted against the memory cap.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use axum::extract::{FromRequest, Request};
+use http_body::Body as _;
+use http_body_util::BodyExt;
+use serde::de::DeserializeOwned;
+
+use super::App;
+use super::memory::{Reservation, out_of_memory};
+use crate::error::{Code, Error, Result};
+use crate::input;
+
+/// A whole body counts as this many times its length, to cover what is parsed from it.
+const PARSED_FACTOR: usize = 4;
+
+/// A `Content-Length` is believed, and given its memory, once this fraction of it has come.
+const EARNEST_FRACTION: usize = 16;
+
+/// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives, so a
+/// handler keeps this until it replies. It must be a handler's last argument.
+#[derive(Clone)]
+pub struct Body(Arc<(Vec<u8>, Reservation)>);
+
+impl Body {
+    /// Reads the body as JSON; a large one, as a heavy job.
+    pub async fn json<T: DeserializeOwned + Send + 'static>(&self, app: &App) -> Result<T> {
+        let (body, limits) = (self.clone(), app.limits.clone());
+        app.run(self.len(), move |_| input::from_json(&body, &limits)).await
+    }
+}
+
+impl Deref for Body {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0.0
+    }
+}
+
+impl FromRequest<App> for Body {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        let timeout = app.load.body_timeout;
+        tokio::time::timeout(timeout, receive(request.into_body(), app)).await.unwrap_or_else(|_| {
+            let detail = format!("the body did not arrive within {timeout:?}; send it faster, or raise --body-timeout");
+            Err(Error::new(Code::Timeout, detail))
+        })
+    }
+}
+
+async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
+    let limit = app.limits.body;
+    let declared = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
+    limit.check(declared.unwrap_or(0))?;
+
+    let mut bytes = Vec::new();
+    let mut reservation = app.reserve(0)?;
+    while let Some(frame) = body.frame().await {
+        let frame = frame.map_err(|cause| Error::new(Code::InvalidRequest, format!("the body broke off: {cause}")))?;
+        let Some(data) = frame.data_ref() else { continue };
+        let length = bytes.len() + data.len();
+        if length > limit.max {
+            return Err(limit.exceeded());
+        }
+        if length > bytes.capacity() {
+            let capacity = match declared {
+                Some(declared) if length >= declared / EARNEST_FRACTION => declared.max(length),
+                _ => length.saturating_mul(2).min(limit.max),
+            };
+            reservation.grow_to(capacity)?;
+            bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
+        }
+        bytes.extend_from_slice(data);
+    }
+    reservation.grow_to(bytes.len().saturating_mul(PARSED_FACTOR))?;
+    Ok(Body(Arc::new((bytes, reservation))))
+}

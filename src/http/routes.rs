@@ -1,0 +1,87 @@
+//! The list of routes: one file per resource, each with a `router()`.
+//!
+//! A handler extracts, calls one function, and shapes the reply:
+//!
+//! ```text
+//! pub fn router() -> OpenApiRouter<App> {
+//!     OpenApiRouter::new().routes(routes!(get_thing, post_thing)) // one `routes!` for each path
+//! }
+//!
+//! /// The summary line. Later paragraphs are the description.
+//! #[utoipa::path(post, path = "/zones/{id}/thing", tag = "queries",
+//!     params(("id" = String, Path, example = "pond"), ThingParams),
+//!     request_body(content = ThingRequest, example = json!({"points": [[1, 2]]})),
+//!     responses((status = 200, description = "…", body = ThingReply), (status = 422, description = "`no_room`")))]
+//! async fn post_thing(
+//!     State(app): State<App>, PathId(id): PathId, Params(params): Params<ThingParams>, body: Body,
+//! ) -> Result<Json> {
+//!     let zone = app.store.snapshot().zone(world, &id)?.clone();
+//!     let request: ThingRequest = body.json(&app).await?;
+//!     app.run(request.points.len(), move |budget| Json::of(&thing(&zone, request, budget)?)).await
+//! }
+//! ```
+//!
+//! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. A route needs a key unless it
+//! declares `security(())`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
+
+mod docs;
+mod operation;
+
+use axum::Router;
+use axum::http::{Method, Uri};
+use axum::response::Response;
+use serde_json::Value;
+use utoipa_axum::router::OpenApiRouter;
+
+use super::{App, spec};
+use crate::error::{Code, Error, Result};
+
+/// The `POST` routes that change nothing, which a read key may call.
+pub const POST_QUERIES: &[&str] = &[
+    "/locate",
+    "/sample",
+    "/transitions",
+    "/zones/{id}/contains",
+    "/zones/{id}/nearest",
+    "/zones/{id}/path",
+    "/zones/{id}/raycast",
+    "/zones/{id}/sample",
+    "/zones/{id}/wander",
+];
+
+/// The scripts and styles of the built-in pages. They need no key, and are not in the spec.
+pub const PAGE_FILES: &[&str] = &["/docs/{file}", "/map/{file}"];
+
+/// Every route, and the spec that describes them.
+pub fn all() -> (Router<App>, Value) {
+    let resources = [
+        docs::router(),
+        operation::router(),
+        // One line for each resource.
+    ];
+    let (router, declared) =
+        resources.into_iter().fold(OpenApiRouter::default(), OpenApiRouter::merge).split_for_parts();
+    (router.fallback(no_such_route).method_not_allowed_fallback(no_such_method), spec::complete(&declared))
+}
+
+async fn no_such_route(uri: Uri) -> Error {
+    Error::new(Code::NotFound, format!("no route {:?}; /docs lists them", uri.path()))
+}
+
+async fn no_such_method(method: Method, uri: Uri) -> Error {
+    Error::new(Code::MethodNotAllowed, format!("{:?} does not take {method}; see the Allow header", uri.path()))
+}
+
+/// The routes that games call most, whose handlers are called directly, without the router's allocations.
+#[derive(Clone, Copy)]
+pub enum Shortcut {}
+
+impl Shortcut {
+    pub fn of(_method: &str, _pattern: &str) -> Option<Self> {
+        None
+    }
+
+    pub async fn call(self, _app: &App, _uri: Uri) -> Result<Response> {
+        match self {}
+    }
+}

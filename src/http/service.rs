@@ -1,0 +1,104 @@
+//! What happens to every request, around its handler. It is one function, since a stack of layers costs a fifth of
+//! the throughput.
+
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
+use std::time::Instant;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use http_body::Body as _;
+use serde_json::Value;
+use tower::{Layer, ServiceExt};
+
+use super::browser::{self, Browsers};
+use super::keys::{Access, Keys};
+use super::route_table::{Route, RouteTable};
+use super::{App, problem};
+use crate::error::{Code, Error, Result};
+
+/// A reply up to this size goes straight into the socket's buffer, so it holds no memory worth counting.
+const UNCOUNTED_REPLY: u64 = 16 << 10;
+
+pub struct Service {
+    pub app: App,
+    keys: Keys,
+    browsers: Browsers,
+    table: RouteTable,
+    router: Router,
+}
+
+impl Service {
+    pub fn new(app: App, keys: Keys, browsers: Browsers, router: Router<App>, spec: &Value) -> Self {
+        Self { table: RouteTable::new(spec, &app.metrics), router: router.with_state(app.clone()), app, keys, browsers }
+    }
+
+    pub async fn respond(&self, request: Request) -> Response {
+        let started = Instant::now();
+        let route = self.table.find(request.method(), request.uri().path());
+        let logged =
+            tracing::enabled!(tracing::Level::DEBUG).then(|| (request.method().clone(), request.uri().clone()));
+
+        let response = match self.browsers.check(request.headers()) {
+            Ok(false) => self.answer(route, request).await,
+            Ok(true) => self.answer_with_cors(route, request).await,
+            Err(refusal) => refusal.into_response(),
+        };
+
+        let took = started.elapsed();
+        let error = response.extensions().get::<Error>();
+        route.metrics.record(took, error.map(|error| error.code));
+        if let Some(error) = error.filter(|error| error.code == Code::Internal) {
+            tracing::error!(route = ?route.metrics.labels(), detail = ?error.detail, "a request failed");
+        }
+        if let Some((method, uri)) = logged {
+            // The query is left out, in case a caller has put a key in it.
+            let (status, code) = (response.status().as_u16(), error.map(|error| error.code.label()));
+            tracing::debug!(%method, path = ?uri.path(), status, code, micros = took.as_micros() as u64, "request");
+        }
+        response
+    }
+
+    fn answer_with_cors<'a>(&'a self, route: &'a Route, request: Request) -> BoxFuture<'a, Response> {
+        let answer = tower::service_fn(move |request| self.answer(route, request).map(Ok::<_, Infallible>).boxed());
+        browser::cors().layer(answer).oneshot(request).map(IntoResponse::into_response).boxed()
+    }
+
+    async fn answer(&self, route: &Route, request: Request) -> Response {
+        match AssertUnwindSafe(self.handle(route, request)).catch_unwind().await {
+            Ok(Ok(response)) => response,
+            Ok(Err(refusal)) => refusal.into_response(),
+            Err(_) => problem::panicked().into_response(),
+        }
+    }
+
+    async fn handle(&self, route: &Route, request: Request) -> Result<Response> {
+        self.keys.check(request.headers(), route.access)?;
+        let response = match route.shortcut {
+            Some(shortcut) if request.method() == axum::http::Method::GET => {
+                shortcut.call(&self.app, request.into_parts().0.uri).await?
+            }
+            _ => self.router.clone().oneshot(request).await.into_response(),
+        };
+        match response.body().size_hint().exact() {
+            Some(length) if length > UNCOUNTED_REPLY => self.counted(route, response).await,
+            _ => Ok(response),
+        }
+    }
+
+    /// Counts a finished reply against the memory cap until the client has read it.
+    async fn counted(&self, route: &Route, response: Response) -> Result<Response> {
+        let (parts, body) = response.into_parts();
+        let bytes = axum::body::to_bytes(body, usize::MAX).await;
+        let bytes = bytes.map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+        let reservation = match route.access {
+            // The write has happened, so its caller must hear of it.
+            Access::Write => self.app.memory.charge(bytes.len()),
+            Access::Read | Access::Public => self.app.reserve(bytes.len())?,
+        };
+        Ok(Response::from_parts(parts, reservation.attach(bytes).into()))
+    }
+}

@@ -1,0 +1,120 @@
+//! The OpenAPI document: what the handlers declare, plus what holds for all of them.
+
+use axum::http::Method;
+use serde_json::{Value, json};
+use utoipa::PartialSchema;
+use utoipa::openapi::OpenApi;
+
+use super::keys::Access;
+use super::problem::{self, Problem};
+use super::routes;
+
+/// The methods that routes use, with their keys in the document.
+pub const METHODS: [(&str, Method); 5] = [
+    ("get", Method::GET),
+    ("post", Method::POST),
+    ("put", Method::PUT),
+    ("patch", Method::PATCH),
+    ("delete", Method::DELETE),
+];
+
+const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
+
+A zone is named by its world and its id; `world` defaults to `default`. Bodies are read as JSON whatever their \
+`Content-Type`, and field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. \
+Callers must ignore reply fields and error codes that they do not know.";
+
+/// The refusals that come from outside the handlers: status, name, meaning.
+const REFUSALS: [(&str, &str, &str); 7] = [
+    ("400", "InvalidRequest", "`invalid_request`: a field or parameter is wrong, missing or unknown."),
+    ("401", "Unauthorized", "`unauthorized`: the key is missing or wrong."),
+    ("403", "Forbidden", "`forbidden`: a read key may not write, or the `Origin` or `Host` is not allowed."),
+    ("404", "NotFound", "`zone_not_found`: the world has no such zone."),
+    ("408", "Timeout", "`timeout`: the request came too slowly."),
+    ("413", "TooLarge", "`too_large`: past a limit, which `detail` names with its flag."),
+    ("503", "Unavailable", "`overloaded`, `store_unavailable` or `not_ready`: retry after `Retry-After` seconds."),
+];
+
+/// The key that an operation needs. A `POST` is a write unless it is listed as a query.
+pub fn access(method: &str, pattern: &str, operation: &Value) -> Access {
+    match method {
+        _ if operation["security"] == json!([{}]) => Access::Public,
+        "get" => Access::Read,
+        "post" if routes::POST_QUERIES.contains(&pattern) => Access::Read,
+        _ => Access::Write,
+    }
+}
+
+pub fn complete(declared: &OpenApi) -> Value {
+    let mut spec = json!(declared);
+    spec["info"] = json!({
+        "title": "zonekeeper",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": DESCRIPTION,
+        "license": {"name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE")},
+    });
+    spec["security"] = json!([{"key": []}]);
+
+    let components = &mut spec["components"];
+    components["schemas"]["Problem"] = json!(Problem::schema());
+    components["securitySchemes"]["key"] =
+        json!({"type": "http", "scheme": "bearer", "description": "Needed once the server has any key."});
+    components["parameters"]["MinRevision"] = json!({
+        "name": "Zonekeeper-Min-Revision",
+        "in": "header",
+        "description": "Wait up to 2 s for this revision, to read your own write on another replica.",
+        "schema": {"type": "integer", "minimum": 0},
+    });
+    components["headers"]["Revision"] = json!({
+        "description": "The store's revision after this write.",
+        "required": true,
+        "schema": {"type": "integer", "minimum": 0},
+    });
+    for (_, name, description) in REFUSALS {
+        components["responses"][name] = json!({"description": description, "content": problem_content()});
+    }
+    components["responses"]["Unavailable"]["headers"]["Retry-After"] =
+        json!({"description": "Seconds to wait.", "required": true, "schema": {"type": "integer"}});
+
+    for (pattern, item) in spec["paths"].as_object_mut().into_iter().flatten() {
+        for (method, _) in METHODS {
+            if let Some(operation) = item.get_mut(method) {
+                complete_operation(pattern, access(method, pattern, operation), operation);
+            }
+        }
+    }
+    spec
+}
+
+fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
+    if access != Access::Public {
+        let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+        parameters.push(json!({"$ref": "#/components/parameters/MinRevision"}));
+        operation["parameters"] = parameters.into();
+    }
+    let has_body = operation.get("requestBody").is_some();
+    let Some(responses) = operation["responses"].as_object_mut() else { return };
+    for (status, response) in responses.iter_mut() {
+        if status.starts_with(['4', '5']) {
+            response["content"] = problem_content();
+        } else if access == Access::Write {
+            response["headers"]["Zonekeeper-Revision"] = json!({"$ref": "#/components/headers/Revision"});
+        }
+    }
+    for (status, name, _) in REFUSALS {
+        let applies = match status {
+            "403" | "503" => true,
+            "404" => pattern.contains("{id}"),
+            "408" => has_body,
+            _ => access != Access::Public,
+        };
+        if applies {
+            responses.entry(status).or_insert_with(|| json!({"$ref": format!("#/components/responses/{name}")}));
+        }
+    }
+    responses.sort_keys();
+}
+
+fn problem_content() -> Value {
+    json!({problem::CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}})
+}

@@ -1,0 +1,57 @@
+//! The timeouts of a connection, found by looking at its activity now and then.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::App;
+use super::flags::LoadFlags;
+use super::socket::Activity;
+
+/// A client that reads more slowly than this, 1 Mbit/s, is falling behind.
+const MIN_BYTES_A_SECOND: f64 = 125_000.0;
+
+pub enum Lapse {
+    Idle,
+    SlowHead,
+    SlowReader,
+}
+
+/// How long the connection has been in each state that has a timeout, to within a tick.
+#[derive(Default)]
+pub struct Watch {
+    /// The time between looks.
+    pub tick: Duration,
+    idle: Duration,
+    head: Duration,
+    behind: Duration,
+}
+
+impl Watch {
+    pub fn new(load: &LoadFlags) -> Self {
+        let shortest = load.header_timeout.min(load.reply_timeout).min(load.idle_timeout);
+        Self { tick: (shortest / 10).clamp(Duration::from_millis(5), Duration::from_secs(1)), ..Self::default() }
+    }
+
+    pub fn look(&mut self, activity: &Activity, app: &App) -> Option<Lapse> {
+        let (load, tick) = (&app.load, self.tick);
+        let sent = activity.sent.swap(0, Relaxed);
+        let blocked = activity.blocked.load(Relaxed);
+        let reading_head = activity.reading_head.load(Relaxed);
+        let waiting = sent == 0 && !blocked && !activity.handling.load(Relaxed);
+
+        self.head = if waiting && reading_head { self.head + tick } else { Duration::ZERO };
+        self.idle = if waiting && !reading_head { self.idle + tick } else { Duration::ZERO };
+        let earned = Duration::from_secs_f64(sent as f64 / MIN_BYTES_A_SECOND);
+        self.behind = if blocked { (self.behind + tick).saturating_sub(earned) } else { Duration::ZERO };
+
+        // At the cap, unused connections make way, so that hoarding them locks nobody out for long.
+        let crowded = app.metrics.connections.load(Relaxed) >= load.max_connections.get();
+        if self.behind > load.reply_timeout {
+            Some(Lapse::SlowReader)
+        } else if self.head > load.header_timeout {
+            Some(Lapse::SlowHead)
+        } else {
+            (self.idle > load.idle_timeout || crowded && self.idle > load.header_timeout).then_some(Lapse::Idle)
+        }
+    }
+}
