@@ -48,6 +48,11 @@ impl Bounds {
         self.min.x.abs().max(self.min.y.abs()).max(self.max.x.abs()).max(self.max.y.abs())
     }
 
+    /// A distance that safely exceeds what a few steps of arithmetic can move a point in the box by.
+    pub(crate) fn rounding(self) -> f64 {
+        16.0 * f64::EPSILON * self.magnitude()
+    }
+
     /// Whether `point` is in the box or on a side.
     pub fn contains(self, point: Point) -> bool {
         self.intersects(Self { min: point, max: point })

@@ -100,8 +100,13 @@ impl Outline {
     }
 
     /// What any `paths` wind around counter-clockwise on balance. They may cross, as offset curves do.
-    pub(crate) fn wound_positively(paths: &[&[Point]], budget: &mut Budget) -> Result<Self, OutlineError> {
-        combine([paths, &[]], Rule::Positive, budget)
+    pub(super) fn wound_positively(
+        paths: &[Vec<Point>],
+        max_crossings: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, OutlineError> {
+        let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
+        Ok(overlay([&paths, &[]], Rule::Positive, max_crossings.min(MAX_COMBINED_CROSSINGS), budget)?.outline)
     }
 }
 

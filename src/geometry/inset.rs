@@ -1,0 +1,107 @@
+//! Shrinks an outline by a margin: never by less, and by at most 1% more.
+//!
+//! Each ring is moved to its left, with a polygonal arc around each corner that juts into the interior. Such a curve
+//! winds once around a point, less once for each edge or corner that is within the margin of it. The inset is what
+//! the curves still wind around.
+
+use std::cmp::Ordering;
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use super::{Bounds, Budget, Exhausted, Outline, OutlineError, Point, orient};
+
+/// The most that one side of an arc turns. Its ends then lie 1 / cos(7.5°), or 0.86%, beyond the margin.
+const ARC_STEP: f64 = PI / 12.0;
+
+/// The widest bay that is closed off, in margins. A disc reaches so little way into it that the inset changes by
+/// sqrt(1 + (0.26 / 2)²), or 0.84%. This error and that of the arcs never add up: both are measured from true vertices.
+const BAY_MOUTH: f64 = 0.26;
+
+/// Curves that cross more often than this, for each of their vertices, are quicker to inset in two stages.
+const CROSSINGS_PER_VERTEX: usize = 4;
+
+impl Outline {
+    /// The points at least `margin` from the boundary. Rounding only ever widens the margin.
+    pub(crate) fn inset(&self, margin: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
+        let curves = self.offset_curves(margin, budget)?;
+        let vertices: usize = curves.iter().map(Vec::len).sum();
+        let can_stage = margin > Bounds::around(self.vertices().iter().copied()).rounding();
+        let max_crossings = if can_stage { CROSSINGS_PER_VERTEX * vertices } else { usize::MAX };
+        match Self::wound_positively(&curves, max_crossings, budget) {
+            // A first, smaller step merges the crowd of holes or teeth whose curves all cross each other.
+            Err(OutlineError::TooManyCrossings) if can_stage => {
+                drop(curves);
+                let curves = self.inset(0.25 * margin, budget)?.offset_curves(0.75 * margin, budget)?;
+                Self::wound_positively(&curves, usize::MAX, budget)
+            }
+            result => result,
+        }
+    }
+
+    fn offset_curves(&self, margin: f64, budget: &mut Budget) -> Result<Vec<Vec<Point>>, Exhausted> {
+        let rounding = Bounds::around(self.vertices().iter().copied()).rounding();
+        // Fine arcs cannot be drawn at a size that rounding blurs.
+        let arc_step = if margin > 16.0 * rounding { ARC_STEP } else { FRAC_PI_2 };
+        let mut curves = Vec::new();
+        for ring in self.rings() {
+            let size = Bounds::around(ring.points.iter().copied()).size();
+            if ring.is_hole || size.x.min(size.y) > 2.0 * margin {
+                let curve = offset(&without_bays(ring.points, BAY_MOUTH * margin), margin + rounding, arc_step);
+                budget.spend(4 * (ring.points.len() + curve.len()))?;
+                curves.push(curve);
+            }
+        }
+        Ok(curves)
+    }
+}
+
+/// Cuts off each corner of the interior whose neighbours are within `mouth` of each other, until none is left.
+/// On a ragged coast this leaves a few edges for each margin of length, however much detail it had.
+fn without_bays(ring: &[Point], mouth: f64) -> Vec<Point> {
+    let mut kept: Vec<Point> = Vec::new();
+    for (index, &next) in ring.iter().enumerate() {
+        while let [.., before, corner] = kept[..]
+            && kept.len() + ring.len() - index > 3
+            && before.distance_squared(next) <= mouth * mouth
+            && orient(before, corner, next) != Ordering::Less
+        {
+            kept.pop();
+        }
+        kept.push(next);
+    }
+    kept
+}
+
+/// The closed curve at `distance` to the left of `ring`.
+fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
+    let mut curve = Vec::with_capacity(2 * ring.len());
+    for (index, &corner) in ring.iter().enumerate() {
+        let (before, after) = (ring[(index + ring.len() - 1) % ring.len()], ring[(index + 1) % ring.len()]);
+        let ((from, length_in), (to, length_out)) = (left_normal(corner - before), left_normal(after - corner));
+        let (sine, cosine) = (from.cross(to).abs(), from.dot(to));
+        if orient(before, corner, after) == Ordering::Less {
+            let turn = libm::atan2(sine, cosine);
+            let sides = (turn / arc_step).ceil().max(1.0);
+            let reach = distance / libm::cos(0.5 * turn / sides);
+            curve.extend((0..sides as usize).map(|side| {
+                let (sine, cosine) = libm::sincos((side as f64 + 0.5) * turn / sides);
+                corner + Point::new(from.x * cosine + from.y * sine, from.y * cosine - from.x * sine) * reach
+            }));
+        } else if index > 0 && cosine >= 0.0 && distance * sine < length_in.min(length_out) {
+            // Both edges cover the loop through the corner, so it can go. One loop stays in each ring, since a ring
+            // with none turns inside out when it is too small for the margin.
+            curve.push(corner + (from + to) * (distance / (1.0 + cosine)));
+        } else {
+            curve.extend([corner + from * distance, corner, corner + to * distance]);
+        }
+    }
+    curve
+}
+
+/// The unit vector to the left of `edge`, and the length of `edge`.
+fn left_normal(edge: Point) -> (Point, f64) {
+    let length = libm::hypot(edge.x, edge.y);
+    (Point::new(-edge.y / length, edge.x / length), length)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,101 @@
+use std::f64::consts::TAU;
+
+use crate::geometry::{Bounds, Budget, Exhausted, Fill, Outline, OutlineError, Point, Region, Rng, Seed, Shape};
+
+fn outline(paths: Vec<Vec<Point>>) -> Outline {
+    Outline::repair(&Shape::Paths(paths, Fill::EvenOdd), usize::MAX, &mut Budget::unlimited()).unwrap().0
+}
+
+fn rect(x: f64, y: f64, width: f64, height: f64) -> Vec<Point> {
+    vec![Point::new(x, y), Point::new(x + width, y), Point::new(x + width, y + height), Point::new(x, y + height)]
+}
+
+/// A ring around the origin whose radius varies between `least` and 10.
+fn star(vertices: usize, least: f64, rng: &mut Rng) -> Vec<Point> {
+    let vertex = |index| {
+        let (sine, cosine) = libm::sincos(TAU * index as f64 / vertices as f64);
+        Point::new(cosine, sine) * (least + (10.0 - least) * rng.unit())
+    };
+    (0..vertices).map(vertex).collect()
+}
+
+fn distance(outline: &Outline, point: Point) -> f64 {
+    outline.edges().map(|[a, b]| point.closest_on_segment(a, b).distance(point)).fold(f64::INFINITY, f64::min)
+}
+
+/// Checks the inset's boundary, and points all over the bounds, against a loop over every edge.
+fn checked_inset(outline: &Outline, margin: f64) -> Outline {
+    let budget = &mut Budget::unlimited();
+    let inset = outline.inset(margin, budget).unwrap();
+    let (whole, inner) = (Region::new(outline.clone(), budget).unwrap(), Region::new(inset.clone(), budget).ok());
+    let widest = 1.01 * margin + 4.0 * whole.bounds().rounding();
+    let rng = &mut Rng::fixed();
+    let stride = inset.vertices().len() / 500 + 1;
+    for point in inset.edges().step_by(stride).flat_map(|[a, b]| [a, a + (b - a) * rng.unit()]) {
+        let distance = distance(outline, point);
+        assert!(whole.contains(point) && (margin..=widest).contains(&distance), "{distance} for a margin of {margin}");
+    }
+    let Bounds { min, max } = whole.bounds();
+    for _ in 0..300 {
+        let point = min + Point::new((max.x - min.x) * rng.unit(), (max.y - min.y) * rng.unit());
+        let depth = if whole.contains(point) { distance(outline, point) } else { -1.0 };
+        let kept = inner.as_ref().is_some_and(|inner| inner.contains(point));
+        assert!(if kept { depth >= margin } else { depth <= widest }, "{point:?} at {depth}, for a margin of {margin}");
+    }
+    inset
+}
+
+#[test]
+fn straight_walls_move_by_the_margin_itself() {
+    let inset = checked_inset(&outline(vec![rect(0.0, 0.0, 10.0, 10.0)]), 1.0);
+    assert_eq!(inset.vertices().len(), 4);
+    assert!(inset.vertices().iter().zip(rect(1.0, 1.0, 8.0, 8.0)).all(|(got, want)| got.distance(want) < 1e-12));
+}
+
+#[test]
+fn a_margin_that_leaves_no_room_gives_nothing_rather_than_a_shape_turned_inside_out() {
+    let triangle = outline(vec![vec![Point::new(0.0, 0.0), Point::new(10.0, 0.0), Point::new(5.0, 8.0)]]);
+    let circle = outline(vec![star(7, 10.0, &mut Rng::fixed())]);
+    for (shape, margin) in [(&triangle, 2.8), (&triangle, 3.9), (&circle, 9.1), (&circle, 9.4), (&circle, 1e15)] {
+        assert!(checked_inset(shape, margin).is_empty(), "margin {margin}");
+    }
+}
+
+#[test]
+fn a_gap_closes_when_it_is_narrower_than_twice_the_margin() {
+    let rooms = [rect(0.0, 0.0, 10.0, 10.0), rect(10.0, 4.0, 5.0, 2.0), rect(15.0, 0.0, 10.0, 10.0)];
+    let rooms = outline(rooms.to_vec());
+    assert_eq!([0.99, 1.001].map(|margin| checked_inset(&rooms, margin).rings().count()), [1, 2]);
+}
+
+#[test]
+fn ragged_holed_and_self_crossing_shapes_keep_within_one_percent() {
+    for case in 0..40 {
+        let rng = &mut Seed::from_text("inset").stream(case);
+        let mut paths = vec![star([5, 40, 400][rng.below(3)], [2.0, 9.0, 9.99][rng.below(3)], rng)];
+        for _ in 0..rng.below(3) {
+            paths.push((0..3 + rng.below(6)).map(|_| Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * 15.0).collect());
+        }
+        let (scale, shift) = [(1.0, 0.0), (1e-6, 0.0), (1e9, 0.0), (1.0, 1e7)][rng.below(4)];
+        paths.iter_mut().flatten().for_each(|point| *point = *point * scale + Point::new(shift, -shift));
+        let shape = outline(paths);
+        for margin in [0.0, 1e-13, 0.01, 0.3, 1.0 + 5.0 * rng.unit()] {
+            checked_inset(&shape, margin * scale);
+        }
+    }
+}
+
+#[test]
+fn a_dense_forest_of_holes_is_inset_in_stages() {
+    let mut paths = vec![rect(-30.0, -30.0, 90.0, 90.0)];
+    paths.extend((0..900).map(|tree| rect(f64::from(tree % 30), f64::from(tree / 30), 0.1, 0.1)));
+    let forest = outline(paths);
+    assert_eq!(checked_inset(&forest, 10.0).rings().count(), 2);
+    assert!(forest.inset(10.0, &mut Budget::new(50_000_000)).is_ok());
+}
+
+#[test]
+fn an_inset_stops_when_its_budget_does() {
+    let coast = outline(vec![star(2000, 9.0, &mut Rng::fixed())]);
+    assert_eq!(coast.inset(0.5, &mut Budget::new(10_000)), Err(OutlineError::Exhausted(Exhausted::Work)));
+}

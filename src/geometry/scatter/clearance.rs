@@ -1,0 +1,148 @@
+//! Tells in constant time, for most points, whether they are further than a margin from every edge.
+
+use std::ops::{ControlFlow, Range};
+
+use super::obstacle::Obstacle;
+use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point};
+
+const CELLS_PER_EDGE: usize = 8;
+const FEWEST_CELLS: usize = 1 << 10;
+const MOST_CELLS: usize = 1 << 18;
+
+/// Past this many edges, a list is slower than the tree.
+const LONGEST_LIST: usize = 16;
+
+/// The list that cells far from every edge share.
+const NO_EDGES: u32 = 0;
+/// In place of a list that would be too long.
+const CROWDED: u32 = u32::MAX;
+
+/// A grid, in which a cell lists the edges that decide whether a point in it is clear.
+pub(super) struct Clearance {
+    margin: f64,
+    bounds: Bounds,
+    columns: usize,
+    rows: usize,
+    cells_per_unit: Point,
+    /// Row after row, where each cell's list starts.
+    cells: Vec<u32>,
+    /// Lists, each a length and then that many edges.
+    lists: Vec<u32>,
+}
+
+impl Clearance {
+    /// `bounds` holds all clear points, and has an area.
+    pub fn new(
+        edges: &EdgeIndex,
+        edge_count: usize,
+        margin: f64,
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Self, Exhausted> {
+        let (size, cells) = (bounds.size(), (CELLS_PER_EDGE * edge_count).clamp(FEWEST_CELLS, MOST_CELLS));
+        let columns = ((cells as f64 * size.x / size.y).sqrt() as usize).clamp(1, cells);
+        let rows = cells / columns;
+        let cells_per_unit = Point::new(columns as f64 / size.x, rows as f64 / size.y);
+        let cells = vec![NO_EDGES; columns * rows];
+        let mut grid = Self { margin, bounds, columns, rows, cells_per_unit, cells, lists: vec![0] };
+        grid.fill(edges, 0..columns, 0..rows, budget)?;
+        grid.lists.shrink_to_fit();
+        Ok(grid)
+    }
+
+    pub fn margin(&self) -> f64 {
+        self.margin
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.lists[..])
+    }
+
+    /// `edges` are those that the grid was made from.
+    #[inline]
+    pub fn is_clear(&self, point: Point, edges: &EdgeIndex, budget: &mut Budget) -> Result<bool, Exhausted> {
+        if !self.bounds.contains(point) {
+            return Ok(false);
+        }
+        let offset = point - self.bounds.min;
+        let column = ((offset.x * self.cells_per_unit.x) as usize).min(self.columns - 1);
+        let row = ((offset.y * self.cells_per_unit.y) as usize).min(self.rows - 1);
+        match self.cells[row * self.columns + column] {
+            NO_EDGES => Ok(true),
+            CROWDED => Ok(edges.nearest(point, self.margin, budget)?.is_none()),
+            start => {
+                let list = &self.lists[start as usize + 1..][..self.lists[start as usize] as usize];
+                budget.spend(list.len())?;
+                let capsule = |&edge: &u32| Obstacle::Capsule { edge: edges.edge(edge), radius: self.margin };
+                Ok(!list.iter().map(capsule).any(|capsule| capsule.holds(point)))
+            }
+        }
+    }
+
+    /// Fills a block of cells, all at once if one list serves for the whole of it.
+    fn fill(
+        &mut self,
+        edges: &EdgeIndex,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        budget: &mut Budget,
+    ) -> Result<(), Exhausted> {
+        let corner = |column: usize, row: usize| {
+            self.bounds.min + Point::new(column as f64 / self.cells_per_unit.x, row as f64 / self.cells_per_unit.y)
+        };
+        let block = Bounds { min: corner(columns.start, rows.start), max: corner(columns.end, rows.end) };
+        let radius = block.center().distance(block.max) + self.bounds.grown(self.margin).rounding();
+        let list = match edges.nearest(block.center(), self.margin + radius, budget)? {
+            None => return Ok(()),
+            Some((edge, _, distance)) if distance + radius < self.margin => self.add_list(&[edge]),
+            Some(_) if columns.len() > rows.len() => {
+                let middle = columns.start.midpoint(columns.end);
+                self.fill(edges, columns.start..middle, rows.clone(), budget)?;
+                return self.fill(edges, middle..columns.end, rows, budget);
+            }
+            Some(_) if rows.len() > 1 => {
+                let middle = rows.start.midpoint(rows.end);
+                self.fill(edges, columns.clone(), rows.start..middle, budget)?;
+                return self.fill(edges, columns, middle..rows.end, budget);
+            }
+            Some(_) => match edges_within(edges, block.center(), self.margin + radius, budget)? {
+                list if list.len() > LONGEST_LIST => CROWDED,
+                list => self.add_list(&list),
+            },
+        };
+        for row in rows {
+            self.cells[row * self.columns..][columns.clone()].fill(list);
+        }
+        Ok(())
+    }
+
+    fn add_list(&mut self, edges: &[u32]) -> u32 {
+        let start = self.lists.len() as u32;
+        self.lists.push(edges.len() as u32);
+        self.lists.extend(edges);
+        start
+    }
+}
+
+/// The edges within `radius` of `point`, or one more of them than a list may hold.
+fn edges_within(edges: &EdgeIndex, point: Point, radius: f64, budget: &mut Budget) -> Result<Vec<u32>, Exhausted> {
+    let (mut steps, mut list) = (0, Vec::new());
+    let _ = edges.tree().search(
+        |bounds| {
+            steps += 1;
+            bounds.distance_squared(point) <= radius * radius
+        },
+        |edge| {
+            if (Obstacle::Capsule { edge: edges.edge(edge), radius }).holds(point) {
+                list.push(edge);
+            }
+            if list.len() > LONGEST_LIST { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    budget.spend(steps)?;
+    Ok(list)
+}

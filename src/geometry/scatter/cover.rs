@@ -1,0 +1,145 @@
+//! Triangles that hold all of the free area, and less and less else as they are tightened.
+
+use super::obstacle::Obstacle;
+use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng};
+
+pub(crate) type Triangle = [Point; 3];
+
+/// Bounds the memory of one cover, to about 250 MB.
+const MAX_TRIANGLES: usize = 4_000_000;
+
+/// A triangle is trimmed only if that leaves at most this share of it. Otherwise it is halved.
+const TRIMMED_SHARE: f64 = 0.875;
+
+/// The steps of work in cutting a triangle, or in storing it.
+const STEPS_PER_TRIANGLE: usize = 6;
+
+/// Triangles that do not overlap, at least one of them.
+pub(super) struct Cover {
+    triangles: Vec<Triangle>,
+    by_area: AliasTable,
+    area: f64,
+    /// The last tightening left triangles with less area than this alone.
+    grain: f64,
+}
+
+impl Cover {
+    /// `None` if the triangles have no area.
+    pub fn new(mut triangles: Vec<Triangle>, budget: &mut Budget) -> Result<Option<Self>, Exhausted> {
+        budget.spend(STEPS_PER_TRIANGLE * triangles.len())?;
+        triangles.retain(|&triangle| !is_lost_in_rounding(triangle));
+        triangles.shrink_to_fit();
+        let areas: Vec<f64> = triangles.iter().map(|&triangle| area(triangle)).collect();
+        let area = areas.iter().sum();
+        Ok((area > 0.0).then(|| Self { triangles, by_area: AliasTable::new(areas), area, grain: area }))
+    }
+
+    pub fn triangles(&self) -> &[Triangle] {
+        &self.triangles
+    }
+
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&self.triangles[..]) + self.by_area.heap_bytes()
+    }
+
+    /// A point, uniform by area.
+    #[inline]
+    pub fn draw(&self, rng: &mut Rng) -> Point {
+        point_in(self.triangles[self.by_area.pick(rng)], rng)
+    }
+
+    /// Cuts away what the obstacles hold, looking at about `probes` places, and more finely than the last time.
+    /// `obstacle_at` gives an obstacle that holds a point, if any does: the deeper it holds it, the better.
+    pub fn tightened(
+        &self,
+        probes: usize,
+        mut obstacle_at: impl FnMut(Point, &mut Budget) -> Result<Option<Obstacle>, Exhausted>,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Exhausted> {
+        let grain = (0.5 * self.grain).min(self.area / probes as f64);
+        let mut kept = Vec::with_capacity(self.triangles.len());
+        let mut pending = Vec::new();
+        for &triangle in &self.triangles {
+            pending.push(triangle);
+            while let Some(triangle @ [a, b, c]) = pending.pop() {
+                budget.spend(STEPS_PER_TRIANGLE)?;
+                let mut obstacle = None;
+                if area(triangle) > grain && !is_lost_in_rounding(triangle) {
+                    obstacle = obstacle_at((a + b + c) * (1.0 / 3.0), budget)?;
+                    if obstacle.is_none() {
+                        // A free centre may be all that is free.
+                        obstacle = obstacle_at(point_in(triangle, rng), budget)?;
+                    }
+                }
+                match obstacle {
+                    Some(obstacle) => cut(triangle, &obstacle, &mut pending),
+                    None if kept.len() < MAX_TRIANGLES => kept.push(triangle),
+                    None => return Err(Exhausted::Work),
+                }
+            }
+        }
+        Ok(Self::new(kept, budget)?.map(|cover| Self { grain, ..cover }))
+    }
+}
+
+/// Adds smaller triangles to `pieces` that hold all of `triangle` that `obstacle` does not.
+#[inline]
+fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
+    let held = triangle.map(|corner| obstacle.holds(corner));
+    let most_left = TRIMMED_SHARE * area(triangle);
+    let starting_at = |first: usize| [0, 1, 2].map(|k| triangle[(first + k) % 3]);
+    match held {
+        [true, true, true] => return,
+        [false, false, false] => {}
+        _ => {
+            let odd_one_out = if held[0] == held[1] { 2 } else { usize::from(held[0] == held[2]) };
+            let [a, b, c] = starting_at(odd_one_out);
+            if held[odd_one_out] {
+                let (on_ab, on_ac) = (obstacle.exit(a, b), obstacle.exit(a, c));
+                let left = if on_ab.distance_squared(c) < on_ac.distance_squared(b) {
+                    [[on_ab, b, c], [on_ab, c, on_ac]]
+                } else {
+                    [[on_ab, b, on_ac], [b, c, on_ac]]
+                };
+                if area(left[0]) + area(left[1]) <= most_left {
+                    return pieces.extend(left);
+                }
+            } else {
+                let left = [a, obstacle.exit(b, a), obstacle.exit(c, a)];
+                if area(left) <= most_left {
+                    return pieces.push(left);
+                }
+            }
+        }
+    }
+    let [ab, bc, ca] = sides_squared(triangle);
+    let [a, b, c] = starting_at(if ab >= bc.max(ca) { 0 } else { 1 + usize::from(ca > bc) });
+    let middle = (a + b) * 0.5;
+    pieces.extend([[a, middle, c], [middle, b, c]]);
+}
+
+/// Uniform: two cuts of the unit interval leave three pieces, which weigh the corners.
+#[inline]
+fn point_in([a, b, c]: Triangle, rng: &mut Rng) -> Point {
+    let (u, v) = (rng.unit(), rng.unit());
+    a + (b - a) * u.min(v) + (c - a) * (u - v).abs()
+}
+
+fn area([a, b, c]: Triangle) -> f64 {
+    0.5 * (b - a).cross(c - a).abs()
+}
+
+fn sides_squared([a, b, c]: Triangle) -> [f64; 3] {
+    [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)]
+}
+
+/// Whether the triangle is only a few doubles wide, so that cutting it could not make it smaller.
+fn is_lost_in_rounding(triangle: Triangle) -> bool {
+    let [ab, bc, ca] = sides_squared(triangle);
+    area(triangle) <= ab.max(bc).max(ca).sqrt() * Bounds::around(triangle).magnitude() * f64::EPSILON
+}
