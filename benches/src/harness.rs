@@ -1,0 +1,16 @@
+//! What every suite needs: shapes, clocks, the server, a client, peers in Python, and the table.
+
+mod client;
+mod process;
+mod python;
+mod report;
+mod server;
+pub mod shapes;
+mod timing;
+
+pub use client::Client;
+pub use process::{LOAD_CORE, SERVER_CORE, memory, pin_self, pinned};
+pub use python::python;
+pub use report::{Figure, Report, Target};
+pub use server::{KEY, Server};
+pub use timing::{median, race, seconds};

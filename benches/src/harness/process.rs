@@ -1,0 +1,35 @@
+//! Pinning processes to cores, and reading their memory. Linux only.
+
+use std::ffi::OsStr;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// Servers, ours and the peers', run on this core.
+pub const SERVER_CORE: &str = "0";
+
+/// The load, and whatever is measured in process, runs on this one.
+pub const LOAD_CORE: &str = "1";
+
+/// A command that runs `program` on `cores`, a list as `taskset` takes it.
+pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new("taskset");
+    command.args(["-c", cores]).arg(program);
+    command
+}
+
+pub fn pin_self(cores: &str) -> Result<()> {
+    let status = Command::new("taskset")
+        .args(["-apc", cores, &std::process::id().to_string()])
+        .stdout(Stdio::null())
+        .status()?;
+    ensure!(status.success(), "cannot pin to core {cores}; the benchmarks need two cores");
+    Ok(())
+}
+
+/// Bytes under `field` in a process's status: `VmRSS` for now, `VmHWM` for the peak.
+pub fn memory(pid: u32, field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
+    let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
+    Ok(line.split_whitespace().nth(1).context("no value")?.parse::<f64>()? * 1024.0)
+}

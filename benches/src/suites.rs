@@ -1,0 +1,21 @@
+//! The benchmarks, one suite for each part of the service.
+
+mod geometry;
+
+use anyhow::Result;
+
+use crate::harness::Report;
+
+type Suite = fn(&mut Report) -> Result<()>;
+
+/// In the order of the table.
+pub const ALL: &[(&str, Suite)] =
+    &[("contains", geometry::contains), ("sample", geometry::sample), ("compile", geometry::compile)];
+
+/// Some measurements need a process of their own, which is this program started with a role.
+pub fn run_as_child(arguments: &[String]) -> Option<Result<()>> {
+    match arguments {
+        [role, vertices] if role == "--compile" => Some(geometry::compile_once(vertices)),
+        _ => None,
+    }
+}
