@@ -10,5 +10,6 @@ mod error;
 mod http;
 mod input;
 mod limits;
+mod zone;
 
 pub use cli::{Server, StartError, run_command_line};

@@ -19,7 +19,19 @@ pub enum Field<T> {
 impl<T> Field<T> {
     /// The field's value after this patch to it.
     pub fn over(self, old: Option<T>) -> Option<T> {
-        self.merge(old, |new, _| Ok::<_, std::convert::Infallible>(new)).unwrap_or_else(|never| match never {})
+        match self {
+            Self::Missing => old,
+            Self::Blank => None,
+            Self::Set(new) => Some(new),
+        }
+    }
+
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Field<U> {
+        match self {
+            Self::Missing => Field::Missing,
+            Self::Blank => Field::Blank,
+            Self::Set(new) => Field::Set(convert(new)),
+        }
     }
 
     /// The field's value after this patch to it, where `merge` combines a new value with the old one.

@@ -4,6 +4,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, ObjectBuilder};
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::position::{GeoJsonPosition, Position};
 
@@ -62,3 +65,16 @@ impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> 
         ring.ok_or_else(|| A::Error::missing_field("points"))
     }
 }
+
+impl PartialSchema for Ring {
+    fn schema() -> RefOr<Schema> {
+        let points = || ArrayBuilder::new().items(Ref::from_schema_name(Position::name()));
+        let schema = AnyOfBuilder::new()
+            .description(Some("Points in order: open or closed, in either direction."))
+            .item(points())
+            .item(ObjectBuilder::new().property("points", points()).required("points"));
+        Schema::AnyOf(schema.build()).into()
+    }
+}
+
+impl ToSchema for Ring {}

@@ -1,0 +1,117 @@
+//! What a user says a zone is.
+
+mod canonical;
+
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::{HeightRange, Patch, Plane, Properties, Shape, Transform, WorldName, ZoneId};
+use crate::error::{Error, Result};
+use crate::input;
+use crate::limits::Limits;
+
+/// It serializes to the canonical spelling, which reads back as the same definition.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Definition {
+    pub id: Option<ZoneId>,
+    pub name: Option<String>,
+    /// The file that it came from.
+    pub source: Option<String>,
+    /// The object in that file: the editor's id or node path.
+    pub source_object: Option<String>,
+    pub world: Option<WorldName>,
+    pub tags: Vec<String>,
+    pub priority: i64,
+    pub properties: Properties,
+    pub shape: Shape,
+    pub transform: Transform,
+    /// Absent means `xy`.
+    pub plane: Option<Plane>,
+    /// In the shape's own coordinates, before the transform.
+    pub height: HeightRange,
+}
+
+/// A body that holds one definition, or `{"zones":[…]}`.
+pub enum Definitions<'a> {
+    One(&'a str),
+    /// Each is still text, so that a caller can read and compile them one at a time.
+    Many(Vec<&'a RawValue>),
+}
+
+impl Definition {
+    /// With no limits, it reads whatever an earlier run accepted.
+    pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
+        Patch::from_json(json, limits)?.apply(None, limits)
+    }
+
+    /// Reads one definition, or `{"zones":[…]}`.
+    pub fn all_from_json(json: &str, limits: &Limits) -> Result<Vec<Self>> {
+        Definitions::split(json, limits)?.try_map(|json| Self::from_json(json, Some(limits)))
+    }
+
+    /// Puts the definition in the world that its request names, unless it names another itself.
+    pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
+        agree("world", "the world parameter", &mut self.world, world).map(|()| self)
+    }
+
+    /// Gives the definition the id in its request's path, unless it has another itself.
+    pub fn with_id(mut self, id: &ZoneId) -> Result<Self> {
+        agree("id", "the id in the path", &mut self.id, Some(id)).map(|()| self)
+    }
+}
+
+fn agree<T>(field: &str, origin: &str, own: &mut Option<T>, given: Option<&T>) -> Result<()>
+where
+    T: Clone + PartialEq + std::fmt::Display,
+{
+    let Some(given) = given else { return Ok(()) };
+    match own.get_or_insert_with(|| given.clone()) {
+        own if own == given => Ok(()),
+        own => {
+            Err(Error::invalid(field, format!("{field} is \"{own}\", but {origin} is \"{given}\"; make them agree")))
+        }
+    }
+}
+
+impl<'a> Definitions<'a> {
+    pub fn split(json: &'a str, limits: &Limits) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Bulk<'a> {
+            #[serde(borrow)]
+            zones: Vec<&'a RawValue>,
+        }
+
+        if json.trim_ascii_start().starts_with('[') {
+            let detail = r#"the body is a list; send one zone as {"polygon": […]}, or several as {"zones": […]}"#;
+            return Err(Error::new(crate::error::Code::InvalidRequest, detail));
+        } else if !input::has_field(json, "zones") {
+            return Ok(Self::One(json));
+        }
+        let Bulk { zones } = input::from_json_text(json, "", Some(limits))?;
+        limits.zones.check(zones.len()).map_err(|error| error.at("zones"))?;
+        Ok(Self::Many(zones))
+    }
+
+    /// Calls `read` on the text of each, and says which one an error is about.
+    pub fn try_map<T>(&self, mut read: impl FnMut(&'a str) -> Result<T>) -> Result<Vec<T>> {
+        match self {
+            Self::One(json) => Ok(vec![read(json)?]),
+            Self::Many(zones) => {
+                let read =
+                    |(index, json): (usize, &&'a RawValue)| read(json.get()).map_err(|error| Self::blame(index, error));
+                zones.iter().enumerate().map(read).collect()
+            }
+        }
+    }
+
+    /// Places an error in one of many zones.
+    pub fn blame(index: usize, error: Error) -> Error {
+        Error { detail: format!("zones[{index}]: {}", error.detail), ..error }.within(format_args!("zones[{index}]"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Definition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(Box::<RawValue>::deserialize(deserializer)?.get(), None).map_err(serde::de::Error::custom)
+    }
+}

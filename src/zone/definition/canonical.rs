@@ -1,0 +1,140 @@
+//! The one spelling in which a definition is stored, compared and returned.
+//!
+//! Fields come in a fixed order, those at their default are left out, and every number keeps its bits.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::Definition;
+use crate::input::{Compact, Position};
+use crate::zone::properties::Verbatim;
+use crate::zone::{FillRule, HeightRange, Plane, Scale, Shape, Transform};
+
+/// A part of a definition, with the plane that gives its points their meaning.
+struct In<'a, T: ?Sized>(Plane, &'a T);
+
+/// A point as an object, which can leave out any axis.
+struct Axes(Plane, Position);
+
+fn optional<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+}
+
+impl Serialize for Definition {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let plane = self.plane.unwrap_or_default();
+        let mut map = serializer.serialize_map(None)?;
+        optional(&mut map, "id", self.id.as_ref())?;
+        optional(&mut map, "name", self.name.as_ref())?;
+        optional(&mut map, "source", self.source.as_ref())?;
+        optional(&mut map, "source_object", self.source_object.as_ref())?;
+        optional(&mut map, "world", self.world.as_ref())?;
+        optional(&mut map, "tags", Some(&self.tags).filter(|tags| !tags.is_empty()))?;
+        optional(&mut map, "priority", Some(self.priority).filter(|&priority| priority != 0))?;
+        optional(&mut map, "plane", Some(plane).filter(|&plane| plane != Plane::default()))?;
+        match &self.shape {
+            Shape::Polygon { outer, holes } => {
+                map.serialize_entry("polygon", &In(plane, outer))?;
+                optional(&mut map, "holes", (!holes.is_empty()).then_some(In(plane, holes)))?;
+            }
+            Shape::Paths { paths, fill } => {
+                map.serialize_entry("paths", &In(plane, paths))?;
+                optional(&mut map, "fill", Some(fill).filter(|&&fill| fill != FillRule::default()))?;
+            }
+            Shape::Wkt(text) => map.serialize_entry("wkt", text)?,
+            shape => map.serialize_entry(shape.field(), &In(plane, shape))?,
+        }
+        let is_moved = self.transform != Transform::default();
+        optional(&mut map, "transform", is_moved.then_some(In(plane, &self.transform)))?;
+        optional(&mut map, "height", Some(self.height).filter(|height| !height.is_unbounded()))?;
+        // A zone finds its properties by their being last.
+        optional(&mut map, "properties", Some(self.properties.json()).filter(|json| !json.is_empty()).map(Verbatim))?;
+        map.end()
+    }
+}
+
+/// The members of the shapes that are objects.
+impl Serialize for In<'_, Shape> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(plane, shape) = *self;
+        let mut map = serializer.serialize_map(None)?;
+        match shape {
+            Shape::Geometry(polygons) => {
+                if let [polygon] = polygons.as_slice() {
+                    map.serialize_entry("type", "Polygon")?;
+                    map.serialize_entry("coordinates", &In(plane, polygon))?;
+                } else {
+                    map.serialize_entry("type", "MultiPolygon")?;
+                    map.serialize_entry("coordinates", &In(plane, polygons))?;
+                }
+            }
+            Shape::Rect { min, max } => {
+                map.serialize_entry("min", &In(plane, min))?;
+                map.serialize_entry("max", &In(plane, max))?;
+            }
+            Shape::Circle { center, radius, segments } => {
+                map.serialize_entry("center", &In(plane, center))?;
+                map.serialize_entry("radius", &Compact(*radius))?;
+                optional(&mut map, "segments", *segments)?;
+            }
+            Shape::Polygon { .. } | Shape::Paths { .. } | Shape::Wkt(_) => {}
+        }
+        map.end()
+    }
+}
+
+impl Serialize for In<'_, Transform> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(plane, transform) = *self;
+        let mut map = serializer.serialize_map(None)?;
+        optional(&mut map, "position", transform.position.map(|position| Axes(plane, position)))?;
+        optional(&mut map, "rotation", transform.rotation.map(Compact))?;
+        match transform.scale {
+            Some(Scale::Uniform(factor)) => map.serialize_entry("scale", &Compact(factor))?,
+            Some(Scale::Axes(factors)) => map.serialize_entry("scale", &Axes(plane, factors))?,
+            None => {}
+        }
+        optional(&mut map, "offset", transform.offset.map(|offset| Axes(plane, offset)))?;
+        map.end()
+    }
+}
+
+impl Serialize for HeightRange {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        optional(&mut map, "min", self.min.map(Compact))?;
+        optional(&mut map, "max", self.max.map(Compact))?;
+        map.end()
+    }
+}
+
+/// A ring, a list of rings, or a list of polygons.
+macro_rules! serialize_lists {
+    ($($item:ty),*) => {$(
+        impl Serialize for In<'_, Vec<$item>> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.1.iter().map(|item| In(self.0, item)))
+            }
+        }
+    )*};
+}
+serialize_lists!(Position, Vec<Position>, Vec<Vec<Position>>);
+
+impl Serialize for In<'_, Position> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(plane, position) = *self;
+        match plane.parts(position) {
+            [Some(first), Some(second), None] => [first, second].map(Compact).serialize(serializer),
+            [Some(first), Some(second), Some(height)] => {
+                plane.world_order([first, second, height]).map(Compact).serialize(serializer)
+            }
+            _ => Axes(plane, *position).serialize(serializer),
+        }
+    }
+}
+
+impl Serialize for Axes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let axes = ["x", "y", "z"].into_iter().zip(self.0.world_order(self.0.parts(&self.1)));
+        serializer.collect_map(axes.filter_map(|(name, value)| Some((name, Compact(value?)))))
+    }
+}

@@ -1,0 +1,125 @@
+//! The two names of a zone: its world and its id.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::error::{Error, Result};
+use crate::input::quoted;
+
+const MAX_CHARACTERS: usize = 128;
+
+/// Many scripts write their vowels and accents as combining marks, which are not letters by themselves.
+fn is_allowed(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | ':') || is_combining_mark(character)
+}
+
+fn is_combining_mark(character: char) -> bool {
+    use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+    !character.is_ascii() && character.general_category_group() == GeneralCategoryGroup::Mark
+}
+
+fn check(field: &str, text: &str) -> Result<()> {
+    let fault = match text.chars().take(MAX_CHARACTERS).find(|&character| !is_allowed(character)) {
+        Some(character) => format!("has {character:?}"),
+        None if text.is_empty() => "is empty".to_owned(),
+        None if text.chars().nth(MAX_CHARACTERS).is_some() => "is too long".to_owned(),
+        // A URL's path would swallow it.
+        None if text.bytes().all(|byte| byte == b'.') => "is dots alone".to_owned(),
+        None => return Ok(()),
+    };
+    Err(Error::invalid(
+        field,
+        format!("{} {fault}; use 1 to {MAX_CHARACTERS} letters, digits or _ - . :", quoted(text)),
+    ))
+}
+
+macro_rules! name {
+    ($(#[$doc:meta])* $name:ident, $field:literal, $example:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+        #[serde(try_from = "String")]
+        #[schema(value_type = String, example = $example)]
+        pub struct $name(Arc<str>);
+
+        impl $name {
+            pub fn parse(text: &str) -> Result<Self> {
+                check($field, text).map(|()| Self(text.into()))
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                Self::parse(text)
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = Error;
+
+            fn try_from(text: String) -> Result<Self> {
+                Self::parse(&text)
+            }
+        }
+
+        impl Borrow<str> for $name {
+            fn borrow(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+
+name! {
+    /// 1 to 128 letters or digits of any script, or `_ - . :`, and not dots alone.
+    ZoneId, "id", "pond"
+}
+
+name! {
+    /// A map, a scene or a match. It is spelled like an id.
+    WorldName, "world", "default"
+}
+
+impl ZoneId {
+    /// Each run of characters that an id cannot hold becomes `-`. `None` for a name that is empty or dots alone.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut in_run = false;
+        let characters = name.chars().filter_map(|character| {
+            let was_in_run = std::mem::replace(&mut in_run, !is_allowed(character));
+            if in_run { (!was_in_run).then_some('-') } else { Some(character) }
+        });
+        Self::parse(&characters.take(MAX_CHARACTERS).collect::<String>()).ok()
+    }
+
+    /// Random, so that replicas need not agree on a counter.
+    pub(super) fn generate() -> Self {
+        Self(format!("zone-{:016x}", rand::random::<u64>()).into())
+    }
+}
+
+impl WorldName {
+    /// The world of a request that names none.
+    pub const DEFAULT: &str = "default";
+}
+
+impl Default for WorldName {
+    fn default() -> Self {
+        Self(Self::DEFAULT.into())
+    }
+}

@@ -1,0 +1,185 @@
+//! A definition as a request spells it. A whole definition is a merge patch that is applied to nothing.
+
+mod parts;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use self::parts::{CirclePatch, HeightPatch, RectPatch, TransformPatch};
+use super::{Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
+use crate::error::{Error, Result};
+use crate::input::{self, Field, Position, Ring};
+use crate::limits::Limits;
+
+/// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect` or `circle`.
+/// `null`, `""` and `[]` mean absent.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Definition)]
+pub struct Patch {
+    /// If absent, it is made from `name`, or generated.
+    #[serde(default)]
+    #[schema(value_type = Option<ZoneId>)]
+    id: Field<ZoneId>,
+    /// Free text, up to 1 KiB.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    name: Field<String>,
+    /// The file that the zone came from.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    source: Field<String>,
+    /// The object in that file: the editor's id or node path.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    source_object: Field<String>,
+    /// It must agree with the `world` parameter, if both are given.
+    #[serde(default)]
+    #[schema(value_type = Option<WorldName>)]
+    world: Field<WorldName>,
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<String>>)]
+    tags: Field<Vec<String>>,
+    /// Where zones overlap, the highest comes first. The default is 0.
+    #[serde(default)]
+    #[schema(value_type = Option<i64>)]
+    priority: Field<i64>,
+    /// Any JSON object, returned as given.
+    #[serde(default)]
+    #[schema(value_type = Option<Object>)]
+    properties: Field<Box<RawValue>>,
+    /// What this ring winds around, less what any hole winds around. It may also be called `points` or `vertices`.
+    #[serde(default, alias = "points", alias = "vertices")]
+    #[schema(value_type = Option<Ring>)]
+    polygon: Field<Ring>,
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<Ring>>)]
+    holes: Field<Vec<Ring>>,
+    /// Rings that are combined by `fill`.
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<Ring>>)]
+    paths: Field<Vec<Ring>>,
+    #[serde(default)]
+    #[schema(value_type = Option<FillRule>)]
+    fill: Field<FillRule>,
+    /// A GeoJSON Polygon, MultiPolygon or collection of them.
+    #[serde(default)]
+    #[schema(value_type = Option<Object>)]
+    geometry: Field<Box<RawValue>>,
+    /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    wkt: Field<String>,
+    #[serde(default)]
+    #[schema(value_type = Option<RectPatch>)]
+    rect: Field<RectPatch>,
+    #[serde(default)]
+    #[schema(value_type = Option<CirclePatch>)]
+    circle: Field<CirclePatch>,
+    #[serde(default)]
+    #[schema(value_type = Option<TransformPatch>)]
+    transform: Field<TransformPatch>,
+    #[serde(default)]
+    #[schema(value_type = Option<Plane>)]
+    plane: Field<Plane>,
+    #[serde(default)]
+    #[schema(value_type = Option<HeightPatch>)]
+    height: Field<HeightPatch>,
+}
+
+impl Patch {
+    pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
+        input::from_json_text(json, "", limits)
+    }
+
+    /// Merges as RFC 7396 does, except that a shape of another kind replaces the old one.
+    pub fn apply(mut self, old: Option<Definition>, limits: Option<&Limits>) -> Result<Definition> {
+        let is_new = old.is_none();
+        let old = old.unwrap_or_default();
+        let plane = std::mem::take(&mut self.plane).over(old.plane);
+        let shape = self.take_shape((!is_new).then_some(old.shape), plane.unwrap_or_default(), limits)?;
+        let properties = self.properties.merge(Some(old.properties), |json, old| {
+            let given = Properties::parse(json.get(), limits)?;
+            // In a whole definition, null is a value like any other.
+            if is_new { Ok(given) } else { old.unwrap_or_default().merged(&given) }
+        })?;
+        let transform = self.transform.map(|new| new.over(old.transform)).over(Some(old.transform));
+        let height = self.height.map(|new| new.over(old.height)).over(Some(old.height));
+        Ok(Definition {
+            id: self.id.over(old.id),
+            name: self.name.over(old.name),
+            source: self.source.over(old.source),
+            source_object: self.source_object.over(old.source_object),
+            world: self.world.over(old.world),
+            tags: self.tags.over(Some(old.tags)).unwrap_or_default(),
+            priority: self.priority.over(Some(old.priority)).unwrap_or_default(),
+            properties: properties.unwrap_or_default(),
+            shape,
+            transform: transform.unwrap_or_default(),
+            plane,
+            height: height.unwrap_or_default(),
+        })
+    }
+
+    /// The field that gives the shape after this patch.
+    fn shape_field(&self, old: Option<&Shape>) -> Result<&'static str> {
+        let fields = [
+            ("polygon", self.polygon.is_set()),
+            ("paths", self.paths.is_set()),
+            ("geometry", self.geometry.is_set()),
+            ("wkt", self.wkt.is_set()),
+            ("rect", self.rect.is_set()),
+            ("circle", self.circle.is_set()),
+        ];
+        let mut given = fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field));
+        let field = given.next().or(old.map(Shape::field)).ok_or_else(no_shape)?;
+        if let Some(second) = given.next() {
+            return Err(Error::invalid(second, format!("{field} and {second} are both given; a zone has one shape")));
+        }
+        for (part, is_set, owner) in [("holes", self.holes.is_set(), "polygon"), ("fill", self.fill.is_set(), "paths")]
+        {
+            if is_set && field != owner {
+                return Err(Error::invalid(
+                    part,
+                    format!("{part} goes with {owner}, but this zone's shape is {field}"),
+                ));
+            }
+        }
+        Ok(field)
+    }
+
+    fn take_shape(&mut self, old: Option<Shape>, plane: Plane, limits: Option<&Limits>) -> Result<Shape> {
+        use std::mem::take;
+
+        let rings = |rings: Vec<Ring>| -> Vec<Vec<Position>> { rings.into_iter().map(|ring| ring.0).collect() };
+        let field = self.shape_field(old.as_ref())?;
+        let old = old.filter(|old| old.field() == field);
+        let shape = match field {
+            "polygon" => {
+                let (outer, holes) = match old {
+                    Some(Shape::Polygon { outer, holes }) => (Some(outer), Some(holes)),
+                    _ => (None, None),
+                };
+                let holes = take(&mut self.holes).map(rings).over(holes).unwrap_or_default();
+                take(&mut self.polygon).map(|ring| ring.0).over(outer).map(|outer| Shape::Polygon { outer, holes })
+            }
+            "paths" => {
+                let (paths, fill) = match old {
+                    Some(Shape::Paths { paths, fill }) => (Some(paths), Some(fill)),
+                    _ => (None, None),
+                };
+                let fill = take(&mut self.fill).over(fill).unwrap_or_default();
+                take(&mut self.paths).map(rings).over(paths).map(|paths| Shape::Paths { paths, fill })
+            }
+            "geometry" => take(&mut self.geometry).merge(old, |json, _| Shape::from_geojson(json.get(), limits))?,
+            "wkt" => take(&mut self.wkt).map(Shape::Wkt).over(old),
+            "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
+            _ => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
+        };
+        shape.ok_or_else(no_shape)
+    }
+}
+
+fn no_shape() -> Error {
+    Error::invalid("polygon", "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect or circle")
+}

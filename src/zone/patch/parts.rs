@@ -1,0 +1,182 @@
+//! The objects inside a definition, each of which a patch merges member by member.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Type};
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::error::{Error, Result};
+use crate::input::{Field, Position};
+use crate::zone::{HeightRange, Plane, Scale, Shape, Transform};
+
+/// A rectangle along the plane's axes.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Rect)]
+pub(super) struct RectPatch {
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    min: Field<Position>,
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    max: Field<Position>,
+}
+
+/// A regular polygon inscribed in a circle.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Circle)]
+pub(super) struct CirclePatch {
+    /// The default is the origin.
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    center: Field<Position>,
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    radius: Field<f64>,
+    /// From 3 to 4,096. The default is 128.
+    #[serde(default)]
+    #[schema(value_type = Option<u32>)]
+    segments: Field<usize>,
+}
+
+/// From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = Transform)]
+pub(super) struct TransformPatch {
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    position: Field<Position>,
+    /// Degrees about the height axis: x toward y, z toward x, or y toward z.
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    rotation: Field<f64>,
+    #[serde(default)]
+    #[schema(value_type = Option<Scale>)]
+    scale: Field<Scale>,
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    offset: Field<Position>,
+}
+
+/// The heights, inclusive, between which the zone holds a point that gives one.
+#[derive(Deserialize, ToSchema)]
+#[schema(as = HeightRange)]
+pub(super) struct HeightPatch {
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    min: Field<f64>,
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    max: Field<f64>,
+}
+
+fn merge_point(new: Field<Position>, old: Option<Position>) -> Option<Position> {
+    new.map(|new| old.map_or(new, |old| new.over(old))).over(old)
+}
+
+fn required<T>(field: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::invalid(field, format!("{field} is required")))
+}
+
+impl RectPatch {
+    pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
+        let (min, max) = match old {
+            Some(Shape::Rect { min, max }) => (Some(plane.named(&min)), Some(plane.named(&max))),
+            _ => (None, None),
+        };
+        let min = required("rect.min", merge_point(self.min, min))?;
+        Ok(Shape::Rect { min, max: required("rect.max", merge_point(self.max, max))? })
+    }
+}
+
+impl CirclePatch {
+    pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
+        let (center, radius, segments) = match old {
+            Some(Shape::Circle { center, radius, segments }) => (Some(plane.named(&center)), Some(radius), segments),
+            _ => (None, None, None),
+        };
+        Ok(Shape::Circle {
+            center: merge_point(self.center, center).unwrap_or(Position::pair(0.0, 0.0)),
+            radius: required("circle.radius", self.radius.over(radius))?,
+            segments: self.segments.over(segments),
+        })
+    }
+}
+
+impl TransformPatch {
+    pub(super) fn over(self, old: Transform) -> Transform {
+        let scale = self.scale.map(|new| match (new, old.scale) {
+            (Scale::Axes(new), Some(Scale::Axes(old))) => Scale::Axes(new.over(old)),
+            _ => new,
+        });
+        Transform {
+            position: merge_point(self.position, old.position),
+            rotation: self.rotation.over(old.rotation),
+            scale: scale.over(old.scale),
+            offset: merge_point(self.offset, old.offset),
+        }
+    }
+}
+
+impl HeightPatch {
+    pub(super) fn over(self, old: HeightRange) -> HeightRange {
+        HeightRange { min: self.min.over(old.min), max: self.max.over(old.max) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Scale {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ScaleVisitor)
+    }
+}
+
+struct ScaleVisitor;
+
+impl<'de> Visitor<'de> for ScaleVisitor {
+    type Value = Scale;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number or a point")
+    }
+
+    fn visit_f64<E: de::Error>(self, factor: f64) -> Result<Scale, E> {
+        Ok(Scale::Uniform(factor))
+    }
+
+    fn visit_i64<E: de::Error>(self, factor: i64) -> Result<Scale, E> {
+        self.visit_f64(factor as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, factor: u64) -> Result<Scale, E> {
+        self.visit_f64(factor as f64)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Scale, E> {
+        Position::deserialize(StrDeserializer::new(text)).map(Scale::Axes)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Scale, A::Error> {
+        Position::deserialize(SeqAccessDeserializer::new(items)).map(Scale::Axes)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Scale, A::Error> {
+        Position::deserialize(MapAccessDeserializer::new(members)).map(Scale::Axes)
+    }
+}
+
+impl PartialSchema for Scale {
+    fn schema() -> RefOr<Schema> {
+        let schema = AnyOfBuilder::new()
+            .description(Some(
+                "One factor for all three axes, or a point, whose absent axes are 1. It may be negative.",
+            ))
+            .item(ObjectBuilder::new().schema_type(Type::Number))
+            .item(Ref::from_schema_name(Position::name()));
+        Schema::AnyOf(schema.build()).into()
+    }
+}
+
+impl ToSchema for Scale {}

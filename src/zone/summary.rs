@@ -1,0 +1,94 @@
+//! What replies say about a zone.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::properties::Verbatim;
+use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
+
+/// A zone, without its shape.
+#[derive(Serialize, ToSchema)]
+pub struct Summary<'a> {
+    id: &'a ZoneId,
+    /// Empty if the zone has none.
+    name: &'a str,
+    world: &'a WorldName,
+    plane: Plane,
+    /// The file that the zone came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    source: Option<&'a str>,
+    tags: &'a [String],
+    priority: i64,
+    #[schema(value_type = Object)]
+    properties: Verbatim<'a>,
+    area: f64,
+    bounds: WorldBounds,
+    /// After repair.
+    vertex_count: usize,
+    triangle_count: usize,
+    /// The store's revision at this zone's last change.
+    revision: u64,
+    /// What was repaired, and where.
+    warnings: &'a [String],
+    /// The outline, if `rings=true` asked for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rings: Option<Vec<WorldRing>>,
+    /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<super::Patch>, nullable = false)]
+    definition: Option<Verbatim<'a>>,
+    #[serde(skip)]
+    zone: &'a Zone,
+}
+
+/// A ring of a zone's outline, in world coordinates. It is open: the last point joins the first.
+#[derive(Serialize, ToSchema)]
+pub struct WorldRing {
+    hole: bool,
+    points: Vec<WorldPoint>,
+}
+
+impl Zone {
+    pub fn summary(&self) -> Summary<'_> {
+        let region = self.region();
+        Summary {
+            id: self.id(),
+            name: self.name().unwrap_or_default(),
+            world: self.world(),
+            plane: self.plane(),
+            source: self.source(),
+            tags: self.tags(),
+            priority: self.priority(),
+            properties: Verbatim(self.properties_json()),
+            area: region.area(),
+            bounds: self.plane().to_world_bounds(region.bounds()),
+            vertex_count: region.outline().vertices().len(),
+            triangle_count: region.triangles().len(),
+            revision: self.revision,
+            warnings: &self.compiled.warnings,
+            rings: None,
+            definition: None,
+            zone: self,
+        }
+    }
+
+    pub fn rings(&self) -> Vec<WorldRing> {
+        let mut vertices = self.vertices();
+        let rings = self.region().outline().rings();
+        rings
+            .map(|ring| WorldRing { hole: ring.is_hole, points: vertices.by_ref().take(ring.points.len()).collect() })
+            .collect()
+    }
+}
+
+impl Summary<'_> {
+    pub fn with_rings(self, wanted: bool) -> Self {
+        Self { rings: wanted.then(|| self.zone.rings()), ..self }
+    }
+
+    pub fn with_definition(self) -> Self {
+        Self { definition: Some(Verbatim(self.zone.definition_json())), ..self }
+    }
+}
