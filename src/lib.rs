@@ -6,6 +6,7 @@
 pub mod geometry;
 
 mod cli;
+mod atlas;
 mod error;
 mod http;
 mod input;

@@ -116,7 +116,7 @@ impl BoxTree {
 }
 
 /// How far along the Hilbert curve through all pairs of `u32` this pair lies.
-fn hilbert_index(mut x: u32, mut y: u32) -> u64 {
+pub(crate) fn hilbert_index(mut x: u32, mut y: u32) -> u64 {
     let mut index = 0;
     for bit in (0..32).rev() {
         let (right, up) = (x >> bit & 1, y >> bit & 1);

@@ -142,6 +142,14 @@ impl Region {
         self.edges.get_or_init(|| Box::new(EdgeIndex::new(&self.outline)))
     }
 
+    /// As [`Self::edges`], but the job that has to build them pays for it.
+    pub(crate) fn edges_within(&self, budget: &mut Budget) -> Result<&EdgeIndex, Exhausted> {
+        if self.edges.get().is_none() {
+            budget.spend(self.outline.vertices().len() * STEPS_PER_DESCENT)?;
+        }
+        Ok(self.edges())
+    }
+
     /// A triangle that holds `point`, exactly, or else the nearest. Its tree is built on first use.
     pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
         let tree = self.triangle_tree.get_or_init(|| {

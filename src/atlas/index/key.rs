@@ -1,0 +1,64 @@
+//! The order of zones in the index, which keeps those that are near each other together.
+
+use crate::geometry::{Bounds, hilbert_index};
+
+/// A box this many times longer than it is broad is kept with its like. A node that held one road running east and
+/// another running north would cover the whole square between them.
+const SLENDER: f64 = 16.0;
+
+/// Bits kept of each coordinate: a sign, 50 for whole numbers up to the largest coordinate, and the fraction.
+const BITS: u32 = 96;
+const FRACTION_BITS: u32 = 45;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Build {
+    Compact,
+    Wide,
+    Tall,
+}
+
+/// A box's build, then where its centre lies along three Hilbert curves, each within one cell of the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    build: Build,
+    along: [u64; 3],
+}
+
+impl Key {
+    pub fn of(bounds: Bounds) -> Self {
+        let (size, center) = (bounds.size(), bounds.center());
+        let build = if size.x > size.y * SLENDER {
+            Build::Wide
+        } else if size.y > size.x * SLENDER {
+            Build::Tall
+        } else {
+            Build::Compact
+        };
+        let [x, y] = [center.x, center.y].map(fixed_point);
+        Self { build, along: [64, 32, 0].map(|shift| hilbert_index((x >> shift) as u32, (y >> shift) as u32)) }
+    }
+}
+
+fn fixed_point(coordinate: f64) -> u128 {
+    ((coordinate * (1u64 << FRACTION_BITS) as f64) as i128).wrapping_add(1 << (BITS - 1)) as u128
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Point;
+
+    #[test]
+    fn cells_in_order_of_key_are_neighbours_at_any_scale_and_place() {
+        for (corner, cell) in [(0.0, 1.0), (-16.0, 1.0), (2f64.powi(49), 1.0), (0.0, 2f64.powi(-40)), (0.0, 4096.0)] {
+            let mut cells: Vec<(i32, i32)> = (0..256).map(|i| (i % 16, i / 16)).collect();
+            cells.sort_by_key(|&(x, y)| {
+                let min = Point::new(corner + f64::from(x) * cell, corner + f64::from(y) * cell);
+                Key::of(Bounds { min, max: min + Point::new(cell, cell) })
+            });
+            for pair in cells.windows(2) {
+                assert_eq!((pair[0].0 - pair[1].0).abs() + (pair[0].1 - pair[1].1).abs(), 1, "{corner} {cell}");
+            }
+        }
+    }
+}
