@@ -11,6 +11,7 @@ mod error;
 mod http;
 mod input;
 mod limits;
+mod store;
 mod zone;
 
 pub use cli::{Server, StartError, run_command_line};

@@ -56,6 +56,13 @@ macro_rules! limits {
             }
         }
 
+        impl Limits {
+            /// For what was accepted earlier, perhaps under other limits.
+            pub fn unlimited() -> Self {
+                LimitFlags { $($field: usize::MAX,)* }.into()
+            }
+        }
+
         impl From<LimitFlags> for Limits {
             fn from(flags: LimitFlags) -> Self {
                 Self { $($field: Limit { max: flags.$field, flag: Some($flag), unit: $unit },)* }

@@ -1,0 +1,91 @@
+//! Compiles stored definitions on all cores.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::backend::Fault;
+use crate::atlas::Atlas;
+use crate::geometry::Budget;
+use crate::limits::Limits;
+use crate::zone::{Definition, Zone};
+
+/// Definitions are compiled whenever this many bytes of them have been read, so they are never all in memory twice.
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Less than this is compiled on the spot, so that following a small write never queues behind heavy requests.
+const SMALL_BYTES: usize = 64 << 10;
+
+/// A zone as a back end keeps it.
+pub struct Stored {
+    pub world: String,
+    pub id: String,
+    pub revision: u64,
+    pub definition: String,
+}
+
+/// Takes stored zones one at a time, and gives them back compiled, in the same order.
+pub struct Loader<'a> {
+    /// Zones that need no compiling if their definitions are unchanged.
+    known: &'a Atlas,
+    waiting: Vec<Stored>,
+    waiting_bytes: usize,
+    zones: Vec<Arc<Zone>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(known: &'a Atlas) -> Self {
+        Self { known, waiting: Vec::new(), waiting_bytes: 0, zones: Vec::new() }
+    }
+
+    pub fn push(&mut self, stored: Stored) -> Result<(), Fault> {
+        self.waiting_bytes += stored.definition.len();
+        self.waiting.push(stored);
+        // A few huge zones must not leave cores idle.
+        if self.waiting_bytes >= BATCH_BYTES && self.waiting.len() >= 4 * rayon::current_num_threads() {
+            self.compile_waiting()?;
+        }
+        Ok(())
+    }
+
+    pub fn into_zones(mut self) -> Result<Vec<Arc<Zone>>, Fault> {
+        self.compile_waiting()?;
+        Ok(self.zones)
+    }
+
+    pub fn into_atlas(self, revision: u64) -> Result<Atlas, Fault> {
+        let mut atlas = Atlas::from_zones(self.into_zones()?);
+        atlas.set_revision(revision);
+        Ok(atlas)
+    }
+
+    fn compile_waiting(&mut self) -> Result<(), Fault> {
+        let compile = |stored| compile(stored, self.known);
+        let zones: Result<Vec<_>, _> = if self.waiting_bytes < SMALL_BYTES {
+            self.waiting.iter().map(compile).collect()
+        } else {
+            self.waiting.par_iter().map(compile).collect()
+        };
+        self.zones.extend(zones?);
+        self.waiting.clear();
+        self.waiting_bytes = 0;
+        Ok(())
+    }
+}
+
+fn compile(stored: &Stored, known: &Atlas) -> Result<Arc<Zone>, Fault> {
+    let Stored { world, id, revision, definition } = stored;
+    let unreadable = |cause: String| Fault(format!("zone {id:?} of world {world:?} cannot be read: {cause}"));
+    let zone = match known.get(world, id).filter(|zone| zone.definition_json() == definition) {
+        Some(zone) if zone.revision() == *revision => return Ok(zone.clone()),
+        Some(zone) => Zone::clone(zone),
+        // Limits guard the door. What was let in under other limits stays.
+        None => Definition::from_json(definition, None)
+            .and_then(|definition| Zone::compile(definition, &Limits::unlimited(), &mut Budget::unlimited()))
+            .map_err(|error| unreadable(error.detail))?,
+    };
+    if (zone.world().as_str(), zone.id().as_str()) != (world, id) {
+        return Err(unreadable("its definition names another zone".into()));
+    }
+    Ok(Arc::new(zone.with_revision(*revision)))
+}

@@ -1,0 +1,124 @@
+//! What the writer shows to everyone else: the snapshot, the stream of changes, and its health.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arc_swap::{ArcSwap, Guard};
+use parking_lot::Mutex;
+use tokio::sync::{broadcast, watch};
+
+use super::backend::Fault;
+use crate::atlas::Atlas;
+use crate::zone::{WorldName, ZoneId};
+
+/// A listener that is more commits behind than this is told that it lagged.
+const EVENT_BACKLOG: usize = 1024;
+
+/// One zone that was put or deleted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Changed {
+    pub revision: u64,
+    pub world: WorldName,
+    pub id: ZoneId,
+    pub deleted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// In revision order.
+    Changes(Arc<[Changed]>),
+    /// Anything may have changed.
+    Reset,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Health {
+    /// Whether the back end's last operation worked.
+    pub available: bool,
+    /// The time since the snapshot was last known to be the latest. Zero unless replicas share the store.
+    pub staleness: Duration,
+    /// Commits by this server. Concurrent writes share one.
+    pub commits: u64,
+}
+
+pub struct Published {
+    atlas: ArcSwap<Atlas>,
+    revision: watch::Sender<u64>,
+    events: broadcast::Sender<Event>,
+    status: Mutex<Status>,
+}
+
+struct Status {
+    available: bool,
+    /// Absent when no one else can write.
+    confirmed: Option<Instant>,
+    commits: u64,
+}
+
+impl Published {
+    pub fn new(atlas: Atlas, has_replicas: bool) -> Self {
+        Self {
+            revision: watch::Sender::new(atlas.revision()),
+            atlas: ArcSwap::from_pointee(atlas),
+            events: broadcast::Sender::new(EVENT_BACKLOG),
+            status: Mutex::new(Status { available: true, confirmed: has_replicas.then(Instant::now), commits: 0 }),
+        }
+    }
+
+    pub fn atlas(&self) -> Guard<Arc<Atlas>> {
+        self.atlas.load()
+    }
+
+    pub async fn reached(&self, revision: u64) {
+        // The sender is in `self`, so the channel cannot close.
+        self.revision.subscribe().wait_for(|&latest| latest >= revision).await.ok();
+    }
+
+    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+        self.events.subscribe()
+    }
+
+    pub fn health(&self) -> Health {
+        let Status { available, confirmed, commits } = *self.status.lock();
+        Health { available, staleness: confirmed.map_or(Duration::ZERO, |at| at.elapsed()), commits }
+    }
+
+    pub fn publish(&self, atlas: Arc<Atlas>, event: Event) {
+        let revision = atlas.revision();
+        // Freeing the old snapshot can take a while, so it waits until everyone has been told.
+        let _old = self.atlas.swap(atlas);
+        self.revision.send_replace(revision);
+        // It is no fault that nobody listens.
+        self.events.send(event).ok();
+    }
+
+    /// The snapshot is the latest.
+    pub fn note_current(&self) {
+        if let Some(confirmed) = &mut self.status.lock().confirmed {
+            *confirmed = Instant::now();
+        }
+    }
+
+    pub fn note_commit(&self) {
+        self.status.lock().commits += 1;
+        self.note_current();
+        self.note_available();
+    }
+
+    pub fn note_available(&self) {
+        let was_available = std::mem::replace(&mut self.status.lock().available, true);
+        if !was_available {
+            tracing::info!("the store is available again");
+        }
+    }
+
+    /// Warns once for each outage, however long it lasts.
+    pub fn note_fault(&self, fault: &Fault) {
+        let was_available = std::mem::replace(&mut self.status.lock().available, false);
+        if was_available {
+            tracing::warn!(cause = fault.0, "the store is unavailable; queries go on, and writes get 503");
+        } else {
+            tracing::debug!(cause = fault.0, "the store is still unavailable");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What cannot be arranged through HTTP: which writes meet in one commit.
+
+use std::sync::mpsc;
+
+use futures_util::future::join_all;
+use serde_json::json;
+
+use super::*;
+use crate::geometry::Budget;
+use crate::zone::{Definition, WorldName, Zone, ZoneId};
+
+pub fn square(id: &str, side: u32) -> Zone {
+    let definition = json!({"id": id, "rect": {"min": [0, 0], "max": [side, side]}}).to_string();
+    Zone::compile(Definition::from_json(&definition, None).unwrap(), &Limits::default(), &mut Budget::unlimited())
+        .unwrap()
+}
+
+type Plan = Box<dyn FnOnce(&Atlas) -> Result<Vec<Change>> + Send>;
+
+fn changing(changes: Vec<Change>) -> Plan {
+    Box::new(|_| Ok(changes))
+}
+
+fn put(id: &str, side: u32) -> Change {
+    Change::Put(square(id, side))
+}
+
+fn delete(id: &str) -> Change {
+    Change::Delete(WorldName::default(), ZoneId::parse(id).unwrap())
+}
+
+async fn open(location: StoreLocation) -> Store {
+    Store::open(location, Arc::default()).await.unwrap()
+}
+
+/// Submits `plans` while the writer is busy, and gives the revision or error code of each.
+async fn write_together(store: &Store, plans: Vec<Plan>) -> Vec<Result<u64, Code>> {
+    let (report_busy, busy) = oneshot::channel();
+    let (release, released) = mpsc::channel();
+    let blocker = store.write(move |_| {
+        report_busy.send(()).unwrap();
+        released.recv().unwrap();
+        Ok(Vec::new())
+    });
+    let writes = async {
+        busy.await.unwrap();
+        let writes = join_all(plans.into_iter().map(|plan| store.write(plan)));
+        tokio::join!(biased; writes, async { release.send(()).unwrap() }).0
+    };
+    let (_, outcomes) = tokio::join!(blocker, writes);
+    outcomes.into_iter().map(|outcome| outcome.map(|written| written.revision).map_err(|error| error.code)).collect()
+}
+
+fn areas(store: &Store) -> Vec<(String, f64)> {
+    let atlas = store.snapshot();
+    let zones = atlas.worlds().flat_map(|world| world.zones_after(None));
+    zones.map(|zone| (zone.id().as_str().to_owned(), zone.region().area())).collect()
+}
+
+#[tokio::test]
+async fn writes_that_wait_share_one_commit_and_each_sees_those_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let location = StoreLocation::Sqlite(folder.path().join("zones.db"));
+    let store = open(location.clone()).await;
+    let plans = vec![
+        changing(vec![put("a", 1), put("b", 1)]),
+        Box::new(|atlas: &Atlas| atlas.zone("default", "a").map(|_| vec![put("a", 2)])),
+        changing(vec![delete("b")]),
+        Box::new(|atlas: &Atlas| atlas.zone("default", "b").map(|_| vec![put("b", 2)])),
+        Box::new(|_: &Atlas| panic!("a faulty plan")),
+        changing(vec![put("a", 2), delete("never")]),
+        changing(vec![put("c", 3)]),
+    ];
+    let outcomes = write_together(&store, plans).await;
+    assert_eq!(outcomes, [Ok(1), Ok(2), Ok(3), Err(Code::ZoneNotFound), Err(Code::Internal), Ok(3), Ok(4)]);
+    assert_eq!(store.health().commits, 1);
+
+    store.close().await;
+    assert_eq!(store.write(changing(vec![put("d", 1)])).await.err().unwrap().code, Code::StoreUnavailable);
+    let store = open(location).await;
+    assert_eq!(areas(&store), [("a".into(), 4.0), ("c".into(), 9.0)]);
+    assert_eq!(store.snapshot().revision(), 4);
+}
+
+#[tokio::test]
+async fn of_several_changes_to_one_zone_the_last_counts_and_is_announced_once() {
+    let store = open(StoreLocation::Memory).await;
+    let mut events = store.subscribe();
+    let changes = vec![put("a", 1), put("b", 1), delete("a"), delete("b"), put("b", 2)];
+    store.write(changing(changes)).await.unwrap();
+    assert_eq!(areas(&store), [("b".into(), 4.0)]);
+    let b = Changed { revision: 1, world: WorldName::default(), id: ZoneId::parse("b").unwrap(), deleted: false };
+    assert_eq!(events.try_recv().unwrap(), Event::Changes([b].into()));
+    assert!(events.is_empty());
+}
+
+#[tokio::test]
+async fn a_rehearsal_shows_the_outcome_and_takes_no_revision() {
+    let store = open(StoreLocation::Memory).await;
+    let rehearsed = store.rehearse(changing(vec![put("a", 1)])).await.unwrap();
+    assert!(rehearsed.after.get("default", "a").is_some());
+    assert_eq!((rehearsed.revision, store.snapshot().revision(), areas(&store)), (0, 0, vec![]));
+}

@@ -1,0 +1,196 @@
+//! The thread that makes every write, and follows the writes of other replicas.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+
+use super::backend::{Backend, Fault, Memory, Update};
+use super::postgres::Postgres;
+use super::published::Published;
+use super::sqlite::Sqlite;
+use super::stage::{Change, stage};
+use super::{Event, OpenError, StoreLocation, Written};
+use crate::atlas::Atlas;
+use crate::error::{Code, Error, Result};
+use crate::limits::Limits;
+
+type Plan = Box<dyn FnOnce(&Atlas) -> Result<Vec<Change>> + Send>;
+
+pub struct Job {
+    pub plan: Plan,
+    pub reply: oneshot::Sender<Result<Written>>,
+}
+
+enum Message {
+    Write(Job),
+    Wake,
+    /// The sender is dropped once the back end has closed.
+    Close(oneshot::Sender<()>),
+}
+
+/// The way to reach the writer. A message to one that has stopped is dropped, and its reply channel with it.
+#[derive(Clone)]
+pub struct Mailbox {
+    messages: mpsc::Sender<Message>,
+    /// Keeps wake-ups from piling up while the writer is busy.
+    woken: Arc<AtomicBool>,
+}
+
+impl Mailbox {
+    pub fn submit(&self, job: Job) {
+        self.messages.send(Message::Write(job)).ok();
+    }
+
+    /// Asks the writer to look for other replicas' writes now.
+    pub fn wake(&self) {
+        if !self.woken.swap(true, Ordering::AcqRel) {
+            self.messages.send(Message::Wake).ok();
+        }
+    }
+
+    pub fn close(&self) -> oneshot::Receiver<()> {
+        let (sender, closed) = oneshot::channel();
+        self.messages.send(Message::Close(sender)).ok();
+        closed
+    }
+}
+
+/// Starts the writer, and returns once it has loaded the zones.
+pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<(Mailbox, Arc<Published>), OpenError> {
+    let name = location.to_string();
+    let (messages, inbox) = mpsc::channel();
+    let mailbox = Mailbox { messages, woken: Arc::default() };
+    let (report, opened) = oneshot::channel();
+    let thread = std::thread::Builder::new().name("store".into()).spawn(move || match open(location, &mailbox) {
+        Ok((backend, atlas)) => {
+            let published = Arc::new(Published::new(atlas, backend.refresh_interval().is_some()));
+            let woken = mailbox.woken.clone();
+            if report.send(Ok((mailbox, published.clone()))).is_ok() {
+                Writer { backend, published, limits }.run(&inbox, &woken);
+            }
+        }
+        Err(fault) => drop(report.send(Err(fault))),
+    });
+    let opened = async { thread.map(|_| opened)?.await? };
+    opened.await.map_err(|fault: Fault| OpenError(format!("cannot open the store {name}: {fault}")))
+}
+
+fn open(location: StoreLocation, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Atlas), Fault> {
+    Ok(match location {
+        StoreLocation::Memory => (Box::new(Memory), Atlas::default()),
+        StoreLocation::Sqlite(path) => {
+            let (sqlite, atlas) = Sqlite::open(&path)?;
+            (Box::new(sqlite), atlas)
+        }
+        StoreLocation::Postgres(url) => {
+            let mailbox = mailbox.clone();
+            let (postgres, atlas) = Postgres::open(&url, Arc::new(move || mailbox.wake()))?;
+            (Box::new(postgres), atlas)
+        }
+    })
+}
+
+struct Writer {
+    backend: Box<dyn Backend>,
+    published: Arc<Published>,
+    limits: Arc<Limits>,
+}
+
+impl Writer {
+    fn run(mut self, inbox: &mpsc::Receiver<Message>, woken: &AtomicBool) {
+        let interval = self.backend.refresh_interval();
+        let mut closers = Vec::new();
+        while closers.is_empty() {
+            let first = match inbox.recv_timeout(interval.unwrap_or(Duration::MAX)) {
+                Ok(message) => message,
+                Err(RecvTimeoutError::Timeout) => Message::Wake,
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            // Whatever arrived during the last commit shares the next one.
+            let mut jobs = Vec::new();
+            for message in std::iter::once(first).chain(inbox.try_iter()) {
+                match message {
+                    Message::Write(job) => jobs.push(job),
+                    Message::Wake => woken.store(false, Ordering::Release),
+                    Message::Close(closer) => closers.push(closer),
+                }
+            }
+            if !jobs.is_empty() {
+                self.write(jobs);
+            } else if interval.is_some() && closers.is_empty() {
+                self.refresh();
+            }
+        }
+        // Before `closers`, so that the store can be opened again as soon as they are told.
+        drop(self);
+    }
+
+    fn refresh(&mut self) {
+        match self.backend.refresh(&self.published.atlas()) {
+            Ok(update) => {
+                self.adopt(update);
+                self.published.note_available();
+            }
+            Err(fault) => self.published.note_fault(&fault),
+        }
+    }
+
+    fn adopt(&self, update: Option<Update>) {
+        if let Some(Update { atlas, event }) = update {
+            self.published.publish(Arc::new(atlas), event);
+        }
+        self.published.note_current();
+    }
+
+    fn write(&mut self, jobs: Vec<Job>) {
+        // A caller that has gone was promised nothing.
+        let wanted = jobs.into_iter().filter(|job| !job.reply.is_closed());
+        let (plans, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.plan, job.reply)).unzip();
+        let outcomes = self.commit(plans).unwrap_or_else(|fault| {
+            self.published.note_fault(&fault);
+            replies.iter().map(|_| Err(unavailable())).collect()
+        });
+        for (reply, outcome) in replies.into_iter().zip(outcomes) {
+            reply.send(outcome).ok();
+        }
+    }
+
+    /// Runs each plan on the outcome of the one before. Even a refusal may rest on an earlier plan's changes, so no
+    /// outcome stands unless the commit does.
+    fn commit(&mut self, plans: Vec<Plan>) -> Result<Vec<Result<Written>>, Fault> {
+        let update = self.backend.begin(&self.published.atlas())?;
+        self.adopt(update);
+        let start = Arc::clone(&self.published.atlas());
+        let mut latest = start.clone();
+        let mut edits = Vec::new();
+        let mut run = |plan: Plan| {
+            let staged = catch_unwind(AssertUnwindSafe(|| stage(&latest, plan, &self.limits)));
+            let (after, new) =
+                staged.map_err(|_| Error::new(Code::Internal, "the write failed; nothing changed"))??;
+            edits.extend(new);
+            let before = std::mem::replace(&mut latest, after.clone());
+            Ok(Written { revision: after.revision(), before, after })
+        };
+        let outcomes = plans.into_iter().map(&mut run).collect();
+        if edits.is_empty() {
+            self.backend.abandon();
+        } else {
+            self.backend.commit(&start, &edits, &latest)?;
+            self.published.publish(latest, Event::Changes(edits.into_iter().map(|edit| edit.changed).collect()));
+            self.published.note_commit();
+        }
+        Ok(outcomes)
+    }
+}
+
+fn unavailable() -> Error {
+    Error::new(
+        Code::StoreUnavailable,
+        "the store cannot be written just now, and the server's log says why; \
+         the write happened wholly or not at all, so retry it",
+    )
+}
