@@ -57,13 +57,13 @@ impl<'a> Constraints<'a> {
     /// `count` points, or fewer if the room runs out. A smaller count gives the first of them.
     ///
     /// `keep` has the last word on each point, and may refuse only those that are within rounding of a boundary.
-    pub fn scatter(
+    pub fn scatter<E: From<Exhausted>>(
         self,
         count: usize,
         seed: Seed,
-        keep: impl FnMut(Point, &mut Budget) -> Result<bool, Exhausted>,
+        keep: impl FnMut(Point, &mut Budget) -> Result<bool, E>,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, Exhausted> {
+    ) -> Result<Vec<Point>, E> {
         match self.first_target(budget)? {
             Some(target) if count > 0 => self.throw_at(target, count, &mut seed.stream(0), keep, budget),
             _ => Ok(Vec::new()),
@@ -78,17 +78,17 @@ impl<'a> Constraints<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Point>, Exhausted> {
         let Some(cover) = Cover::new(triangles, budget)? else { return Ok(None) };
-        Ok(self.throw_at(Target::Own(cover), 1, rng, |_, _| Ok(true), budget)?.pop())
+        Ok(self.throw_at(Target::Own(cover), 1, rng, |_, _| Ok::<_, Exhausted>(true), budget)?.pop())
     }
 
-    fn throw_at(
+    fn throw_at<E: From<Exhausted>>(
         self,
         mut target: Target,
         count: usize,
         rng: &mut Rng,
-        mut keep: impl FnMut(Point, &mut Budget) -> Result<bool, Exhausted>,
+        mut keep: impl FnMut(Point, &mut Budget) -> Result<bool, E>,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, Exhausted> {
+    ) -> Result<Vec<Point>, E> {
         let mut points = Vec::with_capacity(count);
         let mut free = FreeArea::new(self, target.area() / count as f64, budget)?;
         let mut patience =

@@ -1,17 +1,14 @@
 use std::f64::consts::TAU;
 
+use crate::geometry::tests::shapes::{self, random_shape, rectangle, ring};
 use crate::geometry::{Bounds, Budget, Exhausted, Fill, Outline, OutlineError, Point, Region, Rng, Seed, Shape};
 
 fn outline(paths: Vec<Vec<Point>>) -> Outline {
-    Outline::repair(&Shape::Paths(paths, Fill::EvenOdd), usize::MAX, &mut Budget::unlimited()).unwrap().0
-}
-
-fn rect(x: f64, y: f64, width: f64, height: f64) -> Vec<Point> {
-    vec![Point::new(x, y), Point::new(x + width, y), Point::new(x + width, y + height), Point::new(x, y + height)]
+    shapes::outline(&Shape::Paths(paths, Fill::EvenOdd))
 }
 
 /// A ring around the origin whose radius varies between `least` and 10.
-fn star(vertices: usize, least: f64, rng: &mut Rng) -> Vec<Point> {
+fn coast(vertices: usize, least: f64, rng: &mut Rng) -> Vec<Point> {
     let vertex = |index| {
         let (sine, cosine) = libm::sincos(TAU * index as f64 / vertices as f64);
         Point::new(cosine, sine) * (least + (10.0 - least) * rng.unit())
@@ -47,15 +44,15 @@ fn checked_inset(outline: &Outline, margin: f64) -> Outline {
 
 #[test]
 fn straight_walls_move_by_the_margin_itself() {
-    let inset = checked_inset(&outline(vec![rect(0.0, 0.0, 10.0, 10.0)]), 1.0);
+    let inset = checked_inset(&outline(vec![rectangle(0.0, 0.0, 10.0, 10.0)]), 1.0);
     assert_eq!(inset.vertices().len(), 4);
-    assert!(inset.vertices().iter().zip(rect(1.0, 1.0, 8.0, 8.0)).all(|(got, want)| got.distance(want) < 1e-12));
+    assert!(inset.vertices().iter().zip(rectangle(1.0, 1.0, 9.0, 9.0)).all(|(got, want)| got.distance(want) < 1e-12));
 }
 
 #[test]
 fn a_margin_that_leaves_no_room_gives_nothing_rather_than_a_shape_turned_inside_out() {
-    let triangle = outline(vec![vec![Point::new(0.0, 0.0), Point::new(10.0, 0.0), Point::new(5.0, 8.0)]]);
-    let circle = outline(vec![star(7, 10.0, &mut Rng::fixed())]);
+    let triangle = outline(vec![ring(&[(0.0, 0.0), (10.0, 0.0), (5.0, 8.0)])]);
+    let circle = outline(vec![coast(7, 10.0, &mut Rng::fixed())]);
     for (shape, margin) in [(&triangle, 2.8), (&triangle, 3.9), (&circle, 9.1), (&circle, 9.4), (&circle, 1e15)] {
         assert!(checked_inset(shape, margin).is_empty(), "margin {margin}");
     }
@@ -63,7 +60,7 @@ fn a_margin_that_leaves_no_room_gives_nothing_rather_than_a_shape_turned_inside_
 
 #[test]
 fn a_gap_closes_when_it_is_narrower_than_twice_the_margin() {
-    let rooms = [rect(0.0, 0.0, 10.0, 10.0), rect(10.0, 4.0, 5.0, 2.0), rect(15.0, 0.0, 10.0, 10.0)];
+    let rooms = [rectangle(0.0, 0.0, 10.0, 10.0), rectangle(10.0, 4.0, 15.0, 6.0), rectangle(15.0, 0.0, 25.0, 10.0)];
     let rooms = outline(rooms.to_vec());
     assert_eq!([0.99, 1.001].map(|margin| checked_inset(&rooms, margin).rings().count()), [1, 2]);
 }
@@ -72,7 +69,7 @@ fn a_gap_closes_when_it_is_narrower_than_twice_the_margin() {
 fn ragged_holed_and_self_crossing_shapes_keep_within_one_percent() {
     for case in 0..40 {
         let rng = &mut Seed::from_text("inset").stream(case);
-        let mut paths = vec![star([5, 40, 400][rng.below(3)], [2.0, 9.0, 9.99][rng.below(3)], rng)];
+        let mut paths = vec![coast([5, 40, 400][rng.below(3)], [2.0, 9.0, 9.99][rng.below(3)], rng)];
         for _ in 0..rng.below(3) {
             paths.push((0..3 + rng.below(6)).map(|_| Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * 15.0).collect());
         }
@@ -87,8 +84,8 @@ fn ragged_holed_and_self_crossing_shapes_keep_within_one_percent() {
 
 #[test]
 fn a_dense_forest_of_holes_is_inset_in_stages() {
-    let mut paths = vec![rect(-30.0, -30.0, 90.0, 90.0)];
-    paths.extend((0..900).map(|tree| rect(f64::from(tree % 30), f64::from(tree / 30), 0.1, 0.1)));
+    let mut paths = vec![rectangle(-30.0, -30.0, 60.0, 60.0)];
+    paths.extend((0..900).map(|tree| (f64::from(tree % 30), f64::from(tree / 30))).map(|(x, y)| rectangle(x, y, x + 0.1, y + 0.1)));
     let forest = outline(paths);
     assert_eq!(checked_inset(&forest, 10.0).rings().count(), 2);
     assert!(forest.inset(10.0, &mut Budget::new(50_000_000)).is_ok());
@@ -96,6 +93,17 @@ fn a_dense_forest_of_holes_is_inset_in_stages() {
 
 #[test]
 fn an_inset_stops_when_its_budget_does() {
-    let coast = outline(vec![star(2000, 9.0, &mut Rng::fixed())]);
-    assert_eq!(coast.inset(0.5, &mut Budget::new(10_000)), Err(OutlineError::Exhausted(Exhausted::Work)));
+    let shape = outline(vec![coast(2000, 9.0, &mut Rng::fixed())]);
+    assert_eq!(shape.inset(0.5, &mut Budget::new(10_000)), Err(OutlineError::Exhausted(Exhausted::Work)));
+}
+
+#[test]
+fn rings_that_touch_or_are_slivers_keep_within_one_percent() {
+    for case in 0..400 {
+        let rng = &mut Seed::from_text("awkward").stream(case);
+        let shape = shapes::outline(&random_shape(rng, |point| point));
+        if !shape.is_empty() {
+            checked_inset(&shape, [0.0, 1e-9, 1e-3, 0.0625, 0.125, 0.1][rng.below(6)]);
+        }
+    }
 }

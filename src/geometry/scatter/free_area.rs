@@ -32,12 +32,12 @@ impl<'a> FreeArea<'a> {
 
     /// Takes the point that an unobstructed dart rounds to, if it is free however it is read, and `keep` agrees.
     #[inline]
-    pub fn take(
+    pub fn take<E: From<Exhausted>>(
         &mut self,
         dart: Point,
-        keep: impl FnOnce(Point, &mut Budget) -> Result<bool, Exhausted>,
+        keep: impl FnOnce(Point, &mut Budget) -> Result<bool, E>,
         budget: &mut Budget,
-    ) -> Result<Option<Point>, Exhausted> {
+    ) -> Result<Option<Point>, E> {
         let Constraints { region, precision, .. } = self.constraints;
         let point = precision.round(dart);
         let readings = precision.readings(point);
