@@ -1,6 +1,7 @@
 //! The HTTP service. A request goes `listener` → `connection` → `service` → one of `routes`.
 
 mod app;
+mod areas;
 mod body;
 mod browser;
 mod connection;

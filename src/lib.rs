@@ -6,6 +6,7 @@
 pub mod geometry;
 
 mod cli;
+mod area;
 mod atlas;
 mod error;
 mod http;

@@ -28,7 +28,7 @@ impl Tags {
     }
 
     #[inline]
-    pub(super) fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
+    pub fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
         let Some(depth) = self.0.len().checked_ilog2() else { return Ok(true) };
         budget.spend(zone.tags().len() * (1 + depth as usize))?;
         Ok(zone.tags().iter().any(|tag| self.0.binary_search_by(|wanted| wanted.as_str().cmp(tag)).is_ok()))

@@ -152,6 +152,9 @@ impl Region {
 
     /// A triangle that holds `point`, exactly, or else the nearest. Its tree is built on first use.
     pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
+        if self.triangle_tree.get().is_none() {
+            budget.spend(STEPS_PER_DESCENT * self.triangles.len())?;
+        }
         let tree = self.triangle_tree.get_or_init(|| {
             let boxes: Vec<_> =
                 (0..self.triangles.len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();

@@ -10,7 +10,8 @@ use super::flags::LoadFlags;
 use super::jobs::Jobs;
 use super::memory::{Memory, Reservation};
 use super::metrics::Metrics;
-use crate::error::Result;
+use crate::area::AreaCache;
+use crate::error::{Code, Result};
 use crate::geometry::Budget;
 use crate::limits::Limits;
 
@@ -23,6 +24,7 @@ pub struct App(Arc<Shared>);
 
 pub struct Shared {
     pub limits: Arc<Limits>,
+    pub(super) areas: AreaCache,
     pub(super) load: LoadFlags,
     pub(super) jobs: Jobs,
     pub(super) memory: Arc<Memory>,
@@ -42,6 +44,7 @@ impl Deref for App {
 impl App {
     pub fn new(limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
         Ok(Self(Arc::new(Shared {
+            areas: AreaCache::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: Memory::new(load.max_in_flight.get()),
             metrics: Metrics::default(),
@@ -62,6 +65,20 @@ impl App {
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
         if steps <= ON_THE_SPOT { job(&mut self.budget()) } else { self.jobs.admit(self.budget(), job)?.await }
+    }
+
+    /// As [`Self::run`], for a job that is usually small but cannot tell beforehand. It is tried on the spot, and if it
+    /// proves too long for that, started again as a heavy job.
+    pub async fn attempt<T, F>(&self, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Fn(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        match job(&mut Budget::new(ON_THE_SPOT.min(self.limits.work.max) as u64)) {
+            Err(error) if error.code == Code::TooLarge => {}
+            outcome => return outcome,
+        }
+        self.run(usize::MAX, job).await
     }
 
     /// Counts `bytes` of working memory against `--max-in-flight` until the result is dropped, or gives a 503. Move it

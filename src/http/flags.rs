@@ -46,6 +46,9 @@ pub struct LoadFlags {
     /// The most bytes that requests in flight may hold: bodies, what is made of them, and replies
     #[arg(long, env = "ZONEKEEPER_MAX_IN_FLIGHT", value_name = "N", default_value = "536870912")]
     pub max_in_flight: NonZeroUsize,
+    /// The most bytes of allowed areas and path meshes to keep for later requests
+    #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value = "268435456")]
+    pub area_cache: usize,
     /// How heavy jobs share the processor with small queries, and with other programs
     #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "low")]
     pub job_priority: Priority,

@@ -1,5 +1,7 @@
 //! The heights between which a zone holds a point.
 
+use crate::geometry::{Point, Precision};
+
 /// Both ends are inclusive, and either may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HeightRange {
@@ -17,6 +19,21 @@ impl HeightRange {
     #[inline]
     pub fn admits(self, height: Option<f64>) -> bool {
         height.is_none_or(|height| self.clamp(height) == height)
+    }
+
+    /// A height of `precision` next to `height`, that is in the range however a client reads it, if there is one.
+    #[inline]
+    pub fn round(self, height: f64, precision: Precision) -> Option<f64> {
+        if precision == Precision::F64 {
+            return Some(height);
+        }
+        let is_admitted = |&height: &f64| {
+            self.is_unbounded()
+                || precision.readings(Point::new(height, 0.0)).iter().all(|reading| self.admits(Some(reading.x)))
+        };
+        let near = height as f32;
+        let (up, down) = (near.next_up(), near.next_down());
+        [near, up, down, up.next_up(), down.next_down()].into_iter().map(f64::from).find(is_admitted)
     }
 
     /// The nearest height in the range.

@@ -70,6 +70,7 @@ async fn get_metrics(State(app): State<App>) -> Result<Response> {
 fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     app.metrics.write(out)?;
     write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
+    write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", app.areas.bytes())?;
     write_gauge(out, "zonekeeper_jobs", "Heavy jobs, running or waiting.", app.jobs.admitted())?;
     write_gauge(out, "zonekeeper_in_flight_bytes", "Bytes counted against --max-in-flight.", app.memory.held())
 }
