@@ -5,6 +5,7 @@
 //! A chain of far edges that ends within the cell's row ends at a vertex of a listed edge; the entry
 //! marks that vertex, and the query corrects for it. So there is no reference point that could lie on an edge.
 
+mod batch;
 mod build;
 
 use super::orient::estimate;
@@ -26,14 +27,17 @@ const ENDS_TO_THE_RIGHT: u32 = 1 << 30;
 const SPLIT: u32 = 1 << 29;
 const INDEX: u32 = SPLIT - 1;
 
-/// A batch is taken in runs that keep its scratch list in the fastest cache.
-const RUN: usize = 256;
-
 /// One bit each for 32 cells.
 #[derive(Clone, Copy, Debug, Default)]
 struct Word {
     touched: u32,
     odd: u32,
+}
+
+/// One cell's share of a word.
+struct Bits {
+    touched: bool,
+    odd: bool,
 }
 
 /// Maps the plane to the grid. The map never decreases along an axis, which is all that exactness needs.
@@ -51,7 +55,7 @@ impl Frame {
     /// How far the bounds lie inside the grid, in cells.
     const BORDER: f64 = 1.5;
 
-    #[inline]
+    #[inline(always)]
     fn fix(&self, point: Point) -> [u64; 2] {
         let fix = |value: f64, origin: f64, scale: f64, last: f64| {
             let cells = (value - origin) * scale + Self::BORDER;
@@ -63,7 +67,7 @@ impl Frame {
         [fix(point.x, self.origin.x, self.scale.x, self.last.x), fix(point.y, self.origin.y, self.scale.y, self.last.y)]
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&self, [x, y]: [u64; 2]) -> u32 {
         (y >> FRACTION_BITS) as u32 * self.columns + (x >> FRACTION_BITS) as u32
     }
@@ -87,13 +91,25 @@ pub(super) struct Grid {
 impl Grid {
     #[inline]
     pub fn locate(&self, point: Point) -> Location {
+        match self.bits(self.frame.cell(self.frame.fix(point))) {
+            Bits { touched: false, odd } => Location::of_parity(odd),
+            _ => self.locate_near_edges(point),
+        }
+    }
+
+    #[inline(never)]
+    fn locate_near_edges(&self, point: Point) -> Location {
+        self.descend(point)
+    }
+
+    #[inline(always)]
+    fn descend(&self, point: Point) -> Location {
         let position = self.frame.fix(point);
         let mut cell = self.frame.cell(position);
         let mut shift = FRACTION_BITS;
         loop {
-            let (word, bit) = (self.words[cell as usize / 32], 1 << (cell % 32));
-            let odd = word.odd & bit != 0;
-            if word.touched & bit == 0 {
+            let Bits { touched, odd } = self.bits(cell);
+            if !touched {
                 return Location::of_parity(odd);
             }
             let entries = &self.entries[self.list_of(cell)];
@@ -106,22 +122,10 @@ impl Grid {
         }
     }
 
-    /// Answers for clear cells without a branch, then goes back for the points near an edge.
-    pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
-        let mut near = [0u8; RUN];
-        for (points, inside) in points.chunks(RUN).zip(inside.chunks_mut(RUN)) {
-            let mut count = 0;
-            for (index, (&point, inside)) in points.iter().zip(&mut *inside).enumerate() {
-                let cell = self.frame.cell(self.frame.fix(point));
-                let word = self.words[cell as usize / 32];
-                *inside = word.odd >> (cell % 32) & 1 != 0;
-                near[count % RUN] = index as u8;
-                count += (word.touched >> (cell % 32) & 1) as usize;
-            }
-            for &index in &near[..count] {
-                inside[index as usize] = self.locate(points[index as usize]).is_inside();
-            }
-        }
+    #[inline(always)]
+    fn bits(&self, cell: u32) -> Bits {
+        let word = self.words[cell as usize / 32];
+        Bits { touched: word.touched >> (cell % 32) & 1 != 0, odd: word.odd >> (cell % 32) & 1 != 0 }
     }
 
     /// The most edges that one point is tested against.
@@ -136,25 +140,25 @@ impl Grid {
     }
 
     /// Which touched cell this is, counting from zero.
-    #[inline]
+    #[inline(always)]
     fn rank(&self, cell: u32) -> usize {
         let word = cell as usize / 32;
         (self.ranks[word] + (self.words[word].touched & ((1 << (cell % 32)) - 1)).count_ones()) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn list_of(&self, cell: u32) -> std::ops::Range<usize> {
         let rank = self.rank(cell);
         self.starts[rank] as usize..self.starts[rank + 1] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn edge(&self, entry: u32) -> [Point; 2] {
         let index = (entry & INDEX) as usize;
         [self.points[index], self.points[index + 1]]
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_crossings(&self, entries: &[u32], mut odd: bool, point: Point) -> Location {
         for &entry in entries {
             let [a, b] = self.edge(entry);

@@ -85,8 +85,7 @@ impl Grid {
             }
             let edges = grid.entries[list.clone()].to_vec();
             grid.entries[list.start] = SPLIT | grid.words.len() as u32;
-            let odd = grid.words[cell as usize / 32].odd >> (cell % 32) & 1 != 0;
-            grid.add_level(parts, &edges, odd, &mut crowded, budget)?;
+            grid.add_level(parts, &edges, grid.bits(cell).odd, &mut crowded, budget)?;
         }
 
         grid.words.shrink_to_fit();

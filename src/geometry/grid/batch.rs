@@ -1,0 +1,75 @@
+//! Tests many points at once, with the widest vectors that the CPU has.
+
+use super::{Bits, Grid};
+use crate::geometry::Point;
+
+/// A batch is taken in runs that keep the scratch lists in the fastest cache.
+const RUN: usize = 256;
+
+impl Grid {
+    pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
+            #[expect(unsafe_code, reason = "a function compiled for more CPU features can be called no other way")]
+            // SAFETY: the features that it is compiled for have just been detected.
+            return unsafe { self.contains_all_with_avx2(points, inside) };
+        }
+        self.contains_all_portably(points, inside);
+    }
+
+    /// The same source, so the same operations in the same order, and the same answers.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    fn contains_all_with_avx2(&self, points: &[Point], inside: &mut [bool]) {
+        self.contains_all_portably(points, inside);
+    }
+
+    /// Finds the cells in a loop that vectorises, answers for the clear ones without a branch, then
+    /// goes back for the points near an edge.
+    #[inline(always)]
+    fn contains_all_portably(&self, points: &[Point], inside: &mut [bool]) {
+        let (mut cells, mut near) = ([0u32; RUN], [0u8; RUN]);
+        let frame = self.frame;
+        for (points, inside) in points.chunks(RUN).zip(inside.chunks_mut(RUN)) {
+            for (cell, &point) in cells.iter_mut().zip(points) {
+                *cell = frame.cell(frame.fix(point));
+            }
+            let mut count = 0;
+            for (index, (&cell, inside)) in cells.iter().zip(&mut *inside).enumerate() {
+                let Bits { touched, odd } = self.bits(cell);
+                *inside = odd;
+                near[count % RUN] = index as u8;
+                count += usize::from(touched);
+            }
+            for &index in &near[..count] {
+                inside[usize::from(index)] = self.descend(points[usize::from(index)]).is_inside();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::tests::shapes;
+    use crate::geometry::{Bounds, Budget, Seed};
+
+    #[test]
+    fn every_path_gives_the_same_answers() {
+        let rng = &mut Seed::from_text("paths").stream(0);
+        let outline = shapes::outline(&shapes::polygon(shapes::star(rng, Point::default(), 1.0, 500), Vec::new()));
+        let bounds = Bounds::around(outline.vertices().iter().copied());
+        let grid = Grid::new(&outline, bounds, &mut Budget::unlimited()).unwrap();
+        let mut points = shapes::ring(&[(f64::NAN, 0.0), (0.0, f64::INFINITY), (-1e300, 0.0)]);
+        points.extend(outline.edges().flat_map(|[a, b]| [a, (a + b) * 0.5, Point::new(a.x.next_up(), a.y)]));
+        points.extend((0..50_000).map(|_| Point::new(3.0 * rng.unit() - 1.5, 3.0 * rng.unit() - 1.5)));
+
+        let singly: Vec<bool> = points.iter().map(|&point| grid.locate(point).is_inside()).collect();
+        for batch in [Grid::contains_all, Grid::contains_all_portably] {
+            let mut inside = vec![true; points.len()];
+            batch(&grid, &points, &mut inside);
+            assert!(inside == singly);
+        }
+        assert_eq!(singly[..3], [false; 3]);
+    }
+}
