@@ -10,6 +10,63 @@ info:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
 paths:
+  /docs:
+    get:
+      tags:
+      - operation
+      summary: A page for trying the API
+      operationId: get_docs
+      responses:
+        '200':
+          description: It works offline.
+          content:
+            text/html:
+              example: <!doctype html>
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      security:
+      - {}
+  /events:
+    get:
+      tags:
+      - operation
+      summary: Follow changes to zones
+      description: |-
+        Server-sent events, with no deadline. The stream starts with an event named `reset`, whose data is
+        `{"revision","change":"reset"}`: read the zones afresh. It comes again if the listener falls behind. Every other
+        event is unnamed, and its data is `{"revision","world","id","change"}`, where `change` is `put` or `delete`.
+      operationId: get_events
+      parameters:
+      - name: world
+        in: query
+        description: 'Only the changes in this world. Absent or `*`: those in every world.'
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The stream.
+          content:
+            text/event-stream:
+              example: |+
+                event: reset
+                data: {"revision":6,"change":"reset"}
+
+                data: {"revision":7,"world":"default","id":"pond","change":"put"}
+
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /health:
     get:
       tags:

@@ -1,6 +1,7 @@
 //! What every suite needs: shapes, clocks, the server, a client, peers in Python, and the table.
 
 mod client;
+mod load;
 mod process;
 mod python;
 mod report;
@@ -9,6 +10,7 @@ pub mod shapes;
 mod timing;
 
 pub use client::Client;
+pub use load::requests_a_second;
 pub use process::{LOAD_CORE, SERVER_CORE, memory, pin_self, pinned};
 pub use python::python;
 pub use report::{Figure, Report, Target};

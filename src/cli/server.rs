@@ -13,6 +13,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::http::{self, AccessFlags, App, Browsers, Keys, LoadFlags};
 use crate::limits::{LimitFlags, Limits};
+use crate::store::Store;
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
 
@@ -87,7 +88,8 @@ impl Server {
     }
 
     pub(super) async fn with_flags(flags: ServerFlags) -> Result<Self, StartError> {
-        let ServerFlags { listen, store: _, access, limits, load } = flags;
+        let ServerFlags { listen, store, access, limits, load } = flags;
+        let location = store.parse().map_err(StartError::new)?;
         let keys = Keys::load(&access).map_err(StartError)?;
         let on_loopback = listen.ip().to_canonical().is_loopback();
         if keys.is_empty() && !on_loopback && !access.no_auth {
@@ -103,11 +105,15 @@ impl Server {
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let limits = Arc::new(Limits::from(limits));
-        let app = App::new(limits, load).map_err(StartError::new)?;
+        let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
+        let app = App::new(store.clone(), limits, load).map_err(StartError::new)?;
 
         let stop = CancellationToken::new();
         let serving = http::serve(listener, app, keys, browsers, stop.clone());
-        let task = tokio::spawn(serving);
+        let task = tokio::spawn(async move {
+            serving.await;
+            store.close().await;
+        });
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening on http://{address}");
         Ok(Self { address, stop: stop.drop_guard(), task })
     }

@@ -14,6 +14,7 @@ use crate::area::AreaCache;
 use crate::error::{Code, Result};
 use crate::geometry::Budget;
 use crate::limits::Limits;
+use crate::store::Store;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
 const ON_THE_SPOT: usize = 16_384;
@@ -23,6 +24,7 @@ const ON_THE_SPOT: usize = 16_384;
 pub struct App(Arc<Shared>);
 
 pub struct Shared {
+    pub store: Store,
     pub limits: Arc<Limits>,
     pub(super) areas: AreaCache,
     pub(super) load: LoadFlags,
@@ -42,13 +44,14 @@ impl Deref for App {
 }
 
 impl App {
-    pub fn new(limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
+    pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
         Ok(Self(Arc::new(Shared {
             areas: AreaCache::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: Memory::new(load.max_in_flight.get()),
             metrics: Metrics::default(),
             stopping: CancellationToken::new(),
+            store,
             limits,
             load,
         })))

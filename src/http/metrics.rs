@@ -97,6 +97,11 @@ pub fn write_gauge(out: &mut String, name: &str, help: &str, value: impl Display
     writeln!(out, "{name} {value}")
 }
 
+pub fn write_counter(out: &mut String, name: &str, help: &str, value: u64) -> fmt::Result {
+    describe(out, name, "counter", help)?;
+    writeln!(out, "{name} {value}")
+}
+
 fn describe(out: &mut String, name: &str, kind: &str, help: &str) -> fmt::Result {
     writeln!(out, "# HELP {name} {help}\n# TYPE {name} {kind}")
 }

@@ -25,6 +25,7 @@
 //! declares `security(())`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
 
 mod docs;
+mod events;
 mod operation;
 
 use axum::Router;
@@ -56,6 +57,7 @@ pub const PAGE_FILES: &[&str] = &["/docs/{file}", "/map/{file}"];
 pub fn all() -> (Router<App>, Value) {
     let resources = [
         docs::router(),
+        events::router(),
         operation::router(),
         // One line for each resource.
     ];

@@ -16,6 +16,7 @@ use tower::{Layer, ServiceExt};
 
 use super::browser::{self, Browsers};
 use super::keys::{Access, Keys};
+use super::revision::{self, MIN_REVISION};
 use super::route_table::{Route, RouteTable};
 use super::{App, problem};
 use crate::error::{Code, Error, Result};
@@ -77,6 +78,9 @@ impl Service {
 
     async fn handle(&self, route: &Route, request: Request) -> Result<Response> {
         self.keys.check(request.headers(), route.access)?;
+        if let Some(wanted) = request.headers().get(MIN_REVISION).filter(|_| route.access != Access::Public) {
+            revision::wait_for(&self.app.store, revision::parse(wanted)?).await?;
+        }
         let response = match route.shortcut {
             Some(shortcut) if request.method() == axum::http::Method::GET => {
                 shortcut.call(&self.app, request.into_parts().0.uri).await?

@@ -11,7 +11,9 @@
 mod app;
 mod call;
 mod spec;
+mod wire;
 
 pub use app::{PATIENCE, TestApp, eventually};
 pub use call::Reply;
-pub use spec::{resolve, spec, validator};
+pub use spec::{operations, resolve, spec, validator};
+pub use wire::Wire;

@@ -2,4 +2,9 @@
 
 mod harness;
 
+mod access;
+mod events;
+mod load;
+mod memory_cap;
 mod openapi;
+mod operation;

@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 
 use crate::error::{Code, Error, Result};
 use crate::http::App;
-use crate::http::metrics::write_gauge;
+use crate::http::metrics::{write_counter, write_gauge};
 use crate::http::reply::{Json, typed};
 
 pub fn router() -> OpenApiRouter<App> {
@@ -53,7 +53,7 @@ async fn get_ready(State(app): State<App>) -> Result<Json> {
     if app.stopping.is_cancelled() {
         return Err(Error::new(Code::NotReady, "the server is stopping"));
     }
-    Json::of(&Readiness { status: "ready", revision: 0 })
+    Json::of(&Readiness { status: "ready", revision: app.store.snapshot().revision() })
 }
 
 /// Prometheus metrics
@@ -69,6 +69,15 @@ async fn get_metrics(State(app): State<App>) -> Result<Response> {
 
 fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     app.metrics.write(out)?;
+    let (atlas, store) = (app.store.snapshot(), app.store.health());
+    write_gauge(out, "zonekeeper_zones", "Zones in all worlds.", atlas.totals().zones)?;
+    write_gauge(out, "zonekeeper_vertices", "Vertices in all zones.", atlas.totals().vertices)?;
+    write_gauge(out, "zonekeeper_definition_bytes", "The size of all definitions.", atlas.totals().bytes)?;
+    write_gauge(out, "zonekeeper_revision", "The store's revision, as this server has it.", atlas.revision())?;
+    write_gauge(out, "zonekeeper_store_available", "1 if the store last worked, else 0.", u8::from(store.available))?;
+    let staleness = store.staleness.as_secs_f64();
+    write_gauge(out, "zonekeeper_store_staleness_seconds", "Time since this replica was known current.", staleness)?;
+    write_counter(out, "zonekeeper_store_commits_total", "Commits by this server.", store.commits)?;
     write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
     write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", app.areas.bytes())?;
     write_gauge(out, "zonekeeper_jobs", "Heavy jobs, running or waiting.", app.jobs.admitted())?;

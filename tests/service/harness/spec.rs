@@ -18,6 +18,13 @@ pub fn spec() -> &'static Value {
     })
 }
 
+/// Each operation in the spec, with its method in capitals and its path.
+pub fn operations() -> impl Iterator<Item = (String, &'static str, &'static Value)> {
+    spec()["paths"].as_object().unwrap().iter().flat_map(|(pattern, item)| {
+        item.as_object().unwrap().iter().map(move |(method, operation)| (method.to_uppercase(), &**pattern, operation))
+    })
+}
+
 #[track_caller]
 pub fn check(method: &str, path: &str, reply: &Reply) {
     let call = format!("{method} {path:.200} answered {}", reply.status);

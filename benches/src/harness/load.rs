@@ -1,0 +1,17 @@
+//! Requests a second, as `wrk` finds them.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{KEY, LOAD_CORE, Server, pinned};
+
+/// The rate of `GET path` over 64 connections, for two seconds. Any refusal is an error.
+pub fn requests_a_second(server: &Server, path: &str) -> Result<f64> {
+    let output = pinned(LOAD_CORE, "wrk")
+        .args(["-t1", "-c64", "-d2s", "-H", &format!("Authorization: Bearer {KEY}")])
+        .arg(format!("http://{}{path}", server.address))
+        .output()?;
+    ensure!(output.status.success(), "wrk failed: {}", String::from_utf8_lossy(&output.stderr));
+    let report = String::from_utf8(output.stdout)?;
+    ensure!(!report.contains("Non-2xx") && !report.contains("Socket errors"), "requests failed:\n{report}");
+    Ok(report.lines().find_map(|line| line.strip_prefix("Requests/sec:")).context("no rate")?.trim().parse()?)
+}

@@ -1,0 +1,76 @@
+//! `GET /events`.
+
+use std::collections::VecDeque;
+
+use serde_json::{Value, json};
+
+use crate::harness::{TestApp, Wire};
+
+struct Listener {
+    wire: Wire,
+    events: VecDeque<Value>,
+}
+
+impl Listener {
+    fn open(app: &TestApp, query: &str) -> Self {
+        let mut wire = Wire::begin(app, &format!("GET /events{query}"), &[]);
+        let reply = wire.reply();
+        assert_eq!((reply.status, reply.header("content-type")), (200, Some("text/event-stream")));
+        Self { wire, events: VecDeque::new() }
+    }
+
+    fn next(&mut self) -> Value {
+        while self.events.is_empty() {
+            let text = String::from_utf8(self.wire.chunk().unwrap()).unwrap();
+            for (name, data) in text.split_terminator("\n\n").filter_map(|event| event.split_once("data: ")) {
+                let data: Value = serde_json::from_str(data).unwrap();
+                assert_eq!(name, if data["change"] == "reset" { "event: reset\n" } else { "" });
+                self.events.push_back(data);
+            }
+        }
+        self.events.pop_front().unwrap()
+    }
+}
+
+fn zone(id: &str) -> Value {
+    json!({"id": id, "polygon": [[0, 0], [1, 0], [0, 1]]})
+}
+
+#[test]
+fn a_listener_gets_a_reset_and_then_every_change_in_order() {
+    let app = TestApp::start();
+    app.post("/zones", &zone("old")).expect(201);
+    let (mut all, mut cave) = (Listener::open(&app, ""), Listener::open(&app, "?world=cave"));
+    app.delete("/zones/old").expect(204);
+    app.post("/zones?world=cave", &zone("pond")).expect(201);
+
+    let reset = json!({"revision": 1, "change": "reset"});
+    let delete = json!({"revision": 2, "world": "default", "id": "old", "change": "delete"});
+    let put = json!({"revision": 3, "world": "cave", "id": "pond", "change": "put"});
+    assert_eq!([&cave.next(), &cave.next()], [&reset, &put]);
+    assert_eq!([all.next(), all.next(), all.next()], [reset, delete, put]);
+}
+
+#[test]
+fn a_bulk_write_is_announced_whole() {
+    let app = TestApp::start();
+    let mut listener = Listener::open(&app, "");
+    listener.next();
+    let ids: Vec<_> = (0..300).map(|index| format!("{index:03}")).collect();
+    app.post("/zones", &json!({"zones": ids.iter().map(|id| zone(id)).collect::<Vec<_>>()})).expect(201);
+    for id in ids {
+        assert_eq!(listener.next()["id"], id);
+    }
+}
+
+#[test]
+fn a_stream_outlives_every_timeout() {
+    let flags = ["--header-timeout", "--body-timeout", "--reply-timeout", "--idle-timeout"].map(|flag| [flag, "0.25"]);
+    let app = TestApp::with_flags(flags.as_flattened());
+    let mut listener = Listener::open(&app, "");
+    listener.next();
+    assert_eq!(Wire::open(&app).line(), None);
+    assert_eq!(Wire::open(&app).line(), None);
+    app.post("/zones", &zone("pond")).expect(201);
+    assert_eq!(listener.next()["id"], "pond");
+}

@@ -1,0 +1,103 @@
+//! With its default flags, the server stays under 1 GiB whatever 64 clients send at once.
+//!
+//! The kernel's record of the peak resident size stands in for a cgroup, which needs root.
+
+use std::thread;
+
+use serde_json::json;
+
+use crate::harness::{TestApp, Wire, eventually};
+
+const CLIENTS: usize = 64;
+const CAP: u64 = 1 << 30;
+const BODY_LIMIT: usize = 64 << 20;
+
+fn peak_memory(app: &TestApp) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", app.pid())).expect("Linux's /proc");
+    let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() << 10
+}
+
+/// `start`, then `item` for as long as the limit allows, or up to `count` times and padded, then `end`.
+fn near_limit(start: &str, item: impl Fn(usize) -> String, count: usize, end: &str) -> Vec<u8> {
+    let mut body = start.as_bytes().to_vec();
+    for index in 0..count {
+        if body.len() > BODY_LIMIT - 1024 {
+            break;
+        }
+        body.extend(item(index).bytes().chain(*b","));
+    }
+    body.pop();
+    body.extend(end.bytes());
+    body.resize(BODY_LIMIT, b' ');
+    body
+}
+
+/// Every client sends the same request at once, and each must get `answer` or a 503.
+#[track_caller]
+fn survives(line: &str, body: &[u8], answer: &[u16]) {
+    let app = TestApp::start();
+    app.put("/zones/pond", &json!({"circle": {"center": [0, 0], "radius": 100}})).expect(201);
+    let call = || {
+        let mut wire = Wire::begin(&app, line, &[&format!("Content-Length: {}", body.len())]);
+        wire.send(body).unwrap();
+        let reply = wire.reply();
+        while reply.header("transfer-encoding").is_some() && wire.chunk().is_some() {}
+        assert!(reply.status == 503 || answer.contains(&reply.status), "{}: {:.300}", reply.status, reply.text());
+        reply.status
+    };
+    let statuses =
+        thread::scope(|scope| [(); CLIENTS].map(|()| scope.spawn(call)).map(|client| client.join().unwrap()));
+    let answered = statuses.iter().filter(|&&status| status != 503).count();
+    let peak = peak_memory(&app);
+    println!("{line}: {answered} answered, and a peak of {} MiB", peak >> 20);
+    assert!(answered > 0, "nobody was served");
+    assert!(peak < CAP, "the peak was {} MiB", peak >> 20);
+    eventually("the memory is given back", || app.metric("zonekeeper_in_flight_bytes") == Some(0.0));
+    assert_eq!(app.get("/zones/pond/contains?x=0&y=0").expect(200)["inside"], true);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn the_largest_samples() {
+    survives("GET /zones/pond/sample?n=1000000", b"", &[200]);
+    survives("GET /sample?n=1000000", b"", &[200]);
+    survives("GET /zones/pond/sample?n=100000&min_distance=0.3", b"", &[200]);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn the_largest_batches() {
+    let points = |count| near_limit("{\"points\":[", |_| "[1,2]".into(), count, "]}");
+    survives("POST /zones/pond/contains", &points(1_000_000), &[200]);
+    survives("POST /zones/pond/contains", &points(usize::MAX), &[413]);
+    survives("POST /zones/pond/contains?format=binary&dims=3", &vec![0; 24_000_000], &[200]);
+    survives("POST /locate", points(1_000_000).trim_ascii_end(), &[200]);
+    let moves = near_limit("{\"moves\":[", |_| "{\"to\":[1,2]}".into(), 1_000_000, "]}");
+    survives("POST /transitions", moves.trim_ascii_end(), &[200]);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn the_largest_zones() {
+    let vertex = |index: usize| {
+        let (sin, cos) = (index as f64 * std::f64::consts::TAU / 1e6).sin_cos();
+        format!("[{},{}]", (cos * 1e9).round(), (sin * 1e9).round())
+    };
+    let zone = near_limit("{\"polygon\":[", vertex, 1_000_000, "]}");
+    survives("PUT /zones/huge", zone.trim_ascii_end(), &[200, 201]);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn bodies_that_swell_when_parsed() {
+    let all = usize::MAX;
+    survives("POST /zones", &near_limit("{\"polygon\":[", |_| "[0,0]".into(), all, "]}"), &[413]);
+    survives("POST /zones", &near_limit("{\"paths\":[", |_| "[]".into(), all, "]}"), &[400, 413, 422]);
+    survives("POST /zones", &near_limit("{\"zones\":[", |_| "{}".into(), all, "]}"), &[400, 413]);
+    survives("PATCH /zones/pond", &near_limit("{\"properties\":{\"a\":[", |_| "0".into(), all, "]}}"), &[413]);
+    let collection = "{\"type\":\"FeatureCollection\",\"features\":[";
+    survives("POST /import", &near_limit(collection, |_| "{}".into(), all, "]}"), &[413, 422]);
+    let remembered = near_limit("{\"moves\":[{\"to\":[1,2],\"zones\":[", |_| "\"a\"".into(), all, "]}]}");
+    survives("POST /transitions", &remembered, &[200, 413]);
+}

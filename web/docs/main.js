@@ -1,0 +1,106 @@
+// Lists the spec's operations, each as a form that calls it.
+
+import { withFields } from "./fields.js";
+import { send } from "./send.js";
+import { alternatives, example, resolve, spec } from "./spec.js";
+import { make, paragraphs, prose } from "./text.js";
+
+/** @import { Operation, Parameter } from "./spec.js" */
+/** @import { Call } from "./send.js" */
+/** @typedef {{ parameter: Parameter, input: HTMLInputElement | HTMLSelectElement, isList: boolean }} Control */
+
+const key = /** @type {HTMLInputElement} */ (document.getElementById("key"));
+
+/**
+ * @param {Parameter} parameter
+ * @returns {Control}
+ */
+function control(parameter) {
+  const schemas = alternatives(parameter.schema ?? {});
+  const isList = schemas.some((schema) => schema.items);
+  const choices = schemas.flatMap((schema) => schema.enum ?? []).map(String);
+  const input = choices.length ? make("select", {}, ...["", ...choices].map((choice) => make("option", {}, choice))) : make("input", { spellcheck: false, placeholder: isList ? "one, another" : "" });
+  input.required = parameter.in === "path";
+  if (!isList) input.value = example(parameter);
+  return { parameter, input, isList };
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Control[]} controls
+ * @returns {Call}
+ */
+function call(method, path, controls) {
+  const query = new URLSearchParams();
+  /** @type {Record<string, string>} */
+  const headers = {};
+  for (const { parameter, input, isList } of controls.filter(({ input }) => input.value)) {
+    const { name } = parameter;
+    if (parameter.in === "path") path = path.replace(`{${name}}`, encodeURIComponent(input.value));
+    else if (parameter.in === "header") headers[name] = input.value;
+    else for (const value of isList ? input.value.split(/\s*,\s*/) : [input.value]) query.append(name, value);
+  }
+  // Relative to this page, so that it works behind a proxy that adds a prefix.
+  const url = new URL(`.${path}`, location.href);
+  url.search = query.toString();
+  return { method: method.toUpperCase(), url, headers, key: key.value.trim() };
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Operation} operation
+ * @returns {HTMLFormElement}
+ */
+function form(method, path, operation) {
+  const element = make("form", {}, ...paragraphs(operation.description));
+  const controls = (operation.parameters ?? []).map((parameter) => control(resolve(parameter)));
+  if (controls.length) element.append(make("h3", {}, "Parameters"));
+  for (const { parameter, input } of controls) {
+    const note = make("small", {}, ...prose(parameter.description));
+    element.append(make("label", { className: "parameter" }, make("code", {}, parameter.name), input, note));
+  }
+
+  const content = operation.requestBody?.content ?? {};
+  const media = content["application/json"] ?? Object.values(content)[0];
+  const body = media && make("textarea", { value: example(media), rows: 5, spellcheck: false, ariaLabel: "Body" });
+  if (body) element.append(make("h3", {}, "Body"), withFields(prose(operation.requestBody?.description ?? "Fields"), media.schema), body);
+
+  const result = make("div");
+  element.append(make("button", {}, "Send"), result, make("h3", {}, "Replies"));
+  for (const [status, declared] of Object.entries(operation.responses)) {
+    const reply = resolve(declared);
+    const schema = Object.entries(reply.content ?? {}).find(([type]) => type.endsWith("json"))?.[1].schema;
+    element.append(withFields([make("code", {}, `${status} `), ...prose(reply.description)], schema));
+  }
+
+  let latest = new AbortController();
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    latest.abort();
+    latest = new AbortController();
+    void send({ ...call(method, path, controls), ...(body && { body: body.value }) }, result, latest.signal);
+  });
+  return element;
+}
+
+/** Zones come first, since every other example needs one; operation comes last. */
+const rank = (/** @type {string} */ tag) => Number(tag === "operation") - Number(tag === "zones");
+
+/** @type {Map<string, HTMLElement[]>} */
+const sections = new Map();
+for (const [path, item] of Object.entries(spec.paths)) {
+  for (const [method, operation] of Object.entries(item)) {
+    const verb = make("span", { className: `method ${method}` }, method.toUpperCase());
+    const summary = make("summary", {}, make("code", {}, verb, path), ...prose(operation.summary));
+    const details = make("details", { className: "operation", id: operation.operationId }, summary, form(method, path, operation));
+    const tag = operation.tags?.[0] ?? "";
+    sections.set(tag, [...(sections.get(tag) ?? []), details]);
+  }
+}
+document.getElementById("version")?.append(spec.info.version);
+document.getElementById("operations")?.replaceChildren(
+  ...paragraphs(spec.info.description),
+  ...[...sections].sort(([a], [b]) => rank(a) - rank(b)).flatMap(([tag, operations]) => [make("h2", {}, tag), ...operations]),
+);
