@@ -5,9 +5,9 @@
 
 pub mod geometry;
 
-mod cli;
 mod area;
 mod atlas;
+mod cli;
 mod error;
 mod http;
 mod input;

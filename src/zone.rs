@@ -1,8 +1,10 @@
 //! The definition that users send, and the compiled zone that answers queries.
 
+mod batch;
 mod compile;
 mod definition;
 mod geojson;
+mod ground;
 mod height;
 mod names;
 mod patch;
@@ -26,6 +28,7 @@ pub use shape::{FillRule, Polygons, Shape};
 pub use summary::{Summary, WorldRing};
 pub use transform::{Scale, Transform};
 
+use self::ground::Ground;
 use self::surface::Surface;
 use crate::error::Result;
 use crate::geometry::{Budget, Location, Point, Region};
@@ -38,10 +41,7 @@ pub struct Zone {
 }
 
 struct Compiled {
-    region: Arc<Region>,
-    plane: Plane,
-    height: HeightRange,
-    surface: Surface,
+    ground: Ground,
     id: ZoneId,
     world: WorldName,
     priority: i64,
@@ -49,7 +49,6 @@ struct Compiled {
     name: Option<Box<str>>,
     source: Option<Box<str>>,
     source_object: Option<Box<str>>,
-    warnings: Box<[String]>,
     /// The only copy of the shape as it was sent, and of the properties, which come last in it.
     definition: Box<str>,
     properties_length: usize,
@@ -85,16 +84,21 @@ impl Zone {
     }
 
     pub fn plane(&self) -> Plane {
-        self.compiled.plane
+        self.compiled.ground.plane
     }
 
     /// In world coordinates.
     pub fn height(&self) -> HeightRange {
-        self.compiled.height
+        self.compiled.ground.height
     }
 
     pub fn region(&self) -> &Arc<Region> {
-        &self.compiled.region
+        &self.compiled.ground.region
+    }
+
+    /// Of the repaired outline.
+    pub fn vertex_count(&self) -> usize {
+        self.region().outline().vertices().len()
     }
 
     /// The store's revision at this zone's last change, or 0 if it was never stored.
@@ -128,25 +132,25 @@ impl Zone {
 
     /// Whether [`Self::place`] gives a height. It does for every point of a zone, or for none.
     pub fn has_heights(&self) -> bool {
-        !matches!(self.compiled.surface, Surface::Unknown)
+        !matches!(self.compiled.ground.surface, Surface::Unknown)
     }
 
     /// Whether heights differ from point to point, so that [`Self::place`] has to search for a triangle.
     pub fn is_sloped(&self) -> bool {
-        matches!(self.compiled.surface, Surface::Sloped(_))
+        matches!(self.compiled.ground.surface, Surface::Sloped(_))
     }
 
     /// A point of this zone, with the height that replies give it.
     #[inline]
     pub fn place(&self, point: Point, budget: &mut Budget) -> Result<Place> {
-        let height = self.compiled.surface.height_at(point, self.region(), budget)?;
+        let height = self.compiled.ground.surface.height_at(point, self.region(), budget)?;
         Ok(Place { point, height: height.map(|height| self.height().clamp(height)) })
     }
 
     /// The outline's vertices, ring after ring, as a reply gives them.
     pub fn vertices(&self) -> impl Iterator<Item = WorldPoint> {
         self.region().outline().vertices().iter().enumerate().map(|(index, &point)| {
-            let height = self.compiled.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
+            let height = self.compiled.ground.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
             self.plane().to_world(Place { point, height })
         })
     }

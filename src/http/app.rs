@@ -17,7 +17,7 @@ use crate::limits::Limits;
 use crate::store::Store;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
-const ON_THE_SPOT: usize = 16_384;
+pub(super) const ON_THE_SPOT: usize = 16_384;
 
 /// A handler's `State`. Cheap to clone.
 #[derive(Clone)]

@@ -24,16 +24,20 @@
 //! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. A route needs a key unless it
 //! declares `security(())`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
 
+mod contains;
 mod docs;
 mod events;
 mod operation;
+mod worlds;
+mod zones;
 
 use axum::Router;
 use axum::http::{Method, Uri};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use utoipa_axum::router::OpenApiRouter;
 
+use super::extract::{Params, PathId};
 use super::{App, spec};
 use crate::error::{Code, Error, Result};
 
@@ -56,9 +60,12 @@ pub const PAGE_FILES: &[&str] = &["/docs/{file}", "/map/{file}"];
 /// Every route, and the spec that describes them.
 pub fn all() -> (Router<App>, Value) {
     let resources = [
+        contains::router(),
         docs::router(),
         events::router(),
         operation::router(),
+        worlds::router(),
+        zones::router(),
         // One line for each resource.
     ];
     let (router, declared) =
@@ -76,14 +83,23 @@ async fn no_such_method(method: Method, uri: Uri) -> Error {
 
 /// The routes that games call most, whose handlers are called directly, without the router's allocations.
 #[derive(Clone, Copy)]
-pub enum Shortcut {}
+pub enum Shortcut {
+    Contains,
+}
 
 impl Shortcut {
-    pub fn of(_method: &str, _pattern: &str) -> Option<Self> {
-        None
+    pub fn of(method: &str, pattern: &str) -> Option<Self> {
+        match (method, pattern) {
+            ("GET", "/zones/{id}/contains") => Some(Self::Contains),
+            _ => None,
+        }
     }
 
-    pub async fn call(self, _app: &App, _uri: Uri) -> Result<Response> {
-        match self {}
+    pub async fn call(self, app: &App, uri: Uri) -> Result<Response> {
+        match self {
+            Self::Contains => {
+                Ok(contains::answer(app, &PathId::of(&uri)?.0, Params::of(&uri)?.0).await?.into_response())
+            }
+        }
     }
 }

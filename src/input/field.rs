@@ -43,6 +43,10 @@ impl<T> Field<T> {
         }
     }
 
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+
     pub fn is_set(&self) -> bool {
         matches!(self, Self::Set(_))
     }

@@ -1,41 +1,45 @@
 //! Checks a definition, and builds the zone that answers for it.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::sync::Arc;
 
-use super::shape::Rings;
-use super::surface::Surface;
-use super::{Compiled, Definition, HeightRange, Place, Transform, Zone, ZoneId};
+use super::ground::Ground;
+use super::{Compiled, Definition, Patch, Zone, ZoneId};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Budget, Outline, OutlineError, Polygon, Region};
-use crate::input;
+use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
 
-const MAX_WARNINGS: usize = 20;
+/// Reading or writing a definition takes about one step for this many bytes.
+const BYTES_PER_STEP: usize = 2;
 
 impl Zone {
     /// Fills in the id and the world where the definition has none. The zone's revision is 0.
     pub fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
+        let ground = Ground::new(&definition, limits, budget)?;
+        Self::assemble(definition, ground, budget)
+    }
+
+    /// This zone after a merge patch, which cannot rename it. A patch to its labels alone shares its geometry.
+    pub fn patched(&self, patch: Patch, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+        budget.spend(self.definition_json().len() / BYTES_PER_STEP)?;
+        let keeps_ground = !patch.touches_geometry();
+        let old = Definition::from_json(self.definition_json(), None)?;
+        let mut new = patch.apply(Some(old), Some(limits))?.with_id(self.id())?.in_world(Some(self.world()))?;
+        tidy_labels(&mut new, limits)?;
+        let ground = if keeps_ground { self.compiled.ground.clone() } else { Ground::new(&new, limits, budget)? };
+        Self::assemble(new, ground, budget)
+    }
+
+    fn assemble(mut definition: Definition, ground: Ground, budget: &mut Budget) -> Result<Self> {
         let named = || definition.name.as_deref().and_then(ZoneId::from_name);
         let id = definition.id.clone().or_else(named).unwrap_or_else(ZoneId::generate);
         let world = definition.world.clone().unwrap_or_default();
         (definition.id, definition.world) = (Some(id.clone()), Some(world.clone()));
-
-        let mut warnings = Warnings::default();
-        let (rings, height) = placed_rings(&definition, limits, &mut warnings)?;
-        let region = repaired_region(&definition, &rings, limits, &mut warnings, budget)?;
-        let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
-        let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Level);
-        let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);
-
         let json = serde_json::to_string(&definition).map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+        budget.spend(json.len() / BYTES_PER_STEP)?;
         let compiled = Compiled {
-            region: Arc::new(region),
-            plane: definition.plane.unwrap_or_default(),
-            height,
-            surface,
+            ground,
             id,
             world,
             priority: definition.priority,
@@ -43,7 +47,6 @@ impl Zone {
             name: definition.name.map(Into::into),
             source: definition.source.map(Into::into),
             source_object: definition.source_object.map(Into::into),
-            warnings: warnings.finish(),
             // A copy is of just the right size, where shrinking in place may keep the larger block.
             definition: json.as_str().into(),
             properties_length: definition.properties.json().len(),
@@ -66,109 +69,4 @@ fn tidy_labels(definition: &mut Definition, limits: &Limits) -> Result<()> {
         TEXT.check(tag.len()).map_err(|error| error.at(format!("tags[{index}]")))?;
     }
     properties.check_size(limits)
-}
-
-/// The shape's rings and the range of heights, in world coordinates.
-fn placed_rings(definition: &Definition, limits: &Limits, warnings: &mut Warnings) -> Result<(Rings, HeightRange)> {
-    let Definition { shape, transform, height, .. } = definition;
-    let plane = definition.plane.unwrap_or_default();
-    let mut rings = shape.rings(plane, limits, &mut |warning| warnings.add(warning))?;
-    let is_closed = |ring: &[Place]| ring.first().map(|place| place.point) == ring.last().map(|place| place.point);
-    let vertices = rings.groups.iter().flatten().map(|ring| ring.len() - usize::from(is_closed(ring))).sum();
-    limits.vertices.check(vertices).map_err(|error| error.at(shape.field()))?;
-
-    if let (Some(min), Some(max)) = (height.min, height.max)
-        && min > max
-    {
-        return Err(Error::invalid("height", format!("height.min is {min}, which is above height.max, {max}")));
-    }
-    check_coordinates("height", &[], *height)?;
-    check_coordinates(shape.field(), &rings.groups, HeightRange::default())?;
-    // With no transform, even the sign of a zero is kept.
-    if *transform == Transform::default() {
-        return Ok((rings, *height));
-    }
-    let placement = transform.placement(plane);
-    rings.groups.iter_mut().flatten().flatten().for_each(|place| *place = placement.apply(*place));
-    let height = placement.apply_to_range(*height);
-    check_coordinates("transform", &rings.groups, height)?;
-    Ok((rings, height))
-}
-
-fn check_coordinates(field: &str, groups: &[Vec<Vec<Place>>], height: HeightRange) -> Result<()> {
-    let vertices =
-        groups.iter().flatten().flatten().flat_map(|place| [Some(place.point.x), Some(place.point.y), place.height]);
-    let checked =
-        vertices.chain([height.min, height.max]).flatten().try_for_each(|value| input::coordinate(value).map(drop));
-    checked.map_err(|error| Error::invalid(field, format!("{field}: {error}")))
-}
-
-fn repaired_region(
-    definition: &Definition,
-    rings: &Rings,
-    limits: &Limits,
-    warnings: &mut Warnings,
-    budget: &mut Budget,
-) -> Result<Region> {
-    let points = |ring: &Vec<Place>| ring.iter().map(|place| place.point).collect();
-    let shape = match rings.fill {
-        Some(fill) => geometry::Shape::Paths(rings.groups.iter().flatten().map(points).collect(), fill),
-        None => {
-            let polygons = rings.groups.iter().filter_map(|polygon| polygon.split_first());
-            let polygon =
-                |(outer, holes): (_, &[_])| Polygon { outer: points(outer), holes: holes.iter().map(points).collect() };
-            geometry::Shape::Polygons(polygons.map(polygon).collect())
-        }
-    };
-    let region = Outline::repair(&shape, limits.crossings.max, budget).and_then(|(outline, repairs)| {
-        drop(shape);
-        repairs.iter().for_each(|repair| warnings.add(format_args!("{repair}")));
-        Region::new(outline, budget)
-    });
-    let field = definition.shape.field();
-    region.map_err(|cause| match cause {
-        OutlineError::NoArea => no_area(definition, rings, warnings),
-        OutlineError::TooManyCrossings => limits.crossings.exceeded().at(field),
-        OutlineError::Exhausted(cause) => Error::from(cause).at(field),
-        OutlineError::OutOfRange => Error::invalid(field, format!("{field}: {cause}")),
-    })
-}
-
-fn no_area(definition: &Definition, rings: &Rings, warnings: &Warnings) -> Error {
-    let mut heights = rings.groups.iter().flatten().flatten().map(|place| place.height);
-    let first = heights.next();
-    let advice = if heights.any(|height| Some(height) != first) {
-        format!("it stands upright in the {} plane, so check `plane`", definition.plane.unwrap_or_default())
-    } else if let (None, Some(warning)) = (first, warnings.texts.first()) {
-        warning.clone()
-    } else if definition.transform.scale.is_some() {
-        "check that no scale is 0, that its points are not all on one line, and that holes do not cover it".to_owned()
-    } else {
-        "check that its points are not all on one line, and that holes do not cover it".to_owned()
-    };
-    let field = definition.shape.field();
-    Error::new(Code::InvalidGeometry, format!("{field} has no area; {advice}")).at(field)
-}
-
-#[derive(Default)]
-struct Warnings {
-    texts: Vec<String>,
-    count: usize,
-}
-
-impl Warnings {
-    fn add(&mut self, text: fmt::Arguments) {
-        self.count += 1;
-        if self.count <= MAX_WARNINGS {
-            self.texts.push(text.to_string());
-        }
-    }
-
-    fn finish(mut self) -> Box<[String]> {
-        if self.count > MAX_WARNINGS {
-            self.texts.pop();
-            self.texts.push(format!("and {} more warnings", self.count - self.texts.len()));
-        }
-        self.texts.into()
-    }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::{HeightRange, Patch, Plane, Properties, Shape, Transform, WorldName, ZoneId};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::input;
 use crate::limits::Limits;
 
@@ -51,25 +51,14 @@ impl Definition {
 
     /// Puts the definition in the world that its request names, unless it names another itself.
     pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
-        agree("world", "the world parameter", &mut self.world, world).map(|()| self)
+        self.world = WorldName::agreed(self.world, world)?;
+        Ok(self)
     }
 
     /// Gives the definition the id in its request's path, unless it has another itself.
     pub fn with_id(mut self, id: &ZoneId) -> Result<Self> {
-        agree("id", "the id in the path", &mut self.id, Some(id)).map(|()| self)
-    }
-}
-
-fn agree<T>(field: &str, origin: &str, own: &mut Option<T>, given: Option<&T>) -> Result<()>
-where
-    T: Clone + PartialEq + std::fmt::Display,
-{
-    let Some(given) = given else { return Ok(()) };
-    match own.get_or_insert_with(|| given.clone()) {
-        own if own == given => Ok(()),
-        own => {
-            Err(Error::invalid(field, format!("{field} is \"{own}\", but {origin} is \"{given}\"; make them agree")))
-        }
+        self.id = ZoneId::agreed(self.id, Some(id))?;
+        Ok(self)
     }
 }
 
@@ -83,7 +72,7 @@ impl<'a> Definitions<'a> {
 
         if json.trim_ascii_start().starts_with('[') {
             let detail = r#"the body is a list; send one zone as {"polygon": […]}, or several as {"zones": […]}"#;
-            return Err(Error::new(crate::error::Code::InvalidRequest, detail));
+            return Err(Error::new(Code::InvalidRequest, detail));
         } else if !input::has_field(json, "zones") {
             return Ok(Self::One(json));
         }

@@ -38,6 +38,10 @@ fn check(field: &str, text: &str) -> Result<()> {
     ))
 }
 
+fn disagreement(field: &str, in_body: &str, in_url: &str) -> Error {
+    Error::invalid(field, format!("{field} is \"{in_body}\" in the body, but \"{in_url}\" in the URL; make them agree"))
+}
+
 macro_rules! name {
     ($(#[$doc:meta])* $name:ident, $field:literal, $example:literal) => {
         $(#[$doc])*
@@ -49,6 +53,14 @@ macro_rules! name {
         impl $name {
             pub fn parse(text: &str) -> Result<Self> {
                 check($field, text).map(|()| Self(text.into()))
+            }
+
+            /// The name that a request gives in its body, in its URL, or the same in both.
+            pub fn agreed(in_body: Option<Self>, in_url: Option<&Self>) -> Result<Option<Self>> {
+                match (in_body, in_url) {
+                    (Some(in_body), Some(in_url)) if in_body != *in_url => Err(disagreement($field, &in_body.0, &in_url.0)),
+                    (in_body, _) => Ok(in_body.or_else(|| in_url.cloned())),
+                }
             }
 
             pub fn as_str(&self) -> &str {
@@ -116,6 +128,11 @@ impl ZoneId {
 impl WorldName {
     /// The world of a request that names none.
     pub const DEFAULT: &str = "default";
+
+    /// The world that a request means, without building a name for the default one.
+    pub fn or_default(world: &Option<Self>) -> &str {
+        world.as_ref().map_or(Self::DEFAULT, Self::as_str)
+    }
 }
 
 impl Default for WorldName {

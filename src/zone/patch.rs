@@ -121,6 +121,14 @@ impl Patch {
         })
     }
 
+    /// Whether it could change where the zone is, and not only its labels.
+    pub(super) fn touches_geometry(&self) -> bool {
+        let Self { polygon, holes, paths, fill, geometry, wkt, rect, circle, transform, plane, height, .. } = self;
+        let rings = polygon.is_missing() && holes.is_missing() && paths.is_missing() && fill.is_missing();
+        let other_shapes = geometry.is_missing() && wkt.is_missing() && rect.is_missing() && circle.is_missing();
+        !(rings && other_shapes && transform.is_missing() && plane.is_missing() && height.is_missing())
+    }
+
     /// The field that gives the shape after this patch.
     fn shape_field(&self, old: Option<&Shape>) -> Result<&'static str> {
         let fields = [

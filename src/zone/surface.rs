@@ -4,6 +4,7 @@ use super::Place;
 use crate::error::Result;
 use crate::geometry::{Bounds, BoxTree, Budget, Point, Region};
 
+#[derive(Clone)]
 pub(super) enum Surface {
     Unknown,
     Level(f64),

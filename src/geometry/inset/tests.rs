@@ -85,7 +85,11 @@ fn ragged_holed_and_self_crossing_shapes_keep_within_one_percent() {
 #[test]
 fn a_dense_forest_of_holes_is_inset_in_stages() {
     let mut paths = vec![rectangle(-30.0, -30.0, 60.0, 60.0)];
-    paths.extend((0..900).map(|tree| (f64::from(tree % 30), f64::from(tree / 30))).map(|(x, y)| rectangle(x, y, x + 0.1, y + 0.1)));
+    paths.extend(
+        (0..900)
+            .map(|tree| (f64::from(tree % 30), f64::from(tree / 30)))
+            .map(|(x, y)| rectangle(x, y, x + 0.1, y + 0.1)),
+    );
     let forest = outline(paths);
     assert_eq!(checked_inset(&forest, 10.0).rings().count(), 2);
     assert!(forest.inset(10.0, &mut Budget::new(50_000_000)).is_ok());

@@ -1,0 +1,140 @@
+//! The space that a zone takes up: its shape, placed in the world and repaired.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::shape::Rings;
+use super::surface::Surface;
+use super::{Definition, HeightRange, Place, Plane, Transform};
+use crate::error::{Code, Error, Result};
+use crate::geometry::{self, Budget, Outline, OutlineError, Polygon, Region};
+use crate::input;
+use crate::limits::Limits;
+
+const MAX_WARNINGS: usize = 20;
+
+#[derive(Clone)]
+pub(super) struct Ground {
+    pub(super) region: Arc<Region>,
+    pub(super) plane: Plane,
+    pub(super) height: HeightRange,
+    pub(super) surface: Surface,
+    pub(super) warnings: Box<[String]>,
+}
+
+impl Ground {
+    pub(super) fn new(definition: &Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+        let mut warnings = Warnings::default();
+        let (rings, height) = placed_rings(definition, limits, &mut warnings)?;
+        let region = Arc::new(repaired_region(definition, &rings, limits, &mut warnings, budget)?);
+        let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
+        let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Level);
+        let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);
+        Ok(Self { region, plane: definition.plane.unwrap_or_default(), height, surface, warnings: warnings.finish() })
+    }
+}
+
+/// The shape's rings and the range of heights, in world coordinates.
+fn placed_rings(definition: &Definition, limits: &Limits, warnings: &mut Warnings) -> Result<(Rings, HeightRange)> {
+    let Definition { shape, transform, height, .. } = definition;
+    let plane = definition.plane.unwrap_or_default();
+    let mut rings = shape.rings(plane, limits, &mut |warning| warnings.add(warning))?;
+    let is_closed = |ring: &[Place]| ring.first().map(|place| place.point) == ring.last().map(|place| place.point);
+    let vertices = rings.groups.iter().flatten().map(|ring| ring.len() - usize::from(is_closed(ring))).sum();
+    limits.vertices.check(vertices).map_err(|error| error.at(shape.field()))?;
+
+    if let (Some(min), Some(max)) = (height.min, height.max)
+        && min > max
+    {
+        return Err(Error::invalid("height", format!("height.min is {min}, which is above height.max, {max}")));
+    }
+    check_coordinates("height", &[], *height)?;
+    check_coordinates(shape.field(), &rings.groups, HeightRange::default())?;
+    // With no transform, even the sign of a zero is kept.
+    if *transform == Transform::default() {
+        return Ok((rings, *height));
+    }
+    let placement = transform.placement(plane);
+    rings.groups.iter_mut().flatten().flatten().for_each(|place| *place = placement.apply(*place));
+    let height = placement.apply_to_range(*height);
+    check_coordinates("transform", &rings.groups, height)?;
+    Ok((rings, height))
+}
+
+fn check_coordinates(field: &str, groups: &[Vec<Vec<Place>>], height: HeightRange) -> Result<()> {
+    let vertices =
+        groups.iter().flatten().flatten().flat_map(|place| [Some(place.point.x), Some(place.point.y), place.height]);
+    let checked =
+        vertices.chain([height.min, height.max]).flatten().try_for_each(|value| input::coordinate(value).map(drop));
+    checked.map_err(|error| Error::invalid(field, format!("{field}: {error}")))
+}
+
+fn repaired_region(
+    definition: &Definition,
+    rings: &Rings,
+    limits: &Limits,
+    warnings: &mut Warnings,
+    budget: &mut Budget,
+) -> Result<Region> {
+    let points = |ring: &Vec<Place>| ring.iter().map(|place| place.point).collect();
+    let shape = match rings.fill {
+        Some(fill) => geometry::Shape::Paths(rings.groups.iter().flatten().map(points).collect(), fill),
+        None => {
+            let polygons = rings.groups.iter().filter_map(|polygon| polygon.split_first());
+            let polygon =
+                |(outer, holes): (_, &[_])| Polygon { outer: points(outer), holes: holes.iter().map(points).collect() };
+            geometry::Shape::Polygons(polygons.map(polygon).collect())
+        }
+    };
+    let region = Outline::repair(&shape, limits.crossings.max, budget).and_then(|(outline, repairs)| {
+        drop(shape);
+        repairs.iter().for_each(|repair| warnings.add(format_args!("{repair}")));
+        Region::new(outline, budget)
+    });
+    let field = definition.shape.field();
+    region.map_err(|cause| match cause {
+        OutlineError::NoArea => no_area(definition, rings, warnings),
+        OutlineError::TooManyCrossings => limits.crossings.exceeded().at(field),
+        OutlineError::Exhausted(cause) => Error::from(cause).at(field),
+        OutlineError::OutOfRange => Error::invalid(field, format!("{field}: {cause}")),
+    })
+}
+
+fn no_area(definition: &Definition, rings: &Rings, warnings: &Warnings) -> Error {
+    let mut heights = rings.groups.iter().flatten().flatten().map(|place| place.height);
+    let first = heights.next();
+    let advice = if heights.any(|height| Some(height) != first) {
+        format!("it stands upright in the {} plane, so check `plane`", definition.plane.unwrap_or_default())
+    } else if let (None, Some(warning)) = (first, warnings.texts.first()) {
+        warning.clone()
+    } else if definition.transform.scale.is_some() {
+        "check that no scale is 0, that its points are not all on one line, and that holes do not cover it".to_owned()
+    } else {
+        "check that its points are not all on one line, and that holes do not cover it".to_owned()
+    };
+    let field = definition.shape.field();
+    Error::new(Code::InvalidGeometry, format!("{field} has no area; {advice}")).at(field)
+}
+
+#[derive(Default)]
+struct Warnings {
+    texts: Vec<String>,
+    count: usize,
+}
+
+impl Warnings {
+    fn add(&mut self, text: fmt::Arguments) {
+        self.count += 1;
+        if self.count <= MAX_WARNINGS {
+            self.texts.push(text.to_string());
+        }
+    }
+
+    fn finish(mut self) -> Box<[String]> {
+        if self.count > MAX_WARNINGS {
+            self.texts.pop();
+            self.texts.push(format!("and {} more warnings", self.count - self.texts.len()));
+        }
+        self.texts.into()
+    }
+}
