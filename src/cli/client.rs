@@ -36,6 +36,7 @@ impl Client {
         let url = flags.url.unwrap_or_else(|| local_server().to_string());
         let url = if url.contains("://") { url } else { format!("http://{url}") };
         let uri: Uri = url.parse().map_err(|cause| format!("--url is not a URL: {cause}"))?;
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far smaller than its successor")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let mut config = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())

@@ -13,7 +13,7 @@ mod call;
 mod spec;
 mod wire;
 
-pub use app::{PATIENCE, TestApp, eventually};
+pub use app::{TestApp, eventually};
 pub use call::Reply;
 pub use spec::{operations, resolve, spec, validator};
 pub use wire::Wire;
