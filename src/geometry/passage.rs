@@ -138,7 +138,7 @@ impl Count {
         }
         let at = |point: Point, z: f64| Coord3D { x: point.x, y: point.y, z };
         let (a, b) = (at(self.a, self.span.start), at(self.b, self.span.end));
-        robust::orient3d(at(left, level), at(right, level), b, a).partial_cmp(&0.0).unwrap_or(Equal)
+        robust::orient3d(at(left, level), at(right, level), a, b).partial_cmp(&0.0).unwrap_or(Equal)
     }
 
     fn vertex(&mut self, vertex: Point, change: i64) {

@@ -1,0 +1,63 @@
+//! The questions that a game asks each tick, about all of a world's zones at once.
+
+mod draft;
+mod locate;
+mod transitions;
+
+use std::sync::Arc;
+
+use axum::response::Response;
+use utoipa_axum::router::OpenApiRouter;
+
+use self::draft::Draft;
+use crate::atlas::{Atlas, World};
+use crate::error::{Error, Result};
+use crate::geometry::{Budget, Exhausted};
+use crate::http::App;
+use crate::http::app::ON_THE_SPOT;
+use crate::input::Position;
+use crate::limits::Limits;
+use crate::zone::{Place, Plane};
+
+pub fn router() -> OpenApiRouter<App> {
+    locate::router().merge(transitions::router())
+}
+
+/// Replies with what `question`, whose body has `body_bytes`, makes of one snapshot.
+///
+/// Even one point may lie in a million zones, and only asking tells. So a short question is tried on the spot with
+/// a small budget, and asked again as a heavy job if that runs out.
+async fn answer<F>(app: &App, body_bytes: usize, question: F) -> Result<Response>
+where
+    F: Fn(&Atlas, &Limits, &mut Budget) -> Result<Draft> + Send + 'static,
+{
+    let attempt = (body_bytes <= ON_THE_SPOT).then(|| {
+        question(&app.store.snapshot(), &app.limits, &mut Budget::new(ON_THE_SPOT.min(app.limits.work.max) as u64))
+    });
+    let draft = match attempt {
+        Some(Ok(draft)) => draft,
+        Some(Err(error)) if error != Exhausted::Work.into() => return Err(error),
+        _ => {
+            let (atlas, limits) = (Arc::clone(&app.store.snapshot()), app.limits.clone());
+            app.run(usize::MAX, move |budget| question(&atlas, &limits, budget)).await?
+        }
+    };
+    draft.send(app).await
+}
+
+/// Reads `position` in the plane of `world`. A world with no zones has none yet, so any that fits will do.
+#[inline]
+fn resolve(world: Option<&World>, position: &Position) -> Result<Place> {
+    let fitting = || [Plane::Xz, Plane::Yz].into_iter().find(|plane| plane.resolve(position).is_ok());
+    world.map(World::plane).or_else(fitting).unwrap_or_default().resolve(position)
+}
+
+/// An option that a `POST` may give in its query string or in its body.
+fn either<T: PartialEq>(name: &str, query: Option<T>, body: Option<T>) -> Result<Option<T>> {
+    match (query, body) {
+        (Some(query), Some(body)) if query != body => {
+            Err(Error::invalid(name, format!("the query string and the body disagree about {name}; give it once")))
+        }
+        (query, body) => Ok(query.or(body)),
+    }
+}
