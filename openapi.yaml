@@ -89,6 +89,153 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /locate:
+    get:
+      tags:
+      - tracking
+      summary: Find the zones that hold a point
+      operationId: locate_point
+      parameters:
+      - name: x
+        in: query
+        description: The two axes of the world's plane are required. The third is the height.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 1.5
+      - name: y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 2
+      - name: z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: tag
+        in: query
+        description: Only zones with this tag. It may repeat, for zones with any of them.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: The most zones to name. 1 gives a shared boundary one owner.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: details
+        in: query
+        description: 'Adds `details`: the summary of each zone named.'
+        required: false
+        schema:
+          type: boolean
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The zones.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Located'
+              example:
+                zones:
+                - pond
+                - meadow
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - tracking
+      summary: Find the zones that hold each of many points
+      description: All the points are answered from one snapshot.
+      operationId: locate_points
+      parameters:
+      - name: tag
+        in: query
+        description: Adds to the body's `tag`.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: details
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: boolean
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LocateRequest'
+            example:
+              points:
+              - - 1
+                - 1
+              - x: 20
+                y: 1
+        required: true
+      responses:
+        '200':
+          description: The zones of each point.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LocateReply'
+              example:
+                results:
+                - zones:
+                  - pond
+                  - meadow
+                - zones: []
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /metrics:
     get:
       tags:
@@ -159,8 +306,1013 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /transitions:
+    post:
+      tags:
+      - tracking
+      summary: Find who entered, left or crossed which zones
+      description: |-
+        The server keeps nothing between calls: send each mover's `zones` back with its next move. All the moves are
+        answered from one snapshot.
+      operationId: track_moves
+      parameters:
+      - name: tag
+        in: query
+        description: Adds to the body's `tag`.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exit_margin
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: number
+          format: double
+          minimum: 0
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TransitionsRequest'
+            example:
+              exit_margin: 0.5
+              moves:
+              - id: cat
+                from:
+                - 1
+                - 1
+                to:
+                - 20
+                - 1
+                zones:
+                - pond
+        required: true
+      responses:
+        '200':
+          description: What each move changed.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TransitionsReply'
+              example:
+                results:
+                - id: cat
+                  zones:
+                  - meadow
+                  entered:
+                  - meadow
+                  left:
+                  - pond
+                  crossed:
+                  - bridge
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /worlds:
+    get:
+      tags:
+      - zones
+      summary: List the worlds
+      description: A world exists for as long as it has a zone.
+      operationId: list_worlds
+      responses:
+        '200':
+          description: Every world, by name.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorldList'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      parameters:
+      - $ref: '#/components/parameters/MinRevision'
+  /zones:
+    get:
+      tags:
+      - zones
+      summary: List zones
+      description: They come in order of id. A page that would be very large ends before `limit`, so go on until `next` is absent.
+      operationId: list_zones
+      parameters:
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - name: tag
+        in: query
+        description: 'Only zones with this tag. It may repeat: any of them.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: The most zones on the page. The default is 1,000.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+        example: 100
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: rings
+        in: query
+        description: Adds each zone's outline.
+        required: false
+        schema:
+          type: boolean
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: A page of summaries.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ZonePage'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - zones
+      summary: Create zones
+      description: The body is one definition, or `{"zones":[…]}`, which creates all of them or none.
+      operationId: create_zones
+      parameters:
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewZones'
+            example:
+              id: pond
+              polygon:
+              - - 0
+                - 0
+              - - 10
+                - 0
+              - - 10
+                - 10
+              - - 0
+                - 10
+              holes:
+              - - - 4
+                  - 4
+                - - 6
+                  - 4
+                - - 6
+                  - 6
+                - - 4
+                  - 6
+              tags:
+              - water
+        required: true
+      responses:
+        '201':
+          description: Created.
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For one zone, its revision.
+            Location:
+              schema:
+                type: string
+              description: For one zone, where it is.
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Created'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`zone_exists`, or `plane_mismatch`: the world''s zones are in another plane.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    delete:
+      tags:
+      - zones
+      summary: Delete a world, or the zones with a tag
+      description: It needs `world` or `tag` spelled out.
+      operationId: delete_zones
+      parameters:
+      - name: world
+        in: query
+        description: With no `tag`, the whole of this world is deleted.
+        required: false
+        schema:
+          type: string
+        example: match-42
+      - name: tag
+        in: query
+        description: 'Only zones with this tag. It may repeat: any of them.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: How many zones were deleted.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Deleted'
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '412':
+          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}:
+    get:
+      tags:
+      - zones
+      summary: Read a zone
+      operationId: get_zone
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - name: rings
+        in: query
+        description: Adds the zone's outline.
+        required: false
+        schema:
+          type: boolean
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The summary, with `definition`.
+          headers:
+            ETag:
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    put:
+      tags:
+      - zones
+      summary: Create or replace a zone
+      description: Writing the definition that is already there changes no revision.
+      operationId: put_zone
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: Write only if the zone has this `ETag`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*` writes only if the zone is new.'
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Definition'
+            example:
+              id: pond
+              polygon:
+              - - 0
+                - 0
+              - - 10
+                - 0
+              - - 10
+                - 10
+              - - 0
+                - 10
+              holes:
+              - - - 4
+                  - 4
+                - - 6
+                  - 4
+                - - 6
+                  - 6
+                - - 4
+                  - 6
+              tags:
+              - water
+        required: true
+      responses:
+        '200':
+          description: Replaced.
+          headers:
+            ETag:
+              schema:
+                type: string
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '201':
+          description: Created.
+          headers:
+            ETag:
+              schema:
+                type: string
+            Location:
+              schema:
+                type: string
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`plane_mismatch`: the world''s other zones are in another plane.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: the zone is not as the request''s headers require.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    delete:
+      tags:
+      - zones
+      summary: Delete a zone
+      operationId: delete_zone
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: Delete only if the zone has this `ETag`.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '204':
+          description: Deleted.
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '412':
+          description: '`revision_mismatch`: the zone is not as the request''s headers require.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    patch:
+      tags:
+      - zones
+      summary: Change part of a zone
+      description: |-
+        The body is a JSON merge patch of the definition: `null` removes a field, and objects merge member by member.
+        A shape of another kind replaces the old one. Patches that race are applied one after the other.
+      operationId: patch_zone
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - name: If-Match
+        in: header
+        description: Write only if the zone has this `ETag`.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Definition'
+            example:
+              transform:
+                position:
+                  x: 100
+                  y: 50
+        required: true
+      responses:
+        '200':
+          description: Changed.
+          headers:
+            ETag:
+              schema:
+                type: string
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`plane_mismatch`: the world''s other zones are in another plane.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: the zone is not as the request''s headers require.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/contains:
+    get:
+      tags:
+      - queries
+      summary: Test one point
+      description: The answer is exact, with no tolerance, for the rings that `/mesh` returns.
+      operationId: test_point
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: x
+        in: query
+        description: The two axes of the zone's plane are required. The third is the height.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 1.5
+      - name: y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 2
+      - name: z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: method
+        in: query
+        description: '`angle` sums the angles that the edges span as seen from the point. It gives the same answer, more slowly.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - grid
+          - angle
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: Where the point lies.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Containment'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - queries
+      summary: Test many points
+      operationId: test_points
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: format
+        in: query
+        description: 'With `binary`, the body is packed little-endian numbers, and the reply is one byte for each point: 1 or 0.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - binary
+      - name: precision
+        in: query
+        description: The size of a packed number. The default is `f64`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - f64
+          - f32
+      - name: dims
+        in: query
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: method
+        in: query
+        description: '`angle` is for single points only.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - grid
+          - angle
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ContainsRequest'
+            example:
+              points:
+              - - 1
+                - 1
+              - x: 5
+                y: 5
+          application/octet-stream: {}
+        required: true
+      responses:
+        '200':
+          description: Whether each point is inside or on the boundary.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ContainsReply'
+            application/octet-stream: {}
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/mesh:
+    get:
+      tags:
+      - zones
+      summary: Read a zone's outline and triangles
+      description: They are in world coordinates.
+      operationId: get_mesh
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The mesh.
+          headers:
+            ETag:
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Mesh'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
 components:
   schemas:
+    Circle:
+      type: object
+      description: A regular polygon inscribed in a circle.
+      properties:
+        center:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+            description: The default is the origin.
+          - type: 'null'
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+        segments:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: From 3 to 4,096. The default is 128.
+          minimum: 0
+    Containment:
+      type: object
+      required:
+      - inside
+      - location
+      properties:
+        angle:
+          type: number
+          format: double
+          description: 'With `method=angle`, the size of the sum in degrees: 360 inside, 0 outside. Absent on the boundary.'
+        inside:
+          type: boolean
+          description: True on the boundary too.
+        location:
+          type: string
+          description: '`interior`, `boundary` or `exterior`.'
+      examples:
+      - inside: true
+        location: interior
+    ContainsReply:
+      type: object
+      required:
+      - inside
+      properties:
+        inside:
+          type: array
+          items:
+            type: boolean
+          description: One answer for each point, in order.
+      examples:
+      - inside:
+        - true
+        - false
+    ContainsRequest:
+      type: object
+      required:
+      - points
+      properties:
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/Position'
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    Created:
+      oneOf:
+      - $ref: '#/components/schemas/Summary'
+      - type: object
+        required:
+        - zones
+        properties:
+          zones:
+            type: array
+            items:
+              $ref: '#/components/schemas/Summary'
+      description: The summary; for `{"zones":[…]}`, the summaries in the same order.
+    Definition:
+      type: object
+      description: |-
+        What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect` or `circle`.
+        `null`, `""` and `[]` mean absent.
+      properties:
+        circle:
+          oneOf:
+          - $ref: '#/components/schemas/Circle'
+          - type: 'null'
+        fill:
+          oneOf:
+          - $ref: '#/components/schemas/FillRule'
+          - type: 'null'
+        geometry:
+          type:
+          - object
+          - 'null'
+          description: A GeoJSON Polygon, MultiPolygon or collection of them.
+        height:
+          oneOf:
+          - $ref: '#/components/schemas/HeightRange'
+          - type: 'null'
+        holes:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Ring'
+        id:
+          oneOf:
+          - $ref: '#/components/schemas/ZoneId'
+            description: If absent, it is made from `name`, or generated.
+          - type: 'null'
+        name:
+          type:
+          - string
+          - 'null'
+          description: Free text, up to 1 KiB.
+        paths:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Ring'
+          description: Rings that are combined by `fill`.
+        plane:
+          oneOf:
+          - $ref: '#/components/schemas/Plane'
+          - type: 'null'
+        polygon:
+          oneOf:
+          - $ref: '#/components/schemas/Ring'
+            description: What this ring winds around, less what any hole winds around. It may also be called `points` or `vertices`.
+          - type: 'null'
+        priority:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Where zones overlap, the highest comes first. The default is 0.
+        properties:
+          type:
+          - object
+          - 'null'
+          description: Any JSON object, returned as given.
+        rect:
+          oneOf:
+          - $ref: '#/components/schemas/Rect'
+          - type: 'null'
+        source:
+          type:
+          - string
+          - 'null'
+          description: The file that the zone came from.
+        source_object:
+          type:
+          - string
+          - 'null'
+          description: 'The object in that file: the editor''s id or node path.'
+        tags:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        transform:
+          oneOf:
+          - $ref: '#/components/schemas/Transform'
+          - type: 'null'
+        wkt:
+          type:
+          - string
+          - 'null'
+          description: A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    Deleted:
+      type: object
+      required:
+      - deleted
+      properties:
+        deleted:
+          type: integer
+          minimum: 0
+      examples:
+      - deleted: 3
+    FillRule:
+      type: string
+      description: 'Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.'
+      enum:
+      - evenodd
+      - nonzero
     Health:
       type: object
       required:
@@ -173,6 +1325,192 @@ components:
         version:
           type: string
           description: The release of zonekeeper.
+    HeightRange:
+      type: object
+      description: The heights, inclusive, between which the zone holds a point that gives one.
+      properties:
+        max:
+          type:
+          - number
+          - 'null'
+          format: double
+        min:
+          type:
+          - number
+          - 'null'
+          format: double
+    LocateReply:
+      type: object
+      required:
+      - results
+      properties:
+        details:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+          description: 'With `details=true`: each zone named, once.'
+        results:
+          type: array
+          items:
+            type: object
+            required:
+            - zones
+            properties:
+              zones:
+                type: array
+                items:
+                  type: string
+                description: Ids, by priority (highest first), then by area (smallest first), then by id.
+          description: One for each point, in order.
+    LocateRequest:
+      type: object
+      required:
+      - points
+      properties:
+        details:
+          type:
+          - boolean
+          - 'null'
+          description: 'Adds `details`: the summary of each zone named, once.'
+        limit:
+          type:
+          - integer
+          - 'null'
+          description: The most zones to name for each point. 1 gives a shared boundary one owner.
+          minimum: 1
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/Position'
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags.
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    Located:
+      type: object
+      required:
+      - zones
+      properties:
+        details:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+          description: 'With `details=true`: each zone named, once.'
+        zones:
+          type: array
+          items:
+            type: string
+          description: Ids, by priority (highest first), then by area (smallest first), then by id.
+    Mesh:
+      type: object
+      required:
+      - rings
+      - vertices
+      - triangles
+      properties:
+        rings:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldRing'
+          description: The repaired outline. Each ring has the interior on its left, in the plane's axes.
+        triangles:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Three indices into `vertices` for each triangle, counter-clockwise in the plane's axes.
+        vertices:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+          description: The points of all rings, in order.
+      examples:
+      - rings:
+        - hole: false
+          points:
+          - x: 0
+            y: 0
+          - x: 4
+            y: 0
+          - x: 0
+            y: 4
+        vertices:
+        - x: 0
+          y: 0
+        - x: 4
+          y: 0
+        - x: 0
+          y: 4
+        triangles:
+        - 0
+        - 1
+        - 2
+    MoveRequest:
+      type: object
+      required:
+      - to
+      properties:
+        from:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+            description: Where the step began. Leave it out for a teleport, which crosses nothing.
+          - type: 'null'
+        id:
+          type:
+          - string
+          - number
+          description: The caller's name for the mover, echoed as it was sent.
+        to:
+          $ref: '#/components/schemas/Position'
+        zones:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: 'The last reply''s `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.'
+    NewZones:
+      anyOf:
+      - $ref: '#/components/schemas/Definition'
+      - type: object
+        required:
+        - zones
+        properties:
+          zones:
+            type: array
+            items:
+              $ref: '#/components/schemas/Definition'
+    Plane:
+      type: string
+      description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
+      enum:
+      - xy
+      - xz
+      - yz
+    Position:
+      anyOf:
+      - type: array
+        items:
+          type: number
+        maxItems: 3
+        minItems: 2
+      - type: object
+        properties:
+          x:
+            type: number
+          y:
+            type: number
+          z:
+            type: number
+      - type: string
+      description: A point. Two bare numbers are in the plane's axes; three, or named ones, are world axes. Other keys of an object are ignored. Text is Godot's `(1.5, 2)`.
     Readiness:
       type: object
       required:
@@ -187,6 +1525,290 @@ components:
         status:
           type: string
           description: Always `ready`.
+    Rect:
+      type: object
+      description: A rectangle along the plane's axes.
+      properties:
+        max:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+        min:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+    Ring:
+      anyOf:
+      - type: array
+        items:
+          $ref: '#/components/schemas/Position'
+      - type: object
+        required:
+        - points
+        properties:
+          points:
+            type: array
+            items:
+              $ref: '#/components/schemas/Position'
+      description: 'Points in order: open or closed, in either direction.'
+    Scale:
+      anyOf:
+      - type: number
+      - $ref: '#/components/schemas/Position'
+      description: One factor for all three axes, or a point, whose absent axes are 1. It may be negative.
+    Summary:
+      type: object
+      description: A zone, without its shape.
+      required:
+      - id
+      - name
+      - world
+      - plane
+      - tags
+      - priority
+      - properties
+      - area
+      - bounds
+      - vertex_count
+      - triangle_count
+      - revision
+      - warnings
+      properties:
+        area:
+          type: number
+          format: double
+        bounds:
+          $ref: '#/components/schemas/WorldBounds'
+        definition:
+          $ref: '#/components/schemas/Definition'
+          description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
+        id:
+          $ref: '#/components/schemas/ZoneId'
+        name:
+          type: string
+          description: Empty if the zone has none.
+        plane:
+          $ref: '#/components/schemas/Plane'
+        priority:
+          type: integer
+          format: int64
+        properties:
+          type: object
+        revision:
+          type: integer
+          format: int64
+          description: The store's revision at this zone's last change.
+          minimum: 0
+        rings:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldRing'
+          description: The outline, if `rings=true` asked for it.
+        source:
+          type: string
+          description: The file that the zone came from.
+        tags:
+          type: array
+          items:
+            type: string
+        triangle_count:
+          type: integer
+          minimum: 0
+        vertex_count:
+          type: integer
+          description: After repair.
+          minimum: 0
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What was repaired, and where.
+        world:
+          $ref: '#/components/schemas/WorldName'
+    Transform:
+      type: object
+      description: 'From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.'
+      properties:
+        offset:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+        position:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+        rotation:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'Degrees about the height axis: x toward y, z toward x, or y toward z.'
+        scale:
+          oneOf:
+          - $ref: '#/components/schemas/Scale'
+          - type: 'null'
+    TransitionsReply:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            required:
+            - zones
+            - entered
+            - left
+            - crossed
+            properties:
+              crossed:
+                type: array
+                items:
+                  type: string
+                description: Those whose interior the step passed through, and that it neither began nor ended in.
+              entered:
+                type: array
+                items:
+                  type: string
+                description: Those of them that it was not in.
+              id:
+                type:
+                - string
+                - number
+                description: The caller's name for the mover, echoed as it was sent.
+              left:
+                type: array
+                items:
+                  type: string
+                description: Those that it was in and is not, including any that were deleted, moved or retagged.
+              zones:
+                type: array
+                items:
+                  type: string
+                description: The zones that the mover is now in, in `/locate`'s order. Send them with its next move.
+          description: One for each move, in order.
+    TransitionsRequest:
+      type: object
+      required:
+      - moves
+      properties:
+        exit_margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: A mover stays in a zone until it is more than this far outside, across the plane or in height. Default 0.
+          minimum: 0
+        moves:
+          type: array
+          items:
+            $ref: '#/components/schemas/MoveRequest'
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags. A mover leaves any other.
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    WorldBounds:
+      type: object
+      description: A box in the two axes of the plane.
+      required:
+      - min
+      - max
+      properties:
+        max:
+          $ref: '#/components/schemas/WorldPoint'
+        min:
+          $ref: '#/components/schemas/WorldPoint'
+    WorldList:
+      type: object
+      required:
+      - worlds
+      properties:
+        worlds:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldSummary'
+      examples:
+      - worlds:
+        - name: default
+          plane: xy
+          zone_count: 1
+          bounds:
+            min:
+              x: 0
+              y: 0
+            max:
+              x: 10
+              y: 10
+    WorldName:
+      type: string
+      description: A map, a scene or a match. It is spelled like an id.
+      example: default
+    WorldPoint:
+      type: object
+      description: 'A point in world axes: the two of the zone''s plane, and the third when the height is known.'
+      properties:
+        x:
+          type: number
+          format: double
+        y:
+          type: number
+          format: double
+        z:
+          type: number
+          format: double
+    WorldRing:
+      type: object
+      description: 'A ring of a zone''s outline, in world coordinates. It is open: the last point joins the first.'
+      required:
+      - hole
+      - points
+      properties:
+        hole:
+          type: boolean
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+    WorldSummary:
+      type: object
+      required:
+      - name
+      - plane
+      - zone_count
+      - bounds
+      properties:
+        bounds:
+          $ref: '#/components/schemas/WorldBounds'
+        name:
+          $ref: '#/components/schemas/WorldName'
+        plane:
+          $ref: '#/components/schemas/Plane'
+        zone_count:
+          type: integer
+          minimum: 0
+    ZoneId:
+      type: string
+      description: 1 to 128 letters or digits of any script, or `_ - . :`, and not dots alone.
+      example: pond
+    ZonePage:
+      type: object
+      required:
+      - zones
+      properties:
+        next:
+          $ref: '#/components/schemas/ZoneId'
+          description: The `after` of the next page. Absent on the last.
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
     Problem:
       type: object
       description: Why a request was refused. A 4xx changes nothing; after a 503, a write may or may not have happened, wholly.

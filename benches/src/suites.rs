@@ -1,6 +1,7 @@
 //! The benchmarks, one suite for each part of the service.
 
 mod geometry;
+mod tracking;
 
 use anyhow::Result;
 
@@ -9,8 +10,13 @@ use crate::harness::Report;
 type Suite = fn(&mut Report) -> Result<()>;
 
 /// In the order of the table.
-pub const ALL: &[(&str, Suite)] =
-    &[("contains", geometry::contains), ("sample", geometry::sample), ("compile", geometry::compile)];
+pub const ALL: &[(&str, Suite)] = &[
+    ("contains", geometry::contains),
+    ("sample", geometry::sample),
+    ("compile", geometry::compile),
+    ("tick", tracking::tick),
+    ("many-zones", tracking::many_zones),
+];
 
 /// Some measurements need a process of their own, which is this program started with a role.
 pub fn run_as_child(arguments: &[String]) -> Option<Result<()>> {

@@ -28,6 +28,7 @@ mod contains;
 mod docs;
 mod events;
 mod operation;
+mod tracking;
 mod worlds;
 mod zones;
 
@@ -64,6 +65,7 @@ pub fn all() -> (Router<App>, Value) {
         docs::router(),
         events::router(),
         operation::router(),
+        tracking::router(),
         worlds::router(),
         zones::router(),
         // One line for each resource.

@@ -5,6 +5,8 @@ mod harness;
 mod access;
 mod events;
 mod load;
+mod locate;
 mod memory_cap;
 mod openapi;
 mod operation;
+mod transitions;

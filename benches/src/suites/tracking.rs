@@ -39,8 +39,10 @@ impl Field {
 
         let server = Server::start("memory", &[])?;
         let mut client = server.client()?;
-        let mut definitions =
-            rings.iter().enumerate().map(|(id, ring)| json!({"id": format!("zone-{id}"), "polygon": shapes::to_json(ring)}));
+        let mut definitions = rings
+            .iter()
+            .enumerate()
+            .map(|(id, ring)| json!({"id": format!("zone-{id}"), "polygon": shapes::to_json(ring)}));
         while definitions.len() > 0 {
             let batch: Value = definitions.by_ref().take(5000).collect();
             client.send("POST", "/zones", json!({"zones": batch}).to_string().as_bytes())?;

@@ -69,7 +69,8 @@ fn walk(seed: u64, margin: i32) {
             at.map(|at| (at + rng.random_range(-reach..=reach)).clamp(-12, 32))
         };
         let goals: Vec<Spot> = movers.iter().map(|&(at, _)| stride(at)).collect();
-        let moves = movers.iter().zip(&goals).map(|((from, zones), to)| json!({"from": from, "to": to, "zones": zones}));
+        let moves =
+            movers.iter().zip(&goals).map(|((from, zones), to)| json!({"from": from, "to": to, "zones": zones}));
         let request = json!({"exit_margin": margin, "moves": moves.collect::<Value>()});
         let reply = app.post("/transitions", &request).expect(200);
         let located = app.post("/locate", &json!({"points": goals})).expect(200);

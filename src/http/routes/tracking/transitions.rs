@@ -87,7 +87,11 @@ impl MoveRequest {
     responses((status = 200, description = "What each move changed.", body = TransitionsReply, example = json!({
         "results": [{"id": "cat", "zones": ["meadow"], "entered": ["meadow"], "left": ["pond"], "crossed": ["bridge"]}]
     }))))]
-async fn track_moves(State(app): State<App>, Params(params): Params<TransitionsParams>, body: Body) -> Result<Response> {
+async fn track_moves(
+    State(app): State<App>,
+    Params(params): Params<TransitionsParams>,
+    body: Body,
+) -> Result<Response> {
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: TransitionsRequest = input::from_json(&body, limits)?;
         let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()).collect());
@@ -104,7 +108,8 @@ async fn track_moves(State(app): State<App>, Params(params): Params<TransitionsP
         let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
         draft.raw(r#"{"results":["#);
         let tracker = Tracker { world, tags: &tags, exit_margin, ids: &limits.reply_ids };
-        tracker.track(&moves, budget, |at, transition| write(&mut draft, request.moves[at].id.as_deref(), transition))?;
+        tracker
+            .track(&moves, budget, |at, transition| write(&mut draft, request.moves[at].id.as_deref(), transition))?;
         draft.end_list();
         draft.raw("}");
         Ok(draft)
