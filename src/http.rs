@@ -13,6 +13,7 @@ mod listener;
 mod memory;
 mod metrics;
 mod page;
+mod options;
 mod priority;
 mod problem;
 mod reply;

@@ -12,6 +12,7 @@ mod error;
 mod http;
 mod input;
 mod limits;
+mod sample;
 mod store;
 mod zone;
 

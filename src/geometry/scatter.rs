@@ -33,6 +33,9 @@ const TRIANGLES_PER_MISS: usize = 4;
 const PROBES_PER_MISS: usize = 4;
 const MOST_PROBES: usize = 1 << 20;
 
+/// A count may be far more than there is room for.
+const FIRST_CAPACITY: usize = 1 << 14;
+
 const STEPS_PER_DART: usize = 4;
 
 /// Where points may lie.
@@ -56,14 +59,14 @@ impl<'a> Constraints<'a> {
 
     /// `count` points, or fewer if the room runs out. A smaller count gives the first of them.
     ///
-    /// `keep` has the last word on each point, and may refuse only those that are within rounding of a boundary.
-    pub fn scatter<E: From<Exhausted>>(
+    /// `keep` makes the result for each point. It may refuse only those that are within rounding of a boundary.
+    pub fn scatter<T, E: From<Exhausted>>(
         self,
         count: usize,
         seed: Seed,
-        keep: impl FnMut(Point, &mut Budget) -> Result<bool, E>,
+        keep: impl FnMut(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, E> {
+    ) -> Result<Vec<T>, E> {
         match self.first_target(budget)? {
             Some(target) if count > 0 => self.throw_at(target, count, &mut seed.stream(0), keep, budget),
             _ => Ok(Vec::new()),
@@ -78,18 +81,18 @@ impl<'a> Constraints<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Point>, Exhausted> {
         let Some(cover) = Cover::new(triangles, budget)? else { return Ok(None) };
-        Ok(self.throw_at(Target::Own(cover), 1, rng, |_, _| Ok::<_, Exhausted>(true), budget)?.pop())
+        Ok(self.throw_at(Target::Own(cover), 1, rng, |point, _| Ok::<_, Exhausted>(Some(point)), budget)?.pop())
     }
 
-    fn throw_at<E: From<Exhausted>>(
+    fn throw_at<T, E: From<Exhausted>>(
         self,
         mut target: Target,
         count: usize,
         rng: &mut Rng,
-        mut keep: impl FnMut(Point, &mut Budget) -> Result<bool, E>,
+        mut keep: impl FnMut(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, E> {
-        let mut points = Vec::with_capacity(count);
+    ) -> Result<Vec<T>, E> {
+        let mut points = Vec::with_capacity(count.min(FIRST_CAPACITY));
         let mut free = FreeArea::new(self, target.area() / count as f64, budget)?;
         let mut patience =
             Patience::new(target.area().min(self.near.map_or(f64::INFINITY, |near| near.radius * near.radius)));

@@ -29,6 +29,7 @@ mod docs;
 mod events;
 mod operation;
 mod tracking;
+mod sample;
 mod worlds;
 mod zones;
 
@@ -66,6 +67,7 @@ pub fn all() -> (Router<App>, Value) {
         events::router(),
         operation::router(),
         tracking::router(),
+        sample::router(),
         worlds::router(),
         zones::router(),
         // One line for each resource.
@@ -87,12 +89,14 @@ async fn no_such_method(method: Method, uri: Uri) -> Error {
 #[derive(Clone, Copy)]
 pub enum Shortcut {
     Contains,
+    Sample,
 }
 
 impl Shortcut {
     pub fn of(method: &str, pattern: &str) -> Option<Self> {
         match (method, pattern) {
             ("GET", "/zones/{id}/contains") => Some(Self::Contains),
+            ("GET", "/zones/{id}/sample") => Some(Self::Sample),
             _ => None,
         }
     }
@@ -102,6 +106,7 @@ impl Shortcut {
             Self::Contains => {
                 Ok(contains::answer(app, &PathId::of(&uri)?.0, Params::of(&uri)?.0).await?.into_response())
             }
+            Self::Sample => sample::answer(app, &PathId::of(&uri)?.0, Params::of(&uri)?.0).await,
         }
     }
 }

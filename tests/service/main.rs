@@ -10,3 +10,4 @@ mod memory_cap;
 mod openapi;
 mod operation;
 mod transitions;
+mod sample;

@@ -32,12 +32,12 @@ impl<'a> FreeArea<'a> {
 
     /// Takes the point that an unobstructed dart rounds to, if it is free however it is read, and `keep` agrees.
     #[inline]
-    pub fn take<E: From<Exhausted>>(
+    pub fn take<T, E: From<Exhausted>>(
         &mut self,
         dart: Point,
-        keep: impl FnOnce(Point, &mut Budget) -> Result<bool, E>,
+        keep: impl FnOnce(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
-    ) -> Result<Option<Point>, E> {
+    ) -> Result<Option<T>, E> {
         let Constraints { region, precision, .. } = self.constraints;
         let point = precision.round(dart);
         let readings = precision.readings(point);
@@ -50,13 +50,11 @@ impl<'a> FreeArea<'a> {
                     && self.is_unobstructed_as(readings[1], 1, budget)?
             }
         };
-        if !(is_free && keep(point, budget)?) {
-            return Ok(None);
-        }
+        let Some(kept) = (if is_free { keep(point, budget)? } else { None }) else { return Ok(None) };
         for (spacing, reading) in self.spacings.iter_mut().zip(readings) {
             spacing.insert(reading, budget)?;
         }
-        Ok(Some(point))
+        Ok(Some(kept))
     }
 
     #[inline]

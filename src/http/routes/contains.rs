@@ -10,13 +10,14 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use self::packed::{Layout, Width};
+use self::packed::Layout;
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Location};
 use crate::http::App;
 use crate::http::app::ON_THE_SPOT;
 use crate::http::body::Body;
 use crate::http::extract::{Params, PathId};
+use crate::http::options::Width;
 use crate::http::reply::{Json, typed};
 use crate::input::Position;
 use crate::zone::{Place, WorldName, Zone};

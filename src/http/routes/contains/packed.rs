@@ -4,13 +4,12 @@ use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
 use futures_util::future::try_join_all;
-use serde::Deserialize;
-use utoipa::ToSchema;
 
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Point};
 use crate::http::App;
 use crate::http::body::Body;
+use crate::http::options::{Width, has_three_dims};
 use crate::input;
 use crate::zone::{Place, Zone};
 
@@ -22,14 +21,6 @@ const MAX_SHARES: usize = 8;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Width {
-    #[default]
-    F64,
-    F32,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     width: Width,
@@ -38,12 +29,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(width: Option<Width>, dims: Option<u32>) -> Result<Self> {
-        match dims.unwrap_or(2) {
-            dims @ (2 | 3) => Ok(Self { width: width.unwrap_or_default(), has_height: dims == 3 }),
-            dims => {
-                Err(Error::invalid("dims", format!("dims is {dims}; use 2 for the plane's axes, or 3 for x, y, z")))
-            }
-        }
+        Ok(Self { width: width.unwrap_or_default(), has_height: has_three_dims(dims)? })
     }
 
     fn point_bytes(self) -> usize {

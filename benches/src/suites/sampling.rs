@@ -1,0 +1,115 @@
+//! Sampling under constraints, and the cost of a JSON reply.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use fast_poisson::Poisson2D;
+use serde_json::{Value, json};
+use zonekeeper::geometry::{Point, Seed};
+use zonekeeper::internals::{sample_as_json, spaced_points};
+
+use crate::harness::Figure::Seconds;
+use crate::harness::shapes::{self, Named};
+use crate::harness::{Report, Server, Target, race};
+
+/// A square of this side holds about 10,000 points at a spacing of 1.
+const SIDE: f64 = 120.0;
+
+const JSON_POINTS: usize = 10_000;
+
+pub fn run(report: &mut Report) -> Result<()> {
+    fill(report)?;
+    let server = Server::start("memory", &[])?;
+    let outlines = shapes::real_outlines()?;
+    for Named { name, ring } in [&outlines[0], &outlines[outlines.len() - 1]] {
+        server.client()?.json("PUT", "/zones/land", &json!({"polygon": shapes::to_json(ring)}))?;
+        cached_margin(report, &server, name, ring)?;
+        as_json(report, &server, name, ring)?;
+    }
+    Ok(())
+}
+
+fn fill(report: &mut Report) -> Result<()> {
+    let square = shapes::region(&[(0.0, 0.0), (SIDE, 0.0), (SIDE, SIDE), (0.0, SIDE)].map(|(x, y)| Point::new(x, y)))?;
+    let peer = Poisson2D::new().with_dimensions([SIDE; 2], 1.0).with_seed(1);
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let [our_time, their_time] = race(
+        15,
+        [&mut || ours = spaced_points(&square, 1.0, 100_000, Seed::from_text("fill")), &mut || {
+            theirs = peer.generate()
+        }],
+    );
+    let theirs: Vec<_> = theirs.into_iter().map(|[x, y]| Point::new(x, y)).collect();
+    for points in [&ours, &theirs] {
+        let is_apart =
+            |(index, point): (usize, &Point)| points[..index].iter().all(|other| other.distance(*point) >= 1.0);
+        ensure!(points.len() > 8_000 && points.iter().enumerate().all(is_apart), "a fill is sparse or crowded");
+    }
+    report.row(
+        &format!("filling a square by `min_distance`, each of {} points", ours.len()),
+        Seconds(our_time / ours.len() as f64),
+        &format!("`fast_poisson`, each of {}", theirs.len()),
+        Seconds(their_time / theirs.len() as f64),
+        Target::Faster(2.0),
+    );
+    Ok(())
+}
+
+fn cached_margin(report: &mut Report, server: &Server, name: &str, ring: &[Point]) -> Result<()> {
+    let margin = shapes::region(ring)?.bounds().size().x / 100.0;
+    for (what, query, rounds) in [
+        ("1 point", "n=1", 2000),
+        ("10,000 as JSON", "n=10000", 100),
+        ("1,000,000 packed", "n=1000000&format=binary", 9),
+    ] {
+        let paths = [format!("/zones/land/sample?{query}&margin={margin}"), format!("/zones/land/sample?{query}")];
+        let (mut clients, mut lengths) = ([server.client()?, server.client()?], [0; 2]);
+        let ([inset_client, plain_client], [inset_length, plain_length]) = (&mut clients, &mut lengths);
+        let [inset, plain] = race(
+            rounds,
+            [&mut || *inset_length = inset_client.send("GET", &paths[0], b"").map_or(0, <[u8]>::len), &mut || {
+                *plain_length = plain_client.send("GET", &paths[1], b"").map_or(0, <[u8]>::len)
+            }],
+        );
+        ensure!(lengths[1] > 0 && lengths[0].abs_diff(lengths[1]) < lengths[1] / 10, "a reply is refused or short");
+        let work = format!("`sample` with a cached `margin`, {what}, round trip: {name}");
+        report.row(&work, Seconds(inset), "no margin", Seconds(plain), Target::Within(3.0));
+    }
+    Ok(())
+}
+
+fn as_json(report: &mut Report, server: &Server, name: &str, ring: &[Point]) -> Result<()> {
+    let (region, mut client) = (Arc::new(shapes::region(ring)?), server.client()?);
+    let path = format!("/zones/land/sample?n={JSON_POINTS}&seed=json");
+    let reply = client.json("GET", &path, &Value::Null)?;
+    let points = reply["points"].as_array().into_iter().flatten();
+    let numbers: Vec<f64> = points.flat_map(|point| [&point["x"], &point["y"]]).filter_map(Value::as_f64).collect();
+
+    let (mut encoded, mut printed, mut served) = (Vec::new(), Vec::new(), 0);
+    let [in_process, printing, round_trip] = race(
+        200,
+        [
+            &mut || {
+                encoded.clear();
+                sample_as_json(&region, JSON_POINTS, "json", &mut encoded);
+            },
+            &mut || {
+                printed.clear();
+                let mut buffer = zmij::Buffer::new();
+                for &number in black_box(&numbers) {
+                    printed.extend_from_slice(buffer.format_finite(number).as_bytes());
+                }
+            },
+            &mut || served = client.send("GET", &path, b"").map_or(0, <[u8]>::len),
+        ],
+    );
+    ensure!(numbers.len() == 2 * JSON_POINTS && served == encoded.len(), "a reply is refused or short");
+    ensure!(serde_json::from_slice::<Value>(&encoded)? == reply, "the server's points differ");
+
+    let peer = "printing their numbers with `zmij`";
+    let work = |how| format!("10,000 samples as JSON, {how}: {name}");
+    report.row(&work("drawn and encoded"), Seconds(in_process), peer, Seconds(printing), Target::Within(1.5));
+    report.row(&work("round trip"), Seconds(round_trip), peer, Seconds(printing), Target::Within(1.5));
+    Ok(())
+}

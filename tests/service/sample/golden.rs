@@ -1,0 +1,42 @@
+//! Games store seeds, so the points that a seed gives are part of the interface.
+
+use serde_json::json;
+
+use super::oracle::{Xy, points_of, rectangle};
+use super::{app_with, pond};
+
+#[test]
+fn each_kind_of_request_gives_the_points_that_it_always_has() {
+    let reeds = json!({"id": "reeds", "polygon": [[7, -1], [12, 3], [6.5, 4.5]], "tags": ["plants"]});
+    let lilies = json!({"id": "lilies", "polygon": rectangle(8.0, 2.0, 14.0, 5.0), "tags": ["plants"]});
+    let app = app_with(json!([pond(), reeds, lilies]));
+    let zone = "/zones/pond/sample";
+    // The number of points, and the last of them.
+    let golden: [(_, _, usize, Xy); _] = [
+        (zone, json!({}), 100, [2.466061498478057, 2.3726968912652207]),
+        (zone, json!({"precision": "f32"}), 100, [2.4660616, 2.3726969]),
+        (zone, json!({"margin": 1.5}), 100, [2.4466476226794036, 6.563496293746055]),
+        (zone, json!({"exclude_tag": "plants"}), 100, [1.2774680663459468, 5.514451516815432]),
+        (zone, json!({"near": [4, 4], "radius": 1}), 100, [4.071320958429878, 3.790529652553924]),
+        (zone, json!({"avoid": [{"point": [5, 5], "radius": 6.5}]}), 100, [9.788194950771933, 9.719885005789743]),
+        (zone, json!({"min_distance": 1}), 79, [4.159835504459551, 2.665660978687906]),
+        (
+            zone,
+            json!({"min_distance": 0.5, "margin": 0.5, "exclude": "reeds", "near": [9, 5], "radius": 4, "precision": "f32"}),
+            52,
+            [7.1166563, 6.056448],
+        ),
+        ("/sample", json!({"tag": "plants"}), 100, [7.295231025863666, 2.570150267618753]),
+        (
+            "/sample",
+            json!({"tag": "plants", "margin": 1, "min_distance": 0.5}),
+            28,
+            [7.768517095412531, 1.5946009879114857],
+        ),
+    ];
+    let served = golden.each_ref().map(|(path, request, ..)| {
+        let points = points_of(&app.post(&format!("{path}?n=100&seed=ducks"), request).expect(200));
+        (points.len(), points[points.len() - 1])
+    });
+    assert_eq!(served, golden.map(|(_, _, count, last)| (count, last)));
+}
