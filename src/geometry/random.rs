@@ -2,6 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
+use super::Point;
+
 /// SplitMix64's increment: 2^64 over the golden ratio.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -45,6 +47,13 @@ impl Rng {
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.next() >> 11) as f64 * (1.0 / (1u64 << 53) as f64)
+    }
+
+    /// Uniform in a triangle: two cuts of the unit interval leave three pieces, which weigh the corners.
+    #[inline]
+    pub fn point_in(&mut self, [a, b, c]: [Point; 3]) -> Point {
+        let (u, v) = (self.unit(), self.unit());
+        a + (b - a) * u.min(v) + (c - a) * (u - v).abs()
     }
 
     /// Uniform among the whole numbers under `count`.

@@ -150,16 +150,21 @@ impl Region {
         Ok(self.edges())
     }
 
-    /// A triangle that holds `point`, exactly, or else the nearest. Its tree is built on first use.
-    pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
+    /// The boxes of the triangles. Built on first use, at the budget's cost.
+    pub(crate) fn triangle_tree(&self, budget: &mut Budget) -> Result<&BoxTree, Exhausted> {
         if self.triangle_tree.get().is_none() {
             budget.spend(STEPS_PER_DESCENT * self.triangles.len())?;
         }
-        let tree = self.triangle_tree.get_or_init(|| {
+        Ok(self.triangle_tree.get_or_init(|| {
             let boxes: Vec<_> =
                 (0..self.triangles.len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();
             Box::new(BoxTree::new(&boxes))
-        });
+        }))
+    }
+
+    /// A triangle that holds `point`, exactly, or else the nearest.
+    pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
+        let tree = self.triangle_tree(budget)?;
         let mut steps = STEPS_PER_DESCENT;
         let found = tree.nearest(point, f64::INFINITY, |triangle| {
             steps += 4;

@@ -49,7 +49,8 @@ impl Cover {
     /// A point, uniform by area.
     #[inline]
     pub fn draw(&self, rng: &mut Rng) -> Point {
-        point_in(self.triangles[self.by_area.pick(rng)], rng)
+        let triangle = self.triangles[self.by_area.pick(rng)];
+        rng.point_in(triangle)
     }
 
     /// Cuts away what the obstacles hold, looking at about `probes` places, and more finely than the last time.
@@ -73,7 +74,7 @@ impl Cover {
                     obstacle = obstacle_at((a + b + c) * (1.0 / 3.0), budget)?;
                     if obstacle.is_none() {
                         // A free centre may be all that is free.
-                        obstacle = obstacle_at(point_in(triangle, rng), budget)?;
+                        obstacle = obstacle_at(rng.point_in(triangle), budget)?;
                     }
                 }
                 match obstacle {
@@ -121,13 +122,6 @@ fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
     let [a, b, c] = starting_at(if ab >= bc.max(ca) { 0 } else { 1 + usize::from(ca > bc) });
     let middle = (a + b) * 0.5;
     pieces.extend([[a, middle, c], [middle, b, c]]);
-}
-
-/// Uniform: two cuts of the unit interval leave three pieces, which weigh the corners.
-#[inline]
-fn point_in([a, b, c]: Triangle, rng: &mut Rng) -> Point {
-    let (u, v) = (rng.unit(), rng.unit());
-    a + (b - a) * u.min(v) + (c - a) * (u - v).abs()
 }
 
 fn area([a, b, c]: Triangle) -> f64 {

@@ -1,0 +1,143 @@
+//! Which triangles connect to which: islands, and the dead ends within them.
+//!
+//! One depth-first walk ranks the triangles. An island is then a run of ranks, and so is everything behind an edge
+//! that is the only way there (a bridge), so a search can skip a whole bay with one comparison.
+
+use std::ops::Range;
+
+use crate::geometry::Point;
+
+const UNRANKED: u32 = u32::MAX;
+
+/// A run of ranks, which may wrap round from the greatest number to zero.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    first: u32,
+    len: u32,
+}
+
+impl Span {
+    const NONE: Self = Self { first: 0, len: 0 };
+    const ALL: Self = Self { first: 0, len: u32::MAX };
+
+    pub fn contains(self, rank: u32) -> bool {
+        rank.wrapping_sub(self.first) < self.len
+    }
+
+    fn complement(self) -> Self {
+        Self { first: self.first + self.len, len: self.len.wrapping_neg() }
+    }
+}
+
+pub(super) struct Islands {
+    /// By triangle.
+    rank: Vec<u32>,
+    island: Vec<u32>,
+    /// By rank: the triangle, and its island's area up to and including it.
+    triangle: Vec<u32>,
+    area_so_far: Vec<f64>,
+    /// By island.
+    ranks: Vec<Range<usize>>,
+}
+
+/// A triangle on the depth-first walk's stack.
+struct Visit {
+    triangle: u32,
+    sides_tried: usize,
+    /// The least rank that an edge off the walk's tree reaches from here or below.
+    lowest: u32,
+}
+
+impl Islands {
+    /// Also gives, for each side of each triangle, the ranks that are worth crossing it for.
+    pub fn find(neighbours: &[[u32; 3]], vertices: impl Fn(u32) -> [Point; 3]) -> (Self, Vec<Span>) {
+        let count = neighbours.len();
+        let mut islands = Self {
+            rank: vec![UNRANKED; count],
+            triangle: Vec::with_capacity(count),
+            area_so_far: Vec::with_capacity(count),
+            island: vec![0; count],
+            ranks: Vec::new(),
+        };
+        let is_wall = |across: u32| across as usize >= count;
+        let mut spans: Vec<Span> = neighbours
+            .as_flattened()
+            .iter()
+            .map(|&across| if is_wall(across) { Span::NONE } else { Span::ALL })
+            .collect();
+        for root in 0..count {
+            if islands.rank[root] != UNRANKED {
+                continue;
+            }
+            let first = islands.triangle.len();
+            islands.walk(root as u32, neighbours, &mut spans);
+            let mut area = 0.0;
+            for &triangle in &islands.triangle[first..] {
+                let [a, b, c] = vertices(triangle);
+                area += (b - a).cross(c - a).max(0.0) * 0.5;
+                islands.area_so_far.push(area);
+                islands.island[triangle as usize] = islands.ranks.len() as u32;
+            }
+            islands.ranks.push(first..islands.triangle.len());
+        }
+        (islands, spans)
+    }
+
+    /// Ranks the island of `root`, and narrows the spans of its bridges (Tarjan's method).
+    fn walk(&mut self, root: u32, neighbours: &[[u32; 3]], spans: &mut [Span]) {
+        let mut stack = vec![self.visit(root)];
+        while let Some(mut visit) = stack.pop() {
+            let parent = stack.last().map(|parent| parent.triangle);
+            let around = neighbours[visit.triangle as usize];
+            if let Some(&across) = around.get(visit.sides_tried) {
+                visit.sides_tried += 1;
+                let rank = self.rank.get(across as usize).copied().filter(|_| Some(across) != parent);
+                visit.lowest = visit.lowest.min(rank.unwrap_or(UNRANKED));
+                stack.push(visit);
+                if rank == Some(UNRANKED) {
+                    stack.push(self.visit(across));
+                }
+            } else if let Some(parent) = stack.last_mut() {
+                parent.lowest = parent.lowest.min(visit.lowest);
+                let first = self.rank(visit.triangle);
+                if visit.lowest == first
+                    && let Some(back) = around.iter().position(|&across| across == parent.triangle)
+                {
+                    let behind = Span { first, len: self.triangle.len() as u32 - first };
+                    spans[3 * parent.triangle as usize + parent.sides_tried - 1] = behind;
+                    spans[3 * visit.triangle as usize + back] = behind.complement();
+                }
+            }
+        }
+    }
+
+    fn visit(&mut self, triangle: u32) -> Visit {
+        let rank = self.triangle.len() as u32;
+        self.rank[triangle as usize] = rank;
+        self.triangle.push(triangle);
+        Visit { triangle, sides_tried: 0, lowest: rank }
+    }
+
+    pub fn rank(&self, triangle: u32) -> u32 {
+        self.rank[triangle as usize]
+    }
+
+    pub fn of(&self, triangle: u32) -> u32 {
+        self.island[triangle as usize]
+    }
+
+    pub fn area(&self, island: u32) -> f64 {
+        self.area_so_far[self.ranks[island as usize].end - 1]
+    }
+
+    /// The triangle at `fraction` of the way through the island's area.
+    pub fn triangle_at(&self, island: u32, fraction: f64) -> u32 {
+        let Range { start, end } = self.ranks[island as usize];
+        let area = self.area(island) * fraction;
+        self.triangle[start + self.area_so_far[start..end - 1].partition_point(|&so_far| so_far <= area)]
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        3 * size_of_val(&*self.rank) + size_of_val(&*self.area_so_far) + size_of_val(&*self.ranks)
+    }
+}

@@ -1,0 +1,81 @@
+//! A path in single precision. Its bends are vertices, which a float may not be able to name, so each is moved a
+//! little way out from its corner, and each segment is then checked under both readings.
+
+use crate::geometry::movement::mesh::Spot;
+use crate::geometry::movement::raycast::unit;
+use crate::geometry::movement::{MoveError, Mover};
+use crate::geometry::{Budget, Exhausted, Point, orient};
+
+/// How many rounding steps a bend is moved out by. Two outlast rounding on both axes under both readings.
+const CLEARANCES: [f64; 3] = [2.0, 1.0, 4.0];
+/// Detours allowed for each segment. Only a gap too narrow for any float uses them all.
+const DETOURS: usize = 6;
+
+impl Mover<'_> {
+    pub(super) fn round_path(&mut self, exact: &[Spot], budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
+        let [start, .., goal] = *exact else { return Ok(Vec::new()) };
+        let start = self.mesh.facing(start, exact[1].point, budget)?;
+        let goal = self.mesh.facing(goal, exact[exact.len() - 2].point, budget)?;
+        let mut ahead = vec![self.settle_in_sight(goal, false, budget)?];
+        self.push_bends(exact, &mut ahead, budget)?;
+        ahead.push(self.settle_in_sight(start, false, budget)?);
+        let unchecked: Vec<Point> = ahead.iter().rev().map(|spot| spot.point).collect();
+
+        let (mut points, mut detours) = (Vec::new(), DETOURS * ahead.len());
+        while let Some(here) = ahead.pop() {
+            if points.last() != Some(&here.point) || (ahead.is_empty() && points.len() == 1) {
+                points.push(here.point);
+            }
+            while let Some(&target) = ahead.last()
+                && let Some(detour) = self.detour(here, target, budget)?
+            {
+                let Some(fewer) = detours.checked_sub(1) else { return Ok(unchecked) };
+                detours = fewer;
+                self.push_bends(&detour, &mut ahead, budget)?;
+            }
+        }
+        Ok(points)
+    }
+
+    /// The way round whatever the segment clips under either reading, now that its ends have moved.
+    fn detour(&mut self, from: Spot, to: Spot, budget: &mut Budget) -> Result<Option<Vec<Spot>>, Exhausted> {
+        for (start, goal) in self.precision.readings(from.point).into_iter().zip(self.precision.readings(to.point)) {
+            if let Some(start) = self.spot_near(start, from.triangle, budget)?
+                && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
+                && let Some(goal) = self.spot_near(goal, to.triangle, budget)?
+            {
+                return Ok(self.search.shortest(self.mesh, start, goal, budget)?.map(<[Spot]>::to_vec));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Rounds the bends of `path` onto a stack, the first on top.
+    fn push_bends(&self, path: &[Spot], stack: &mut Vec<Spot>, budget: &mut Budget) -> Result<(), MoveError> {
+        for &[before, bend, after] in path.array_windows().rev() {
+            stack.push(self.round_bend(before.point, bend, after.point, budget)?);
+        }
+        Ok(())
+    }
+
+    fn round_bend(&self, before: Point, bend: Spot, after: Point, budget: &mut Budget) -> Result<Spot, MoveError> {
+        if self.precision.readings(self.precision.round(bend.point)) == [bend.point; 2] {
+            return Ok(bend);
+        }
+        let (arriving, leaving) =
+            (unit(bend.point - before).unwrap_or_default(), unit(after - bend.point).unwrap_or_default());
+        // Both terms point out of the bend. One vanishes when it is nearly straight, and the other at a hairpin.
+        let along = (arriving + leaving) * if orient(before, bend.point, after).is_gt() { 1.0 } else { -1.0 };
+        let outward = unit(arriving - leaving + Point::new(along.y, -along.x)).unwrap_or_default();
+        let step = self.region.rounding_step(bend.point, self.precision);
+        for clearance in CLEARANCES {
+            let point = self.precision.round(bend.point + outward * (clearance * step.x.max(step.y)));
+            if self.sees_rounded(bend, point, budget)?
+                && let Some(spot) = self.spot_near(point, bend.triangle, budget)?
+            {
+                return Ok(spot);
+            }
+        }
+        self.settle_in_sight(bend, false, budget)
+    }
+}

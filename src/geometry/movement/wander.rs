@@ -1,0 +1,89 @@
+//! A walk to a uniform random point of the mover's own island.
+
+use std::ops::ControlFlow;
+
+use super::mesh::Spot;
+use super::{MoveError, Mover};
+use crate::geometry::{Budget, Constraints, Disc, Exhausted, Point, Rng};
+
+/// Draws from the whole island, or from the square round the disc, before closing in on the overlap of the two.
+const QUICK_DRAWS: usize = 16;
+
+impl Mover<'_> {
+    /// The shortest path to a random target no farther than `radius`, which may be infinite, in a straight line.
+    pub(crate) fn wander(
+        &mut self,
+        from: Point,
+        radius: f64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Vec<Point>, MoveError> {
+        let mut start = self.enter(from, budget)?;
+        // A start at a pinch is on several islands, and takes the largest.
+        let area = |triangle| self.mesh.islands.area(self.mesh.island(triangle));
+        for corner in self.mesh.corners_at(start) {
+            budget.spend(1)?;
+            let triangle = self.mesh.corner(corner).first / 3;
+            if area(triangle) > area(start.triangle) {
+                start.triangle = triangle;
+            }
+        }
+        let target = self.target(start, radius, rng, budget)?.unwrap_or(start);
+        self.path_between(start, target, budget)?.ok_or(MoveError::NoPointFits)
+    }
+
+    /// Every way of drawing is uniform over a shape that holds all the targets, so the one that stays is uniform too.
+    fn target(&self, start: Spot, radius: f64, rng: &mut Rng, budget: &mut Budget) -> Result<Option<Spot>, Exhausted> {
+        let (mesh, island) = (self.mesh, self.mesh.island(start.triangle));
+        let keep = |point: Point, nearby: u32, budget: &mut Budget| {
+            budget.spend(self.region.locate_cost())?;
+            let point = self.precision.round(point);
+            let in_reach = |reading: &Point| reading.distance(start.point) <= radius;
+            if in_reach(&point)
+                && let Some(spot) = self.spot_near(point, nearby, budget)?
+                && let [_, decimal] = self.precision.readings(point)
+                && (decimal == point
+                    || (in_reach(&decimal) && self.spot_near(decimal, spot.triangle, budget)?.is_some()))
+            {
+                return Ok(Some(spot));
+            }
+            Ok(None)
+        };
+
+        let square_is_smaller = 4.0 * radius * radius < mesh.islands.area(island);
+        for _ in 0..QUICK_DRAWS {
+            let (point, nearby) = if square_is_smaller {
+                (start.point + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * (2.0 * radius), start.triangle)
+            } else {
+                let triangle = mesh.islands.triangle_at(island, rng.unit());
+                (rng.point_in(mesh.vertices(triangle)), triangle)
+            };
+            if let Some(spot) = keep(point, nearby, budget)? {
+                return Ok(Some(spot));
+            }
+        }
+        let rounding = self.region.rounding_step(start.point, self.precision);
+        if radius <= rounding.x.min(rounding.y) {
+            return Ok(None);
+        }
+        let size = self.region.bounds().size();
+        let disc = Disc { center: start.point, radius: radius.min(size.x + size.y) };
+        let constraints = Constraints { near: Some(disc), ..Constraints::none(self.region, self.precision) };
+        let target = constraints.draw_among(self.triangles_near(disc, island, budget)?, rng, budget)?;
+        target.map_or(Ok(None), |point| keep(point, start.triangle, budget))
+    }
+
+    fn triangles_near(&self, disc: Disc, island: u32, budget: &mut Budget) -> Result<Vec<[Point; 3]>, Exhausted> {
+        let mut triangles = Vec::new();
+        let search = self.region.triangle_tree(budget)?.search(
+            |bounds| bounds.distance_squared(disc.center) <= disc.radius * disc.radius,
+            |triangle| {
+                if self.mesh.island(triangle) == island {
+                    triangles.push(self.mesh.vertices(triangle));
+                }
+                budget.spend(4).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            },
+        );
+        search.break_value().map_or(Ok(triangles), Err)
+    }
+}
