@@ -306,6 +306,281 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /sample:
+    get:
+      tags:
+      - queries
+      summary: Random points in the zones with a tag
+      description: 'They are uniform over the union: an overlap counts once, and `margin` is from the union''s boundary.'
+      operationId: sample_tag
+      parameters:
+      - name: tag
+        in: query
+        description: Any of these. The default is all of the world's zones.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+        example:
+        - water
+      - name: n
+        in: query
+        description: How many points. The default is 1.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+        example: 3
+      - name: seed
+        in: query
+        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
+        required: false
+        schema:
+          type: string
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: format
+        in: query
+        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+          - binary
+      - name: dims
+        in: query
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: exclude
+        in: query
+        description: Keeps points out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps points out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: Keeps points at least this far from the boundary, from holes and from excluded zones.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_x
+        in: query
+        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: radius
+        in: query
+        description: Keeps points within this distance of `near`.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: min_distance
+        in: query
+        description: Keeps each point at least this far from the earlier ones.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The points.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - seed
+                - complete
+                - points
+                properties:
+                  complete:
+                    type: boolean
+                    description: False if the room ran out before `n` points.
+                  points:
+                    type: array
+                    items:
+                      type: object
+                      description: The two axes of the plane, and the third when the height is known.
+                      required:
+                      - zone
+                      properties:
+                        x:
+                          type: number
+                        y:
+                          type: number
+                        z:
+                          type: number
+                        zone:
+                          type: string
+                          description: The first, in the order of `/locate`.
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
+              example:
+                seed: ducks
+                complete: true
+                points:
+                - x: 1.25
+                  y: 7.5
+                  zone: pond
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: `exclude` names no zone.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - queries
+      summary: Random points in the zones with a tag, with discs to avoid
+      operationId: sample_tag_by_post
+      parameters:
+      - name: tag
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+            example:
+              tag:
+              - water
+              n: 3
+              avoid:
+              - point:
+                - 2
+                - 2
+                radius: 3
+        required: true
+      responses:
+        '200':
+          description: The points.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - seed
+                - complete
+                - points
+                properties:
+                  complete:
+                    type: boolean
+                    description: False if the room ran out before `n` points.
+                  points:
+                    type: array
+                    items:
+                      type: object
+                      description: The two axes of the plane, and the third when the height is known.
+                      required:
+                      - zone
+                      properties:
+                        x:
+                          type: number
+                        y:
+                          type: number
+                        z:
+                          type: number
+                        zone:
+                          type: string
+                          description: The first, in the order of `/locate`.
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
+              example:
+                seed: ducks
+                complete: true
+                points:
+                - x: 1.25
+                  y: 7.5
+                  zone: pond
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: `exclude` names no zone.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /transitions:
     post:
       tags:
@@ -1009,6 +1284,7 @@ paths:
         required: false
         schema:
           type: string
+          description: The `precision` parameter.
           enum:
           - f64
           - f32
@@ -1115,8 +1391,1249 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /zones/{id}/nearest:
+    get:
+      tags:
+      - movement
+      summary: The nearest allowed point
+      description: It is the given point if that is allowed, and it always passes `contains`.
+      operationId: find_nearest
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: x
+        in: query
+        description: With `y` or `z`, any point, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 12
+      - name: y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 3
+      - name: z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: exclude
+        in: query
+        description: Keeps out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The point.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NearestPoint'
+              example:
+                point:
+                  x: 10.0
+                  y: 3.0
+                distance: 2.0
+                inside: false
+                boundary_distance: 2.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - movement
+      summary: The nearest allowed point to each of many
+      operationId: find_nearest_in_batch
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NearestBatch'
+            example:
+              margin: 0.5
+              queries:
+              - point:
+                - 12
+                - 3
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - type: object
+                        required:
+                        - point
+                        - distance
+                        - inside
+                        - boundary_distance
+                        properties:
+                          boundary_distance:
+                            type: number
+                            format: double
+                            description: From the given point to the allowed area's boundary, in the plane. It is never negative.
+                          distance:
+                            type: number
+                            format: double
+                            description: 'From the given point to the allowed area: 0 inside it.'
+                          inside:
+                            type: boolean
+                            description: Whether the given point is in the allowed area.
+                          point:
+                            $ref: '#/components/schemas/WorldPoint'
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone` or `no_room`.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - point:
+                    x: 9.5
+                    y: 3.0
+                  distance: 2.5
+                  inside: false
+                  boundary_distance: 2.5
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/path:
+    get:
+      tags:
+      - movement
+      summary: The shortest path that stays inside
+      description: Both ends are first moved to the nearest allowed point. Parts that touch at one point are islands.
+      operationId: find_path
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: from_x
+        in: query
+        description: With `from_y` or `from_z`, the start, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 1
+      - name: from_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 5
+      - name: from_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: to_x
+        in: query
+        description: With `to_y` or `to_z`, the goal, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 9
+      - name: to_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 5
+      - name: to_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: exclude
+        in: query
+        description: Keeps out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: snap
+        in: query
+        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        required: false
+        schema:
+          type: number
+          format: double
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The path.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FoundPath'
+              example:
+                found: true
+                points:
+                - x: 1.0
+                  y: 1.0
+                - x: 4.0
+                  y: 1.0
+                length: 3.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - movement
+      summary: The shortest path for each of many movers
+      operationId: find_paths
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveBatch'
+            example:
+              margin: 0.5
+              queries:
+              - from:
+                - 1
+                - 5
+                to:
+                - 9
+                - 5
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - allOf:
+                        - type: object
+                          required:
+                          - points
+                          - length
+                          properties:
+                            length:
+                              type: number
+                              format: double
+                              description: Measured in the plane.
+                            points:
+                              type: array
+                              items:
+                                $ref: '#/components/schemas/WorldPoint'
+                              description: The start, each bend, and the end.
+                        - type: object
+                          required:
+                          - found
+                          properties:
+                            found:
+                              type: boolean
+                              description: False between islands, where `points` is empty.
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone` or `no_room`.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - found: true
+                  points:
+                  - x: 1.0
+                    y: 5.0
+                  - x: 9.0
+                    y: 5.0
+                  length: 8.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/raycast:
+    get:
+      tags:
+      - movement
+      summary: How far a straight step gets
+      description: The start is first moved to the nearest allowed point. The goal may be anywhere.
+      operationId: cast_ray
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: from_x
+        in: query
+        description: With `from_y` or `from_z`, the start, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 1
+      - name: from_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 5
+      - name: from_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: to_x
+        in: query
+        description: With `to_y` or `to_z`, the goal, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 9
+      - name: to_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 5
+      - name: to_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: exclude
+        in: query
+        description: Keeps out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: snap
+        in: query
+        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        required: false
+        schema:
+          type: number
+          format: double
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The step.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Step'
+              example:
+                hit: true
+                point:
+                  x: 4.0
+                  y: 5.0
+                normal:
+                  x: -1.0
+                  y: 0.0
+                fraction: 0.375
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - movement
+      summary: How far each of many steps gets
+      operationId: cast_rays
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveBatch'
+            example:
+              margin: 0.5
+              queries:
+              - from:
+                - 1
+                - 5
+                to:
+                - 9
+                - 5
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - type: object
+                        required:
+                        - hit
+                        - point
+                        - fraction
+                        properties:
+                          fraction:
+                            type: number
+                            format: double
+                            description: How much of the step was taken, from 0 to 1.
+                          hit:
+                            type: boolean
+                            description: Whether the boundary stopped it. Sliding along the boundary is no hit.
+                          normal:
+                            $ref: '#/components/schemas/WorldPoint'
+                            description: With a hit, the boundary's unit normal there, pointing inward.
+                          point:
+                            $ref: '#/components/schemas/WorldPoint'
+                            description: Where it ends.
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone` or `no_room`.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - hit: false
+                  point:
+                    x: 9.0
+                    y: 5.0
+                  fraction: 1.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/sample:
+    get:
+      tags:
+      - queries
+      summary: Random points in a zone
+      description: |-
+        They are uniform over what the constraints leave, and every one passes `contains`. If the room runs out before `n`,
+        `complete` is false.
+      operationId: sample_zone
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: n
+        in: query
+        description: How many points. The default is 1.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+        example: 3
+      - name: seed
+        in: query
+        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
+        required: false
+        schema:
+          type: string
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: format
+        in: query
+        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+          - binary
+      - name: dims
+        in: query
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: exclude
+        in: query
+        description: Keeps points out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps points out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: Keeps points at least this far from the boundary, from holes and from excluded zones.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_x
+        in: query
+        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: near_z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: radius
+        in: query
+        description: Keeps points within this distance of `near`.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: min_distance
+        in: query
+        description: Keeps each point at least this far from the earlier ones.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The points.
+          headers:
+            Zonekeeper-Complete:
+              schema:
+                type: boolean
+              description: With `csv` and `binary`, whether there are `n` points.
+            Zonekeeper-Seed:
+              schema:
+                type: string
+              description: With `csv` and `binary`, the new seed, if the request gave none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - seed
+                - complete
+                - points
+                properties:
+                  complete:
+                    type: boolean
+                    description: False if the room ran out before `n` points.
+                  points:
+                    type: array
+                    items:
+                      type: object
+                      description: The two axes of the plane, and the third when the height is known.
+                      properties:
+                        x:
+                          type: number
+                        y:
+                          type: number
+                        z:
+                          type: number
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
+              example:
+                seed: ducks
+                complete: true
+                points:
+                - x: 1.25
+                  y: 7.5
+            text/csv:
+              schema:
+                type: string
+              example: |
+                x,y
+                1.25,7.5
+            application/octet-stream: {}
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - queries
+      summary: Random points in a zone, with discs to avoid
+      operationId: sample_zone_by_post
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+            example:
+              n: 3
+              margin: 0.5
+              min_distance: 1
+              avoid:
+              - point:
+                - 2
+                - 2
+                radius: 3
+        required: true
+      responses:
+        '200':
+          description: The points.
+          headers:
+            Zonekeeper-Complete:
+              schema:
+                type: boolean
+              description: With `csv` and `binary`, whether there are `n` points.
+            Zonekeeper-Seed:
+              schema:
+                type: string
+              description: With `csv` and `binary`, the new seed, if the request gave none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - seed
+                - complete
+                - points
+                properties:
+                  complete:
+                    type: boolean
+                    description: False if the room ran out before `n` points.
+                  points:
+                    type: array
+                    items:
+                      type: object
+                      description: The two axes of the plane, and the third when the height is known.
+                      properties:
+                        x:
+                          type: number
+                        y:
+                          type: number
+                        z:
+                          type: number
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
+              example:
+                seed: ducks
+                complete: true
+                points:
+                - x: 1.25
+                  y: 7.5
+            text/csv:
+              schema:
+                type: string
+              example: |
+                x,y
+                1.25,7.5
+            application/octet-stream: {}
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /zones/{id}/wander:
+    get:
+      tags:
+      - movement
+      summary: A walk to a random target
+      description: The target is uniform over the mover's own island, within `radius` if that is given, and the path is the shortest.
+      operationId: wander_once
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: x
+        in: query
+        description: With `y` or `z`, the start, in world axes.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 1
+      - name: y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 5
+      - name: z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: exclude
+        in: query
+        description: Keeps out of these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Keeps out of the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: precision
+        in: query
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        required: false
+        schema:
+          type: string
+          description: The `precision` parameter.
+          enum:
+          - f64
+          - f32
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: snap
+        in: query
+        description: How far outside the zone a start may be. The default is 0.001.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: radius
+        in: query
+        description: Keeps the target within this distance of the start, in a straight line.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: seed
+        in: query
+        description: The same seed gives the same walks. The default is a new one.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The walk.
+          content:
+            application/json:
+              schema:
+                allOf:
+                - type: object
+                  required:
+                  - points
+                  - length
+                  properties:
+                    length:
+                      type: number
+                      format: double
+                      description: Measured in the plane.
+                    points:
+                      type: array
+                      items:
+                        $ref: '#/components/schemas/WorldPoint'
+                      description: The start, each bend, and the end.
+                - type: object
+                  required:
+                  - seed
+                  properties:
+                    seed:
+                      type: string
+                      description: The request's, or a new one. It gives this reply again.
+              example:
+                seed: cat
+                points:
+                - x: 1.0
+                  y: 5.0
+                - x: 1.0
+                  y: 7.5
+                length: 2.5
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - movement
+      summary: A walk for each of many movers
+      description: Each query draws from the seed and its own index. The first draws as a `GET` does.
+      operationId: wander_in_batch
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+        example: pond
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WanderBatch'
+            example:
+              radius: 3
+              queries:
+              - point:
+                - 1
+                - 5
+              - point:
+                - 9
+                - 2
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                allOf:
+                - type: object
+                  required:
+                  - results
+                  properties:
+                    results:
+                      type: array
+                      items:
+                        oneOf:
+                        - type: object
+                          required:
+                          - points
+                          - length
+                          properties:
+                            length:
+                              type: number
+                              format: double
+                              description: Measured in the plane.
+                            points:
+                              type: array
+                              items:
+                                $ref: '#/components/schemas/WorldPoint'
+                              description: The start, each bend, and the end.
+                        - type: object
+                          required:
+                          - error
+                          properties:
+                            error:
+                              type: string
+                              description: '`outside_zone` or `no_room`.'
+                        description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                      description: One for each query, in order.
+                - type: object
+                  required:
+                  - seed
+                  properties:
+                    seed:
+                      type: string
+                      description: The request's, or a new one. It gives this reply again.
+              example:
+                seed: cats
+                results:
+                - points:
+                  - x: 1.0
+                    y: 5.0
+                  - x: 1.0
+                    y: 7.5
+                  length: 2.5
+                - error: outside_zone
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`no_room`: there is no allowed area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
 components:
   schemas:
+    Avoid:
+      type: object
+      description: A disc that no point may be in.
+      required:
+      - point
+      - radius
+      properties:
+        point:
+          $ref: '#/components/schemas/Position'
+        radius:
+          type: number
+          format: double
+          minimum: 0
     Circle:
       type: object
       description: A regular polygon inscribed in a circle.
@@ -1313,6 +2830,29 @@ components:
       enum:
       - evenodd
       - nonzero
+    FoundPath:
+      allOf:
+      - type: object
+        required:
+        - points
+        - length
+        properties:
+          length:
+            type: number
+            format: double
+            description: Measured in the plane.
+          points:
+            type: array
+            items:
+              $ref: '#/components/schemas/WorldPoint'
+            description: The start, each bend, and the end.
+      - type: object
+        required:
+        - found
+        properties:
+          found:
+            type: boolean
+            description: False between islands, where `points` is empty.
     Health:
       type: object
       required:
@@ -1452,6 +2992,66 @@ components:
         - 0
         - 1
         - 2
+    MoveBatch:
+      type: object
+      description: All but `queries` may also be given in the query string.
+      required:
+      - queries
+      properties:
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of these zones, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of the world's other zones with any of these tags.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        precision:
+          oneOf:
+          - type: string
+            description: The `precision` parameter.
+            enum:
+            - f64
+            - f32
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/MoveQuery'
+        snap:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        world:
+          type:
+          - string
+          - 'null'
+    MoveQuery:
+      type: object
+      description: One query about a move.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Position'
+        to:
+          $ref: '#/components/schemas/Position'
     MoveRequest:
       type: object
       required:
@@ -1476,6 +3076,70 @@ components:
           items:
             type: string
           description: 'The last reply''s `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.'
+    NearestBatch:
+      type: object
+      description: All but `queries` may also be given in the query string.
+      required:
+      - queries
+      properties:
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of these zones, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of the world's other zones with any of these tags.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        precision:
+          oneOf:
+          - type: string
+            description: The `precision` parameter.
+            enum:
+            - f64
+            - f32
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/PointQuery'
+        world:
+          type:
+          - string
+          - 'null'
+    NearestPoint:
+      type: object
+      required:
+      - point
+      - distance
+      - inside
+      - boundary_distance
+      properties:
+        boundary_distance:
+          type: number
+          format: double
+          description: From the given point to the allowed area's boundary, in the plane. It is never negative.
+        distance:
+          type: number
+          format: double
+          description: 'From the given point to the allowed area: 0 inside it.'
+        inside:
+          type: boolean
+          description: Whether the given point is in the allowed area.
+        point:
+          $ref: '#/components/schemas/WorldPoint'
     NewZones:
       anyOf:
       - $ref: '#/components/schemas/Definition'
@@ -1494,6 +3158,14 @@ components:
       - xy
       - xz
       - yz
+    PointQuery:
+      type: object
+      description: One query about one point.
+      required:
+      - point
+      properties:
+        point:
+          $ref: '#/components/schemas/Position'
     Position:
       anyOf:
       - type: array
@@ -1551,11 +3223,147 @@ components:
             items:
               $ref: '#/components/schemas/Position'
       description: 'Points in order: open or closed, in either direction.'
+    SampleRequest:
+      type: object
+      description: A `POST` may also give any of these but `avoid` in its query string.
+      properties:
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps points out of these discs.
+        dims:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+          minimum: 0
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps points out of these zones, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps points out of the world's other zones with any of these tags.
+        format:
+          oneOf:
+          - type: string
+            enum:
+            - json
+            - csv
+            - binary
+          - type: 'null'
+          description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Keeps points at least this far from the boundary, from holes and from excluded zones.
+        min_distance:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Keeps each point at least this far from the earlier ones.
+        n:
+          type:
+          - integer
+          - 'null'
+          description: How many points. The default is 1.
+          minimum: 0
+        near:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+            description: Keeps points within `radius` of this one.
+          - type: 'null'
+        near_x:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
+        near_y:
+          type:
+          - number
+          - 'null'
+          format: double
+        near_z:
+          type:
+          - number
+          - 'null'
+          format: double
+        precision:
+          oneOf:
+          - type: string
+            description: The `precision` parameter.
+            enum:
+            - f64
+            - f32
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Keeps points within this distance of `near`.
+        seed:
+          oneOf:
+          - $ref: '#/components/schemas/SeedText'
+            description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
+          - type: 'null'
+        tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: 'For `/sample` only: the zones with any of these tags. The default is all of the world''s zones.'
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+          - type: 'null'
     Scale:
       anyOf:
       - type: number
       - $ref: '#/components/schemas/Position'
       description: One factor for all three axes, or a point, whose absent axes are 1. It may be negative.
+    SeedText:
+      type:
+      - string
+      - number
+      description: Any text, up to 1 KiB. A number counts as its digits.
+    Step:
+      type: object
+      required:
+      - hit
+      - point
+      - fraction
+      properties:
+        fraction:
+          type: number
+          format: double
+          description: How much of the step was taken, from 0 to 1.
+        hit:
+          type: boolean
+          description: Whether the boundary stopped it. Sliding along the boundary is no hit.
+        normal:
+          $ref: '#/components/schemas/WorldPoint'
+          description: With a hit, the boundary's unit normal there, pointing inward.
+        point:
+          $ref: '#/components/schemas/WorldPoint'
+          description: Where it ends.
     Summary:
       type: object
       description: A zone, without its shape.
@@ -1625,6 +3433,21 @@ components:
           description: What was repaired, and where.
         world:
           $ref: '#/components/schemas/WorldName'
+    Trail:
+      type: object
+      required:
+      - points
+      - length
+      properties:
+        length:
+          type: number
+          format: double
+          description: Measured in the plane.
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+          description: The start, each bend, and the end.
     Transform:
       type: object
       description: 'From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.'
@@ -1714,6 +3537,66 @@ components:
           - $ref: '#/components/schemas/WorldName'
             description: It must agree with the `world` parameter, if both are given.
           - type: 'null'
+    WanderBatch:
+      type: object
+      description: All but `queries` may also be given in the query string.
+      required:
+      - queries
+      properties:
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of these zones, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of the world's other zones with any of these tags.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        precision:
+          oneOf:
+          - type: string
+            description: The `precision` parameter.
+            enum:
+            - f64
+            - f32
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/PointQuery'
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Keeps the target within this distance of the start, in a straight line.
+        seed:
+          type:
+          - string
+          - 'null'
+          description: The same seed gives the same walks. The default is a new one.
+        snap:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: How far outside the zone a start may be. The default is 0.001.
+        world:
+          type:
+          - string
+          - 'null'
     WorldBounds:
       type: object
       description: A box in the two axes of the plane.

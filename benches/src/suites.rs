@@ -1,6 +1,7 @@
 //! The benchmarks, one suite for each part of the service.
 
 mod geometry;
+mod movement;
 mod tracking;
 
 use anyhow::Result;
@@ -14,6 +15,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("contains", geometry::contains),
     ("sample", geometry::sample),
     ("compile", geometry::compile),
+    ("movement", movement::run),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
 ];

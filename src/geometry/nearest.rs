@@ -22,7 +22,9 @@ impl Region {
     ) -> Result<Option<Nearest>, Exhausted> {
         budget.spend(self.locate_cost())?;
         let inside = self.contains(point);
-        let Some((_, on_boundary, boundary_distance)) = self.edges_within(budget)?.nearest(point, f64::INFINITY, budget)? else {
+        let Some((_, on_boundary, boundary_distance)) =
+            self.edges_within(budget)?.nearest(point, f64::INFINITY, budget)?
+        else {
             return Ok(None);
         };
         let closest = if inside { point } else { on_boundary };

@@ -27,6 +27,7 @@
 mod contains;
 mod docs;
 mod events;
+mod movement;
 mod operation;
 mod tracking;
 mod sample;
@@ -65,6 +66,7 @@ pub fn all() -> (Router<App>, Value) {
         contains::router(),
         docs::router(),
         events::router(),
+        movement::router(),
         operation::router(),
         tracking::router(),
         sample::router(),

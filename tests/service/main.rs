@@ -7,6 +7,7 @@ mod events;
 mod load;
 mod locate;
 mod memory_cap;
+mod movement;
 mod openapi;
 mod operation;
 mod transitions;

@@ -1,5 +1,6 @@
 //! Seeded property tests of movement, against an oracle that knows nothing of triangles.
 
+mod corpus;
 mod oracle;
 mod paths;
 mod steps;
