@@ -24,7 +24,8 @@ struct CommandLine {
     serve: serve::ServeFlags,
 }
 
-#[derive(Subcommand)]
+#[derive(Parser)]
+#[command(name = "zonekeeper")]
 enum Command {
     /// Run the server; the same as giving no command
     Serve(Box<serve::ServeFlags>),
@@ -35,14 +36,21 @@ enum Command {
 /// The whole of the `zonekeeper` program.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let CommandLine { command, serve } = CommandLine::parse();
-    let outcome = match command {
-        None => serve::run(serve),
-        Some(Command::Serve(flags)) => serve::run(*flags),
-        Some(Command::Health(flags)) => health::run(flags),
+    let outcome = match command() {
+        Command::Serve(flags) => serve::run(*flags),
+        Command::Health(flags) => health::run(flags),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");
         ExitCode::FAILURE
     })
+}
+
+/// A named command is parsed alone, so that a fault in the server's environment variables cannot stop a client.
+fn command() -> Command {
+    if std::env::args_os().nth(1).is_some_and(|word| word.to_str().is_some_and(Command::has_subcommand)) {
+        return Command::parse();
+    }
+    let CommandLine { command, serve } = CommandLine::parse();
+    command.unwrap_or_else(|| Command::Serve(Box::new(serve)))
 }

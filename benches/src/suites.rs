@@ -2,6 +2,7 @@
 
 mod geometry;
 mod movement;
+mod requests;
 mod tracking;
 
 use anyhow::Result;
@@ -18,6 +19,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("movement", movement::run),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
+    ("requests", requests::throughput),
+    ("latency", requests::latency),
 ];
 
 /// Some measurements need a process of their own, which is this program started with a role.

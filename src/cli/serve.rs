@@ -46,7 +46,11 @@ fn serve(flags: ServerFlags) -> Result<(), Failure> {
         .start_handler(move |_| priority.apply())
         .build_global()?;
 
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("request").enable_all().build()?;
+    let mut runtime = match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => tokio::runtime::Builder::new_current_thread(),
+        _ => tokio::runtime::Builder::new_multi_thread(),
+    };
+    let runtime = runtime.thread_name("request").enable_all().build()?;
     let outcome = runtime.block_on(async {
         let mut signals = Signals::new()?;
         let server = tokio::select! {

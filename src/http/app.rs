@@ -94,3 +94,12 @@ impl App {
         Budget::new(self.limits.work.max as u64)
     }
 }
+
+#[cfg(test)]
+impl App {
+    pub async fn in_memory() -> Self {
+        let limits = Arc::<Limits>::default();
+        let store = Store::open("memory".parse().unwrap(), limits.clone()).await.unwrap();
+        Self::new(store, limits, LoadFlags::parse(&[])).unwrap()
+    }
+}

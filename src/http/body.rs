@@ -69,9 +69,12 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
         if length > bytes.capacity() {
             let capacity = match declared {
                 Some(declared) if length >= declared / EARNEST_FRACTION => declared.max(length),
-                _ => length.saturating_mul(2).min(limit.max),
+                Some(declared) => (length * 2).min(declared / EARNEST_FRACTION),
+                None => length.saturating_mul(2).min(limit.max),
             };
-            reservation.grow_to(capacity)?;
+            // Room for the parsed form is taken early, so that a refusal need not wait for the whole upload.
+            let is_final = Some(capacity) == declared;
+            reservation.grow_to(if is_final { capacity.saturating_mul(PARSED_FACTOR) } else { capacity })?;
             bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
         }
         bytes.extend_from_slice(data);

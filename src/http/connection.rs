@@ -142,7 +142,7 @@ pub async fn refuse(mut stream: TcpStream, app: &App, refusal: &Error) {
 /// Discards what the client still sends. Closing on unread bytes resets the connection, which loses the reply.
 async fn linger(mut stream: TcpStream, at_most: Duration) {
     let _ = stream.shutdown().await;
-    let mut discarded = vec![0; 16 << 10];
+    let mut discarded = vec![0; MAX_HEAD];
     let drain = async { while let Ok(Ok(1..)) = timeout(QUIET, stream.read(&mut discarded)).await {} };
     let _ = timeout(at_most, drain).await;
 }

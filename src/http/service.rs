@@ -106,3 +106,20 @@ impl Service {
         Ok(Response::from_parts(parts, reservation.attach(bytes).into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_handler_that_panics_gives_a_500_problem() {
+        async fn faulty() {
+            panic!("on purpose")
+        }
+        let router = Router::new().fallback(faulty);
+        let service = Service::new(App::in_memory().await, Keys::default(), Browsers::default(), router, &Value::Null);
+        let response = service.respond(Request::default()).await;
+        assert_eq!(response.status(), 500);
+        assert_eq!(response.headers()["content-type"], problem::CONTENT_TYPE);
+    }
+}

@@ -88,12 +88,12 @@ fn bodies_in_flight_share_a_cap_and_small_ones_still_get_through() {
         let body = "{\"points\":[[1,1]]}".to_owned() + &" ".repeat(length);
         app.request("POST", "/zones/pond/contains").body(body).send()
     };
-    let mut hog = Wire::begin(&app, "POST /zones", &[&format!("Content-Length: {}", 28 * MIB)]);
+    let mut hog = Wire::begin(&app, "POST /zones", &[&format!("Content-Length: {}", 7 * MIB)]);
     hog.send(" ").unwrap();
     eventually("the first byte is counted", || app.metric(IN_FLIGHT) > Some(0.0));
     post(4 * MIB).expect(200);
 
-    hog.send(vec![b' '; 2 * MIB]).unwrap();
+    hog.send(vec![b' '; MIB / 2]).unwrap();
     eventually("the whole body is counted", || app.metric(IN_FLIGHT) == Some(28.0 * MIB as f64));
     assert_names(&post(4 * MIB), 503, "overloaded", "--max-in-flight");
     post(100_000).expect(200);

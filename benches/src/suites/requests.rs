@@ -75,7 +75,10 @@ fn compare(
     let (mut idle, mut busy) = (Vec::new(), Vec::new());
     let mut client = server.client()?;
     for _ in 0..ROUNDS {
-        idle.extend(latencies_during(server, || Ok(thread::sleep(SPELL)))?);
+        idle.extend(latencies_during(server, || {
+            thread::sleep(SPELL);
+            Ok(())
+        })?);
         busy.extend(latencies_during(server, || {
             let start = Instant::now();
             while start.elapsed() < SPELL {

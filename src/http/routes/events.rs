@@ -122,3 +122,25 @@ fn write_change(out: &mut Vec<u8>, changed: &Changed) -> std::io::Result<()> {
     serde_json::to_writer(&mut *out, &Data { revision: *revision, world: world.as_str(), id: id.as_str(), change })?;
     out.write_all(b"\n\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::zone::{WorldName, ZoneId};
+
+    #[tokio::test]
+    async fn a_listener_that_falls_behind_gets_a_reset_in_place_of_what_it_missed() {
+        let (sender, events) = tokio::sync::broadcast::channel(2);
+        let announce = |id| {
+            let id = ZoneId::parse(id).unwrap();
+            let changed = Changed { revision: 1, world: WorldName::default(), id, deleted: false };
+            sender.send(Event::Changes([changed].into())).unwrap();
+        };
+        let mut listener =
+            Listener { app: App::in_memory().await, events, world: None, changes: Arc::default(), sent: 0 };
+        ["a", "b", "c"].into_iter().for_each(announce);
+        assert!(listener.next().await.unwrap().starts_with(b"event: reset\n"));
+        announce("later");
+        assert!(String::from_utf8(listener.next().await.unwrap()).unwrap().contains("later"));
+    }
+}
