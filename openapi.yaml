@@ -737,6 +737,29 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ZonePage'
+              example:
+                zones:
+                - id: pond
+                  name: ''
+                  world: default
+                  plane: xy
+                  tags:
+                  - water
+                  priority: 0
+                  properties: {}
+                  area: 96.0
+                  bounds:
+                    min:
+                      x: 0.0
+                      y: 0.0
+                    max:
+                      x: 10.0
+                      y: 10.0
+                  vertex_count: 8
+                  triangle_count: 8
+                  revision: 1
+                  warnings: []
+                next: pond
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -807,6 +830,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Created'
+              example:
+                id: pond
+                name: ''
+                world: default
+                plane: xy
+                tags:
+                - water
+                priority: 0
+                properties: {}
+                area: 96.0
+                bounds:
+                  min:
+                    x: 0.0
+                    y: 0.0
+                  max:
+                    x: 10.0
+                    y: 10.0
+                vertex_count: 8
+                triangle_count: 8
+                revision: 1
+                warnings: []
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -923,6 +967,49 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Summary'
+              example:
+                id: pond
+                name: ''
+                world: default
+                plane: xy
+                tags:
+                - water
+                priority: 0
+                properties: {}
+                area: 96.0
+                bounds:
+                  min:
+                    x: 0.0
+                    y: 0.0
+                  max:
+                    x: 10.0
+                    y: 10.0
+                vertex_count: 8
+                triangle_count: 8
+                revision: 1
+                warnings: []
+                definition:
+                  id: pond
+                  polygon:
+                  - - 0
+                    - 0
+                  - - 10
+                    - 0
+                  - - 10
+                    - 10
+                  - - 0
+                    - 10
+                  holes:
+                  - - - 4
+                      - 4
+                    - - 6
+                      - 4
+                    - - 6
+                      - 6
+                    - - 4
+                      - 6
+                  tags:
+                  - water
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -1008,6 +1095,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Summary'
+              example:
+                id: pond
+                name: ''
+                world: default
+                plane: xy
+                tags:
+                - water
+                priority: 0
+                properties: {}
+                area: 96.0
+                bounds:
+                  min:
+                    x: 0.0
+                    y: 0.0
+                  max:
+                    x: 10.0
+                    y: 10.0
+                vertex_count: 8
+                triangle_count: 8
+                revision: 1
+                warnings: []
         '201':
           description: Created.
           headers:
@@ -1023,6 +1131,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Summary'
+              example:
+                id: pond
+                name: ''
+                world: default
+                plane: xy
+                tags:
+                - water
+                priority: 0
+                properties: {}
+                area: 96.0
+                bounds:
+                  min:
+                    x: 0.0
+                    y: 0.0
+                  max:
+                    x: 10.0
+                    y: 10.0
+                vertex_count: 8
+                triangle_count: 8
+                revision: 1
+                warnings: []
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -1156,6 +1285,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Summary'
+              example:
+                id: pond
+                name: ''
+                world: default
+                plane: xy
+                tags:
+                - water
+                priority: 0
+                properties: {}
+                area: 96.0
+                bounds:
+                  min:
+                    x: 0.0
+                    y: 0.0
+                  max:
+                    x: 10.0
+                    y: 10.0
+                vertex_count: 8
+                triangle_count: 8
+                revision: 1
+                warnings: []
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -2764,10 +2914,15 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Plane'
           - type: 'null'
+        points:
+          oneOf:
+          - $ref: '#/components/schemas/Ring'
+            description: Another name for `polygon`.
+          - type: 'null'
         polygon:
           oneOf:
           - $ref: '#/components/schemas/Ring'
-            description: What this ring winds around, less what any hole winds around. It may also be called `points` or `vertices`.
+            description: What this ring winds around, less what any hole winds around.
           - type: 'null'
         priority:
           type:
@@ -2803,6 +2958,11 @@ components:
         transform:
           oneOf:
           - $ref: '#/components/schemas/Transform'
+          - type: 'null'
+        vertices:
+          oneOf:
+          - $ref: '#/components/schemas/Ring'
+            description: Another name for `polygon`.
           - type: 'null'
         wkt:
           type:

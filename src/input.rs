@@ -45,3 +45,31 @@ pub fn from_json_text<'a, T: Deserialize<'a>>(json: &'a str, path: &str, limits:
     let json = if json.trim_ascii_start().is_empty() { "{}" } else { json };
     json::read(json, limits).map_err(|fault| fault.into_error(path))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::geometry::Seed;
+
+    #[test]
+    fn mutated_json_is_read_or_refused_just_as_serde_json_would() {
+        let sound = r#"{"a": [1, -0.5, 2e+3, 10E-1, true, null, []], "b\n\u00e9": {"c": "d\"é", "": {}}, "e": false}"#;
+        let alphabet: Vec<char> = "{}[]\",:\\ \t\n\u{1}0129.-+eEuné".chars().collect();
+        let mut accepted = 0;
+        for round in 0..50_000 {
+            let (mut rng, mut text) = (Seed::from_text("json").stream(round), Vec::from_iter(sound.chars()));
+            for _ in 0..=round % 2 {
+                let mut below = |count: usize| (rng.unit() * count as f64) as usize;
+                let (at, removed, added) = (below(text.len()), below(2), below(2));
+                text.splice(at..at + removed, std::iter::repeat_n(alphabet[below(alphabet.len())], added));
+            }
+            let text = String::from_iter(text);
+            let ours = from_json_text::<Value>(&text, "", None).ok();
+            assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
+            accepted += usize::from(ours.is_some());
+        }
+        assert!((10_000..40_000).contains(&accepted), "{accepted}");
+    }
+}

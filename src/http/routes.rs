@@ -29,8 +29,8 @@ mod docs;
 mod events;
 mod movement;
 mod operation;
-mod tracking;
 mod sample;
+mod tracking;
 mod worlds;
 mod zones;
 

@@ -99,11 +99,11 @@ impl<'de, 'l> Reader<'de, 'l> {
 
     fn ring<V: Visitor<'de>>(&mut self, visitor: V) -> Reading<V::Value> {
         let limit = self.limits.map(|limits| &limits.vertices);
-        let room = limit.map(|limit| (limit.max.saturating_sub(self.vertices).saturating_add(1), limit));
+        let room = limit.map(|limit| (limit.max.saturating_add(1).saturating_sub(self.vertices), limit));
         self.nested(*b"[]", |reader| {
             let mut items = Items { reader, count: 0, room };
             let ring = visitor.visit_seq(&mut items)?;
-            items.reader.vertices += items.count.saturating_sub(1);
+            items.reader.vertices += items.count - usize::from(items.count > 1);
             Ok(ring)
         })
     }

@@ -26,8 +26,8 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     let scored = candidates.into_iter().filter_map(|candidate| {
         let lowered = candidate.to_lowercase();
         let edits = strsim::osa_distance(&written, &lowered);
-        let is_stem =
-            length.min(lowered.len()) >= 3 && (lowered.starts_with(&written) || written.starts_with(&lowered));
+        let shared = written.chars().zip(lowered.chars()).take_while(|(a, b)| a == b).count();
+        let is_stem = shared >= length.min(lowered.len()).clamp(3, 5);
         (edits < length && edits <= tolerance || is_stem).then_some((edits, candidate))
     });
     scored.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)

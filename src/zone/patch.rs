@@ -2,6 +2,8 @@
 
 mod parts;
 
+use std::mem::take;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -48,10 +50,18 @@ pub struct Patch {
     #[serde(default)]
     #[schema(value_type = Option<Object>)]
     properties: Field<Box<RawValue>>,
-    /// What this ring winds around, less what any hole winds around. It may also be called `points` or `vertices`.
-    #[serde(default, alias = "points", alias = "vertices")]
+    /// What this ring winds around, less what any hole winds around.
+    #[serde(default)]
     #[schema(value_type = Option<Ring>)]
     polygon: Field<Ring>,
+    /// Another name for `polygon`.
+    #[serde(default)]
+    #[schema(value_type = Option<Ring>)]
+    points: Field<Ring>,
+    /// Another name for `polygon`.
+    #[serde(default)]
+    #[schema(value_type = Option<Ring>)]
+    vertices: Field<Ring>,
     #[serde(default)]
     #[schema(value_type = Option<Vec<Ring>>)]
     holes: Field<Vec<Ring>>,
@@ -89,14 +99,26 @@ pub struct Patch {
 
 impl Patch {
     pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
-        input::from_json_text(json, "", limits)
+        let mut patch: Self = input::from_json_text(json, "", limits)?;
+        // These are not serde's aliases, which would refuse a class that has two of the names and leaves one blank.
+        for (field, ring) in [("points", take(&mut patch.points)), ("vertices", take(&mut patch.vertices))] {
+            if ring.is_set() && patch.polygon.is_set() {
+                return Err(Error::invalid(
+                    field,
+                    "polygon, points and vertices are names for one ring; give only one",
+                ));
+            } else if ring.is_set() || patch.polygon.is_missing() {
+                patch.polygon = ring;
+            }
+        }
+        Ok(patch)
     }
 
     /// Merges as RFC 7396 does, except that a shape of another kind replaces the old one.
     pub fn apply(mut self, old: Option<Definition>, limits: Option<&Limits>) -> Result<Definition> {
         let is_new = old.is_none();
         let old = old.unwrap_or_default();
-        let plane = std::mem::take(&mut self.plane).over(old.plane);
+        let plane = take(&mut self.plane).over(old.plane);
         let shape = self.take_shape((!is_new).then_some(old.shape), plane.unwrap_or_default(), limits)?;
         let properties = self.properties.merge(Some(old.properties), |json, old| {
             let given = Properties::parse(json.get(), limits)?;
@@ -157,8 +179,6 @@ impl Patch {
     }
 
     fn take_shape(&mut self, old: Option<Shape>, plane: Plane, limits: Option<&Limits>) -> Result<Shape> {
-        use std::mem::take;
-
         let rings = |rings: Vec<Ring>| -> Vec<Vec<Position>> { rings.into_iter().map(|ring| ring.0).collect() };
         let field = self.shape_field(old.as_ref())?;
         let old = old.filter(|old| old.field() == field);

@@ -3,6 +3,11 @@
 mod harness;
 
 mod access;
+mod bad_input;
+mod cases;
+mod contains;
+mod conventions;
+mod corpus;
 mod events;
 mod load;
 mod locate;
@@ -10,5 +15,8 @@ mod memory_cap;
 mod movement;
 mod openapi;
 mod operation;
-mod transitions;
+mod patching;
 mod sample;
+mod shapes;
+mod transitions;
+mod zones;

@@ -68,3 +68,11 @@ fn example_definition() -> Value {
         "tags": ["water"],
     })
 }
+
+fn example_summary() -> Value {
+    json!({
+        "id": "pond", "name": "", "world": "default", "plane": "xy", "tags": ["water"], "priority": 0, "properties": {},
+        "area": 96.0, "bounds": {"min": {"x": 0.0, "y": 0.0}, "max": {"x": 10.0, "y": 10.0}},
+        "vertex_count": 8, "triangle_count": 8, "revision": 1, "warnings": [],
+    })
+}

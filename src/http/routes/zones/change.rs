@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
 use super::precondition::Precondition;
-use super::{SMALL_DEFINITION, WorldParams, etag, example_definition, location, run_compile};
+use super::{SMALL_DEFINITION, WorldParams, etag, example_definition, example_summary, location, run_compile};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
@@ -38,8 +38,10 @@ const MAX_ATTEMPTS: usize = 16;
     ),
     request_body(content = Patch, example = example_definition),
     responses(
-        (status = 200, description = "Replaced.", body = Summary, headers(("ETag" = String))),
-        (status = 201, description = "Created.", body = Summary, headers(("ETag" = String), ("Location" = String))),
+        (status = 200, description = "Replaced.", body = Summary, headers(("ETag" = String)),
+            example = json!(example_summary())),
+        (status = 201, description = "Created.", body = Summary, headers(("ETag" = String), ("Location" = String)),
+            example = json!(example_summary())),
         (status = 409, description = "`plane_mismatch`: the world's other zones are in another plane."),
         (status = 412, description = "`revision_mismatch`: the zone is not as the request's headers require."),
         (status = 422, description = "`invalid_geometry`: a ring has too few points, or the shape has no area."),
@@ -77,7 +79,8 @@ pub(super) async fn put_zone(
     ),
     request_body(content = Patch, example = json!({"transform": {"position": {"x": 100, "y": 50}}})),
     responses(
-        (status = 200, description = "Changed.", body = Summary, headers(("ETag" = String))),
+        (status = 200, description = "Changed.", body = Summary, headers(("ETag" = String)),
+            example = json!(example_summary())),
         (status = 409, description = "`plane_mismatch`: the world's other zones are in another plane."),
         (status = 412, description = "`revision_mismatch`: the zone is not as the request's headers require."),
         (status = 422, description = "`invalid_geometry`: a ring has too few points, or the shape has no area."),

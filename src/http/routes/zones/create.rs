@@ -12,7 +12,7 @@ use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::precondition::Precondition;
-use super::{WorldParams, etag, example_definition, location, run_compile};
+use super::{WorldParams, etag, example_definition, example_summary, location, run_compile};
 use crate::atlas::Atlas;
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
@@ -50,7 +50,7 @@ enum Created<'a> {
         (status = 201, description = "Created.", body = Created, headers(
             ("Location" = String, description = "For one zone, where it is."),
             ("ETag" = String, description = "For one zone, its revision."),
-        )),
+        ), example = json!(example_summary())),
         (status = 409, description = "`zone_exists`, or `plane_mismatch`: the world's zones are in another plane."),
         (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
         (status = 422, description = "`invalid_geometry`: a ring has too few points, or the shape has no area."),

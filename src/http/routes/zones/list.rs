@@ -61,7 +61,8 @@ struct ZonePage<'a> {
 /// They come in order of id. A page that would be very large ends before `limit`, so go on until `next` is absent.
 #[utoipa::path(get, path = "/zones", tag = "zones",
     params(ListParams),
-    responses((status = 200, description = "A page of summaries.", body = ZonePage)))]
+    responses((status = 200, description = "A page of summaries.", body = ZonePage,
+        example = json!({"zones": [super::example_summary()], "next": "pond"}))))]
 pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<ListParams>) -> Result<Json> {
     let ListParams { world, tag, limit, after, rings } = params;
     let (limit, rings) = (limit.unwrap_or(DEFAULT_PAGE).min(PAGE_BYTES / SUMMARY_BYTES), rings.unwrap_or(false));

@@ -5,7 +5,7 @@ use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{WorldParams, etag};
+use super::{WorldParams, etag, example_definition, example_summary};
 use crate::error::Result;
 use crate::http::App;
 use crate::http::extract::{Params, PathId};
@@ -26,10 +26,17 @@ pub(super) struct ZoneParams {
     rings: Option<bool>,
 }
 
+fn example_zone() -> serde_json::Value {
+    let mut zone = example_summary();
+    zone["definition"] = example_definition();
+    zone
+}
+
 /// Read a zone
 #[utoipa::path(get, path = "/zones/{id}", tag = "zones",
     params(("id" = String, Path, example = "pond"), ZoneParams),
-    responses((status = 200, description = "The summary, with `definition`.", body = Summary, headers(("ETag" = String)))))]
+    responses((status = 200, description = "The summary, with `definition`.", body = Summary,
+        headers(("ETag" = String)), example = json!(example_zone()))))]
 pub(super) async fn get_zone(
     State(app): State<App>,
     PathId(id): PathId,
