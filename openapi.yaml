@@ -10,6 +10,24 @@ info:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
 paths:
+  /:
+    get:
+      tags:
+      - operation
+      summary: A live map of the zones
+      operationId: get_map
+      responses:
+        '200':
+          description: It works offline, and asks for a key if one is needed.
+          content:
+            text/html:
+              example: <!doctype html>
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      security:
+      - {}
   /docs:
     get:
       tags:

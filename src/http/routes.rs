@@ -27,6 +27,7 @@
 mod contains;
 mod docs;
 mod events;
+mod map;
 mod movement;
 mod operation;
 mod sample;
@@ -67,6 +68,7 @@ pub fn all() -> (Router<App>, Value) {
         docs::router(),
         events::router(),
         movement::router(),
+        map::router(),
         operation::router(),
         tracking::router(),
         sample::router(),

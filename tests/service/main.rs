@@ -11,6 +11,7 @@ mod corpus;
 mod events;
 mod load;
 mod locate;
+mod map;
 mod memory_cap;
 mod movement;
 mod openapi;

@@ -22,7 +22,9 @@ function typeName(schema) {
  * @returns {[string, Schema][]}
  */
 function fieldsOf(schema) {
-  return alternatives(schema).flatMap((part) => (part.items ? fieldsOf(part.items) : Object.entries(part.properties ?? {})));
+  return alternatives(schema).flatMap((part) =>
+    part.items ? fieldsOf(part.items) : Object.entries(part.properties ?? {}),
+  );
 }
 
 /**
@@ -35,7 +37,10 @@ export function withFields(label, schema = {}) {
   const fields = new Map(fieldsOf(schema));
   if (fields.size === 0) return make("div", {}, ...label);
   const details = make("details", {}, make("summary", {}, ...label));
-  const list = () => details.append(make("div", { className: "fields" }, ...[...fields].map(([name, field]) => describe(name, field))));
+  const list = () =>
+    details.append(
+      make("div", { className: "fields" }, ...[...fields].map(([name, field]) => describe(name, field))),
+    );
   details.addEventListener("toggle", list, { once: true });
   return details;
 }
@@ -47,5 +52,8 @@ export function withFields(label, schema = {}) {
  */
 function describe(name, schema) {
   const description = alternatives(schema).find((part) => part.description)?.description;
-  return withFields([make("code", {}, name), make("small", {}, ` ${typeName(schema)} `), ...prose(description)], schema);
+  return withFields(
+    [make("code", {}, name), make("small", {}, ` ${typeName(schema)} `), ...prose(description)],
+    schema,
+  );
 }

@@ -19,7 +19,9 @@ function control(parameter) {
   const schemas = alternatives(parameter.schema ?? {});
   const isList = schemas.some((schema) => schema.items);
   const choices = schemas.flatMap((schema) => schema.enum ?? []).map(String);
-  const input = choices.length ? make("select", {}, ...["", ...choices].map((choice) => make("option", {}, choice))) : make("input", { spellcheck: false, placeholder: isList ? "one, another" : "" });
+  const input = choices.length
+    ? make("select", {}, ...["", ...choices].map((choice) => make("option", {}, choice)))
+    : make("input", { spellcheck: false, placeholder: isList ? "one, another" : "" });
   input.required = parameter.in === "path";
   if (!isList) input.value = example(parameter);
   return { parameter, input, isList };
@@ -35,7 +37,7 @@ function call(method, path, controls) {
   const query = new URLSearchParams();
   /** @type {Record<string, string>} */
   const headers = {};
-  for (const { parameter, input, isList } of controls.filter(({ input }) => input.value)) {
+  for (const { parameter, input, isList } of controls.filter((control) => control.input.value)) {
     const { name } = parameter;
     if (parameter.in === "path") path = path.replace(`{${name}}`, encodeURIComponent(input.value));
     else if (parameter.in === "header") headers[name] = input.value;
@@ -64,8 +66,14 @@ function form(method, path, operation) {
 
   const content = operation.requestBody?.content ?? {};
   const media = content["application/json"] ?? Object.values(content)[0];
-  const body = media && make("textarea", { value: example(media), rows: 5, spellcheck: false, ariaLabel: "Body" });
-  if (body) element.append(make("h3", {}, "Body"), withFields(prose(operation.requestBody?.description ?? "Fields"), media.schema), body);
+  const body =
+    media && make("textarea", { value: example(media), rows: 5, spellcheck: false, ariaLabel: "Body" });
+  if (body)
+    element.append(
+      make("h3", {}, "Body"),
+      withFields(prose(operation.requestBody?.description ?? "Fields"), media.schema),
+      body,
+    );
 
   const result = make("div");
   element.append(make("button", {}, "Send"), result, make("h3", {}, "Replies"));
@@ -94,13 +102,22 @@ for (const [path, item] of Object.entries(spec.paths)) {
   for (const [method, operation] of Object.entries(item)) {
     const verb = make("span", { className: `method ${method}` }, method.toUpperCase());
     const summary = make("summary", {}, make("code", {}, verb, path), ...prose(operation.summary));
-    const details = make("details", { className: "operation", id: operation.operationId }, summary, form(method, path, operation));
+    const details = make(
+      "details",
+      { className: "operation", id: operation.operationId },
+      summary,
+      form(method, path, operation),
+    );
     const tag = operation.tags?.[0] ?? "";
     sections.set(tag, [...(sections.get(tag) ?? []), details]);
   }
 }
 document.getElementById("version")?.append(spec.info.version);
-document.getElementById("operations")?.replaceChildren(
-  ...paragraphs(spec.info.description),
-  ...[...sections].sort(([a], [b]) => rank(a) - rank(b)).flatMap(([tag, operations]) => [make("h2", {}, tag), ...operations]),
-);
+document
+  .getElementById("operations")
+  ?.replaceChildren(
+    ...paragraphs(spec.info.description),
+    ...[...sections]
+      .sort(([a], [b]) => rank(a) - rank(b))
+      .flatMap(([tag, operations]) => [make("h2", {}, tag), ...operations]),
+  );

@@ -31,7 +31,7 @@ async function show(reply, output) {
   const isBinary = reply.headers.get("content-type") === "application/octet-stream";
   const decoder = new TextDecoder();
   const reader = reply.body?.getReader();
-  for (let shown = 0; reader; ) {
+  for (let shown = 0; reader;) {
     const { value } = await reader.read();
     if (!value) return;
     const bytes = value.subarray(0, MAX_SHOWN - shown);

@@ -67,6 +67,10 @@ export function alternatives(schema) {
  * @returns {string}
  */
 export function example(media) {
-  const value = media.example ?? Object.values(media.examples ?? {})[0]?.value ?? resolve(media.schema ?? {}).examples?.[0] ?? "";
+  const value =
+    media.example ??
+    Object.values(media.examples ?? {})[0]?.value ??
+    resolve(media.schema ?? {}).examples?.[0] ??
+    "";
   return typeof value === "string" ? value : JSON.stringify(value);
 }

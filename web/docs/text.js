@@ -27,5 +27,8 @@ export function prose(text = "") {
  * @returns {HTMLElement[]}
  */
 export function paragraphs(text = "") {
-  return text.split("\n\n").filter(Boolean).map((paragraph) => make("p", {}, ...prose(paragraph)));
+  return text
+    .split("\n\n")
+    .filter(Boolean)
+    .map((paragraph) => make("p", {}, ...prose(paragraph)));
 }

@@ -1,0 +1,61 @@
+// The controls that move the view: zoom, fit, and which way is up.
+/** @import { Zone } from "../types.js" */
+import { byId } from "./dom.js";
+import { iconButton } from "./icons.js";
+import { AXES } from "./plane.js";
+import { setView, view } from "./stage.js";
+import { chosenZone, currentPlane, state, watch } from "./state.js";
+import { boxAround } from "./zone.js";
+
+const ZOOM_STEP = 1.5;
+
+export const zoomIn = () => setView(view.zoomed(ZOOM_STEP));
+export const zoomOut = () => setView(view.zoomed(1 / ZOOM_STEP));
+
+/** @param {Zone[]} zones */
+export function fit(zones) {
+  if (zones.length) setView(view.fitted(boxAround(zones)));
+}
+
+export const fitAll = () => fit(state.preview ?? state.listed);
+
+export function fitChosen() {
+  const zone = chosenZone();
+  if (zone) fit([zone]);
+  else fitAll();
+}
+
+const directionKey = () => `zonekeeper.down.${state.world}`;
+const flip = iconButton("flip", "Flip the vertical axis", () => setDirection(!view.yUp), { labelled: true });
+
+/** Turns the view, and remembers that for the open world. @param {boolean} yUp */
+export function setDirection(yUp) {
+  if (yUp) localStorage.removeItem(directionKey());
+  else localStorage.setItem(directionKey(), "true");
+  showDirection(yUp);
+}
+
+/** @param {boolean} [yUp] by default, what the open world was last seen with */
+export function showDirection(yUp = !localStorage.getItem(directionKey())) {
+  if (yUp !== view.yUp) setView(view.with({ yUp }));
+  flip.lastChild?.replaceWith(`${AXES[currentPlane()][1]} ${yUp ? "up" : "down"}`);
+}
+
+export function startCamera() {
+  byId("camera").append(
+    iconButton("minus", "Zoom out", zoomOut, { shortcut: "-" }),
+    iconButton("plus", "Zoom in", zoomIn, { shortcut: "+" }),
+    iconButton("fit", "Fit all zones", fitAll, { shortcut: "Shift+F" }),
+    flip,
+  );
+  showDirection();
+  watch(["world"], () => showDirection());
+  watch(["worlds"], () => showDirection(view.yUp));
+
+  // A world is framed when its first zones arrive, unless they were drawn right here.
+  let framed = false;
+  watch(["zones"], () => {
+    if (!framed && state.zones && !state.tool?.draws) fit([...state.zones.values()]);
+    framed = Boolean(state.zones?.size);
+  });
+}

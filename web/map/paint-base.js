@@ -1,0 +1,102 @@
+// The base picture: grid, zones, and the chosen zone's triangles and samples.
+// Each painter yields the work that it has just done, so that the stage can spread a picture over frames.
+/** @import { Zone } from "../types.js" */
+/** @import { View } from "./view.js" */
+import { paintGrid, paintRulers } from "./paint-grid.js";
+import { paintLabels } from "./paint-labels.js";
+import { fillOf, ink, lineOf } from "./palette.js";
+import { sidesBeyond, stroke, traceRing } from "./pen.js";
+import { chosenZone, state } from "./state.js";
+import { bottomToTop, overlap } from "./zone.js";
+
+/** A zone smaller than this is drawn as a speck. */
+const SPECK_PIXELS = 3;
+/** What filling and stroking a path costs before its first line. */
+const PATH_WORK = 8;
+/** Wide strokes cost many times more than hairlines, so only outlines of up to this many lines get them. */
+const MOST_WIDE_LINES = 2000;
+
+/** @type {WeakMap<Zone[], Zone[]>} */
+const stacked = new WeakMap();
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Zone} zone */
+function traceZone(pen, view, zone) {
+  pen.beginPath();
+  return zone.rings.reduce((lines, ring) => lines + traceRing(pen, view, ring), 0);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Zone[]} zones */
+function* paintZones(pen, view, zones) {
+  for (const zone of zones) {
+    const { min, max } = zone.box;
+    if (Math.max(max[0] - min[0], max[1] - min[1]) * view.scale < SPECK_PIXELS) {
+      pen.fillStyle = lineOf(zone.hue);
+      pen.fillRect(view.screenX((min[0] + max[0]) / 2) - 1, view.screenY((min[1] + max[1]) / 2) - 1, 2, 2);
+      yield 2;
+      continue;
+    }
+    const lines = traceZone(pen, view, zone);
+    pen.fillStyle = fillOf(zone.hue);
+    pen.fill("evenodd");
+    stroke(pen, lineOf(zone.hue), 1 / devicePixelRatio);
+    yield lines + PATH_WORK;
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Float64Array} corners */
+function* paintTriangles(pen, view, corners) {
+  for (let i = 0; i < corners.length; i += 6) {
+    const [ax, bx, cx] = [0, 2, 4].map((k) => view.screenX(corners[i + k]));
+    const [ay, by, cy] = [1, 3, 5].map((k) => view.screenY(corners[i + k]));
+    const extent = Math.abs(ax - bx) + Math.abs(ax - cx) + Math.abs(ay - by) + Math.abs(ay - cy);
+    if (
+      extent < SPECK_PIXELS ||
+      sidesBeyond(ax, ay, view) & sidesBeyond(bx, by, view) & sidesBeyond(cx, cy, view)
+    ) {
+      yield 0.5;
+      continue;
+    }
+    pen.beginPath();
+    pen.moveTo(ax, ay);
+    pen.lineTo(bx, by);
+    pen.lineTo(cx, cy);
+    pen.closePath();
+    stroke(pen, ink().mesh, 0.6 / devicePixelRatio);
+    yield PATH_WORK + Math.min(extent, 2000) / 20;
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Float64Array} points */
+function* paintSamples(pen, view, points) {
+  const radius = points.length > 2000 ? 0.9 : 2.4;
+  pen.fillStyle = ink().mark;
+  for (let i = 0; i < points.length; i += 2) {
+    pen.beginPath();
+    pen.arc(view.screenX(points[i]), view.screenY(points[i + 1]), radius, 0, 2 * Math.PI);
+    pen.fill();
+    yield 4;
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @returns {Generator<number>} */
+export function* paintBase(pen, view) {
+  const { triangles, samples } = state;
+  const chosen = chosenZone();
+  const all = state.preview ?? state.listed;
+  const stack = stacked.get(all) ?? all.toSorted(bottomToTop);
+  stacked.set(all, stack);
+  const screen = view.box();
+  const visible = stack.filter(({ box }) => overlap(box, screen));
+
+  paintGrid(pen, view);
+  yield* paintZones(pen, view, visible);
+  if (chosen) {
+    if (triangles) yield* paintTriangles(pen, view, triangles);
+    const lines = traceZone(pen, view, chosen);
+    stroke(pen, ink().accent, lines > MOST_WIDE_LINES ? 1 / devicePixelRatio : 2.25);
+    yield lines;
+    if (samples) yield* paintSamples(pen, view, samples);
+  }
+  paintLabels(pen, view, visible);
+  paintRulers(pen, view);
+}

@@ -1,0 +1,28 @@
+// The tool that chooses a zone.
+/** @import { Tool, Vec } from "../types.js" */
+import { view } from "./stage.js";
+import { choose, state } from "./state.js";
+import { zonesAt } from "./zone.js";
+
+const SAME_SPOT_PIXELS = 4;
+
+/** @type {Vec | null} */
+let lastClick = null;
+
+/** Chooses the topmost zone at a point; at the same point again, the next one down. @param {Vec} at */
+export function chooseAt(at) {
+  if (state.preview) return;
+  const ids = zonesAt(state.listed, at).map(({ id }) => id);
+  const again = lastClick && view.pixelsBetween(lastClick, at) < SAME_SPOT_PIXELS;
+  lastClick = at;
+  choose(ids[again ? ids.indexOf(state.chosen ?? "") + 1 : 0] ?? ids[0] ?? null);
+}
+
+/** @type {Tool} */
+export const selectTool = {
+  hint: () =>
+    state.preview
+      ? "This is a preview: nothing is stored until you import it."
+      : "Click a zone to choose it, and again for the one beneath. Drag to pan, scroll to zoom.",
+  click: chooseAt,
+};

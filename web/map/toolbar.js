@@ -1,0 +1,65 @@
+// The tools, and the buttons over the map.
+/** @import { Tool } from "../types.js" */
+import { byId } from "./dom.js";
+import { onHistoryChange, redo, undo } from "./edits.js";
+import { iconButton } from "./icons.js";
+import { surface } from "./stage.js";
+import { state, update, watch } from "./state.js";
+import { drawTool, holeTool } from "./tool-draw.js";
+import { editTool } from "./tool-edit.js";
+import { pathTool } from "./tool-path.js";
+import { probeTool } from "./tool-probe.js";
+import { selectTool } from "./tool-select.js";
+
+export const TOOLS = /** @type {const} */ ([
+  { icon: "select", name: "Select", tool: selectTool },
+  { icon: "edit", name: "Edit", tool: editTool },
+  { icon: "draw", name: "Draw", tool: drawTool },
+  { icon: "hole", name: "Hole", tool: holeTool },
+  { icon: "probe", name: "Probe", tool: probeTool },
+  { icon: "path", name: "Path", tool: pathTool },
+]);
+
+/** @param {Tool} tool */
+export function useTool(tool) {
+  if (state.preview) return;
+  state.tool?.reset?.();
+  update({ tool });
+  surface.focus();
+}
+
+export function startToolbar() {
+  TOOLS.forEach(({ icon, name, tool }, index) => {
+    const button = iconButton(icon, name, () => useTool(tool), {
+      labelled: true,
+      shortcut: String(index + 1),
+    });
+    byId("tools").append(button);
+    watch(["tool", "preview"], () => {
+      button.ariaPressed = String(state.tool === tool);
+      button.disabled = state.preview !== null;
+      if (state.tool === tool) surface.dataset.tool = icon;
+    });
+  });
+  watch(["world", "preview"], () => {
+    state.tool?.reset?.();
+    update({ tool: selectTool });
+  });
+  update({ tool: selectTool });
+
+  const undoButton = iconButton("undo", "Undo", undo, { shortcut: "Ctrl+Z" });
+  const redoButton = iconButton("redo", "Redo", redo, { shortcut: "Ctrl+Shift+Z" });
+  byId("history").append(undoButton, redoButton);
+  onHistoryChange((canUndo, canRedo) => {
+    undoButton.disabled = !canUndo;
+    redoButton.disabled = !canRedo;
+  });
+
+  const play = iconButton("play", "Play", () => update({ playing: !state.playing }), {
+    labelled: true,
+    shortcut: "P",
+  });
+  play.ariaPressed = "false";
+  byId("animals").append(play);
+  watch(["playing"], () => (play.ariaPressed = String(state.playing)));
+}

@@ -1,0 +1,44 @@
+// The real binary, on a free port, with an empty memory store.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+export async function startServer({ flags = [], key, listen = "127.0.0.1:0" } = {}) {
+  const binary = process.env.ZONEKEEPER_BINARY ?? inRepository("target/debug/zonekeeper");
+  const usual = ["--listen", listen, "--store", "memory", "--log-format", "json", "--job-priority", "normal"];
+  const child = spawn(binary, [...usual, ...flags], {
+    stdio: ["ignore", "ignore", "pipe"],
+    env: { RUST_LOG: "info" },
+  });
+  const exited = once(child, "exit");
+  const address = await new Promise((listening, failed) => {
+    const log = [];
+    createInterface(child.stderr).on("line", (line) => {
+      log.push(line);
+      if (line.includes('"address"')) listening(JSON.parse(line).address);
+    });
+    exited.then(() => failed(new Error(`the server did not start:\n${log.join("\n")}`)), failed);
+  });
+  const url = `http://${address}`;
+
+  /** Calls the server as another client would, and returns the reply's text. */
+  async function text(method, path, body) {
+    const headers = key ? { Authorization: `Bearer ${key}` } : {};
+    const response = await fetch(url + path, {
+      method,
+      headers,
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
+    const reply = await response.text();
+    assert.ok(response.ok, `${method} ${path}: ${reply}`);
+    return reply;
+  }
+
+  const call = async (...request) => JSON.parse((await text(...request)) || "null");
+  const stop = () => child.kill("SIGKILL") && exited;
+  return { address, url, text, call, stop };
+}

@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { eventually, mapTest, POND } from "./map-page.js";
+import { startServer } from "./server.js";
+
+const box = (id, left, more = {}) => ({ id, rect: { min: [left, 0], max: [left + 8, 8] }, ...more });
+const isBlue = ([red, , blue]) => blue > red + 25;
+
+mapTest("another client's changes arrive", { zones: [POND] }, async ({ map, server }) => {
+  assert.deepEqual([isBlue(await map.colourAt([7, 7])), isBlue(await map.colourAt([22, 22]))], [true, false]);
+  await server.call("PATCH", "/zones/pond", { holes: null });
+  await eventually(async () => isBlue(await map.colourAt([22, 22])), true);
+  await map.choose("pond");
+  await server.call("POST", "/zones", box("barn", 50));
+  await server.call("DELETE", "/zones/pond");
+  await map.lists(["barn"]);
+  await map.shows("#welcome h2", "No zone chosen");
+  await server.call("POST", "/zones", {
+    zones: Array.from({ length: 2500 }, (_, i) => box(`plot-${i}`, i * 10)),
+  });
+  await map.shows("#count", "2,501 zones");
+});
+
+mapTest(
+  "the map catches up with a server that restarted",
+  { zones: [POND], logs: /net::ERR_/ },
+  async ({ map, server, context }) => {
+    await server.call("POST", "/zones", box("barn", 50));
+    await map.lists(["barn", "pond"]);
+    await server.stop();
+    await map.shows("#connection", "Offline");
+    const next = await startServer({ listen: server.address });
+    context.after(next.stop);
+    await next.call("POST", "/zones", box("shed", 0));
+    await map.lists(["shed"]);
+    await map.shows("#connection", "Live");
+  },
+);
+
+const SCATTERED = [
+  POND,
+  box("barn", 50, { name: "Red barn", tags: ["building"] }),
+  box("crypt", 0, { world: "night" }),
+];
+
+mapTest(
+  "the list is narrowed by world, tag and search, and a link reopens it",
+  { zones: SCATTERED },
+  async ({ map, page }) => {
+    await map.lists(["pond", "Red barn"]);
+    await page.locator("#tag").selectOption("water");
+    await map.lists(["pond"]);
+    await page.locator("#tag").selectOption("");
+    await page.locator("#search").fill("RED");
+    await map.lists(["Red barn"]);
+    await page.locator("#search").fill("");
+    await page.locator("#world").selectOption("night");
+    await map.choose("crypt");
+    await page.reload();
+    await map.shows("#zone-name", "crypt");
+  },
+);
+
+mapTest(
+  "the view pans, zooms about the pointer, flips and fits",
+  { zones: [POND] },
+  async ({ map, page }) => {
+    const pixels = async () =>
+      (
+        await Promise.all(
+          [
+            [0, 0],
+            [40, 40],
+          ].map(map.pixel),
+        )
+      )
+        .flat()
+        .map(Math.round);
+    const [left, bottom, right, top] = await pixels();
+    await page.mouse.move(left, bottom);
+    await page.mouse.wheel(0, 300);
+    await eventually(async () => (await pixels())[2] < right, true);
+    assert.deepEqual((await pixels()).slice(0, 2), [left, bottom]);
+    await map.drag([0, 0], [10, 0]);
+    assert.ok((await pixels())[0] > left + 20);
+    await map.press("Fit all zones");
+    await map.press("Flip the vertical axis");
+    assert.deepEqual(await pixels(), [left, top, right, bottom]);
+  },
+);
+
+mapTest("the map follows the system into the dark", { zones: [POND] }, async ({ map, page }) => {
+  const brightness = async () => Math.max(...(await map.colourAt([22, 22])));
+  assert.ok((await brightness()) > 200);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await eventually(async () => (await brightness()) < 60, true);
+});
+
+const HTML = `<img src=x onerror="document.title='run'"><b>'&amp;`;
+
+mapTest(
+  "HTML in a name, a tag, properties or a file's name stays text",
+  { zones: [box("x", 0, { name: HTML, tags: [HTML], properties: { [HTML]: HTML } })] },
+  async ({ map, page }) => {
+    await map.choose(HTML);
+    assert.deepEqual(JSON.parse(await page.locator("#zone-properties").innerText()), { [HTML]: HTML });
+    assert.deepEqual(await page.locator("#tag option").allTextContents(), ["All", HTML]);
+    await map.drop(HTML, "POLYGON((0 0, 9 0, 0 9, 0 0))");
+    await map.shows("#preview-result", /^1 zone/);
+    await map.shows("#preview-title", HTML);
+    assert.equal(await page.locator("img[src=x], b").count(), 0);
+  },
+);
+
+mapTest(
+  "the content security policy stops markup and inline scripts",
+  { logs: /Trusted/ },
+  async ({ page }) => {
+    await assert.rejects(
+      page.evaluate(() => new DOMParser().parseFromString("<b>", "text/html")),
+      /TrustedHTML/,
+    );
+    await assert.rejects(
+      page.evaluate(() => (document.createElement("script").text = "1")),
+      /TrustedScript/,
+    );
+  },
+);
+
+const [READ, WRITE] = ["read-key-of-the-tests", "write-key-of-the-tests"];
+
+mapTest(
+  "a key is asked for when one is needed, and never shown",
+  { zones: [POND], flags: ["--read-key", READ, "--write-key", WRITE], key: WRITE, logs: /status of 40[13]/ },
+  async ({ map, page }) => {
+    const give = async (key) => {
+      await page.locator("#key").fill(key);
+      await map.press("Use key");
+    };
+    await give("wrong");
+    await map.shows("#key-reason", /\w/);
+    await give(READ);
+    await map.choose("pond");
+    await map.shows("#zone-curl", /Bearer \$ZONEKEEPER_KEY/);
+    assert.ok(!(await page.content()).includes(READ));
+    await map.press("Delete zone");
+    await give(WRITE);
+    await map.lists([]);
+  },
+);
