@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod backup;
 mod client;
 mod health;
 mod log;
@@ -31,6 +32,8 @@ enum Command {
     Serve(Box<serve::ServeFlags>),
     /// Exit with 0 if a running server is ready
     Health(client::ClientFlags),
+    /// Copy a SQLite store to a new file, even while a server is using it
+    Backup(backup::BackupFlags),
 }
 
 /// The whole of the `zonekeeper` program.
@@ -39,6 +42,7 @@ pub fn run_command_line() -> ExitCode {
     let outcome = match command() {
         Command::Serve(flags) => serve::run(*flags),
         Command::Health(flags) => health::run(flags),
+        Command::Backup(flags) => backup::run(flags),
     };
     outcome.unwrap_or_else(|failure| {
         eprintln!("error: {failure}");

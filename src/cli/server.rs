@@ -13,7 +13,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::http::{self, AccessFlags, App, Browsers, Keys, LoadFlags};
 use crate::limits::{LimitFlags, Limits};
-use crate::store::Store;
+use crate::store::{OpenError, Store, StoreLocation};
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
 
@@ -26,6 +26,19 @@ pub struct ServerFlags {
     /// The address to listen on; port 0 picks a free one
     #[arg(long, env = "ZONEKEEPER_LISTEN", value_name = "ADDR", default_value_t = DEFAULT_ADDRESS, value_parser = address)]
     listen: SocketAddr,
+    #[command(flatten)]
+    store: StoreFlag,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    pub load: LoadFlags,
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct StoreFlag {
     /// Where zones are kept: a SQLite file, `memory`, or a postgres:// URL
     #[arg(
         long,
@@ -35,12 +48,13 @@ pub struct ServerFlags {
         hide_env_values = true
     )]
     store: String,
-    #[command(flatten)]
-    access: AccessFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    pub load: LoadFlags,
+}
+
+impl StoreFlag {
+    /// Not left to clap, which repeats a value that it refuses, password and all.
+    pub fn location(&self) -> Result<StoreLocation, OpenError> {
+        self.store.parse()
+    }
 }
 
 pub fn address(text: &str) -> Result<SocketAddr, String> {
@@ -89,7 +103,7 @@ impl Server {
 
     pub(super) async fn with_flags(flags: ServerFlags) -> Result<Self, StartError> {
         let ServerFlags { listen, store, access, limits, load } = flags;
-        let location = store.parse().map_err(StartError::new)?;
+        let location = store.location().map_err(StartError::new)?;
         let keys = Keys::load(&access).map_err(StartError)?;
         let on_loopback = listen.ip().to_canonical().is_loopback();
         if keys.is_empty() && !on_loopback && !access.no_auth {

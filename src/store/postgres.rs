@@ -84,7 +84,7 @@ impl Backend for Postgres {
         let link = &mut self.link;
         let session = link.session.take().ok_or_else(|| Fault("no write has begun".into()))?;
         // If the commit lands but its answer is lost, the old mark finds these edits as it would another replica's.
-        link.mark = self.runtime.block_on(write::commit(&session.client, link.mark, edits, after))?;
+        link.mark = self.runtime.block_on(write::commit(&session, link.mark, edits, after))?;
         link.session = Some(session);
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Link {
                 // The database was restored. Clients have seen this replica's revision, and will ask for it.
                 Progress::Lost if head.revision <= atlas.revision() => {
                     session.release();
-                    write::advance_past(client, atlas.revision()).await?;
+                    write::advance_past(&session, atlas.revision()).await?;
                 }
                 Progress::Lost => {
                     let atlas = read::reload(client, &head, atlas).await?;

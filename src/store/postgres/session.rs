@@ -23,7 +23,7 @@ const BYTES_PER_SECOND: u64 = 1 << 20;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 /// The channel on which replicas announce their writes.
-pub const CHANNEL: &str = "zonekeeper";
+const CHANNEL: &str = "zonekeeper";
 
 /// Called when another replica announces a write.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -86,6 +86,8 @@ async fn within<T>(
 /// Dropping it closes the socket, whatever state that is in.
 pub struct Session {
     pub client: Arc<Client>,
+    /// The statement that wakes the other replicas when its transaction commits.
+    pub announce: String,
     tasks: JoinSet<()>,
 }
 
@@ -120,15 +122,17 @@ impl Session {
             failure => Dialled::Failed(failure),
         })?;
         let wake = wake.clone();
+        let name = rand::random::<u64>().to_string();
+        let announce = format!("NOTIFY {CHANNEL}, '{name}'");
         let mut tasks = JoinSet::new();
         tasks.spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await {
-                if matches!(message, AsyncMessage::Notification(_)) {
+                if matches!(message, AsyncMessage::Notification(from) if from.payload() != name) {
                     wake();
                 }
             }
         });
-        Ok(Self { client: client.into(), tasks })
+        Ok(Self { client: client.into(), announce, tasks })
     }
 
     /// Ends a transaction that wrote nothing, without waiting to hear back.

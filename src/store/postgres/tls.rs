@@ -40,6 +40,7 @@ impl Tls {
             Some(path) => certificates(path)?.into_iter().try_for_each(|root| roots.add(root))?,
             None => roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned()),
         }
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far smaller than its successor")]
         let provider = ring::default_provider();
         let verifier = Verifier { check: self.check, roots, algorithms: provider.signature_verification_algorithms };
         let builder = ClientConfig::builder_with_provider(provider.into())

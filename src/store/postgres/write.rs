@@ -7,7 +7,7 @@ use tokio_postgres::Client;
 use tokio_postgres::types::{ToSql, Type};
 
 use super::read::Mark;
-use super::session::{CHANNEL, Failure, timed};
+use super::session::{Failure, Session, timed};
 use crate::atlas::Atlas;
 use crate::store::stage::Edit;
 
@@ -54,15 +54,16 @@ pub async fn evict_stalled_holder(client: &Client) -> Result<(), Failure> {
 }
 
 /// Moves the head past `revision`, unless it is there already.
-pub async fn advance_past(client: &Client, revision: u64) -> Result<(), Failure> {
+pub async fn advance_past(session: &Session, revision: u64) -> Result<(), Failure> {
     let advance = format!("UPDATE zonekeeper_head SET revision = {revision} + 1 WHERE revision <= {revision}");
-    timed(0, client.batch_execute(&format!("{BEGIN}; {advance}; NOTIFY {CHANNEL}; COMMIT"))).await
+    timed(0, session.client.batch_execute(&format!("{BEGIN}; {advance}; {}; COMMIT", session.announce))).await
 }
 
 /// Stores `edits` and commits, in the transaction that took the lock at `before`. A small write is one round trip.
-pub async fn commit(client: &Client, before: Mark, edits: &[Edit], atlas: &Atlas) -> Result<Mark, Failure> {
+pub async fn commit(session: &Session, before: Mark, edits: &[Edit], atlas: &Atlas) -> Result<Mark, Failure> {
+    let Session { client, announce, .. } = session;
     let after = Mark { position: before.position + edits.len() as i64, stamp: rand::random() };
-    let finish = finishing_statements(before, after, edits, atlas);
+    let finish = format!("{}; {announce}; COMMIT", move_head(before, after, edits, atlas));
     let mut rest = edits;
     loop {
         let position = after.position - rest.len() as i64;
@@ -115,8 +116,8 @@ async fn store(client: &Client, follows: Mark, edits: &[Edit]) -> Result<(), tok
     try_join(client.execute_typed(ZONES, &zones), client.execute_typed(RECORD, &record)).await.map(drop)
 }
 
-/// Only numbers go into the text.
-fn finishing_statements(before: Mark, after: Mark, edits: &[Edit], atlas: &Atlas) -> String {
+/// The statements that update the head and trim the record. Only numbers go into them.
+fn move_head(before: Mark, after: Mark, edits: &[Edit], atlas: &Atlas) -> String {
     let Mark { position, stamp } = after;
     let (revision, zones) = (atlas.revision(), atlas.totals().zones);
     let largest = edits.iter().filter_map(definition).map(str::len).max().unwrap_or(0);
@@ -125,9 +126,7 @@ fn finishing_statements(before: Mark, after: Mark, edits: &[Edit], atlas: &Atlas
     format!(
         "UPDATE zonekeeper_head SET revision = {revision}, position = {position}, stamp = {stamp}, zones = {zones},
             largest = greatest(largest, {largest});
-        DELETE FROM zonekeeper_changes WHERE position > {forgotten} AND position <= {forget};
-        NOTIFY {CHANNEL};
-        COMMIT"
+        DELETE FROM zonekeeper_changes WHERE position > {forgotten} AND position <= {forget}"
     )
 }
 
