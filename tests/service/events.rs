@@ -6,20 +6,20 @@ use serde_json::{Value, json};
 
 use crate::harness::{TestApp, Wire};
 
-struct Listener {
+pub struct Listener {
     wire: Wire,
     events: VecDeque<Value>,
 }
 
 impl Listener {
-    fn open(app: &TestApp, query: &str) -> Self {
+    pub fn open(app: &TestApp, query: &str) -> Self {
         let mut wire = Wire::begin(app, &format!("GET /events{query}"), &[]);
         let reply = wire.reply();
         assert_eq!((reply.status, reply.header("content-type")), (200, Some("text/event-stream")));
         Self { wire, events: VecDeque::new() }
     }
 
-    fn next(&mut self) -> Value {
+    pub fn next(&mut self) -> Value {
         while self.events.is_empty() {
             let text = String::from_utf8(self.wire.chunk().unwrap()).unwrap();
             for (name, data) in text.split_terminator("\n\n").filter_map(|event| event.split_once("data: ")) {

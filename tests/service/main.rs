@@ -19,5 +19,6 @@ mod operation;
 mod patching;
 mod sample;
 mod shapes;
+mod storage;
 mod transitions;
 mod zones;

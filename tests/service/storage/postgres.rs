@@ -1,0 +1,93 @@
+//! Replicas that share a real PostgreSQL. `.ci/with-postgres` provides one.
+
+mod chaos;
+mod connecting;
+mod outages;
+mod proxy;
+mod replicas;
+mod restores;
+
+use std::process::Command;
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use self::proxy::Proxy;
+use super::{UNAVAILABLE, required, run, serve};
+use crate::harness::TestApp;
+
+/// Held for writing by a test that restarts the server, and for reading by the rest.
+static CLUSTER: RwLock<()> = RwLock::new(());
+
+/// An empty database, dropped with this.
+pub struct Database {
+    name: String,
+    /// The user and password, with a colon between.
+    login: String,
+    /// The host and port.
+    address: String,
+    _claim: (Option<RwLockReadGuard<'static, ()>>, Option<RwLockWriteGuard<'static, ()>>),
+}
+
+impl Database {
+    pub fn new() -> Self {
+        Self::create((Some(CLUSTER.read().unwrap_or_else(|poison| poison.into_inner())), None))
+    }
+
+    fn with_cluster_to_itself() -> Self {
+        Self::create((None, Some(CLUSTER.write().unwrap_or_else(|poison| poison.into_inner()))))
+    }
+
+    fn create(claim: (Option<RwLockReadGuard<'static, ()>>, Option<RwLockWriteGuard<'static, ()>>)) -> Self {
+        let url = required("ZONEKEEPER_TEST_POSTGRES");
+        let (login, rest) = url.split_once("://").unwrap().1.rsplit_once('@').unwrap();
+        let name = format!("zonekeeper_{:08x}", rand::random::<u32>());
+        administer(&format!("CREATE DATABASE {name}"));
+        Self { name, login: login.into(), address: rest.split('/').next().unwrap().into(), _claim: claim }
+    }
+
+    pub fn url(&self) -> String {
+        self.url_at(&self.address)
+    }
+
+    fn url_at(&self, address: &str) -> String {
+        format!("postgres://{}@{address}/{}", self.login, self.name)
+    }
+
+    #[track_caller]
+    fn sql(&self, statements: &str) -> String {
+        run(psql(&self.url()).args(["--command", statements]))
+    }
+
+    fn replica(&self) -> TestApp {
+        serve(&self.url())
+    }
+
+    fn proxy(&self) -> Proxy {
+        Proxy::start(&self.address)
+    }
+
+    /// In plain text, so that the proxy can see where to interfere.
+    fn replica_behind(&self, proxy: &Proxy) -> TestApp {
+        let app = serve(&format!("{}?sslmode=disable", self.url_at(&proxy.address.to_string())));
+        app.allow_warning(UNAVAILABLE);
+        app
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            administer(&format!("DROP DATABASE {} WITH (FORCE)", self.name));
+        }
+    }
+}
+
+fn psql(url: &str) -> Command {
+    let mut command = Command::new("psql");
+    command.args(["--no-psqlrc", "--quiet", "--tuples-only", "--no-align", "--set=ON_ERROR_STOP=1", url]);
+    command
+}
+
+#[track_caller]
+fn administer(statement: &str) {
+    run(psql(&required("ZONEKEEPER_TEST_POSTGRES")).args(["--command", statement]));
+}
