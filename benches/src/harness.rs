@@ -15,4 +15,4 @@ pub use process::{LOAD_CORE, SERVER_CORE, memory, pin_self, pinned};
 pub use python::python;
 pub use report::{Figure, Report, Target};
 pub use server::{KEY, Server};
-pub use timing::{median, race, seconds};
+pub use timing::{median, p99, race, seconds};

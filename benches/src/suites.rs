@@ -3,6 +3,7 @@
 mod geometry;
 mod movement;
 mod requests;
+mod store;
 mod tracking;
 
 use anyhow::Result;
@@ -21,6 +22,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("many-zones", tracking::many_zones),
     ("requests", requests::throughput),
     ("latency", requests::latency),
+    ("store", store::many_zones),
+    ("replicas", store::replicas),
 ];
 
 /// Some measurements need a process of their own, which is this program started with a role.

@@ -26,8 +26,14 @@ impl Client {
 
     /// Sends a request with the key and returns the reply's body. Any status but 2xx is an error.
     pub fn send(&mut self, method: &str, path: &str, body: &[u8]) -> Result<&[u8]> {
+        self.send_with(method, path, "", body)
+    }
+
+    /// The same with more `headers`, each ending in CRLF.
+    pub fn send_with(&mut self, method: &str, path: &str, headers: &str, body: &[u8]) -> Result<&[u8]> {
         let head = format!(
-            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {KEY}\r\nContent-Length: {}\r\n\r\n",
+            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {KEY}\r\n{headers}\
+             Content-Length: {}\r\n\r\n",
             body.len()
         );
         let mut unsent = &mut [IoSlice::new(head.as_bytes()), IoSlice::new(body)][..];

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use super::Figure;
+
 /// How long one call takes.
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
@@ -12,6 +14,11 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
+}
+
+pub fn p99(mut latencies: Vec<f64>) -> Figure {
+    latencies.sort_by(f64::total_cmp);
+    Figure::Seconds(latencies[latencies.len() * 99 / 100])
 }
 
 /// The median seconds of each contender over `rounds` turns, after one turn to warm up.

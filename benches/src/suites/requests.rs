@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
 use crate::harness::{
-    Client, Figure, Report, SERVER_CORE, Server, Target, median, pinned, requests_a_second, seconds, shapes,
+    Client, Figure, Report, SERVER_CORE, Server, Target, median, p99, pinned, requests_a_second, seconds, shapes,
 };
 
 const CONTAINS: &str = "/zones/zone/contains?x=12.345678&y=-23.456789";
@@ -108,9 +108,4 @@ fn latencies_during(server: &Server, work: impl FnOnce() -> Result<()> + Send) -
         work.join().map_err(|_| anyhow!("the heavy client panicked"))??;
         Ok(latencies)
     })
-}
-
-fn p99(mut latencies: Vec<f64>) -> Figure {
-    latencies.sort_by(f64::total_cmp);
-    Figure::Seconds(latencies[latencies.len() * 99 / 100])
 }
