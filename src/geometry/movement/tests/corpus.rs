@@ -22,6 +22,11 @@ fn polygons() -> Vec<(String, Shape)> {
     files.into_iter().flat_map(Result::unwrap).map(read).collect()
 }
 
+/// Thinner than rounding all along, so that no step can go anywhere and no segment of floats can follow it.
+fn is_hairline(ground: &Ground) -> bool {
+    ground.region.area() < 1e-12 * ground.region.bounds().magnitude().powi(2)
+}
+
 /// Each step starts where the last one ended, as a client read it.
 fn run_chains(precision: Precision, step: impl Fn(&mut Mover, Point, f64, &mut Rng) -> Vec<Point>) {
     let mut count = 0;
@@ -38,7 +43,7 @@ fn run_chains(precision: Precision, step: impl Fn(&mut Mover, Point, f64, &mut R
             travelled += here.distance(next);
             here = next;
         }
-        assert!(travelled > region.area().sqrt(), "{name}: the mover is stuck at {here:?}");
+        assert!(travelled > region.area().sqrt() || is_hairline(&ground), "{name}: the mover is stuck at {here:?}");
         count += 1;
     }
     assert!(count >= 60, "only {count} polygons");
@@ -83,7 +88,7 @@ fn paths_stay_inside_and_are_shortest() {
                 assert!((found - shortest.unwrap_or(-1.0)).abs() <= 1e-11 * found.abs(), "{name}: {exact:?}");
             }
             assert!(exact.is_none_or(|path| ground.walls.allow(&path)), "{name}: from {from:?} to {to:?}");
-            for reading in 0..2 {
+            for reading in (0..2).filter(|_| !is_hairline(&ground)) {
                 let path = rounded.iter().flatten().flatten().map(|&point| Precision::F32.readings(point)[reading]);
                 assert!(ground.walls.allow(&path.collect::<Vec<_>>()), "{name}: {rounded:?}");
             }

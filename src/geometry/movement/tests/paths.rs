@@ -26,6 +26,22 @@ fn paths_are_as_short_as_the_visibility_graphs_and_stay_inside() {
 }
 
 #[test]
+fn the_search_that_takes_any_path_agrees_with_the_taut_one() {
+    on_grounds(200, |ground, rng| {
+        let mut mover = ground.mover(Precision::F64);
+        for _ in 0..10 {
+            let [start, goal] = [(); 2].map(|()| mover.enter(ground.point(rng), &mut budget()).unwrap());
+            let [taut, any] = [true, false].map(|taut| {
+                let path = mover.search.first_found(&[taut], &ground.mesh, start, goal, &mut budget()).unwrap();
+                path.unwrap_or_default().iter().map(|spot| spot.point).collect::<Vec<_>>()
+            });
+            assert!((length(&taut) - length(&any)).abs() <= 1e-11 * length(&taut), "{taut:?} is not like {any:?}");
+            assert!(ground.walls.allow(&any), "{any:?}");
+        }
+    });
+}
+
+#[test]
 fn paths_in_floats_stay_inside_however_they_are_read() {
     for index in 0..300 {
         let rng = &mut Seed::from_text("floats").stream(index);
