@@ -10,7 +10,8 @@ mod sieve;
 
 use std::sync::Arc;
 
-use self::node::{Child, Entry, parents};
+use self::node::{Child, Entry, Node, parents};
+use self::sieve::{Mask, WIDTH};
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
 use crate::zone::{Place, Zone};
@@ -22,8 +23,12 @@ const NODE_STEPS: usize = 2;
 /// they fetch is still there when it is used.
 const WAVE: usize = 128;
 
+/// The position of a place, and a zone whose bounds may hold it.
+pub type Candidate<'a> = (usize, &'a Arc<Zone>);
+
 #[derive(Clone, Default)]
 pub struct Index {
+    /// Always a node, and one with several children unless it is a leaf.
     root: Option<Entry>,
 }
 
@@ -35,7 +40,7 @@ impl Index {
     }
 
     fn above(mut level: Vec<Entry>) -> Self {
-        while level.len() > 1 {
+        while level.len() > 1 || level.first().is_some_and(|only| only.child.zone().is_some()) {
             level = parents(level);
         }
         Self { root: level.pop() }
@@ -75,19 +80,18 @@ impl Index {
         }
     }
 
-    /// Pairs the position of each place with every zone whose bounds may hold it, and hands the pairs to `visit` a
-    /// few at a time, in the order of the places.
+    /// Hands `visit` every candidate, a few at a time, in the order of the places.
     pub fn candidates<'a>(
         &'a self,
         places: &[Place],
         budget: &mut Budget,
-        mut visit: impl FnMut(&[(usize, &'a Arc<Zone>)], &mut Budget) -> Result<()>,
+        mut visit: impl FnMut(&mut Vec<Candidate<'a>>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
-        let Some(root) = &self.root else { return Ok(()) };
+        let Some(root) = self.root.as_ref().and_then(|root| root.child.node()) else { return Ok(()) };
         let mut wave = Vec::with_capacity(WAVE.min(places.len()));
         for first in (0..places.len()).step_by(WAVE) {
             wave.clear();
-            wave.extend((first..places.len()).take(WAVE).map(|point| (point, &root.child)));
+            wave.extend((first..places.len()).take(WAVE).map(|at| (at, root)));
             descend(&wave, places, budget, &mut visit)?;
         }
         Ok(())
@@ -107,6 +111,7 @@ fn search<'a>(
         Child::Node(node) => node
             .sieve
             .touching(query)
+            .positions()
             .filter(|&at| keep(node.labels[at].1))
             .filter_map(|at| node.children[at].as_ref())
             .try_for_each(|child| search(child, query, keep, budget, visit)),
@@ -115,23 +120,28 @@ fn search<'a>(
 
 /// Takes searches that have all reached the same level one level further.
 fn descend<'a>(
-    wave: &[(usize, &'a Child)],
+    wave: &[(usize, &'a Node)],
     places: &[Place],
     budget: &mut Budget,
-    visit: &mut impl FnMut(&[(usize, &'a Arc<Zone>)], &mut Budget) -> Result<()>,
+    visit: &mut impl FnMut(&mut Vec<Candidate<'a>>, &mut Budget) -> Result<()>,
 ) -> Result<()> {
     budget.spend(wave.len() * NODE_STEPS)?;
-    let (mut below, mut zones) = (Vec::new(), Vec::new());
-    for &(point, child) in wave {
-        match child {
-            Child::Zone(zone) => zones.push((point, zone)),
-            Child::Node(node) => {
-                for at in node.sieve.touching(Bounds { min: places[point].point, max: places[point].point }) {
-                    below.extend(node.children[at].as_ref().map(|child| (point, child)));
-                }
-            }
-        }
+    // Each pass is free of branches that depend on what it loads, so that its cache misses overlap.
+    let mut masks = [Mask::default(); WAVE];
+    for (mask, &(at, node)) in masks.iter_mut().zip(wave) {
+        *mask = node.sieve.touching(Bounds { min: places[at].point, max: places[at].point });
     }
-    visit(&zones, budget)?;
+    let mut slots = [0; WAVE * WIDTH + 1];
+    let children = Mask::list(&masks[..wave.len()], &mut slots).iter().map(|&slot| {
+        let (at, node) = wave[usize::from(slot) / WIDTH];
+        (at, node.children[usize::from(slot) % WIDTH].as_ref())
+    });
+    if wave.first().is_some_and(|(_, node)| node.is_leaf()) {
+        let mut zones = Vec::with_capacity(children.len());
+        zones.extend(children.filter_map(|(at, child)| Some((at, child?.zone()?))));
+        return visit(&mut zones, budget);
+    }
+    let mut below = Vec::with_capacity(children.len());
+    below.extend(children.filter_map(|(at, child)| Some((at, child?.node()?))));
     below.chunks(WAVE).try_for_each(|wave| descend(wave, places, budget, visit))
 }

@@ -1,11 +1,12 @@
 //! Which zones hold each of many points.
 
 use std::cmp::Ordering;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use super::{Lists, World};
 use crate::error::Result;
-use crate::geometry::Budget;
+use crate::geometry::{Budget, Region};
 use crate::limits::Limit;
 use crate::zone::{Place, Zone};
 
@@ -38,9 +39,16 @@ impl Tags {
 /// Puts `zones` in [`locate_order`].
 #[inline]
 pub(super) fn sort(zones: &mut [&Arc<Zone>], budget: &mut Budget) -> Result<()> {
-    if zones.len() > 1 {
-        budget.spend(zones.len() * zones.len().ilog2() as usize)?;
-        zones.sort_unstable_by(|one, other| locate_order(one, other));
+    match zones {
+        [] | [_] => {}
+        [one, other] => {
+            let second_first = usize::from(locate_order(other, one).is_lt());
+            zones.swap(0, second_first);
+        }
+        _ => {
+            budget.spend(zones.len() * zones.len().ilog2() as usize)?;
+            zones.sort_unstable_by(|one, other| locate_order(one, other));
+        }
     }
     Ok(())
 }
@@ -56,14 +64,28 @@ impl World {
         budget: &mut Budget,
     ) -> Result<Lists<&Arc<Zone>>> {
         let mut found = Found { lists: Lists::with_capacity(places.len()), most, last_kept: None };
+        let mut inside = Vec::new();
         self.index.candidates(places, budget, |candidates, budget| {
-            for &(at, zone) in candidates {
-                found.advance_to(at, ids, budget)?;
-                if found.has_room_for(zone) && tags.admit(zone, budget)? {
-                    budget.spend(zone.region().locate_cost())?;
-                    if zone.contains(places[at]) {
-                        found.add(zone, budget)?;
-                    }
+            if found.last_kept.is_some() {
+                candidates.retain(|&(at, zone)| found.has_room_for(at, zone));
+            }
+            inside.resize(candidates.len(), false);
+            Region::contains_pairs(candidates, |&(at, zone)| (zone.region(), places[at].point), &mut inside, budget)?;
+
+            // Whether a candidate is inside is a toss-up, so they are sifted without a branch.
+            let mut count = 0;
+            for (index, &inside) in inside.iter().enumerate() {
+                candidates[count] = candidates[index];
+                count += usize::from(inside);
+            }
+            // Fetches together what sorting the zones and naming them would otherwise wait for one by one.
+            for (_, zone) in &candidates[..count] {
+                black_box((zone.region().area(), zone.id().as_str().bytes().next()));
+            }
+            for &(at, zone) in &candidates[..count] {
+                if zone.height().admits(places[at].height) && tags.admit(zone, budget)? {
+                    found.advance_to(at, ids, budget)?;
+                    found.add(zone, budget)?;
                 }
             }
             Ok(())
@@ -82,10 +104,11 @@ struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    fn has_room_for(&self, zone: &Zone) -> bool {
-        self.last_kept.is_none_or(|last| locate_order(zone, last).is_lt())
+    fn has_room_for(&self, at: usize, zone: &Zone) -> bool {
+        at > self.lists.len() || self.last_kept.is_none_or(|last| locate_order(zone, last).is_lt())
     }
 
+    #[inline]
     fn add(&mut self, zone: &'a Arc<Zone>, budget: &mut Budget) -> Result<()> {
         self.lists.items.push(zone);
         if self.lists.open().len() / 2 >= self.most {
@@ -95,6 +118,7 @@ impl<'a> Found<'a> {
         Ok(())
     }
 
+    #[inline]
     fn cut(&mut self, budget: &mut Budget) -> Result<()> {
         sort(self.lists.open(), budget)?;
         self.lists.truncate_open(self.most);

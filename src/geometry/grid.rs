@@ -7,6 +7,7 @@
 
 mod batch;
 mod build;
+mod pairs;
 
 use super::orient::estimate;
 use super::{Bounds, Location, Point, orient};

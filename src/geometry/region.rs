@@ -113,6 +113,20 @@ impl Region {
         self.grid.contains_all(points, inside);
     }
 
+    /// Sets each of `inside` to whether the region that `pair` gives for the test at that index contains its point.
+    pub(crate) fn contains_pairs<'a, T>(
+        tests: &'a [T],
+        pair: impl Fn(&'a T) -> (&'a Self, Point),
+        inside: &mut [bool],
+        budget: &mut Budget,
+    ) -> Result<(), Exhausted> {
+        let pair = |test| {
+            let (region, point) = pair(test);
+            (&region.grid, point)
+        };
+        Grid::contains_pairs(tests, pair, inside, budget)
+    }
+
     /// Whether `point`, returned in `precision`, is inside however a client reads it.
     pub(crate) fn contains_as(&self, point: Point, precision: Precision) -> bool {
         let [rounded, reread] = precision.readings(point);

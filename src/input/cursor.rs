@@ -97,6 +97,25 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Passes the next number in one scan if it is well formed and finite, which nearly all are.
+    #[inline]
+    pub(super) fn plain_double(&mut self) -> Option<f64> {
+        self.peek();
+        let rest = self.json.as_bytes().get(self.at..)?;
+        // The parser also takes `+1`, `.5`, `01` and `1.`, which JSON does not.
+        let unsigned = &rest[usize::from(rest.first() == Some(&b'-'))..];
+        let whole_digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if let ([] | [b'0', _, ..], _) | (_, [b'.'] | [b'.', ..b'0' | b':'.., ..]) = unsigned.split_at(whole_digits) {
+            return None;
+        }
+        let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
+        if !value.is_finite() || matches!(rest.get(length), Some(b'e' | b'E')) {
+            return None;
+        }
+        self.at += length;
+        Some(value)
+    }
+
     #[inline]
     fn step_over<const N: usize>(&mut self, any_of: &[u8; N]) -> bool {
         let next = self.byte();

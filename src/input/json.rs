@@ -144,7 +144,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
 
     #[inline]
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
-        let value = number::parse(self.number_text()?)?;
+        let value = match self.cursor.plain_double() {
+            Some(value) => value,
+            None => number::parse(self.number_text()?)?,
+        };
         visitor.visit_f64(caps::check_number(self.field, value)?)
     }
 

@@ -35,7 +35,23 @@ pub struct Node {
     pub labels: Box<[(Key, Bounds)]>,
 }
 
+impl Child {
+    #[inline]
+    pub fn node(&self) -> Option<&Node> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
+
+    #[inline]
+    pub fn zone(&self) -> Option<&Arc<Zone>> {
+        if let Self::Zone(zone) = self { Some(zone) } else { None }
+    }
+}
+
 impl Node {
+    pub fn is_leaf(&self) -> bool {
+        matches!(self.children[0], Some(Child::Zone(_)))
+    }
+
     fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::with_capacity(WIDTH + 1);
         let children = self.children.iter().flatten().cloned();
@@ -65,19 +81,12 @@ impl Entry {
         }
     }
 
-    fn node(&self) -> Option<&Node> {
-        match &self.child {
-            Child::Node(node) => Some(node),
-            Child::Zone(_) => None,
-        }
-    }
-
-    /// The children of this entry, after `zone` is added below it. A zone stands for a node that holds only itself.
+    /// The children of this entry, after `zone` is added below it.
     pub fn with(&self, zone: Entry) -> Vec<Entry> {
-        let mut entries = self.node().map_or_else(|| vec![self.clone()], Node::entries);
+        let mut entries = self.child.node().map(Node::entries).unwrap_or_default();
         let after = entries.partition_point(|entry| entry.order(&zone).is_le());
         let at = after.saturating_sub(1);
-        if entries[at].node().is_some() {
+        if entries[at].child.node().is_some() {
             let grown = parents(entries[at].with(zone));
             entries.splice(at..=at, grown);
         } else {
@@ -88,13 +97,13 @@ impl Entry {
 
     /// The children of this entry, after `zone`, which is below it or is it, is taken away.
     pub fn without(&self, zone: &Entry) -> Vec<Entry> {
-        let Some(node) = self.node() else { return Vec::new() };
+        let Some(node) = self.child.node() else { return Vec::new() };
         let mut entries = node.entries();
         let mut at = entries.partition_point(|entry| entry.order(zone).is_le()).saturating_sub(1);
         let mut rest = entries.remove(at).without(zone);
         if (1..FEWEST).contains(&rest.len()) {
             let neighbour = at.saturating_sub(1);
-            let theirs = entries.remove(neighbour).node().map(Node::entries).unwrap_or_default();
+            let theirs = entries.remove(neighbour).child.node().map(Node::entries).unwrap_or_default();
             let side = if neighbour < at { 0 } else { rest.len() };
             rest.splice(side..side, theirs);
             at = neighbour;

@@ -30,9 +30,9 @@ impl Sieve {
         Self { origin, sides }
     }
 
-    /// The positions of the boxes that may touch `query`, in order.
+    /// The boxes that may touch `query`.
     #[inline]
-    pub fn touching(&self, query: Bounds) -> impl Iterator<Item = usize> + use<> {
+    pub fn touching(&self, query: Bounds) -> Mask {
         let [min_x, min_y, max_x, max_y] = narrow(query, self.origin).map(f32x4::splat);
         let mut mask = 0;
         for (group, sides) in self.sides.iter().enumerate() {
@@ -40,11 +40,39 @@ impl Sieve {
                 sides[0].cmp_le(max_x) & sides[1].cmp_le(max_y) & min_x.cmp_le(sides[2]) & min_y.cmp_le(sides[3]);
             mask |= hits.move_mask() << (4 * group);
         }
-        std::iter::from_fn(move || {
-            let index = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-            mask &= mask - 1;
-            Some(index % WIDTH)
-        })
+        Mask(mask as u16)
+    }
+}
+
+/// One bit for each box of a sieve.
+#[derive(Clone, Copy, Default)]
+pub struct Mask(u16);
+
+impl Mask {
+    pub fn positions(self) -> impl Iterator<Item = usize> {
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+    }
+
+    /// Lists the set bits of `masks`, numbered end to end, in `room`, which must have one slot more than they have bits.
+    #[inline]
+    pub fn list<'a>(masks: &[Self], room: &'a mut [u16]) -> &'a [u16] {
+        /// Few masks have more bits than this, so the loop nearly always runs once and its end is not mispredicted.
+        const AT_ONCE: usize = 3;
+        let mut count = 0;
+        for (first, &Self(mut rest)) in (0..).step_by(WIDTH).zip(masks) {
+            loop {
+                for _ in 0..AT_ONCE {
+                    room[count] = first + rest.trailing_zeros() as u16;
+                    count += usize::from(rest != 0);
+                    rest &= rest.wrapping_sub(1);
+                }
+                if rest == 0 {
+                    break;
+                }
+            }
+        }
+        &room[..count]
     }
 }
 
