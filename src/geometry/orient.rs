@@ -50,6 +50,21 @@ fn orient_slowly(a: Point, b: Point, c: Point) -> Ordering {
     ((ax - &cx) * (by - &cy)).cmp(&((ay - cy) * (bx - cx)))
 }
 
+/// As [`orient`], exactly, for the point where a step from `start` to `end`, each with its height, is at the height
+/// `level`. The step must rise.
+pub(super) fn orient_at_level(a: Point, b: Point, start: (Point, f64), end: (Point, f64), level: f64) -> Ordering {
+    /// As [`SMALLEST_SAFE`], for products of three.
+    const SMALLEST_SAFE_IN_SPACE: f64 = 1e-80;
+    let corners = [(b, level), (a, level), start, end].map(|(Point { x, y }, z)| [x, y, z]);
+    if corners.as_flattened().iter().all(|&value| value == 0.0 || value.abs() >= SMALLEST_SAFE_IN_SPACE) {
+        let [b, a, start, end] = corners.map(|[x, y, z]| robust::Coord3D { x, y, z });
+        return robust::orient3d(b, a, start, end).partial_cmp(&0.0).unwrap_or(Ordering::Equal);
+    }
+    let [b, a, start, end] = corners.map(|corner| corner.map(in_smallest_units));
+    let side = |c: &[BigInt; 3]| (&a[0] - &c[0]) * (&b[1] - &c[1]) - (&a[1] - &c[1]) * (&b[0] - &c[0]);
+    (side(&start) * (&end[2] - &a[2])).cmp(&(side(&end) * (&start[2] - &a[2])))
+}
+
 /// A double as a whole number of the smallest positive double.
 fn in_smallest_units(value: f64) -> BigInt {
     let exponent = (value.to_bits() >> 52) & 0x7ff;

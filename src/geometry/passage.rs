@@ -7,8 +7,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::ops::{ControlFlow, RangeInclusive};
 
-use robust::Coord3D;
-
+use super::orient::orient_at_level;
 use super::{Bounds, Budget, Exhausted, Location, Point, Region, orient};
 
 /// Up to this many edges, reading them all is quicker than building and searching their index.
@@ -133,12 +132,11 @@ impl Count {
 
     /// Whether the step crosses the edge from `left` to `right` before or after it reaches the height `level`.
     fn crossing_order(&self, left: Point, right: Point, level: f64) -> Ordering {
-        if level == self.span.start || level == self.span.end {
-            return orient(right, left, if level == self.span.start { self.a } else { self.b });
+        let Span { start, end, .. } = self.span;
+        if level == start || level == end {
+            return orient(right, left, if level == start { self.a } else { self.b });
         }
-        let at = |point: Point, z: f64| Coord3D { x: point.x, y: point.y, z };
-        let (a, b) = (at(self.a, self.span.start), at(self.b, self.span.end));
-        robust::orient3d(at(left, level), at(right, level), a, b).partial_cmp(&0.0).unwrap_or(Equal)
+        orient_at_level(right, left, (self.a, start), (self.b, end), level)
     }
 
     fn vertex(&mut self, vertex: Point, change: i64) {

@@ -177,3 +177,19 @@ impl<'a> Cursor<'a> {
         Error::new(Code::InvalidRequest, format!("the body is not valid JSON: {cause}; {advice}")).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_scan_reads_what_json_allows_and_nothing_else() {
+        let pieces = ["", "-", "+", "0", "17", ".", "e", "E-", "309", "0.1000000000000000055511151231257827"];
+        for spelling in 0..pieces.len().pow(5) {
+            let text: String = (0..5).map(|place| pieces[spelling / pieces.len().pow(place) % pieces.len()]).collect();
+            let mut cursor = Cursor::new(&text);
+            let read = cursor.plain_double().filter(|_| cursor.peek().is_none());
+            assert_eq!(read.map(f64::to_bits), serde_json::from_str(&text).ok().map(f64::to_bits), "{text}");
+        }
+    }
+}

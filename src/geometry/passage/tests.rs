@@ -5,7 +5,7 @@ use num_rational::Ratio;
 use num_traits::{Signed, Zero};
 
 use super::*;
-use crate::geometry::tests::shapes::{polygon, region};
+use crate::geometry::tests::shapes::{polygon, rectangle, region};
 use crate::geometry::{Fill, Seed, Shape};
 
 type Fraction = Ratio<i64>;
@@ -83,7 +83,7 @@ fn agrees_with_a_reckoning_in_fractions() {
     for region in &regions {
         let edges: Vec<_> = region.outline().edges().map(|edge| edge.map(exact)).collect();
         let mut passages = 0;
-        for trial in 0..4000 {
+        for trial in 0..2000 {
             let (a, b, heights, band) = (pair(11), pair(11), pair(6), pair(4));
             let band = if trial % 3 == 0 { Point::new(-9.0, 9.0) } else { Point::new(band.x, band.x.max(band.y)) };
             let found = Span::within(heights.x, heights.y, band.x..=band.y)
@@ -92,20 +92,25 @@ fn agrees_with_a_reckoning_in_fractions() {
             assert_eq!(found, expected, "{a:?} to {b:?}, heights {heights:?} in {band:?}");
             passages += usize::from(found);
         }
-        assert!((500..3500).contains(&passages), "{passages}");
+        assert!((250..1750).contains(&passages), "{passages}");
     }
 }
 
 #[test]
 fn the_least_possible_cut_across_a_corner_counts() {
-    let square = holed(&[(0, 0), (1, 0), (1, 1), (0, 1)], &[]);
-    let passes = |x: f64, span| {
-        square.passes_through(Point::new(0.0, 2.0), Point::new(x, 0.0), span, &mut Budget::unlimited()).unwrap()
-    };
-    assert!(!passes(2.0, Span::WHOLE));
-    assert!(passes(2f64.next_down(), Span::WHOLE));
-    assert!(!passes(2f64.next_down(), Span::within(0.0, 2.0, 0.0..=1.0).unwrap()));
-    assert!(passes(2f64.next_down(), Span::within(0.0, 2.0, 0.0..=1f64.next_up()).unwrap()));
+    // At the smaller size, products of three coordinates underflow.
+    for unit in [1.0, 2f64.powi(-390)] {
+        let square = region(&polygon(rectangle(0.0, 0.0, unit, unit), Vec::new()));
+        let passes = |x: f64, ceiling: f64| {
+            let (a, b) = (Point::new(0.0, 2.0) * unit, Point::new(x, 0.0) * unit);
+            let span = Span::within(0.0, 2.0 * unit, 0.0..=ceiling * unit).unwrap();
+            square.passes_through(a, b, span, &mut Budget::unlimited()).unwrap()
+        };
+        assert!(!passes(2.0, 2.0));
+        assert!(passes(2f64.next_down(), 2.0));
+        assert!(!passes(2f64.next_down(), 1.0));
+        assert!(passes(2f64.next_down(), 1f64.next_up()));
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use self::draft::Draft;
 use crate::atlas::{Atlas, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Budget, Exhausted};
 use crate::http::App;
 use crate::http::app::ON_THE_SPOT;
@@ -50,14 +50,4 @@ where
 fn resolve(world: Option<&World>, position: &Position) -> Result<Place> {
     let fitting = || [Plane::Xz, Plane::Yz].into_iter().find(|plane| plane.resolve(position).is_ok());
     world.map(World::plane).or_else(fitting).unwrap_or_default().resolve(position)
-}
-
-/// An option that a `POST` may give in its query string or in its body.
-fn either<T: PartialEq>(name: &str, query: Option<T>, body: Option<T>) -> Result<Option<T>> {
-    match (query, body) {
-        (Some(query), Some(body)) if query != body => {
-            Err(Error::invalid(name, format!("the query string and the body disagree about {name}; give it once")))
-        }
-        (query, body) => Ok(query.or(body)),
-    }
 }

@@ -13,13 +13,14 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, either, resolve};
+use super::{answer, resolve};
 use crate::atlas::{Lists, Tags, World};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
 use crate::http::body::Body;
 use crate::http::extract::Params;
+use crate::http::options::either;
 use crate::input::{self, Position};
 use crate::limits::Limits;
 use crate::zone::{Place, Summary, WorldName, Zone};

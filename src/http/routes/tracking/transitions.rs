@@ -11,12 +11,13 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, either, resolve};
+use super::{answer, resolve};
 use crate::atlas::{Move, Tags, Tracker, Transition, World};
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::http::body::Body;
 use crate::http::extract::Params;
+use crate::http::options::either;
 use crate::input::{self, Position};
 use crate::zone::WorldName;
 
