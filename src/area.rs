@@ -98,6 +98,10 @@ impl Parts {
         self.included.first().filter(|_| self.included.len() == 1 && self.excluded.is_empty())
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.included.iter().chain(&self.excluded).map(|region| region.outline().vertices().len()).sum()
+    }
+
     pub fn key(&self) -> Key {
         Key::new(self.included.iter().chain(&self.excluded), self.included.len() as u64)
     }

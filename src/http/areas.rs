@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::geometry::{Budget, Margin, Region};
 use crate::zone::Zone;
 
+/// An inset has a few vertices for each of its region, and each is cut and compiled.
+const WORKING_BYTES_PER_VERTEX: usize = 1024;
+
 impl App {
     /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
     /// and at most 1% further. All of it passes the zone's `contains`, and none of it an excluded zone's.
@@ -61,15 +64,16 @@ impl App {
         F: FnOnce(&Region, &mut Budget) -> Result<T> + Send + 'static,
     {
         let (key, region) = (Key::new([region], margin.to_bits()), region.clone());
-        self.areas.get_or_build(key, self.run(usize::MAX, move |budget| build(&region, budget))).await
+        let bytes = region.outline().vertices().len() * WORKING_BYTES_PER_VERTEX;
+        self.areas.get_or_build(key, self.run_in(bytes, move |budget| build(&region, budget))).await
     }
 
     async fn cut(&self, parts: Parts) -> Result<Option<Arc<Region>>> {
         if let Some(region) = parts.only_region() {
             return Ok(Some(region.clone()));
         }
-        let key = parts.key();
-        let cut: Arc<Cut> = self.areas.get_or_build(key, self.run(usize::MAX, move |budget| parts.cut(budget))).await?;
+        let (key, bytes) = (parts.key(), parts.vertex_count() * WORKING_BYTES_PER_VERTEX);
+        let cut: Arc<Cut> = self.areas.get_or_build(key, self.run_in(bytes, move |budget| parts.cut(budget))).await?;
         Ok(cut.0.clone())
     }
 }

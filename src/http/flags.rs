@@ -49,6 +49,9 @@ pub struct LoadFlags {
     /// The most bytes of allowed areas and path meshes to keep for later requests
     #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value = "268435456")]
     pub area_cache: usize,
+    /// The bytes that large jobs work in; those that do not fit wait their turn
+    #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value = "335544320")]
+    pub job_memory: NonZeroUsize,
     /// How heavy jobs share the processor with small queries, and with other programs
     #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "low")]
     pub job_priority: Priority,

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::time::timeout_at;
 
 use super::flags::LoadFlags;
 use super::problem;
@@ -18,6 +19,9 @@ use crate::geometry::{Budget, Exhausted};
 /// With more threads than cores, a short job need not wait for a few long ones to end.
 const SPARE_THREADS: usize = 3;
 
+/// A job that works in less memory than this never waits for it: the number of threads is bound enough.
+const MODEST_BYTES: usize = 16 << 20;
+
 type Task = Box<dyn FnOnce() + Send>;
 
 /// Not a rayon pool: a thread that waits there steals other work, so a short job could end up behind a long one.
@@ -25,6 +29,9 @@ pub struct Jobs {
     queue: mpsc::Sender<Task>,
     places: Arc<Semaphore>,
     max: usize,
+    /// The working memory that large jobs take turns in, a permit for each MiB.
+    workspace: Arc<Semaphore>,
+    workspace_mib: u32,
     timeout: Duration,
 }
 
@@ -41,7 +48,9 @@ impl Jobs {
             })?;
         }
         let max = load.max_jobs.get().min(Semaphore::MAX_PERMITS);
-        Ok(Self { queue, places: Arc::new(Semaphore::new(max)), max, timeout: load.compute_timeout })
+        let workspace_mib = u32::try_from(load.job_memory.get().div_ceil(1 << 20)).unwrap_or(u32::MAX);
+        let [places, workspace] = [max, workspace_mib as usize].map(|permits| Arc::new(Semaphore::new(permits)));
+        Ok(Self { queue, places, max, workspace, workspace_mib, timeout: load.compute_timeout })
     }
 
     /// How many jobs are running or waiting.
@@ -49,8 +58,9 @@ impl Jobs {
         self.max - self.places.available_permits()
     }
 
-    /// Queues a new job, if there is a place for it. Dropping the future cancels it.
-    pub fn admit<T, F>(&self, budget: Budget, job: F) -> Result<impl Future<Output = Result<T>> + use<T, F>>
+    /// Runs a new job, if there is a place for it, once there is room for the `bytes` that it works in. One that needs
+    /// more than all the room runs alone. Dropping the future cancels the job.
+    pub async fn run<T, F>(&self, bytes: usize, budget: Budget, job: F) -> Result<T>
     where
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
@@ -59,21 +69,30 @@ impl Jobs {
             let detail = format!("the server has {} heavy jobs already; retry, or raise --max-jobs", self.max);
             Error::new(Code::Overloaded, detail)
         })?;
-        Ok(self.submit(Some(place), budget, job))
+        let deadline = Instant::now() + self.timeout;
+        let mut room = None;
+        if bytes > MODEST_BYTES {
+            let mib = (bytes >> 20).min(self.workspace_mib as usize) as u32;
+            let turn = timeout_at(deadline.into(), self.workspace.clone().acquire_many_owned(mib));
+            room = turn.await.map_err(|_| Exhausted::Time)?.ok();
+        }
+        self.submit([Some(place), room], deadline, budget, job).await
     }
 
-    /// Queues the next part of a job that was admitted earlier, and so can no longer be refused.
+    /// Queues, at once, the next part of a job that was admitted earlier, and so can no longer be refused.
     pub fn resume<T, F>(&self, budget: Budget, job: F) -> impl Future<Output = Result<T>> + use<T, F>
     where
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        self.submit(None, budget, job)
+        self.submit([None, None], Instant::now() + self.timeout, budget, job)
     }
 
+    /// The `permits` are held until the job has really stopped, which may be after its caller has gone.
     fn submit<T, F>(
         &self,
-        place: Option<OwnedSemaphorePermit>,
+        permits: [Option<OwnedSemaphorePermit>; 2],
+        deadline: Instant,
         budget: Budget,
         job: F,
     ) -> impl Future<Output = Result<T>> + use<T, F>
@@ -81,7 +100,6 @@ impl Jobs {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        let deadline = Instant::now() + self.timeout;
         let cancel = CancelOnDrop(Arc::default());
         let mut budget = budget.until(deadline).cancelled_by(cancel.0.clone());
         let (sender, receiver) = oneshot::channel();
@@ -90,13 +108,13 @@ impl Jobs {
             if !sender.is_closed()
                 && let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| job(&mut budget)))
             {
-                drop(place);
+                drop(permits);
                 let _ = sender.send(outcome);
             }
         }));
         async move {
             let _cancel = cancel;
-            match tokio::time::timeout_at(deadline.into(), receiver).await {
+            match timeout_at(deadline.into(), receiver).await {
                 Ok(Ok(outcome)) => outcome,
                 Ok(Err(_)) => Err(problem::panicked()),
                 Err(_) => Err(Exhausted::Time.into()),
@@ -115,6 +133,10 @@ impl Drop for CancelOnDrop {
 
 #[cfg(test)]
 mod tests {
+    use std::pin::pin;
+
+    use futures_util::FutureExt;
+
     use super::*;
 
     fn jobs(flags: &[&str]) -> Jobs {
@@ -127,37 +149,55 @@ mod tests {
         }
     }
 
+    /// Starts a job that runs until the result is dropped.
+    fn occupy(jobs: &Jobs, bytes: usize) -> impl Future<Output = Result<()>> {
+        let (started, has_started) = mpsc::channel();
+        let mut running = Box::pin(jobs.run(bytes, Budget::unlimited(), move |budget| {
+            started.send(()).unwrap();
+            endless(budget)
+        }));
+        assert!(running.as_mut().now_or_never().is_none());
+        has_started.recv().unwrap();
+        running
+    }
+
     #[tokio::test]
     async fn a_job_past_the_cap_is_refused_until_another_is_abandoned() {
         let jobs = jobs(&["--max-jobs", "1", "--compute-timeout", "1000"]);
-        let (started, has_started) = mpsc::channel();
-        let first = jobs.admit(Budget::unlimited(), move |budget| {
-            started.send(()).unwrap();
-            endless(budget)
-        });
-        has_started.recv().unwrap();
-        let refusal = jobs.admit(Budget::unlimited(), endless).err().unwrap();
+        let first = occupy(&jobs, 0);
+        let refusal = jobs.run(0, Budget::unlimited(), endless).await.unwrap_err();
         assert_eq!(refusal.code, Code::Overloaded);
         assert!(refusal.detail.contains("--max-jobs"));
 
         drop(first);
         drop(tokio::time::timeout(Duration::from_secs(60), jobs.places.acquire()).await.unwrap());
-        assert_eq!(jobs.admit(Budget::unlimited(), |_| Ok(7)).unwrap().await, Ok(7));
+        assert_eq!(jobs.run(0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
+    }
+
+    #[tokio::test]
+    async fn large_jobs_take_turns_in_memory_and_modest_ones_pass_them() {
+        let jobs = jobs(&["--compute-timeout", "1000"]);
+        let first = occupy(&jobs, usize::MAX);
+        let mut second = pin!(jobs.run(2 * MODEST_BYTES, Budget::unlimited(), |_| Ok(2)));
+        assert!(tokio::time::timeout(Duration::from_millis(50), second.as_mut()).await.is_err());
+        assert_eq!(jobs.run(MODEST_BYTES, Budget::unlimited(), |_| Ok(3)).await, Ok(3));
+        drop(first);
+        assert_eq!(second.await, Ok(2));
     }
 
     #[tokio::test]
     async fn a_job_is_given_up_at_its_deadline() {
         let jobs = jobs(&["--compute-timeout", "0.02"]);
-        assert_eq!(jobs.admit(Budget::unlimited(), endless).unwrap().await, Err(Exhausted::Time.into()));
+        assert_eq!(jobs.run(0, Budget::unlimited(), endless).await, Err(Exhausted::Time.into()));
     }
 
     #[tokio::test]
     async fn a_panic_is_a_500_and_costs_the_pool_no_thread() {
         let jobs = jobs(&[]);
         for _ in 0..=thread::available_parallelism().unwrap().get() + SPARE_THREADS {
-            let outcome: Result<()> = jobs.admit(Budget::unlimited(), |_| panic!("on purpose")).unwrap().await;
+            let outcome: Result<()> = jobs.run(0, Budget::unlimited(), |_| panic!("on purpose")).await;
             assert_eq!(outcome.unwrap_err().code, Code::Internal);
         }
-        assert_eq!(jobs.admit(Budget::unlimited(), |_| Ok(7)).unwrap().await, Ok(7));
+        assert_eq!(jobs.run(0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
     }
 }

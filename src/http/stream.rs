@@ -29,7 +29,7 @@ impl App {
         F: FnMut(&mut Vec<u8>, &mut Budget) -> Result<bool> + Send + 'static,
     {
         let reservation = self.reserve(STREAM_BYTES)?;
-        let (first, write) = self.jobs.admit(self.budget(), next_chunk(write))?.await?;
+        let (first, write) = self.jobs.run(0, self.budget(), next_chunk(write)).await?;
         let Some(write) = write else { return Ok(first.into()) };
 
         let start = |app: &App, write| app.jobs.resume(app.budget(), next_chunk(write));

@@ -86,6 +86,10 @@ fn the_largest_zones() {
     };
     let zone = near_limit("{\"polygon\":[", vertex, 1_000_000, "]}");
     survives("PUT /zones/huge", zone.trim_ascii_end(), &[200, 201]);
+
+    // Each edge of this star crosses half of the others.
+    let star = |index: usize| vertex(index * 499 % 1999 * 500);
+    survives("PUT /zones/star", near_limit("{\"polygon\":[", star, 1999, "]}").trim_ascii_end(), &[200, 201]);
 }
 
 #[test]

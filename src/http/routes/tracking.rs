@@ -19,6 +19,9 @@ use crate::input::Position;
 use crate::limits::Limits;
 use crate::zone::{Place, Plane};
 
+/// A question works in up to this many times the bytes of its body, for the shortest way to write a move.
+const WORKING_FACTOR: usize = 28;
+
 pub fn router() -> OpenApiRouter<App> {
     locate::router().merge(transitions::router())
 }
@@ -39,7 +42,7 @@ where
         Some(Err(error)) if error != Exhausted::Work.into() => return Err(error),
         _ => {
             let (atlas, limits) = (Arc::clone(&app.store.snapshot()), app.limits.clone());
-            app.run(usize::MAX, move |budget| question(&atlas, &limits, budget)).await?
+            app.run_in(body_bytes.saturating_mul(WORKING_FACTOR), move |budget| question(&atlas, &limits, budget)).await?
         }
     };
     draft.send(app).await

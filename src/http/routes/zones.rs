@@ -16,13 +16,8 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::error::Result;
-use crate::geometry::Budget;
 use crate::http::App;
 use crate::zone::{WorldName, Zone};
-
-/// A definition of up to this many bytes is tried on the request's own thread.
-const SMALL_DEFINITION: usize = 4096;
 
 pub fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -37,16 +32,6 @@ struct WorldParams {
     /// The default is `default`.
     #[param(value_type = Option<String>)]
     world: Option<WorldName>,
-}
-
-/// Runs a job that compiles `bytes` of definitions. Their size does not bound the work, since a circle or a scribble
-/// is short to write, so a small one gets a small budget first and becomes a heavy job if that runs out.
-async fn run_compile<T, F>(app: &App, bytes: usize, job: F) -> Result<T>
-where
-    T: Send + 'static,
-    F: Fn(&mut Budget) -> Result<T> + Send + 'static,
-{
-    if bytes <= SMALL_DEFINITION { app.attempt(job).await } else { app.run(usize::MAX, job).await }
 }
 
 fn etag(zone: &Zone) -> [(HeaderName, String); 1] {

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
 use super::precondition::Precondition;
-use super::{SMALL_DEFINITION, WorldParams, etag, example_definition, example_summary, location, run_compile};
+use super::{WorldParams, etag, example_definition, example_summary, location};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
@@ -20,7 +20,7 @@ use crate::store::{Change, Written};
 use crate::zone::{Definition, Patch, Summary, WorldName, Zone, ZoneId};
 
 /// The writer patches a zone itself only within these bounds, a few milliseconds, since all other writes wait for it.
-const WRITER_BYTES: usize = 32 * SMALL_DEFINITION;
+const WRITER_BYTES: usize = 128 << 10;
 const WRITER_STEPS: u64 = 1_000_000;
 
 /// How often a patch that is too large for the writer starts again after losing a race.
@@ -54,7 +54,7 @@ pub(super) async fn put_zone(
     body: Body,
 ) -> Result<Response> {
     let (id, bytes, limits) = (ZoneId::parse(&id)?, body.clone(), app.limits.clone());
-    let zone = run_compile(&app, body.len(), move |budget| {
+    let zone = app.compile(body.len(), move |budget| {
         let definition = Definition::from_json(&input::text(&bytes)?, Some(&limits))?;
         Zone::compile(definition.with_id(&id)?.in_world(params.world.as_ref())?, &limits, budget)
     })
@@ -97,7 +97,7 @@ pub(super) async fn patch_zone(
         let base = app.store.snapshot().zone(WorldName::or_default(&params.world), &id)?.clone();
         precondition.check(Some(&base))?;
         let (job, from) = (edit.clone(), base.clone());
-        let patched = run_compile(&app, edit.bytes(&base), move |budget| job.apply(&from, budget)).await?;
+        let patched = app.compile(edit.bytes(&base), move |budget| job.apply(&from, budget)).await?;
 
         let (edit, precondition, zone) = (edit.clone(), precondition.clone(), patched.clone());
         let written = app.store.write(move |atlas| {

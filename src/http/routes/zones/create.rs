@@ -12,7 +12,7 @@ use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::precondition::Precondition;
-use super::{WorldParams, etag, example_definition, example_summary, location, run_compile};
+use super::{WorldParams, etag, example_definition, example_summary, location};
 use crate::atlas::Atlas;
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
@@ -64,7 +64,7 @@ pub(super) async fn create_zones(
     precondition.check_collection()?;
     let (bytes, limits) = (body.clone(), app.limits.clone());
     let compile = move |budget: &mut Budget| NewZones::compile(&bytes, params.world.as_ref(), &limits, budget);
-    let new = run_compile(&app, body.len(), compile).await?;
+    let new = app.compile(body.len(), compile).await?;
     let planned = new.clone();
     let written = app.store.write(move |atlas| planned.plan(atlas)).await?;
 
