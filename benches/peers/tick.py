@@ -20,16 +20,21 @@ def ways(zones: NDArray[np.object_], capacity: int) -> list[Way]:
     """Functions from coordinates to the indices of each zone and point that it holds."""
     zone_tree = shapely.STRtree(zones, capacity)
 
-    def holding(xy: NDArray[np.float64], zone: NDArray[np.intp], point: NDArray[np.intp]) -> Pairs:
+    def holding(
+        xy: NDArray[np.float64], zone: NDArray[np.intp], point: NDArray[np.intp]
+    ) -> Pairs:
         held = shapely.intersects_xy(zones[zone], xy[point, 0], xy[point, 1])
         return zone[held], point[held]
 
+    def point_tree(xy: NDArray[np.float64]) -> shapely.STRtree:
+        return shapely.STRtree(np.asarray(shapely.points(xy)), capacity)
+
     def point_tree_with_predicate(xy: NDArray[np.float64]) -> Pairs:
-        zone, point = shapely.STRtree(shapely.points(xy), capacity).query(zones, predicate="intersects")
+        zone, point = point_tree(xy).query(zones, predicate="intersects")
         return zone, point
 
     def point_tree_then_test(xy: NDArray[np.float64]) -> Pairs:
-        zone, point = shapely.STRtree(shapely.points(xy), capacity).query(zones)
+        zone, point = point_tree(xy).query(zones)
         return holding(xy, zone, point)
 
     def zone_tree_then_test(xy: NDArray[np.float64]) -> Pairs:
@@ -50,7 +55,9 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
         return median_seconds(partial(next, stream), len(ticks))
 
     every_way = [way for capacity in NODE_CAPACITIES for way in ways(zones, capacity)]
-    best, way = min(((seconds(way), way) for way in every_way), key=lambda timed: timed[0])
+    best, way = min(
+        ((seconds(way), way) for way in every_way), key=lambda timed: timed[0]
+    )
     return {"seconds": best, "pairs": np.column_stack(way(ticks[0])).tolist()}
 
 
