@@ -8,7 +8,7 @@ use super::Database;
 use super::proxy::Mode;
 use crate::events::Listener;
 use crate::harness::{TestApp, eventually};
-use crate::storage::{StoreFile, UNAVAILABLE, awkward, ids, portrait, revision, square, squares, summaries};
+use crate::storage::{StoreFile, UNAVAILABLE, awkward, ids, padded, portrait, revision, square, squares, summaries};
 
 /// The changes that `/events` announces from now on, as `revision change id`, and any later `reset`.
 pub fn events(app: &TestApp) -> impl Iterator<Item = String> + use<> {
@@ -76,13 +76,16 @@ fn the_record_of_changes_is_bounded_and_a_replica_from_before_it_reads_everythin
 
     proxy.set(Mode::Cut);
     writer.delete("/zones/old-0").expect(204);
-    let many = squares("many", 10_001);
-    for _ in 0..5 {
-        assert_eq!(writer.post("/zones", &many).status, 201);
-        writer.delete("/zones?tag=many").expect(200);
-    }
+    // A commit that fills the record, which would take long to make through HTTP.
+    database.sql(
+        "INSERT INTO zonekeeper_changes
+            SELECT n, stamp, 3, 'default', 'z' || n, true FROM zonekeeper_head, generate_series(4, 100000) n;
+        UPDATE zonekeeper_head SET revision = 3, position = 100000, stamp = 1",
+    );
+    writer.post("/zones", &squares("brief", 3)).expect(201);
+    writer.delete("/zones?tag=brief").expect(200);
     writer.put("/zones/new", &square(1)).expect(201);
-    assert_eq!(database.sql("SELECT count(*) FROM zonekeeper_changes"), "100000");
+    assert_eq!(database.sql("SELECT count(*), min(position) FROM zonekeeper_changes"), "100000|8");
 
     proxy.set(Mode::Open);
     assert_eq!(events.next().unwrap(), "reset");
@@ -94,11 +97,12 @@ fn the_record_of_changes_is_bounded_and_a_replica_from_before_it_reads_everythin
 fn a_bulk_write_of_many_statements_reaches_another_replica_all_at_once() {
     let database = Database::new();
     let (writer, reader) = (database.replica(), database.replica());
+    let zones = vec![padded("x".repeat(60_000)); 60];
     thread::scope(|scope| {
-        scope.spawn(|| assert_eq!(writer.post("/zones", &squares("many", 10_000)).status, 201));
+        scope.spawn(|| writer.post("/zones", &json!({"zones": zones})).expect(201));
         eventually("the zones arrive", || {
             let count = reader.get("/worlds").expect(200)["worlds"][0]["zone_count"].as_u64();
-            count.inspect(|&count| assert_eq!(count, 10_000)).is_some()
+            count.inspect(|&count| assert_eq!(count, 60)).is_some()
         });
     });
 }
