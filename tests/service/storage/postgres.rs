@@ -91,3 +91,8 @@ fn psql(url: &str) -> Command {
 fn administer(statement: &str) {
     run(psql(&required("ZONEKEEPER_TEST_POSTGRES")).args(["--command", statement]));
 }
+
+/// Only for a test that has the cluster to itself.
+fn restart_cluster() {
+    run(Command::new("bash").args(["-c", &required("ZONEKEEPER_TEST_POSTGRES_RESTART")]));
+}

@@ -69,7 +69,7 @@ fn a_newer_format_is_refused_even_if_only_the_log_has_it() {
 
 #[test]
 fn a_damaged_file_is_refused() {
-    fn change_one_digit(bytes: &mut Vec<u8>) {
+    fn change_one_digit(bytes: &mut [u8]) {
         let at = bytes.windows(4).rposition(|text| text == b"[151").unwrap();
         bytes[at + 2] = b'4';
     }
@@ -79,7 +79,7 @@ fn a_damaged_file_is_refused() {
         |bytes| bytes[16..24].fill(0xff),
         |bytes| bytes[100..4096].fill(0xff),
         |bytes| bytes[5 * 4096..6 * 4096].fill(0),
-        change_one_digit,
+        |bytes| change_one_digit(bytes),
     ];
     let original = filled();
     for damage in damages {

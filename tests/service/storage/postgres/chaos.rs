@@ -1,23 +1,21 @@
 //! Three replicas take writes while they are killed, their connections are cut, and the database crashes.
 
-use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::Database;
 use super::proxy::Mode;
+use super::{Database, restart_cluster};
 use crate::harness::{TestApp, eventually};
 use crate::storage::workload::{Ledger, assert_eventful};
-use crate::storage::{awkward, portrait, required, revision, run, square, summaries};
+use crate::storage::{awkward, portrait, revision, square, summaries};
 
 const ROUNDS: usize = 18;
 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
-    let restart_database = required("ZONEKEEPER_TEST_POSTGRES_RESTART");
     let database = Database::with_cluster_to_itself();
     let proxies = [(); 3].map(|()| database.proxy());
     let replicas = proxies.each_ref().map(|proxy| Mutex::new(Arc::new(database.replica_behind(proxy))));
@@ -46,7 +44,7 @@ fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
                     let_writes_through();
                     proxies[victim].set(Mode::Open);
                 }
-                _ => drop(run(Command::new("bash").args(["-c", &restart_database]))),
+                _ => restart_cluster(),
             }
         }
         let_writes_through();

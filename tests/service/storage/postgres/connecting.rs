@@ -1,6 +1,6 @@
 //! Logging in: TLS, and keeping the password secret.
 
-use super::{Database, administer};
+use super::{Database, administer, restart_cluster};
 use crate::harness::TestApp;
 use crate::storage::{required, square};
 
@@ -40,6 +40,33 @@ fn each_sslmode_checks_what_it_does_in_libpq() {
             (found, _) => assert_eq!(found, expected.map_err(String::from), "{parameters}"),
         }
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn certificates_made_as_in_the_postgresql_manual_are_taken() {
+    let database = Database::with_cluster_to_itself();
+    let certificates = required("ZONEKEEPER_TEST_POSTGRES_CERTS");
+    let present = |certificate: &str, key: &str| {
+        administer(&format!("ALTER SYSTEM SET ssl_cert_file = '{certificates}/{certificate}.crt'"));
+        administer(&format!("ALTER SYSTEM SET ssl_key_file = '{certificates}/{key}.key'"));
+        restart_cluster();
+    };
+    let connect = |host: &str, parameters: &str| {
+        let url = database.url_at(&database.address.replace("127.0.0.1", host));
+        is_encrypted(&database, &format!("{url}?{}", parameters.replace("CERTS", &certificates)))
+    };
+    present("self-signed", "self-signed");
+    let own_root = "sslmode=verify-full&sslrootcert=CERTS/self-signed.crt";
+    let (named, numbered) = (connect("localhost", own_root), connect("127.0.0.1", own_root));
+    let untrusted = connect("localhost", "sslmode=verify-ca&sslrootcert=CERTS/ca.crt");
+    present("version-1", "server");
+    let version_1 = connect("localhost", "sslmode=require");
+    present("server", "server");
+
+    assert_eq!((named, version_1), (Ok(true), Ok(true)));
+    assert!(numbered.unwrap_err().contains("not valid for name"));
+    assert!(untrusted.unwrap_err().contains("invalid peer certificate"));
 }
 
 #[test]
