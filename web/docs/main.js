@@ -37,7 +37,7 @@ function call(method, path, controls) {
   const query = new URLSearchParams();
   /** @type {Record<string, string>} */
   const headers = {};
-  for (const { parameter, input, isList } of controls.filter((control) => control.input.value)) {
+  for (const { parameter, input, isList } of controls.filter((each) => each.input.value)) {
     const { name } = parameter;
     if (parameter.in === "path") path = path.replace(`{${name}}`, encodeURIComponent(input.value));
     else if (parameter.in === "header") headers[name] = input.value;

@@ -4,7 +4,10 @@ import { askForKey, currentKey } from "./key.js";
 import { state } from "./state.js";
 
 export class ApiError extends Error {
-  /** @param {number} status 0 if there was no reply @param {string} detail */
+  /**
+   * @param {number} status 0 if there was no reply
+   * @param {string} detail
+   */
   constructor(status, detail) {
     super(detail);
     this.status = status;
@@ -80,8 +83,14 @@ export async function send(call, signal) {
   throw new ApiError(response.status, detail);
 }
 
-/** @param {Call} call @returns {Promise<any>} the reply's JSON */
+/**
+ * @param {Call} call
+ * @returns {Promise<any>} the reply's JSON
+ */
 export const ask = async (call) => (await send(call)).json();
 
-/** @param {unknown} error @param {number[]} statuses */
+/**
+ * @param {unknown} error
+ * @param {number[]} statuses
+ */
 export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);

@@ -28,7 +28,10 @@ export function fitChosen() {
 const directionKey = () => `zonekeeper.down.${state.world}`;
 const flip = iconButton("flip", "Flip the vertical axis", () => setDirection(!view.yUp), { labelled: true });
 
-/** Turns the view, and remembers that for the open world. @param {boolean} yUp */
+/**
+ * Turns the view, and remembers that for the open world.
+ * @param {boolean} yUp
+ */
 export function setDirection(yUp) {
   if (yUp) localStorage.removeItem(directionKey());
   else localStorage.setItem(directionKey(), "true");

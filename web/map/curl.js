@@ -31,7 +31,10 @@ async function copy(text) {
   }
 }
 
-/** @param {HTMLElement} holder @param {Call[]} calls each a GET, or a POST with a body */
+/**
+ * @param {HTMLElement} holder
+ * @param {Call[]} calls each a GET, or a POST with a body
+ */
 export function showCurl(holder, ...calls) {
   holder.replaceChildren(
     ...calls.map((call) => {

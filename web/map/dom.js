@@ -36,16 +36,28 @@ export function showFacts(list, facts) {
   );
 }
 
-/** @param {HTMLElement} list a `ul` @param {string[]} lines */
+/**
+ * @param {HTMLElement} list a `ul`
+ * @param {string[]} lines
+ */
 export function showLines(list, lines) {
   list.replaceChildren(...lines.map((line) => element("li", {}, line)));
 }
 
-/** A number field's value, if it is above zero. @param {HTMLInputElement} input */
+/**
+ * A number field's value, if it is above zero.
+ * @param {HTMLInputElement} input
+ */
 export const positiveValue = (input) => (input.valueAsNumber > 0 ? input.valueAsNumber : undefined);
 
-/** A length or an area, for reading. @param {number} value */
+/**
+ * A length or an area, for reading.
+ * @param {number} value
+ */
 export const measure = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });
 
-/** @param {number} count @param {string} noun */
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

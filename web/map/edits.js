@@ -27,7 +27,11 @@ export function onHistoryChange(next) {
   announce();
 }
 
-/** Makes the zone what `to` is, if it still is what `from` is. Returns the step that leads back. @param {Step} step @returns {Promise<Step>} */
+/**
+ * Makes the zone what `to` is, if it still is what `from` is. Returns the step that leads back.
+ * @param {Step} step
+ * @returns {Promise<Step>}
+ */
 async function take({ id, from, to }) {
   const call = { ...zoneCall(id), ifMatch: from?.revision };
   if (!to) {
@@ -48,7 +52,10 @@ async function take({ id, from, to }) {
   return { id, from: to, to: from };
 }
 
-/** Resolves to whether the work was saved. @param {() => Promise<void>} work */
+/**
+ * Resolves to whether the work was saved.
+ * @param {() => Promise<void>} work
+ */
 function enqueue(work) {
   queue = queue
     .then(work)
@@ -79,7 +86,10 @@ export const save = (id, base, definition) =>
     redoable.length = 0;
   });
 
-/** @param {Step[]} source @param {Step[]} target */
+/**
+ * @param {Step[]} source
+ * @param {Step[]} target
+ */
 const travel = (source, target) =>
   enqueue(async () => {
     const step = source.at(-1);

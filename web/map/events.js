@@ -14,7 +14,10 @@ function showConnection(text) {
   byId("connection").classList.toggle("live", text === "Live");
 }
 
-/** @param {string} block one event's lines @param {Listener} listener */
+/**
+ * @param {string} block one event's lines
+ * @param {Listener} listener
+ */
 function dispatch(block, listener) {
   const data = /^data: ?(.*)$/m.exec(block)?.[1];
   if (/^event: ?reset$/m.test(block)) {
@@ -27,7 +30,10 @@ function dispatch(block, listener) {
   }
 }
 
-/** @param {Listener} listener @param {AbortSignal} signal */
+/**
+ * @param {Listener} listener
+ * @param {AbortSignal} signal
+ */
 async function readStream(listener, signal) {
   forgetRevision();
   const { body } = await send({ path: "events" }, signal);
@@ -42,7 +48,10 @@ async function readStream(listener, signal) {
   }
 }
 
-/** @param {Listener} listener @param {AbortSignal} signal */
+/**
+ * @param {Listener} listener
+ * @param {AbortSignal} signal
+ */
 async function stayConnected(listener, signal) {
   while (!signal.aborted) {
     try {

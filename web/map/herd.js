@@ -15,7 +15,12 @@ export class Herd {
   animals = [];
   #asking = false;
 
-  /** @param {Zone} zone @param {string} species @param {number} count @param {number} size an animal's length, in world units */
+  /**
+   * @param {Zone} zone
+   * @param {string} species
+   * @param {number} count
+   * @param {number} size an animal's length, in world units
+   */
   constructor(zone, species, count, size) {
     this.zone = zone;
     this.species = species;

@@ -26,7 +26,10 @@ let file;
 
 const targetWorld = () => world.value.trim() || "default";
 
-/** @param {Call["query"]} [extra] @returns {Call} */
+/**
+ * @param {Call["query"]} [extra]
+ * @returns {Call}
+ */
 const importCall = (extra) => ({
   method: "POST",
   path: "import",
@@ -34,7 +37,10 @@ const importCall = (extra) => ({
   file,
 });
 
-/** @param {string} text @param {string[]} [notes] */
+/**
+ * @param {string} text
+ * @param {string[]} [notes]
+ */
 function showResult(text, notes = []) {
   byId("preview-result").textContent = text;
   const more = notes.length > MOST_NOTES ? [`And ${notes.length - MOST_NOTES} more.`] : [];

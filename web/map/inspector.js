@@ -13,7 +13,10 @@ const tags = byId("zone-tags", HTMLInputElement);
 /** The zone as it was when the typing of tags began. @type {Detail | null} */
 let typingOn = null;
 
-/** Commas part the tags, so one that holds a comma or a quote is written as a JSON string. @param {string[]} list */
+/**
+ * Commas part the tags, so one that holds a comma or a quote is written as a JSON string.
+ * @param {string[]} list
+ */
 const writeTags = (list) =>
   list.map((tag) => (/[,"]|^\s|\s$|\p{Cc}/u.test(tag) ? JSON.stringify(tag) : tag)).join(", ");
 

@@ -26,7 +26,10 @@ const SHORTCUTS = {
   ...Object.fromEntries(TOOLS.map(({ tool }, index) => [index + 1, () => useTool(tool)])),
 };
 
-/** The keys that need the map to have the focus. Returns whether it used this one. @param {KeyboardEvent} event */
+/**
+ * The keys that need the map to have the focus. Returns whether it used this one.
+ * @param {KeyboardEvent} event
+ */
 function mapKey(event) {
   if (state.tool?.key?.(event)) return true;
   const arrow = ARROWS[event.key];
@@ -43,7 +46,10 @@ function mapKey(event) {
   return true;
 }
 
-/** Returns whether it used the key. @param {KeyboardEvent} event */
+/**
+ * Returns whether it used the key.
+ * @param {KeyboardEvent} event
+ */
 function anyKey(event) {
   const { target, key } = event;
   if (

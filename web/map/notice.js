@@ -5,7 +5,10 @@ const SHOWN_MS = 5000;
 const notice = byId("notice");
 let timer = 0;
 
-/** @param {string} text @param {boolean} [isError] */
+/**
+ * @param {string} text
+ * @param {boolean} [isError]
+ */
 export function notify(text, isError = false) {
   notice.hidden = false;
   notice.classList.toggle("error", isError);

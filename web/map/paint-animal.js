@@ -6,7 +6,11 @@
  * @typedef {[colour: string, x: number, y: number, length: number, width: number]} Part
  */
 
-/** @param {string} coat @param {string} nose @returns {Part[]} */
+/**
+ * @param {string} coat
+ * @param {string} nose
+ * @returns {Part[]}
+ */
 const hoofed = (coat, nose) => [
   [coat, -9, 0, 2.5, 0.7],
   [coat, -1, 0, 7.5, 4.4],
@@ -74,7 +78,10 @@ const SPECIES = new Map([
 ]);
 const ANY_OTHER = hoofed("#b07d52", "#5d4027");
 
-/** @param {CanvasRenderingContext2D} pen @param {Part} part */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Part} part
+ */
 function tracePart(pen, [, x, y, length, width]) {
   pen.beginPath();
   for (const side of y ? [y, -y] : [0]) {
@@ -83,7 +90,13 @@ function tracePart(pen, [, x, y, length, width]) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} species @param {Vec} pixel @param {number} heading radians, on the screen @param {number} length pixels */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} species
+ * @param {Vec} pixel
+ * @param {number} heading radians, on the screen
+ * @param {number} length pixels
+ */
 export function paintAnimal(pen, species, pixel, heading, length) {
   const parts = SPECIES.get(species) ?? ANY_OTHER;
   pen.save();

@@ -19,13 +19,21 @@ const MOST_WIDE_LINES = 2000;
 /** @type {WeakMap<Zone[], Zone[]>} */
 const stacked = new WeakMap();
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Zone} zone */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Zone} zone
+ */
 function traceZone(pen, view, zone) {
   pen.beginPath();
   return zone.rings.reduce((lines, ring) => lines + traceRing(pen, view, ring), 0);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Zone[]} zones */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Zone[]} zones
+ */
 function* paintZones(pen, view, zones) {
   for (const zone of zones) {
     const { min, max } = zone.box;
@@ -43,7 +51,11 @@ function* paintZones(pen, view, zones) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Float64Array} corners */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Float64Array} corners
+ */
 function* paintTriangles(pen, view, corners) {
   for (let i = 0; i < corners.length; i += 6) {
     const [ax, bx, cx] = [0, 2, 4].map((k) => view.screenX(corners[i + k]));
@@ -66,7 +78,11 @@ function* paintTriangles(pen, view, corners) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Float64Array} points */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Float64Array} points
+ */
 function* paintSamples(pen, view, points) {
   const radius = points.length > 2000 ? 0.9 : 2.4;
   pen.fillStyle = ink().mark;
@@ -78,7 +94,11 @@ function* paintSamples(pen, view, points) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @returns {Generator<number>} */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @returns {Generator<number>}
+ */
 export function* paintBase(pen, view) {
   const { triangles, samples } = state;
   const chosen = chosenZone();

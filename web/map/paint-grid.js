@@ -4,7 +4,11 @@ import { FONT, ink } from "./palette.js";
 
 const LEAST_SPACING_PIXELS = 70;
 
-/** The round coordinates that are on the screen. @param {View} view @param {0 | 1} axis */
+/**
+ * The round coordinates that are on the screen.
+ * @param {View} view
+ * @param {0 | 1} axis
+ */
 function ticks(view, axis) {
   const least = LEAST_SPACING_PIXELS / view.scale;
   const power = 10 ** Math.floor(Math.log10(least));
@@ -15,7 +19,10 @@ function ticks(view, axis) {
   return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(15)));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ */
 export function paintGrid(pen, view) {
   const [width, height] = view.size;
   pen.fillStyle = ink().paper;
@@ -30,7 +37,10 @@ export function paintGrid(pen, view) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ */
 export function paintRulers(pen, view) {
   const bottom = view.size[1] - 5;
   Object.assign(pen, {

@@ -14,7 +14,10 @@ const MOST_SPOTS = 12;
 /** @type {WeakMap<Zone, Vec[]>} */
 const spotsByZone = new WeakMap();
 
-/** @param {Zone} zone @param {Vec} point */
+/**
+ * @param {Zone} zone
+ * @param {Vec} point
+ */
 function nearestVertexDistance(zone, [u, v]) {
   let least = Infinity;
   for (const ring of zone.rings) {
@@ -24,7 +27,11 @@ function nearestVertexDistance(zone, [u, v]) {
   return Math.sqrt(least);
 }
 
-/** The middles of the zone's widest level stretches, roomiest first. @param {Zone} zone @returns {Vec[]} */
+/**
+ * The middles of the zone's widest level stretches, roomiest first.
+ * @param {Zone} zone
+ * @returns {Vec[]}
+ */
 function findSpots(zone) {
   const { min, max } = zone.box;
   /** @type {{ at: Vec, room: number }[]} */
@@ -48,7 +55,11 @@ function findSpots(zone) {
     .map(({ at }) => at);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Zone[]} zones those on the screen, bottom to top */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Zone[]} zones those on the screen, bottom to top
+ */
 export function paintLabels(pen, view, zones) {
   if (zones.length > MOST_LABELLED) return;
   /** @type {Box[]} */

@@ -45,7 +45,10 @@ const TAG_HUES = new Map([
 ]);
 const OTHER_HUES = [262, 190, 28, 330, 140, 48, 222, 292, 168, 4];
 
-/** Zones with the same last tag share a hue; one without tags has its own. @param {{ id: string, tags: string[] }} zone */
+/**
+ * Zones with the same last tag share a hue; one without tags has its own.
+ * @param {{ id: string, tags: string[] }} zone
+ */
 export function hueOf({ id, tags }) {
   const text = tags.at(-1) ?? id;
   let hash = 0;

@@ -8,7 +8,12 @@ const FINEST_PIXELS = 0.8;
 /** How far beyond the screen a stroke could still show on it. */
 const BLEED = 4;
 
-/** One bit for each side of the screen that a pixel lies beyond. @param {number} x @param {number} y @param {View} view */
+/**
+ * One bit for each side of the screen that a pixel lies beyond.
+ * @param {number} x
+ * @param {number} y
+ * @param {View} view
+ */
 export const sidesBeyond = (x, y, { size }) =>
   (x < -BLEED ? 1 : 0) | (x > size[0] + BLEED ? 2 : 0) | (y < -BLEED ? 4 : 0) | (y > size[1] + BLEED ? 8 : 0);
 
@@ -43,13 +48,22 @@ export function traceRing(pen, view, ring) {
   return kept;
 }
 
-/** Begins a path through points of the world. @param {CanvasRenderingContext2D} pen @param {View} view @param {Vec[]} points */
+/**
+ * Begins a path through points of the world.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Vec[]} points
+ */
 export function traceLine(pen, view, points) {
   pen.beginPath();
   for (const point of points) pen.lineTo(...view.toScreen(point));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} colour
+ * @param {number} width
+ */
 export function stroke(pen, colour, width) {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
@@ -57,7 +71,13 @@ export function stroke(pen, colour, width) {
   pen.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Vec} pixel @param {number} radius @param {string} fill @param {string} [rim] */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Vec} pixel
+ * @param {number} radius
+ * @param {string} fill
+ * @param {string} [rim]
+ */
 export function dot(pen, [x, y], radius, fill, rim = ink().paper) {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -66,7 +86,13 @@ export function dot(pen, [x, y], radius, fill, rim = ink().paper) {
   stroke(pen, rim, 1.5);
 }
 
-/** Centred text with a halo. @param {CanvasRenderingContext2D} pen @param {string} text @param {Vec} pixel @param {string} [colour] */
+/**
+ * Centred text with a halo.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {Vec} pixel
+ * @param {string} [colour]
+ */
 export function caption(pen, text, [x, y], colour = ink().text) {
   Object.assign(pen, {
     font: `600 12px ${FONT}`,

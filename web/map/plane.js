@@ -4,38 +4,67 @@
 /** The axes drawn across and up, then the height axis. @type {Record<Plane, [Axis, Axis, Axis]>} */
 export const AXES = { xy: ["x", "y", "z"], xz: ["x", "z", "y"], yz: ["y", "z", "x"] };
 
-/** Two bare numbers are in the plane's axes; three are x, y and z. @param {Position} position @param {Plane} plane @returns {Named} */
+/**
+ * Two bare numbers are in the plane's axes; three are x, y and z.
+ * @param {Position} position
+ * @param {Plane} plane
+ * @returns {Named}
+ */
 export function toNamed(position, plane) {
   if (!Array.isArray(position)) return position;
   const [x, y, z] = position;
   return position.length === 2 ? fromPlane([x, y], plane) : { x, y, z };
 }
 
-/** @param {Position} position @param {Plane} plane @param {number} [absent] @returns {Vec} */
+/**
+ * @param {Position} position
+ * @param {Plane} plane
+ * @param {number} [absent]
+ * @returns {Vec}
+ */
 export function toPlane(position, plane, absent = 0) {
   const named = toNamed(position, plane);
   return [named[AXES[plane][0]] ?? absent, named[AXES[plane][1]] ?? absent];
 }
 
-/** @param {Position} position @param {Plane} plane */
+/**
+ * @param {Position} position
+ * @param {Plane} plane
+ */
 export const heightOf = (position, plane) => toNamed(position, plane)[AXES[plane][2]];
 
-/** @param {Vec} point @param {Plane} plane @param {number} [height] @returns {Named} */
+/**
+ * @param {Vec} point
+ * @param {Plane} plane
+ * @param {number} [height]
+ * @returns {Named}
+ */
 export function fromPlane([u, v], plane, height) {
   const [across, up, out] = AXES[plane];
   return height === undefined ? { [across]: u, [up]: v } : { [across]: u, [up]: v, [out]: height };
 }
 
-/** A point as query parameters, such as `from_x` and `from_z`. @param {Vec} point @param {Plane} plane @param {string} [prefix] */
+/**
+ * A point as query parameters, such as `from_x` and `from_z`.
+ * @param {Vec} point
+ * @param {Plane} plane
+ * @param {string} [prefix]
+ */
 export const toParameters = ([u, v], plane, prefix = "") => ({
   [prefix + AXES[plane][0]]: u,
   [prefix + AXES[plane][1]]: v,
 });
 
-/** @param {Vec} point @param {Plane} plane */
+/**
+ * @param {Vec} point
+ * @param {Plane} plane
+ */
 export const describePoint = ([u, v], plane) => `${AXES[plane][0]} ${u}, ${AXES[plane][1]} ${v}`;
 
-/** @param {Named[]} points @param {Plane} plane */
+/**
+ * @param {Named[]} points
+ * @param {Plane} plane
+ */
 export function flatten(points, plane) {
   const [across, up] = AXES[plane];
   const flat = new Float64Array(points.length * 2);

@@ -31,7 +31,10 @@ function homes() {
   return (stocked.length ? stocked : chosen ? [chosen] : state.listed).slice(0, MOST_HERDS);
 }
 
-/** @param {Zone} zone @param {number} size */
+/**
+ * @param {Zone} zone
+ * @param {number} size
+ */
 function herdFor(zone, size) {
   const { animal = "sheep", count } = zone.properties ?? {};
   const wanted = typeof count === "number" ? Math.min(Math.floor(count), MOST_IN_A_HERD) : USUAL_COUNT;
@@ -63,7 +66,10 @@ function stumble(error) {
   update({ playing: false });
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {number} now */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} now
+ */
 function paint(pen, now) {
   if (!state.playing) return;
   if (now - lastPlan > PLAN_EVERY_MS) {

@@ -14,7 +14,10 @@ const pressed = new Map();
 /** @type {{ grabbed: boolean, moved: boolean }} */
 let gesture = { grabbed: false, moved: false };
 
-/** @param {MouseEvent} event @returns {Vec} */
+/**
+ * @param {MouseEvent} event
+ * @returns {Vec}
+ */
 function pixelOf(event) {
   const { left, top } = surface.getBoundingClientRect();
   return [event.clientX - left, event.clientY - top];
@@ -23,7 +26,10 @@ function pixelOf(event) {
 /** @param {MouseEvent} event */
 const pointOf = (event) => view.round(view.toWorld(pixelOf(event)));
 
-/** @param {Vec} a @param {Vec} b */
+/**
+ * @param {Vec} a
+ * @param {Vec} b
+ */
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /** @param {Vec} point */

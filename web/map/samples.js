@@ -16,7 +16,10 @@ let n = 0;
 /** In the call, so that the curl command gives the very points on the screen. Each press of a count takes the next. */
 let seed = 0;
 
-/** @param {Float64Array | null} samples @param {string} text */
+/**
+ * @param {Float64Array | null} samples
+ * @param {string} text
+ */
 function show(samples, text) {
   update({ samples });
   byId("sample-result").textContent = text;

@@ -38,13 +38,20 @@ export class Shape {
     );
   }
 
-  /** A copy without a closing vertex, which would be left behind when the first is moved. @param {Position[]} ring */
+  /**
+   * A copy without a closing vertex, which would be left behind when the first is moved.
+   * @param {Position[]} ring
+   */
   #opened(ring) {
     const closed = ring.length > 3 && JSON.stringify(ring[0]) === JSON.stringify(ring.at(-1));
     return ring.slice(0, closed ? -1 : undefined);
   }
 
-  /** @param {Vec} world @param {number | undefined} height local @returns {Position} */
+  /**
+   * @param {Vec} world
+   * @param {number | undefined} height local
+   * @returns {Position}
+   */
   #position(world, height) {
     const local = this.placement.toLocal(world);
     return height === undefined ? local : fromPlane(local, this.base.plane, height);
@@ -55,25 +62,40 @@ export class Shape {
     return heightOf(this.rings[ring][index % this.rings[ring].length], this.base.plane);
   }
 
-  /** The vertex `steps` further round the same ring, in the world. @param {Vertex} vertex @param {number} [steps] */
+  /**
+   * The vertex `steps` further round the same ring, in the world.
+   * @param {Vertex} vertex
+   * @param {number} [steps]
+   */
   at({ ring, index }, steps = 0) {
     const points = this.world[ring];
     return points[(index + steps + points.length) % points.length];
   }
 
-  /** The middle of the edge that leaves a vertex. @param {Vertex} vertex @returns {Vec} */
+  /**
+   * The middle of the edge that leaves a vertex.
+   * @param {Vertex} vertex
+   * @returns {Vec}
+   */
   middleAfter(vertex) {
     const [a, b] = [this.at(vertex), this.at(vertex, 1)];
     return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
   }
 
-  /** @param {Vertex} vertex @param {Vec} to */
+  /**
+   * @param {Vertex} vertex
+   * @param {Vec} to
+   */
   move(vertex, to) {
     this.rings[vertex.ring][vertex.index] = this.#position(to, this.#height(vertex));
     this.world[vertex.ring][vertex.index] = to;
   }
 
-  /** Splits the edge that leaves a vertex in half, in height too. @param {Vertex} vertex @returns {Vertex} the new one */
+  /**
+   * Splits the edge that leaves a vertex in half, in height too.
+   * @param {Vertex} vertex
+   * @returns {Vertex} the new one
+   */
   split(vertex) {
     const added = { ring: vertex.ring, index: vertex.index + 1 };
     const [before, after] = [this.#height(vertex), this.#height(added)];
@@ -84,7 +106,10 @@ export class Shape {
     return added;
   }
 
-  /** Removes a vertex, or the whole of a ring that has only three. Returns false if the zone needs that ring. @param {Vertex} vertex */
+  /**
+   * Removes a vertex, or the whole of a ring that has only three. Returns false if the zone needs that ring.
+   * @param {Vertex} vertex
+   */
   remove({ ring, index }) {
     const whole = this.rings[ring].length <= 3;
     if (whole && (this.isPolygon ? ring === 0 : this.rings.length === 1)) return false;
@@ -95,7 +120,10 @@ export class Shape {
     return true;
   }
 
-  /** @param {Vec[]} points @param {(number | undefined)[]} heights in the world */
+  /**
+   * @param {Vec[]} points
+   * @param {(number | undefined)[]} heights in the world
+   */
   addRing(points, heights) {
     this.rings.push(
       points.map((point, i) => this.#position(point, this.placement.toLocalHeight(heights[i]))),

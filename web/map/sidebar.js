@@ -19,7 +19,12 @@ const natural = new Intl.Collator("en", { numeric: true });
 /** The world's zones, by title. @type {Zone[]} */
 let sorted = [];
 
-/** Leaves a menu alone if it is already right, since it may be open. @param {HTMLSelectElement} select @param {string[]} values @param {string} chosen */
+/**
+ * Leaves a menu alone if it is already right, since it may be open.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string} chosen
+ */
 function offer(select, values, chosen) {
   if (values.length !== select.length || values.some((value, i) => select.options[i].value !== value)) {
     select.replaceChildren(...values.map((value) => element("option", { value }, value || "All")));
@@ -30,6 +35,13 @@ function offer(select, values, chosen) {
 function showWorlds() {
   const names = new Set([state.world, ...state.worlds.map(({ name }) => name)]);
   offer(worldSelect, [...names].sort(natural.compare), state.world);
+}
+
+/** The zones that did not change stay in order, which makes sorting after a small change quick. */
+function sortZones() {
+  const kept = sorted.filter((zone) => state.zones?.get(zone.id) === zone);
+  sorted = [...new Set([...kept, ...(state.zones?.values() ?? [])])];
+  sorted.sort((a, b) => natural.compare(titleOf(a), titleOf(b)));
 }
 
 function filter() {
@@ -43,14 +55,20 @@ function filter() {
   update({ listed });
 }
 
-/** Chooses a zone, and brings it into view if it is out of sight or too small to see. @param {Zone} zone */
+/**
+ * Chooses a zone, and brings it into view if it is out of sight or too small to see.
+ * @param {Zone} zone
+ */
 function goTo(zone) {
   choose(zone.id);
   if (!overlap(zone.box, view.box()) || view.pixelsBetween(zone.box.min, zone.box.max) < ROW_PIXELS)
     fitChosen();
 }
 
-/** @param {Zone} zone @param {number} index */
+/**
+ * @param {Zone} zone
+ * @param {number} index
+ */
 function row(zone, index) {
   const swatch = element("i", { className: "swatch" });
   swatch.style.background = lineOf(zone.hue);
@@ -109,7 +127,7 @@ function listKey(event) {
 export function startSidebar() {
   watch(["worlds", "world"], showWorlds);
   watch(["zones"], () => {
-    sorted = [...(state.zones?.values() ?? [])].sort((a, b) => natural.compare(titleOf(a), titleOf(b)));
+    sortZones();
     offer(
       tagSelect,
       ["", ...[...new Set(sorted.flatMap(({ tags }) => tags))].sort(natural.compare)],

@@ -9,8 +9,10 @@ import { darkMode } from "./palette.js";
 import { state, watch } from "./state.js";
 import { View } from "./view.js";
 
-/** The work on the base picture that one frame takes on, in about the cost of one short line. */
-const WORK_PER_FRAME = 6000;
+/** How long a frame may spend on the base picture. */
+const SLICE_MS = 8;
+/** Bounds on a slice's work, in about the cost of one short line. The upper one allows for a GPU, whose time is unseen. */
+const SLICE_WORK = { least: 4000, most: 40_000 };
 
 export const surface = byId("surface");
 const overlay = byId("overlay", HTMLCanvasElement);
@@ -23,11 +25,15 @@ let frontView = view;
 let drawing = null;
 let baseStale = true;
 let frameRequested = false;
+let sliceWork = SLICE_WORK.least;
 
 /** @type {((pen: CanvasRenderingContext2D, now: number) => void)[]} */
 export const overlayPainters = [(pen) => state.tool?.paint?.(pen)];
 
-/** Clears a canvas, and sizes it to the view. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears a canvas, and sizes it to the view.
+ * @param {HTMLCanvasElement} canvas
+ */
 function freshPen(canvas) {
   const [width, height] = view.size.map((pixels) => Math.max(1, Math.round(pixels * devicePixelRatio)));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -43,7 +49,8 @@ function drawBaseSlice() {
     baseStale = false;
   }
   if (!drawing) return;
-  for (let work = 0; work < WORK_PER_FRAME;) {
+  const began = performance.now();
+  for (let work = 0; work < sliceWork;) {
     const slice = drawing.slices.next();
     if (slice.done) {
       front.replaceWith(back);
@@ -54,6 +61,8 @@ function drawBaseSlice() {
   }
   // A canvas only records its commands until its pixels are needed. Needing them now spreads the real work too.
   overlay.getContext("2d")?.drawImage(back, 0, 0, 1, 1, 0, 0, 1, 1);
+  const fitting = sliceWork * Math.min(2, SLICE_MS / (performance.now() - began));
+  sliceWork = Math.min(Math.max(fitting, SLICE_WORK.least), SLICE_WORK.most);
 }
 
 function alignBase() {

@@ -31,7 +31,11 @@ export const state = initial;
 /** @type {{ fields: (keyof State)[], listener: () => void }[]} */
 const watchers = [];
 
-/** Calls `listener` after each update that changes any of `fields`. @param {(keyof State)[]} fields @param {() => void} listener */
+/**
+ * Calls `listener` after each update that changes any of `fields`.
+ * @param {(keyof State)[]} fields
+ * @param {() => void} listener
+ */
 export function watch(fields, listener) {
   watchers.push({ fields, listener });
 }

@@ -46,7 +46,10 @@ async function fetchChanges(changes) {
   return zones;
 }
 
-/** A zone may be deleted between the news of it and the request for it. @param {unknown} error */
+/**
+ * A zone may be deleted between the news of it and the request for it.
+ * @param {unknown} error
+ */
 function ignoreMissing(error) {
   if (!hasStatus(error, 404)) throw error;
 }
@@ -83,7 +86,11 @@ function reload() {
   catchUp();
 }
 
-/** Has a zone of the open world fetched again. @param {string} id @param {"put" | "delete"} change */
+/**
+ * Has a zone of the open world fetched again.
+ * @param {string} id
+ * @param {"put" | "delete"} change
+ */
 export function refresh(id, change) {
   pending.set(id, change);
   catchUp();

@@ -76,7 +76,11 @@ function createZone(polygon) {
   return save(id, null, { id, plane: currentPlane(), polygon });
 }
 
-/** The heights of the zone's surface under some points. @param {Detail} zone @param {Vec[]} points */
+/**
+ * The heights of the zone's surface under some points.
+ * @param {Detail} zone
+ * @param {Vec[]} points
+ */
 async function surfaceHeights(zone, points) {
   const json = { queries: points.map((point) => ({ point })) };
   /** @type {{ results: { point: Named }[] }} */

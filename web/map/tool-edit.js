@@ -35,7 +35,10 @@ function currentShape() {
   return shape;
 }
 
-/** The vertices, and the middles of long edges, that are on the screen. @returns {(Vertex & { at: Vec, isMiddle: boolean })[]} */
+/**
+ * The vertices, and the middles of long edges, that are on the screen.
+ * @returns {(Vertex & { at: Vec, isMiddle: boolean })[]}
+ */
 function handles() {
   const edited = currentShape();
   const found = [];
@@ -102,7 +105,10 @@ function removeActive() {
   drop();
 }
 
-/** Makes the next or the previous vertex the active one, and brings it under the crosshair. @param {1 | -1} direction */
+/**
+ * Makes the next or the previous vertex the active one, and brings it under the crosshair.
+ * @param {1 | -1} direction
+ */
 function step(direction) {
   const rings = currentShape()?.world;
   if (!rings || held) return;

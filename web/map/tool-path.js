@@ -20,7 +20,10 @@ let ends = [];
 /** @type {Vec[]} */
 let way = [];
 
-/** @param {Vec[]} points @param {string} text */
+/**
+ * @param {Vec[]} points
+ * @param {string} text
+ */
 function show(points, text) {
   way = points;
   byId("path-result").textContent = text;

@@ -43,7 +43,12 @@ const probe = latest(
   (error) => showFacts(byId("probe-result"), { Error: messageOf(error) }),
 );
 
-/** Rays to the vertices, and an arc that sweeps through the angle of each edge in turn. @param {CanvasRenderingContext2D} pen @param {Zone} zone @param {Vec} pixel */
+/**
+ * Rays to the vertices, and an arc that sweeps through the angle of each edge in turn.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Zone} zone
+ * @param {Vec} pixel
+ */
 function paintAngleSum(pen, zone, [x, y]) {
   const total = zone.rings.reduce((sum, ring) => sum + ring.length / 2, 0);
   const stride = Math.ceil(total / MOST_RAYS);

@@ -9,7 +9,10 @@ const SAME_SPOT_PIXELS = 4;
 /** @type {Vec | null} */
 let lastClick = null;
 
-/** Chooses the topmost zone at a point; at the same point again, the next one down. @param {Vec} at */
+/**
+ * Chooses the topmost zone at a point; at the same point again, the next one down.
+ * @param {Vec} at
+ */
 export function chooseAt(at) {
   if (state.preview) return;
   const ids = zonesAt(state.listed, at).map(({ id }) => id);

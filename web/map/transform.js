@@ -2,11 +2,17 @@
 /** @import { Plane, Position, Transform, Vec } from "../types.js" */
 import { heightOf, toPlane } from "./plane.js";
 
-/** Drops the noise that a rotation and its inverse leave in the last digits. @param {number} value */
+/**
+ * Drops the noise that a rotation and its inverse leave in the last digits.
+ * @param {number} value
+ */
 const tidy = (value) => Number(value.toPrecision(13));
 
 export class Placement {
-  /** @param {Transform | undefined} transform @param {Plane} plane */
+  /**
+   * @param {Transform | undefined} transform
+   * @param {Plane} plane
+   */
   constructor(transform, plane) {
     const { position = {}, offset = {}, scale = 1, rotation = 0 } = transform ?? {};
     /** @type {Position} */
@@ -27,14 +33,20 @@ export class Placement {
     this.sin = exact(Math.sin(radians));
   }
 
-  /** @param {Vec} local @returns {Vec} */
+  /**
+   * @param {Vec} local
+   * @returns {Vec}
+   */
   toWorld(local) {
     const u = this.scale[0] * (local[0] + this.offset[0]);
     const v = this.scale[1] * (local[1] + this.offset[1]);
     return [this.position[0] + this.cos * u - this.sin * v, this.position[1] + this.sin * u + this.cos * v];
   }
 
-  /** @param {Vec} world @returns {Vec} */
+  /**
+   * @param {Vec} world
+   * @returns {Vec}
+   */
   toLocal(world) {
     if (this.isIdentity) return world;
     const u = world[0] - this.position[0];

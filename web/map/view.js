@@ -6,7 +6,12 @@ const FIT_PADDING = [36, 64];
 
 /** A view never changes, so a picture can remember the one that it was drawn with. */
 export class View {
-  /** @param {Vec} centre @param {number} scale pixels to a world unit @param {Vec} size in pixels @param {boolean} yUp */
+  /**
+   * @param {Vec} centre
+   * @param {number} scale pixels to a world unit
+   * @param {Vec} size in pixels
+   * @param {boolean} yUp
+   */
   constructor(centre, scale, size, yUp) {
     // Any closer, and doubles could no longer tell one pixel from the next.
     const closest = 1e13 / Math.max(1e3, Math.abs(centre[0]), Math.abs(centre[1]));
@@ -27,12 +32,18 @@ export class View {
     return (v - this.centre[1]) * this.scaleY + this.size[1] / 2;
   }
 
-  /** @param {Vec} point @returns {Vec} */
+  /**
+   * @param {Vec} point
+   * @returns {Vec}
+   */
   toScreen([u, v]) {
     return [this.screenX(u), this.screenY(v)];
   }
 
-  /** @param {Vec} pixel @returns {Vec} */
+  /**
+   * @param {Vec} pixel
+   * @returns {Vec}
+   */
   toWorld([x, y]) {
     return [
       this.centre[0] + (x - this.size[0] / 2) / this.scale,
@@ -40,18 +51,28 @@ export class View {
     ];
   }
 
-  /** Drops the digits that are finer than a pixel. @param {Vec} point @returns {Vec} */
+  /**
+   * Drops the digits that are finer than a pixel.
+   * @param {Vec} point
+   * @returns {Vec}
+   */
   round([u, v]) {
     const digits = Math.max(0, Math.ceil(Math.log10(this.scale)));
     return [Number(u.toFixed(digits)), Number(v.toFixed(digits))];
   }
 
-  /** @param {Vec} a @param {Vec} b */
+  /**
+   * @param {Vec} a
+   * @param {Vec} b
+   */
   pixelsBetween(a, b) {
     return Math.hypot(a[0] - b[0], a[1] - b[1]) * this.scale;
   }
 
-  /** What is on the screen. @returns {Box} */
+  /**
+   * What is on the screen.
+   * @returns {Box}
+   */
   box() {
     const [u, v] = this.centre;
     const [across, up] = this.size.map((pixels) => pixels / 2 / this.scale);
@@ -63,12 +84,18 @@ export class View {
     return new View(centre, scale, size, yUp);
   }
 
-  /** Moves the picture by so many pixels. @param {Vec} pixels */
+  /**
+   * Moves the picture by so many pixels.
+   * @param {Vec} pixels
+   */
   panned([x, y]) {
     return this.with({ centre: [this.centre[0] - x / this.scale, this.centre[1] - y / this.scaleY] });
   }
 
-  /** @param {number} factor @param {Vec} [fixed] the point of the world that stays where it is */
+  /**
+   * @param {number} factor
+   * @param {Vec} [fixed] the point of the world that stays where it is
+   */
   zoomed(factor, fixed = this.centre) {
     const { scale } = this.with({ scale: this.scale * factor });
     const toward = (/** @type {0 | 1} */ axis) =>

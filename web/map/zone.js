@@ -3,7 +3,10 @@
 import { hueOf } from "./palette.js";
 import { flatten, toPlane } from "./plane.js";
 
-/** @param {Summary} summary @returns {Zone} */
+/**
+ * @param {Summary} summary
+ * @returns {Zone}
+ */
 export function toZone({ rings, bounds, ...facts }) {
   const { plane } = facts;
   return {
@@ -17,10 +20,18 @@ export function toZone({ rings, bounds, ...facts }) {
 /** @param {{ id: string, name?: string }} zone */
 export const titleOf = (zone) => zone.name || zone.id;
 
-/** Sorts the zone that `/locate` names first to the end, where it is drawn on top. @param {Zone} a @param {Zone} b */
+/**
+ * Sorts the zone that `/locate` names first to the end, where it is drawn on top.
+ * @param {Zone} a
+ * @param {Zone} b
+ */
 export const bottomToTop = (a, b) => a.priority - b.priority || b.area - a.area || (a.id < b.id ? 1 : -1);
 
-/** Where the zone's boundary crosses the level line at `v`, in no order. @param {Zone} zone @param {number} v */
+/**
+ * Where the zone's boundary crosses the level line at `v`, in no order.
+ * @param {Zone} zone
+ * @param {number} v
+ */
 export function crossings(zone, v) {
   const found = [];
   for (const ring of zone.rings) {
@@ -32,22 +43,36 @@ export function crossings(zone, v) {
   return found;
 }
 
-/** Good enough to pick with a pointer; the server has the exact answer. @param {Zone} zone @param {Vec} point */
+/**
+ * Good enough to pick with a pointer; the server has the exact answer.
+ * @param {Zone} zone
+ * @param {Vec} point
+ */
 export function covers(zone, [u, v]) {
   const { min, max } = zone.box;
   if (u < min[0] || u > max[0] || v < min[1] || v > max[1]) return false;
   return crossings(zone, v).filter((at) => at > u).length % 2 === 1;
 }
 
-/** The zones at a point, topmost first. @param {Zone[]} zones @param {Vec} point */
+/**
+ * The zones at a point, topmost first.
+ * @param {Zone[]} zones
+ * @param {Vec} point
+ */
 export const zonesAt = (zones, point) =>
   zones.filter((zone) => covers(zone, point)).sort((a, b) => bottomToTop(b, a));
 
-/** @param {Box} a @param {Box} b */
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
 export const overlap = (a, b) =>
   a.min[0] <= b.max[0] && b.min[0] <= a.max[0] && a.min[1] <= b.max[1] && b.min[1] <= a.max[1];
 
-/** @param {Zone[]} zones at least one @returns {Box} */
+/**
+ * @param {Zone[]} zones at least one
+ * @returns {Box}
+ */
 export const boxAround = (zones) =>
   zones
     .map(({ box }) => box)

@@ -73,7 +73,7 @@ class MapPage {
   }
 
   async choose(name) {
-    await this.page.locator("#rows").getByText(name, { exact: true }).click();
+    await this.page.locator("#rows").getByText(name, { exact: true }).first().click();
     await this.shows("#zone-name", name);
   }
 
@@ -131,10 +131,9 @@ export function mapTest(name, { zones = [], path = "/", logs, ...serverOptions }
     await page.goto(server.url + path);
     const map = new MapPage(page);
     if (path === "/" && !serverOptions.key) await map.shows("#count", /zone/);
-    try {
-      await body({ map, page, server, context });
-    } finally {
-      assert.deepEqual(complaints, []);
-    }
+    await body({ map, page, server, context }).catch((cause) => {
+      throw new Error(`the console holds ${JSON.stringify(complaints)}`, { cause });
+    });
+    assert.deepEqual(complaints, []);
   });
 }

@@ -1,0 +1,75 @@
+// A benchmark, not a test: how the map's frames keep up while it pans and zooms over large worlds.
+// Chromium draws in software here, so a machine with a GPU does better. The world of one zone is the baseline.
+import { launchBrowser } from "./browser.js";
+import { startServer } from "./server.js";
+
+const FRAMES = 300;
+
+const blob = (x, y, radius, length) =>
+  Array.from({ length }, (_, i) => {
+    const angle = (2 * Math.PI * i) / length;
+    const reach =
+      radius *
+      [5, 37, 301, 2903].reduce((sum, waves) => sum + Math.sin(waves * angle + x) / (2 * waves ** 0.7), 1);
+    return [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
+  });
+
+const WORLDS = {
+  "1 zone of 16 vertices": [{ id: "z0", polygon: blob(0, 0, 500, 16) }],
+  "10,000 zones of 16 vertices": Array.from({ length: 10_000 }, (_, i) => ({
+    id: `z${i}`,
+    polygon: blob((i % 100) * 10, Math.floor(i / 100) * 10, 3.5, 16),
+  })),
+  "1 zone of 40,000 vertices": [{ id: "z0", polygon: blob(0, 0, 500, 40_000) }],
+};
+
+/** Runs in the page: zooms in twentyfold and out again while circling, and returns each frame's length. */
+async function fly(frames) {
+  const stage = await import("/map/stage.js");
+  const home = stage.view;
+  const times = [];
+  for (let frame = 0; frame <= frames; frame++) {
+    times.push(await new Promise(requestAnimationFrame));
+    const turn = (2 * Math.PI * frame) / frames;
+    stage.setView(
+      home.panned([250 * Math.sin(turn / 2), 60 * Math.sin(turn)]).zoomed(20 ** Math.sin(turn / 2)),
+    );
+  }
+  return times
+    .slice(1)
+    .map((time, i) => time - times[i])
+    .sort((a, b) => a - b);
+}
+
+const browser = await launchBrowser();
+const rows = {};
+for (const [name, zones] of Object.entries(WORLDS)) {
+  const server = await startServer();
+  try {
+    await server.call("POST", "/zones", { zones });
+    const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
+    const opened = performance.now();
+    await page.goto(`${server.url}/#zone=z0`);
+    await page.locator("#zone").waitFor();
+    await page.locator("#surface[aria-busy=false]").waitFor();
+    const shown = performance.now() - opened;
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    const lengths = await page.evaluate(fly, FRAMES);
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const busy = metrics.find((metric) => metric.name === "TaskDuration").value;
+    const at = (share) => Math.round(lengths[Math.ceil(share * FRAMES) - 1]);
+    rows[name] = {
+      "shown, ms": Math.round(shown),
+      "median frame, ms": at(0.5),
+      p95: at(0.95),
+      worst: at(1),
+      "CPU a frame, ms": Number(((1000 * busy) / FRAMES).toFixed(1)),
+    };
+    await page.close();
+  } finally {
+    await server.stop();
+  }
+}
+await browser.close();
+console.table(rows);
