@@ -1,0 +1,61 @@
+using System.Reflection;
+using UnityEngine;
+using Zonekeeper.Components;
+using Matrix = System.Numerics.Matrix4x4;
+
+namespace Zonekeeper.Tests;
+
+/// <summary>The Unity components, driven as the engine drives them, on stand-ins for its types.</summary>
+internal sealed class ComponentTests : Scenario
+{
+    private const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
+
+    public async Task AColliderIsRegisteredInWorldCoordinates()
+    {
+        ZonekeeperConnection.Client = Client;
+        var polygon = new PolygonCollider2D { offset = new(1, 0), Paths = { new Vector2[] { new(0, 0), new(4, 0), new(0, 2) } } };
+        var pen = new ZoneCollider { name = "Pig pen (1)", Siblings = { polygon } };
+        pen.transform.Basis = Matrix.CreateScale(2, -1, 1);
+        pen.transform.position = new(10.5f, 20, 3);
+
+        Check.Equal((new ZonePoint(12.5, 18), new ZonePoint(20.5, 20)), await NextBounds(pen));
+        pen.transform.position = new(0, 0, 0);
+        Check.Equal((new ZonePoint(2, -2), new ZonePoint(10, 0)), await NextBounds(pen));
+        Check.Equal("Pig pen (1)", (await Client.GetZoneAsync("Pig-pen-1")).Name);
+
+        var revision = Client.Revision;
+        Send(pen, "OnDisable");
+        await Check.Frames(() => Client.Revision > revision);
+        Check.Equal(0, (await Client.ListZonesAsync()).Count);
+    }
+
+    public async Task AnObjectWaitsForItsZoneThenWandersIntoIt()
+    {
+        ZonekeeperConnection.Client = Client;
+        Debug.Warnings.Clear();
+        var goat = new ZoneWanderer();
+        typeof(ZoneWanderer).GetField("zone", Private)!.SetValue(goat, "hill");
+        goat.transform.position = new(-3, 1.5f, 12);
+        await Check.Frames(() => Send(goat, "Update") && !Debug.Warnings.IsEmpty);
+
+        await Client.PutZoneAsync("hill", new ZoneDefinition { Plane = ZonePlane.XZ, Shape = ZoneShape.Rect(ZonePoint.XZ(0, 10), ZonePoint.XZ(4, 14)) });
+        await Check.Frames(() => Send(goat, "Update") && goat.IsWalking && goat.transform.position.x > 0.25f && goat.transform.position.z != 12);
+        Check.True(goat.transform.position is { x: < 4, y: 1.5f, z: > 10 and < 14 });
+        Send(goat, "OnDisable");
+    }
+
+    private static bool Send(MonoBehaviour component, string message)
+    {
+        Time.unscaledTime += Time.deltaTime = 0.25f;
+        component.GetType().GetMethod(message, Private)!.Invoke(component, null);
+        return true;
+    }
+
+    private async Task<(ZonePoint, ZonePoint)> NextBounds(ZoneCollider component)
+    {
+        var revision = Client.Revision;
+        await Check.Frames(() => Send(component, "Update") && Client.Revision > revision);
+        var zone = (await Client.ListZonesAsync()).Single();
+        return (zone.Min, zone.Max);
+    }
+}

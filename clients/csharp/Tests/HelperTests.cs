@@ -1,0 +1,132 @@
+namespace Zonekeeper.Tests;
+
+internal sealed class HelperTests : Scenario
+{
+    public async Task TheBufferNeverWaitsAndNeverRepeats()
+    {
+        await PutPond();
+        var release = new TaskCompletionSource();
+        Network.Next(Network.HoldUntil(release.Task));
+        using var buffer = new SampleBuffer(Client, "pond", batchSize: 8, new SampleOptions { Seed = "farm", Margin = 0.5 });
+        Check.True(!buffer.TryTake(out _) && !buffer.TryTake(out _));
+        Check.Equal(1, Network.Requests.Count);
+        release.SetResult();
+        var points = await Take(buffer, 30);
+        Check.Equal(30, points.Distinct().Count(point => InPond(point, 0.5)));
+        using var twin = new SampleBuffer(Client, "pond", batchSize: 8, new SampleOptions { Seed = "farm", Margin = 0.5 });
+        Check.Same(points, await Take(twin, 30));
+
+        await Client.PutZoneAsync("pond", Box(20, 20, 30, 30));
+        buffer.Clear();
+        Check.True((await Take(buffer, 10)).All(point => point.X > 20));
+    }
+
+    public async Task TheBufferReportsAFailureAndRecovers()
+    {
+        using var buffer = new SampleBuffer(Client, "pond");
+        var failures = new List<Exception>();
+        buffer.Failed += failures.Add;
+        await Check.Frames(() => !buffer.TryTake(out _) && failures.Count > 0);
+        Check.Equal(ErrorCodes.ZoneNotFound, ((ZonekeeperException)failures[0]).Code);
+        await PutPond();
+        Check.True(InPond((await Take(buffer, 1))[0]) && buffer.LastError == null);
+    }
+
+    public async Task TheTrackerPairsEveryEnterWithALeave()
+    {
+        await Client.PutZoneAsync("west", Box(0, 0, 10, 10));
+        await Client.PutZoneAsync("bridge", Box(14, 0, 16, 10));
+        await Client.PutZoneAsync("east", Box(20, 0, 30, 10));
+        using var tracker = new ZoneTracker<string>(Client, new TransitionOptions
+        {
+            ExitMargin = 0.5 }) { Interval = TimeSpan.Zero,
+        };
+        var events = new List<string>();
+        tracker.Entered += (mover, zone) => events.Add($"{mover}>{zone}");
+        tracker.Left += (mover, zone) => events.Add($"{mover}<{zone}");
+        async Task Expect(params string[] expected)
+        {
+            // By the third request from now, one that was sent after this moment has been applied.
+            var sent = Network.Requests.Count;
+            await Check.Frames(() =>
+            {
+                tracker.Update();
+                return Network.Requests.Count >= sent + 3;
+            });
+            Check.Same(expected, events);
+            events.Clear();
+        }
+
+        tracker.Move("cow", new(-50, 0));
+        tracker.Move("cat", new(5, 5));
+        await Expect("cat>west");
+        tracker.Move("cat", new(10.25, 5));
+        await Expect();
+        Network.Next(Network.Answer(500, "oops"));
+        tracker.Move("cat", new(25, 5));
+        await Expect("cat<west", "cat>bridge", "cat<bridge", "cat>east");
+        tracker.Teleport("cat", new(5, 5));
+        await Expect("cat<east", "cat>west");
+        await Client.DeleteZoneAsync("west");
+        await Expect("cat<west");
+        tracker.Move("cat", new(15, 5));
+        await Expect("cat>bridge");
+        Check.Same(["bridge"], tracker.ZonesOf("cat"));
+        tracker.Remove("cat");
+        await Expect("cat<bridge");
+        await Check.Throws<ArgumentException>(() => Task.Run(() => tracker.Move("cow", new(double.NaN, 0))));
+    }
+
+    public async Task AWandererKeepsItsMarginAndItsSpeed()
+    {
+        await PutPond();
+        using var wanderer = new Wanderer(Client, "pond", new(-3, 3, 7), new WanderOptions
+        {
+            Margin = 0.5,
+            Seed = "duck" }) { Speed = 4, RestSeconds = 0.1,
+        };
+        var walked = 0.0;
+        await Check.Frames(() =>
+        {
+            var (from, to) = (wanderer.Position, wanderer.Advance(0.1));
+            var step = double.Hypot(to.X - from.X, to.Y - from.Y);
+            Check.True(InPond(to, 0.5) && to.Z == 7 && step <= 0.4 + 1e-9, $"{from} to {to} is allowed");
+            return (walked += step) > 60;
+        });
+    }
+
+    public async Task AWithdrawalWaitsForTheWriteUnderWay()
+    {
+        using var publisher = new ZonePublisher(Client, "pen");
+        var release = new TaskCompletionSource();
+        Network.Next(Network.HoldUntil(release.Task));
+        publisher.Publish(Box(0, 0, 1, 1));
+        publisher.Update();
+        var withdrawal = publisher.WithdrawAsync();
+        release.SetResult();
+        await withdrawal;
+        Check.Same([HttpMethod.Put, HttpMethod.Delete], Network.Requests.Select(request => request.Method));
+
+        Network.Next();
+        await Check.Frames(() =>
+        {
+            publisher.Publish(Box(0, 0, 1, 1));
+            publisher.Update();
+            return publisher.IsPublished;
+        });
+        publisher.Update();
+        Check.Equal(1, Network.Requests.Count);
+        Check.Equal(1, (await Client.GetZoneAsync("pen")).Area);
+    }
+
+    private static async Task<List<ZonePoint>> Take(SampleBuffer buffer, int count)
+    {
+        var points = new List<ZonePoint>();
+        await Check.Frames(() =>
+        {
+            if (buffer.TryTake(out var point)) points.Add(point);
+            return points.Count == count;
+        });
+        return points;
+    }
+}

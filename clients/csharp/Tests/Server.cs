@@ -1,0 +1,40 @@
+using System.Diagnostics;
+using System.Text.Json;
+
+namespace Zonekeeper.Tests;
+
+/// <summary>The real binary, on a free port, with an empty memory store.</summary>
+internal sealed class Server : IDisposable
+{
+    public const string WriteKey = "write-key-of-the-tests";
+    public const string ReadKey = "read-key-of-the-tests";
+
+    private readonly Process process;
+
+    private Server(Process process, string address) => (this.process, Url) = (process, "http://" + address);
+
+    public static string Binary { get; set; } = "";
+
+    public string Url { get; }
+
+    public static async Task<Server> StartAsync()
+    {
+        string[] flags = ["--listen", "127.0.0.1:0", "--store", "memory", "--log-format", "json", "--job-priority", "normal", "--write-key", WriteKey, "--read-key", ReadKey];
+        var process = Process.Start(new ProcessStartInfo(Binary, flags) { RedirectStandardError = true, Environment = { ["RUST_LOG"] = "info" } })!;
+        var log = "";
+        while (await process.StandardError.ReadLineAsync() is string line)
+        {
+            log += line + "\n";
+            if (!line.StartsWith('{') || !JsonDocument.Parse(line).RootElement.TryGetProperty("address", out var address)) continue;
+            _ = process.StandardError.ReadToEndAsync();
+            return new Server(process, address.GetString()!);
+        }
+        throw new InvalidOperationException("the server did not start:\n" + log);
+    }
+
+    public void Dispose()
+    {
+        process.Kill();
+        process.WaitForExit();
+    }
+}

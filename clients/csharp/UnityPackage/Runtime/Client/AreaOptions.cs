@@ -1,0 +1,42 @@
+#nullable enable
+using System.Collections.Generic;
+
+namespace Zonekeeper
+{
+    /// <summary>The kind of number that returned points are inside as.</summary>
+    public enum Precision
+    {
+        /// <summary>Doubles.</summary>
+        F64,
+
+        /// <summary>Floats: a point is still inside after a cast to <c>float</c>, as for a <c>Vector3</c>.</summary>
+        F32,
+    }
+
+    /// <summary>The allowed area: the part of a zone that points may be in.</summary>
+    public class AreaOptions
+    {
+        /// <summary>The least distance from the boundary, from holes and from excluded zones: a mover's radius.</summary>
+        public double? Margin { get; set; }
+
+        /// <summary>Zones to stay out of.</summary>
+        public IReadOnlyList<string>? Exclude { get; set; }
+
+        /// <summary>Stay out of the world's other zones that have any of these tags.</summary>
+        public IReadOnlyList<string>? ExcludeTags { get; set; }
+
+        /// <summary>Doubles, unless told.</summary>
+        public Precision? Precision { get; set; }
+
+        /// <summary>A copy of some options, or of the defaults, with a precision.</summary>
+        internal static T With<T>(T? options, Precision? precision) where T : AreaOptions, new()
+        {
+            var copy = (T?)options?.MemberwiseClone() ?? new T();
+            copy.Precision = precision;
+            return copy;
+        }
+
+        internal Fields AreaFields() =>
+            new() { ["margin"] = Margin, ["exclude"] = Exclude, ["exclude_tag"] = ExcludeTags, ["precision"] = Precision };
+    }
+}

@@ -1,0 +1,103 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Net.Http;
+using System.Net.Http.Headers;
+using System.Text;
+
+namespace Zonekeeper
+{
+    /// <summary>What a call does, which decides whether it may be sent twice.</summary>
+    internal enum Effect
+    {
+        Query,
+
+        /// <summary>A write that leaves the same zones, and gives the same answer, however often it is made.</summary>
+        RepeatableWrite,
+
+        /// <summary>A write whose second sending could make a second zone, or be refused because of the first.</summary>
+        SingleWrite,
+    }
+
+    /// <summary>One request. Its body is fixed when it is made, so the caller may go on to reuse its lists.</summary>
+    internal sealed class Call
+    {
+        public Call(HttpMethod method, string path, Fields query) => (Method, Target) = (method, path + "?" + query.ToQuery());
+
+        public HttpMethod Method { get; }
+
+        public string Target { get; }
+
+        public Effect Effect { get; set; }
+
+        public byte[]? Body { get; set; }
+
+        public string ContentType { get; private set; } = "application/octet-stream";
+
+        public long? IfRevision { get; set; }
+
+        public Call WithJson(string json)
+        {
+            (Body, ContentType) = (Encoding.UTF8.GetBytes(json), "application/json");
+            return this;
+        }
+
+        /// <summary>Marks a write to one zone, which is safe to repeat unless it names a revision.</summary>
+        public Call Writing(long? ifRevision)
+        {
+            (Effect, IfRevision) = (ifRevision == null ? Effect.RepeatableWrite : Effect.SingleWrite, ifRevision);
+            return this;
+        }
+    }
+
+    /// <summary>A response, read to its end.</summary>
+    internal sealed class Reply
+    {
+        private readonly HttpResponseHeaders headers;
+
+        public Reply(HttpResponseMessage response, byte[] body) =>
+            (Status, headers, Body) = ((int)response.StatusCode, response.Headers, body);
+
+        public int Status { get; }
+
+        public byte[] Body { get; }
+
+        public string Text => Encoding.UTF8.GetString(Body);
+
+        public string? Header(string name) => headers.TryGetValues(name, out IEnumerable<string> values) ? values.First() : null;
+
+        public T Read<T>(Func<Json, T> read)
+        {
+            try
+            {
+                return read(Json.Parse(Text));
+            }
+            catch (Exception error) when (error is FormatException or OverflowException or ArgumentException)
+            {
+                throw Invalid(error.Message, error);
+            }
+        }
+
+        public ZonekeeperException Invalid(string reason, Exception? cause = null) =>
+            new(Status, ErrorCodes.InvalidReply, $"The reply, with status {Status}, is not a zonekeeper's: {reason}.", cause);
+
+        public ZonekeeperException ToError()
+        {
+            ZonekeeperException error;
+            try
+            {
+                error = Read(problem => new ZonekeeperException(Status, problem["code"].Text, problem["detail"].Text)
+                {
+                    Field = problem.Find("field")?.Text,
+                });
+            }
+            catch (ZonekeeperException invalid)
+            {
+                error = invalid;
+            }
+            error.RetryAfter = headers.RetryAfter?.Delta ?? headers.RetryAfter?.Date - (headers.Date ?? DateTimeOffset.UtcNow);
+            return error;
+        }
+    }
+}

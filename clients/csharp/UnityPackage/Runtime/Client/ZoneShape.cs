@@ -1,0 +1,53 @@
+#nullable enable
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Zonekeeper
+{
+    /// <summary>Which points several rings enclose.</summary>
+    public enum FillRule
+    {
+        /// <summary>Those that an odd number of rings go round, as in Unity's <c>PolygonCollider2D</c>.</summary>
+        EvenOdd,
+
+        /// <summary>Those that the rings, counted with their directions, go round at all.</summary>
+        NonZero,
+    }
+
+    /// <summary>A zone's outline. Rings may be open or closed, run either way, and cross themselves.</summary>
+    public sealed class ZoneShape
+    {
+        private readonly (string Name, object? Value)[] parts;
+
+        private ZoneShape(params (string Name, object? Value)[] parts) => this.parts = parts;
+
+        /// <summary>What a ring goes round, less what any hole goes round.</summary>
+        public static ZoneShape Polygon(IEnumerable<ZonePoint> ring, params IEnumerable<ZonePoint>[] holes) =>
+            new(("polygon", ring.ToArray()), ("holes", Copy(holes)));
+
+        /// <summary>Several rings, combined by a rule.</summary>
+        public static ZoneShape Paths(IEnumerable<IEnumerable<ZonePoint>> rings, FillRule fill = FillRule.EvenOdd) =>
+            new(("paths", Copy(rings)), ("fill", fill));
+
+        /// <summary>A rectangle along the axes.</summary>
+        public static ZoneShape Rect(ZonePoint min, ZonePoint max) => new(("rect", new Fields { ["min"] = min, ["max"] = max }));
+
+        /// <summary>A polygon inscribed in a circle, of 128 sides unless told.</summary>
+        public static ZoneShape Circle(ZonePoint center, double radius, int? segments = null) =>
+            new(("circle", new Fields { ["center"] = center, ["radius"] = radius, ["segments"] = segments }));
+
+        /// <summary>A polygon, a multipolygon or a collection of them, as well-known text.</summary>
+        public static ZoneShape Wkt(string text) => new(("wkt", text));
+
+        /// <summary>A polygon, a multipolygon or a collection of them, as a GeoJSON geometry.</summary>
+        public static ZoneShape GeoJson(string geometry) => new(("geometry", RawJson.Of(geometry, nameof(geometry))));
+
+        internal void AddTo(Fields definition)
+        {
+            foreach (var (name, value) in parts) definition[name] = value;
+        }
+
+        private static ZonePoint[][] Copy(IEnumerable<IEnumerable<ZonePoint>> rings) =>
+            rings.Select(ring => ring.ToArray()).ToArray();
+    }
+}

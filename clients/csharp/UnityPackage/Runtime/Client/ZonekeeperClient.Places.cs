@@ -1,0 +1,68 @@
+#nullable enable
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Zonekeeper
+{
+    // Where points are: inside a zone, in which zones, entering and leaving.
+    public sealed partial class ZonekeeperClient
+    {
+        /// <summary>Whether a point is in a zone. Its boundary is.</summary>
+        public Task<bool> ContainsAsync(string zone, ZonePoint point, CancellationToken cancellation = default) =>
+            GetAsync(ZonePath(zone, "/contains"), new Fields().WithAxes("", point), json => json["inside"].Flag, cancellation);
+
+        /// <summary>Whether each point is in a zone.</summary>
+        public Task<bool[]> ContainsAsync(string zone, IEnumerable<ZonePoint> points, CancellationToken cancellation = default) =>
+            PostAsync(
+                ZonePath(zone, "/contains"),
+                new Fields { ["points"] = points },
+                json => json.List("inside", inside => inside.Flag),
+                cancellation);
+
+        /// <summary>Tells a zone's interior from its boundary; with <paramref name="byAngle"/>, by the angle sum.</summary>
+        public Task<Containment> ClassifyAsync(
+            string zone, ZonePoint point, bool byAngle = false, CancellationToken cancellation = default)
+        {
+            var query = new Fields { ["method"] = byAngle ? "angle" : null }.WithAxes("", point);
+            return GetAsync(ZonePath(zone, "/contains"), query, json => new Containment(json), cancellation);
+        }
+
+        /// <summary>The zones at a point: by priority, then smallest first.</summary>
+        public Task<LocateResult> LocateAsync(
+            ZonePoint point, LocateOptions? options = null, CancellationToken cancellation = default) =>
+            GetAsync(
+                "locate",
+                LocateOptions.ToFields(options).WithAxes("", point),
+                json => new LocateResult(json, LocateResult.ReadDetails(json)),
+                cancellation);
+
+        /// <summary>The zones at each point.</summary>
+        public Task<LocateResult[]> LocateAsync(
+            IEnumerable<ZonePoint> points, LocateOptions? options = null, CancellationToken cancellation = default)
+        {
+            static LocateResult[] Read(Json json)
+            {
+                var details = LocateResult.ReadDetails(json);
+                return json.List("results", result => new LocateResult(result, details));
+            }
+            return PostAsync("locate", LocateOptions.ToFields(options).With("points", points), Read, cancellation);
+        }
+
+        /// <summary>
+        /// The zones that each move entered, left and crossed. <see cref="ZoneTracker{TMover}"/> makes events of these.
+        /// </summary>
+        public Task<Transition[]> TransitionsAsync(
+            IEnumerable<Move> moves, TransitionOptions? options = null, CancellationToken cancellation = default)
+        {
+            var body = new Fields
+            {
+                ["exit_margin"] = options?.ExitMargin,
+                ["tag"] = options?.Tags,
+                ["moves"] = moves.Select(move => move.ToFields()),
+            };
+            return PostAsync("transitions", body, json => json.List("results", result => new Transition(result)), cancellation);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Net.Http;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Zonekeeper
+{
+    // Reading and writing zones. A write that takes ifRevision happens only if the zone still has that revision.
+    public sealed partial class ZonekeeperClient
+    {
+        private static readonly HttpMethod Patch = new("PATCH");
+
+        /// <summary>A zone's summary, with its definition.</summary>
+        public Task<ZoneSummary> GetZoneAsync(string zone, CancellationToken cancellation = default) =>
+            GetAsync(ZonePath(zone), null, ZoneSummary.Read, cancellation);
+
+        /// <summary>A zone's rings and triangles, in world coordinates.</summary>
+        public Task<ZoneMesh> GetMeshAsync(string zone, CancellationToken cancellation = default) =>
+            GetAsync(ZonePath(zone, "/mesh"), null, json => new ZoneMesh(json), cancellation);
+
+        /// <summary>All the world's zones, or those with a tag, by id.</summary>
+        public async Task<IReadOnlyList<ZoneSummary>> ListZonesAsync(string? tag = null, CancellationToken cancellation = default)
+        {
+            static (ZoneSummary[] Zones, string? Next) Page(Json json) => (ZoneSummary.ReadAll(json), json.Find("next")?.Text);
+            var zones = new List<ZoneSummary>();
+            string? after = null;
+            do
+            {
+                var query = new Fields { ["tag"] = tag, ["after"] = after };
+                var page = await GetAsync("zones", query, Page, cancellation).ConfigureAwait(false);
+                zones.AddRange(page.Zones);
+                after = page.Next;
+            }
+            while (after != null);
+            return zones;
+        }
+
+        /// <summary>Every world that has a zone.</summary>
+        public Task<WorldSummary[]> ListWorldsAsync(CancellationToken cancellation = default) =>
+            ReadAsync(
+                new Call(HttpMethod.Get, "worlds", new Fields()),
+                json => json.List("worlds", world => new WorldSummary(world)),
+                cancellation);
+
+        /// <summary>Creates a zone, unless its id is taken. Never retried.</summary>
+        public Task<ZoneSummary> CreateZoneAsync(ZoneDefinition definition, CancellationToken cancellation = default) =>
+            ReadAsync(SingleWrite(HttpMethod.Post, "zones").WithJson(definition.ToJson()), ZoneSummary.Read, cancellation);
+
+        /// <summary>Creates all of the zones, or none. Never retried.</summary>
+        public Task<ZoneSummary[]> CreateZonesAsync(
+            IEnumerable<ZoneDefinition> definitions, CancellationToken cancellation = default)
+        {
+            var body = new Fields { ["zones"] = definitions.Select(definition => definition.ToFields()) };
+            return ReadAsync(SingleWrite(HttpMethod.Post, "zones").WithJson(body.ToJson()), ZoneSummary.ReadAll, cancellation);
+        }
+
+        /// <summary>Creates or replaces a zone. Retried unless it names a revision.</summary>
+        public Task<ZoneSummary> PutZoneAsync(
+            string zone, ZoneDefinition definition, long? ifRevision = null, CancellationToken cancellation = default) =>
+            PutZoneAsync(zone, definition.ToJson(), ifRevision, cancellation);
+
+        /// <summary>Creates or replaces a zone from JSON, such as <see cref="ZoneSummary.DefinitionJson"/>.</summary>
+        public Task<ZoneSummary> PutZoneAsync(
+            string zone, string definitionJson, long? ifRevision = null, CancellationToken cancellation = default) =>
+            ReadAsync(
+                NewCall(HttpMethod.Put, ZonePath(zone)).WithJson(definitionJson).Writing(ifRevision),
+                ZoneSummary.Read,
+                cancellation);
+
+        /// <summary>
+        /// Changes those parts of a zone that are set in <paramref name="changes"/>. Retried unless it names a revision.
+        /// </summary>
+        public Task<ZoneSummary> PatchZoneAsync(
+            string zone, ZoneDefinition changes, long? ifRevision = null, CancellationToken cancellation = default) =>
+            PatchZoneAsync(zone, changes.ToJson(), ifRevision, cancellation);
+
+        /// <summary>Applies a JSON merge patch, in which <c>null</c> removes a field.</summary>
+        public Task<ZoneSummary> PatchZoneAsync(
+            string zone, string patchJson, long? ifRevision = null, CancellationToken cancellation = default) =>
+            ReadAsync(NewCall(Patch, ZonePath(zone)).WithJson(patchJson).Writing(ifRevision), ZoneSummary.Read, cancellation);
+
+        /// <summary>Deletes a zone; one that is already gone is no error. Retried unless it names a revision.</summary>
+        public async Task DeleteZoneAsync(string zone, long? ifRevision = null, CancellationToken cancellation = default)
+        {
+            try
+            {
+                var call = NewCall(HttpMethod.Delete, ZonePath(zone)).Writing(ifRevision);
+                await transport.SendAsync(call, cancellation).ConfigureAwait(false);
+            }
+            catch (ZonekeeperException error) when (error.Code == ErrorCodes.ZoneNotFound)
+            {
+                // Perhaps by this call's own first attempt.
+            }
+        }
+
+        /// <summary>Deletes the world's zones that have a tag, and counts them. Never retried.</summary>
+        public Task<long> DeleteTaggedAsync(string tag, CancellationToken cancellation = default) =>
+            DeleteManyAsync(new Fields { ["tag"] = Required(tag, nameof(tag)) }, cancellation);
+
+        /// <summary>Deletes all the world's zones, and counts them. Never retried.</summary>
+        public Task<long> DeleteWorldAsync(CancellationToken cancellation = default) => DeleteManyAsync(null, cancellation);
+
+        /// <summary>Stores all the zones of a level file, or none. Never retried.</summary>
+        public Task<ImportResult> ImportAsync(
+            byte[] file, ImportOptions? options = null, CancellationToken cancellation = default)
+        {
+            var call = SingleWrite(HttpMethod.Post, "import", options?.ToFields());
+            call.Body = file;
+            if (options?.DryRun == true) call.Effect = Effect.Query;
+            return ReadAsync(call, json => new ImportResult(json), cancellation);
+        }
+
+        /// <summary>The world's zones, or those with a tag, as a file that imports to the same zones.</summary>
+        public async Task<byte[]> ExportAsync(string? tag = null, CancellationToken cancellation = default)
+        {
+            var call = NewCall(HttpMethod.Get, "export", new Fields { ["tag"] = tag });
+            return (await transport.SendAsync(call, cancellation).ConfigureAwait(false)).Body;
+        }
+
+        private Task<long> DeleteManyAsync(Fields? query, CancellationToken cancellation) =>
+            ReadAsync(SingleWrite(HttpMethod.Delete, "zones", query), json => json["deleted"].Integer, cancellation);
+
+        private Call SingleWrite(HttpMethod method, string path, Fields? query = null)
+        {
+            var call = NewCall(method, path, query);
+            call.Effect = Effect.SingleWrite;
+            return call;
+        }
+    }
+}

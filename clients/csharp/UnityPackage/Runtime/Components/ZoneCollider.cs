@@ -1,0 +1,71 @@
+#nullable enable
+using System;
+using System.Linq;
+using System.Text.RegularExpressions;
+using UnityEngine;
+
+namespace Zonekeeper.Components
+{
+    /// <summary>Registers this object's polygon collider as a zone, in world coordinates, and follows its changes.</summary>
+    [RequireComponent(typeof(PolygonCollider2D))]
+    public sealed class ZoneCollider : MonoBehaviour
+    {
+        [SerializeField, Tooltip("The zone's id: letters, digits and _ - . : Empty to make it from the object's name.")]
+        private string zone = "";
+
+        [SerializeField, Tooltip("Empty for the shared client's world.")]
+        private string world = "";
+
+        [SerializeField]
+        private string[] tags = Array.Empty<string>();
+
+        [SerializeField, Min(0), Tooltip("Seconds between looks at the collider and its transform.")]
+        private float checkInterval = 0.5f;
+
+        [SerializeField, Tooltip("Turn it off if other game servers use the same zone.")]
+        private bool deleteOnDisable = true;
+
+        private ZonePublisher? publisher;
+        private float nextCheck;
+
+        private void Update()
+        {
+            if (publisher == null)
+            {
+                if (zone.Length == 0) zone = Regex.Replace(name, @"[^\p{L}\p{N}_.:-]+", "-").Trim('-');
+                publisher = new ZonePublisher(ZonekeeperConnection.In(world), zone);
+                publisher.Failed += Warn;
+            }
+            if (Time.unscaledTime >= nextCheck)
+            {
+                nextCheck = Time.unscaledTime + checkInterval;
+                publisher.Publish(new ZoneDefinition { Name = name, Tags = tags, Shape = WorldShape() });
+            }
+            publisher.Update();
+        }
+
+        private async void OnDisable()
+        {
+            nextCheck = 0;
+            try
+            {
+                if (deleteOnDisable && publisher != null) await publisher.WithdrawAsync().ConfigureAwait(true);
+            }
+            catch (ZonekeeperException error)
+            {
+                Warn(error);
+            }
+        }
+
+        private ZoneShape WorldShape()
+        {
+            var polygon = GetComponent<PolygonCollider2D>();
+            return ZoneShape.Paths(Enumerable.Range(0, polygon.pathCount).Select(index =>
+                from point in polygon.GetPath(index)
+                let placed = transform.TransformPoint(point + polygon.offset)
+                select new ZonePoint(placed.x, placed.y)));
+        }
+
+        private void Warn(Exception error) => Debug.LogWarning($"Zone {zone}: {error.Message}", this);
+    }
+}
