@@ -171,6 +171,8 @@ impl<'a> Cursor<'a> {
                 "NaN and infinity are not allowed"
             }
             (_, [b'\'', ..]) => "JSON uses double quotes",
+            (_, [b'/' | b'#', ..]) => "JSON has no comments",
+            (_, [b']' | b'}', ..]) if before.trim_ascii_end().ends_with(b",") => "remove the comma after the last item",
             _ if cause.is_eof() => "it seems to be cut short",
             _ => "mend it there",
         };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
+use serde::de::value::SeqDeserializer;
 use serde::de::{Deserialize, Deserializer, Error as _, Visitor};
 use serde::forward_to_deserialize_any;
 
@@ -195,9 +195,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Reading<V::Value> {
-        let text = self.text()?;
-        let variant = names::find(&text, variants).ok_or_else(|| Fault::unknown_variant(&text, variants))?;
-        visitor.visit_enum(BorrowedStrDeserializer::new(variant))
+        names::visit_variant(&self.text()?, variants, visitor)
     }
 
     /// A type asks for special reading by the name that it gives here, as `serde_json`'s own `RawValue` does.

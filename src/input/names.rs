@@ -1,5 +1,8 @@
 //! Matches the names that clients write against the names that the service knows.
 
+use serde::de::value::StrDeserializer;
+use serde::de::{Error, Visitor};
+
 /// How much of a user's text an error repeats.
 const MAX_ECHO: usize = 130;
 
@@ -12,6 +15,16 @@ pub(super) fn find(written: &str, known: &'static [&'static str]) -> Option<&'st
 
 pub(super) fn spells(written: &str, name: &str) -> bool {
     letters(written).eq(letters(name))
+}
+
+/// Gives an enum's visitor the variant that `written` spells.
+pub(super) fn visit_variant<'de, V: Visitor<'de>, E: Error>(
+    written: &str,
+    variants: &'static [&'static str],
+    visitor: V,
+) -> Result<V::Value, E> {
+    let variant = find(written, variants).ok_or_else(|| E::unknown_variant(written, variants))?;
+    visitor.visit_enum(StrDeserializer::new(variant))
 }
 
 fn letters(name: &str) -> impl Iterator<Item = u8> {

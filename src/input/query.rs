@@ -173,9 +173,7 @@ impl<'de> Deserializer<'de> for Values<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Reading<V::Value> {
-        let text = self.text()?;
-        let variant = names::find(text, variants).ok_or_else(|| Fault::unknown_variant(text, variants))?;
-        visitor.visit_enum(BorrowedStrDeserializer::new(variant))
+        names::visit_variant(self.text()?, variants, visitor)
     }
 
     forward_to_deserialize_any! {

@@ -44,11 +44,6 @@ impl Definition {
         Patch::from_json(json, limits)?.apply(None, limits)
     }
 
-    /// Reads one definition, or `{"zones":[…]}`.
-    pub fn all_from_json(json: &str, limits: &Limits) -> Result<Vec<Self>> {
-        Definitions::split(json, limits)?.try_map(|json| Self::from_json(json, Some(limits)))
-    }
-
     /// Puts the definition in the world that its request names, unless it names another itself.
     pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
         self.world = WorldName::agreed(self.world, world)?;

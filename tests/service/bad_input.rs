@@ -38,8 +38,9 @@ const INVALID: (u16, &str) = (400, "invalid_request");
 fn broken_json_is_placed_by_line_and_field() {
     let cases = [
         ("{\"polygon\": [[0, 0],\n[1,", "polygon[1][1]", "line 2"),
-        (r#"{"polygon": [[0, 0],]}"#, "polygon[1]", "not valid JSON"),
-        (r#"{"name": "a",}"#, "", "not valid JSON"),
+        (r#"{"polygon": [[0, 0],]}"#, "polygon[1]", "remove the comma"),
+        (r#"{"name": "a",}"#, "", "remove the comma"),
+        ("// a\n{}", "", "no comments"),
         (r#"{"name": "a"} {}"#, "", "trailing"),
         (r#"{'name': 'a'}"#, "", "double quotes"),
         (r#"{"priority": 01}"#, "", "not valid JSON"),
