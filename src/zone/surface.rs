@@ -122,6 +122,6 @@ impl Ramp {
 
     fn height_at(&self, point: Point) -> f64 {
         let height = self.height + self.gradient.dot(point - self.center);
-        height.max(-Point::MAX_COORDINATE).min(Point::MAX_COORDINATE)
+        height.clamp(-Point::MAX_COORDINATE, Point::MAX_COORDINATE)
     }
 }
