@@ -85,6 +85,71 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /export:
+    get:
+      tags:
+      - files
+      summary: Export zones as a file that imports to the same zones.
+      description: |-
+        It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
+        world coordinates, and its `zonekeeper` member holds the definition.
+      operationId: export_zones
+      parameters:
+      - name: world
+        in: query
+        description: The default is `default`; `*` is every world.
+        required: false
+        schema:
+          type: string
+      - name: tag
+        in: query
+        description: Only zones with this tag; may repeat, for any of them.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: format
+        in: query
+        description: The default is `zones`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - zones
+          - geojson
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: '`{"zones":[definitions]}`, or a GeoJSON FeatureCollection'
+          content:
+            application/json:
+              schema:
+                type: object
+              example:
+                zones:
+                - id: pond
+                  world: default
+                  polygon:
+                  - - 0
+                    - 0
+                  - - 10
+                    - 0
+                  - - 0
+                    - 10
+            application/geo+json:
+              schema:
+                type: object
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /health:
     get:
       tags:
@@ -107,6 +172,145 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /import:
+    post:
+      tags:
+      - files
+      summary: Import a level or a file of zones.
+      description: |-
+        The body is a Unity scene or prefab, a Godot scene, a Tiled map, GeoJSON, WKT, or zone definitions. All of its zones
+        are stored, or none. The server opens no file that an upload names: objects that need one are listed in `skipped`.
+      operationId: import_file
+      parameters:
+      - name: format
+        in: query
+        description: Absent, it is told from the content.
+        required: false
+        schema:
+          type: string
+          enum:
+          - zones
+          - geojson
+          - wkt
+          - tiled
+          - unity
+          - godot
+      - name: world
+        in: query
+        description: Where every zone goes. Absent, a zone goes to the world that it names, or to `default`.
+        required: false
+        schema:
+          type: string
+      - name: tag
+        in: query
+        description: Added to every zone; may repeat.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: plane
+        in: query
+        description: The plane of every zone.
+        required: false
+        schema:
+          type: string
+          description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
+          enum:
+          - xy
+          - xz
+          - yz
+      - name: prefix
+        in: query
+        description: Starts every id.
+        required: false
+        schema:
+          type: string
+      - name: source
+        in: query
+        description: Names the file. Importing it again also deletes the zones that it no longer has, but not those it skipped.
+        required: false
+        schema:
+          type: string
+      - name: dry_run
+        in: query
+        description: Answer without storing.
+        required: false
+        schema:
+          type: boolean
+      - name: rings
+        in: query
+        description: Add each zone's outline to its summary.
+        required: false
+        schema:
+          type: boolean
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          text/plain:
+            schema:
+              type: string
+            example: POLYGON ((20 0, 30 0, 30 10, 20 0))
+        required: true
+      responses:
+        '200':
+          description: What was stored, deleted and skipped
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Imported'
+              example:
+                zones:
+                - id: zone
+                  name: ''
+                  world: default
+                  plane: xy
+                  tags: []
+                  priority: 0
+                  properties: {}
+                  area: 50
+                  bounds:
+                    min:
+                      x: 20
+                      y: 0
+                    max:
+                      x: 30
+                      y: 10
+                  vertex_count: 3
+                  triangle_count: 1
+                  revision: 1
+                  warnings: []
+                deleted: []
+                skipped: []
+                created: 1
+                changed: 0
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_file`, also for a file with no zone; or `invalid_geometry`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /locate:
     get:
       tags:
@@ -3057,6 +3261,37 @@ components:
           - number
           - 'null'
           format: double
+    Imported:
+      type: object
+      required:
+      - zones
+      - deleted
+      - skipped
+      - created
+      - changed
+      properties:
+        changed:
+          type: integer
+          description: How many of `zones` differ from what was stored.
+          minimum: 0
+        created:
+          type: integer
+          description: How many of `zones` are new.
+          minimum: 0
+        deleted:
+          type: array
+          items:
+            $ref: '#/components/schemas/ZoneId'
+          description: The zones that an earlier version of the file had.
+        skipped:
+          type: array
+          items:
+            $ref: '#/components/schemas/Skipped'
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+          description: Every zone of the file, in its order.
     LocateReply:
       type: object
       required:
@@ -3522,6 +3757,20 @@ components:
       - string
       - number
       description: Any text, up to 1 KiB. A number counts as its digits.
+    Skipped:
+      type: object
+      description: Something in a file that looks like a zone, and was not imported.
+      required:
+      - name
+      - reason
+      properties:
+        name:
+          type: string
+        reason:
+          type: string
+        source_object:
+          type: string
+          description: The editor's id or node path for the object.
     Step:
       type: object
       required:

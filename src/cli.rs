@@ -2,8 +2,11 @@
 
 mod backup;
 mod client;
+mod export;
 mod health;
+mod import;
 mod log;
+mod progress;
 mod serve;
 mod server;
 
@@ -30,6 +33,10 @@ struct CommandLine {
 enum Command {
     /// Run the server; the same as giving no command
     Serve(Box<serve::ServeFlags>),
+    /// Send levels or files of zones to a running server
+    Import(import::ImportFlags),
+    /// Write a running server's zones as a file that imports to the same zones
+    Export(export::ExportFlags),
     /// Exit with 0 if a running server is ready
     Health(client::ClientFlags),
     /// Copy a SQLite store to a new file, even while a server is using it
@@ -41,6 +48,8 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     let outcome = match command() {
         Command::Serve(flags) => serve::run(*flags),
+        Command::Import(flags) => import::run(flags),
+        Command::Export(flags) => export::run(flags),
         Command::Health(flags) => health::run(flags),
         Command::Backup(flags) => backup::run(flags),
     };
@@ -57,4 +66,9 @@ fn command() -> Command {
     }
     let CommandLine { command, serve } = CommandLine::parse();
     command.unwrap_or_else(|| Command::Serve(Box::new(serve)))
+}
+
+/// A flag's value as it is typed, which is also how the server's parameters spell it.
+fn spelling(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

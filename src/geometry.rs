@@ -28,6 +28,7 @@ mod inset;
 mod inward;
 mod movement;
 mod nearest;
+mod nesting;
 mod orient;
 mod outline;
 mod passage;

@@ -10,6 +10,7 @@ mod atlas;
 mod cli;
 mod error;
 mod http;
+mod import;
 mod input;
 mod limits;
 mod sample;
@@ -17,3 +18,14 @@ mod store;
 mod zone;
 
 pub use cli::{Server, StartError, run_command_line};
+
+/// For this repository's fuzz targets and benchmarks. Not a stable interface.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::error::Error;
+    pub use crate::import::{Batch, Export, ExportFormat, Format, Level, Options, read, read_file};
+    pub use crate::input::text;
+    pub use crate::limits::Limits;
+    pub use crate::zone::{Definition, Patch, Zone};
+}

@@ -26,7 +26,7 @@ pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
 pub use shape::{FillRule, Shape};
 pub use summary::{Summary, WorldRing};
-pub use transform::{Scale, Transform};
+pub use transform::{Scale, Transform, direction};
 
 use self::ground::Ground;
 use self::surface::Surface;

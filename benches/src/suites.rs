@@ -1,6 +1,7 @@
 //! The benchmarks, one suite for each part of the service.
 
 mod geometry;
+mod import;
 mod movement;
 mod requests;
 mod store;
@@ -22,6 +23,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("many-zones", tracking::many_zones),
     ("requests", requests::throughput),
     ("latency", requests::latency),
+    ("import", import::scaling),
     ("store", store::many_zones),
     ("replicas", store::replicas),
 ];

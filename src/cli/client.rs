@@ -13,7 +13,7 @@ use super::{Failure, server};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ClientFlags {
     /// The server to call [default: where ZONEKEEPER_LISTEN says, else http://127.0.0.1:8080]

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Parser;
@@ -28,6 +29,9 @@ pub struct ServerFlags {
     listen: SocketAddr,
     #[command(flatten)]
     store: StoreFlag,
+    /// A level or a file of zones to import before serving; may repeat
+    #[arg(long = "zones", env = "ZONEKEEPER_ZONES", value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
@@ -102,7 +106,7 @@ impl Server {
     }
 
     pub(super) async fn with_flags(flags: ServerFlags) -> Result<Self, StartError> {
-        let ServerFlags { listen, store, access, limits, load } = flags;
+        let ServerFlags { listen, store, files, access, limits, load } = flags;
         let location = store.location().map_err(StartError::new)?;
         let keys = Keys::load(&access).map_err(StartError)?;
         let on_loopback = listen.ip().to_canonical().is_loopback();
@@ -121,6 +125,10 @@ impl Server {
         let limits = Arc::new(Limits::from(limits));
         let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
         let app = App::new(store.clone(), limits, load).map_err(StartError::new)?;
+        if let Err(failure) = http::import_files(&app, &files).await {
+            store.close().await;
+            return Err(StartError(failure));
+        }
 
         let stop = CancellationToken::new();
         let serving = http::serve(listener, app, keys, browsers, stop.clone());

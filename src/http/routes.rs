@@ -27,6 +27,7 @@
 mod contains;
 mod docs;
 mod events;
+mod files;
 mod map;
 mod movement;
 mod operation;
@@ -69,6 +70,7 @@ pub fn all() -> (Router<App>, Value) {
         events::router(),
         movement::router(),
         map::router(),
+        files::router(),
         operation::router(),
         tracking::router(),
         sample::router(),

@@ -44,6 +44,11 @@ impl Definition {
         Patch::from_json(json, limits)?.apply(None, limits)
     }
 
+    /// The range of heights after the transform.
+    pub fn world_height(&self) -> HeightRange {
+        self.transform.placement(self.plane.unwrap_or_default()).apply_to_range(self.height)
+    }
+
     /// Puts the definition in the world that its request names, unless it names another itself.
     pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
         self.world = WorldName::agreed(self.world, world)?;

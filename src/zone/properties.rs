@@ -38,7 +38,7 @@ impl Properties {
     }
 
     /// Empty when there are none.
-    pub(super) fn json(&self) -> &str {
+    pub fn json(&self) -> &str {
         &self.0
     }
 

@@ -69,7 +69,7 @@ impl Placement {
 }
 
 /// The unit vector at an angle from the first axis: exact at multiples of 90°, and the same bits on every CPU.
-pub(super) fn direction(degrees: f64) -> Point {
+pub fn direction(degrees: f64) -> Point {
     let turn = degrees % 360.0;
     let quarters = (turn / 90.0).round();
     let (sin, cos) = libm::sincos((turn - quarters * 90.0).to_radians());

@@ -9,6 +9,7 @@ mod contains;
 mod conventions;
 mod corpus;
 mod events;
+mod import;
 mod load;
 mod locate;
 mod map;

@@ -1,0 +1,131 @@
+//! Whether importing grows in step with the file: ten times the objects, in each format.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::harness::{Figure, Report, Server, Target, median, memory, seconds};
+
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
+const ROUNDS: usize = 5;
+const TARGET: Target = Target::Within(12.0);
+/// Of the outline that every object has.
+const AREA: f64 = 24.0;
+
+/// A file is its head, then each object with `#` for its number and `@`, `$` for its position, then its tail.
+struct Template {
+    format: &'static str,
+    head: &'static str,
+    object: &'static str,
+    separator: &'static str,
+    tail: &'static str,
+}
+
+/// Every object has the same name, which is the most work for ids.
+const TEMPLATES: &[Template] = &[
+    Template {
+        format: "Unity",
+        head: "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n",
+        object: "--- !u!1 &#1\nGameObject:\n  m_Component:\n  - component: {fileID: #2}\n  - component: {fileID: #3}\n  \
+            m_Name: Wall\n--- !u!4 &#2\nTransform:\n  m_GameObject: {fileID: #1}\n  \
+            m_LocalPosition: {x: @, y: $, z: 0}\n  m_Father: {fileID: 0}\n--- !u!60 &#3\nPolygonCollider2D:\n  \
+            m_GameObject: {fileID: #1}\n  m_Points:\n    m_Paths:\n    - - {x: 0, y: 0}\n      - {x: 6, y: 0}\n      \
+            - {x: 6, y: 3}\n      - {x: 0, y: 5}\n",
+        separator: "",
+        tail: "",
+    },
+    Template {
+        format: "Godot",
+        head: "[gd_scene format=3]\n\n[node name=\"Level\" type=\"Node2D\"]\n\n",
+        object: "[node name=\"Area#\" type=\"Area2D\" parent=\".\"]\nposition = Vector2(@, $)\n\n\
+            [node name=\"Wall\" type=\"CollisionPolygon2D\" parent=\"Area#\"]\n\
+            polygon = PackedVector2Array(0, 0, 6, 0, 6, 3, 0, 5)\n",
+        separator: "\n",
+        tail: "",
+    },
+    Template {
+        format: "Tiled XML",
+        head: r#"<map orientation="orthogonal"><objectgroup name="walls">"#,
+        object: r##"<object id="#" name="Wall" x="@" y="$"><polygon points="0,0 6,0 6,3 0,5"/></object>"##,
+        separator: "\n",
+        tail: "</objectgroup></map>",
+    },
+    Template {
+        format: "Tiled JSON",
+        head: r#"{"type":"map","layers":[{"name":"walls","objects":["#,
+        object: r#"{"id":#,"name":"Wall","x":@,"y":$,"polygon":[{"x":0,"y":0},{"x":6,"y":0},{"x":6,"y":3},{"x":0,"y":5}]}"#,
+        separator: ",\n",
+        tail: "]}]}",
+    },
+    Template {
+        format: "GeoJSON",
+        head: r#"{"type":"FeatureCollection","features":["#,
+        object: r#"{"type":"Feature","properties":{"name":"Wall"},"geometry":{"type":"Polygon",
+            "coordinates":[[[@0,$0],[@6,$0],[@6,$3],[@0,$5],[@0,$0]]]}}"#,
+        separator: ",\n",
+        tail: "]}",
+    },
+    Template {
+        format: "WKT",
+        head: "",
+        object: "POLYGON ((@0 $0, @6 $0, @6 $3, @0 $5, @0 $0))",
+        separator: "\n",
+        tail: "",
+    },
+    Template {
+        format: "zones",
+        head: r#"{"zones":["#,
+        object: r#"{"name":"Wall","polygon":[[@0,$0],[@6,$0],[@6,$3],[@0,$5]]}"#,
+        separator: ",\n",
+        tail: "]}",
+    },
+];
+
+pub fn scaling(report: &mut Report) -> Result<()> {
+    for template in TEMPLATES {
+        let costs = SIZES.iter().map(|&objects| measure(template, objects)).collect::<Result<Vec<_>>>()?;
+        for (sizes, costs) in SIZES.windows(2).zip(costs.windows(2)) {
+            let (work, peer) =
+                (format!("import {} objects, {}", sizes[1], template.format), format!("{} objects", sizes[0]));
+            for (what, larger, smaller) in
+                [("time", costs[1][0], costs[0][0]), ("peak memory", costs[1][1], costs[0][1])]
+            {
+                report.row(&format!("{work}: {what}"), larger, &peer, smaller, TARGET);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The time from the upload's first byte to the reply's last, and how far it raises a new server's peak memory.
+fn measure(template: &Template, objects: usize) -> Result<[Figure; 2]> {
+    let file = template.file(objects)?;
+    let (mut times, mut growths) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        let server = Server::start("memory", &[])?;
+        let (mut client, idle) = (server.client()?, memory(server.pid(), "VmRSS")?);
+        let mut reply = Ok(Vec::new());
+        times
+            .push(seconds(|| reply = client.send("POST", "/import?source=level", file.as_bytes()).map(<[u8]>::to_vec)));
+        growths.push(memory(server.pid(), "VmHWM")? - idle);
+
+        let reply: Value = serde_json::from_slice(&reply?)?;
+        let right = reply["zones"].as_array().into_iter().flatten().filter(|zone| zone["area"] == AREA).count();
+        ensure!(right == objects, "{} gave {right} right zones of {objects}", template.format);
+    }
+    Ok([Figure::Seconds(median(times)), Figure::Bytes(median(growths))])
+}
+
+impl Template {
+    fn file(&self, objects: usize) -> Result<String> {
+        let mut file = self.head.to_owned();
+        for number in 1..=objects {
+            let (x, y) = (1 + number % 300, 1 + number / 300);
+            let object = self.object.replace('#', &number.to_string());
+            let separator = if number == 1 { "" } else { self.separator };
+            write!(file, "{separator}{}", object.replace('@', &x.to_string()).replace('$', &y.to_string()))?;
+        }
+        Ok(file + self.tail)
+    }
+}

@@ -1,0 +1,6 @@
+//! Godot scenes and resources.
+#![no_main]
+
+use zonekeeper::internals::Format;
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| zonekeeper_fuzz::upload(file, Format::Godot));

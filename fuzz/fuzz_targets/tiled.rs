@@ -1,0 +1,6 @@
+//! Tiled maps, as XML and as JSON.
+#![no_main]
+
+use zonekeeper::internals::Format;
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| zonekeeper_fuzz::upload(file, Format::Tiled));

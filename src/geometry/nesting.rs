@@ -1,0 +1,62 @@
+//! Which outer ring each hole is in.
+
+use std::collections::HashMap;
+
+use super::{Point, Region};
+
+const BOUNDARY: u32 = u32::MAX;
+
+impl Region {
+    /// For each ring of the outline, the outer ring of its polygon, which for an outer ring is itself.
+    pub(crate) fn outer_rings(&self) -> Vec<usize> {
+        let is_hole: Vec<bool> = self.outline().rings().map(|ring| ring.is_hole).collect();
+        let outers = is_hole.iter().filter(|&&is_hole| !is_hole).count();
+        if outers == 1 || outers == is_hole.len() {
+            return (0..is_hole.len()).map(|ring| if is_hole[ring] { 0 } else { ring }).collect();
+        }
+        // The rings of one polygon are those that its connected triangles reach. An outer ring comes before its holes,
+        // so the first of each set is the outer one.
+        let mut first: Vec<usize> = (0..is_hole.len()).collect();
+        for rings in self.rings_of_islands() {
+            let roots: Vec<usize> = rings.into_iter().map(|ring| root(&mut first, ring)).collect();
+            let least = roots.iter().copied().min().unwrap_or_default();
+            roots.into_iter().for_each(|root| first[root] = least);
+        }
+        (0..is_hole.len()).map(|ring| root(&mut first, ring)).collect()
+    }
+
+    /// For each set of triangles that share sides, the ring of each of its boundary edges.
+    fn rings_of_islands(&self) -> Vec<Vec<usize>> {
+        let key = |edge: [Point; 2]| edge.map(|point| [point.x, point.y].map(|part| (part + 0.0).to_bits()));
+        let rings = self.outline().rings().enumerate().flat_map(|(index, ring)| ring.points.iter().map(move |_| index));
+        let ring_of: HashMap<_, usize> = self.outline().edges().map(key).zip(rings).collect();
+        let (vertices, triangles, neighbours) = (self.outline().vertices(), self.triangles(), self.neighbours());
+        let mut seen = vec![false; triangles.len()];
+        let flood = |start: usize| {
+            let (mut rings, mut waiting) = (Vec::new(), vec![start]);
+            while let Some(triangle) = waiting.pop() {
+                if std::mem::replace(&mut seen[triangle], true) {
+                    continue;
+                }
+                for (side, across) in neighbours[triangle].into_iter().enumerate() {
+                    if across == BOUNDARY {
+                        let edge = [side, (side + 1) % 3].map(|corner| vertices[triangles[triangle][corner] as usize]);
+                        rings.extend(ring_of.get(&key(edge)));
+                    } else {
+                        waiting.push(across as usize);
+                    }
+                }
+            }
+            rings
+        };
+        (0..triangles.len()).map(flood).filter(|rings| !rings.is_empty()).collect()
+    }
+}
+
+fn root(first: &mut [usize], mut ring: usize) -> usize {
+    while first[ring] != ring {
+        first[ring] = first[first[ring]];
+        ring = first[ring];
+    }
+    ring
+}

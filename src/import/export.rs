@@ -1,0 +1,168 @@
+//! Writes zones as a file that imports to the same zones.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use crate::error::{Code, Error, Result};
+use crate::geometry::{Budget, Point};
+use crate::input::{Compact, Position, Spelling};
+use crate::limits::Limits;
+use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, Zone};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    #[default]
+    Zones,
+    Geojson,
+}
+
+/// A file being written, one zone a line.
+pub struct Export {
+    format: ExportFormat,
+    zones: std::vec::IntoIter<Arc<Zone>>,
+    written: usize,
+}
+
+/// The member of an exported feature that holds what GeoJSON cannot: the definition as it was sent.
+#[derive(Deserialize)]
+pub(super) struct Original<'a> {
+    #[serde(borrow)]
+    definition: &'a RawValue,
+    /// Of the feature's geometry as exported. It shows whether another program has edited that since.
+    digest: String,
+}
+
+impl Export {
+    pub fn new(zones: Vec<Arc<Zone>>, format: ExportFormat) -> Self {
+        Self { format, zones: zones.into_iter(), written: 0 }
+    }
+
+    /// Appends about `bytes` more of the file, and says whether there is more to come.
+    pub fn write(&mut self, out: &mut Vec<u8>, bytes: usize, budget: &mut Budget) -> Result<bool> {
+        if self.written == 0 {
+            out.extend_from_slice(match self.format {
+                ExportFormat::Zones => br#"{"zones":["#,
+                ExportFormat::Geojson => br#"{"type":"FeatureCollection","features":["#,
+            });
+        }
+        for zone in self.zones.by_ref() {
+            budget.spend(zone.definition_json().len() + zone.region().outline().vertices().len())?;
+            out.extend_from_slice(if self.written == 0 { b"\n" } else { b",\n" });
+            self.written += 1;
+            match self.format {
+                ExportFormat::Zones => out.extend_from_slice(zone.definition_json().as_bytes()),
+                ExportFormat::Geojson => {
+                    write_feature(&zone, out).map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+                }
+            }
+            if out.len() >= bytes {
+                return Ok(true);
+            }
+        }
+        out.extend_from_slice(b"\n]}\n");
+        Ok(false)
+    }
+}
+
+fn write_feature(zone: &Zone, out: &mut Vec<u8>) -> std::io::Result<()> {
+    let polygons = polygons(zone);
+    let properties = shown_properties(zone.name(), serde_json::from_str(zone.properties_json())?);
+    write!(out, r#"{{"type":"Feature","id":{},"properties":{properties},"geometry":"#, json!(zone.id()))?;
+    let coordinates = |polygon: &Vec<Vec<Position>>| -> Vec<Vec<Coordinates>> {
+        polygon.iter().map(|ring| ring.iter().copied().map(Coordinates).collect()).collect()
+    };
+    if let [polygon] = &polygons[..] {
+        out.extend_from_slice(br#"{"type":"Polygon","coordinates":"#);
+        serde_json::to_writer(&mut *out, &coordinates(polygon))?;
+    } else {
+        out.extend_from_slice(br#"{"type":"MultiPolygon","coordinates":"#);
+        serde_json::to_writer(&mut *out, &polygons.iter().map(coordinates).collect::<Vec<_>>())?;
+    }
+    write!(out, r#"}},"zonekeeper":{{"digest":"{}","definition":{}}}}}"#, digest(&polygons), zone.definition_json())
+}
+
+/// The outline in the plane's axes, each ring closed. Only in `xy` is GeoJSON's third coordinate a height.
+fn polygons(zone: &Zone) -> Polygons {
+    let with_heights = zone.is_sloped() && zone.plane() == Plane::Xy;
+    let mut heights = zone.vertices().map(|vertex| vertex.z.filter(|_| with_heights));
+    let outers = zone.region().outer_rings();
+    let mut polygons = vec![Vec::new(); outers.len()];
+    for (ring, outer) in zone.region().outline().rings().zip(outers) {
+        let position = |(point, height): (&Point, Option<f64>)| match height {
+            Some(_) => Position::named(Some(point.x), Some(point.y), height),
+            None => Position::pair(point.x, point.y),
+        };
+        let mut positions: Vec<Position> = ring.points.iter().zip(heights.by_ref()).map(position).collect();
+        positions.extend(positions.first().copied());
+        polygons[outer].push(positions);
+    }
+    polygons.retain(|rings| !rings.is_empty());
+    polygons
+}
+
+/// Mapping programs show a feature's properties and nothing else, so the name goes among them.
+fn shown_properties(name: Option<&str>, mut properties: Value) -> Value {
+    if let (Some(name), Some(members)) = (name, properties.as_object_mut()) {
+        members.entry("name").or_insert_with(|| name.into());
+    }
+    properties
+}
+
+struct Coordinates(Position);
+
+impl Coordinates {
+    fn numbers(&self) -> impl Iterator<Item = f64> + use<> {
+        let axes = match self.0.spelling() {
+            Spelling::Pair(first, second) => [Some(first), Some(second), None],
+            Spelling::Named(axes) => axes,
+        };
+        axes.into_iter().flatten()
+    }
+}
+
+impl Serialize for Coordinates {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.numbers().map(Compact))
+    }
+}
+
+/// Of the numbers, so that it survives a change in their spelling.
+fn digest(polygons: &Polygons) -> String {
+    let mut hash = Sha256::new();
+    for ring in polygons.iter().flatten() {
+        hash.update((ring.len() as u64).to_le_bytes());
+        for number in ring.iter().flat_map(|&position| Coordinates(position).numbers()) {
+            hash.update((number + 0.0).to_le_bytes());
+        }
+    }
+    hash.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Original<'_> {
+    /// The definition that was exported, with whatever has since been done to the feature's geometry or properties.
+    pub(super) fn restore(&self, polygons: Polygons, shown: &Value, limits: &Limits) -> Result<Definition> {
+        let mut definition = Definition::from_json(self.definition.get(), Some(limits))?;
+        if digest(&polygons) != self.digest {
+            // The geometry is in world coordinates already, and the range of heights must follow it there.
+            definition.height = definition.world_height();
+            (definition.shape, definition.transform) = (Shape::Geometry(polygons), Transform::default());
+        }
+        let own: Value = serde_json::from_str(definition.properties.json()).unwrap_or_else(|_| json!({}));
+        let name_was_added = own.get("name").is_none() && definition.name.is_some();
+        if *shown != shown_properties(definition.name.as_deref(), own) {
+            let mut edited = shown.as_object().cloned().unwrap_or_default();
+            if name_was_added && let Some(Value::String(name)) = edited.shift_remove("name") {
+                definition.name = Some(name);
+            }
+            definition.properties = Properties::parse(&Value::Object(edited).to_string(), Some(limits))?;
+        }
+        Ok(definition)
+    }
+}

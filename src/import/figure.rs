@@ -1,0 +1,134 @@
+//! The shapes that level editors draw.
+
+use super::affine::Affine;
+use crate::geometry::{Point, Polygon};
+use crate::input::Position;
+use crate::zone::{FillRule, Shape, direction};
+
+/// The sides of a full turn of any curve, as for a zone's `circle`.
+const CURVE_SIDES: usize = 128;
+
+#[derive(Clone, Debug)]
+pub enum Figure {
+    /// Their union.
+    Polygons(Vec<Polygon>),
+    /// Rings combined by the even-odd rule.
+    Paths(Vec<Vec<Point>>),
+    Circle {
+        center: Point,
+        radius: f64,
+    },
+}
+
+impl Figure {
+    pub fn ring(outer: Vec<Point>) -> Self {
+        Self::Polygons(vec![Polygon { outer, holes: Vec::new() }])
+    }
+
+    pub fn rectangle(min: Point, max: Point) -> Self {
+        Self::ring(corners(min, max).into())
+    }
+
+    /// The ellipse that fits a box.
+    pub fn ellipse(min: Point, max: Point) -> Self {
+        let (center, radii) = ((min + max) * 0.5, (max - min) * 0.5);
+        if radii.x == radii.y { Self::Circle { center, radius: radii.x.abs() } } else { Self::curve(center, radii) }
+    }
+
+    fn curve(center: Point, radii: Point) -> Self {
+        let units = (0..CURVE_SIDES).map(|side| direction(360.0 * side as f64 / CURVE_SIDES as f64));
+        Self::ring(units.map(|unit| center + Point::new(unit.x * radii.x, unit.y * radii.y)).collect())
+    }
+
+    /// All within `radius` of a parallelogram, which may be flat. `outward` is the angle, in degrees, that each of its
+    /// sides faces, where side `k` ends at corner `k` and the corners run from x toward y.
+    pub fn rounded(corners: [Point; 4], outward: [f64; 4], radius: f64) -> Self {
+        let mut ring: Vec<Point> = Vec::new();
+        for (k, corner) in corners.into_iter().enumerate() {
+            let sweep = (outward[(k + 1) % 4] - outward[k]).rem_euclid(360.0);
+            let sides = ((sweep / 360.0 * CURVE_SIDES as f64).round() as usize).max(1);
+            let angles = (0..=sides).map(|side| outward[k] + sweep * side as f64 / sides as f64);
+            ring.extend(angles.map(|angle| corner + direction(angle) * radius));
+        }
+        ring.dedup();
+        Self::ring(ring)
+    }
+
+    /// The same figure in other coordinates.
+    pub fn placed(mut self, map: &Affine) -> Self {
+        let rings: Vec<&mut Vec<Point>> = match &mut self {
+            &mut Self::Circle { center, radius } => {
+                return match map.uniform_scale() {
+                    Some(scale) => Self::Circle { center: map.apply(center), radius: radius * scale },
+                    None => Self::curve(center, Point::new(radius, radius)).placed(map),
+                };
+            }
+            Self::Paths(paths) => paths.iter_mut().collect(),
+            Self::Polygons(polygons) => polygons
+                .iter_mut()
+                .flat_map(|polygon| [&mut polygon.outer].into_iter().chain(&mut polygon.holes))
+                .collect(),
+        };
+        for point in rings.into_iter().flatten() {
+            // Adding zero turns -0 into 0.
+            *point = map.apply(*point) + Point::default();
+        }
+        self
+    }
+
+    /// The points that it lists.
+    pub fn point_count(&self) -> usize {
+        self.rings().map(Vec::len).sum()
+    }
+
+    /// Why the figure cannot be a zone, as far as a glance tells.
+    pub fn fault(&self) -> Option<&'static str> {
+        let in_range = |point: &Point| point.x.abs() <= Point::MAX_COORDINATE && point.y.abs() <= Point::MAX_COORDINATE;
+        let (sound, empty) = match self {
+            Self::Circle { center, radius } => {
+                (in_range(center) && radius.abs() <= Point::MAX_COORDINATE, *radius <= 0.0)
+            }
+            _ => (self.rings().flatten().all(in_range), self.rings().all(|ring| ring.len() < 3)),
+        };
+        if !sound {
+            return Some("a coordinate is not a number, or is beyond 1e15");
+        }
+        empty.then_some("it has no area")
+    }
+
+    fn rings(&self) -> impl Iterator<Item = &Vec<Point>> {
+        let (polygons, paths) = match self {
+            Self::Polygons(polygons) => (&polygons[..], &[][..]),
+            Self::Paths(paths) => (&[][..], &paths[..]),
+            Self::Circle { .. } => (&[][..], &[][..]),
+        };
+        polygons.iter().flat_map(|polygon| [&polygon.outer].into_iter().chain(&polygon.holes)).chain(paths)
+    }
+}
+
+impl From<Figure> for Shape {
+    fn from(figure: Figure) -> Self {
+        let position = |point: Point| Position::pair(point.x, point.y);
+        let rings = |rings: Vec<Vec<Point>>| -> Vec<Vec<Position>> {
+            rings.into_iter().map(|ring| ring.into_iter().map(position).collect()).collect()
+        };
+        match figure {
+            Figure::Circle { center, radius } => Self::Circle { center: position(center), radius, segments: None },
+            Figure::Paths(paths) => Self::Paths { paths: rings(paths), fill: FillRule::EvenOdd },
+            Figure::Polygons(polygons) => match <[Polygon; 1]>::try_from(polygons) {
+                Ok([Polygon { outer, holes }]) => {
+                    Self::Polygon { outer: outer.into_iter().map(position).collect(), holes: rings(holes) }
+                }
+                Err(polygons) => {
+                    let part = |Polygon { outer, holes }| rings([outer].into_iter().chain(holes).collect());
+                    Self::Geometry(polygons.into_iter().map(part).collect())
+                }
+            },
+        }
+    }
+}
+
+/// A box's corners, from `min`, running from x toward y.
+pub fn corners(min: Point, max: Point) -> [Point; 4] {
+    [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]
+}

@@ -1,0 +1,156 @@
+//! Gives each object of a file its id, in such a way that editing one object renames no other.
+//!
+//! A name that is unique in its file is the id. A repeated or missing one gets the editor's key for the object as a
+//! suffix, or failing that a count. That alone would rename a zone whenever its name became, or ceased to be, repeated,
+//! so an object that is stored already keeps the id that it has.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+use super::invalid_file;
+use super::level::Entry;
+use crate::error::Result;
+use crate::zone::{Zone, ZoneId};
+
+const MAX_CHARACTERS: usize = 128;
+/// A dash and sixteen hexadecimal digits.
+const DIGEST_CHARACTERS: usize = 17;
+const NAMELESS: &str = "zone";
+
+/// Sets the id of every entry of one world that is not skipped. `stored` is that world's zones from the same source.
+///
+/// Returns the ids of the stored zones that belong to skipped objects.
+pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Result<HashSet<ZoneId>> {
+    let mut namer = Namer { prefix, taken: HashSet::new(), next_count: HashMap::new() };
+    for id in entries.iter_mut().filter_map(|entry| entry.definition.id.as_mut()) {
+        *id = ZoneId::parse(&format!("{prefix}{id}"))?;
+        if !namer.taken.insert(id.clone()) {
+            return Err(invalid_file(format!("the file has two zones with the id \"{id}\" in one world")));
+        }
+    }
+    let mut spared = of_skipped_keys(entries, stored);
+    namer.taken.extend(spared.iter().cloned());
+
+    let mut unnamed: Vec<(&mut Entry, String)> = Vec::new();
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    // A skipped object with no key holds its place in the count only if a stored zone would otherwise be lost.
+    let mut vacancies: HashMap<String, usize> = HashMap::new();
+    for zone in stored.iter().filter(|zone| zone.source_object().is_none()) {
+        *vacancies.entry(namer.plain(zone.name())).or_default() += 1;
+    }
+    let by_key: HashMap<&str, &Zone> = stored.iter().filter_map(|&zone| Some((zone.source_object()?, zone))).collect();
+    for entry in entries.iter_mut() {
+        let (name, key) = (entry.definition.name.as_deref(), entry.definition.source_object.as_deref());
+        let plain = namer.plain(name);
+        if entry.skipped.is_none() {
+            *uses.entry(plain.clone()).or_default() += 1;
+            if let Some(vacancies) = vacancies.get_mut(&plain).filter(|_| key.is_none()) {
+                *vacancies = vacancies.saturating_sub(1);
+            }
+        }
+        if entry.definition.id.is_some() || (entry.skipped.is_some() && key.is_some()) {
+            continue;
+        }
+        let stem: String = plain.chars().take(MAX_CHARACTERS - DIGEST_CHARACTERS).collect();
+        let known = key.and_then(|key| by_key.get(key));
+        match known.filter(|zone| zone.name() == name && zone.id().as_str().starts_with(&stem)) {
+            Some(zone) if namer.taken.insert(zone.id().clone()) => entry.definition.id = Some(zone.id().clone()),
+            _ => unnamed.push((entry, plain)),
+        }
+    }
+    unnamed.retain(|(entry, plain)| {
+        let vacancy = || vacancies.get_mut(plain).filter(|count| **count > 0).map(|count| *count -= 1);
+        entry.skipped.is_none() || { vacancy }().is_some()
+    });
+
+    // Plain names go first, so that no suffix takes one: `Pond` twice must not rename `Pond-2`.
+    for (entry, plain) in &mut unnamed {
+        let definition = &mut entry.definition;
+        if definition.source_object.is_none() || (definition.name.is_some() && uses.get(plain) == Some(&1)) {
+            definition.id = namer.claim(plain.clone())?;
+        }
+    }
+    for (entry, plain) in unnamed {
+        let definition = &mut entry.definition;
+        let id = match definition.id.take() {
+            Some(id) => id,
+            None => {
+                namer.claim_counted(with_key(plain, definition.name.as_deref(), definition.source_object.as_deref()))?
+            }
+        };
+        if entry.skipped.is_some() {
+            spared.insert(id.clone());
+        }
+        definition.id = Some(id);
+    }
+    Ok(spared)
+}
+
+/// The stored zones that came from a skipped object, or from inside one.
+fn of_skipped_keys(entries: &[&mut Entry], stored: &[&Zone]) -> HashSet<ZoneId> {
+    let keys = |skipped: bool| -> HashSet<&str> {
+        let entries = entries.iter().filter(|entry| entry.skipped.is_some() == skipped);
+        entries.filter_map(|entry| entry.definition.source_object.as_deref()).collect()
+    };
+    let (skipped, read) = (keys(true), keys(false));
+    let is_skipped = |key: &str| {
+        let containers = key.match_indices('/').map(|(end, _)| &key[..end]);
+        // `.` is the root of a scene.
+        !read.contains(key) && containers.chain([key, "."]).any(|key| skipped.contains(key))
+    };
+    stored.iter().filter(|zone| zone.source_object().is_some_and(is_skipped)).map(|zone| zone.id().clone()).collect()
+}
+
+fn with_key(mut id: String, name: Option<&str>, key: Option<&str>) -> String {
+    let mut segments: Vec<&str> = key.unwrap_or_default().split('/').collect();
+    // A node's path ends in its name, which the id starts with.
+    segments.pop_if(|last| Some(*last) == name);
+    for segment in segments.into_iter().filter_map(ZoneId::from_name) {
+        id.extend(["-", segment.as_str()]);
+    }
+    id
+}
+
+struct Namer<'a> {
+    prefix: &'a str,
+    taken: HashSet<ZoneId>,
+    next_count: HashMap<String, usize>,
+}
+
+impl Namer<'_> {
+    fn plain(&self, name: Option<&str>) -> String {
+        format!("{}{}", self.prefix, name.and_then(ZoneId::from_name).as_ref().map_or(NAMELESS, ZoneId::as_str))
+    }
+
+    fn claim(&mut self, id: String) -> Result<Option<ZoneId>> {
+        let id = ZoneId::parse(&shortened(id, MAX_CHARACTERS))?;
+        Ok(self.taken.insert(id.clone()).then_some(id))
+    }
+
+    /// `id` if it is free, else the first of `id-2`, `id-3`… that is.
+    fn claim_counted(&mut self, id: String) -> Result<ZoneId> {
+        let mut claimed = self.claim(id.clone())?;
+        loop {
+            if let Some(claimed) = claimed {
+                return Ok(claimed);
+            }
+            let count = *self.next_count.entry(id.clone()).and_modify(|count| *count += 1).or_insert(2);
+            claimed = self.claim(format!("{id}-{count}"))?;
+        }
+    }
+}
+
+/// `text` in at most `max` characters: if need be, its start and a digest of the whole.
+pub fn shortened(text: String, max: usize) -> String {
+    if text.chars().nth(max).is_none() {
+        return text;
+    }
+    let mut short: String = text.chars().take(max - DIGEST_CHARACTERS).chain(['-']).collect();
+    for byte in Sha256::digest(&text).iter().take(DIGEST_CHARACTERS / 2) {
+        // Writing to a string cannot fail.
+        let _ = write!(short, "{byte:02x}");
+    }
+    short
+}

@@ -1,0 +1,91 @@
+//! The one place that opens a file named by another. An upload has no path, so it opens nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{decode, invalid_file};
+use crate::error::{Error, Result};
+use crate::limits::Limit;
+
+const NESTING: Limit = Limit::fixed(64, "files nested in one another");
+/// A few dozen files that each hold the next one twice describe more objects than any memory holds.
+const OBJECTS: Limit = Limit::fixed(4_000_000, "objects in a level, counting those of its prefabs and instances");
+
+/// Why an object is skipped, as a clause that can follow its name.
+pub type Reason = String;
+
+pub struct References {
+    /// The level, then each file being read on behalf of the one before.
+    open: Vec<PathBuf>,
+    objects: usize,
+}
+
+impl References {
+    pub fn new(level: Option<&Path>) -> Self {
+        Self { open: level.map(real_path).into_iter().collect(), objects: 0 }
+    }
+
+    /// The folder of the file being read, in which to look for `wanted`.
+    pub fn folder(&self, wanted: &str) -> Result<&Path, Reason> {
+        self.open.last().and_then(|file| file.parent()).ok_or_else(|| {
+            format!(
+                "it needs {}, and the server opens no file that an upload names; \
+                 use the command line: zonekeeper import FILE",
+                excerpt(wanted)
+            )
+        })
+    }
+
+    /// Gives the text of a file, which is the one being read until [`Self::leave`].
+    pub fn enter(&mut self, path: &Path) -> Result<Result<String, Reason>> {
+        let path = real_path(path);
+        if let Some(first) = self.open.iter().position(|open| *open == path) {
+            let cycle: Vec<_> = self.open[first..].iter().chain([&path]).map(|path| file_name(path)).collect();
+            return Err(invalid_file(format!("files contain one another in a cycle: {}", cycle.join(" → "))));
+        }
+        NESTING.check(self.open.len())?;
+        let text = text_of(&path);
+        if text.is_ok() {
+            self.open.push(path);
+        }
+        Ok(text)
+    }
+
+    /// Ends the reading of a file, and names the file in its error.
+    pub fn leave<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        let name = self.open.pop().map(|path| file_name(&path)).unwrap_or_default();
+        outcome.map_err(|error| Error { detail: format!("in {name}: {}", error.detail), ..error })
+    }
+
+    /// Counts objects that are about to be made.
+    pub fn count(&mut self, objects: usize) -> Result<()> {
+        self.objects += objects;
+        if self.objects > OBJECTS.max { Err(OBJECTS.exceeded()) } else { Ok(()) }
+    }
+}
+
+/// The text of an ordinary file. A device or a pipe might never end.
+pub fn text_of(path: &Path) -> Result<String, Reason> {
+    let name = file_name(path);
+    if !path.is_file() {
+        return Err(format!("it needs {name}, which is not at {}", excerpt(&path.to_string_lossy())));
+    }
+    let bytes = fs::read(path).map_err(|cause| format!("it needs {name}, which cannot be read: {cause}"))?;
+    decode(&bytes).map(String::from).map_err(|error| format!("it needs {name}: {error}"))
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}
+
+fn file_name(path: &Path) -> String {
+    excerpt(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// As much of a file's text as a message should repeat.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(200) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}

@@ -1,0 +1,80 @@
+//! Well-known text: one geometry a line, or over several lines while a bracket is open.
+
+use super::level::Collector;
+use super::{invalid_line, skippable};
+use crate::error::Result;
+use crate::input::quoted;
+use crate::zone::{Definition, Shape};
+
+const AREAS: &[&str] = &["POLYGON", "MULTIPOLYGON", "GEOMETRYCOLLECTION"];
+const OTHERS: &[&str] = &[
+    "POINT",
+    "MULTIPOINT",
+    "LINESTRING",
+    "MULTILINESTRING",
+    "LINEARRING",
+    "CIRCULARSTRING",
+    "COMPOUNDCURVE",
+    "CURVEPOLYGON",
+    "MULTICURVE",
+    "MULTISURFACE",
+    "POLYHEDRALSURFACE",
+    "TIN",
+    "TRIANGLE",
+];
+
+pub fn read(text: &str, out: &mut Collector) -> Result<()> {
+    // The offset and line at which the geometry being read starts.
+    let mut start = None;
+    let (mut offset, mut depth, mut opened) = (0, 0_isize, false);
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        let end = offset + line.len();
+        let is_blank = line.trim().is_empty() || line.trim_start().starts_with('#');
+        if start.is_some() || !is_blank {
+            let (from, first_line) = *start.get_or_insert((offset, number));
+            opened |= line.contains('(');
+            depth += line.bytes().map(|byte| isize::from(byte == b'(') - isize::from(byte == b')')).sum::<isize>();
+            // A line of words alone goes on, as in `POLYGON` above its brackets, unless it ends in `EMPTY`.
+            if depth <= 0 && (opened || line.to_ascii_uppercase().contains("EMPTY")) {
+                add(text[from..end].trim(), first_line, out)?;
+                (start, depth, opened) = (None, 0, false);
+            }
+        }
+        offset = end;
+    }
+    match start {
+        Some((_, line)) => Err(invalid_line(line, "the geometry's brackets do not close; the file may be cut short")),
+        None => Ok(()),
+    }
+}
+
+/// The type that a geometry starts with.
+pub fn kind(geometry: &str) -> Option<&'static str> {
+    let has_srid = geometry.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("SRID="));
+    let geometry = if has_srid { geometry.split_once(';')?.1 } else { geometry };
+    words(geometry).next().and_then(named)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start().split(|character: char| !character.is_ascii_alphabetic())
+}
+
+fn named(word: &str) -> Option<&'static str> {
+    let word = word.trim_end_matches(['Z', 'M', 'z', 'm']);
+    AREAS.iter().chain(OTHERS).copied().find(|kind| kind.eq_ignore_ascii_case(word))
+}
+
+fn add(geometry: &str, line: usize, out: &mut Collector) -> Result<()> {
+    out.hold(geometry.len() * 6)?;
+    if kind(geometry).is_none() {
+        return Err(invalid_line(line, format!("expected a geometry such as POLYGON ((…)), not {}", quoted(geometry))));
+    }
+    let outcome = match skippable(Shape::from_wkt(geometry, out.limits))? {
+        Ok(shape) => Ok(Definition { shape, ..Definition::default() }),
+        Err(reason) => match words(geometry).filter_map(named).find(|kind| OTHERS.contains(kind)) {
+            Some(other) => Err(format!("it has a {other}, and only polygons are imported")),
+            None => return Err(invalid_line(line, reason)),
+        },
+    };
+    out.add("", None, Some(format!("line {line}")), outcome)
+}

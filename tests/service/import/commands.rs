@@ -1,0 +1,79 @@
+//! `zonekeeper import`, `zonekeeper export` and `--zones`.
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn the_farm_is_served_from_the_start() {
+    let (farm, market) = (repository("examples/farm.json"), level("tiled/market.tmx"));
+    let app = TestApp::with_flags(&["--zones", farm.to_str().unwrap(), "--zones", market.to_str().unwrap()]);
+    for (point, zones) in [("x=15&y=20", json!(["pond", "ground"])), ("x=25&y=22", json!(["ground"]))] {
+        assert_eq!(app.get(&format!("/locate?{point}")).expect(200)["zones"], zones);
+    }
+    assert!(stored_ids(&app).iter().all(|id| zone(&app, id)["warnings"] == json!([])));
+    assert_eq!(zone(&app, "stall")["source"], "market.tmx");
+}
+
+#[test]
+fn a_file_that_cannot_be_imported_stops_the_start() {
+    let refusal = TestApp::refusal(&["--zones", repository("Cargo.toml").to_str().unwrap()]);
+    assert!(refusal.contains("--zones") && refusal.contains("Cargo.toml"), "{refusal}");
+}
+
+#[test]
+fn import_has_a_flag_for_each_parameter_and_prints_what_it_did() {
+    let (app, shapes) =
+        (TestApp::with_flags(&["--write-key", "a-key-that-is-long-enough"]), level("godot4/shapes.tscn"));
+    let flags = "--key a-key-that-is-long-enough --format godot --world w --tag t --plane xz --prefix p- --source s";
+    let flags: Vec<&str> = flags.split(' ').collect();
+    let pond = || app.request("GET", "/zones/p-Pond?world=w").key(flags[1]).send();
+
+    assert!(import(&app, &shapes, &[&flags[..], &["--dry-run"]].concat()).unwrap().contains("nothing was stored"));
+    pond().expect(404);
+    let table = import(&app, &shapes, &flags).unwrap();
+    let row = |start: &str, end: &str| table.lines().any(|line| line.starts_with(start) && line.ends_with(end));
+    assert!(row("stored   p-Pond", "4 vertices, area 400, tags: water, fish, t"), "{table}");
+    assert!(
+        row("skipped  Shut", "it is disabled") && row("", "6 zones (6 new, 0 changed), 0 deleted, 4 skipped"),
+        "{table}"
+    );
+    let pond = pond().expect(200);
+    assert_eq!([&pond["plane"], &pond["source"]], ["xz", "s"]);
+}
+
+#[test]
+fn a_file_that_fails_is_named_and_the_others_are_still_imported() {
+    let app = TestApp::start();
+    let failure = import(&app, Path::new("no-such.tmx"), &[repository("examples/farm.json").to_str().unwrap()]);
+    assert!(failure.unwrap_err().starts_with("error: no-such.tmx: "));
+    zone(&app, "pond");
+}
+
+#[test]
+fn files_that_would_replace_each_other_are_refused() {
+    let app = TestApp::start();
+    assert!(run(&app, &["import", "a/level.tmx", "b/level.tmx"]).unwrap_err().contains("have one name"));
+    assert!(run(&app, &["import", "a.tmx", "b.tmx", "--source", "s"]).unwrap_err().contains("--source"));
+}
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let (app, folder) = (TestApp::start(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("a.json");
+    fs::write(&path, r#"{"id":"a","tags":["\u001b[2J"],"rect":{"min":[0,0],"max":[1,1]}}"#).unwrap();
+    assert!(import(&app, &path, &[]).unwrap().contains(r"\u{1b}[2J"));
+}
+
+#[test]
+fn export_prints_the_file_and_a_failure_leaves_an_old_one_alone() {
+    let (app, folder) = (TestApp::start(), tempfile::tempdir().unwrap());
+    import(&app, &repository("examples/farm.json"), &[]).unwrap();
+    let printed = run(&app, &["export", "--format", "geojson", "--tag", "water"]).unwrap();
+    assert_eq!(each(&serde_json::from_str::<Value>(&printed).unwrap()["features"], "id"), ["pond"]);
+
+    let path = folder.path().join("old.json");
+    fs::write(&path, "old").unwrap();
+    run(&app, &["export", "--world", "no/such", "-o", path.to_str().unwrap()]).unwrap_err();
+    assert_eq!(text(&path), "old");
+}
