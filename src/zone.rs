@@ -24,7 +24,7 @@ pub use names::{WorldName, ZoneId};
 pub use patch::Patch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
-pub use shape::{FillRule, Shape};
+pub use shape::{FillRule, Polygons, Shape};
 pub use summary::{Summary, WorldRing};
 pub use transform::{Scale, Transform, direction};
 
