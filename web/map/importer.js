@@ -47,6 +47,23 @@ function showResult(text, notes = []) {
   showLines(byId("preview-notes"), [...notes.slice(0, MOST_NOTES), ...more]);
 }
 
+/**
+ * One note for each reason, since a level may skip a hundred coins for the same one.
+ * @param {Imported["skipped"]} skipped
+ */
+function skipNotes(skipped) {
+  /** @type {Map<string, { first: string, more: number }>} */
+  const byReason = new Map();
+  for (const { name, reason } of skipped) {
+    const group = byReason.get(reason);
+    if (group) group.more++;
+    else byReason.set(reason, { first: name, more: 0 });
+  }
+  return [...byReason].map(
+    ([reason, { first, more }]) => `Skips ${first}${more ? ` and ${more} more` : ""}: ${reason}`,
+  );
+}
+
 /** @param {unknown} error */
 const showRefusal = (error) => showResult("This file cannot be imported.", [messageOf(error)]);
 
@@ -64,7 +81,7 @@ const preview = latest(async (outdated) => {
   fit(drawn);
   showResult(`${counted(zones.length, "zone")} to import. Nothing is stored yet.`, [
     ...deleted.map((id) => `Deletes ${id}, which this file no longer has.`),
-    ...skipped.map(({ name, reason }) => `Skips ${name}: ${reason}`),
+    ...skipNotes(skipped),
     ...zones.flatMap((zone) => zone.warnings.map((warning) => `${titleOf(zone)}: ${warning}`)),
   ]);
   accept.disabled = false;
@@ -100,7 +117,10 @@ export function startImporter() {
   byId("import").onclick = chooseFile;
   picker.onchange = () => open(picker.files?.[0]);
   world.onchange = prefix.onchange = preview;
-  accept.onclick = () => store().catch(showRefusal);
+  accept.onclick = () =>
+    store()
+      .catch(showRefusal)
+      .finally(() => (accept.disabled = false));
   byId("preview-cancel").onclick = () => {
     open(undefined);
     fit(state.listed);

@@ -49,7 +49,7 @@ function herdFor(zone, size) {
 }
 
 function gather() {
-  const zones = state.playing ? homes() : [];
+  const zones = state.playing && !state.preview ? homes() : [];
   const middling = zones.map(({ area }) => area).sort((a, b) => a - b)[zones.length >> 1];
   herds = zones.map((zone) => herdFor(zone, Math.sqrt(middling) / 9));
   if (state.playing && !zones.length) {

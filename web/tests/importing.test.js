@@ -13,9 +13,9 @@ mapTest(
   { zones: [POND] },
   async ({ map, page, server }) => {
     const ids = async () => (await server.call("GET", "/zones?world=level-1")).zones.map(({ id }) => id);
-    await map.drop("level.tmx", level(LAKE, CAVE, ROAD));
+    await map.drop("level.tmx", level(LAKE, CAVE, ROAD, ROAD.replace('id="3"', 'id="4"')));
     await map.shows("#preview-result", /^2 zones to import/);
-    await map.shows("#preview-notes", /Skips road/);
+    await map.shows("#preview-notes", /^Skips road and 1 more: [^\n]+$/);
     assert.notDeepEqual(
       await map.colourAt([207, 107]),
       await map.colourAt([243, 143]),
