@@ -1,6 +1,8 @@
 //! Random points as a reply gives them: seeded, with heights and zones, and encoded a piece at a time.
 
 mod encode;
+#[cfg(feature = "internals")]
+pub mod measured;
 mod seeding;
 
 use std::sync::Arc;

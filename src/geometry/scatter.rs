@@ -13,14 +13,16 @@ mod margin;
 mod obstacle;
 mod patience;
 mod spacing;
+mod target;
 
 pub(crate) use margin::Margin;
 pub(crate) use obstacle::Disc;
 
-use super::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng, Sampler, Seed};
+use super::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng, Seed};
 use cover::{Cover, Triangle};
 use free_area::FreeArea;
 use patience::Patience;
+use target::{Quiver, Target};
 
 /// The target is tightened when its misses pass this many for each hit, and the fixed cost of doing so.
 const MISSES_PER_HIT: usize = 3;
@@ -30,7 +32,7 @@ const FEWEST_MISSES: usize = 64;
 const TRIANGLES_PER_MISS: usize = 4;
 
 /// How finely to tighten, for each dart that was wasted.
-const PROBES_PER_MISS: usize = 4;
+const PROBES_PER_MISS: usize = 8;
 const MOST_PROBES: usize = 1 << 20;
 
 /// A count may be far more than there is room for.
@@ -97,9 +99,10 @@ impl<'a> Constraints<'a> {
         let mut patience =
             Patience::new(target.area().min(self.near.map_or(f64::INFINITY, |near| near.radius * near.radius)));
         let (mut misses, mut allowance) = (0, self.allowance(&target));
+        let mut quiver = Quiver::default();
         while points.len() < count {
             budget.spend(STEPS_PER_DART)?;
-            let dart = target.draw(rng);
+            let dart = quiver.next(&target, rng);
             if free.is_unobstructed(dart, budget)? {
                 if let Some(point) = free.take(dart, &mut keep, budget)? {
                     points.push(point);
@@ -121,7 +124,7 @@ impl<'a> Constraints<'a> {
                 let Some(cover) = cover.filter(|cover| patience.allows_tightening(cover)) else { break };
                 let obstacle_at = |point, budget: &mut Budget| free.obstacle_at(point, budget);
                 let Some(cover) = cover.tightened(probes, obstacle_at, rng, budget)? else { break };
-                target = Target::Own(cover);
+                (target, quiver) = (Target::Own(cover), Quiver::default());
                 (misses, allowance) = (0, self.allowance(&target));
             }
         }
@@ -175,33 +178,4 @@ impl<'a> Constraints<'a> {
 
 fn triangles_of(region: &Region) -> impl Iterator<Item = Triangle> {
     (0..region.triangles().len()).map(|triangle| region.corners(triangle))
-}
-
-/// What darts are thrown at.
-enum Target<'a> {
-    Region(Sampler<'a>, f64),
-    Box(Bounds),
-    Shared(&'a Cover),
-    Own(Cover),
-}
-
-impl Target<'_> {
-    fn area(&self) -> f64 {
-        match self {
-            Self::Region(_, area) => *area,
-            Self::Box(bounds) => bounds.size().x * bounds.size().y,
-            Self::Shared(cover) => cover.area(),
-            Self::Own(cover) => cover.area(),
-        }
-    }
-
-    #[inline]
-    fn draw(&self, rng: &mut Rng) -> Point {
-        match self {
-            Self::Region(sampler, _) => sampler.draw(rng),
-            Self::Box(bounds) => bounds.min + Point::new(bounds.size().x * rng.unit(), bounds.size().y * rng.unit()),
-            Self::Shared(cover) => cover.draw(rng),
-            Self::Own(cover) => cover.draw(rng),
-        }
-    }
 }

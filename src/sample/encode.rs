@@ -136,15 +136,16 @@ impl Encoder {
             if index > 0 {
                 out.push(b',');
             }
-            let mut separator = b'{';
-            for (axis, number) in self.print(place, &mut buffers, &narrow) {
-                out.extend_from_slice(&[separator, b'"', axis, b'"', b':']);
-                out.extend_from_slice(number.as_bytes());
-                separator = b',';
-            }
+            out.push(b'{');
+            let [x, y, z] = self.print(place, &mut buffers, &narrow);
+            write_number(out, br#""x":"#, x);
+            write_number(out, br#""y":"#, y);
+            write_number(out, br#""z":"#, z);
             if let Some(zone) = zones.get(index) {
-                out.extend_from_slice(br#","zone":"#);
+                out.extend_from_slice(br#""zone":"#);
                 write_text(out, zone.id().as_str());
+            } else {
+                out.pop();
             }
             out.push(b'}');
         }
@@ -158,29 +159,38 @@ impl Encoder {
     ) {
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
         for place in places {
-            for (_, number) in self.print(place, &mut buffers, &narrow) {
-                out.extend_from_slice(number.as_bytes());
-                out.push(b',');
-            }
+            let [x, y, z] = self.print(place, &mut buffers, &narrow);
+            write_number(out, b"", x);
+            write_number(out, b"", y);
+            write_number(out, b"", z);
             out.pop();
             out.push(b'\n');
         }
     }
 
-    /// The name and the digits of each world axis that is known.
+    /// The digits of `x`, `y` and `z`, where known. Printing all before copying any keeps the processor from waiting.
     #[inline(always)]
     fn print<'a, F: zmij::Float>(
         &self,
         Place { point, height }: Place,
         [first, second, third]: &'a mut [zmij::Buffer; 3],
         narrow: impl Fn(f64) -> F,
-    ) -> impl Iterator<Item = (u8, &'a str)> {
-        let printed = [
+    ) -> [Option<&'a str>; 3] {
+        self.plane.world_order([
             Some(first.format_finite(narrow(point.x))),
             Some(second.format_finite(narrow(point.y))),
             height.map(|height| third.format_finite(narrow(height))),
-        ];
-        b"xyz".iter().zip(self.plane.world_order(printed)).filter_map(|(&axis, number)| Some((axis, number?)))
+        ])
+    }
+}
+
+/// Appends the number, if there is one, between `name` and a comma.
+#[inline(always)]
+fn write_number(out: &mut Vec<u8>, name: &[u8], digits: Option<&str>) {
+    if let Some(digits) = digits {
+        out.extend_from_slice(name);
+        out.extend_from_slice(digits.as_bytes());
+        out.push(b',');
     }
 }
 

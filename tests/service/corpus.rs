@@ -19,6 +19,16 @@ fn read(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))).unwrap()
 }
 
+/// Each polygon's name and GeoJSON geometry.
+pub fn polygons() -> impl Iterator<Item = (String, Value)> {
+    let files = ["polygons/earcut", "polygons/tg"].into_iter().flat_map(|folder| fs::read_dir(corpus(folder)).unwrap());
+    files.map(|entry| entry.unwrap().path()).map(|path| {
+        let content = read(&path);
+        let geometry = if content.is_array() { json!({"type": "Polygon", "coordinates": content}) } else { content };
+        (path.file_stem().unwrap().to_str().unwrap().to_owned(), geometry)
+    })
+}
+
 fn points(list: &Value) -> Vec<[f64; 2]> {
     list.as_array().unwrap().iter().map(|point| ["x", "y"].map(|axis| point[axis].as_f64().unwrap())).collect()
 }
@@ -48,14 +58,11 @@ fn every_point_is_where_exact_arithmetic_puts_it() {
 #[ignore = "needs the corpus"]
 fn every_polygon_is_tiled_by_its_triangles_and_holds_its_samples() {
     let app = TestApp::start();
-    let files = ["polygons/earcut", "polygons/tg"].into_iter().flat_map(|folder| fs::read_dir(corpus(folder)).unwrap());
     let (mut stored, mut refused) = (0, Vec::new());
-    for path in files.map(|entry| entry.unwrap().path()) {
-        let (id, content) = (path.file_stem().unwrap().to_str().unwrap(), read(&path));
-        let geometry = if content.is_array() { json!({"type": "Polygon", "coordinates": content}) } else { content };
+    for (id, geometry) in polygons() {
         let reply = app.put(&format!("/zones/{id}"), &json!({"geometry": geometry}));
         if reply.status == 422 {
-            refused.push(id.to_owned());
+            refused.push(id);
             continue;
         }
         let summary = reply.expect(201);
@@ -80,7 +87,7 @@ fn every_polygon_is_tiled_by_its_triangles_and_holds_its_samples() {
                 "{id}: {area}, but {of_triangles} and {of_rings}"
             );
         }
-        samples_inside(&app, id, 10_000);
+        samples_inside(&app, &id, 10_000);
         stored += 1;
     }
     refused.sort();

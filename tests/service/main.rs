@@ -13,6 +13,7 @@ mod import;
 mod load;
 mod locate;
 mod map;
+mod manual;
 mod memory_cap;
 mod movement;
 mod openapi;

@@ -2,6 +2,7 @@
 
 mod areas;
 mod constraints;
+mod corpus;
 mod golden;
 mod oracle;
 mod refusals;

@@ -3,10 +3,10 @@
 use std::ops::{ControlFlow, Range};
 
 use super::obstacle::Obstacle;
-use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point};
+use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point, Precision};
 
 const CELLS_PER_EDGE: usize = 8;
-const FEWEST_CELLS: usize = 1 << 10;
+const FEWEST_CELLS: usize = 1 << 12;
 const MOST_CELLS: usize = 1 << 18;
 
 /// Past this many edges, a list is slower than the tree.
@@ -21,6 +21,10 @@ const CROWDED: u32 = u32::MAX;
 pub(super) struct Clearance {
     margin: f64,
     bounds: Bounds,
+    /// Cells are filled as if they were larger by this much.
+    padding: f64,
+    /// Whether that is more than rounding to floats moves a point.
+    pads_floats: bool,
     columns: usize,
     rows: usize,
     cells_per_unit: Point,
@@ -44,7 +48,11 @@ impl Clearance {
         let rows = cells / columns;
         let cells_per_unit = Point::new(columns as f64 / size.x, rows as f64 / size.y);
         let cells = vec![NO_EDGES; columns * rows];
-        let mut grid = Self { margin, bounds, columns, rows, cells_per_unit, cells, lists: vec![0] };
+        let float_rounding = 2.0 * f64::from(f32::EPSILON) * bounds.magnitude() + f64::from(f32::MIN_POSITIVE);
+        let pads_floats = float_rounding * cells_per_unit.x.max(cells_per_unit.y) < 1.0;
+        let padding = bounds.grown(margin).rounding() + if pads_floats { float_rounding } else { 0.0 };
+        let mut grid =
+            Self { margin, bounds, padding, pads_floats, columns, rows, cells_per_unit, cells, lists: vec![0] };
         grid.fill(edges, 0..columns, 0..rows, budget)?;
         grid.lists.shrink_to_fit();
         Ok(grid)
@@ -68,10 +76,7 @@ impl Clearance {
         if !self.bounds.contains(point) {
             return Ok(false);
         }
-        let offset = point - self.bounds.min;
-        let column = ((offset.x * self.cells_per_unit.x) as usize).min(self.columns - 1);
-        let row = ((offset.y * self.cells_per_unit.y) as usize).min(self.rows - 1);
-        match self.cells[row * self.columns + column] {
+        match self.cell(point) {
             NO_EDGES => Ok(true),
             CROWDED => Ok(edges.nearest(point, self.margin, budget)?.is_none()),
             start => {
@@ -81,6 +86,20 @@ impl Clearance {
                 Ok(!list.iter().map(capsule).any(|capsule| capsule.holds(point)))
             }
         }
+    }
+
+    /// Whether no edge is within the margin of `point`, which is in the bounds, or of anything that it may be read as.
+    #[inline]
+    pub fn is_well_clear(&self, point: Point, precision: Precision) -> bool {
+        (self.pads_floats || precision == Precision::F64) && self.cell(point) == NO_EDGES
+    }
+
+    #[inline]
+    fn cell(&self, point: Point) -> u32 {
+        let offset = point - self.bounds.min;
+        let column = ((offset.x * self.cells_per_unit.x) as u32 as usize).min(self.columns - 1);
+        let row = ((offset.y * self.cells_per_unit.y) as u32 as usize).min(self.rows - 1);
+        self.cells[row * self.columns + column]
     }
 
     /// Fills a block of cells, all at once if one list serves for the whole of it.
@@ -95,7 +114,7 @@ impl Clearance {
             self.bounds.min + Point::new(column as f64 / self.cells_per_unit.x, row as f64 / self.cells_per_unit.y)
         };
         let block = Bounds { min: corner(columns.start, rows.start), max: corner(columns.end, rows.end) };
-        let radius = block.center().distance(block.max) + self.bounds.grown(self.margin).rounding();
+        let radius = block.center().distance(block.max) + self.padding;
         let list = match edges.nearest(block.center(), self.margin + radius, budget)? {
             None => return Ok(()),
             Some((edge, _, distance)) if distance + radius < self.margin => self.add_list(&[edge]),

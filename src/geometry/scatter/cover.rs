@@ -65,13 +65,21 @@ impl Cover {
         let grain = (0.5 * self.grain).min(self.area / probes as f64);
         let mut kept = Vec::with_capacity(self.triangles.len());
         let mut pending = Vec::new();
+        // Triangles finer than the grain are never cut, so they would pile up if none were ever looked at.
+        let sweeps = probes >= self.triangles.len();
         for &triangle in &self.triangles {
+            if sweeps && area(triangle) <= grain {
+                let obstacle = obstacle_at(center(triangle), budget)?;
+                if obstacle.is_some_and(|obstacle| triangle.iter().all(|&corner| obstacle.holds(corner))) {
+                    continue;
+                }
+            }
             pending.push(triangle);
-            while let Some(triangle @ [a, b, c]) = pending.pop() {
+            while let Some(triangle) = pending.pop() {
                 budget.spend(STEPS_PER_TRIANGLE)?;
                 let mut obstacle = None;
                 if area(triangle) > grain && !is_lost_in_rounding(triangle) {
-                    obstacle = obstacle_at((a + b + c) * (1.0 / 3.0), budget)?;
+                    obstacle = obstacle_at(center(triangle), budget)?;
                     if obstacle.is_none() {
                         // A free centre may be all that is free.
                         obstacle = obstacle_at(rng.point_in(triangle), budget)?;
@@ -122,6 +130,10 @@ fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
     let [a, b, c] = starting_at(if ab >= bc.max(ca) { 0 } else { 1 + usize::from(ca > bc) });
     let middle = (a + b) * 0.5;
     pieces.extend([[a, middle, c], [middle, b, c]]);
+}
+
+fn center([a, b, c]: Triangle) -> Point {
+    (a + b + c) * (1.0 / 3.0)
 }
 
 fn area([a, b, c]: Triangle) -> f64 {

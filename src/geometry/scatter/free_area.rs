@@ -38,8 +38,12 @@ impl<'a> FreeArea<'a> {
         keep: impl FnOnce(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Option<T>, E> {
-        let Constraints { region, precision, .. } = self.constraints;
+        let Constraints { region, margin, near, precision, .. } = self.constraints;
         let point = precision.round(dart);
+        let has_only_margin = near.is_none() && self.avoid.is_none() && self.spacings.is_empty();
+        if has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(dart, precision)) {
+            return keep(point, budget);
+        }
         let readings = precision.readings(point);
         let is_free = match precision {
             Precision::F64 => region.contains(point),

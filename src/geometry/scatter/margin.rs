@@ -4,7 +4,7 @@ use super::clearance::Clearance;
 use super::cover::Cover;
 use super::obstacle::Obstacle;
 use super::{Patience, triangles_of};
-use crate::geometry::{Bounds, Budget, Exhausted, Point, Region, Rng};
+use crate::geometry::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng};
 
 /// The cover is tight enough when this many of `TRIALS` points drawn from it are clear.
 const CLEAR_ENOUGH: usize = 230;
@@ -43,6 +43,12 @@ impl Margin {
     #[inline]
     pub(super) fn is_clear(&self, point: Point, region: &Region, budget: &mut Budget) -> Result<bool, Exhausted> {
         self.clearance.is_clear(point, region.edges(), budget)
+    }
+
+    /// Whether a point drawn from the cover is surely in the region and clear, however it is rounded and read.
+    #[inline]
+    pub(super) fn is_well_clear(&self, point: Point, precision: Precision) -> bool {
+        self.clearance.is_well_clear(point, precision)
     }
 
     pub(super) fn obstacle_at(

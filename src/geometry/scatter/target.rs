@@ -1,0 +1,56 @@
+//! What darts are thrown at: a shape that holds all of the free area.
+
+use super::cover::Cover;
+use crate::geometry::{Bounds, Point, Rng, Sampler};
+
+/// Darts are drawn up to this many at a time, which lets their cache misses overlap.
+const MOST_DARTS: usize = 32;
+
+pub(super) enum Target<'a> {
+    Region(Sampler<'a>, f64),
+    Box(Bounds),
+    Shared(&'a Cover),
+    Own(Cover),
+}
+
+impl Target<'_> {
+    pub fn area(&self) -> f64 {
+        match self {
+            Self::Region(_, area) => *area,
+            Self::Box(bounds) => bounds.size().x * bounds.size().y,
+            Self::Shared(cover) => cover.area(),
+            Self::Own(cover) => cover.area(),
+        }
+    }
+
+    #[inline]
+    fn draw(&self, rng: &mut Rng) -> Point {
+        match self {
+            Self::Region(sampler, _) => sampler.draw(rng),
+            Self::Box(bounds) => bounds.min + Point::new(bounds.size().x * rng.unit(), bounds.size().y * rng.unit()),
+            Self::Shared(cover) => cover.draw(rng),
+            Self::Own(cover) => cover.draw(rng),
+        }
+    }
+}
+
+/// Darts drawn ahead from one target. How many depends on those thrown so far, never on how many points are wanted.
+#[derive(Default)]
+pub(super) struct Quiver {
+    darts: [Point; MOST_DARTS],
+    left: usize,
+    batch: usize,
+}
+
+impl Quiver {
+    #[inline]
+    pub fn next(&mut self, target: &Target, rng: &mut Rng) -> Point {
+        if self.left == 0 {
+            self.batch = (2 * self.batch).clamp(1, MOST_DARTS);
+            self.darts[..self.batch].fill_with(|| target.draw(rng));
+            self.left = self.batch;
+        }
+        self.left -= 1;
+        self.darts[self.left]
+    }
+}
