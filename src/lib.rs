@@ -27,5 +27,6 @@ pub mod internals {
     pub use crate::import::{Batch, Export, ExportFormat, Format, Level, Options, read, read_file};
     pub use crate::input::text;
     pub use crate::limits::Limits;
+    pub use crate::sample::measured::{sample_as_json, spaced_points};
     pub use crate::zone::{Definition, Patch, Zone};
 }

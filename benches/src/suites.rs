@@ -4,6 +4,7 @@ mod geometry;
 mod import;
 mod movement;
 mod requests;
+mod sampling;
 mod store;
 mod tracking;
 
@@ -18,6 +19,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("contains", geometry::contains),
     ("sample", geometry::sample),
     ("compile", geometry::compile),
+    ("sampling", sampling::run),
     ("movement", movement::run),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
