@@ -113,6 +113,9 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         [b'R', b'S', b'R' | b'C', b'C', ..] => "it is a binary Godot resource; save it as .tscn or .tres",
         [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => "it is compressed; unpack it first",
         _ => match input::text(bytes) {
+            Ok(text) if text.contains('\r') && !text.contains(['\n', '\0']) => {
+                return Ok(text.replace('\r', "\n").into());
+            }
             Ok(text) if !text.contains('\0') => return Ok(text),
             Err(error) if !bytes.contains(&0) => return Err(invalid_file(error.detail.replace("body", "file"))),
             _ => {

@@ -10,19 +10,14 @@ const CURVE_SIDES: usize = 128;
 
 #[derive(Clone, Debug)]
 pub enum Figure {
-    /// Their union.
-    Polygons(Vec<Polygon>),
-    /// Rings combined by the even-odd rule.
-    Paths(Vec<Vec<Point>>),
-    Circle {
-        center: Point,
-        radius: f64,
-    },
+    Polygon(Polygon),
+    Paths(Vec<Vec<Point>>, FillRule),
+    Circle { center: Point, radius: f64 },
 }
 
 impl Figure {
     pub fn ring(outer: Vec<Point>) -> Self {
-        Self::Polygons(vec![Polygon { outer, holes: Vec::new() }])
+        Self::Polygon(Polygon { outer, holes: Vec::new() })
     }
 
     pub fn rectangle(min: Point, max: Point) -> Self {
@@ -63,11 +58,8 @@ impl Figure {
                     None => Self::curve(center, Point::new(radius, radius)).placed(map),
                 };
             }
-            Self::Paths(paths) => paths.iter_mut().collect(),
-            Self::Polygons(polygons) => polygons
-                .iter_mut()
-                .flat_map(|polygon| [&mut polygon.outer].into_iter().chain(&mut polygon.holes))
-                .collect(),
+            Self::Paths(paths, _) => paths.iter_mut().collect(),
+            Self::Polygon(Polygon { outer, holes }) => [outer].into_iter().chain(holes).collect(),
         };
         for point in rings.into_iter().flatten() {
             // Adding zero turns -0 into 0.
@@ -97,12 +89,12 @@ impl Figure {
     }
 
     fn rings(&self) -> impl Iterator<Item = &Vec<Point>> {
-        let (polygons, paths) = match self {
-            Self::Polygons(polygons) => (&polygons[..], &[][..]),
-            Self::Paths(paths) => (&[][..], &paths[..]),
-            Self::Circle { .. } => (&[][..], &[][..]),
+        let (first, rest) = match self {
+            Self::Polygon(Polygon { outer, holes }) => (Some(outer), &holes[..]),
+            Self::Paths(paths, _) => (None, &paths[..]),
+            Self::Circle { .. } => (None, &[][..]),
         };
-        polygons.iter().flat_map(|polygon| [&polygon.outer].into_iter().chain(&polygon.holes)).chain(paths)
+        first.into_iter().chain(rest)
     }
 }
 
@@ -114,16 +106,10 @@ impl From<Figure> for Shape {
         };
         match figure {
             Figure::Circle { center, radius } => Self::Circle { center: position(center), radius, segments: None },
-            Figure::Paths(paths) => Self::Paths { paths: rings(paths), fill: FillRule::EvenOdd },
-            Figure::Polygons(polygons) => match <[Polygon; 1]>::try_from(polygons) {
-                Ok([Polygon { outer, holes }]) => {
-                    Self::Polygon { outer: outer.into_iter().map(position).collect(), holes: rings(holes) }
-                }
-                Err(polygons) => {
-                    let part = |Polygon { outer, holes }| rings([outer].into_iter().chain(holes).collect());
-                    Self::Geometry(polygons.into_iter().map(part).collect())
-                }
-            },
+            Figure::Paths(paths, fill) => Self::Paths { paths: rings(paths), fill },
+            Figure::Polygon(Polygon { outer, holes }) => {
+                Self::Polygon { outer: outer.into_iter().map(position).collect(), holes: rings(holes) }
+            }
         }
     }
 }

@@ -18,6 +18,7 @@ use super::level::{Collector, Drawing, Properties};
 use super::references::{Reason, References};
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::zone::FillRule;
 
 pub fn read(text: &str, references: References, out: &mut Collector) -> Result<()> {
     let layer_names = references.folder("").map(project::layer_names).unwrap_or_default();
@@ -83,7 +84,8 @@ fn figure(collider: &Collider, matrix: &Matrix) -> Result<Figure, Reason> {
             Err("Auto Tiling makes its outline from the sprite at run time".into())
         }
         "PolygonCollider2D" => {
-            Ok(Figure::Paths(collider.paths.iter().filter(|path| path.len() >= 3).cloned().collect()).placed(&map))
+            let paths = collider.paths.iter().filter(|path| path.len() >= 3).cloned().collect();
+            Ok(Figure::Paths(paths, FillRule::EvenOdd).placed(&map))
         }
         "BoxCollider2D" if collider.edge_radius > 0.0 => Ok(rounded_box(collider, &map)),
         "BoxCollider2D" => Ok(Figure::rectangle(collider.size * -0.5, collider.size * 0.5).placed(&map)),

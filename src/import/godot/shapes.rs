@@ -1,10 +1,13 @@
 //! The figure of each kind of node and resource, in its own coordinates.
 
+use std::collections::BTreeMap;
+
 use super::properties::BuiltIn;
 use super::syntax;
 use crate::geometry::{Point, Polygon};
 use crate::import::figure::{Figure, corners};
 use crate::import::references::{Reason, excerpt};
+use crate::zone::FillRule;
 
 /// A collision shape or a navigation polygon.
 pub fn of_resource(class: &str, properties: &BuiltIn) -> Result<Figure, Reason> {
@@ -23,7 +26,8 @@ pub fn of_resource(class: &str, properties: &BuiltIn) -> Result<Figure, Reason> 
             Some(baked) => Ok(baked),
             None => {
                 let outlines = |value: &str| syntax::items(value).map(syntax::points).collect();
-                Ok(Figure::Paths(properties.parsed("outlines", "a list of outlines", outlines)?.unwrap_or_default()))
+                let outlines = properties.parsed("outlines", "a list of outlines", outlines)?;
+                Ok(Figure::Paths(outlines.unwrap_or_default(), FillRule::EvenOdd))
             }
         },
         _ => Err(format!("a {} is not imported; use a rectangle, a circle or a CollisionPolygon2D", excerpt(class))),
@@ -49,19 +53,47 @@ pub fn of_polygon(properties: &BuiltIn) -> Result<Figure, Reason> {
     };
     let border = Point::new(border, border);
     let outer = corners(extreme(f64::min) - border, extreme(f64::max) + border).into();
-    Ok(Figure::Polygons(vec![Polygon { outer, holes: vec![points] }]))
+    Ok(Figure::Polygon(Polygon { outer, holes: vec![points] }))
 }
 
-/// The `polygons` property: faces that each list indices into `vertices`.
+/// The union of the `polygons` property: faces that each list indices into `vertices`.
+///
+/// Sides that two faces share cancel out here. Left in, they would be reported as a fault that had to be repaired.
 fn faces(properties: &BuiltIn, vertices: &[Point]) -> Result<Option<Figure>, Reason> {
-    let face = |indices| syntax::items(indices).map(|index| vertices.get(index.parse::<usize>().ok()?).copied());
-    let mut faces = Vec::new();
-    for indices in syntax::items(properties.get("polygons").unwrap_or_default()) {
-        let outer: Vec<Point> =
-            face(indices).collect::<Option<_>>().ok_or("its polygons name a vertex that it does not have")?;
-        if outer.len() >= 3 {
-            faces.push(Polygon { outer, holes: Vec::new() });
+    let index = |text: &str| text.parse().ok().filter(|&index| index < vertices.len());
+    let mut sides = Sides::new();
+    for face in syntax::items(properties.get("polygons").unwrap_or_default()) {
+        let face: Vec<usize> =
+            syntax::items(face).map(index).collect::<Option<_>>().ok_or("its polygons name a vertex that it lacks")?;
+        let around = || face.iter().copied().zip(face.iter().copied().cycle().skip(1));
+        let from_first = |corner: usize| vertices[corner] - vertices[face[0]];
+        let is_clockwise = around().map(|(a, b)| from_first(a).cross(from_first(b))).sum::<f64>() < 0.0;
+        for (a, b) in around().map(|(a, b)| if is_clockwise { (b, a) } else { (a, b) }) {
+            if !take(&mut sides, (b, a)) {
+                *sides.entry((a, b)).or_default() += 1;
+            }
         }
     }
-    Ok((!faces.is_empty()).then_some(Figure::Polygons(faces)))
+    // As many sides leave each vertex as reach it, so every walk ends where it began.
+    let mut rings = Vec::new();
+    while let Some(&(start, mut at)) = sides.keys().next() {
+        take(&mut sides, (start, at));
+        let mut ring = vec![vertices[start]];
+        while let Some((&side, _)) = sides.range((at, 0)..(at + 1, 0)).next().filter(|_| at != start) {
+            take(&mut sides, side);
+            ring.push(vertices[at]);
+            at = side.1;
+        }
+        rings.extend((ring.len() >= 3).then_some(ring));
+    }
+    Ok((!rings.is_empty()).then_some(Figure::Paths(rings, FillRule::NonZero)))
+}
+
+/// How many times each side, from one vertex to another, occurs.
+type Sides = BTreeMap<(usize, usize), usize>;
+
+fn take(sides: &mut Sides, side: (usize, usize)) -> bool {
+    let count = sides.remove(&side);
+    sides.extend(count.filter(|&count| count > 1).map(|count| (side, count - 1)));
+    count.is_some()
 }

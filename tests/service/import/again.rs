@@ -128,6 +128,7 @@ fn a_file_as_people_save_it_gives_the_same_zones() {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             file.replace('\n', "\r\n").into(),
             format!("\n\n{}\n\n", file.replace("\n-", "\n\n-").replace("\nM", "\n \nM")).into(),
+            file.replace('\n', "\r").into(),
             file.trim_end().into(),
         ];
         let clean = zones(file.into());

@@ -80,8 +80,8 @@ fn tiled_draws_every_object_where_it_is_imported() {
         {
             let around = |at: usize, end: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(end);
             // Tiled also draws lines outside a shape, such as the box around an isometric ellipse, but never an area.
-            let marked = if is_inside[y * width + x] { &is_inside } else { &is_drawn };
-            let is_at_edge = around(y, height).any(|v| around(x, width).any(|u| !marked[v * width + u]));
+            let differs = |at: usize| is_inside[at] != is_inside[y * width + x] || (!is_inside[at] && !is_drawn[at]);
+            let is_at_edge = around(y, height).any(|v| around(x, width).any(|u| differs(v * width + u)));
             assert!(is_at_edge, "{orientation}: Tiled disagrees at {x}, {y}");
         }
         assert!(is_inside.iter().filter(|&&inside| inside).count() > 5000, "{orientation}: too little is in view");

@@ -52,6 +52,7 @@ fn instanced_and_inherited_scenes_are_followed_with_their_overrides() {
     assert_shape(&zone(&app, "Door-North-Porch"), [1156.0, 94.0, 1164.0, 106.0], 96.0);
     assert!((zone(&app, "Door-Inn-Porch")["area"].as_f64().unwrap() - 3600.0).abs() < 1e-6);
     assert_shape(&zone(&app, "Street"), [1005.0, 5.0, 1095.0, 45.0], 3600.0);
+    assert_eq!(zone(&app, "Street")["warnings"], json!([]));
     assert_shape(&zone(&app, "Adrift"), [7.0, 9.0, 17.0, 19.0], 50.0);
 }
 
