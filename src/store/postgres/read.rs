@@ -16,8 +16,8 @@ use crate::store::stage::{Edit, apply};
 use crate::store::{Changed, Event};
 use crate::zone::{WorldName, ZoneId};
 
-/// Starts a transaction that sees one moment and blocks no one.
-pub const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+/// Starts a transaction that sees one moment and blocks no one. Compiling a long catch-up's query only delays it.
+pub const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off";
 
 const HEAD: &str = "SELECT format, revision, position, stamp, zones, largest FROM zonekeeper_head";
 

@@ -105,8 +105,8 @@ impl Session {
         session.tasks.spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
-                // A broken connection is found by whoever next uses it.
-                client.batch_execute("").await.ok();
+                // Its answer may be stuck behind rows that the writer has yet to read, so it is only sent.
+                client.batch_execute("").now_or_never();
             }
         });
         Ok(session)

@@ -23,6 +23,7 @@ const STATEMENT_BYTES: usize = 1 << 20;
 /// whose heartbeat stops loses the lock. A commit is durable whatever the database's default.
 pub const BEGIN: &str = "
     BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL jit = off;
     SET LOCAL lock_timeout = '2s';
     SET LOCAL idle_in_transaction_session_timeout = '5s';
     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
