@@ -37,10 +37,8 @@ internal sealed class HelperTests : Scenario
         await Client.PutZoneAsync("west", Box(0, 0, 10, 10));
         await Client.PutZoneAsync("bridge", Box(14, 0, 16, 10));
         await Client.PutZoneAsync("east", Box(20, 0, 30, 10));
-        using var tracker = new ZoneTracker<string>(Client, new TransitionOptions
-        {
-            ExitMargin = 0.5 }) { Interval = TimeSpan.Zero,
-        };
+        var options = new TransitionOptions { ExitMargin = 0.5 };
+        using var tracker = new ZoneTracker<string>(Client, options) { Interval = TimeSpan.Zero };
         var events = new List<string>();
         tracker.Entered += (mover, zone) => events.Add($"{mover}>{zone}");
         tracker.Left += (mover, zone) => events.Add($"{mover}<{zone}");
@@ -80,11 +78,8 @@ internal sealed class HelperTests : Scenario
     public async Task AWandererKeepsItsMarginAndItsSpeed()
     {
         await PutPond();
-        using var wanderer = new Wanderer(Client, "pond", new(-3, 3, 7), new WanderOptions
-        {
-            Margin = 0.5,
-            Seed = "duck" }) { Speed = 4, RestSeconds = 0.1,
-        };
+        var options = new WanderOptions { Margin = 0.5, Seed = "duck" };
+        using var wanderer = new Wanderer(Client, "pond", new(-3, 3, 7), options) { Speed = 4, RestSeconds = 0.1 };
         var walked = 0.0;
         await Check.Frames(() =>
         {

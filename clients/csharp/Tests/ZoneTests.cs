@@ -100,11 +100,8 @@ internal sealed class ZoneTests : Scenario
 
     public async Task ErrorsAreTyped()
     {
-        var line = new ZoneDefinition { Shape = ZoneShape.Polygon([new(0, 0), new(9, 0), new(0, 9)], new ZonePoint[]
-        {
-            new(1, 1),
-            new(2, 2) }),
-        };
+        ZonePoint[] flatHole = [new(1, 1), new(2, 2)];
+        var line = new ZoneDefinition { Shape = ZoneShape.Polygon([new(0, 0), new(9, 0), new(0, 9)], flatHole) };
         var error = await Check.Fails(ErrorCodes.InvalidGeometry, () => Client.PutZoneAsync("line", line));
         Check.Equal((422, "holes[0]", false, false), (error.Status, error.Field, error.IsTransient, error.MayHaveWritten));
         await PutPond();

@@ -53,7 +53,9 @@ namespace Zonekeeper.Components
             var options = new WanderOptions
             {
                 Margin = margin,
-                Radius = radius > 0 ? radius : null, ExcludeTags = excludeTags, Precision = Precision.F32,
+                Radius = radius > 0 ? radius : null,
+                ExcludeTags = excludeTags,
+                Precision = Precision.F32,
             };
             var made = new Wanderer(ZonekeeperConnection.In(world), zone, new ZonePoint(at.x, at.y, at.z), options);
             made.Failed += error => Debug.LogWarning($"Wandering in {zone}: {error.Message}", this);
