@@ -135,7 +135,7 @@ fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
         let warning = zone.warnings.first().map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
         (&zone.id, format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
     });
-    let sections: [(&str, usize, Vec<(&String, String)>); 3] = [
+    let sections: [(_, _, Vec<_>); 3] = [
         ("stored", zones.len(), stored.take(most).collect()),
         ("deleted", deleted.len(), deleted.iter().take(most).map(|id| (id, "no longer in the file".into())).collect()),
         ("skipped", skipped.len(), skipped.iter().take(most).map(|row| (&row.name, row.reason.clone())).collect()),
