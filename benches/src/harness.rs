@@ -2,6 +2,7 @@
 
 mod client;
 mod load;
+mod postgis;
 mod process;
 mod python;
 mod report;
@@ -11,6 +12,7 @@ mod timing;
 
 pub use client::Client;
 pub use load::requests_a_second;
+pub use postgis::{Postgis, polygon_sql};
 pub use process::{LOAD_CORE, SERVER_CORE, memory, pin_self, pinned};
 pub use python::python;
 pub use report::{Figure, Report, Target};

@@ -1,5 +1,6 @@
 //! The benchmarks, one suite for each part of the service.
 
+mod databases;
 mod geometry;
 mod import;
 mod movement;
@@ -28,6 +29,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("import", import::scaling),
     ("store", store::many_zones),
     ("replicas", store::replicas),
+    ("postgis", databases::single_queries),
+    ("packed", databases::packed),
 ];
 
 /// Some measurements need a process of their own, which is this program started with a role.

@@ -19,10 +19,12 @@ pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
 }
 
 pub fn pin_self(cores: &str) -> Result<()> {
-    let status = Command::new("taskset")
-        .args(["-apc", cores, &std::process::id().to_string()])
-        .stdout(Stdio::null())
-        .status()?;
+    pin(std::process::id(), cores)
+}
+
+/// Moves every thread of a process, and so whatever it starts later, to `cores`.
+pub fn pin(pid: u32, cores: &str) -> Result<()> {
+    let status = Command::new("taskset").args(["-apc", cores, &pid.to_string()]).stdout(Stdio::null()).status()?;
     ensure!(status.success(), "cannot pin to core {cores}; the benchmarks need two cores");
     Ok(())
 }
