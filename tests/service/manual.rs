@@ -2,7 +2,7 @@
 
 use crate::harness::TestApp;
 
-const PAGES: [&str; 3] = ["docs/sampling.md", "docs/recipes.md", "docs/movement.md"];
+const PAGES: [&str; 4] = ["README.md", "docs/sampling.md", "docs/recipes.md", "docs/movement.md"];
 
 /// Sends `curl [']localhost:8080/PATH['] [-d 'BODY']`.
 fn reply_to(app: &TestApp, command: &str) -> String {
@@ -12,15 +12,16 @@ fn reply_to(app: &TestApp, command: &str) -> String {
         Some(body) => app.request("POST", path).body(body.trim_matches('\'')).send(),
         None => app.get(path),
     };
-    assert_eq!(reply.status, 200, "{command}: {}", reply.text());
+    assert!(reply.status < 300, "{command}: {}", reply.text());
     reply.text()
 }
 
 #[test]
 fn each_example_gives_the_reply_that_is_shown() {
-    let app = TestApp::start();
-    app.request("POST", "/zones").body(include_str!("../../examples/farm.json")).send().expect(201);
+    let (_, run_command) = include_str!("../../README.md").split_once("cargo run --release -- ").unwrap();
+    let flags: Vec<&str> = run_command.split_whitespace().take_while(|word| *word != "#").collect();
     for page in PAGES {
+        let app = TestApp::with_flags(&flags);
         let path = format!("{}/{page}", env!("CARGO_MANIFEST_DIR"));
         let shown = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         let mut pieces = shown.split("```console\n$ curl ");

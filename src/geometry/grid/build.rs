@@ -113,6 +113,11 @@ impl Grid {
         let first_rank = self.starts.len() - 1;
         let (words, touches) = cells.finish();
         let mut rank = first_rank as u32;
+        if self.words.is_empty() {
+            // Most grids have one level, and shrinking in place would keep the larger block.
+            self.words.reserve_exact(words.len());
+            self.ranks.reserve_exact(words.len());
+        }
         for word in words {
             self.words.push(word);
             self.ranks.push(rank);

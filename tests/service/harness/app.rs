@@ -42,7 +42,9 @@ impl TestApp {
 
     /// The same, run by another program, such as `["sh", "-c", "ulimit -n 64; exec \"$@\"", "sh"]`.
     pub fn wrapped(wrapper: &[&str], arguments: &[&str]) -> Command {
-        let words = [wrapper, &[env!("CARGO_BIN_EXE_zonekeeper")], arguments].concat();
+        // The package check points this at an installed binary.
+        let binary = std::env::var("ZONEKEEPER_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_zonekeeper").into());
+        let words = [wrapper, &[&binary], arguments].concat();
         let mut command = Command::new(words[0]);
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("ZONEKEEPER_")) {
             command.env_remove(name);
