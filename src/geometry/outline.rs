@@ -94,11 +94,6 @@ impl Outline {
         combine([&Vec::from_iter(self.paths()), &Vec::from_iter(other.paths())], Rule::Difference, budget)
     }
 
-    /// What is in both outlines.
-    pub(crate) fn intersection(&self, other: &Self, budget: &mut Budget) -> Result<Self, OutlineError> {
-        combine([&Vec::from_iter(self.paths()), &Vec::from_iter(other.paths())], Rule::Intersection, budget)
-    }
-
     /// What any `paths` wind around counter-clockwise on balance. They may cross, as offset curves do.
     pub(super) fn wound_positively(
         paths: &[Vec<Point>],

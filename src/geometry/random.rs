@@ -57,7 +57,7 @@ impl Rng {
     }
 
     /// Uniform among the whole numbers under `count`.
-    #[inline]
+    #[cfg(test)]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.next()) * count as u128) >> 64) as usize
     }

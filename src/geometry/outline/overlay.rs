@@ -24,14 +24,13 @@ const STEPS_PER_PIECE: usize = 150;
 /// A subject and a clip, each a list of open rings.
 pub(super) type Layers<'a> = [&'a [&'a [Point]]; 2];
 
-/// Which winding numbers of subject and clip are filled. The first three take no clip.
+/// Which winding numbers of subject and clip are filled. Only `Difference` takes a clip.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     NonZero,
     EvenOdd,
     Positive,
     Difference,
-    Intersection,
 }
 
 impl Rule {
@@ -41,7 +40,6 @@ impl Rule {
             Self::EvenOdd => subject % 2 != 0,
             Self::Positive => subject > 0,
             Self::Difference => subject != 0 && clip == 0,
-            Self::Intersection => subject != 0 && clip != 0,
         }
     }
 
@@ -51,7 +49,6 @@ impl Rule {
             Self::EvenOdd => (OverlayRule::Subject, FillRule::EvenOdd),
             Self::Positive => (OverlayRule::Subject, FillRule::Positive),
             Self::Difference => (OverlayRule::Difference, FillRule::NonZero),
-            Self::Intersection => (OverlayRule::Intersect, FillRule::NonZero),
         }
     }
 }

@@ -58,8 +58,8 @@ fn each_repair_says_what_and_where() {
 fn outlines_combine_by_area() {
     let [a, b] = [0.0, 2.0].map(|low| shapes::outline(&polygon(rectangle(low, low, low + 3.0, low + 3.0), Vec::new())));
     let budget = &mut Budget::unlimited();
-    let combined = [Outline::union(&[&a, &b], budget), a.difference(&b, budget), a.intersection(&b, budget)];
-    assert_eq!(combined.map(|outline| Region::new(outline.unwrap(), budget).unwrap().area()), [17.0, 8.0, 1.0]);
+    let combined = [Outline::union(&[&a, &b], budget), a.difference(&b, budget)];
+    assert_eq!(combined.map(|outline| Region::new(outline.unwrap(), budget).unwrap().area()), [17.0, 8.0]);
 }
 
 #[test]

@@ -42,7 +42,8 @@ where
         Some(Err(error)) if error != Exhausted::Work.into() => return Err(error),
         _ => {
             let (atlas, limits) = (Arc::clone(&app.store.snapshot()), app.limits.clone());
-            app.run_in(body_bytes.saturating_mul(WORKING_FACTOR), move |budget| question(&atlas, &limits, budget)).await?
+            app.run_in(body_bytes.saturating_mul(WORKING_FACTOR), move |budget| question(&atlas, &limits, budget))
+                .await?
         }
     };
     draft.send(app).await

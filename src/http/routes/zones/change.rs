@@ -54,11 +54,12 @@ pub(super) async fn put_zone(
     body: Body,
 ) -> Result<Response> {
     let (id, bytes, limits) = (ZoneId::parse(&id)?, body.clone(), app.limits.clone());
-    let zone = app.compile(body.len(), move |budget| {
-        let definition = Definition::from_json(&input::text(&bytes)?, Some(&limits))?;
-        Zone::compile(definition.with_id(&id)?.in_world(params.world.as_ref())?, &limits, budget)
-    })
-    .await?;
+    let zone = app
+        .compile(body.len(), move |budget| {
+            let definition = Definition::from_json(&input::text(&bytes)?, Some(&limits))?;
+            Zone::compile(definition.with_id(&id)?.in_world(params.world.as_ref())?, &limits, budget)
+        })
+        .await?;
     let new = zone.clone();
     let written = app.store.write(move |atlas| {
         precondition.check(atlas.get(new.world().as_str(), new.id().as_str()).map(Arc::as_ref))?;
