@@ -84,6 +84,11 @@ impl Error {
         Self::new(Code::InvalidRequest, detail).at(field)
     }
 
+    /// A 500: something that cannot fail did.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(Code::Internal, cause.to_string())
+    }
+
     /// Names the field at fault.
     pub fn at(mut self, field: impl Into<String>) -> Self {
         self.field = Some(field.into());

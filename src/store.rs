@@ -111,6 +111,6 @@ impl Store {
             let (after, _) = stage::stage(&before, plan, &limits)?;
             Ok(Written { revision: before.revision(), before, after })
         });
-        rehearsal.await.map_err(|cause| Error::new(Code::Internal, cause.to_string()))?
+        rehearsal.await.map_err(Error::internal)?
     }
 }

@@ -95,7 +95,7 @@ impl AreaCache {
             }
         };
         let value = self.0.get_or_insert_async(&(TypeId::of::<T>(), key), entry).await?.value?;
-        value.downcast().map_err(|_| Error::new(Code::Internal, "a cached area has the wrong type"))
+        value.downcast().map_err(|_| Error::internal("a cached area has the wrong type"))
     }
 }
 

@@ -139,7 +139,7 @@ impl App {
         self.budget_of(usize::MAX)
     }
 
-    fn budget_of(&self, steps: usize) -> Budget {
+    pub(super) fn budget_of(&self, steps: usize) -> Budget {
         Budget::new(steps.min(self.limits.work.max) as u64)
     }
 }

@@ -6,7 +6,7 @@ use super::App;
 use crate::area::{AreaSpec, Cut, Inset, Key, Parts, Weigh};
 use crate::atlas::Atlas;
 use crate::error::Result;
-use crate::geometry::{Budget, Margin, Region};
+use crate::geometry::{Budget, Exhausted, Margin, Region};
 use crate::zone::Zone;
 
 /// An inset has a few vertices for each of its region, and each is cut and compiled.
@@ -65,7 +65,7 @@ impl App {
     {
         let (key, region) = (Key::new([region], margin.to_bits()), region.clone());
         let bytes = region.outline().vertices().len() * WORKING_BYTES_PER_VERTEX;
-        self.areas.get_or_build(key, self.run_in(bytes, move |budget| build(&region, budget))).await
+        self.cached(key, bytes, move |budget| build(&region, budget)).await
     }
 
     async fn cut(&self, parts: Parts) -> Result<Option<Arc<Region>>> {
@@ -73,7 +73,17 @@ impl App {
             return Ok(Some(region.clone()));
         }
         let (key, bytes) = (parts.key(), parts.vertex_count() * WORKING_BYTES_PER_VERTEX);
-        let cut: Arc<Cut> = self.areas.get_or_build(key, self.run_in(bytes, move |budget| parts.cut(budget))).await?;
+        let cut: Arc<Cut> = self.cached(key, bytes, move |budget| parts.cut(budget)).await?;
         Ok(cut.0.clone())
+    }
+
+    /// A build that fails is taken up by the next request that waits for it, so the wait has a deadline of its own.
+    async fn cached<T, F>(&self, key: Key, working_bytes: usize, build: F) -> Result<Arc<T>>
+    where
+        T: Weigh,
+        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        let built = self.areas.get_or_build(key, self.run_in(working_bytes, build));
+        tokio::time::timeout(self.load.compute_timeout, built).await.map_err(|_| Exhausted::Time)?
     }
 }

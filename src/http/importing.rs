@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::App;
 use crate::atlas::Atlas;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::import::{self, Batch, Level, Options};
 use crate::limits::Limits;
@@ -61,7 +61,7 @@ async fn import_file(app: &App, path: PathBuf) -> Result<()> {
     let reading = tokio::task::spawn_blocking(move || {
         prepare(import::read_file(&path, &limits)?, options, &atlas, &limits, &mut Budget::unlimited())
     });
-    let batch = Arc::new(reading.await.map_err(|cause| Error::new(Code::Internal, cause.to_string()))??);
+    let batch = Arc::new(reading.await.map_err(Error::internal)??);
     let Written { before, .. } = store(app, batch.clone(), false).await?;
     for skipped in &batch.skipped {
         tracing::info!(file = ?source, name = ?skipped.name, reason = ?skipped.reason, "skipped an object");

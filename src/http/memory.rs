@@ -48,8 +48,9 @@ impl Reservation {
         let Memory { held, max } = &*self.memory;
         let large_share = max - max / 8;
         let ceiling = if bytes <= SMALL { *max } else { large_share };
-        // What could never fit takes the whole of its share, and so runs alone: a retry must be able to succeed.
-        let more = bytes.min(ceiling).saturating_sub(self.bytes);
+        // What could never fit takes most of its share, and so runs alone: a retry must be able to succeed. The
+        // rest is for the request's own body, and whatever small ones are in flight.
+        let more = bytes.min(ceiling - ceiling / 8).saturating_sub(self.bytes);
         if more == 0 {
             return Ok(());
         }
@@ -93,7 +94,7 @@ mod tests {
     #[test]
     fn large_reservations_leave_room_for_small_ones() {
         let memory = Memory::new(32 * MIB);
-        let _large = memory.reserve(28 * MIB).unwrap();
+        let _large = [memory.reserve(14 * MIB).unwrap(), memory.reserve(14 * MIB).unwrap()];
         assert!(memory.reserve(3 * MIB).is_err());
         let _small = [memory.reserve(2 * MIB).unwrap(), memory.reserve(2 * MIB).unwrap()];
         assert!(memory.reserve(1).is_err());
@@ -102,9 +103,10 @@ mod tests {
     #[test]
     fn a_reservation_larger_than_the_cap_runs_alone() {
         let memory = Memory::new(32 * MIB);
+        let body = memory.reserve(100).unwrap();
         let huge = memory.reserve(usize::MAX).unwrap();
         assert!(memory.reserve(usize::MAX).is_err());
-        drop(huge);
+        drop((body, huge));
         assert_eq!(memory.held(), 0);
     }
 

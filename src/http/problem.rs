@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::reply::typed;
-use crate::error::{Code, Error};
+use crate::error::Error;
 
 pub const CONTENT_TYPE: &str = "application/problem+json";
 
@@ -82,5 +82,5 @@ pub fn on_the_wire(error: &Error) -> String {
 }
 
 pub fn panicked() -> Error {
-    Error::new(Code::Internal, "zonekeeper has a bug that this request met; its log says where. Please report it")
+    Error::internal("zonekeeper has a bug that this request met; its log says where. Please report it")
 }

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, IntoResponseParts, Response, ResponseParts};
 use bytes::Bytes;
 use serde::Serialize;
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 
 pub const REVISION: HeaderName = HeaderName::from_static("zonekeeper-revision");
 pub const SEED: HeaderName = HeaderName::from_static("zonekeeper-seed");
@@ -20,7 +20,7 @@ pub struct Json(pub Bytes);
 impl Json {
     pub fn of(value: &impl Serialize) -> Result<Self> {
         let encoded = serde_json::to_vec(value);
-        Ok(Self(encoded.map_err(|cause| Error::new(Code::Internal, format!("encoding a reply: {cause}")))?.into()))
+        Ok(Self(encoded.map_err(Error::internal)?.into()))
     }
 }
 

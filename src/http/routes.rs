@@ -76,7 +76,6 @@ pub fn all() -> (Router<App>, Value) {
         sample::router(),
         worlds::router(),
         zones::router(),
-        // One line for each resource.
     ];
     let (router, declared) =
         resources.into_iter().fold(OpenApiRouter::default(), OpenApiRouter::merge).split_for_parts();

@@ -97,7 +97,7 @@ impl Service {
     async fn counted(&self, route: &Route, response: Response) -> Result<Response> {
         let (parts, body) = response.into_parts();
         let bytes = axum::body::to_bytes(body, usize::MAX).await;
-        let bytes = bytes.map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+        let bytes = bytes.map_err(Error::internal)?;
         let reservation = match route.access {
             // The write has happened, so its caller must hear of it.
             Access::Write => self.app.memory.charge(bytes.len()),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::geometry::{Budget, Point};
 use crate::input::{Compact, Position, Spelling};
 use crate::limits::Limits;
@@ -59,7 +59,7 @@ impl Export {
             match self.format {
                 ExportFormat::Zones => out.extend_from_slice(zone.definition_json().as_bytes()),
                 ExportFormat::Geojson => {
-                    write_feature(&zone, out).map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+                    write_feature(&zone, out).map_err(Error::internal)?;
                 }
             }
             if out.len() >= bytes {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::json;
 use super::level::{Collector, Level};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::input;
 use crate::zone::{Definition, Definitions};
 
@@ -58,5 +58,5 @@ pub fn write(level: &Level) -> Result<Vec<u8>> {
             None => resolved.zones.push(&entry.definition),
         }
     }
-    serde_json::to_vec(&resolved).map_err(|cause| Error::new(Code::Internal, cause.to_string()))
+    serde_json::to_vec(&resolved).map_err(Error::internal)
 }

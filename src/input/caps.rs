@@ -13,12 +13,16 @@ const GROWTH: usize = 4;
 /// Keeps a small `--max-body` from refusing ordinary requests.
 const LEAST_ALLOWANCE: usize = 1 << 20;
 
+/// These lists are copied and sorted before a request becomes a heavy job.
+const NAMES: Limit = Limit::fixed(10_000, "ids or tags in a list");
+
 pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limit> {
     match field {
         "points" | "moves" => Some(&limits.points),
         "avoid" => Some(&limits.avoid),
         "queries" => Some(&limits.queries),
         "tags" => Some(&limits.tags),
+        "tag" | "exclude" | "exclude_tag" => Some(&NAMES),
         _ => None,
     }
 }

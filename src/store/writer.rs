@@ -130,7 +130,7 @@ impl Writer {
     }
 
     fn refresh(&mut self) {
-        match self.backend.refresh(&self.published.atlas()) {
+        match surviving(|| self.backend.refresh(&self.published.atlas())) {
             Ok(update) => {
                 self.adopt(update);
                 self.published.note_available();
@@ -162,15 +162,14 @@ impl Writer {
     /// Runs each plan on the outcome of the one before. Even a refusal may rest on an earlier plan's changes, so no
     /// outcome stands unless the commit does.
     fn commit(&mut self, plans: Vec<Plan>) -> Result<Vec<Result<Written>>, Fault> {
-        let update = self.backend.begin(&self.published.atlas())?;
+        let update = surviving(|| self.backend.begin(&self.published.atlas()))?;
         self.adopt(update);
         let start = Arc::clone(&self.published.atlas());
         let mut latest = start.clone();
         let mut edits = Vec::new();
         let mut run = |plan: Plan| {
             let staged = catch_unwind(AssertUnwindSafe(|| stage(&latest, plan, &self.limits)));
-            let (after, new) =
-                staged.map_err(|_| Error::new(Code::Internal, "the write failed; nothing changed"))??;
+            let (after, new) = staged.map_err(|_| Error::internal("the write failed; nothing changed"))??;
             edits.extend(new);
             let before = std::mem::replace(&mut latest, after.clone());
             Ok(Written { revision: after.revision(), before, after })
@@ -185,6 +184,11 @@ impl Writer {
         }
         Ok(outcomes)
     }
+}
+
+/// Catching up compiles other replicas' zones. A panic there must show as a fault, not end the writer in silence.
+fn surviving<T>(catch_up: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(catch_up)).unwrap_or_else(|_| Err("catching up panicked".into()))
 }
 
 fn unavailable() -> Error {

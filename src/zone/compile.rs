@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ground::Ground;
 use super::{Compiled, Definition, Patch, Zone, ZoneId};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
 
@@ -36,7 +36,7 @@ impl Zone {
         let id = definition.id.clone().or_else(named).unwrap_or_else(ZoneId::generate);
         let world = definition.world.clone().unwrap_or_default();
         (definition.id, definition.world) = (Some(id.clone()), Some(world.clone()));
-        let json = serde_json::to_string(&definition).map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+        let json = serde_json::to_string(&definition).map_err(Error::internal)?;
         budget.spend(json.len() / BYTES_PER_STEP)?;
         let compiled = Compiled {
             ground,

@@ -186,3 +186,21 @@ fn an_unknown_id_suggests_a_known_one_and_a_count_past_its_limit_is_named() {
         assert_eq!(app.get(&format!("/zones/pond/sample?n={n}")).expect_error(413, "too_large")["field"], "n");
     }
 }
+
+#[test]
+fn a_list_of_tags_or_excluded_zones_has_a_limit() {
+    let app = TestApp::start();
+    for field in ["tag", "exclude", "exclude_tag"] {
+        let refusal = app.post("/sample", &json!({field: vec!["a"; 10_001]})).expect_error(413, "too_large");
+        assert_eq!(refusal["field"], field);
+    }
+}
+
+#[test]
+fn an_import_whose_rings_would_not_fit_the_reply_stores_nothing() {
+    let app = TestApp::with_flags(&["--max-points", "100"]);
+    let file = json!({"zones": [{"id": "round", "circle": {"radius": 1, "segments": 101}}]});
+    assert_eq!(app.post("/import?rings=true", &file).expect_error(413, "too_large")["field"], "rings");
+    app.get("/zones/round").expect_error(404, "zone_not_found");
+    app.post("/import", &file).expect(200);
+}

@@ -94,7 +94,7 @@ fn bodies_in_flight_share_a_cap_and_small_ones_still_get_through() {
     post(4 * MIB).expect(200);
 
     hog.send(vec![b' '; MIB / 2]).unwrap();
-    eventually("the whole body is counted", || app.metric(IN_FLIGHT) == Some(28.0 * MIB as f64));
+    eventually("the whole body is counted", || app.metric(IN_FLIGHT) == Some(24.5 * MIB as f64));
     assert_names(&post(4 * MIB), 503, "overloaded", "--max-in-flight");
     post(100_000).expect(200);
 

@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::http::body::Body;
 use crate::http::extract::Params;
 use crate::http::reply::{Json, Revision, typed};
@@ -94,11 +94,14 @@ async fn import_file(
         importing::prepare(import::read(&file, format, &limits, budget)?, options.clone(), &atlas, &limits, budget)
     });
     let batch = Arc::new(batch.await?);
+    if rings == Some(true) {
+        app.limits.points.check(batch.zones.iter().map(Zone::vertex_count).sum()).map_err(|error| error.at("rings"))?;
+    }
     let written = importing::store(&app, batch.clone(), dry_run.unwrap_or_default()).await?;
     let revision = Revision(written.revision);
     // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
     let reply = tokio::task::spawn_blocking(move || Json::of(&imported(&batch, &written, rings.unwrap_or_default())));
-    Ok((revision, reply.await.map_err(|cause| Error::new(Code::Internal, cause.to_string()))??))
+    Ok((revision, reply.await.map_err(Error::internal)??))
 }
 
 fn imported<'a>(batch: &'a Batch, written: &'a Written, rings: bool) -> Imported<'a> {
@@ -146,6 +149,7 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
     };
     let (atlas, format) = (Arc::clone(&app.store.snapshot()), format.unwrap_or_default());
     let tags: HashSet<String> = tag.into_iter().collect();
+    let reservation = app.reserve(atlas.totals().zones * size_of::<Arc<Zone>>())?;
     let export = app.run(atlas.totals().zones.saturating_mul(8), move |_| {
         let worlds = atlas.worlds().filter(|candidate| world.as_ref().is_none_or(|world| candidate.name() == world));
         let zones = worlds.flat_map(|world| world.zones_after(None));
@@ -153,6 +157,10 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
         Ok(Export::new(zones.cloned().collect(), format))
     });
     let mut export = export.await?;
-    let body = app.stream(move |out, budget| export.write(out, CHUNK_BYTES, budget)).await?;
+    let body = app.stream(move |out, budget| {
+        let _held = &reservation;
+        export.write(out, CHUNK_BYTES, budget)
+    });
+    let body = body.await?;
     Ok(typed(if format == ExportFormat::Geojson { "application/geo+json" } else { "application/json" }, body))
 }

@@ -63,7 +63,7 @@ async fn get_ready(State(app): State<App>) -> Result<Json> {
 ))]
 async fn get_metrics(State(app): State<App>) -> Result<Response> {
     let mut text = String::new();
-    write_metrics(&app, &mut text).map_err(|cause| Error::new(Code::Internal, cause.to_string()))?;
+    write_metrics(&app, &mut text).map_err(Error::internal)?;
     Ok(typed("text/plain; version=0.0.4; charset=utf-8", text))
 }
 

@@ -34,9 +34,8 @@ async fn answer<F>(app: &App, body_bytes: usize, question: F) -> Result<Response
 where
     F: Fn(&Atlas, &Limits, &mut Budget) -> Result<Draft> + Send + 'static,
 {
-    let attempt = (body_bytes <= ON_THE_SPOT).then(|| {
-        question(&app.store.snapshot(), &app.limits, &mut Budget::new(ON_THE_SPOT.min(app.limits.work.max) as u64))
-    });
+    let attempt = (body_bytes <= ON_THE_SPOT)
+        .then(|| question(&app.store.snapshot(), &app.limits, &mut app.budget_of(ON_THE_SPOT)));
     let draft = match attempt {
         Some(Ok(draft)) => draft,
         Some(Err(error)) if error != Exhausted::Work.into() => return Err(error),

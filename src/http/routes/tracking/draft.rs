@@ -9,7 +9,7 @@ use axum::response::Response;
 use serde::Serialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
 use crate::http::reply::typed;
@@ -114,7 +114,7 @@ impl Draft {
 }
 
 fn encode(out: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
-    serde_json::to_writer(out, value).map_err(|cause| Error::new(Code::Internal, format!("encoding a reply: {cause}")))
+    serde_json::to_writer(out, value).map_err(Error::internal)
 }
 
 /// The schema of an object of lists of ids, given each list's name and meaning.

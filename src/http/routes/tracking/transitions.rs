@@ -12,6 +12,7 @@ use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
 use super::{answer, resolve};
+use crate::area::length;
 use crate::atlas::{Move, Tags, Tracker, Transition, World};
 use crate::error::{Error, Result};
 use crate::http::App;
@@ -97,9 +98,7 @@ async fn track_moves(
         let request: TransitionsRequest = input::from_json(&body, limits)?;
         let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()).collect());
         let exit_margin = either("exit_margin", params.exit_margin, request.exit_margin)?.unwrap_or_default();
-        if exit_margin < 0.0 {
-            return Err(Error::invalid("exit_margin", "exit_margin must not be negative"));
-        }
+        let exit_margin = length("exit_margin", exit_margin)?;
         let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
 
         let mut moves = Vec::with_capacity(request.moves.len());

@@ -63,7 +63,8 @@ pub(super) async fn create_zones(
 ) -> Result<Response> {
     precondition.check_collection()?;
     let (bytes, limits) = (body.clone(), app.limits.clone());
-    let compile = move |budget: &mut Budget| NewZones::compile(&bytes, params.world.as_ref(), &limits, budget);
+    let stored = app.store.snapshot().totals().vertices;
+    let compile = move |budget: &mut Budget| NewZones::compile(&bytes, params.world.as_ref(), stored, &limits, budget);
     let new = app.compile(body.len(), compile).await?;
     let planned = new.clone();
     let written = app.store.write(move |atlas| planned.plan(atlas)).await?;
@@ -79,15 +80,22 @@ pub(super) async fn create_zones(
         let zones: Vec<_> = new.zones.iter().map(|zone| zone.with_revision(written.revision)).collect();
         Json::of(&Created::Many { zones: zones.iter().map(Zone::summary).collect() })
     });
-    let summaries = encode.await.map_err(|cause| Error::new(Code::Internal, cause.to_string()))??;
+    let summaries = encode.await.map_err(Error::internal)??;
     Ok((head.0, head.1, summaries).into_response())
 }
 
 impl NewZones {
-    fn compile(body: &[u8], world: Option<&WorldName>, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+    /// Stops as soon as the new vertices and the `stored` ones pass the limit, before the rest take memory.
+    fn compile(
+        body: &[u8],
+        world: Option<&WorldName>,
+        stored: usize,
+        limits: &Limits,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let text = input::text(body)?;
         let definitions = Definitions::split(&text, limits)?;
-        let (mut vertices, mut names) = (0, HashSet::new());
+        let (mut vertices, mut names) = (stored, HashSet::new());
         let zones = definitions.try_map(|json| {
             let zone = Zone::compile(Definition::from_json(json, Some(limits))?.in_world(world)?, limits, budget)?;
             vertices += zone.vertex_count();

@@ -103,5 +103,8 @@ pub(super) async fn delete_zones(
     });
     let written = written.await?;
     let deleted = written.before.totals().zones.saturating_sub(written.after.totals().zones);
-    Ok((Revision(written.revision), Json::of(&Deleted { deleted })?))
+    let revision = Revision(written.revision);
+    // This may be the last hold on a million zones, which take a while to free.
+    tokio::task::spawn_blocking(move || drop(written));
+    Ok((revision, Json::of(&Deleted { deleted })?))
 }
