@@ -41,7 +41,7 @@ impl Point {
     /// How far along the segment from `a` to `b`, from 0 to 1, its closest point to this one lies.
     pub(crate) fn fraction_along(self, a: Self, b: Self) -> f64 {
         let length_squared = a.distance_squared(b);
-        if length_squared > 0.0 { ((self - a).dot(b - a) / length_squared).clamp(0.0, 1.0) } else { 0.0 }
+        if length_squared > 0.0 { ((self - a).dot(b - a) / length_squared).clamp(0.0, 1.0) + 0.0 } else { 0.0 }
     }
 
     /// The closest point of the segment from `a` to `b`, rounded.

@@ -188,7 +188,7 @@ impl Writer {
 
 /// Catching up compiles other replicas' zones. A panic there must show as a fault, not end the writer in silence.
 fn surviving<T>(catch_up: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(catch_up)).unwrap_or_else(|_| Err("catching up panicked".into()))
+    catch_unwind(AssertUnwindSafe(catch_up)).unwrap_or_else(|_| Err(Fault("catching up panicked".into())))
 }
 
 fn unavailable() -> Error {

@@ -197,10 +197,15 @@ fn a_list_of_tags_or_excluded_zones_has_a_limit() {
 }
 
 #[test]
-fn an_import_whose_rings_would_not_fit_the_reply_stores_nothing() {
+fn an_import_with_too_many_rings_or_a_guard_that_cannot_apply_stores_nothing() {
     let app = TestApp::with_flags(&["--max-points", "100"]);
     let file = json!({"zones": [{"id": "round", "circle": {"radius": 1, "segments": 101}}]});
     assert_eq!(app.post("/import?rings=true", &file).expect_error(413, "too_large")["field"], "rings");
+    app.request("POST", "/import")
+        .header("If-Match", "\"1\"")
+        .json(&file)
+        .send()
+        .expect_error(412, "revision_mismatch");
     app.get("/zones/round").expect_error(404, "zone_not_found");
     app.post("/import", &file).expect(200);
 }

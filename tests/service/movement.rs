@@ -28,3 +28,23 @@ fn points(reply: &Value) -> Vec<[f64; 2]> {
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
+
+#[test]
+fn a_step_at_exactly_the_margin_from_a_wall_slides() {
+    let app = TestApp::start();
+    let hole = [[4, 4], [6, 4], [6, 6], [4, 6]];
+    app.post("/zones", &json!({"id": "room", "polygon": [[0, 0], [10, 0], [10, 10], [0, 10]], "holes": [hole]}))
+        .expect(201);
+    let cast = |[from_x, from_y, to_x, to_y]: [f64; 4]| {
+        app.get(&format!("/zones/room/raycast?margin=1&from_x={from_x}&from_y={from_y}&to_x={to_x}&to_y={to_y}"))
+            .expect(200)
+    };
+    for step in [[1.0, 2.0, 1.0, 8.0], [8.0, 9.0, 2.0, 9.0], [3.0, 2.0, 3.0, 8.0], [7.0, 2.0, 7.0, 8.0]] {
+        let reply = cast(step);
+        let [x, y] = xy(&reply["point"]);
+        assert!(reply["hit"] == false && (x - step[2]).hypot(y - step[3]) < 1e-9, "{step:?}: {reply}");
+    }
+    let to_the_end = cast([1.0, 2.0, 1.0, 12.0]);
+    assert!((to_the_end["fraction"].as_f64().unwrap() - 0.7).abs() < 1e-9, "{to_the_end}");
+    assert_eq!(cast([3.001, 2.0, 3.001, 8.0])["hit"], true);
+}

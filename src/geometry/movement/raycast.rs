@@ -9,6 +9,9 @@ use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
 const SLIDE_STEPS: f64 = 4.0;
 const SLIDE_SINE: f64 = 1.0 / 64.0;
 
+/// A step along the straight part of an inset meets the first side of an arc at 15° at most, whose sine is under this.
+const GLANCING_SINE: f64 = 0.27;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cast {
     /// Where the step ends, rounded inward.
@@ -29,6 +32,26 @@ enum At {
 }
 
 impl Mover<'_> {
+    /// A step in an inset that rounding has widened by less than `slack`. One at exactly the margin from a wall would
+    /// catch on that, so a step that is stopped by a glancing blow is tried again, moved aside by `slack`.
+    pub(crate) fn raycast_in_inset(
+        &self,
+        from: Point,
+        to: Point,
+        slack: f64,
+        budget: &mut Budget,
+    ) -> Result<Cast, MoveError> {
+        let cast = self.raycast(from, to, budget)?;
+        let (Some(normal), Some(along)) = (cast.normal, unit(to - from)) else { return Ok(cast) };
+        if slack == 0.0 || normal.dot(along).abs() > GLANCING_SINE {
+            return Ok(cast);
+        }
+        let aside = Point::new(-along.y, along.x) * slack.copysign(along.cross(normal));
+        let retried = self.raycast(from + aside, to + aside, budget)?;
+        let gets_clear = retried.normal != cast.normal && retried.fraction > cast.fraction;
+        Ok(if gets_clear { retried } else { cast })
+    }
+
     pub(crate) fn raycast(&self, from: Point, to: Point, budget: &mut Budget) -> Result<Cast, MoveError> {
         let mesh = self.mesh;
         let start = mesh.facing(self.enter(from, budget)?, to, budget)?;

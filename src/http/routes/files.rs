@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::zones::precondition::Precondition;
 use crate::error::{Error, Result};
 use crate::http::body::Body;
 use crate::http::extract::Params;
@@ -81,12 +82,15 @@ struct Imported<'a> {
             "deleted": [], "skipped": [], "created": 1, "changed": 0
         })),
         (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
+        (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
         (status = 422, description = "`invalid_file`, also for a file with no zone; or `invalid_geometry`")))]
 async fn import_file(
     State(app): State<App>,
     Params(params): Params<ImportParams>,
+    precondition: Precondition,
     body: Body,
 ) -> Result<(Revision, Json)> {
+    precondition.check_collection()?;
     let ImportParams { format, world, tag: tags, plane, prefix, source, dry_run, rings } = params;
     let options = Options { world, tags, plane, prefix: prefix.unwrap_or_default(), source };
     let (file, limits, atlas) = (body.clone(), app.limits.clone(), Arc::clone(&app.store.snapshot()));

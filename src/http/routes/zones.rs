@@ -4,7 +4,7 @@ mod change;
 mod create;
 mod delete;
 mod list;
-mod precondition;
+pub(super) mod precondition;
 mod read;
 
 use axum::http::HeaderName;

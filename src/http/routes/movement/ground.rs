@@ -16,6 +16,7 @@ const STEPS_PER_POINT: usize = 16;
 pub struct Ground {
     pub zone: Arc<Zone>,
     pub area: Arc<Region>,
+    pub margin: f64,
     pub precision: Precision,
     pub snap: f64,
 }
@@ -30,6 +31,11 @@ impl Ground {
 
     pub fn mover<'a>(&'a self, mesh: &'a NavMesh) -> Mover<'a> {
         Mover::new(&self.area, mesh, self.precision)
+    }
+
+    /// More than rounding has added to the margin, and much less than the margin, so never enough to cross a wall.
+    pub fn slack(&self) -> f64 {
+        (4.0 * self.zone.region().bounds().rounding()).min(self.margin / 16.0)
     }
 
     /// How far `place` is above or below the zone.
@@ -58,7 +64,13 @@ impl Ground {
 
     /// `place` must be in the zone, height and all.
     pub fn place(&self, place: Place) -> Result<ReplyPoint> {
-        let round = |height| self.zone.height().round(height, self.precision).ok_or(MoveError::NoPointFits);
+        let too_flat = || {
+            Error::new(
+                Code::NoRoom,
+                "no float lies between height.min and height.max; widen them, or use precision=f64",
+            )
+        };
+        let round = |height| self.zone.height().round(height, self.precision).ok_or_else(too_flat);
         Ok(self.vector(Place { height: place.height.map(round).transpose()?, ..place }))
     }
 

@@ -72,7 +72,7 @@ impl<const N: usize> Job<N> {
             let detail = format!("nothing is left of zone \"{}\"; lower the margin, or exclude less", zone.id());
             Error::new(Code::NoRoom, detail)
         })?;
-        let ground = Ground { zone, area, precision: options.precision.unwrap_or_default().into(), snap };
+        let ground = Ground { zone, area, margin, precision: options.precision.unwrap_or_default().into(), snap };
         Ok(Self { app: app.clone(), ground, queries, is_batch })
     }
 

@@ -66,7 +66,7 @@ async fn answer(app: &App, id: &str, request: Request<2>) -> Result<Json> {
     job.run(move |job, budget| {
         let (ground, mover) = (&job.ground, job.ground.mover(&mesh));
         Json::of(&job.answers(budget, |_, [from, to], budget| {
-            let cast = mover.raycast(ground.admit("from", from, budget)?, to.point, budget)?;
+            let cast = mover.raycast_in_inset(ground.admit("from", from, budget)?, to.point, ground.slack(), budget)?;
             Ok(Step {
                 hit: cast.normal.is_some(),
                 point: ground.point(cast.point, budget)?,

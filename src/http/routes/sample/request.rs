@@ -23,6 +23,7 @@ enum Format {
 
 /// A disc that no point may be in.
 #[derive(Deserialize, ToSchema)]
+#[serde(expecting = "an object with point and radius, in the body of a POST")]
 struct Avoid {
     point: Position,
     #[schema(minimum = 0)]

@@ -12,7 +12,7 @@ use crate::http::App;
 use crate::zone::Zone;
 
 #[derive(Clone)]
-pub(super) struct Precondition {
+pub struct Precondition {
     if_match: Option<Tags>,
     if_none_match: Option<Tags>,
 }
@@ -57,8 +57,8 @@ impl Precondition {
         Err(Error::new(Code::RevisionMismatch, detail).at(header))
     }
 
-    /// For a write to `/zones`, which has no revision of its own: going ahead would ignore the caller's guard.
-    pub(super) fn check_collection(&self) -> Result<()> {
+    /// For a write to many zones, which have no one revision: going ahead would ignore the caller's guard.
+    pub fn check_collection(&self) -> Result<()> {
         if self.if_match.as_ref().is_none_or(|tags| tags.0 == ["*"]) {
             return Ok(());
         }
