@@ -14,7 +14,7 @@ const MAX_SIDE: f64 = 65_000.0;
 
 /// Long edges would make the lists quadratic, so the top cells are made large enough to hold about this many entries.
 const ENTRIES_PER_EDGE: f64 = 6.0;
-const FREE_ENTRIES: f64 = 96.0;
+const FEWEST_ENTRIES: f64 = 144.0;
 
 /// A cell with more edges than this is split, while there is room.
 const CROWDED: usize = 12;
@@ -51,7 +51,7 @@ impl Frame {
             spans + Point::new((b.x - a.x).abs() / size.x, (b.y - a.y).abs() / size.y)
         });
         let cells = (CELLS_PER_EDGE * edges).min(MAX_CELLS);
-        let cuts = (cells * spans.x * spans.y).sqrt().min((ENTRIES_PER_EDGE * edges + FREE_ENTRIES) / 2.0);
+        let cuts = (cells * spans.x * spans.y).sqrt().min((ENTRIES_PER_EDGE * edges).max(FEWEST_ENTRIES) / 2.0);
         let [across, up] = [spans.x, spans.y].map(|spans| (cuts / spans).clamp(1.0, MAX_SIDE).floor());
         // A smaller scale only leaves cells unused, so it may be held back from overflowing.
         let scale = Point::new((across / size.x).min(1e290), (up / size.y).min(1e290));
@@ -113,11 +113,6 @@ impl Grid {
         let first_rank = self.starts.len() - 1;
         let (words, touches) = cells.finish();
         let mut rank = first_rank as u32;
-        if self.words.is_empty() {
-            // Most grids have one level, and shrinking in place would keep the larger block.
-            self.words.reserve_exact(words.len());
-            self.ranks.reserve_exact(words.len());
-        }
         for word in words {
             self.words.push(word);
             self.ranks.push(rank);
