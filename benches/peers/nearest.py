@@ -4,26 +4,21 @@ from typing import Any
 
 import numpy as np
 import shapely
+
 from timing import median_seconds, serve
 
 
 def answer(job: dict[str, Any]) -> dict[str, Any]:
     """The seconds that the query takes with the best node size, and each point's distance."""
     ring = np.array(job["ring"])
-    edges = np.asarray(
-        shapely.linestrings(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1))
-    )
+    edges = np.asarray(shapely.linestrings(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1)))
     points = shapely.points(job["points"])
 
     def seconds(tree: shapely.STRtree) -> float:
-        return median_seconds(
-            lambda: tree.query_nearest(points, all_matches=False), rounds=3
-        )
+        return median_seconds(lambda: tree.query_nearest(points, all_matches=False), rounds=3)
 
     trees = [shapely.STRtree(edges, node_capacity=capacity) for capacity in (2, 4, 10)]
-    _, distances = trees[0].query_nearest(
-        points, return_distance=True, all_matches=False
-    )
+    _, distances = trees[0].query_nearest(points, return_distance=True, all_matches=False)
     return {"seconds": min(map(seconds, trees)), "distances": distances.tolist()}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import geopandas
 import numpy as np
 import shapely
+
 from timing import median_seconds, serve
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+
 from timing import median_seconds, serve
 
 Pairs = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -20,9 +21,7 @@ def ways(zones: NDArray[np.object_], capacity: int) -> list[Way]:
     """Functions from coordinates to the indices of each zone and point that it holds."""
     zone_tree = shapely.STRtree(zones, capacity)
 
-    def holding(
-        xy: NDArray[np.float64], zone: NDArray[np.intp], point: NDArray[np.intp]
-    ) -> Pairs:
+    def holding(xy: NDArray[np.float64], zone: NDArray[np.intp], point: NDArray[np.intp]) -> Pairs:
         held = shapely.intersects_xy(zones[zone], xy[point, 0], xy[point, 1])
         return zone[held], point[held]
 
@@ -55,9 +54,7 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
         return median_seconds(partial(next, stream), len(ticks))
 
     every_way = [way for capacity in NODE_CAPACITIES for way in ways(zones, capacity)]
-    best, way = min(
-        ((seconds(way), way) for way in every_way), key=lambda timed: timed[0]
-    )
+    best, way = min(((seconds(way), way) for way in every_way), key=lambda timed: timed[0])
     return {"seconds": best, "pairs": np.column_stack(way(ticks[0])).tolist()}
 
 
