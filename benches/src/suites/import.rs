@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::harness::{Figure, Report, Server, Target, median, memory, seconds};
@@ -82,39 +82,39 @@ const TEMPLATES: &[Template] = &[
     },
 ];
 
+/// Sizes take turns. Of the two tenfold steps, the table shows the worse.
 pub fn scaling(report: &mut Report) -> Result<()> {
     for template in TEMPLATES {
-        let costs = SIZES.iter().map(|&objects| measure(template, objects)).collect::<Result<Vec<_>>>()?;
-        for (sizes, costs) in SIZES.windows(2).zip(costs.windows(2)) {
-            let (work, peer) =
-                (format!("import {} objects, {}", sizes[1], template.format), format!("{} objects", sizes[0]));
-            for (what, larger, smaller) in
-                [("time", costs[1][0], costs[0][0]), ("peak memory", costs[1][1], costs[0][1])]
-            {
-                report.row(&format!("{work}: {what}"), larger, &peer, smaller, TARGET);
+        let files = SIZES.iter().map(|&objects| template.file(objects)).collect::<Result<Vec<_>>>()?;
+        let mut runs = SIZES.map(|_| Vec::new());
+        for _ in 0..ROUNDS {
+            for ((runs, file), objects) in runs.iter_mut().zip(&files).zip(SIZES) {
+                runs.push(measure(file, objects).context(template.format)?);
             }
+        }
+        let units: [(_, fn(f64) -> Figure); 2] = [("time", Figure::Seconds), ("peak memory", Figure::Bytes)];
+        for (index, (what, unit)) in units.into_iter().enumerate() {
+            let costs = runs.each_ref().map(|runs| median(runs.iter().map(|run| run[index]).collect()));
+            let step = usize::from(costs[2] / costs[1] > costs[1] / costs[0]);
+            let work = format!("importing {},000 objects, {}: {what}", SIZES[step + 1] / 1000, template.format);
+            report.row(&work, unit(costs[step + 1]), "a tenth as many", unit(costs[step]), TARGET);
         }
     }
     Ok(())
 }
 
 /// The time from the upload's first byte to the reply's last, and how far it raises a new server's peak memory.
-fn measure(template: &Template, objects: usize) -> Result<[Figure; 2]> {
-    let file = template.file(objects)?;
-    let (mut times, mut growths) = (Vec::new(), Vec::new());
-    for _ in 0..ROUNDS {
-        let server = Server::start("memory", &[])?;
-        let (mut client, idle) = (server.client()?, memory(server.pid(), "VmRSS")?);
-        let mut reply = Ok(Vec::new());
-        times
-            .push(seconds(|| reply = client.send("POST", "/import?source=level", file.as_bytes()).map(<[u8]>::to_vec)));
-        growths.push(memory(server.pid(), "VmHWM")? - idle);
+fn measure(file: &str, objects: usize) -> Result<[f64; 2]> {
+    let server = Server::start("memory", &[])?;
+    let (mut client, idle) = (server.client()?, memory(server.pid(), "VmRSS")?);
+    let mut reply = Ok(Vec::new());
+    let time = seconds(|| reply = client.send("POST", "/import?source=level", file.as_bytes()).map(<[u8]>::to_vec));
+    let growth = memory(server.pid(), "VmHWM")? - idle;
 
-        let reply: Value = serde_json::from_slice(&reply?)?;
-        let right = reply["zones"].as_array().into_iter().flatten().filter(|zone| zone["area"] == AREA).count();
-        ensure!(right == objects, "{} gave {right} right zones of {objects}", template.format);
-    }
-    Ok([Figure::Seconds(median(times)), Figure::Bytes(median(growths))])
+    let reply: Value = serde_json::from_slice(&reply?)?;
+    let right = reply["zones"].as_array().into_iter().flatten().filter(|zone| zone["area"] == AREA).count();
+    ensure!(right == objects, "{right} zones of {objects} are right");
+    Ok([time, growth])
 }
 
 impl Template {

@@ -84,7 +84,7 @@ fn wander(client: &mut Client, report: &mut Report) -> Result<()> {
     client.json("PUT", "/zones/meadow", &meadow())?;
     let herd = client.json("GET", "/zones/meadow/sample?n=1000&seed=herd", &Value::Null)?;
     let queries: Value = herd["points"].as_array().into_iter().flatten().map(|point| json!({"point": point})).collect();
-    for (variant, margin, target) in [("", 0.0, Target::Within(20.0)), (", with a margin", 0.5, Target::None)] {
+    for (variant, margin, target) in [("", 0.0, Target::Within(20.0)), (", with a margin", 0.5, Target::Within(20.0))] {
         let request = ("/zones/meadow/wander", &json!({"queries": queries, "seed": "walk", "margin": margin}));
         let reply = client.json("POST", request.0, request.1)?;
         ensure!(
