@@ -7,6 +7,9 @@ use super::Failure;
 use super::log::{self, LogFormat};
 use super::server::{Server, ServerFlags};
 
+/// An upload is always ready to run, so at Tokio's default of 61 it would take megabytes before a new query is noticed.
+const TASKS_BETWEEN_POLLS: u32 = 7;
+
 /// File descriptors for the store, the log, and connections that are being refused.
 const SPARE_DESCRIPTORS: u64 = 512;
 
@@ -50,7 +53,7 @@ fn serve(flags: ServerFlags) -> Result<(), Failure> {
         Ok(1) => tokio::runtime::Builder::new_current_thread(),
         _ => tokio::runtime::Builder::new_multi_thread(),
     };
-    let runtime = runtime.thread_name("request").enable_all().build()?;
+    let runtime = runtime.thread_name("request").event_interval(TASKS_BETWEEN_POLLS).enable_all().build()?;
     let outcome = runtime.block_on(async {
         let mut signals = Signals::new()?;
         let server = tokio::select! {

@@ -19,6 +19,9 @@ const PARSED_FACTOR: usize = 4;
 /// A `Content-Length` is believed, and given its memory, once this fraction of it has come.
 const EARNEST_FRACTION: usize = 16;
 
+/// Past this many bytes, an upload lets small queries go first after each piece.
+const LONG_UPLOAD: usize = 1 << 20;
+
 /// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives, so a
 /// handler keeps this until it replies. It must be a handler's last argument.
 #[derive(Clone)]
@@ -78,6 +81,9 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
             bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
         }
         bytes.extend_from_slice(data);
+        if length > LONG_UPLOAD {
+            tokio::task::yield_now().await;
+        }
     }
     reservation.grow_to(bytes.len().saturating_mul(PARSED_FACTOR))?;
     Ok(Body(Arc::new((bytes, reservation))))
