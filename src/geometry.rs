@@ -42,6 +42,7 @@ mod sweep_line;
 #[cfg(test)]
 pub(crate) mod tests;
 mod triangulate;
+mod vectors;
 
 pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;

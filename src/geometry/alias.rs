@@ -35,8 +35,14 @@ impl AliasTable {
 
     #[inline]
     pub fn pick(&self, rng: &mut Rng) -> usize {
+        self.pick_by(rng.next())
+    }
+
+    /// The choice that 64 random bits make.
+    #[inline(always)]
+    pub fn pick_by(&self, bits: u64) -> usize {
         // The high half of the product chooses a column, and the low half is uniform within it.
-        let product = u128::from(rng.next()) * self.columns.len() as u128;
+        let product = u128::from(bits) * self.columns.len() as u128;
         let choice = (product >> 64) as usize;
         let column = self.columns[choice];
         std::hint::select_unpredictable(((product >> 32) as u32) < column.keep, choice, column.other as usize)

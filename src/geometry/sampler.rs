@@ -1,10 +1,14 @@
 //! Uniform random points in a region: a triangle by area, then a point in it.
 
+use super::vectors::with_widest_vectors;
 use super::{AliasTable, Bounds, Point, Precision, Region, Rng, Seed};
 
 /// A region takes floats if this many draws of the first `PROBES` land inside.
 const PROBE_HITS: usize = 4;
 const PROBES: usize = 256;
+
+/// How many points are drawn side by side.
+const RUN: usize = 64;
 
 /// Coordinates under this size round as if they were this large, floats being subnormal not far below.
 const SMALLEST_MAGNITUDE: f64 = 1e-30;
@@ -64,35 +68,63 @@ impl Region {
 impl Sampler<'_> {
     /// Fills `points` with those that `seed` gives, from number `first` on. They are the service's own.
     pub fn fill(&self, seed: Seed, first: u64, points: &mut [Point]) {
-        for (offset, point) in (0..).zip(points) {
-            *point = self.draw(&mut seed.stream(first.wrapping_add(offset)));
+        if let [point] = points {
+            *point = self.draw(&mut seed.stream(first));
+            return;
+        }
+        with_widest_vectors(
+            #[inline(always)]
+            || self.fill_portably(seed, first, points),
+        );
+    }
+
+    /// Takes a run one stage at a time, so that the random numbers vectorise and the cache misses overlap.
+    #[inline(always)]
+    pub(super) fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
+        let (mut bits, mut lows, mut highs, mut triangles) = ([0; RUN], [0.0; RUN], [0.0; RUN], [0; RUN]);
+        for (start, points) in (0u64..).step_by(RUN).zip(points.chunks_mut(RUN)) {
+            let stream = |index: usize| seed.stream(first.wrapping_add(start + index as u64));
+            for index in 0..RUN {
+                (bits[index], [lows[index], highs[index]]) = throw(&mut stream(index));
+            }
+            for (triangle, &bits) in triangles.iter_mut().zip(&bits[..points.len()]) {
+                *triangle = self.region.odds().triangles.pick_by(bits);
+            }
+            for (index, point) in points.iter_mut().enumerate() {
+                let (landed, is_clear) = self.land(triangles[index], [lows[index], highs[index]]);
+                *point = if is_clear { landed } else { self.draw(&mut stream(index)) };
+            }
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn draw(&self, rng: &mut Rng) -> Point {
-        self.try_draw(rng).unwrap_or_else(|| self.draw_again(rng))
-    }
-
-    #[cold]
-    fn draw_again(&self, rng: &mut Rng) -> Point {
-        (1..self.draws).find_map(|_| self.try_draw(rng)).unwrap_or(self.last_resort)
+        (0..self.draws).find_map(|_| self.try_draw(rng)).unwrap_or(self.last_resort)
     }
 
     /// `None` if rounding pushed the point out.
-    #[inline(always)]
+    #[inline]
     fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
-        let odds = self.region.odds();
-        let triangle = odds.triangles.pick(rng);
-        let [a, b, c] = self.region.corners(triangle);
-        // Two cuts of the unit interval leave three pieces, which are uniform weights for the corners.
-        let (u, v) = (rng.unit(), rng.unit());
-        let (low, high) = (lesser(u, v), if u < v { v } else { u });
-        let point = self.precision.round(a + (b - a) * low + (c - a) * (high - low));
-        let clearance = lesser(lesser(low, high - low), 1.0 - high);
-        let is_clear = clearance > self.rounding * f64::from(odds.thinness[triangle]);
+        let (bits, cuts) = throw(rng);
+        let (point, is_clear) = self.land(self.region.odds().triangles.pick_by(bits), cuts);
         (is_clear || self.region.contains_as(point, self.precision)).then_some(point)
     }
+
+    /// The point, and whether it is too far from the triangle's sides for rounding to matter.
+    #[inline(always)]
+    fn land(&self, triangle: usize, [low, high]: [f64; 2]) -> (Point, bool) {
+        let [a, b, c] = self.region.corners(triangle);
+        let point = self.precision.round(a + (b - a) * low + (c - a) * (high - low));
+        let clearance = lesser(lesser(low, high - low), 1.0 - high);
+        (point, clearance > self.rounding * f64::from(self.region.odds().thinness[triangle]))
+    }
+}
+
+/// Bits that pick a triangle, and two cuts of the unit interval, whose three pieces are uniform weights for its corners.
+#[inline(always)]
+fn throw(rng: &mut Rng) -> (u64, [f64; 2]) {
+    let (bits, u, v) = (rng.next(), rng.unit(), rng.unit());
+    (bits, [lesser(u, v), if u < v { v } else { u }])
 }
 
 /// Unlike `f64::min`, one instruction.

@@ -35,7 +35,7 @@ const TRIANGLES_PER_MISS: usize = 4;
 const PROBES_PER_MISS: usize = 8;
 const MOST_PROBES: usize = 1 << 20;
 
-/// A count may be far more than there is room for.
+/// With `min_distance`, a count may be far more than there is room for.
 const FIRST_CAPACITY: usize = 1 << 14;
 
 const STEPS_PER_DART: usize = 4;
@@ -94,7 +94,7 @@ impl<'a> Constraints<'a> {
         mut keep: impl FnMut(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Vec<T>, E> {
-        let mut points = Vec::with_capacity(count.min(FIRST_CAPACITY));
+        let mut points = Vec::with_capacity(if self.min_distance > 0.0 { count.min(FIRST_CAPACITY) } else { count });
         let mut free = FreeArea::new(self, target.area() / count as f64, budget)?;
         let mut patience =
             Patience::new(target.area().min(self.near.map_or(f64::INFINITY, |near| near.radius * near.radius)));
@@ -102,9 +102,14 @@ impl<'a> Constraints<'a> {
         let mut quiver = Quiver::default();
         while points.len() < count {
             budget.spend(STEPS_PER_DART)?;
-            let dart = quiver.next(&target, rng);
-            if free.is_unobstructed(dart, budget)? {
-                if let Some(point) = free.take(dart, &mut keep, budget)? {
+            let (dart, is_free) = quiver.next(&target, |dart| free.is_surely_free(dart), rng);
+            if is_free || free.is_unobstructed(dart, budget)? {
+                let kept = if is_free {
+                    keep(self.precision.round(dart), budget)?
+                } else {
+                    free.take(dart, &mut keep, budget)?
+                };
+                if let Some(point) = kept {
                     points.push(point);
                     patience.renew();
                     allowance += MISSES_PER_HIT;

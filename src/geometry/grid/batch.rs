@@ -2,26 +2,17 @@
 
 use super::{Bits, Grid};
 use crate::geometry::Point;
+use crate::geometry::vectors::with_widest_vectors;
 
 /// A batch is taken in runs that keep the scratch lists in the fastest cache.
 const RUN: usize = 256;
 
 impl Grid {
     pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
-            #[expect(unsafe_code, reason = "a function compiled for more CPU features can be called no other way")]
-            // SAFETY: the features that it is compiled for have just been detected.
-            return unsafe { self.contains_all_with_avx2(points, inside) };
-        }
-        self.contains_all_portably(points, inside);
-    }
-
-    /// The same source, so the same operations in the same order, and the same answers.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi2,popcnt")]
-    fn contains_all_with_avx2(&self, points: &[Point], inside: &mut [bool]) {
-        self.contains_all_portably(points, inside);
+        with_widest_vectors(
+            #[inline(always)]
+            || self.contains_all_portably(points, inside),
+        );
     }
 
     /// Finds the cells in a loop that vectorises, answers for the clear ones without a branch, then

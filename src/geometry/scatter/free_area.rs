@@ -24,6 +24,14 @@ impl<'a> FreeArea<'a> {
         })
     }
 
+    /// Whether a dart needs no further test, now or later: the margin is the only constraint, and it is well clear.
+    #[inline]
+    pub fn is_surely_free(&self, dart: Point) -> bool {
+        let Constraints { margin, near, precision, .. } = self.constraints;
+        let has_only_margin = near.is_none() && self.avoid.is_none() && self.spacings.is_empty();
+        has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(dart, precision))
+    }
+
     /// Whether a dart, before any rounding, is outside every obstacle.
     #[inline]
     pub fn is_unobstructed(&self, dart: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
@@ -38,12 +46,8 @@ impl<'a> FreeArea<'a> {
         keep: impl FnOnce(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Option<T>, E> {
-        let Constraints { region, margin, near, precision, .. } = self.constraints;
+        let Constraints { region, precision, .. } = self.constraints;
         let point = precision.round(dart);
-        let has_only_margin = near.is_none() && self.avoid.is_none() && self.spacings.is_empty();
-        if has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(dart, precision)) {
-            return keep(point, budget);
-        }
         let readings = precision.readings(point);
         let is_free = match precision {
             Precision::F64 => region.contains(point),

@@ -38,19 +38,24 @@ impl Target<'_> {
 #[derive(Default)]
 pub(super) struct Quiver {
     darts: [Point; MOST_DARTS],
+    are_free: [bool; MOST_DARTS],
     left: usize,
     batch: usize,
 }
 
 impl Quiver {
+    /// A dart, and what `is_free` said of it when it was drawn.
     #[inline]
-    pub fn next(&mut self, target: &Target, rng: &mut Rng) -> Point {
+    pub fn next(&mut self, target: &Target, is_free: impl Fn(Point) -> bool, rng: &mut Rng) -> (Point, bool) {
         if self.left == 0 {
             self.batch = (2 * self.batch).clamp(1, MOST_DARTS);
             self.darts[..self.batch].fill_with(|| target.draw(rng));
+            for (slot, &dart) in self.are_free.iter_mut().zip(&self.darts[..self.batch]) {
+                *slot = is_free(dart);
+            }
             self.left = self.batch;
         }
         self.left -= 1;
-        self.darts[self.left]
+        (self.darts[self.left], self.are_free[self.left])
     }
 }

@@ -153,6 +153,18 @@ fn every_sample_is_inside_in_both_precisions() {
 }
 
 #[test]
+fn a_batch_of_samples_is_the_same_as_single_draws() {
+    each_region("batch", 160, |_, region, _| {
+        for sampler in [Precision::F64, Precision::F32].into_iter().filter_map(|precision| region.sampler(precision)) {
+            let (seed, mut batches) = (Seed::from_text("batch"), [[Point::default(); 150]; 2]);
+            sampler.fill(seed, 7, &mut batches[0]);
+            sampler.fill_portably(seed, 7, &mut batches[1]);
+            assert_eq!(batches, [std::array::from_fn(|index| sampler.draw(&mut seed.stream(7 + index as u64))); 2]);
+        }
+    });
+}
+
+#[test]
 fn the_nearest_edge_and_triangle_match_a_loop_over_all() {
     each_region("nearest", 200, |_, region, rng| {
         let (point, budget) = (somewhere_near(region, rng), &mut Budget::unlimited());
