@@ -92,7 +92,7 @@ pub fn scaling(report: &mut Report) -> Result<()> {
                 runs.push(measure(file, objects).context(template.format)?);
             }
         }
-        let units: [(_, fn(f64) -> Figure); 2] = [("time", Figure::Seconds), ("peak memory", Figure::Bytes)];
+        let units = [("time", Figure::Seconds as fn(f64) -> Figure), ("peak memory", Figure::Bytes)];
         for (index, (what, unit)) in units.into_iter().enumerate() {
             let costs = runs.each_ref().map(|runs| median(runs.iter().map(|run| run[index]).collect()));
             let step = usize::from(costs[2] / costs[1] > costs[1] / costs[0]);
