@@ -4,10 +4,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::{KEY, LOAD_CORE, Server, pinned};
 
-/// The rate of `GET path` over 64 connections, for two seconds. Any refusal is an error.
+/// Two servers take many short turns, since a shared machine's speed drifts within seconds.
+pub const LOAD_TURNS: usize = 21;
+
+/// The rate of `GET path` over 64 connections, for a second. Any refusal is an error.
 pub fn requests_a_second(server: &Server, path: &str) -> Result<f64> {
     let output = pinned(LOAD_CORE, "wrk")
-        .args(["-t1", "-c64", "-d2s", "-H", &format!("Authorization: Bearer {KEY}")])
+        .args(["-t1", "-c64", "-d1s", "-H", &format!("Authorization: Bearer {KEY}")])
         .arg(format!("http://{}{path}", server.address))
         .output()?;
     ensure!(output.status.success(), "wrk failed: {}", String::from_utf8_lossy(&output.stderr));

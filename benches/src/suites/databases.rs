@@ -11,7 +11,7 @@ use crate::harness::{
 };
 
 const MILLION: usize = 1_000_000;
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 61;
 
 fn put(client: &mut Client, ring: &[Point]) -> Result<()> {
     client.json("PUT", "/zones/zone", &json!({"polygon": shapes::to_json(ring)})).map(drop)
@@ -55,7 +55,7 @@ pub fn single_queries(report: &mut Report) -> Result<()> {
     let sample =
         ("/zones/zone/sample?n=1".to_owned(), "SELECT ST_GeneratePoints(geom, 1) FROM zones WHERE id = 1;".to_owned());
     for (work, (path, sql)) in [("`GET contains`", contains(inside)), ("`GET sample?n=1`", sample)] {
-        let ours = median((0..3).map(|_| requests_a_second(&server, &path)).collect::<Result<_>>()?);
+        let ours = median((0..7).map(|_| requests_a_second(&server, &path)).collect::<Result<_>>()?);
         let work = format!("{work}, requests a second: {name}");
         report.row(&work, PerSecond(ours), "PostGIS, prepared", PerSecond(postgis.rate(&sql)?), Target::Faster(5.0));
     }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
 use crate::harness::{
-    Client, Figure, Report, SERVER_CORE, Server, Target, median, p99, pinned, requests_a_second, seconds, shapes,
+    Client, Figure, LOAD_TURNS, Report, SERVER_CORE, Server, Target, median, p99, pinned, requests_a_second, seconds,
+    shapes,
 };
 
 const CONTAINS: &str = "/zones/zone/contains?x=12.345678&y=-23.456789";
@@ -44,7 +45,7 @@ pub fn throughput(report: &mut Report) -> Result<()> {
     let bare = Server::spawn(pinned(SERVER_CORE, program).arg(address.to_string()), address)?;
     for (work, path) in [("`GET contains`", CONTAINS), ("`GET sample?n=1`", SAMPLE)] {
         let (mut our_rates, mut bare_rates) = (Vec::new(), Vec::new());
-        for _ in 0..ROUNDS {
+        for _ in 0..LOAD_TURNS {
             our_rates.push(requests_a_second(&ours, path)?);
             bare_rates.push(requests_a_second(&bare, path)?);
         }
