@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::export::Original;
+use super::json::Items;
 use super::level::Collector;
 use super::references::{Reason, excerpt};
 use super::{invalid_file, json, skippable};
@@ -31,9 +32,9 @@ struct Object<'a> {
     #[serde(borrow, alias = "Geometry")]
     geometry: Option<&'a RawValue>,
     #[serde(borrow, alias = "Geometries")]
-    geometries: Option<Vec<&'a RawValue>>,
+    geometries: Option<Items<'a>>,
     #[serde(borrow, alias = "Features")]
-    features: Option<Vec<&'a RawValue>>,
+    features: Option<Items<'a>>,
     #[serde(borrow)]
     zonekeeper: Option<Original<'a>>,
 }
@@ -53,11 +54,11 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
         let features = match json::parse_part::<Object>(value) {
             _ if value.get().starts_with('[') => json::parse_part(value).map_err(invalid_file)?,
             Ok(Object { features: Some(features), .. }) => features,
-            Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => vec![value],
+            Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => Items(vec![value]),
             Ok(_) => return Err(invalid_file("the file is not GeoJSON: it has no features, and is no geometry")),
             Err(reason) => return Err(invalid_file(format!("the file is not GeoJSON: {reason}"))),
         };
-        for feature in features {
+        for feature in features.0 {
             count += 1;
             add(feature, format!("feature {count}"), out)?;
         }
@@ -141,7 +142,7 @@ impl Parts {
             Err(reason) => return Ok(Err(reason)),
         };
         if object.is("GeometryCollection") {
-            for member in object.geometries.unwrap_or_default() {
+            for member in object.geometries.unwrap_or_default().0 {
                 if let Err(reason) = self.gather(member, depth + 1, limits)? {
                     return Ok(Err(reason));
                 }

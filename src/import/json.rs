@@ -1,6 +1,8 @@
 //! JSON in files that other programs write: unknown members are ignored, and a fault in the syntax has a line.
 
-use serde::Deserialize;
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, SeqAccess};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -11,6 +13,37 @@ use crate::limits::Limit;
 
 /// Far above the limit on a zone's properties, which are checked later. Parsed JSON is many times its text.
 const PROPERTY_TEXT: Limit = Limit::fixed(4 << 20, "bytes in an object's properties");
+
+/// Twice the default limit on zones. A body could hold ten times as many, and listing them would take half a gigabyte.
+const MOST_ITEMS: usize = 2_000_000;
+
+/// The items of a list, each still to be read.
+#[derive(Default)]
+pub struct Items<'a>(pub Vec<&'a RawValue>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Items<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> de::Visitor<'de> for Items<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element()? {
+            if self.0.len() == MOST_ITEMS {
+                return Err(de::Error::custom(format_args!("a list has more than {MOST_ITEMS} items; split the file")));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
 
 /// A whole file.
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {

@@ -9,7 +9,7 @@ use super::{Grid, Kind, Layer, Map, Object};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::invalid_file;
-use crate::import::json::{parse, parse_part, parse_properties};
+use crate::import::json::{Items, parse, parse_part, parse_properties};
 use crate::import::level::Properties;
 
 /// A map, group or layer. Children stay unparsed until their turn, so that one at a time is in memory.
@@ -21,11 +21,11 @@ struct Branch<'a> {
     offsetx: f64,
     offsety: f64,
     #[serde(borrow)]
-    layers: Vec<&'a RawValue>,
+    layers: Items<'a>,
     #[serde(borrow)]
-    objects: Vec<&'a RawValue>,
+    objects: Items<'a>,
     #[serde(borrow)]
-    tilesets: Vec<&'a RawValue>,
+    tilesets: Items<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,13 +68,13 @@ struct Vertex {
 pub fn read_map(text: &str, map: &mut Map) -> Result<()> {
     map.set_grid(&parse::<Grid>(text)?)?;
     let root: Branch = parse(text)?;
-    for tileset in &root.tilesets {
+    for tileset in &root.tilesets.0 {
         map.out.spend(tileset.get().len())?;
         if tileset.get().contains("\"objectgroup\"") {
             map.skip_tile_shapes(&parse_part::<Label>(tileset).unwrap_or_default().name)?;
         }
     }
-    read_layers(&root.layers, map)
+    read_layers(&root.layers.0, map)
 }
 
 pub fn read_template(text: &str) -> Result<Object> {
@@ -92,8 +92,8 @@ fn read_layers(layers: &[&RawValue], map: &mut Map) -> Result<()> {
         let Branch { name, class, offsetx, offsety, layers, objects, .. } =
             parse_part(layer).map_err(|reason| invalid_file(format!("a layer cannot be read: {reason}")))?;
         map.enter(Layer { name, class, offset: Point::new(offsetx, offsety) })?;
-        read_layers(&layers, map)?;
-        for object in objects {
+        read_layers(&layers.0, map)?;
+        for object in objects.0 {
             map.add(read_object(object)?)?;
         }
         map.leave();

@@ -150,3 +150,11 @@ fn a_prefab_that_contains_itself_is_refused() {
     let failure = import(&app, &path, &[]).unwrap_err();
     assert!(failure.contains("cycle: Camp.prefab → Camp.prefab"), "{failure}");
 }
+
+#[test]
+fn a_list_too_long_to_hold_is_refused() {
+    let items = vec!["{}"; 2_000_001].join(",");
+    let app = TestApp::start();
+    assert_refused(&app, format!(r#"{{"type":"FeatureCollection","features":[{items}]}}"#), &["2000000 items"]);
+    assert_refused(&app, format!(r#"{{"type":"map","tiledversion":"1.10","layers":[{items}]}}"#), &["2000000 items"]);
+}
