@@ -3566,6 +3566,8 @@ components:
         required:
         - zones
         properties:
+          world:
+            $ref: '#/components/schemas/WorldName'
           zones:
             type: array
             items:

@@ -2,7 +2,6 @@
 
 mod cache;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use cache::{AreaCache, Key, Weigh};
@@ -59,11 +58,10 @@ impl Parts {
         Self::new(atlas, zone.world().as_str(), vec![zone], Some(zone), spec, budget)
     }
 
-    /// The zones with any of `tags`, or all if there are none. One of them may have an excluded tag too.
-    pub fn of_tags(atlas: &Atlas, world: &str, tags: &[String], spec: &AreaSpec, budget: &mut Budget) -> Result<Self> {
+    /// The zones that `tags` admit. One of them may have an excluded tag too.
+    pub fn of_tags(atlas: &Atlas, world: &str, tags: &Tags, spec: &AreaSpec, budget: &mut Budget) -> Result<Self> {
         let zones = match atlas.world(world) {
-            Some(world) if tags.is_empty() => gather(world.zones_after(None), budget)?,
-            Some(world) => gather(with_any(world, tags, budget)?, budget)?,
+            Some(world) => gather(world.select(tags, None, budget)?, budget)?,
             None => Vec::new(),
         };
         Self::new(atlas, world, zones, None, spec, budget)
@@ -81,8 +79,8 @@ impl Parts {
         let included = regions_by_id(zones);
         let bounds = bounds_of(&included);
         let mut excluded = match atlas.world(world) {
-            Some(world) => tagged_near(world, &spec.exclude_tag, bounds, budget)?,
-            None => Vec::new(),
+            Some(world) if !spec.exclude_tag.is_empty() => tagged_near(world, &spec.exclude_tag, bounds, budget)?,
+            _ => Vec::new(),
         };
         excluded.retain(|zone| spared_by_tags.is_none_or(|spared| spared.id() != zone.id()));
         for id in &spec.exclude {
@@ -157,17 +155,6 @@ fn bytes_with_indexes(region: &Region) -> usize {
     size_of::<Region>() + region.heap_bytes() + INDEX_BYTES_PER_VERTEX * region.outline().vertices().len()
 }
 
-/// A zone with several of the tags comes several times.
-fn with_any<'a>(
-    world: &'a World,
-    tags: &[String],
-    budget: &mut Budget,
-) -> Result<impl Iterator<Item = &'a Arc<Zone>> + use<'a>> {
-    budget.spend(STEPS_PER_ZONE * tags.len())?;
-    let tags: BTreeSet<String> = tags.iter().cloned().collect();
-    Ok(tags.into_iter().flat_map(|tag| world.tagged(&tag, None)))
-}
-
 /// At least those zones with any of `tags` that reach into `bounds`.
 fn tagged_near<'a>(
     world: &'a World,
@@ -175,11 +162,12 @@ fn tagged_near<'a>(
     bounds: Bounds,
     budget: &mut Budget,
 ) -> Result<Vec<&'a Arc<Zone>>> {
-    let few = gather(with_any(world, tags, budget)?.take(FEW_TAGGED), budget)?;
+    let tags = Tags::any_of(tags.to_vec());
+    let few = gather(world.select(&tags, None, budget)?.take(FEW_TAGGED), budget)?;
     if few.len() < FEW_TAGGED {
         return Ok(few);
     }
-    let (tags, mut near) = (Tags::any_of(tags.to_vec()), Vec::new());
+    let mut near = Vec::new();
     for zone in world.overlapping(bounds, budget)? {
         if tags.admit(zone, budget)? {
             budget.spend(STEPS_PER_ZONE)?;

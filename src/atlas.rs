@@ -7,15 +7,18 @@ mod directory;
 mod index;
 mod lists;
 mod locate;
+mod tags;
 mod transitions;
 mod world;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use self::directory::Directory;
-use self::index::Index;
 pub use self::lists::Lists;
-pub use self::locate::{Tags, locate_order};
+pub use self::locate::locate_order;
+pub use self::tags::Tags;
 pub use self::transitions::{Move, Tracker, Transition};
 pub use self::world::World;
 use crate::error::{Code, Error, Result};
@@ -43,7 +46,7 @@ pub struct Totals {
 
 impl Totals {
     fn exchange(&mut self, added: Option<&Zone>, removed: Option<&Zone>) {
-        let size = |zone: &Zone| [1, zone.region().outline().vertices().len(), zone.definition_json().len()];
+        let size = |zone: &Zone| [1, zone.vertex_count(), zone.definition_json().len()];
         let [added, removed] = [added, removed].map(|zone| zone.map(size).unwrap_or_default());
         for (at, total) in [&mut self.zones, &mut self.vertices, &mut self.bytes].into_iter().enumerate() {
             *total = *total + added[at] - removed[at];
@@ -52,18 +55,9 @@ impl Totals {
 }
 
 impl Atlas {
-    /// The same as inserting each of `zones` into an empty atlas, but quicker.
     pub fn from_zones(zones: impl IntoIterator<Item = Arc<Zone>>) -> Self {
         let mut atlas = Self::default();
-        let mut worlds = std::collections::HashMap::new();
-        for zone in zones {
-            let replaced = worlds.entry(zone.world().clone()).or_insert_with(|| World::around(&zone)).file(&zone);
-            atlas.totals.exchange(Some(&zone), replaced.as_deref());
-        }
-        for (name, mut world) in worlds {
-            world.index = Index::new(world.zones_after(None).cloned());
-            atlas.worlds.insert(&name, Arc::new(world));
-        }
+        atlas.insert_all(zones);
         atlas
     }
 
@@ -101,14 +95,16 @@ impl Atlas {
         self.get(world, id).ok_or_else(|| self.not_found(world, id))
     }
 
-    /// Adds `zone` to its world, which takes on its plane, and returns the zone that it replaces.
-    pub fn insert(&mut self, zone: Arc<Zone>) -> Option<Arc<Zone>> {
-        if self.world(zone.world().as_str()).is_none() {
-            self.worlds.insert(zone.world(), Arc::new(World::around(&zone)));
+    /// Adds each of `zones` to its world, which takes on its plane, in place of any zone with its id.
+    pub fn insert_all(&mut self, zones: impl IntoIterator<Item = Arc<Zone>>) {
+        for (name, zones) in zones.into_iter().into_group_map_by(|zone| zone.world().clone()) {
+            if let (None, Some(first)) = (self.world(name.as_str()), zones.first()) {
+                self.worlds.insert(&name, Arc::new(World::around(first)));
+            }
+            if let Some(world) = self.worlds.get_mut(name.as_str()) {
+                Arc::make_mut(world).insert_all(zones, |zone, replaced| self.totals.exchange(Some(zone), replaced));
+            }
         }
-        let replaced = Arc::make_mut(self.worlds.get_mut(zone.world().as_str())?).insert(zone.clone());
-        self.totals.exchange(Some(&zone), replaced.as_deref());
-        replaced
     }
 
     pub fn remove(&mut self, world: &str, id: &str) -> Option<Arc<Zone>> {

@@ -10,6 +10,7 @@ mod flags;
 mod importing;
 mod jobs;
 mod keys;
+mod lanes;
 mod listener;
 mod memory;
 mod metrics;

@@ -6,6 +6,7 @@
 
 mod caps;
 mod cursor;
+mod decimal;
 mod fault;
 mod field;
 mod json;
@@ -28,7 +29,7 @@ pub use position::{Position, Spelling};
 pub use query::{from_query, parameter};
 pub use ring::{GeoJsonRing, Ring};
 pub use seed::SeedText;
-pub use text::text;
+pub use text::{decode, text};
 
 use crate::error::Result;
 use crate::limits::Limits;

@@ -4,6 +4,7 @@ mod encode;
 #[cfg(feature = "internals")]
 pub mod measured;
 mod seeding;
+mod text;
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ pub use seeding::Seeding;
 
 use crate::atlas::{Tags, World};
 use crate::error::Result;
-use crate::geometry::{Budget, Constraints, Point, Precision, Region, Seed};
+use crate::geometry::{Budget, Constraints, Exhausted, Point, Precision, Region, Seed};
 use crate::limits::Limit;
 use crate::zone::{Place, Zone};
 
@@ -23,6 +24,8 @@ const STEPS_PER_POINT: usize = 2;
 pub enum Sample {
     /// Drawn as they are sent, so that they take no memory.
     Streamed { region: Arc<Region>, height: Option<f64>, count: usize },
+    /// From a zone that does not slope, in half the memory.
+    Level { points: Vec<Point>, height: Option<f64> },
     /// `zones` has the zone of each place, or is empty if the reply names none.
     Drawn { places: Vec<Place>, zones: Vec<Arc<Zone>> },
 }
@@ -43,9 +46,9 @@ impl Sample {
 
     /// Points from the whole of a level zone. `None` if it slopes, or if few or no points of the precision fit it.
     pub fn streamed(zone: &Zone, order: Order) -> Option<Self> {
-        zone.region().sampler(order.precision).filter(|_| !zone.is_sloped())?;
-        let place = rounded_place(zone, Point::default(), order.precision, &mut Budget::unlimited()).ok()??;
-        Some(Self::Streamed { region: zone.region().clone(), height: place.height, count: order.count })
+        zone.region().sampler(order.precision)?;
+        let height = level_height(zone, order.precision)?;
+        Some(Self::Streamed { region: zone.region().clone(), height, count: order.count })
     }
 
     /// Points from the whole of any zone. In the plane, they are those of [`Self::streamed`].
@@ -62,6 +65,10 @@ impl Sample {
 
     /// Points of `zone` that meet `constraints`, whose region is some or all of it.
     pub fn of_zone(zone: &Zone, constraints: Constraints, order: Order, budget: &mut Budget) -> Result<Self> {
+        if let Some(height) = level_height(zone, order.precision) {
+            let keep = |point, _: &mut Budget| Ok::<_, Exhausted>(Some(point));
+            return Ok(Self::Level { points: constraints.scatter(order.count, order.seed, keep, budget)?, height });
+        }
         let keep = |point, budget: &mut Budget| rounded_place(zone, point, order.precision, budget);
         Ok(Self::Drawn { places: constraints.scatter(order.count, order.seed, keep, budget)?, zones: Vec::new() })
     }
@@ -90,12 +97,26 @@ impl Sample {
         Ok(Self::Drawn { places, zones })
     }
 
+    fn has_any_height(&self) -> bool {
+        match self {
+            Self::Streamed { height, .. } | Self::Level { height, .. } => height.is_some(),
+            Self::Drawn { places, .. } => places.iter().any(|place| place.height.is_some()),
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Streamed { count, .. } => *count,
+            Self::Level { points, .. } => points.len(),
             Self::Drawn { places, .. } => places.len(),
         }
     }
+}
+
+/// The height, if any, of every point of the zone. `None` if it slopes, or has no height of `precision`.
+fn level_height(zone: &Zone, precision: Precision) -> Option<Option<f64>> {
+    let anywhere = (!zone.is_sloped()).then_some(Point::default())?;
+    Some(rounded_place(zone, anywhere, precision, &mut Budget::unlimited()).ok()??.height)
 }
 
 /// `point` with its height, or `None` if the zone's range of heights is too narrow to hold a number of `precision`.

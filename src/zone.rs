@@ -31,7 +31,7 @@ pub use transform::{Scale, Transform, direction};
 use self::ground::Ground;
 use self::surface::Surface;
 use crate::error::Result;
-use crate::geometry::{Budget, Location, Point, Region};
+use crate::geometry::{Budget, Location, Point, Region, prefetch};
 
 /// A compiled definition, in world coordinates. It never changes, and is cheap to clone.
 #[derive(Clone)]
@@ -40,11 +40,13 @@ pub struct Zone {
     revision: u64,
 }
 
+/// In this order, so that what `locate` reads lies together.
+#[repr(C)]
 struct Compiled {
-    ground: Ground,
-    id: ZoneId,
-    world: WorldName,
     priority: i64,
+    id: ZoneId,
+    ground: Ground,
+    world: WorldName,
     tags: Box<[String]>,
     name: Option<Box<str>>,
     source: Option<Box<str>>,
@@ -120,6 +122,13 @@ impl Zone {
         let members = self.definition_json().strip_suffix('}').unwrap_or_default();
         let properties = members.get(members.len().saturating_sub(self.compiled.properties_length)..);
         properties.filter(|json| !json.is_empty()).unwrap_or("{}")
+    }
+
+    /// Starts to fetch what it takes to rank the zone.
+    #[inline]
+    pub fn prefetch_rank(&self) {
+        prefetch(&self.compiled.priority);
+        self.region().prefetch_area();
     }
 
     pub fn locate(&self, place: Place) -> Location {

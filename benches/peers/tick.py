@@ -44,7 +44,7 @@ def ways(zones: NDArray[np.object_], capacity: int) -> list[Way]:
 
 
 def answer(job: dict[str, Any]) -> dict[str, Any]:
-    """The time of the fastest way over the ticks, and the pairs that it finds in the first."""
+    """The time of the job's way, or else the fastest, over the ticks, and the pairs that it finds in the first."""
     zones = np.asarray(shapely.polygons(job["rings"]))
     shapely.prepare(zones)
     ticks = [np.array(points) for points in job["ticks"]]
@@ -54,8 +54,9 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
         return median_seconds(partial(next, stream), len(ticks))
 
     every_way = [way for capacity in NODE_CAPACITIES for way in ways(zones, capacity)]
-    best, way = min(((seconds(way), way) for way in every_way), key=lambda timed: timed[0])
-    return {"seconds": best, "pairs": np.column_stack(way(ticks[0])).tolist()}
+    tried = [job["way"]] if "way" in job else range(len(every_way))
+    best, way = min((seconds(every_way[way]), way) for way in tried)
+    return {"seconds": best, "way": way, "pairs": np.column_stack(every_way[way](ticks[0])).tolist()}
 
 
 if __name__ == "__main__":

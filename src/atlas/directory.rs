@@ -54,6 +54,11 @@ impl<K: Borrow<str> + Clone + Hash + Ord, V: Clone> Directory<K, V> {
         Some(removed)
     }
 
+    /// In no particular order.
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.values.values()
+    }
+
     /// The values in order of name, starting after `name` if one is given.
     pub fn after<'a>(&'a self, name: Option<&str>) -> impl Iterator<Item = &'a V> + use<'a, K, V> {
         let start = name.map_or(Bound::Unbounded, Bound::Excluded);

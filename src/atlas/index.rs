@@ -10,14 +10,14 @@ mod sieve;
 
 use std::sync::Arc;
 
-use self::node::{Child, Entry, Node, parents};
-use self::sieve::{Mask, WIDTH};
+use self::node::{Child, Entry, parents};
+use self::sieve::{Mask, SCRIBBLE, rank};
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget};
+use crate::geometry::{Bounds, Budget, prefetch, with_widest_vectors};
 use crate::zone::{Place, Zone};
 
 /// The steps of work that it takes to test one node's boxes.
-const NODE_STEPS: usize = 2;
+const NODE_STEPS: usize = 3;
 
 /// How many searches go down a level together: enough for their cache misses to overlap, and few enough that what
 /// they fetch is still there when it is used.
@@ -25,6 +25,9 @@ const WAVE: usize = 128;
 
 /// The position of a place, and a zone whose bounds may hold it.
 pub type Candidate<'a> = (usize, &'a Arc<Zone>);
+
+/// The position of a place, and a node or a zone that its search has reached.
+type Reach<'a> = (usize, &'a Child);
 
 #[derive(Clone, Default)]
 pub struct Index {
@@ -87,12 +90,19 @@ impl Index {
         budget: &mut Budget,
         mut visit: impl FnMut(&mut Vec<Candidate<'a>>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
-        let Some(root) = self.root.as_ref().and_then(|root| root.child.node()) else { return Ok(()) };
-        let mut wave = Vec::with_capacity(WAVE.min(places.len()));
+        let Some(Entry { child: root, .. }) = &self.root else { return Ok(()) };
+        let height = std::iter::successors(root.node(), |node| node.children[0].node()).count();
+        let (mut wave, mut levels, mut zones) = (Vec::new(), vec![Vec::new(); height], Vec::new());
+        let mut visit = |reached: &[Reach<'a>], budget: &mut Budget| {
+            let candidate = |&(at, child): &Reach<'a>| Some((at, child.zone().inspect(|&zone| prefetch(&**zone))?));
+            zones.clear();
+            zones.extend(reached.iter().filter_map(candidate));
+            visit(&mut zones, budget)
+        };
         for first in (0..places.len()).step_by(WAVE) {
             wave.clear();
-            wave.extend((first..places.len()).take(WAVE).map(|at| (at, root)));
-            descend(&wave, places, budget, &mut visit)?;
+            wave.extend((first..places.len().min(first + WAVE)).map(|at| (at, root)));
+            descend(&wave, &mut levels, places, budget, &mut visit)?;
         }
         Ok(())
     }
@@ -108,40 +118,59 @@ fn search<'a>(
     budget.spend(NODE_STEPS)?;
     match child {
         Child::Zone(zone) => visit(zone, budget),
-        Child::Node(node) => node
-            .sieve
-            .touching(query)
-            .positions()
-            .filter(|&at| keep(node.labels[at].1))
-            .filter_map(|at| node.children[at].as_ref())
-            .try_for_each(|child| search(child, query, keep, budget, visit)),
+        Child::Node(node) => {
+            let mut touched = node.sieve.touching(query).positions().filter(|&at| keep(node.labels[at].1));
+            touched.try_for_each(|at| search(&node.children[at], query, keep, budget, visit))
+        }
+        Child::Vacant => Ok(()),
     }
 }
 
-/// Takes searches that have all reached the same level one level further.
+/// Takes searches that have all reached the same level down to the zones. `levels` is room to work in, for each.
 fn descend<'a>(
-    wave: &[(usize, &'a Node)],
+    searches: &[Reach<'a>],
+    levels: &mut [Vec<Reach<'a>>],
     places: &[Place],
     budget: &mut Budget,
-    visit: &mut impl FnMut(&mut Vec<Candidate<'a>>, &mut Budget) -> Result<()>,
+    visit: &mut impl FnMut(&[Reach<'a>], &mut Budget) -> Result<()>,
 ) -> Result<()> {
-    budget.spend(wave.len() * NODE_STEPS)?;
-    // Each pass is free of branches that depend on what it loads, so that its cache misses overlap.
-    let mut masks = [Mask::default(); WAVE];
-    for (mask, &(at, node)) in masks.iter_mut().zip(wave) {
-        *mask = node.sieve.touching(Bounds { min: places[at].point, max: places[at].point });
+    let Some((room, lower)) = levels.split_first_mut() else { return visit(searches, budget) };
+    searches.chunks(WAVE).try_for_each(|wave| {
+        budget.spend(wave.len() * NODE_STEPS)?;
+        let count = with_widest_vectors(
+            #[inline(always)]
+            || fan_out(wave, places, room),
+        );
+        descend(&room[..count], lower, places, budget, visit)
+    })
+}
+
+/// Lists in `room` the children that each search goes on to, and counts them.
+#[inline(always)]
+fn fan_out<'a>(wave: &[Reach<'a>], places: &[Place], room: &mut Vec<Reach<'a>>) -> usize {
+    // Each pass is short, and has no branch to guess wrong, so that the searches and their cache misses overlap.
+    let mut offsets = [[0.0; 2]; WAVE];
+    for (offset, &(at, child)) in offsets.iter_mut().zip(wave) {
+        let Child::Node(node) = child else { continue };
+        *offset = node.sieve.offset_of(places[at].point);
     }
-    let mut slots = [0; WAVE * WIDTH + 1];
-    let children = Mask::list(&masks[..wave.len()], &mut slots).iter().map(|&slot| {
-        let (at, node) = wave[usize::from(slot) / WIDTH];
-        (at, node.children[usize::from(slot) % WIDTH].as_ref())
-    });
-    if wave.first().is_some_and(|(_, node)| node.is_leaf()) {
-        let mut zones = Vec::with_capacity(children.len());
-        zones.extend(children.filter_map(|(at, child)| Some((at, child?.zone()?))));
-        return visit(&mut zones, budget);
+    let mut ranks = [[0; 2]; WAVE];
+    for (slot, &offset) in ranks.as_flattened_mut().iter_mut().zip(offsets[..wave.len()].as_flattened()) {
+        *slot = rank(offset);
     }
-    let mut below = Vec::with_capacity(children.len());
-    below.extend(children.filter_map(|(at, child)| Some((at, child?.node()?))));
-    below.chunks(WAVE).try_for_each(|wave| descend(wave, places, budget, visit))
+    let (mut masks, mut total) = ([Mask::default(); WAVE], 0);
+    for ((mask, &[x, y]), (_, child)) in masks.iter_mut().zip(&ranks).zip(wave) {
+        let Child::Node(node) = child else { continue };
+        *mask = node.sieve.touching_ranks([x, y, x, y]);
+        total += mask.count();
+    }
+    room.resize(room.len().max(total + SCRIBBLE), (0, &Child::Vacant));
+    let (room, mut count) = (&mut room[..], 0);
+    for (mask, &(at, child)) in masks.iter().zip(wave) {
+        let Child::Node(node) = child else { continue };
+        let children = &node.children;
+        mask.list(&mut room[count..], |position| (at, &children[position]));
+        count += mask.count();
+    }
+    count
 }

@@ -1,12 +1,12 @@
 //! Which zones hold each of many points.
 
 use std::cmp::Ordering;
-use std::hint::black_box;
 use std::sync::Arc;
 
-use super::{Lists, World};
+use super::index::Candidate;
+use super::{Lists, Tags, World};
 use crate::error::Result;
-use crate::geometry::{Budget, Region};
+use crate::geometry::{Budget, PairTester};
 use crate::limits::Limit;
 use crate::zone::{Place, Zone};
 
@@ -15,25 +15,6 @@ use crate::zone::{Place, Zone};
 pub fn locate_order(one: &Zone, other: &Zone) -> Ordering {
     let by_area = || one.region().area().total_cmp(&other.region().area());
     other.priority().cmp(&one.priority()).then_with(by_area).then_with(|| one.id().cmp(other.id()))
-}
-
-/// The zones that a question is about: those with any of these tags, or all if there are none.
-#[derive(Clone, Default)]
-pub struct Tags(Vec<String>);
-
-impl Tags {
-    pub fn any_of(mut tags: Vec<String>) -> Self {
-        tags.sort_unstable();
-        tags.dedup();
-        Self(tags)
-    }
-
-    #[inline]
-    pub fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
-        let Some(depth) = self.0.len().checked_ilog2() else { return Ok(true) };
-        budget.spend(zone.tags().len() * (1 + depth as usize))?;
-        Ok(zone.tags().iter().any(|tag| self.0.binary_search_by(|wanted| wanted.as_str().cmp(tag)).is_ok()))
-    }
 }
 
 /// Puts `zones` in [`locate_order`].
@@ -63,79 +44,95 @@ impl World {
         ids: &Limit,
         budget: &mut Budget,
     ) -> Result<Lists<&Arc<Zone>>> {
-        let mut found = Found { lists: Lists::with_capacity(places.len()), most, last_kept: None };
-        let mut inside = Vec::new();
+        let mut found = Found::new(places.len(), most, ids);
+        let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
-            if found.last_kept.is_some() {
-                candidates.retain(|&(at, zone)| found.has_room_for(at, zone));
+            if let Some(last) = found.last_kept {
+                candidates.retain(|&(at, zone)| at > found.open || locate_order(zone, last).is_lt());
             }
-            inside.resize(candidates.len(), false);
-            Region::contains_pairs(candidates, |&(at, zone)| (zone.region(), places[at].point), &mut inside, budget)?;
+            let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), places[at].point));
+            let inside = tester.contain(pairs, budget)?;
 
             // Whether a candidate is inside is a toss-up, so they are sifted without a branch.
-            let mut count = 0;
+            let (candidates, mut count) = (&mut candidates[..], 0);
             for (index, &inside) in inside.iter().enumerate() {
                 candidates[count] = candidates[index];
                 count += usize::from(inside);
             }
-            // Fetches together what sorting the zones and naming them would otherwise wait for one by one.
-            for (_, zone) in &candidates[..count] {
-                black_box((zone.region().area(), zone.id().as_str().bytes().next()));
+            let mut admitted = 0;
+            for index in 0..count {
+                let (at, zone) = candidates[index];
+                zone.prefetch_rank();
+                candidates[admitted] = (at, zone);
+                admitted += usize::from(zone.height().admits(places[at].height) && tags.admit(zone, budget)?);
             }
-            for &(at, zone) in &candidates[..count] {
-                if zone.height().admits(places[at].height) && tags.admit(zone, budget)? {
-                    found.advance_to(at, ids, budget)?;
-                    found.add(zone, budget)?;
-                }
-            }
-            Ok(())
+            found.add(&candidates[..admitted], budget)
         })?;
-        found.advance_to(places.len(), ids, budget)?;
+        found.close_until(places.len(), budget)?;
         Ok(found.lists)
     }
 }
 
-/// The answers so far. The open list is that of the place being worked on.
-struct Found<'a> {
+/// The answers so far.
+struct Found<'a, 'l> {
+    /// From `open` on, a place has the length of its list where the end of it belongs.
     lists: Lists<&'a Arc<Zone>>,
+    /// The first place that may yet get more zones.
+    open: usize,
     most: usize,
-    /// Set once the open list has been cut short: no zone that comes after this one need be tested.
+    ids: &'l Limit,
+    /// Set once the list of `open` has been cut short: no zone that comes after this one need be tested.
     last_kept: Option<&'a Arc<Zone>>,
 }
 
-impl<'a> Found<'a> {
-    fn has_room_for(&self, at: usize, zone: &Zone) -> bool {
-        at > self.lists.len() || self.last_kept.is_none_or(|last| locate_order(zone, last).is_lt())
+impl<'a, 'l> Found<'a, 'l> {
+    fn new(places: usize, most: usize, ids: &'l Limit) -> Self {
+        let lists = Lists { items: Vec::with_capacity(2 * places), starts: vec![0; places + 1] };
+        Self { lists, open: 0, most, ids, last_kept: None }
     }
 
-    #[inline]
-    fn add(&mut self, zone: &'a Arc<Zone>, budget: &mut Budget) -> Result<()> {
-        self.lists.items.push(zone);
-        if self.lists.open().len() / 2 >= self.most {
-            self.cut(budget)?;
-            self.last_kept = self.lists.open().last().copied();
+    /// Takes zones that hold their places, in the order of the places.
+    fn add(&mut self, hits: &[Candidate<'a>], budget: &mut Budget) -> Result<()> {
+        let Some(&(last, _)) = hits.last() else { return Ok(()) };
+        self.lists.items.extend(hits.iter().map(|&(_, zone)| zone));
+        hits.iter().for_each(|&(at, _)| self.lists.starts[at + 1] += 1);
+        self.close_until(last, budget)?;
+
+        let Lists { items, starts } = &mut self.lists;
+        if starts[last + 1] / 2 >= self.most {
+            sort(&mut items[starts[last]..], budget)?;
+            items.truncate(starts[last] + self.most);
+            (starts[last + 1], self.last_kept) = (self.most, items.last().copied());
         }
         Ok(())
     }
 
-    #[inline]
-    fn cut(&mut self, budget: &mut Budget) -> Result<()> {
-        sort(self.lists.open(), budget)?;
-        self.lists.truncate_open(self.most);
-        Ok(())
-    }
+    /// Finishes the lists of the places before `end`.
+    fn close_until(&mut self, end: usize, budget: &mut Budget) -> Result<()> {
+        let closing = self.open..end;
+        if closing.is_empty() {
+            return Ok(());
+        }
+        (self.open, self.last_kept) = (end, None);
+        let Lists { items, starts } = &mut self.lists;
+        // Which places have several zones is a toss-up too.
+        let (mut crowded, mut count, mut longest) = (vec![0; closing.len()], 0, 0);
+        for at in closing.clone() {
+            let length = starts[at + 1];
+            (crowded[count], starts[at + 1]) = (at, starts[at] + length);
+            (count, longest) = (count + usize::from(length > 1), longest.max(length));
+        }
+        crowded[..count].iter().try_for_each(|&at| sort(&mut items[starts[at]..starts[at + 1]], budget))?;
 
-    /// Finishes the lists of the places before `at`.
-    #[inline]
-    fn advance_to(&mut self, at: usize, ids: &Limit, budget: &mut Budget) -> Result<()> {
-        if self.lists.len() < at {
-            self.cut(budget)?;
-            self.last_kept = None;
-            self.lists.close_until(at);
-            if self.lists.items.len() > ids.max {
-                return Err(ids.exceeded());
+        if longest > self.most {
+            let mut from = starts[closing.start];
+            for at in closing {
+                let (next, kept) = (starts[at + 1], (starts[at + 1] - from).min(self.most));
+                items.copy_within(from..from + kept, starts[at]);
+                (from, starts[at + 1]) = (next, starts[at] + kept);
             }
+            items.drain(starts[end]..from);
         }
-        Ok(())
+        if starts[end] > self.ids.max { Err(self.ids.exceeded()) } else { Ok(()) }
     }
 }

@@ -82,7 +82,7 @@ fn assert_locates_as_a_loop(world: &World, model: &Model, field: &mut Field) {
     // Stable, and the model is in order of id.
     ranked.sort_by_key(|zone| (-zone.priority(), zone.region().area().to_bits()));
     for (tags, most) in [(&[][..], usize::MAX), (&[], 1), (&["c", "a"], usize::MAX), (&["b"], 3)] {
-        let filter = Tags::any_of(tags.iter().map(|&tag| tag.to_owned()).collect());
+        let filter = Tags::any_of(tags.iter().map(|&tag| tag.to_owned()));
         let found = world.locate(&places, &filter, most, &Limits::default().reply_ids, &mut Budget::unlimited());
         let found = found.unwrap();
         for (at, &place) in places.iter().enumerate() {
@@ -95,7 +95,7 @@ fn assert_locates_as_a_loop(world: &World, model: &Model, field: &mut Field) {
 
 fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
     let sum = |size: fn(&Arc<Zone>) -> usize| model.values().map(size).sum();
-    let (vertices, bytes) = (sum(|zone| zone.region().outline().vertices().len()), sum(|z| z.definition_json().len()));
+    let (vertices, bytes) = (sum(|zone| zone.vertex_count()), sum(|z| z.definition_json().len()));
     assert_eq!(atlas.totals(), Totals { zones: model.len(), vertices, bytes });
     assert_eq!(atlas.worlds().count(), usize::from(!model.is_empty()));
     let Some(world) = atlas.world("default") else { return };
@@ -104,7 +104,11 @@ fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
     for after in [None, Some(""), Some("z3"), Some("z50x"), Some("zz")] {
         let later = || model.values().filter(|zone| Some(zone.id().as_str()) > after);
         assert_eq!(ids(world.zones_after(after)), ids(later()));
-        assert_eq!(ids(world.tagged("b", after)), ids(later().filter(|zone| has_tag(zone, "b"))));
+        for tags in [&[][..], &["b"], &["c", "a", "none", "c"]] {
+            let filter = Tags::any_of(tags.iter().map(|&tag| tag.to_owned()));
+            let expected = later().filter(|zone| tags.is_empty() || tags.iter().any(|tag| has_tag(zone, tag)));
+            assert_eq!(ids(world.select(&filter, after, &mut Budget::unlimited()).unwrap()), ids(expected));
+        }
     }
     let query = Bounds::around([field.point(), field.point()]);
     let mut overlapping = ids(world.overlapping(query, &mut Budget::unlimited()).unwrap());
@@ -122,8 +126,12 @@ fn any_sequence_of_writes_answers_as_a_loop_over_the_zones_and_leaves_old_snapsh
         for step in 0.. {
             let id = format!("z{}", field.rng.below(900));
             let (was, expected) = if step < 1000 || (step < 2000 && field.rng.below(2) == 0) {
-                let zone = field.zone(&id);
-                (atlas.insert(zone.clone()), model.insert(id, zone))
+                // Now and then a write is large enough to build the index anew.
+                let others = (0..if step % 400 == 399 { 100 } else { 0 }).map(|number| format!("z{}", 9 * number));
+                let zones: Model = others.chain([id]).map(|id| (id.clone(), field.zone(&id))).collect();
+                atlas.insert_all(zones.values().cloned());
+                model.extend(zones);
+                (None, None)
             } else {
                 let id = model.range(id.clone()..).next().filter(|_| step >= 2000).map_or(id, |(id, _)| id.clone());
                 (atlas.remove("default", &id), model.remove(&id))
@@ -144,20 +152,37 @@ fn any_sequence_of_writes_answers_as_a_loop_over_the_zones_and_leaves_old_snapsh
     }
 }
 
+#[test]
+fn an_index_of_three_levels_answers_as_a_loop_while_it_grows_and_shrinks() {
+    let mut field = Field { corner: Point::default(), unit: 1.0, rng: Seed::from_text("tall").stream(0) };
+    let (mut atlas, mut model) = (Atlas::default(), Model::new());
+    for id in (0..5000).map(|number| format!("z{number}")) {
+        let zone = field.zone(&id);
+        atlas.insert_all([zone.clone()]);
+        model.insert(id, zone);
+    }
+    while let Some((id, _)) = model.pop_first() {
+        atlas.remove("default", &id);
+        if model.len() % 1240 == 0 {
+            assert_same(&atlas, &model, &mut field);
+        }
+    }
+}
+
 /// Work is counted in steps, so this holds on any machine.
 #[test]
 fn locating_stays_cheap_among_giants_roads_and_zones_that_keep_moving() {
     let mut rng = Seed::from_text("cheap").stream(0);
     let mut anywhere = || Point::new(1e12 + rng.unit() * 1000.0, rng.unit() * 1000.0);
     let mut atlas = Atlas::default();
-    atlas.insert(zone(&rect("everywhere", Point::new(-1e15, -1e15), Point::new(2e15, 2e15))));
+    atlas.insert_all([zone(&rect("everywhere", Point::new(-1e15, -1e15), Point::new(2e15, 2e15)))]);
     for write in 0..12_000 {
         let size = match write % 100 {
             0 => Point::new(400.0, 1.0),
             1 => Point::new(1.0, 400.0),
             _ => Point::new(8.0, 8.0),
         };
-        atlas.insert(zone(&rect(&format!("z{}", write % 4000), anywhere(), size)));
+        atlas.insert_all([zone(&rect(&format!("z{}", write % 4000), anywhere(), size))]);
     }
     let places: Vec<Place> = (0..1000).map(|_| Place { point: anywhere(), height: None }).collect();
     let (world, ids) = (atlas.world("default").unwrap(), Limits::default().reply_ids);

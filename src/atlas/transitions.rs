@@ -144,7 +144,7 @@ impl<'a> Tracker<'a> {
         crossed.clear();
         let (Some(world), Some(from), to) = (self.world, step.from, step.to) else { return Ok(()) };
         let (a, b) = (from.point, to.point);
-        let on_the_way = |bounds: Bounds| a == b || bounds.meets_line(a, b);
+        let on_the_way = |bounds: Bounds| bounds.contains(a) || a == b || bounds.meets_line(a, b);
         world.index.search(Bounds::around([a, b]), on_the_way, budget, |zone, budget| {
             if has(zones, zone) || has(before, zone) || !self.tags.admit(zone, budget)? {
                 return Ok(());

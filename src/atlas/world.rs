@@ -4,12 +4,20 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use imbl::OrdSet;
+use itertools::{Either, Itertools};
 
+use super::Tags;
 use super::directory::Directory;
 use super::index::Index;
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
 use crate::zone::{Plane, WorldName, Zone, ZoneId};
+
+/// The steps of work in finding the first zone with a tag.
+const STEPS_PER_TAG: usize = 20;
+
+/// Adding a zone to the index costs as much as building it anew for about this many.
+const ZONES_PER_INSERTION: usize = 16;
 
 /// At least one zone, all in one plane.
 #[derive(Clone)]
@@ -55,12 +63,24 @@ impl World {
         self.zones.after(id)
     }
 
-    /// As [`Self::zones_after`], but only the zones with `tag`, and in time that does not grow with the others.
-    pub fn tagged<'a>(&'a self, tag: &str, after: Option<&str>) -> impl Iterator<Item = &'a Arc<Zone>> + use<'a> {
-        let tag = Arc::<str>::from(tag);
-        let start = (tag.clone(), after.and_then(|id| self.zones.at_or_before(id)).cloned());
-        let pairs = self.tagged.range((Excluded(start), Unbounded)).take_while(move |pair| pair.0 == tag);
-        pairs.filter_map(|(_, id)| self.get(id.as_ref()?.as_str()))
+    /// As [`Self::zones_after`], but only the zones that `tags` admit, and in time that does not grow with the others.
+    pub fn select<'a>(
+        &'a self,
+        tags: &Tags,
+        after: Option<&str>,
+        budget: &mut Budget,
+    ) -> Result<impl Iterator<Item = &'a Arc<Zone>> + use<'a>> {
+        if tags.0.is_empty() {
+            return Ok(Either::Left(self.zones_after(after)));
+        }
+        budget.spend(STEPS_PER_TAG * tags.0.len())?;
+        let after = after.and_then(|id| self.zones.at_or_before(id));
+        let ids = tags.0.iter().map(|tag| {
+            let tag = Arc::<str>::from(tag.as_str());
+            let pairs = self.tagged.range((Excluded((tag.clone(), after.cloned())), Unbounded));
+            pairs.take_while(move |pair| pair.0 == tag).filter_map(|(_, id)| id.as_ref())
+        });
+        Ok(Either::Right(ids.kmerge().dedup().filter_map(|id| self.get(id.as_str()))))
     }
 
     /// The zones whose bounds touch `bounds`, in an order that depends on nothing but their ids and bounds.
@@ -79,7 +99,7 @@ impl World {
     }
 
     /// Files `zone` by id and tag, leaving the index to the caller, and returns the zone that it replaces.
-    pub(super) fn file(&mut self, zone: &Arc<Zone>) -> Option<Arc<Zone>> {
+    fn file(&mut self, zone: &Arc<Zone>) -> Option<Arc<Zone>> {
         self.plane = zone.plane();
         let replaced = self.zones.insert(zone.id(), zone.clone());
         if replaced.as_ref().is_none_or(|replaced| replaced.tags() != zone.tags()) {
@@ -89,13 +109,20 @@ impl World {
         replaced
     }
 
-    pub(super) fn insert(&mut self, zone: Arc<Zone>) -> Option<Arc<Zone>> {
-        let replaced = self.file(&zone);
-        if let Some(replaced) = &replaced {
-            self.index.remove(replaced.clone());
+    /// Adds `zones`, and shows `note` each with the zone that it replaces.
+    pub(super) fn insert_all(&mut self, zones: Vec<Arc<Zone>>, mut note: impl FnMut(&Zone, Option<&Zone>)) {
+        let rebuilds = zones.len() * ZONES_PER_INSERTION > self.len();
+        for zone in zones {
+            let replaced = self.file(&zone);
+            note(&zone, replaced.as_deref());
+            if !rebuilds {
+                replaced.into_iter().for_each(|replaced| self.index.remove(replaced));
+                self.index.insert(zone);
+            }
         }
-        self.index.insert(zone);
-        replaced
+        if rebuilds {
+            self.index = Index::new(self.zones.values().cloned());
+        }
     }
 
     pub(super) fn remove(&mut self, id: &str) -> Option<Arc<Zone>> {

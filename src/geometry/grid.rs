@@ -9,6 +9,7 @@ mod batch;
 mod build;
 mod pairs;
 
+pub(crate) use self::pairs::PairTester;
 use super::orient::estimate;
 use super::{Bounds, Location, Point, orient};
 
@@ -20,6 +21,9 @@ const ALIGNER: f64 = (1u64 << (52 - FRACTION_BITS)) as f64;
 
 /// A crowded cell is split into 8 by 8.
 const SPLIT_BITS: u32 = 3;
+
+/// A box this many cells across is not worth checking cell by cell.
+const GLANCE: u32 = 6;
 
 /// An entry is the index of an edge, and these flags.
 const STARTS_TO_THE_RIGHT: u32 = 1 << 31;
@@ -74,7 +78,9 @@ impl Frame {
     }
 }
 
+/// In this order, so that what most tests read is in two cache lines.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Grid {
     frame: Frame,
     /// The top cells row by row, then the parts of each split cell.
@@ -127,6 +133,15 @@ impl Grid {
     fn bits(&self, cell: u32) -> Bits {
         let word = self.words[cell as usize / 32];
         Bits { touched: word.touched >> (cell % 32) & 1 != 0, odd: word.odd >> (cell % 32) & 1 != 0 }
+    }
+
+    /// Whether a glance at a few cells shows that all of `bounds` is outside.
+    pub fn is_clear_of(&self, bounds: Bounds) -> bool {
+        let [[left, bottom], [right, top]] =
+            [bounds.min, bounds.max].map(|corner| self.frame.fix(corner).map(|fixed| (fixed >> FRACTION_BITS) as u32));
+        let is_outside = |cell| matches!(self.bits(cell), Bits { touched: false, odd: false });
+        (right - left).max(top - bottom) < GLANCE
+            && (bottom..=top).all(|row| (left..=right).all(|column| is_outside(row * self.frame.columns + column)))
     }
 
     /// The most edges that one point is tested against.

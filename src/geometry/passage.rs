@@ -57,6 +57,10 @@ impl Region {
         budget: &mut Budget,
     ) -> Result<bool, Exhausted> {
         budget.spend(self.locate_cost())?;
+        let step = Bounds::around([a, b]);
+        if self.grid().is_clear_of(step) {
+            return Ok(false);
+        }
         let start = self.locate(a);
         if a == b {
             return Ok(start == Location::Interior);
@@ -69,7 +73,7 @@ impl Region {
             budget.spend(self.outline().vertices().len())?;
             self.outline().edges().try_for_each(|[c, d]| count.edge(c, d))
         } else {
-            let (edges, step) = (self.edges_within(budget)?, Bounds::around([a, b]));
+            let edges = self.edges_within(budget)?;
             let mut spent = Ok(());
             let keep = |bounds: &Bounds| {
                 spent = spent.and_then(|()| budget.spend(2));

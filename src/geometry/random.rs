@@ -49,11 +49,10 @@ impl Rng {
         (self.next() >> 11) as f64 * (1.0 / (1u64 << 53) as f64)
     }
 
-    /// Uniform in a triangle: two cuts of the unit interval leave three pieces, which weigh the corners.
+    /// Uniform in a triangle.
     #[inline]
-    pub fn point_in(&mut self, [a, b, c]: [Point; 3]) -> Point {
-        let (u, v) = (self.unit(), self.unit());
-        a + (b - a) * u.min(v) + (c - a) * (u - v).abs()
+    pub fn point_in(&mut self, triangle: [Point; 3]) -> Point {
+        weigh(triangle, [self.unit(), self.unit()])
     }
 
     /// Uniform among the whole numbers under `count`.
@@ -61,6 +60,12 @@ impl Rng {
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.next()) * count as u128) >> 64) as usize
     }
+}
+
+/// Two cuts of the unit interval leave three pieces, which weigh the corners of a triangle.
+#[inline]
+pub(super) fn weigh([a, b, c]: [Point; 3], [u, v]: [f64; 2]) -> Point {
+    a + (b - a) * if u < v { u } else { v } + (c - a) * (u - v).abs()
 }
 
 #[cfg(test)]

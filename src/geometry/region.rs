@@ -8,7 +8,7 @@ use super::orient::doubled_area;
 use super::outline::sides;
 use super::sampler::Odds;
 use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
-use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Outline, OutlineError, Point, Precision, orient};
+use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Outline, OutlineError, Point, Precision, orient, prefetch};
 
 /// Where a point lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,18 +113,15 @@ impl Region {
         self.grid.contains_all(points, inside);
     }
 
-    /// Sets each of `inside` to whether the region that `pair` gives for the test at that index contains its point.
-    pub(crate) fn contains_pairs<'a, T>(
-        tests: &'a [T],
-        pair: impl Fn(&'a T) -> (&'a Self, Point),
-        inside: &mut [bool],
-        budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
-        let pair = |test| {
-            let (region, point) = pair(test);
-            (&region.grid, point)
-        };
-        Grid::contains_pairs(tests, pair, inside, budget)
+    #[inline]
+    pub(super) fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Starts to fetch what [`Self::area`] reads.
+    #[inline]
+    pub(crate) fn prefetch_area(&self) {
+        prefetch(&self.area);
     }
 
     /// Whether `point`, returned in `precision`, is inside however a client reads it.

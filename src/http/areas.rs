@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::App;
+use super::lanes::Lane;
 use crate::area::{AreaSpec, Cut, Inset, Key, Parts, Weigh};
 use crate::atlas::Atlas;
 use crate::error::Result;
@@ -11,6 +12,9 @@ use crate::zone::Zone;
 
 /// An inset has a few vertices for each of its region, and each is cut and compiled.
 const WORKING_BYTES_PER_VERTEX: usize = 1024;
+
+/// An area with more vertices than this is not worth trying to build as a brief job.
+const BRIEF_VERTICES: usize = 5000;
 
 impl App {
     /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
@@ -25,7 +29,7 @@ impl App {
             return Ok(Some(zone.region().clone()));
         }
         let (atlas, zone, spec) = (atlas.clone(), zone.clone(), spec.clone());
-        let parts = self.attempt(move |budget| Parts::of_zone(&atlas, &zone, &spec, budget)).await?;
+        let parts = self.attempt(Lane::Spot, 0, move |budget| Parts::of_zone(&atlas, &zone, &spec, budget)).await?;
         let margin = parts.clearance();
         match self.cut(parts).await? {
             Some(region) if margin > 0.0 => {
@@ -53,7 +57,7 @@ impl App {
     pub async fn derived<T, F>(&self, region: &Arc<Region>, build: F) -> Result<Arc<T>>
     where
         T: Weigh,
-        F: FnOnce(&Region, &mut Budget) -> Result<T> + Send + 'static,
+        F: Fn(&Region, &mut Budget) -> Result<T> + Send + 'static,
     {
         self.derived_with(region, 0.0, build).await
     }
@@ -61,29 +65,28 @@ impl App {
     async fn derived_with<T, F>(&self, region: &Arc<Region>, margin: f64, build: F) -> Result<Arc<T>>
     where
         T: Weigh,
-        F: FnOnce(&Region, &mut Budget) -> Result<T> + Send + 'static,
+        F: Fn(&Region, &mut Budget) -> Result<T> + Send + 'static,
     {
         let (key, region) = (Key::new([region], margin.to_bits()), region.clone());
-        let bytes = region.outline().vertices().len() * WORKING_BYTES_PER_VERTEX;
-        self.cached(key, bytes, move |budget| build(&region, budget)).await
+        self.cached(key, region.outline().vertices().len(), move |budget| build(&region, budget)).await
     }
 
     async fn cut(&self, parts: Parts) -> Result<Option<Arc<Region>>> {
         if let Some(region) = parts.only_region() {
             return Ok(Some(region.clone()));
         }
-        let (key, bytes) = (parts.key(), parts.vertex_count() * WORKING_BYTES_PER_VERTEX);
-        let cut: Arc<Cut> = self.cached(key, bytes, move |budget| parts.cut(budget)).await?;
+        let cut: Arc<Cut> = self.cached(parts.key(), parts.vertex_count(), move |budget| parts.cut(budget)).await?;
         Ok(cut.0.clone())
     }
 
     /// A build that fails is taken up by the next request that waits for it, so the wait has a deadline of its own.
-    async fn cached<T, F>(&self, key: Key, working_bytes: usize, build: F) -> Result<Arc<T>>
+    async fn cached<T, F>(&self, key: Key, vertices: usize, build: F) -> Result<Arc<T>>
     where
         T: Weigh,
-        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+        F: Fn(&mut Budget) -> Result<T> + Send + 'static,
     {
-        let built = self.areas.get_or_build(key, self.run_in(working_bytes, build));
+        let first = if vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
+        let built = self.areas.get_or_build(key, self.attempt(first, vertices * WORKING_BYTES_PER_VERTEX, build));
         tokio::time::timeout(self.load.compute_timeout, built).await.map_err(|_| Exhausted::Time)?
     }
 }

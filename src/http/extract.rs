@@ -1,5 +1,7 @@
 //! What a handler takes from the URL.
 
+use std::borrow::Cow;
+
 use axum::extract::FromRequestParts;
 use axum::http::Uri;
 use axum::http::request::Parts;
@@ -31,10 +33,10 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
 pub struct PathId(pub String);
 
 impl PathId {
-    pub fn of(uri: &Uri) -> Result<Self> {
+    pub fn borrowed(uri: &Uri) -> Result<Cow<'_, str>> {
         let segment = uri.path().split('/').nth(2).unwrap_or_default();
         let id = percent_decode_str(segment).decode_utf8();
-        Ok(Self(id.map_err(|_| Error::invalid("id", "the id in the path is not percent-encoded UTF-8"))?.into_owned()))
+        id.map_err(|_| Error::invalid("id", "the id in the path is not percent-encoded UTF-8"))
     }
 }
 
@@ -42,6 +44,6 @@ impl FromRequestParts<App> for PathId {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
-        Self::of(&parts.uri)
+        Ok(Self(Self::borrowed(&parts.uri)?.into_owned()))
     }
 }

@@ -1,4 +1,4 @@
-//! The bounded pool of threads that does heavy work, away from those that answer requests.
+//! The bounded pools of threads that do heavy work, away from those that answer requests.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,6 +12,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout_at;
 
 use super::flags::LoadFlags;
+use super::lanes::Lane;
+use super::priority::Priority;
 use super::problem;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Exhausted};
@@ -26,7 +28,8 @@ type Task = Box<dyn FnOnce() + Send>;
 
 /// Not a rayon pool: a thread that waits there steals other work, so a short job could end up behind a long one.
 pub struct Jobs {
-    queue: mpsc::Sender<Task>,
+    brief: mpsc::Sender<Task>,
+    long: mpsc::Sender<Task>,
     places: Arc<Semaphore>,
     max: usize,
     /// The working memory that large jobs take turns in, a permit for each MiB.
@@ -36,21 +39,12 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    /// Starts the threads, which end when this is dropped.
     pub fn start(load: &LoadFlags) -> io::Result<Self> {
-        let (queue, tasks) = mpsc::channel::<Task>();
-        let tasks = Arc::new(Mutex::new(tasks));
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) + SPARE_THREADS {
-            let (tasks, priority) = (tasks.clone(), load.job_priority);
-            thread::Builder::new().name("job".into()).spawn(move || {
-                priority.apply();
-                std::iter::from_fn(|| tasks.lock().recv().ok()).for_each(|task| task());
-            })?;
-        }
+        let (brief, long) = (start_pool("brief job", Priority::Normal)?, start_pool("long job", load.job_priority)?);
         let max = load.max_jobs.get().min(Semaphore::MAX_PERMITS);
         let workspace_mib = u32::try_from(load.job_memory.get().div_ceil(1 << 20)).unwrap_or(u32::MAX);
         let [places, workspace] = [max, workspace_mib as usize].map(|permits| Arc::new(Semaphore::new(permits)));
-        Ok(Self { queue, places, max, workspace, workspace_mib, timeout: load.compute_timeout })
+        Ok(Self { brief, long, places, max, workspace, workspace_mib, timeout: load.compute_timeout })
     }
 
     /// How many jobs are running or waiting.
@@ -60,7 +54,7 @@ impl Jobs {
 
     /// Runs a new job, if there is a place for it, once there is room for the `bytes` that it works in. One that needs
     /// more than all the room runs alone. Dropping the future cancels the job.
-    pub async fn run<T, F>(&self, bytes: usize, budget: Budget, job: F) -> Result<T>
+    pub async fn run<T, F>(&self, lane: Lane, bytes: usize, budget: Budget, job: F) -> Result<T>
     where
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
@@ -76,21 +70,22 @@ impl Jobs {
             let turn = timeout_at(deadline.into(), self.workspace.clone().acquire_many_owned(mib));
             room = turn.await.map_err(|_| Exhausted::Time)?.ok();
         }
-        self.submit([Some(place), room], deadline, budget, job).await
+        self.submit(lane, [Some(place), room], deadline, budget, job).await
     }
 
-    /// Queues, at once, the next part of a job that was admitted earlier, and so can no longer be refused.
+    /// Queues, at once, the next part of a long job that was admitted earlier, and so can no longer be refused.
     pub fn resume<T, F>(&self, budget: Budget, job: F) -> impl Future<Output = Result<T>> + use<T, F>
     where
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        self.submit([None, None], Instant::now() + self.timeout, budget, job)
+        self.submit(Lane::Long, [None, None], Instant::now() + self.timeout, budget, job)
     }
 
     /// The `permits` are held until the job has really stopped, which may be after its caller has gone.
     fn submit<T, F>(
         &self,
+        lane: Lane,
         permits: [Option<OwnedSemaphorePermit>; 2],
         deadline: Instant,
         budget: Budget,
@@ -103,8 +98,9 @@ impl Jobs {
         let cancel = CancelOnDrop(Arc::default());
         let mut budget = budget.until(deadline).cancelled_by(cancel.0.clone());
         let (sender, receiver) = oneshot::channel();
+        let queue = if lane == Lane::Long { &self.long } else { &self.brief };
         // A task that is never run, or panics, drops its sender, which the receiver reports.
-        let _ = self.queue.send(Box::new(move || {
+        let _ = queue.send(Box::new(move || {
             if !sender.is_closed()
                 && let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| job(&mut budget)))
             {
@@ -121,6 +117,20 @@ impl Jobs {
             }
         }
     }
+}
+
+/// The queue of a new pool, whose threads end when it is dropped.
+fn start_pool(name: &str, priority: Priority) -> io::Result<mpsc::Sender<Task>> {
+    let (queue, tasks) = mpsc::channel::<Task>();
+    let tasks = Arc::new(Mutex::new(tasks));
+    for _ in 0..thread::available_parallelism().map_or(1, usize::from) + SPARE_THREADS {
+        let tasks = tasks.clone();
+        thread::Builder::new().name(name.into()).spawn(move || {
+            priority.apply();
+            std::iter::from_fn(|| tasks.lock().recv().ok()).for_each(|task| task());
+        })?;
+    }
+    Ok(queue)
 }
 
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -152,7 +162,7 @@ mod tests {
     /// Starts a job that runs until the result is dropped.
     fn occupy(jobs: &Jobs, bytes: usize) -> impl Future<Output = Result<()>> {
         let (started, has_started) = mpsc::channel();
-        let mut running = Box::pin(jobs.run(bytes, Budget::unlimited(), move |budget| {
+        let mut running = Box::pin(jobs.run(Lane::Long, bytes, Budget::unlimited(), move |budget| {
             started.send(()).unwrap();
             endless(budget)
         }));
@@ -165,22 +175,22 @@ mod tests {
     async fn a_job_past_the_cap_is_refused_until_another_is_abandoned() {
         let jobs = jobs(&["--max-jobs", "1", "--compute-timeout", "1000"]);
         let first = occupy(&jobs, 0);
-        let refusal = jobs.run(0, Budget::unlimited(), endless).await.unwrap_err();
+        let refusal = jobs.run(Lane::Long, 0, Budget::unlimited(), endless).await.unwrap_err();
         assert_eq!(refusal.code, Code::Overloaded);
         assert!(refusal.detail.contains("--max-jobs"));
 
         drop(first);
         drop(tokio::time::timeout(Duration::from_secs(60), jobs.places.acquire()).await.unwrap());
-        assert_eq!(jobs.run(0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
+        assert_eq!(jobs.run(Lane::Long, 0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
     }
 
     #[tokio::test]
     async fn large_jobs_take_turns_in_memory_and_modest_ones_pass_them() {
         let jobs = jobs(&["--compute-timeout", "1000"]);
         let first = occupy(&jobs, usize::MAX);
-        let mut second = pin!(jobs.run(2 * MODEST_BYTES, Budget::unlimited(), |_| Ok(2)));
+        let mut second = pin!(jobs.run(Lane::Long, 2 * MODEST_BYTES, Budget::unlimited(), |_| Ok(2)));
         assert!(tokio::time::timeout(Duration::from_millis(50), second.as_mut()).await.is_err());
-        assert_eq!(jobs.run(MODEST_BYTES, Budget::unlimited(), |_| Ok(3)).await, Ok(3));
+        assert_eq!(jobs.run(Lane::Long, MODEST_BYTES, Budget::unlimited(), |_| Ok(3)).await, Ok(3));
         drop(first);
         assert_eq!(second.await, Ok(2));
     }
@@ -188,16 +198,16 @@ mod tests {
     #[tokio::test]
     async fn a_job_is_given_up_at_its_deadline() {
         let jobs = jobs(&["--compute-timeout", "0.02"]);
-        assert_eq!(jobs.run(0, Budget::unlimited(), endless).await, Err(Exhausted::Time.into()));
+        assert_eq!(jobs.run(Lane::Long, 0, Budget::unlimited(), endless).await, Err(Exhausted::Time.into()));
     }
 
     #[tokio::test]
     async fn a_panic_is_a_500_and_costs_the_pool_no_thread() {
         let jobs = jobs(&[]);
         for _ in 0..=thread::available_parallelism().unwrap().get() + SPARE_THREADS {
-            let outcome: Result<()> = jobs.run(0, Budget::unlimited(), |_| panic!("on purpose")).await;
+            let outcome: Result<()> = jobs.run(Lane::Long, 0, Budget::unlimited(), |_| panic!("on purpose")).await;
             assert_eq!(outcome.unwrap_err().code, Code::Internal);
         }
-        assert_eq!(jobs.run(0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
+        assert_eq!(jobs.run(Lane::Long, 0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
     }
 }

@@ -75,7 +75,7 @@ fn load(flag: &str, keys: &[String], files: &[PathBuf]) -> Result<Vec<Digest>, S
     for file in files {
         let source = format!("{flag}-file {}", file.display());
         let bytes = std::fs::read(file).map_err(|cause| format!("cannot read {source}: {cause}"))?;
-        let text = input::text(&bytes).map_err(|_| format!("{source} is not text"))?;
+        let text = input::decode(&bytes).map_err(|_| format!("{source} is not text"))?;
         if text.trim().is_empty() {
             return Err(format!("{source} holds no key"));
         }

@@ -1,4 +1,4 @@
-//! The scheduling priority of the threads that do heavy work.
+//! The scheduling priority of the threads that do long jobs.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Priority {

@@ -1,26 +1,6 @@
 //! The list of routes: one file per resource, each with a `router()`.
 //!
-//! A handler extracts, calls one function, and shapes the reply:
-//!
-//! ```text
-//! pub fn router() -> OpenApiRouter<App> {
-//!     OpenApiRouter::new().routes(routes!(get_thing, post_thing)) // one `routes!` for each path
-//! }
-//!
-//! /// The summary line. Later paragraphs are the description.
-//! #[utoipa::path(post, path = "/zones/{id}/thing", tag = "queries",
-//!     params(("id" = String, Path, example = "pond"), ThingParams),
-//!     request_body(content = ThingRequest, example = json!({"points": [[1, 2]]})),
-//!     responses((status = 200, description = "…", body = ThingReply), (status = 422, description = "`no_room`")))]
-//! async fn post_thing(
-//!     State(app): State<App>, PathId(id): PathId, Params(params): Params<ThingParams>, body: Body,
-//! ) -> Result<Json> {
-//!     let zone = app.store.snapshot().zone(world, &id)?.clone();
-//!     let request: ThingRequest = body.json(&app).await?;
-//!     app.run(request.points.len(), move |budget| Json::of(&thing(&zone, request, budget)?)).await
-//! }
-//! ```
-//!
+//! A handler extracts, calls one function, and shapes the reply.
 //! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. A route needs a key unless it
 //! declares `security(())`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
 
@@ -107,11 +87,10 @@ impl Shortcut {
     }
 
     pub async fn call(self, app: &App, uri: Uri) -> Result<Response> {
+        let id = PathId::borrowed(&uri)?;
         match self {
-            Self::Contains => {
-                Ok(contains::answer(app, &PathId::of(&uri)?.0, Params::of(&uri)?.0).await?.into_response())
-            }
-            Self::Sample => sample::answer(app, &PathId::of(&uri)?.0, Params::of(&uri)?.0).await,
+            Self::Contains => Ok(contains::answer(app, &id, Params::of(&uri)?.0).await?.into_response()),
+            Self::Sample => sample::answer(app, &id, Params::of(&uri)?.0).await,
         }
     }
 }

@@ -8,6 +8,9 @@ use std::task::{Context, Poll};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
+/// Up to this many bytes, joining a reply's head and body costs less than the kernel takes to gather them.
+const SHORT_REPLY: usize = 512;
+
 /// What is going on in one connection. Only its own task touches this; the atomics just let that task change threads.
 #[derive(Default)]
 pub struct Activity {
@@ -53,7 +56,17 @@ impl AsyncWrite for Socket<'_> {
         {
             return Poll::Ready(Ok(only.len()));
         }
-        let poll = Pin::new(&mut *self.stream).poll_write_vectored(cx, slices);
+        let stream = Pin::new(&mut *self.stream);
+        let poll = match slices {
+            [head, body] if head.len() + body.len() <= SHORT_REPLY => {
+                let mut whole = [0; SHORT_REPLY];
+                let whole = &mut whole[..head.len() + body.len()];
+                whole[..head.len()].copy_from_slice(head);
+                whole[head.len()..].copy_from_slice(body);
+                stream.poll_write(cx, whole)
+            }
+            _ => stream.poll_write_vectored(cx, slices),
+        };
         activity.blocked.store(poll.is_pending(), Relaxed);
         if let Poll::Ready(Ok(count)) = poll {
             activity.sent.store(activity.sent.load(Relaxed).saturating_add(count), Relaxed);

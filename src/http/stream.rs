@@ -5,6 +5,7 @@ use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 
 use super::App;
+use super::lanes::Lane;
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 
@@ -15,7 +16,7 @@ pub const CHUNK_BYTES: usize = 256 << 10;
 const STREAM_BYTES: usize = 4 * CHUNK_BYTES;
 
 impl App {
-    /// A reply body that `write` makes, as a heavy job, one chunk ahead of the client. Each call appends about
+    /// A reply body that `write` makes, as a long job, one chunk ahead of the client. Each call appends about
     /// [`CHUNK_BYTES`] to an empty buffer, with a new budget, and says whether more is to come.
     ///
     /// An error from the first call is the reply. A later one can only cut the connection, so refuse beforehand.
@@ -29,7 +30,7 @@ impl App {
         F: FnMut(&mut Vec<u8>, &mut Budget) -> Result<bool> + Send + 'static,
     {
         let reservation = self.reserve(STREAM_BYTES)?;
-        let (first, write) = self.jobs.run(0, self.budget(), next_chunk(write)).await?;
+        let (first, write) = self.jobs.run(Lane::Long, 0, self.budget(), next_chunk(write)).await?;
         let Some(write) = write else { return Ok(first.into()) };
 
         let start = |app: &App, write| app.jobs.resume(app.budget(), next_chunk(write));

@@ -85,7 +85,7 @@ impl Batch {
             };
             match outcome {
                 Ok(zone) => {
-                    vertices += zone.region().outline().vertices().len();
+                    vertices += zone.vertex_count();
                     limits.total_vertices.check(vertices)?;
                     batch.zones.push(zone);
                 }

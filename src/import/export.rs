@@ -53,7 +53,7 @@ impl Export {
             });
         }
         for zone in self.zones.by_ref() {
-            budget.spend(zone.definition_json().len() + zone.region().outline().vertices().len())?;
+            budget.spend(zone.definition_json().len() + zone.vertex_count())?;
             out.extend_from_slice(if self.written == 0 { b"\n" } else { b",\n" });
             self.written += 1;
             match self.format {

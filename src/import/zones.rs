@@ -29,17 +29,20 @@ struct Omission {
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     json::parse::<IgnoredAny>(text)?;
     let limits = out.limits;
-    let (definitions, skipped) = if input::has_field(text, "skipped") {
+    let ((definitions, world), skipped) = if input::has_field(text, "skipped") {
         let Resolved::<&RawValue> { zones, skipped } = input::from_json_text(text, "", Some(limits))?;
-        (Definitions::Many(zones), skipped)
+        ((Definitions::Many(zones), None), skipped)
     } else {
         out.be_strict();
         let is_list = text.trim_start().starts_with('[');
-        (if is_list { Definitions::Many(json::parse(text)?) } else { Definitions::split(text, limits)? }, Vec::new())
+        (
+            if is_list { (Definitions::Many(json::parse(text)?), None) } else { Definitions::split(text, limits)? },
+            Vec::new(),
+        )
     };
     definitions.try_map(|json| {
         out.hold(json.len() * 4)?;
-        out.add("", None, None, Ok(Definition::from_json(json, Some(limits))?))
+        out.add("", None, None, Ok(Definition::from_json(json, Some(limits))?.in_world(world.as_ref())?))
     })?;
     for Omission { name, source_object, reason } in skipped {
         out.skip(&name.unwrap_or_default(), source_object, reason)?;

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::decimal;
 use super::fault::{Fault, Reading};
 use super::number::CULTURE_ADVICE;
 use crate::error::{Code, Error};
@@ -75,6 +76,17 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Passes `"x":`, `"y":` or `"z":`, in either letter case, and gives the number of that axis.
+    #[inline]
+    pub(super) fn axis_key(&mut self) -> Option<usize> {
+        self.peek();
+        let &[b'"', letter @ (b'x'..=b'z' | b'X'..=b'Z'), b'"', ..] = self.json.as_bytes().get(self.at..)? else {
+            return None;
+        };
+        self.at += 3;
+        self.eat(b':').then_some(usize::from(letter.to_ascii_lowercase() - b'x'))
+    }
+
     #[inline]
     pub(super) fn is_at_number(&mut self) -> bool {
         matches!(self.peek(), Some(b'-' | b'0'..=b'9'))
@@ -98,10 +110,20 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes the next number in one scan if it is well formed and finite, which nearly all are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_double(&mut self) -> Option<f64> {
         self.peek();
         let rest = self.json.as_bytes().get(self.at..)?;
+        let (value, length) = match rest.first_chunk() {
+            Some(window) if let Some(read) = decimal::read(window) => read,
+            _ => Self::any_double(rest)?,
+        };
+        self.at += length;
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn any_double(rest: &[u8]) -> Option<(f64, usize)> {
         // The parser also takes `+1`, `.5`, `01` and `1.`, which JSON does not.
         let unsigned = &rest[usize::from(rest.first() == Some(&b'-'))..];
         let whole_digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -109,11 +131,7 @@ impl<'a> Cursor<'a> {
             return None;
         }
         let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        if !value.is_finite() || matches!(rest.get(length), Some(b'e' | b'E')) {
-            return None;
-        }
-        self.at += length;
-        Some(value)
+        (value.is_finite() && !matches!(rest.get(length), Some(b'e' | b'E'))).then_some((value, length))
     }
 
     #[inline]
@@ -189,9 +207,11 @@ mod tests {
         let pieces = ["", "-", "+", "0", "17", ".", "e", "E-", "309", "0.1000000000000000055511151231257827"];
         for spelling in 0..pieces.len().pow(5) {
             let text: String = (0..5).map(|place| pieces[spelling / pieces.len().pow(place) % pieces.len()]).collect();
-            let mut cursor = Cursor::new(&text);
-            let read = cursor.plain_double().filter(|_| cursor.peek().is_none());
-            assert_eq!(read.map(f64::to_bits), serde_json::from_str(&text).ok().map(f64::to_bits), "{text}");
+            for text in [format!("{text}{}", " ".repeat(decimal::WINDOW)), text] {
+                let mut cursor = Cursor::new(&text);
+                let read = cursor.plain_double().filter(|_| cursor.peek().is_none());
+                assert_eq!(read.map(f64::to_bits), serde_json::from_str(&text).ok().map(f64::to_bits), "{text}");
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use super::caps::{self, Allowance};
 use super::cursor::Cursor;
 use super::fault::{Fault, Reading};
 use super::nested::{Items, Members};
-use super::{field, names, number, ring, seed};
+use super::{field, names, number, position, ring, seed};
 use crate::limits::{Limit, Limits};
 
 /// Far deeper than any request, and far too shallow to overflow the stack.
@@ -199,8 +199,12 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
     }
 
     /// A type asks for special reading by the name that it gives here, as `serde_json`'s own `RawValue` does.
+    #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Reading<V::Value> {
         match name {
+            position::NAME if let Some(axes) = position::scan(&mut self.cursor) => {
+                visitor.visit_bytes(axes.as_flattened())
+            }
             field::NAME if self.cursor.eat_blank() || self.cursor.eat_empty_list() => visitor.visit_none(),
             field::NAME => visitor.visit_some(self),
             ring::NAME if self.cursor.peek() == Some(b'[') => self.ring(visitor),

@@ -6,8 +6,12 @@ use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAcce
 use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, ObjectBuilder, Type};
 use utoipa::openapi::{RefOr, Schema};
 
+use super::cursor::Cursor;
 use super::names::quoted;
 use super::number::{self, CULTURE_ADVICE};
+use crate::geometry::Point;
+
+pub(super) const NAME: &str = "$position";
 
 // Coordinates are finite, which leaves these free as marks, and keeps a million points in 24 MB.
 const ABSENT: f64 = f64::NAN;
@@ -75,7 +79,7 @@ impl fmt::Debug for Position {
 impl<'de> Deserialize<'de> for Position {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(PositionVisitor { allows_more: false })
+        deserializer.deserialize_newtype_struct(NAME, PositionVisitor { allows_more: false })
     }
 }
 
@@ -84,7 +88,7 @@ pub(super) struct GeoJsonPosition(Position);
 
 impl<'de> Deserialize<'de> for GeoJsonPosition {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(PositionVisitor { allows_more: true }).map(Self)
+        deserializer.deserialize_newtype_struct(NAME, PositionVisitor { allows_more: true }).map(Self)
     }
 }
 
@@ -92,6 +96,41 @@ impl From<GeoJsonPosition> for Position {
     fn from(position: GeoJsonPosition) -> Self {
         position.0
     }
+}
+
+/// Passes a point that is coordinates and nothing else, as nearly all are, and gives it as bytes for its
+/// visitor. Any other is left to be read the long way, which knows every spelling and words every fault.
+#[inline]
+pub(super) fn scan(cursor: &mut Cursor) -> Option<[[u8; 8]; 3]> {
+    let mut ahead = *cursor;
+    let axes = if ahead.eat(b'[') { scan_list(&mut ahead) } else { scan_object(&mut ahead) }?;
+    *cursor = ahead;
+    Some(axes.map(f64::to_ne_bytes))
+}
+
+#[inline(always)]
+fn scan_list(cursor: &mut Cursor) -> Option<[f64; 3]> {
+    let first = scan_coordinate(cursor).filter(|_| cursor.eat(b','))?;
+    let second = scan_coordinate(cursor)?;
+    let third = if cursor.eat(b',') { scan_coordinate(cursor)? } else { PAIR };
+    cursor.eat(b']').then_some([first, second, third])
+}
+
+#[inline(always)]
+fn scan_object(cursor: &mut Cursor) -> Option<[f64; 3]> {
+    let mut axes = [ABSENT; 3];
+    let mut more = cursor.eat(b'{').then_some(true)?;
+    while more {
+        let axis = cursor.axis_key().filter(|&axis| axes[axis].is_nan())?;
+        axes[axis] = scan_coordinate(cursor)?;
+        more = cursor.eat(b',');
+    }
+    cursor.eat(b'}').then_some(axes)
+}
+
+#[inline(always)]
+fn scan_coordinate(cursor: &mut Cursor) -> Option<f64> {
+    cursor.plain_double().filter(|value| value.abs() <= Point::MAX_COORDINATE)
 }
 
 struct Coordinate(f64);
@@ -127,7 +166,19 @@ impl<'de> Visitor<'de> for PositionVisitor {
         f.write_str(r#"a point such as [1.5, 2] or {"x": 1.5, "y": 2}"#)
     }
 
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Position, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+
+    /// What [`scan`] has read.
     #[inline]
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Position, E> {
+        match bytes.as_chunks() {
+            (&[x, y, z], []) => Ok(Position([x, y, z].map(f64::from_ne_bytes))),
+            _ => Err(E::invalid_type(Unexpected::Bytes(bytes), &self)),
+        }
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Position, A::Error> {
         let mut axes = [ABSENT, ABSENT, PAIR];
         let mut count = 0;
@@ -201,3 +252,26 @@ impl utoipa::PartialSchema for Position {
 }
 
 impl utoipa::ToSchema for Position {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::from_json_text;
+
+    #[test]
+    fn a_scanned_point_is_the_one_that_the_long_way_reads() {
+        let lists = ["", "1", "-2.5", " 3e2 ", "1e16", "01", "null", r#""x""#];
+        let objects = ["", r#""x":1"#, r#" "Y" : -0 "#, r#""z":3"#, r#""X":4"#, r#""y":null"#, r#""w":5"#, r#""z"6"#];
+        let mut scanned = 0;
+        for (items, open) in [(lists, "["), (objects, "{")] {
+            for (spelling, close) in (0..items.len().pow(4)).flat_map(|spelling| [(spelling, "]"), (spelling, "}")]) {
+                let chosen = (0..4).map(|place| items[spelling / items.len().pow(place) % items.len()]);
+                let text = format!("{open}{}{close}", Vec::from_iter(chosen).join(",").trim_end_matches(','));
+                scanned += usize::from(scan(&mut Cursor::new(&text)).is_some());
+                let ours = from_json_text::<Position>(&text, "", None).ok();
+                assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
+            }
+        }
+        assert_eq!(scanned, 9 + 27 + 4 + 10 + 12);
+    }
+}

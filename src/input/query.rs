@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Int
 use serde::forward_to_deserialize_any;
 
 use super::fault::{Fault, Reading};
-use super::{caps, names, number};
+use super::{caps, names, number, position};
 use crate::error::Result;
 
 /// Every route takes these, whether or not its own struct names them.
@@ -159,7 +159,11 @@ impl<'de> Deserializer<'de> for Values<'_> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Reading<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Reading<V::Value> {
+        let field = self.field;
+        if name == position::NAME && !self.text()?.starts_with('(') {
+            return Err(Fault::predicate(format!("is a point; in a query string give it as {field}_x and {field}_y")));
+        }
         visitor.visit_newtype_struct(self)
     }
 

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Code, Error, Result};
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and undoes the URL encoding of `UnityWebRequest.Post`.
+/// As [`decode`], and undoes the URL encoding of `UnityWebRequest.Post`.
 pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = decode(bytes)?;
     if !is_url_encoded(text.as_bytes()) {
@@ -17,7 +17,8 @@ pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(Cow::Owned(decode(&unescaped)?.into_owned()))
 }
 
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     // Every format starts with an ASCII character, so a zero byte beside it gives away UTF-16 that has no mark.
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=0x7f, 0, ..] => (UTF_16LE, 0),
@@ -38,10 +39,14 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     })
 }
 
-/// No format starts with an escape or a plus sign: Unity's `%YAML` is not hexadecimal.
+/// No format starts with an escape or a plus sign: Unity's `%YAML` is not hexadecimal. Only WKT starts with a letter,
+/// which encoding leaves alone, and it has spaces.
 fn is_url_encoded(text: &[u8]) -> bool {
     match text {
         [b'%', high, low, ..] => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
+        [first, ..] if first.is_ascii_alphabetic() => {
+            !text.contains(&b' ') && text.windows(3).any(|escape| escape.eq_ignore_ascii_case(b"%2c"))
+        }
         [first, ..] => *first == b'+',
         [] => false,
     }

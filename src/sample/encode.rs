@@ -1,11 +1,15 @@
 //! Writes a sample as JSON, CSV or packed numbers, in pieces of any size.
 
+use super::text::Text;
 use super::{Order, Sample};
 use crate::geometry::{Point, Precision};
 use crate::zone::{Place, Plane};
 
 /// Points are drawn this many at a time, which lets their cache misses overlap.
 const BATCH: usize = 256;
+
+/// What naming a zone adds to a point, besides the id.
+const ZONE_BYTES: usize = r#""zone":"","#.len();
 
 /// The longest that a double's shortest decimal can be, with its name and punctuation.
 const MOST_BYTES_PER_NUMBER: usize = 30;
@@ -28,6 +32,8 @@ pub struct Encoder {
     /// What comes before the first point, until it has been written.
     head: Vec<u8>,
     written: usize,
+    /// The most that a point takes as text, without its zone.
+    point_bytes: usize,
 }
 
 impl Encoder {
@@ -38,7 +44,8 @@ impl Encoder {
             Encoding::Json => {
                 head.reserve(seed.len() + 48);
                 head.extend(br#"{"seed":"#);
-                write_text(&mut head, seed);
+                // Writing a string to memory cannot fail.
+                let _ = serde_json::to_writer(&mut head, seed);
                 head.extend(
                     if sample.len() == order.count { r#","complete":true"# } else { r#","complete":false"# }.bytes(),
                 );
@@ -51,7 +58,8 @@ impl Encoder {
             }
             Encoding::Pairs | Encoding::Triples => {}
         }
-        Self { sample, order, encoding, plane, head, written: 0 }
+        let point_bytes = MOST_BYTES_PER_NUMBER * (2 + usize::from(sample.has_any_height()));
+        Self { sample, order, encoding, plane, head, written: 0, point_bytes }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -60,16 +68,9 @@ impl Encoder {
 
     /// The size of the whole reply, from above unless zones have long ids.
     pub fn estimated_bytes(&self) -> usize {
-        let (has_heights, has_zones) = match &self.sample {
-            Sample::Streamed { height, .. } => (height.is_some(), false),
-            Sample::Drawn { places, zones } => {
-                (places.first().is_some_and(|place| place.height.is_some()), !zones.is_empty())
-            }
-        };
+        let has_zones = matches!(&self.sample, Sample::Drawn { zones, .. } if !zones.is_empty());
         let per_point = match self.encoding {
-            Encoding::Json | Encoding::Csv => {
-                MOST_BYTES_PER_NUMBER * (2 + usize::from(has_heights) + 2 * usize::from(has_zones))
-            }
+            Encoding::Json | Encoding::Csv => self.point_bytes + 2 * MOST_BYTES_PER_NUMBER * usize::from(has_zones),
             Encoding::Pairs => 2 * size_of::<f64>(),
             Encoding::Triples => 3 * size_of::<f64>(),
         };
@@ -97,15 +98,19 @@ impl Encoder {
         match &self.sample {
             &Sample::Streamed { ref region, height, .. } => {
                 let Some(sampler) = region.sampler(self.order.precision) else { return };
-                let mut points = vec![Point::default(); count];
-                sampler.fill(self.order.seed, self.written as u64, &mut points);
-                self.write_places(out, points.iter().map(|&point| Place { point, height }));
+                let points =
+                    if count == 1 { &mut [Point::default()][..] } else { &mut [Point::default(); BATCH][..count] };
+                sampler.fill(self.order.seed, self.written as u64, points);
+                self.write_places(out, level(points, height));
+            }
+            Sample::Level { points, height } => {
+                self.write_places(out, level(&points[self.written..][..count], *height))
             }
             Sample::Drawn { places, .. } => self.write_places(out, places[self.written..][..count].iter().copied()),
         }
     }
 
-    fn write_places(&self, out: &mut Vec<u8>, places: impl Iterator<Item = Place>) {
+    fn write_places(&self, out: &mut Vec<u8>, places: impl ExactSizeIterator<Item = Place>) {
         let pair = |Place { point, .. }| [point.x, point.y];
         let triple = |Place { point, height }| self.plane.world_order([point.x, point.y, height.unwrap_or(0.0)]);
         let narrow = |number: f64| number as f32;
@@ -124,48 +129,52 @@ impl Encoder {
     fn write_json<F: zmij::Float>(
         &self,
         out: &mut Vec<u8>,
-        places: impl Iterator<Item = Place>,
+        places: impl ExactSizeIterator<Item = Place>,
         narrow: impl Fn(f64) -> F,
     ) {
         let zones = match &self.sample {
-            Sample::Drawn { zones, .. } => &zones[..],
-            Sample::Streamed { .. } => &[],
+            Sample::Drawn { zones, .. } => zones.get(self.written..self.written + places.len()).unwrap_or_default(),
+            _ => &[],
         };
+        let names: usize = zones.iter().map(|zone| ZONE_BYTES + zone.id().as_str().len()).sum();
+        let mut text = Text::after(out, places.len() * self.point_bytes + names);
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
-        for (index, place) in (self.written..).zip(places) {
-            if index > 0 {
-                out.push(b',');
-            }
-            out.push(b'{');
+        for (index, place) in places.enumerate() {
             let [x, y, z] = self.print(place, &mut buffers, &narrow);
-            write_number(out, br#""x":"#, x);
-            write_number(out, br#""y":"#, y);
-            write_number(out, br#""z":"#, z);
-            if let Some(zone) = zones.get(index) {
-                out.extend_from_slice(br#""zone":"#);
-                write_text(out, zone.id().as_str());
-            } else {
-                out.pop();
+            if self.written + index > 0 {
+                text.put(b",");
             }
-            out.push(b'}');
+            text.put(b"{");
+            text.number(br#""x":"#, x);
+            text.number(br#""y":"#, y);
+            text.number(br#""z":"#, z);
+            if let Some(zone) = zones.get(index) {
+                // An id has no character that needs an escape.
+                [r#""zone":""#, zone.id().as_str(), "\","].into_iter().for_each(|piece| text.put(piece.as_bytes()));
+            }
+            text.replace_comma(b'}');
         }
+        let length = text.end();
+        out.truncate(length);
     }
 
     fn write_csv<F: zmij::Float>(
         &self,
         out: &mut Vec<u8>,
-        places: impl Iterator<Item = Place>,
+        places: impl ExactSizeIterator<Item = Place>,
         narrow: impl Fn(f64) -> F,
     ) {
+        let mut text = Text::after(out, places.len() * self.point_bytes);
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
         for place in places {
             let [x, y, z] = self.print(place, &mut buffers, &narrow);
-            write_number(out, b"", x);
-            write_number(out, b"", y);
-            write_number(out, b"", z);
-            out.pop();
-            out.push(b'\n');
+            text.number(b"", x);
+            text.number(b"", y);
+            text.number(b"", z);
+            text.replace_comma(b'\n');
         }
+        let length = text.end();
+        out.truncate(length);
     }
 
     /// The digits of `x`, `y` and `z`, where known. Printing all before copying any keeps the processor from waiting.
@@ -184,27 +193,42 @@ impl Encoder {
     }
 }
 
-/// Appends the number, if there is one, between `name` and a comma.
-#[inline(always)]
-fn write_number(out: &mut Vec<u8>, name: &[u8], digits: Option<&str>) {
-    if let Some(digits) = digits {
-        out.extend_from_slice(name);
-        out.extend_from_slice(digits.as_bytes());
-        out.push(b',');
-    }
+fn level(points: &[Point], height: Option<f64>) -> impl ExactSizeIterator<Item = Place> {
+    points.iter().map(move |&point| Place { point, height })
 }
 
 fn pack<const AXES: usize, const WIDTH: usize>(
     out: &mut Vec<u8>,
-    points: impl Iterator<Item = [f64; AXES]>,
+    points: impl ExactSizeIterator<Item = [f64; AXES]>,
     to_bytes: impl Fn(f64) -> [u8; WIDTH],
 ) {
-    for point in points {
-        out.extend_from_slice(point.map(&to_bytes).as_flattened());
+    let start = out.len();
+    out.resize(start + points.len() * AXES * WIDTH, 0);
+    for (slot, point) in out[start..].chunks_exact_mut(AXES * WIDTH).zip(points) {
+        slot.copy_from_slice(point.map(&to_bytes).as_flattened());
     }
 }
 
-fn write_text(out: &mut Vec<u8>, text: &str) {
-    // Writing a string to memory cannot fail.
-    let _ = serde_json::to_writer(out, text);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Seed;
+
+    #[test]
+    fn the_longest_numbers_fit_the_room_made_for_them() {
+        let longest = [-1.234_567_890_123_456_7e-300, -0.000_012_345_678_901_234_568, -123_456_789_012_345.67];
+        for (number, height) in longest.into_iter().flat_map(|number| [(number, None), (number, Some(number))]) {
+            let mut places = vec![Place { point: Point::new(number, number), height }; 2 * BATCH];
+            places[0].height = None;
+            let order = Order { count: places.len(), seed: Seed::from_text(""), precision: Precision::F64 };
+            let (sample, mut out) = (Sample::Drawn { places, zones: Vec::new() }, Vec::new());
+            Encoder::new(sample, order, "", Encoding::Json, Plane::Xy, false).write(&mut out, usize::MAX);
+            let reply: serde_json::Value = serde_json::from_slice(&out).unwrap();
+            let last = &reply["points"][2 * BATCH - 1];
+            assert_eq!(
+                [last["x"].as_f64(), last["y"].as_f64(), last["z"].as_f64()],
+                [Some(number), Some(number), height]
+            );
+        }
+    }
 }

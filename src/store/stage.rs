@@ -1,13 +1,13 @@
 //! Turns one write's changes into the next snapshot, enforcing the rules that span zones.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Changed;
 use crate::atlas::Atlas;
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
-use crate::zone::{WorldName, Zone, ZoneId};
+use crate::zone::{Plane, WorldName, Zone, ZoneId};
 
 /// What a write asks for. Of several changes to one zone, the last counts.
 #[derive(Clone)]
@@ -63,30 +63,34 @@ pub fn apply(before: &Atlas, edits: &[Edit], revision: u64) -> Result<Atlas> {
     let mut atlas = before.clone();
     // Only the outcome must agree on a plane, so a write may move a whole world to another: what leaves goes first.
     for Edit { changed: Changed { world, id, .. }, zone } in edits {
-        if zone.as_ref().is_none_or(|zone| check_plane(&atlas, zone).is_err()) {
+        if zone.as_ref().is_none_or(|zone| zone.plane() != plane_for(&atlas, zone)) {
             atlas.remove(world.as_str(), id.as_str());
         }
     }
-    for zone in edits.iter().filter_map(|edit| edit.zone.as_ref()) {
-        check_plane(&atlas, zone)?;
-        atlas.insert(zone.clone());
+    let (zones, mut planes) = (edits.iter().filter_map(|edit| edit.zone.as_ref()), HashMap::new());
+    for zone in zones.clone() {
+        check_plane(zone, *planes.entry(zone.world()).or_insert_with(|| plane_for(&atlas, zone)))?;
     }
+    atlas.insert_all(zones.cloned());
     atlas.set_revision(revision);
     Ok(atlas)
 }
 
-fn check_plane(atlas: &Atlas, zone: &Zone) -> Result<()> {
+/// The plane of the zone's world, or its own if it would be the first there.
+fn plane_for(atlas: &Atlas, zone: &Zone) -> Plane {
+    atlas.world(zone.world().as_str()).map_or(zone.plane(), |world| world.plane())
+}
+
+fn check_plane(zone: &Zone, shared: Plane) -> Result<()> {
     let (id, world, plane) = (zone.id().as_str(), zone.world().as_str(), zone.plane());
-    match atlas.world(world).map(|world| world.plane()) {
-        Some(shared) if shared != plane => {
-            let detail = format!(
-                "zone \"{id}\" is in plane {plane}, but the zones of world \"{world}\" are in {shared}; \
-                 set plane to {shared}, or use another world"
-            );
-            Err(Error::new(Code::PlaneMismatch, detail).at("plane"))
-        }
-        _ => Ok(()),
+    if plane == shared {
+        return Ok(());
     }
+    let detail = format!(
+        "zone \"{id}\" is in plane {plane}, but the zones of world \"{world}\" are in {shared}; \
+         set plane to {shared}, or use another world"
+    );
+    Err(Error::new(Code::PlaneMismatch, detail).at("plane"))
 }
 
 /// Only growth is refused, so a store that is over a lowered limit can still be edited and cut down.

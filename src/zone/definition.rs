@@ -63,22 +63,24 @@ impl Definition {
 }
 
 impl<'a> Definitions<'a> {
-    pub fn split(json: &'a str, limits: &Limits) -> Result<Self> {
+    /// The definitions, and the world that a body with several names for them all.
+    pub fn split(json: &'a str, limits: &Limits) -> Result<(Self, Option<WorldName>)> {
         #[derive(Deserialize)]
         struct Bulk<'a> {
             #[serde(borrow)]
             zones: Vec<&'a RawValue>,
+            world: Option<WorldName>,
         }
 
         if json.trim_ascii_start().starts_with('[') {
             let detail = r#"the body is a list; send one zone as {"polygon": […]}, or several as {"zones": […]}"#;
             return Err(Error::new(Code::InvalidRequest, detail));
         } else if !input::has_field(json, "zones") {
-            return Ok(Self::One(json));
+            return Ok((Self::One(json), None));
         }
-        let Bulk { zones } = input::from_json_text(json, "", Some(limits))?;
+        let Bulk { zones, world } = input::from_json_text(json, "", Some(limits))?;
         limits.zones.check(zones.len()).map_err(|error| error.at("zones"))?;
-        Ok(Self::Many(zones))
+        Ok((Self::Many(zones), world))
     }
 
     /// Calls `read` on the text of each, and says which one an error is about.

@@ -14,10 +14,11 @@ use crate::limits::Limits;
 const MAX_WARNINGS: usize = 20;
 
 #[derive(Clone)]
+#[repr(C)]
 pub(super) struct Ground {
     pub(super) region: Arc<Region>,
-    pub(super) plane: Plane,
     pub(super) height: HeightRange,
+    pub(super) plane: Plane,
     pub(super) surface: Surface,
     pub(super) warnings: Box<[String]>,
 }

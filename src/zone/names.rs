@@ -38,8 +38,8 @@ fn check(field: &str, text: &str) -> Result<()> {
     ))
 }
 
-fn disagreement(field: &str, in_body: &str, in_url: &str) -> Error {
-    Error::invalid(field, format!("{field} is \"{in_body}\" in the body, but \"{in_url}\" in the URL; make them agree"))
+fn disagreement(field: &str, inner: &str, outer: &str) -> Error {
+    Error::invalid(field, format!("{field} is \"{inner}\" here, but the request names \"{outer}\"; make them agree"))
 }
 
 macro_rules! name {

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use self::parts::{CirclePatch, HeightPatch, RectPatch, TransformPatch};
 use super::{Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::input::{self, Field, Position, Ring};
 use crate::limits::Limits;
 
@@ -99,7 +99,13 @@ pub struct Patch {
 
 impl Patch {
     pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
-        let mut patch: Self = input::from_json_text(json, "", limits)?;
+        let mut patch: Self = input::from_json_text(json, "", limits).map_err(|error| match error.code {
+            Code::InvalidRequest if input::has_field(json, "definition") => Error::invalid(
+                "definition",
+                "this is a zone as GET describes it; send only what is inside its \"definition\"",
+            ),
+            _ => error,
+        })?;
         // These are not serde's aliases, which would refuse a class that has two of the names and leaves one blank.
         for (field, ring) in [("points", take(&mut patch.points)), ("vertices", take(&mut patch.vertices))] {
             if ring.is_set() && patch.polygon.is_set() {
@@ -111,7 +117,22 @@ impl Patch {
                 patch.polygon = ring;
             }
         }
+        patch.drop_unused_shapes();
         Ok(patch)
+    }
+
+    /// Unity's `JsonUtility` writes a class that was never set as one full of zeros.
+    fn drop_unused_shapes(&mut self) {
+        let is_rect_unused = matches!(&self.rect, Field::Set(rect) if rect.is_zeroed());
+        let is_circle_unused = matches!(&self.circle, Field::Set(circle) if circle.is_zeroed());
+        if self.shapes_given().count() > usize::from(is_rect_unused) + usize::from(is_circle_unused) {
+            if is_rect_unused {
+                self.rect = Field::Blank;
+            }
+            if is_circle_unused {
+                self.circle = Field::Blank;
+            }
+        }
     }
 
     /// Merges as RFC 7396 does, except that a shape of another kind replaces the old one.
@@ -151,8 +172,7 @@ impl Patch {
         !(rings && other_shapes && transform.is_missing() && plane.is_missing() && height.is_missing())
     }
 
-    /// The field that gives the shape after this patch.
-    fn shape_field(&self, old: Option<&Shape>) -> Result<&'static str> {
+    fn shapes_given(&self) -> impl Iterator<Item = &'static str> + use<> {
         let fields = [
             ("polygon", self.polygon.is_set()),
             ("paths", self.paths.is_set()),
@@ -161,7 +181,12 @@ impl Patch {
             ("rect", self.rect.is_set()),
             ("circle", self.circle.is_set()),
         ];
-        let mut given = fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field));
+        fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
+    }
+
+    /// The field that gives the shape after this patch.
+    fn shape_field(&self, old: Option<&Shape>) -> Result<&'static str> {
+        let mut given = self.shapes_given();
         let field = given.next().or(old.map(Shape::field)).ok_or_else(no_shape)?;
         if let Some(second) = given.next() {
             return Err(Error::invalid(second, format!("{field} and {second} are both given; a zone has one shape")));

@@ -96,9 +96,18 @@ impl Plane {
 
     /// Resolves each point of the list that a request calls `field`.
     pub fn resolve_all(self, field: impl fmt::Display, positions: &[Position]) -> Result<Vec<Place>> {
-        let mut places = Vec::with_capacity(positions.len());
-        for (index, position) in positions.iter().enumerate() {
-            places.push(self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))?);
+        // With no error to carry out of the loop, a place goes straight to the list.
+        let mut are_sound = true;
+        let place = |position| match self.parts(position) {
+            [Some(first), Some(second), height] => Place { point: Point::new(first, second), height },
+            _ => {
+                are_sound = false;
+                Place::default()
+            }
+        };
+        let places = positions.iter().map(place).collect();
+        for (index, position) in positions.iter().enumerate().take_while(|_| !are_sound) {
+            self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))?;
         }
         Ok(places)
     }

@@ -76,6 +76,16 @@ fn keys_come_from_flags_files_and_the_environment_at_once() {
 }
 
 #[test]
+fn a_key_in_a_file_is_never_taken_for_url_encoding() {
+    for key in ["+ab/c+d=", "%41b", "a%2Cb"] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, key).unwrap();
+        let app = TestApp::with_flags(&["--read-key-file", file.path().to_str().unwrap()]);
+        app.request("GET", "/zones").key(key).send().expect(200);
+    }
+}
+
+#[test]
 fn a_key_that_is_empty_or_unusable_stops_the_server_without_being_shown() {
     assert!(TestApp::refusal(&["--write-key", ""]).contains("--write-key has an empty key"));
     assert!(TestApp::refusal(&["--read-key-file", "absent"]).contains("cannot read --read-key-file absent"));

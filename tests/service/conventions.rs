@@ -119,6 +119,49 @@ fn names_work_in_any_case_and_blank_fields_are_absent() {
 }
 
 #[test]
+fn a_shape_that_json_utility_filled_with_zeros_is_absent_beside_another() {
+    let (app, zero) = (TestApp::start(), json!({"x": 0, "y": 0}));
+    let unused = json!({"rect": {"min": zero, "max": zero}, "circle": {"center": zero, "radius": 0, "segments": 0}});
+    for (field, shape) in [("polygon", json!([[0, 0], [4, 0], [0, 1]])), ("rect", json!({"min": zero, "max": [2, 1]}))]
+    {
+        let mut definition = unused.clone();
+        definition[field] = shape;
+        assert_eq!(app.post("/zones", &definition).expect(201)["area"], 2.0);
+    }
+    app.post("/zones", &json!({"rect": unused["rect"]})).expect_error(422, "invalid_geometry");
+}
+
+#[test]
+fn a_bulk_body_may_name_the_world_of_all_its_zones() {
+    let app = TestApp::start();
+    let bulk = |own: Value| json!({"world": "moon", "zones": [{"world": own, "circle": {"radius": 1}}]});
+    for (route, status) in [("/zones", 201), ("/import", 200)] {
+        assert_eq!(app.post(route, &bulk(Value::Null)).expect(status)["zones"][0]["world"], "moon");
+        assert_says(&app.post(route, &bulk(json!("mars"))).expect(400), "zones[0].world", "agree");
+    }
+    assert_says(&app.post("/zones?world=mars", &bulk(Value::Null)).expect(400), "world", "agree");
+}
+
+#[test]
+fn url_encoded_wkt_is_imported() {
+    let app = TestApp::start();
+    for wkt in
+        ["POLYGON%20((0%200%2C4%200%2C0%201))", "polygon%28%280+0%2c4+0%2c0+1%29%29", "POLYGON((0 0,+4 0,0 1e+0))"]
+    {
+        let reply = app.request("POST", "/import?dry_run").body(wkt).send().expect(200);
+        assert_eq!(reply["zones"][0]["area"], 2.0, "{wkt}");
+    }
+}
+
+#[test]
+fn common_slips_are_met_with_the_way_to_mend_them() {
+    let app = with_strip();
+    assert_says(&app.get("/zones/strip/sample?near=1,1&radius=2").expect(400), "near", "near_x and near_y");
+    let described = app.get("/zones/strip").expect(200);
+    assert_says(&app.put("/zones/strip", &described).expect(400), "definition", "send only");
+}
+
+#[test]
 fn an_unknown_name_is_refused_with_the_nearest_known_one() {
     let app = with_strip();
     for (body, field, suggestion) in [

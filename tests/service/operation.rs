@@ -163,7 +163,7 @@ fn a_port_in_use_is_named_in_a_plain_log() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn only_the_threads_for_heavy_work_have_idle_priority() {
+fn only_the_threads_for_long_jobs_have_idle_priority() {
     const SCHED_IDLE: &str = "5";
     let app = TestApp::with_flags(&["--job-priority", "low"]);
     eventually("the threads have their priorities", || {
@@ -176,7 +176,7 @@ fn only_the_threads_for_heavy_work_have_idle_priority() {
                 idle.insert(head.split_once('(').unwrap().1.to_owned());
             }
         }
-        idle.into_iter().eq(["batch", "job"])
+        idle.into_iter().eq(["batch", "long job"])
     });
 }
 

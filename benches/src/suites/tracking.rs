@@ -1,19 +1,26 @@
 //! A game's tick over HTTP: against Shapely, and against itself as the zones grow in number.
 
-use anyhow::{Context, Result, ensure};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use zonekeeper::geometry::{Bounds, Point};
 
 use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Random};
-use crate::harness::{Client, Report, Server, Target, median, python, seconds};
+use crate::harness::{Client, Report, Server, Target, median, python, requests_a_second, seconds};
 
 const POINTS: usize = 5000;
 const VERTICES: usize = 32;
 
 /// Every tick has new points, so that a large world does not stay in the processor's cache.
 const TICKS: usize = 60;
+const TURNS: usize = 15;
 const WRITES: usize = 3000;
+
+/// Time for the load to open its connections.
+const LOAD_START: Duration = Duration::from_millis(150);
 
 /// Each zone has a square of this side to itself, on average, which puts a point in about one zone.
 const SPACING: f64 = 64.0;
@@ -24,7 +31,7 @@ struct Field {
     rings: Vec<Vec<Point>>,
     random: Random,
     client: Client,
-    _server: Server,
+    server: Server,
 }
 
 impl Field {
@@ -47,7 +54,7 @@ impl Field {
             let batch: Value = definitions.by_ref().take(5000).collect();
             client.send("POST", "/zones", json!({"zones": batch}).to_string().as_bytes())?;
         }
-        Ok(Self { bounds, rings, random, client, _server: server })
+        Ok(Self { bounds, rings, random, client, server })
     }
 
     /// The points of one tick, with all the digits of a double.
@@ -56,14 +63,25 @@ impl Field {
     }
 
     fn time(&mut self, method: &str, path: &str, body: &Value) -> Result<f64> {
-        let (body, mut outcome) = (body.to_string(), Ok(()));
-        let time = seconds(|| outcome = self.client.send(method, path, body.as_bytes()).map(drop));
-        outcome.map(|()| time)
+        time(&mut self.client, method, path, &body.to_string())
     }
 
     fn time_locate(&mut self) -> Result<f64> {
         let points = self.tick();
         self.time("POST", "/locate", &json!({"points": points}))
+    }
+
+    /// The times of a tick, sent again and again while single queries take all that the server's core can give.
+    fn time_under_load(&mut self, body: &str) -> Result<Vec<f64>> {
+        let mut times = Vec::new();
+        thread::scope(|scope| {
+            let load = scope.spawn(|| requests_a_second(&self.server, "/zones/zone-0/contains?x=1&y=1"));
+            thread::sleep(LOAD_START);
+            while times.is_empty() || !load.is_finished() {
+                times.push(time(&mut self.client, "POST", "/locate", body)?);
+            }
+            load.join().map_err(|_| anyhow!("the load panicked"))?.map(|_| times)
+        })
     }
 
     /// Moves a zone, picked at random, by up to its own width.
@@ -99,6 +117,12 @@ impl Field {
     }
 }
 
+fn time(client: &mut Client, method: &str, path: &str, body: &str) -> Result<f64> {
+    let mut outcome = Ok(());
+    let time = seconds(|| outcome = client.send(method, path, body.as_bytes()).map(drop));
+    outcome.map(|()| time)
+}
+
 /// The median of `measure` on each field, which take turns.
 fn in_turns<const N: usize>(
     rounds: usize,
@@ -118,16 +142,28 @@ pub fn tick(report: &mut Report) -> Result<()> {
     let mut field = Field::new(2000)?;
     let ticks: Vec<Value> = (0..TICKS).map(|_| field.tick()).collect();
     let rings: Value = field.rings.iter().map(|ring| shapes::to_json(ring)).collect();
-    let peer = python("tick.py", &json!({"rings": rings, "ticks": ticks}))?;
+    let mut job = json!({"rings": rings, "ticks": ticks});
+    let peer = python("tick.py", &job)?;
     let mut expected: Vec<[usize; 2]> = serde_json::from_value(peer["pairs"].clone())?;
     expected.sort_unstable();
     ensure!(expected.len() > POINTS / 2 && field.pairs(&ticks[0])? == expected, "Shapely finds other zones");
 
-    let times = ticks.iter().map(|points| field.time("POST", "/locate", &json!({"points": points})));
-    let ours = Seconds(median(times.collect::<Result<_>>()?));
-    let theirs = Seconds(peer["seconds"].as_f64().context("no time")?);
+    // Shapely's fastest way and the server take turns, each with its input ready made.
+    job["way"] = peer["way"].clone();
+    let bodies: Vec<String> = ticks.iter().map(|points| json!({"points": points}).to_string()).collect();
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..TURNS {
+        theirs.push(python("tick.py", &job)?["seconds"].as_f64().context("no time")?);
+        let times = bodies.iter().map(|body| time(&mut field.client, "POST", "/locate", body));
+        ours.push(median(times.collect::<Result<_>>()?));
+    }
+    let [ours, theirs] = [ours, theirs].map(|times| Seconds(median(times)));
     let work = "`POST /locate`, 5,000 points among 2,000 zones of 32 vertices, whole round trip";
     report.row(work, ours, "Shapely in process", theirs, Target::Faster(4.0));
+
+    let busy = bodies[..5].iter().map(|body| field.time_under_load(body)).collect::<Result<Vec<_>>>()?;
+    let work = "the same while 64 connections of `GET contains` keep the core full";
+    report.row(work, Seconds(median(busy.concat())), "alone", ours, Target::None);
 
     let [transitions] = in_turns(TICKS, [&mut field], Field::time_transitions)?;
     let work = "`POST /transitions`, 5,000 moves among the same zones, whole round trip";

@@ -15,6 +15,8 @@ const FEWEST: usize = WIDTH / 2 - 2;
 pub enum Child {
     Node(Arc<Node>),
     Zone(Arc<Zone>),
+    /// Pads a node that is not full.
+    Vacant,
 }
 
 /// A child, with what its parent keeps about it.
@@ -30,7 +32,7 @@ pub struct Entry {
 #[repr(C)]
 pub struct Node {
     pub sieve: Sieve,
-    pub children: [Option<Child>; WIDTH],
+    pub children: [Child; WIDTH],
     /// Each child's key and exact bounds, out of line because finding a point does not read them.
     pub labels: Box<[(Key, Bounds)]>,
 }
@@ -48,13 +50,9 @@ impl Child {
 }
 
 impl Node {
-    pub fn is_leaf(&self) -> bool {
-        matches!(self.children[0], Some(Child::Zone(_)))
-    }
-
     fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::with_capacity(WIDTH + 1);
-        let children = self.children.iter().flatten().cloned();
+        let children = self.children.iter().cloned();
         entries.extend(self.labels.iter().zip(children).map(|(&(key, bounds), child)| Entry { key, bounds, child }));
         entries
     }
@@ -75,8 +73,9 @@ impl Entry {
         let mut child = &self.child;
         loop {
             match child {
-                Child::Node(node) => child = node.children[0].as_ref()?,
+                Child::Node(node) => child = &node.children[0],
                 Child::Zone(zone) => return Some(zone),
+                Child::Vacant => return None,
             }
         }
     }
@@ -121,7 +120,7 @@ pub fn parents(entries: Vec<Entry>) -> Vec<Entry> {
         let size = entries.len() / nodes_left;
         let labels: Box<[_]> = entries.as_slice()[..size].iter().map(|entry| (entry.key, entry.bounds)).collect();
         let mut own = entries.by_ref().take(size);
-        let children = std::array::from_fn(|_| own.next().map(|entry| entry.child));
+        let children = std::array::from_fn(|_| own.next().map_or(Child::Vacant, |entry| entry.child));
         let boxes = labels.iter().map(|&(_, bounds)| bounds);
         let sieve = Sieve::new(boxes.clone(), labels[size / 2].1.center());
         let (key, bounds) = (labels[0].0, boxes.fold(Bounds::EMPTY, Bounds::union));

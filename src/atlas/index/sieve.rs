@@ -1,52 +1,70 @@
 //! The boxes of one node, laid out so that a few vector instructions test them all.
 
-use wide::{CmpLe, f32x4};
+use wide::i8x16;
 
 use crate::geometry::{Bounds, Point};
 
 /// The most boxes in a sieve.
-pub const WIDTH: usize = 16;
+pub const WIDTH: usize = 64;
 
-/// Boxes in single precision, measured from a point among them so that they stay sharp far from the origin.
+/// Few masks have more bits than this, so a loop that lists this many at once nearly always runs once.
+pub const SCRIBBLE: usize = 4;
+
+/// Boxes in 16-bit floats, measured from a point among them, so that they stay sharp at any place and scale.
 ///
 /// A query is rounded just as the boxes were. Rounding never reverses an order, so no box is missed; one that the
 /// query only nearly touches may be let through.
 #[repr(C)]
 pub struct Sieve {
+    /// The least x of each box, then the least y, the greatest x and the greatest y.
+    sides: [[i16; WIDTH]; 4],
     origin: Point,
-    /// For each four boxes: least x, least y, greatest x, greatest y.
-    sides: [[f32x4; 4]; WIDTH / 4],
 }
 
 impl Sieve {
     pub fn new(boxes: impl Iterator<Item = Bounds>, origin: Point) -> Self {
-        // NaN fails every comparison, so a lane with no box never matches.
-        let mut sides = [[f32x4::splat(f32::NAN); 4]; WIDTH / 4];
-        for (index, bounds) in boxes.enumerate() {
-            for (lanes, side) in sides[index / 4].iter_mut().zip(narrow(bounds, origin)) {
-                lanes.as_array_mut()[index % 4] = side;
+        // No number has so great a rank, so a lane with no box never matches.
+        let mut sides = [[i16::MAX; WIDTH]; 4];
+        for (lane, bounds) in boxes.enumerate() {
+            for (lanes, side) in sides.iter_mut().zip(ranks(bounds, origin)) {
+                lanes[lane] = side;
             }
         }
-        Self { origin, sides }
+        Self { sides, origin }
     }
 
     /// The boxes that may touch `query`.
     #[inline]
     pub fn touching(&self, query: Bounds) -> Mask {
-        let [min_x, min_y, max_x, max_y] = narrow(query, self.origin).map(f32x4::splat);
-        let mut mask = 0;
-        for (group, sides) in self.sides.iter().enumerate() {
-            let hits =
-                sides[0].cmp_le(max_x) & sides[1].cmp_le(max_y) & min_x.cmp_le(sides[2]) & min_y.cmp_le(sides[3]);
-            mask |= hits.move_mask() << (4 * group);
+        self.touching_ranks(ranks(query, self.origin))
+    }
+
+    /// Where `point` is, for [`rank`].
+    #[inline(always)]
+    pub fn offset_of(&self, point: Point) -> [f32; 2] {
+        offset(point, self.origin)
+    }
+
+    /// As [`Self::touching`], given the ranks of the query's sides.
+    #[inline(always)]
+    pub fn touching_ranks(&self, [min_x, min_y, max_x, max_y]: [i16; 4]) -> Mask {
+        let [left, bottom, right, top] = &self.sides;
+        // The compiler vectorises this loop well at any width, but not the packing of its results into bits.
+        let mut misses = [0; WIDTH];
+        for (at, miss) in misses.iter_mut().enumerate() {
+            *miss = -i8::from((left[at] > max_x) | (bottom[at] > max_y) | (min_x > right[at]) | (min_y > top[at]));
         }
-        Mask(mask as u16)
+        let mut apart = 0;
+        for (group, &misses) in misses.as_chunks().0.iter().enumerate() {
+            apart |= (i8x16::new(misses).move_mask() as u64) << (16 * group);
+        }
+        Mask(!apart)
     }
 }
 
 /// One bit for each box of a sieve.
 #[derive(Clone, Copy, Default)]
-pub struct Mask(u16);
+pub struct Mask(u64);
 
 impl Mask {
     pub fn positions(self) -> impl Iterator<Item = usize> {
@@ -54,30 +72,61 @@ impl Mask {
         rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
     }
 
-    /// Lists the set bits of `masks`, numbered end to end, in `room`, which must have one slot more than they have bits.
-    #[inline]
-    pub fn list<'a>(masks: &[Self], room: &'a mut [u16]) -> &'a [u16] {
-        /// Few masks have more bits than this, so the loop nearly always runs once and its end is not mispredicted.
-        const AT_ONCE: usize = 3;
-        let mut count = 0;
-        for (first, &Self(mut rest)) in (0..).step_by(WIDTH).zip(masks) {
-            loop {
-                for _ in 0..AT_ONCE {
-                    room[count] = first + rest.trailing_zeros() as u16;
-                    count += usize::from(rest != 0);
-                    rest &= rest.wrapping_sub(1);
-                }
-                if rest == 0 {
-                    break;
-                }
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Writes `item` of each position at the start of `room`, and may scribble on [`SCRIBBLE`] slots after them.
+    #[inline(always)]
+    pub fn list<T>(self, room: &mut [T], item: impl Fn(usize) -> T) {
+        let mut rest = self.0;
+        for slots in room.as_chunks_mut::<SCRIBBLE>().0 {
+            for slot in slots {
+                *slot = item(rest.trailing_zeros() as usize % WIDTH);
+                rest &= rest.wrapping_sub(1);
+            }
+            if rest == 0 {
+                break;
             }
         }
-        &room[..count]
     }
 }
 
+#[inline(always)]
+fn offset(point: Point, origin: Point) -> [f32; 2] {
+    [(point.x - origin.x) as f32, (point.y - origin.y) as f32]
+}
+
+/// The top half of a float, in a form that compares as an integer.
+#[inline(always)]
+pub fn rank(offset: f32) -> i16 {
+    // Adding zero turns -0 into 0.
+    let bits = (offset + 0.0).to_bits() as i32;
+    ((bits >> 16) ^ (bits >> 31 & 0x7fff)) as i16
+}
+
 #[inline]
-fn narrow(bounds: Bounds, origin: Point) -> [f32; 4] {
-    let (min, max) = (bounds.min - origin, bounds.max - origin);
-    [min.x as f32, min.y as f32, max.x as f32, max.y as f32]
+fn ranks(bounds: Bounds, origin: Point) -> [i16; 4] {
+    let ([min_x, min_y], [max_x, max_y]) = (offset(bounds.min, origin), offset(bounds.max, origin));
+    [rank(min_x), rank(min_y), rank(max_x), rank(max_y)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_is_never_missed_and_an_empty_lane_never_matches() {
+        let values = [-1e15, -3.0, -1e-300, -0.0, 0.0, 5e-324, 1e-30, 1.0, 1.0 + f64::EPSILON, 300.0, 1e15];
+        let spot = |x| Bounds::around([Point::new(x, -x)]);
+        for (origin, query) in values.into_iter().flat_map(|origin| values.map(|query| (origin, query))) {
+            let sieve = Sieve::new(values.into_iter().map(spot), Point::new(origin, origin));
+            let matched: Vec<f64> = sieve.touching(spot(query)).positions().map(|at| values[at]).collect();
+            let count = |among: &[f64]| among.iter().filter(|&&value| value == query).count();
+            assert_eq!(count(&matched), count(&values), "{query} from {origin}");
+            let is_close = |value: &f64| (value - query).abs() <= (query - origin).abs() / 64.0 + 1e-38;
+            assert!(matched.iter().all(is_close), "{query} from {origin}: {matched:?}");
+        }
+    }
 }

@@ -3,48 +3,89 @@
 //! One test is a chain of loads that wait for each other, mostly outside the cache when there are many grids. Taking
 //! all the tests one link at a time, with no branch to guess wrong, lets the processor wait for many loads at once.
 
-use std::hint::black_box;
-
 use super::{Grid, INDEX};
-use crate::geometry::{Budget, Exhausted, Point};
+use crate::geometry::vectors::{prefetch, with_widest_vectors};
+use crate::geometry::{Budget, Exhausted, Point, Region};
 
-/// Few enough that what one pass fetches is still in the fastest cache for the next.
-const RUN: usize = 64;
+struct Test<'a> {
+    grid: &'a Grid,
+    point: Point,
+    cell: u32,
+}
 
-impl Grid {
-    pub fn contains_pairs<'a, T>(
-        tests: &'a [T],
-        pair: impl Fn(&'a T) -> (&'a Self, Point),
-        inside: &mut [bool],
+/// Room for the tests, kept from one batch to the next.
+#[derive(Default)]
+pub(crate) struct PairTester<'a> {
+    tests: Vec<Test<'a>>,
+    /// For each point near an edge: its index, and how far the search for its edges has come.
+    near: Vec<(u32, u32)>,
+    inside: Vec<bool>,
+}
+
+impl<'a> PairTester<'a> {
+    /// For each of `pairs`, whether the region contains the point.
+    pub fn contain(
+        &mut self,
+        pairs: impl Iterator<Item = (&'a Region, Point)>,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<&[bool], Exhausted> {
+        let Self { tests, near, inside } = self;
+        tests.clear();
+        tests.extend(pairs.map(|(region, point)| {
+            let grid = region.grid();
+            prefetch(&grid.frame);
+            prefetch(&grid.words);
+            Test { grid, point, cell: 0 }
+        }));
         budget.spend(tests.len())?;
-        for (tests, inside) in tests.chunks(RUN).zip(inside.chunks_mut(RUN)) {
-            let mut pairs = [pair(&tests[0]); RUN];
-            for (slot, test) in pairs.iter_mut().zip(tests) {
-                *slot = pair(test);
-                black_box(slot.0.frame.columns as usize ^ slot.0.words.len());
-            }
-            let (mut near, mut count) = ([(0, 0); RUN], 0);
-            for (index, (&(grid, point), inside)) in pairs.iter().zip(&mut inside[..tests.len()]).enumerate() {
-                let cell = grid.frame.cell(grid.frame.fix(point));
-                let bits = grid.bits(cell);
-                (*inside, near[count % RUN]) = (bits.odd, (index, cell));
-                count += usize::from(bits.touched);
-            }
-            let mut steps = 0;
-            for &(index, cell) in &near[..count] {
-                let grid = pairs[index].0;
-                let first = grid.entries[grid.list_of(cell).start];
-                black_box(grid.points.get((first & INDEX) as usize).map_or(0.0, |point| point.x));
-                steps += grid.longest_list / 2;
-            }
-            budget.spend(steps)?;
-            for &(index, _) in &near[..count] {
-                let (grid, point) = pairs[index];
-                inside[index] = grid.descend(point).is_inside();
-            }
-        }
-        Ok(())
+        near.resize(tests.len(), (0, 0));
+        inside.resize(tests.len(), false);
+        with_widest_vectors(
+            #[inline(always)]
+            || run(tests, near, inside, budget),
+        )?;
+        Ok(inside)
     }
+}
+
+#[inline(always)]
+fn run(tests: &mut [Test], near: &mut [(u32, u32)], inside: &mut [bool], budget: &mut Budget) -> Result<(), Exhausted> {
+    for Test { grid, point, cell } in &mut *tests {
+        *cell = grid.frame.cell(grid.frame.fix(*point));
+        prefetch(&grid.words[*cell as usize / 32]);
+    }
+    let mut count = 0;
+    for (index, (test, inside)) in (0..).zip(tests.iter().zip(&mut *inside)) {
+        let bits = test.grid.bits(test.cell);
+        (*inside, near[count].0) = (bits.odd, index);
+        count += usize::from(bits.touched);
+    }
+    let near = &mut near[..count];
+    let mut steps = 0;
+    for &(index, _) in &*near {
+        let Test { grid, cell, .. } = tests[index as usize];
+        prefetch(&grid.ranks[cell as usize / 32]);
+        steps += grid.longest_list / 2;
+    }
+    budget.spend(steps)?;
+    for (index, rank) in &mut *near {
+        let Test { grid, cell, .. } = tests[*index as usize];
+        *rank = grid.rank(cell) as u32;
+        prefetch(&grid.starts[*rank as usize]);
+    }
+    for (index, link) in &mut *near {
+        let grid = tests[*index as usize].grid;
+        *link = grid.starts[*link as usize];
+        prefetch(&grid.entries[*link as usize]);
+    }
+    for &(index, start) in &*near {
+        let grid = tests[index as usize].grid;
+        let first = (grid.entries[start as usize] & INDEX) as usize;
+        [first, first + 2].into_iter().filter_map(|vertex| grid.points.get(vertex)).for_each(prefetch);
+    }
+    for &(index, _) in &*near {
+        let Test { grid, point, .. } = tests[index as usize];
+        inside[index as usize] = grid.descend(point).is_inside();
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::obstacle::Obstacle;
+use super::obstacle::{Disc, Obstacle};
 use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point, Precision};
 
 const CELLS_PER_EDGE: usize = 8;
@@ -10,7 +10,7 @@ const FEWEST_CELLS: usize = 1 << 12;
 const MOST_CELLS: usize = 1 << 18;
 
 /// Past this many edges, a list is slower than the tree.
-const LONGEST_LIST: usize = 16;
+const LONGEST_LIST: usize = 24;
 
 /// The list that cells far from every edge share.
 const NO_EDGES: u32 = 0;
@@ -128,7 +128,7 @@ impl Clearance {
                 self.fill(edges, columns.clone(), rows.start..middle, budget)?;
                 return self.fill(edges, columns, middle..rows.end, budget);
             }
-            Some(_) => match edges_within(edges, block.center(), self.margin + radius, budget)? {
+            Some((edge, closest, _)) => match self.rivals(edges, block, edge, closest, budget)? {
                 list if list.len() > LONGEST_LIST => CROWDED,
                 list => self.add_list(&list),
             },
@@ -139,6 +139,41 @@ impl Clearance {
         Ok(())
     }
 
+    /// The edge `nearest`, whose point `closest` is nearest the cell's centre, then the edges within the margin of the
+    /// cell that are nearer than that point to some of it. It stops at one more than a list may hold.
+    ///
+    /// The places that are nearer to a point than to an edge, or a box, form a convex set. So the corners tell.
+    fn rivals(
+        &self,
+        edges: &EdgeIndex,
+        cell: Bounds,
+        nearest: u32,
+        closest: Point,
+        budget: &mut Budget,
+    ) -> Result<Vec<u32>, Exhausted> {
+        let (center, Bounds { min, max }) = (cell.center(), cell.grown(self.padding));
+        let reach = Disc { center, radius: self.margin + center.distance(max) };
+        let corners = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
+        let discs = corners.map(|center| Disc { center, radius: center.distance(closest) + self.padding });
+        let is_rival = |meets: &dyn Fn(Disc) -> bool| meets(reach) && discs.into_iter().any(meets);
+        let (mut steps, mut list) = (0, vec![nearest]);
+        let _ = edges.tree().search(
+            |bounds| {
+                steps += 2;
+                is_rival(&|disc| bounds.distance_squared(disc.center) <= disc.radius * disc.radius)
+            },
+            |edge| {
+                let [a, b] = edges.edge(edge);
+                if edge != nearest && is_rival(&|disc| disc.holds(disc.center.closest_on_segment(a, b))) {
+                    list.push(edge);
+                }
+                if list.len() > LONGEST_LIST { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        budget.spend(steps)?;
+        Ok(list)
+    }
+
     fn add_list(&mut self, edges: &[u32]) -> u32 {
         let start = self.lists.len() as u32;
         self.lists.push(edges.len() as u32);
@@ -147,21 +182,26 @@ impl Clearance {
     }
 }
 
-/// The edges within `radius` of `point`, or one more of them than a list may hold.
-fn edges_within(edges: &EdgeIndex, point: Point, radius: f64, budget: &mut Budget) -> Result<Vec<u32>, Exhausted> {
-    let (mut steps, mut list) = (0, Vec::new());
-    let _ = edges.tree().search(
-        |bounds| {
-            steps += 1;
-            bounds.distance_squared(point) <= radius * radius
-        },
-        |edge| {
-            if (Obstacle::Capsule { edge: edges.edge(edge), radius }).holds(point) {
-                list.push(edge);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Seed;
+    use crate::geometry::tests::shapes;
+
+    #[test]
+    fn the_grid_agrees_with_a_loop_over_the_edges_of_a_ragged_outline() {
+        let (rng, budget) = (&mut Seed::from_text("clearance").stream(0), &mut Budget::unlimited());
+        let outline = shapes::outline(&shapes::polygon(shapes::star(rng, Point::default(), 1.0, 300), Vec::new()));
+        let (edges, bounds) = (EdgeIndex::new(&outline), Bounds::around(outline.vertices().iter().copied()));
+        for radius in [0.002, 0.02, 0.1] {
+            let (grid, mut clear) = (Clearance::new(&edges, 300, radius, bounds, budget).unwrap(), 0);
+            for _ in 0..20_000 {
+                let point = bounds.min + Point::new(bounds.size().x * rng.unit(), bounds.size().y * rng.unit());
+                let expected = !outline.edges().any(|edge| Obstacle::Capsule { edge, radius }.holds(point));
+                assert_eq!(grid.is_clear(point, &edges, budget), Ok(expected), "{point:?} {radius}");
+                clear += usize::from(expected);
             }
-            if list.len() > LONGEST_LIST { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    );
-    budget.spend(steps)?;
-    Ok(list)
+            assert!((1000..19_000).contains(&clear), "{clear}");
+        }
+    }
 }

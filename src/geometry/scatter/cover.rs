@@ -1,7 +1,8 @@
 //! Triangles that hold all of the free area, and less and less else as they are tightened.
 
 use super::obstacle::Obstacle;
-use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng};
+use crate::geometry::random::weigh;
+use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng, prefetch};
 
 pub(crate) type Triangle = [Point; 3];
 
@@ -13,6 +14,9 @@ const TRIMMED_SHARE: f64 = 0.875;
 
 /// The steps of work in cutting a triangle, or in storing it.
 const STEPS_PER_TRIANGLE: usize = 6;
+
+/// How many points are drawn side by side.
+const RUN: usize = 32;
 
 /// Triangles that do not overlap, at least one of them.
 pub(super) struct Cover {
@@ -51,6 +55,24 @@ impl Cover {
     pub fn draw(&self, rng: &mut Rng) -> Point {
         let triangle = self.triangles[self.by_area.pick(rng)];
         rng.point_in(triangle)
+    }
+
+    /// The points that [`Self::draw`] would give one by one, found a stage at a time so that cache misses overlap.
+    #[inline]
+    pub fn fill(&self, rng: &mut Rng, points: &mut [Point]) {
+        for points in points.chunks_mut(RUN) {
+            let mut throws = [(0, [0.0; 2]); RUN];
+            let throws = &mut throws[..points.len()];
+            throws.fill_with(|| (rng.next(), [rng.unit(), rng.unit()]));
+            for (choice, _) in &mut *throws {
+                *choice = self.by_area.pick_by(*choice) as u64;
+                let [first, _, last] = &self.triangles[*choice as usize];
+                [first, last].into_iter().for_each(prefetch);
+            }
+            for (point, &(choice, cuts)) in points.iter_mut().zip(&*throws) {
+                *point = weigh(self.triangles[choice as usize], cuts);
+            }
+        }
     }
 
     /// Cuts away what the obstacles hold, looking at about `probes` places, and more finely than the last time.

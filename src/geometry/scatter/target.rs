@@ -24,12 +24,14 @@ impl Target<'_> {
     }
 
     #[inline]
-    fn draw(&self, rng: &mut Rng) -> Point {
+    fn fill(&self, rng: &mut Rng, darts: &mut [Point]) {
         match self {
-            Self::Region(sampler, _) => sampler.draw(rng),
-            Self::Box(bounds) => bounds.min + Point::new(bounds.size().x * rng.unit(), bounds.size().y * rng.unit()),
-            Self::Shared(cover) => cover.draw(rng),
-            Self::Own(cover) => cover.draw(rng),
+            Self::Region(sampler, _) => darts.fill_with(|| sampler.draw(rng)),
+            Self::Box(bounds) => {
+                darts.fill_with(|| bounds.min + Point::new(bounds.size().x * rng.unit(), bounds.size().y * rng.unit()));
+            }
+            Self::Shared(cover) => cover.fill(rng, darts),
+            Self::Own(cover) => cover.fill(rng, darts),
         }
     }
 }
@@ -49,7 +51,7 @@ impl Quiver {
     pub fn next(&mut self, target: &Target, is_free: impl Fn(Point) -> bool, rng: &mut Rng) -> (Point, bool) {
         if self.left == 0 {
             self.batch = (2 * self.batch).clamp(1, MOST_DARTS);
-            self.darts[..self.batch].fill_with(|| target.draw(rng));
+            target.fill(rng, &mut self.darts[..self.batch]);
             for (slot, &dart) in self.are_free.iter_mut().zip(&self.darts[..self.batch]) {
                 *slot = is_free(dart);
             }

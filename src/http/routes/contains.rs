@@ -14,9 +14,9 @@ use self::packed::Layout;
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Location};
 use crate::http::App;
-use crate::http::app::ON_THE_SPOT;
 use crate::http::body::Body;
 use crate::http::extract::{Params, PathId};
+use crate::http::lanes::SPOT_STEPS;
 use crate::http::options::Width;
 use crate::http::reply::{Json, typed};
 use crate::input::Position;
@@ -82,7 +82,7 @@ pub async fn answer(app: &App, id: &str, params: PointParams) -> Result<Json> {
         let atlas = app.store.snapshot();
         let zone = atlas.zone(WorldName::or_default(&params.world), id)?;
         let place = zone.plane().resolve(&Position::named(params.x, params.y, params.z))?;
-        if method == Method::Grid && zone.contains_cost(1) <= ON_THE_SPOT {
+        if method == Method::Grid && zone.contains_cost(1) <= SPOT_STEPS {
             return Ok(located(zone.locate(place)));
         }
         (zone.clone(), place)

@@ -1,6 +1,5 @@
 //! Files in and out.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -11,6 +10,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
+use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::http::body::Body;
 use crate::http::extract::Params;
@@ -22,6 +22,9 @@ use crate::store::Written;
 use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
 
 const EVERY_WORLD: &str = "*";
+
+/// The steps of work in choosing one zone to export.
+const STEPS_PER_ZONE: usize = 16;
 
 pub fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(import_file)).routes(routes!(export_zones))
@@ -152,13 +155,14 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
         name => Some(WorldName::parse(name.unwrap_or(WorldName::DEFAULT))?),
     };
     let (atlas, format) = (Arc::clone(&app.store.snapshot()), format.unwrap_or_default());
-    let tags: HashSet<String> = tag.into_iter().collect();
+    let tags = Tags::any_of(tag);
     let reservation = app.reserve(atlas.totals().zones * size_of::<Arc<Zone>>())?;
-    let export = app.run(atlas.totals().zones.saturating_mul(8), move |_| {
-        let worlds = atlas.worlds().filter(|candidate| world.as_ref().is_none_or(|world| candidate.name() == world));
-        let zones = worlds.flat_map(|world| world.zones_after(None));
-        let zones = zones.filter(|zone| tags.is_empty() || zone.tags().iter().any(|tag| tags.contains(tag)));
-        Ok(Export::new(zones.cloned().collect(), format))
+    let export = app.run(atlas.totals().zones.saturating_mul(STEPS_PER_ZONE), move |budget| {
+        let mut zones = Vec::new();
+        for world in atlas.worlds().filter(|candidate| world.as_ref().is_none_or(|world| candidate.name() == world)) {
+            zones.extend(world.select(&tags, None, budget)?.cloned());
+        }
+        Ok(Export::new(zones, format))
     });
     let mut export = export.await?;
     let body = app.stream(move |out, budget| {

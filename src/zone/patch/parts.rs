@@ -82,6 +82,10 @@ fn required<T>(field: &str, value: Option<T>) -> Result<T> {
 }
 
 impl RectPatch {
+    pub(super) fn is_zeroed(&self) -> bool {
+        matches!((&self.min, &self.max), (Field::Set(min), Field::Set(max)) if min == max)
+    }
+
     pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
         let (min, max) = match old {
             Some(Shape::Rect { min, max }) => (Some(plane.named(&min)), Some(plane.named(&max))),
@@ -93,6 +97,10 @@ impl RectPatch {
 }
 
 impl CirclePatch {
+    pub(super) fn is_zeroed(&self) -> bool {
+        matches!(self.radius, Field::Set(0.0))
+    }
+
     pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
         let (center, radius, segments) = match old {
             Some(Shape::Circle { center, radius, segments }) => (Some(plane.named(&center)), Some(radius), segments),

@@ -11,6 +11,7 @@ use crate::area::{AreaSpec, length};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
+use crate::http::lanes::Lane;
 use crate::http::reply::Json;
 use crate::input::Position;
 use crate::zone::{Place, Plane, WorldName};
@@ -18,8 +19,8 @@ use crate::zone::{Place, Plane, WorldName};
 /// Forgives the rounding of a position that a game keeps in floats.
 const DEFAULT_SNAP: f64 = 0.001;
 
-/// A larger batch is not worth trying on the request's own thread.
-const MOST_QUERIES_ON_THE_SPOT: usize = 64;
+/// The largest batches worth trying on the spot, and as a brief job.
+const QUERIES: [usize; 2] = [64, 5000];
 
 /// Steps of budget for a query's share of the reply.
 const STEPS_PER_QUERY: usize = 16;
@@ -78,9 +79,8 @@ impl<const N: usize> Job<N> {
 
     /// Calls `reply` on the right thread.
     pub async fn run(self, reply: impl Fn(&Self, &mut Budget) -> Result<Json> + Send + 'static) -> Result<Json> {
-        let (app, count) = (self.app.clone(), self.queries.len());
-        let job = move |budget: &mut Budget| reply(&self, budget);
-        if count <= MOST_QUERIES_ON_THE_SPOT { app.attempt(job).await } else { app.run(usize::MAX, job).await }
+        let (app, first) = (self.app.clone(), Lane::of(self.queries.len(), QUERIES));
+        app.attempt(first, 0, move |budget| reply(&self, budget)).await
     }
 
     /// Calls `answer` with each query and its index. In a batch, a query that has no answer fails alone.

@@ -61,7 +61,7 @@ impl Draft {
     }
 
     /// Appends the ids of `zones` as items of a list. An id has no character that needs an escape.
-    #[inline]
+    #[inline(always)]
     pub fn id_items(&mut self, zones: &[&Arc<Zone>]) {
         for &zone in zones {
             let id = zone.id().as_str();

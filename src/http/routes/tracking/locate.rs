@@ -13,10 +13,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, resolve};
+use super::{answer, plane_of};
 use crate::atlas::{Lists, Tags, World};
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
+use crate::geometry::{Budget, prefetch};
 use crate::http::App;
 use crate::http::body::Body;
 use crate::http::extract::Params;
@@ -27,6 +27,9 @@ use crate::zone::{Place, Summary, WorldName, Zone};
 
 /// A guess at the bytes that a result, or an id in it, takes in a reply.
 const ITEM_BYTES: usize = 16;
+
+/// The ids of this many results are fetched together, so that their cache misses overlap.
+const RUN: usize = 64;
 
 pub fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(locate_point, locate_points))
@@ -63,7 +66,15 @@ async fn locate_point(State(app): State<App>, Params(params): Params<PointParams
     let tags = Tags::any_of(tag);
     answer(&app, 0, move |atlas, limits, budget| {
         let world = atlas.world(WorldName::or_default(&world));
-        let found = locate(world, &[resolve(world, &Position::named(x, y, z))?], &tags, limit, limits, budget)?;
+        let position = Position::named(x, y, z);
+        let found = locate(
+            world,
+            &[plane_of(world, [&position].into_iter()).resolve(&position)?],
+            &tags,
+            limit,
+            limits,
+            budget,
+        )?;
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"zones":["#);
         draft.id_items(found.get(0));
@@ -113,24 +124,25 @@ struct LocateRequest {
 async fn locate_points(State(app): State<App>, Params(params): Params<BatchParams>, body: Body) -> Result<Response> {
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: LocateRequest = input::from_json(&body, limits)?;
-        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()).collect());
+        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
         let limit = either("limit", params.limit, request.limit)?;
         let details = either("details", params.details, request.details)?;
         let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
 
-        let mut places = Vec::with_capacity(request.points.len());
-        for (at, position) in request.points.into_iter().enumerate() {
-            places.push(resolve(world, &position).map_err(|error| error.within(format_args!("points[{at}]")))?);
-        }
+        let places = plane_of(world, request.points.iter()).resolve_all("points", &request.points)?;
         let found = locate(world, &places, &tags, limit, limits, budget)?;
 
         let mut draft = Draft::with_capacity((1 + places.len() + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"results":["#);
-        for at in 0..places.len() {
-            draft.raw(r#"{"zones":["#);
-            draft.id_items(found.get(at));
-            draft.end_list();
-            draft.raw("},");
+        for first in (0..places.len()).step_by(RUN) {
+            let run = first..places.len().min(first + RUN);
+            found.items_of(run.clone()).iter().for_each(|zone| prefetch(zone.id().as_str()));
+            for at in run {
+                draft.raw(r#"{"zones":["#);
+                draft.id_items(found.get(at));
+                draft.end_list();
+                draft.raw("},");
+            }
         }
         finish(draft, &found, details, budget)
     })

@@ -94,10 +94,12 @@ impl NewZones {
         budget: &mut Budget,
     ) -> Result<Self> {
         let text = input::text(body)?;
-        let definitions = Definitions::split(&text, limits)?;
+        let (definitions, in_body) = Definitions::split(&text, limits)?;
+        let world = WorldName::agreed(in_body, world)?;
         let (mut vertices, mut names) = (stored, HashSet::new());
         let zones = definitions.try_map(|json| {
-            let zone = Zone::compile(Definition::from_json(json, Some(limits))?.in_world(world)?, limits, budget)?;
+            let zone =
+                Zone::compile(Definition::from_json(json, Some(limits))?.in_world(world.as_ref())?, limits, budget)?;
             vertices += zone.vertex_count();
             limits.total_vertices.check(vertices)?;
             if !names.insert((zone.world().clone(), zone.id().clone())) {
@@ -125,6 +127,7 @@ impl PartialSchema for NewZones {
     fn schema() -> RefOr<Schema> {
         let definition = || Ref::from_schema_name(Patch::name());
         let bulk = ObjectBuilder::new().property("zones", ArrayBuilder::new().items(definition())).required("zones");
+        let bulk = bulk.property("world", Ref::from_schema_name(WorldName::name()));
         Schema::AnyOf(AnyOfBuilder::new().item(definition()).item(bulk).build()).into()
     }
 }

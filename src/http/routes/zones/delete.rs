@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::WorldParams;
-use super::list::matching;
 use super::precondition::Precondition;
+use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::http::App;
@@ -94,12 +94,10 @@ pub(super) async fn delete_zones(
             "say what to delete: give world (world=default for the default one) or tag",
         ));
     }
+    let tags = Tags::any_of(params.tag);
     let written = app.store.write(move |atlas| {
-        let world = atlas.world(WorldName::or_default(&params.world));
-        Ok(matching(world, &params.tag, None, usize::MAX, &mut Budget::unlimited())?
-            .into_iter()
-            .map(deletion)
-            .collect())
+        let Some(world) = atlas.world(WorldName::or_default(&params.world)) else { return Ok(Vec::new()) };
+        Ok(world.select(&tags, None, &mut Budget::unlimited())?.map(deletion).collect())
     });
     let written = written.await?;
     let deleted = written.before.totals().zones.saturating_sub(written.after.totals().zones);

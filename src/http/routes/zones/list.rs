@@ -1,15 +1,11 @@
 //! Lists a world's zones, a page at a time.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::atlas::World;
+use crate::atlas::Tags;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::http::App;
 use crate::http::extract::Params;
 use crate::http::reply::Json;
@@ -73,7 +69,10 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
     let totals = atlas.totals();
     let steps = (totals.zones + if rings { totals.vertices } else { 0 }) * STEPS_PER_ZONE + totals.bytes;
     app.run(steps, move |budget| {
-        let zones = matching(atlas.world(WorldName::or_default(&world)), &tag, after.as_deref(), limit + 1, budget)?;
+        let zones: Vec<_> = match atlas.world(WorldName::or_default(&world)) {
+            Some(world) => world.select(&Tags::any_of(tag), after.as_deref(), budget)?.take(limit + 1).collect(),
+            None => Vec::new(),
+        };
         let (mut bytes, mut vertices) = (0, 0);
         let fitting = zones.iter().take(limit).take_while(|zone| {
             let fits = bytes < PAGE_BYTES && vertices < PAGE_VERTICES;
@@ -91,28 +90,4 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
 fn summary_bytes(zone: &Zone) -> usize {
     let texts = zone.tags().iter().map(String::as_str).chain(zone.name()).chain(zone.source());
     SUMMARY_BYTES + zone.properties_json().len() + texts.map(str::len).sum::<usize>()
-}
-
-/// The first `count` zones by id that have any of `tags`, or with no tags, the first of all.
-pub(super) fn matching<'a>(
-    world: Option<&'a World>,
-    tags: &[String],
-    after: Option<&str>,
-    count: usize,
-    budget: &mut Budget,
-) -> Result<Vec<&'a Arc<Zone>>> {
-    let Some(world) = world else { return Ok(Vec::new()) };
-    if tags.is_empty() {
-        return Ok(world.zones_after(after).take(count).collect());
-    }
-    let mut zones = Vec::new();
-    for tag in BTreeSet::from_iter(tags) {
-        let before = zones.len();
-        zones.extend(world.tagged(tag, after).take(count));
-        budget.spend((zones.len() - before) * STEPS_PER_ZONE)?;
-    }
-    zones.sort_by(|a, b| a.id().cmp(b.id()));
-    zones.dedup_by(|a, b| a.id() == b.id());
-    zones.truncate(count);
-    Ok(zones)
 }

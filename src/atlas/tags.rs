@@ -1,0 +1,25 @@
+//! The tags that choose which zones a question is about.
+
+use crate::error::Result;
+use crate::geometry::Budget;
+use crate::zone::Zone;
+
+/// The zones with any of these tags, or all if there are none.
+#[derive(Clone, Debug, Default)]
+pub struct Tags(pub(super) Vec<String>);
+
+impl Tags {
+    pub fn any_of(tags: impl IntoIterator<Item = String>) -> Self {
+        let mut tags = Vec::from_iter(tags);
+        tags.sort_unstable();
+        tags.dedup();
+        Self(tags)
+    }
+
+    #[inline]
+    pub fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
+        let Some(depth) = self.0.len().checked_ilog2() else { return Ok(true) };
+        budget.spend(zone.tags().len() * (1 + depth as usize))?;
+        Ok(zone.tags().iter().any(|tag| self.0.binary_search_by(|wanted| wanted.as_str().cmp(tag)).is_ok()))
+    }
+}

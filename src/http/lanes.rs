@@ -1,0 +1,123 @@
+//! Which thread a piece of work runs on.
+
+use super::App;
+use crate::error::{Code, Result};
+use crate::geometry::Budget;
+
+/// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
+pub const SPOT_STEPS: usize = 16_384;
+
+/// A few hundredths of a second. Work fills two or three bytes a step, so this much needs no turn in `--job-memory`.
+const BRIEF_STEPS: usize = 8_000_000;
+
+/// The most bytes of definitions worth trying to compile on the spot, and as a brief job.
+const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
+const COMPILE_BYTES_PER_VERTEX: usize = 280;
+
+/// Off the spot, work is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// The thread that answers the request.
+    Spot,
+    /// Threads of ordinary priority, so that a game's tick keeps its pace however busy the machine is.
+    Brief,
+    /// Threads that give way to everything else.
+    Long,
+}
+
+impl Lane {
+    /// The lane for work of `size`, given in the same unit the most for the spot, and for a brief job.
+    pub fn of(size: usize, [spot, brief]: [usize; 2]) -> Self {
+        match size {
+            _ if size <= spot => Self::Spot,
+            _ if size <= brief => Self::Brief,
+            _ => Self::Long,
+        }
+    }
+}
+
+impl App {
+    /// Runs `job` within one request's budget of work, in the lane for `steps`, which is an estimate from above.
+    ///
+    /// Encode a large reply inside the job, and move large inputs into it, so that they are freed there too.
+    pub async fn run<T, F>(&self, steps: usize, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        match Lane::of(steps, [SPOT_STEPS, BRIEF_STEPS]) {
+            Lane::Spot => job(&mut self.budget()),
+            lane => self.jobs.run(lane, 0, self.budget(), job).await,
+        }
+    }
+
+    /// Runs a job whose size only trying tells. It starts in the lane `first`, and again in the next whenever it proves
+    /// too long, each try having cost little beside the next. As a long job, it waits for `bytes` of `--job-memory`.
+    pub async fn attempt<T, F>(&self, first: Lane, bytes: usize, mut job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Fn(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        if first == Lane::Spot
+            && let Some(done) = unless_too_long(job(&mut self.budget_of(SPOT_STEPS)))?
+        {
+            return Ok(done);
+        }
+        if first != Lane::Long {
+            let brief = move |budget: &mut Budget| Ok(unless_too_long(job(budget))?.ok_or(job));
+            match self.jobs.run(Lane::Brief, 0, self.budget_of(BRIEF_STEPS), brief).await? {
+                Ok(done) => return Ok(done),
+                Err(unfinished) => job = unfinished,
+            }
+        }
+        self.jobs.run(Lane::Long, bytes, self.budget(), job).await
+    }
+
+    /// Attempts a job that compiles `bytes` of definitions. Their size bounds neither its work nor its memory, since a
+    /// circle or a scribble is short to write, so as a long job it is given room for the largest zone.
+    pub async fn compile<T, F>(&self, bytes: usize, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Fn(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        let vertices = self.limits.vertices.max.max(self.limits.crossings.max);
+        self.attempt(Lane::of(bytes, DEFINITION_BYTES), vertices.saturating_mul(COMPILE_BYTES_PER_VERTEX), job).await
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        self.budget_of(usize::MAX)
+    }
+
+    fn budget_of(&self, steps: usize) -> Budget {
+        Budget::new(steps.min(self.limits.work.max) as u64)
+    }
+}
+
+fn unless_too_long<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.code == Code::TooLarge => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn thread_name() -> String {
+        std::thread::current().name().unwrap_or_default().to_owned()
+    }
+
+    #[tokio::test]
+    async fn work_ends_in_the_first_lane_that_it_fits() {
+        let (app, own) = (App::in_memory().await, thread_name());
+        for (steps, thread) in [(SPOT_STEPS, &*own), (SPOT_STEPS + 1, "brief job"), (BRIEF_STEPS + 1, "long job")] {
+            let job = move |budget: &mut Budget| Ok(budget.spend(steps).map(|()| thread_name())?);
+            assert_eq!(app.run(steps, job).await.unwrap(), thread);
+            assert_eq!(app.attempt(Lane::Spot, 0, job).await.unwrap(), thread);
+            assert_eq!(app.attempt(Lane::Long, 0, job).await.unwrap(), "long job");
+        }
+        let endless = app.attempt(Lane::Spot, 0, |budget| Ok(budget.spend(usize::MAX)?));
+        assert_eq!(endless.await.unwrap_err().code, Code::TooLarge);
+    }
+}
