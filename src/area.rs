@@ -61,7 +61,7 @@ impl Parts {
     /// The zones that `tags` admit. One of them may have an excluded tag too.
     pub fn of_tags(atlas: &Atlas, world: &str, tags: &Tags, spec: &AreaSpec, budget: &mut Budget) -> Result<Self> {
         let zones = match atlas.world(world) {
-            Some(world) => gather(world.select(tags, None, budget)?, budget)?,
+            Some(world) => world.select(tags, None, usize::MAX, budget)?,
             None => Vec::new(),
         };
         Self::new(atlas, world, zones, None, spec, budget)
@@ -163,7 +163,7 @@ fn tagged_near<'a>(
     budget: &mut Budget,
 ) -> Result<Vec<&'a Arc<Zone>>> {
     let tags = Tags::any_of(tags.to_vec());
-    let few = gather(world.select(&tags, None, budget)?.take(FEW_TAGGED), budget)?;
+    let few = world.select(&tags, None, FEW_TAGGED, budget)?;
     if few.len() < FEW_TAGGED {
         return Ok(few);
     }
@@ -175,10 +175,6 @@ fn tagged_near<'a>(
         }
     }
     Ok(near)
-}
-
-fn gather<'a>(zones: impl Iterator<Item = &'a Arc<Zone>>, budget: &mut Budget) -> Result<Vec<&'a Arc<Zone>>> {
-    zones.map(|zone| Ok(budget.spend(STEPS_PER_ZONE).map(|()| zone)?)).collect()
 }
 
 fn regions_by_id(mut zones: Vec<&Arc<Zone>>) -> Vec<Arc<Region>> {

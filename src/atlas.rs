@@ -17,7 +17,6 @@ use itertools::Itertools;
 
 use self::directory::Directory;
 pub use self::lists::Lists;
-pub use self::locate::locate_order;
 pub use self::tags::Tags;
 pub use self::transitions::{Move, Tracker, Transition};
 pub use self::world::World;

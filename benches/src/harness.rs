@@ -11,7 +11,7 @@ pub mod shapes;
 mod timing;
 
 pub use client::Client;
-pub use load::{LOAD_TURNS, requests_a_second};
+pub use load::{rates_in_turns, requests_a_second};
 pub use postgis::{Postgis, polygon_sql};
 pub use process::{LOAD_CORE, SERVER_CORE, memory, pin_self, pinned};
 pub use python::python;

@@ -12,7 +12,7 @@ use crate::zone::{Place, Zone};
 
 /// The order in which zones are named: by priority, highest first, then by area, smallest first, then by id.
 #[inline]
-pub fn locate_order(one: &Zone, other: &Zone) -> Ordering {
+pub(super) fn locate_order(one: &Zone, other: &Zone) -> Ordering {
     let by_area = || one.region().area().total_cmp(&other.region().area());
     other.priority().cmp(&one.priority()).then_with(by_area).then_with(|| one.id().cmp(other.id()))
 }
@@ -34,6 +34,16 @@ pub(super) fn sort(zones: &mut [&Arc<Zone>], budget: &mut Budget) -> Result<()> 
     Ok(())
 }
 
+/// Puts the first `most` of `zones` at their start, in [`locate_order`].
+#[inline]
+fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Result<()> {
+    if zones.len() <= most {
+        return sort(zones, budget);
+    }
+    budget.spend(2 * zones.len())?;
+    sort(zones.select_nth_unstable_by(most, |one, other| locate_order(one, other)).0, budget)
+}
+
 impl World {
     /// For each place, the first `most` of the zones that hold it, in [`locate_order`]. `ids` limits them all together.
     pub fn locate(
@@ -48,6 +58,7 @@ impl World {
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
             if let Some(last) = found.last_kept {
+                budget.spend(candidates.len())?;
                 candidates.retain(|&(at, zone)| at > found.open || locate_order(zone, last).is_lt());
             }
             let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), places[at].point));
@@ -100,7 +111,7 @@ impl<'a, 'l> Found<'a, 'l> {
 
         let Lists { items, starts } = &mut self.lists;
         if starts[last + 1] / 2 >= self.most {
-            sort(&mut items[starts[last]..], budget)?;
+            sort_first(&mut items[starts[last]..], self.most, budget)?;
             items.truncate(starts[last] + self.most);
             (starts[last + 1], self.last_kept) = (self.most, items.last().copied());
         }
@@ -122,7 +133,9 @@ impl<'a, 'l> Found<'a, 'l> {
             (crowded[count], starts[at + 1]) = (at, starts[at] + length);
             (count, longest) = (count + usize::from(length > 1), longest.max(length));
         }
-        crowded[..count].iter().try_for_each(|&at| sort(&mut items[starts[at]..starts[at + 1]], budget))?;
+        crowded[..count]
+            .iter()
+            .try_for_each(|&at| sort_first(&mut items[starts[at]..starts[at + 1]], self.most, budget))?;
 
         if longest > self.most {
             let mut from = starts[closing.start];

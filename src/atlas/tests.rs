@@ -107,7 +107,10 @@ fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
         for tags in [&[][..], &["b"], &["c", "a", "none", "c"]] {
             let filter = Tags::any_of(tags.iter().map(|&tag| tag.to_owned()));
             let expected = later().filter(|zone| tags.is_empty() || tags.iter().any(|tag| has_tag(zone, tag)));
-            assert_eq!(ids(world.select(&filter, after, &mut Budget::unlimited()).unwrap()), ids(expected));
+            assert_eq!(
+                ids(world.select(&filter, after, 200, &mut Budget::unlimited()).unwrap()),
+                ids(expected.take(200))
+            );
         }
     }
     let query = Bounds::around([field.point(), field.point()]);
@@ -189,6 +192,16 @@ fn locating_stays_cheap_among_giants_roads_and_zones_that_keep_moving() {
     let locate = |steps| world.locate(&places, &Tags::default(), usize::MAX, &ids, &mut Budget::new(steps));
     assert!(locate(40 * 1000).is_ok());
     assert_eq!(locate(1000).err().unwrap().code, Code::TooLarge);
+}
+
+#[test]
+fn the_first_of_many_stacked_zones_is_found_without_sorting_them_all() {
+    let atlas = Atlas::from_zones((0..1000).map(|number| unit_square("default", &format!("z{number:03}"))));
+    let (places, limit) = ([Place { point: Point::new(0.5, 0.5), height: None }; 100], Limits::default().reply_ids);
+    let locate =
+        |steps| atlas.world("default").unwrap().locate(&places, &Tags::default(), 2, &limit, &mut Budget::new(steps));
+    assert_eq!(ids(locate(100 * 5000).unwrap().items().iter().copied()), ["z000", "z001"].repeat(100));
+    assert!(locate(100 * 1000).is_err());
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::locate::sort;
-use super::{Lists, Tags, World, locate_order};
+use super::locate::{locate_order, sort};
+use super::{Lists, Tags, World};
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget, Span};
 use crate::limits::Limit;

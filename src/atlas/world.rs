@@ -4,7 +4,7 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use imbl::OrdSet;
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 
 use super::Tags;
 use super::directory::Directory;
@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
 use crate::zone::{Plane, WorldName, Zone, ZoneId};
 
-/// The steps of work in finding the first zone with a tag.
-const STEPS_PER_TAG: usize = 20;
+/// The steps of work in finding a zone by its id, or the first with a tag.
+const STEPS_PER_LOOKUP: usize = 20;
 
 /// Adding a zone to the index costs as much as building it anew for about this many.
 const ZONES_PER_INSERTION: usize = 16;
@@ -63,24 +63,34 @@ impl World {
         self.zones.after(id)
     }
 
-    /// As [`Self::zones_after`], but only the zones that `tags` admit, and in time that does not grow with the others.
-    pub fn select<'a>(
-        &'a self,
+    /// The first `most` of [`Self::zones_after`] that `tags` admit, in time that does not grow with the other zones.
+    pub fn select(
+        &self,
         tags: &Tags,
         after: Option<&str>,
+        most: usize,
         budget: &mut Budget,
-    ) -> Result<impl Iterator<Item = &'a Arc<Zone>> + use<'a>> {
-        if tags.0.is_empty() {
-            return Ok(Either::Left(self.zones_after(after)));
-        }
-        budget.spend(STEPS_PER_TAG * tags.0.len())?;
-        let after = after.and_then(|id| self.zones.at_or_before(id));
-        let ids = tags.0.iter().map(|tag| {
+    ) -> Result<Vec<&Arc<Zone>>> {
+        budget.spend(STEPS_PER_LOOKUP * tags.0.len())?;
+        let start = after.and_then(|id| self.zones.at_or_before(id));
+        let ids_by_tag = tags.0.iter().map(|tag| {
             let tag = Arc::<str>::from(tag.as_str());
-            let pairs = self.tagged.range((Excluded((tag.clone(), after.cloned())), Unbounded));
+            let pairs = self.tagged.range((Excluded((tag.clone(), start.cloned())), Unbounded));
             pairs.take_while(move |pair| pair.0 == tag).filter_map(|(_, id)| id.as_ref())
         });
-        Ok(Either::Right(ids.kmerge().dedup().filter_map(|id| self.get(id.as_str()))))
+        // A zone comes once for each of its tags.
+        let tagged = ids_by_tag.kmerge().filter_map(|id| self.get(id.as_str()));
+        let mut zones = Vec::new();
+        for zone in tags.0.is_empty().then(|| self.zones_after(after)).into_iter().flatten().chain(tagged) {
+            if zones.len() == most {
+                break;
+            }
+            budget.spend(STEPS_PER_LOOKUP)?;
+            if zones.last().is_none_or(|&last| !Arc::ptr_eq(last, zone)) {
+                zones.push(zone);
+            }
+        }
+        Ok(zones)
     }
 
     /// The zones whose bounds touch `bounds`, in an order that depends on nothing but their ids and bounds.

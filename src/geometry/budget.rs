@@ -60,8 +60,17 @@ impl Budget {
     /// Takes `steps` from the budget, or says why the job must stop.
     #[inline]
     pub(crate) fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
-        self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or(Exhausted::Work)?;
-        if self.steps_left < self.next_check { self.check() } else { Ok(()) }
+        let Some(left) = self.steps_left.checked_sub(steps as u64) else {
+            self.steps_left = 0;
+            return Err(Exhausted::Work);
+        };
+        self.steps_left = left;
+        if left < self.next_check { self.check() } else { Ok(()) }
+    }
+
+    /// Whether no step is left, as after a call to [`Self::spend`] that asked for too many.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.steps_left == 0
     }
 
     #[cold]

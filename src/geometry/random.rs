@@ -46,7 +46,10 @@ impl Rng {
     /// Uniform from 0 up to, but not including, 1.
     #[inline]
     pub fn unit(&mut self) -> f64 {
-        (self.next() >> 11) as f64 * (1.0 / (1u64 << 53) as f64)
+        // Exactly the top 53 bits over 2^53. AVX2 cannot convert integers, so 52 go straight into a double.
+        let bits = self.next();
+        let last = f64::from_bits((bits >> 11 & 1).wrapping_neg() & (f64::EPSILON / 2.0).to_bits());
+        (f64::from_bits(1f64.to_bits() | bits >> 12) - 1.0) + last
     }
 
     /// Uniform in a triangle.
@@ -76,6 +79,12 @@ mod tests {
     fn the_generator_gives_the_published_splitmix64_sequence() {
         let mut rng = Rng(1_234_567);
         assert_eq!([rng.next(), rng.next()], [6_457_827_717_110_365_317, 3_203_168_211_198_807_973]);
+    }
+
+    #[test]
+    fn a_unit_is_the_top_53_bits_over_their_range() {
+        let (mut units, mut bits) = (Rng(7), Rng(7));
+        assert!((0..10_000).all(|_| units.unit() == (bits.next() >> 11) as f64 / (1u64 << 53) as f64));
     }
 
     #[test]

@@ -90,9 +90,17 @@ impl Sampler<'_> {
             for (triangle, &bits) in triangles.iter_mut().zip(&bits[..points.len()]) {
                 *triangle = self.region.odds().triangles.pick_by(bits);
             }
-            for (index, point) in points.iter_mut().enumerate() {
-                let (landed, is_clear) = self.land(triangles[index], [lows[index], highs[index]]);
-                *point = if is_clear { landed } else { self.draw(&mut stream(index)) };
+            let (landing, mut are_clear) = (self.landing(), [true; RUN]);
+            for (index, (point, is_clear)) in points.iter_mut().zip(&mut are_clear).enumerate() {
+                (*point, *is_clear) = landing.land(triangles[index], [lows[index], highs[index]]);
+            }
+            if self.precision == Precision::F32 {
+                points.iter_mut().for_each(|point| *point = Precision::F32.round(*point));
+            }
+            if are_clear != [true; RUN] {
+                for (index, point) in points.iter_mut().enumerate().filter(|&(index, _)| !are_clear[index]) {
+                    *point = self.draw(&mut stream(index));
+                }
             }
         }
     }
@@ -106,17 +114,35 @@ impl Sampler<'_> {
     #[inline]
     fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
         let (bits, cuts) = throw(rng);
-        let (point, is_clear) = self.land(self.region.odds().triangles.pick_by(bits), cuts);
+        let (point, is_clear) = self.landing().land(self.region.odds().triangles.pick_by(bits), cuts);
+        let point = self.precision.round(point);
         (is_clear || self.region.contains_as(point, self.precision)).then_some(point)
     }
 
+    #[inline(always)]
+    fn landing(&self) -> Landing<'_> {
+        let (triangles, vertices) = (self.region.triangles(), self.region.outline().vertices());
+        Landing { triangles, vertices, thinness: &self.region.odds().thinness, rounding: self.rounding }
+    }
+}
+
+/// What turns a triangle and two cuts into a point, in a form that a loop can keep in registers.
+struct Landing<'a> {
+    triangles: &'a [[u32; 3]],
+    vertices: &'a [Point],
+    thinness: &'a [f32],
+    rounding: f64,
+}
+
+impl Landing<'_> {
     /// The point, and whether it is too far from the triangle's sides for rounding to matter.
     #[inline(always)]
     fn land(&self, triangle: usize, [low, high]: [f64; 2]) -> (Point, bool) {
-        let [a, b, c] = self.region.corners(triangle);
-        let point = self.precision.round(a + (b - a) * low + (c - a) * (high - low));
+        let [a, b, c] = self.triangles[triangle];
+        let [a, b, c] = [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]];
+        let point = a + (b - a) * low + (c - a) * (high - low);
         let clearance = lesser(lesser(low, high - low), 1.0 - high);
-        (point, clearance > self.rounding * f64::from(self.region.odds().thinness[triangle]))
+        (point, clearance > self.rounding * f64::from(self.thinness[triangle]))
     }
 }
 

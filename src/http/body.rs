@@ -9,8 +9,10 @@ use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 
 use super::App;
+use super::lanes::Lane;
 use super::memory::{Reservation, out_of_memory};
 use crate::error::{Code, Error, Result};
+use crate::geometry::Budget;
 use crate::input;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.
@@ -21,6 +23,10 @@ const EARNEST_FRACTION: usize = 16;
 
 /// Past this many bytes, an upload lets small queries go first after each piece.
 const LONG_UPLOAD: usize = 1 << 20;
+
+/// The largest buffers to make on the spot, and as a brief job. The second holds a million packed points.
+const BUFFER_BYTES: [usize; 2] = [4 << 20, 24 << 20];
+const PAGE_BYTES: usize = 4096;
 
 /// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives, so a
 /// handler keeps this until it replies. It must be a handler's last argument.
@@ -78,7 +84,9 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
             // Room for the parsed form is taken early, so that a refusal need not wait for the whole upload.
             let is_final = Some(capacity) == declared;
             reservation.grow_to(if is_final { capacity.saturating_mul(PARSED_FACTOR) } else { capacity })?;
-            bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
+            // The reservation goes along, in case the job outlives this request.
+            let grow = move |_: &mut Budget| Ok((grown(bytes, capacity)?, reservation));
+            (bytes, reservation) = app.run_in(Lane::of(capacity, BUFFER_BYTES), grow).await?;
         }
         bytes.extend_from_slice(data);
         if length > LONG_UPLOAD {
@@ -87,4 +95,14 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
     }
     reservation.grow_to(bytes.len().saturating_mul(PARSED_FACTOR))?;
     Ok(Body(Arc::new((bytes, reservation))))
+}
+
+/// The first write to fresh memory waits for the system to supply it, which can take milliseconds for a huge page. So
+/// each page is written here, and not as the body arrives on a thread that others are waiting for.
+fn grown(mut bytes: Vec<u8>, capacity: usize) -> Result<Vec<u8>> {
+    bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
+    for byte in bytes.spare_capacity_mut().iter_mut().step_by(PAGE_BYTES) {
+        byte.write(0);
+    }
+    Ok(bytes)
 }

@@ -34,7 +34,7 @@ pub struct PathId(pub String);
 
 impl PathId {
     pub fn borrowed(uri: &Uri) -> Result<Cow<'_, str>> {
-        let segment = uri.path().split('/').nth(2).unwrap_or_default();
+        let segment = uri.path().split(['/']).nth(2).unwrap_or_default();
         let id = percent_decode_str(segment).decode_utf8();
         id.map_err(|_| Error::invalid("id", "the id in the path is not percent-encoded UTF-8"))
     }

@@ -31,6 +31,8 @@ pub struct Jobs {
     brief: mpsc::Sender<Task>,
     long: mpsc::Sender<Task>,
     places: Arc<Semaphore>,
+    /// Long jobs leave an eighth of the places to brief ones, so that a backlog of them cannot lock out a game's ticks.
+    long_places: Arc<Semaphore>,
     max: usize,
     /// The working memory that large jobs take turns in, a permit for each MiB.
     workspace: Arc<Semaphore>,
@@ -43,8 +45,9 @@ impl Jobs {
         let (brief, long) = (start_pool("brief job", Priority::Normal)?, start_pool("long job", load.job_priority)?);
         let max = load.max_jobs.get().min(Semaphore::MAX_PERMITS);
         let workspace_mib = u32::try_from(load.job_memory.get().div_ceil(1 << 20)).unwrap_or(u32::MAX);
-        let [places, workspace] = [max, workspace_mib as usize].map(|permits| Arc::new(Semaphore::new(permits)));
-        Ok(Self { brief, long, places, max, workspace, workspace_mib, timeout: load.compute_timeout })
+        let [places, long_places, workspace] =
+            [max, max - max / 8, workspace_mib as usize].map(|permits| Arc::new(Semaphore::new(permits)));
+        Ok(Self { brief, long, places, long_places, max, workspace, workspace_mib, timeout: load.compute_timeout })
     }
 
     /// How many jobs are running or waiting.
@@ -59,10 +62,15 @@ impl Jobs {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| {
-            let detail = format!("the server has {} heavy jobs already; retry, or raise --max-jobs", self.max);
-            Error::new(Code::Overloaded, detail)
-        })?;
+        let take = |places: &Arc<Semaphore>| {
+            places.clone().try_acquire_owned().map_err(|_| {
+                let detail =
+                    format!("the server has {} heavy jobs already; retry, or raise --max-jobs", self.admitted());
+                Error::new(Code::Overloaded, detail)
+            })
+        };
+        let long_place = (lane == Lane::Long).then(|| take(&self.long_places)).transpose()?;
+        let place = take(&self.places)?;
         let deadline = Instant::now() + self.timeout;
         let mut room = None;
         if bytes > MODEST_BYTES {
@@ -70,7 +78,7 @@ impl Jobs {
             let turn = timeout_at(deadline.into(), self.workspace.clone().acquire_many_owned(mib));
             room = turn.await.map_err(|_| Exhausted::Time)?.ok();
         }
-        self.submit(lane, [Some(place), room], deadline, budget, job).await
+        self.submit(lane, [long_place, Some(place), room], deadline, budget, job).await
     }
 
     /// Queues, at once, the next part of a long job that was admitted earlier, and so can no longer be refused.
@@ -79,14 +87,14 @@ impl Jobs {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        self.submit(Lane::Long, [None, None], Instant::now() + self.timeout, budget, job)
+        self.submit(Lane::Long, [None, None, None], Instant::now() + self.timeout, budget, job)
     }
 
     /// The `permits` are held until the job has really stopped, which may be after its caller has gone.
     fn submit<T, F>(
         &self,
         lane: Lane,
-        permits: [Option<OwnedSemaphorePermit>; 2],
+        permits: [Option<OwnedSemaphorePermit>; 3],
         deadline: Instant,
         budget: Budget,
         job: F,
@@ -182,6 +190,17 @@ mod tests {
         drop(first);
         drop(tokio::time::timeout(Duration::from_secs(60), jobs.places.acquire()).await.unwrap());
         assert_eq!(jobs.run(Lane::Long, 0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
+    }
+
+    #[tokio::test]
+    async fn a_backlog_of_long_jobs_leaves_a_place_for_a_brief_one() {
+        let jobs = jobs(&["--max-jobs", "8", "--compute-timeout", "1000"]);
+        let _running = occupy(&jobs, usize::MAX);
+        let long = || Box::pin(jobs.run(Lane::Long, usize::MAX, Budget::unlimited(), endless));
+        let mut waiting: Vec<_> = (0..6).map(|_| long()).collect();
+        assert!(waiting.iter_mut().all(|job| job.now_or_never().is_none()));
+        assert_eq!(long().await.unwrap_err().code, Code::Overloaded);
+        assert_eq!(jobs.run(Lane::Brief, 0, Budget::unlimited(), |_| Ok(7)).await, Ok(7));
     }
 
     #[tokio::test]

@@ -1,7 +1,7 @@
 //! Which thread a piece of work runs on.
 
 use super::App;
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::geometry::Budget;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
@@ -19,7 +19,7 @@ const COMPILE_BYTES_PER_VERTEX: usize = 280;
 pub enum Lane {
     /// The thread that answers the request.
     Spot,
-    /// Threads of ordinary priority, so that a game's tick keeps its pace however busy the machine is.
+    /// Threads of ordinary priority, so that a game's tick keeps its pace on a busy machine.
     Brief,
     /// Threads that give way to everything else.
     Long,
@@ -45,9 +45,19 @@ impl App {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        match Lane::of(steps, [SPOT_STEPS, BRIEF_STEPS]) {
+        self.run_in(Lane::of(steps, [SPOT_STEPS, BRIEF_STEPS]), job).await
+    }
+
+    /// As [`Self::run`], in a given lane.
+    pub async fn run_in<T, F>(&self, lane: Lane, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        match lane {
             Lane::Spot => job(&mut self.budget()),
-            lane => self.jobs.run(lane, 0, self.budget(), job).await,
+            // Boxed, so that the future of a small request stays small.
+            lane => Box::pin(self.jobs.run(lane, 0, self.budget(), job)).await,
         }
     }
 
@@ -59,12 +69,12 @@ impl App {
         F: Fn(&mut Budget) -> Result<T> + Send + 'static,
     {
         if first == Lane::Spot
-            && let Some(done) = unless_too_long(job(&mut self.budget_of(SPOT_STEPS)))?
+            && let Some(done) = try_within(&mut self.budget_of(SPOT_STEPS), &job)?
         {
             return Ok(done);
         }
         if first != Lane::Long {
-            let brief = move |budget: &mut Budget| Ok(unless_too_long(job(budget))?.ok_or(job));
+            let brief = move |budget: &mut Budget| Ok(try_within(budget, &job)?.ok_or(job));
             match self.jobs.run(Lane::Brief, 0, self.budget_of(BRIEF_STEPS), brief).await? {
                 Ok(done) => return Ok(done),
                 Err(unfinished) => job = unfinished,
@@ -93,9 +103,10 @@ impl App {
     }
 }
 
-fn unless_too_long<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(error) if error.code == Code::TooLarge => Ok(None),
+/// `None` if the job failed for want of steps.
+fn try_within<T>(budget: &mut Budget, job: impl Fn(&mut Budget) -> Result<T>) -> Result<Option<T>> {
+    match job(budget) {
+        Err(_) if budget.is_spent() => Ok(None),
         outcome => outcome.map(Some),
     }
 }
@@ -103,6 +114,7 @@ fn unless_too_long<T>(outcome: Result<T>) -> Result<Option<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::{Code, Error};
 
     fn thread_name() -> String {
         std::thread::current().name().unwrap_or_default().to_owned()
@@ -119,5 +131,11 @@ mod tests {
         }
         let endless = app.attempt(Lane::Spot, 0, |budget| Ok(budget.spend(usize::MAX)?));
         assert_eq!(endless.await.unwrap_err().code, Code::TooLarge);
+    }
+
+    #[tokio::test]
+    async fn a_refusal_for_another_limit_is_not_tried_again() {
+        let refuse = |_: &mut Budget| Err::<(), _>(Error::new(Code::TooLarge, thread_name()));
+        assert_eq!(App::in_memory().await.attempt(Lane::Spot, 0, refuse).await.unwrap_err().detail, thread_name());
     }
 }

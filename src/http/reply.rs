@@ -31,7 +31,7 @@ impl IntoResponse for Json {
 }
 
 /// A 200 with this `Content-Type`.
-#[inline]
+#[inline(always)]
 pub fn typed(content_type: &'static str, body: impl Into<axum::body::Body>) -> Response {
     let mut response = Response::new(body.into());
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));

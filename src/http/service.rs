@@ -76,10 +76,11 @@ impl Service {
         }
     }
 
+    /// Its rare waits are boxed, since every request pays to move the whole future.
     async fn handle(&self, route: &Route, request: Request) -> Result<Response> {
         self.keys.check(request.headers(), route.access)?;
         if let Some(wanted) = request.headers().get(MIN_REVISION).filter(|_| route.access != Access::Public) {
-            revision::wait_for(&self.app.store, revision::parse(wanted)?).await?;
+            Box::pin(revision::wait_for(&self.app.store, revision::parse(wanted)?)).await?;
         }
         let response = match route.shortcut {
             Some(shortcut) if request.method() == axum::http::Method::GET => {
@@ -88,7 +89,7 @@ impl Service {
             _ => self.router.clone().oneshot(request).await.into_response(),
         };
         match response.body().size_hint().exact() {
-            Some(length) if length > UNCOUNTED_REPLY => self.counted(route, response).await,
+            Some(length) if length > UNCOUNTED_REPLY => Box::pin(self.counted(route, response)).await,
             _ => Ok(response),
         }
     }

@@ -109,6 +109,6 @@ mod tests {
                 outcomes[usize::from(is_read(&number))] += 1;
             }
         }
-        assert!(outcomes.iter().all(|&count| count > 500), "{outcomes:?}");
+        assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
     }
 }

@@ -25,8 +25,9 @@ pub fn parameter<'a>(query: &'a str, name: &'static str) -> impl Iterator<Item =
     pairs(query).filter(move |(key, _)| names::spells(key, name)).map(|(_, value)| value.unwrap_or_default())
 }
 
+/// On text this short, searching for a list of one character is quicker than for the character.
 fn pairs(query: &str) -> impl Iterator<Item = (Cow<'_, str>, Option<Cow<'_, str>>)> {
-    query.split('&').filter(|pair| !pair.is_empty()).map(|pair| match pair.split_once('=') {
+    query.split(['&']).filter(|pair| !pair.is_empty()).map(|pair| match pair.split_once(['=']) {
         Some((key, value)) => (unescape(key), Some(unescape(value))),
         None => (unescape(pair), None),
     })
@@ -57,7 +58,7 @@ impl<'de> Deserializer<'de> for Query<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Reading<V::Value> {
-        let mut given = Vec::new();
+        let mut given = Vec::with_capacity(4);
         for (key, value) in pairs(self.0) {
             match names::find(&key, fields) {
                 Some(_) if value.as_deref() == Some("") => {}

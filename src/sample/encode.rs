@@ -42,7 +42,7 @@ impl Encoder {
         let mut head = Vec::new();
         match encoding {
             Encoding::Json => {
-                head.reserve(seed.len() + 48);
+                head = Vec::with_capacity(seed.len() + 48);
                 head.extend(br#"{"seed":"#);
                 // Writing a string to memory cannot fail.
                 let _ = serde_json::to_writer(&mut head, seed);

@@ -22,5 +22,6 @@ impl Seeding {
 /// Sixteen letters: with no digit in it, nothing on the way back can take it for a number.
 fn new_text() -> String {
     let bits: u64 = rand::random();
-    (0..16).map(|letter| char::from(b'a' + (bits >> (4 * letter) & 15) as u8)).collect()
+    let letters: [u8; 16] = std::array::from_fn(|letter| b'a' + (bits >> (4 * letter) & 15) as u8);
+    String::from_utf8(letters.into()).unwrap_or_default()
 }

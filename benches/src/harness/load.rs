@@ -2,10 +2,18 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{KEY, LOAD_CORE, Server, pinned};
+use super::{Figure, KEY, LOAD_CORE, Server, pinned};
 
 /// Two servers take many short turns, since a shared machine's speed drifts within seconds.
-pub const LOAD_TURNS: usize = 21;
+const TURNS: usize = 21;
+
+/// The rates of `GET path` on two servers, in the turn whose ratio is the median.
+pub fn rates_in_turns(servers: [&Server; 2], path: &str) -> Result<[Figure; 2]> {
+    let turn = |_| Ok([requests_a_second(servers[0], path)?, requests_a_second(servers[1], path)?]);
+    let mut turns = (0..TURNS).map(turn).collect::<Result<Vec<_>>>()?;
+    turns.sort_by(|one, other| (one[0] / one[1]).total_cmp(&(other[0] / other[1])));
+    Ok(turns[TURNS / 2].map(Figure::PerSecond))
+}
 
 /// The rate of `GET path` over 64 connections, for a second. Any refusal is an error.
 pub fn requests_a_second(server: &Server, path: &str) -> Result<f64> {

@@ -7,10 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
-use crate::harness::{
-    Client, Figure, LOAD_TURNS, Report, SERVER_CORE, Server, Target, median, p99, pinned, requests_a_second, seconds,
-    shapes,
-};
+use crate::harness::{Client, Report, SERVER_CORE, Server, Target, p99, pinned, rates_in_turns, seconds, shapes};
 
 const CONTAINS: &str = "/zones/zone/contains?x=12.345678&y=-23.456789";
 const SAMPLE: &str = "/zones/zone/sample?n=1";
@@ -44,12 +41,7 @@ pub fn throughput(report: &mut Report) -> Result<()> {
     let program = std::env::current_exe()?.with_file_name("bare-axum");
     let bare = Server::spawn(pinned(SERVER_CORE, program).arg(address.to_string()), address)?;
     for (work, path) in [("`GET contains`", CONTAINS), ("`GET sample?n=1`", SAMPLE)] {
-        let (mut our_rates, mut bare_rates) = (Vec::new(), Vec::new());
-        for _ in 0..LOAD_TURNS {
-            our_rates.push(requests_a_second(&ours, path)?);
-            bare_rates.push(requests_a_second(&bare, path)?);
-        }
-        let [our_rate, bare_rate] = [our_rates, bare_rates].map(|rates| Figure::PerSecond(median(rates)));
+        let [our_rate, bare_rate] = rates_in_turns([&ours, &bare], path)?;
         report.row(&format!("{work}, requests a second"), our_rate, "bare axum", bare_rate, Target::Faster(0.9));
     }
     Ok(())

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
 use crate::harness::shapes::{self, Random};
-use crate::harness::{Figure, LOAD_TURNS, Report, Server, Target, median, memory, p99, requests_a_second, seconds};
+use crate::harness::{Figure, Report, Server, Target, median, memory, p99, rates_in_turns, seconds};
 
 const ROUNDS: usize = 5;
 const ZONES_A_REQUEST: usize = 1000;
@@ -75,12 +75,7 @@ pub fn replicas(report: &mut Report) -> Result<()> {
     fill(&first, ZONES_A_REQUEST)?;
     fill(&in_memory, ZONES_A_REQUEST)?;
 
-    let (mut shared, mut alone) = (Vec::new(), Vec::new());
-    for _ in 0..LOAD_TURNS {
-        shared.push(requests_a_second(&first, CONTAINS)?);
-        alone.push(requests_a_second(&in_memory, CONTAINS)?);
-    }
-    let [shared, alone] = [shared, alone].map(|rates| Figure::PerSecond(median(rates)));
+    let [shared, alone] = rates_in_turns([&first, &in_memory], CONTAINS)?;
     report.row("`GET contains` with PostgreSQL as the store", shared, "the memory store", alone, Target::Faster(0.95));
 
     let (written, seen) = write_and_read_elsewhere(&first, &second)?;

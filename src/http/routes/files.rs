@@ -14,6 +14,7 @@ use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::http::body::Body;
 use crate::http::extract::Params;
+use crate::http::lanes::Lane;
 use crate::http::reply::{Json, Revision, typed};
 use crate::http::stream::CHUNK_BYTES;
 use crate::http::{App, importing};
@@ -22,9 +23,6 @@ use crate::store::Written;
 use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
 
 const EVERY_WORLD: &str = "*";
-
-/// The steps of work in choosing one zone to export.
-const STEPS_PER_ZONE: usize = 16;
 
 pub fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(import_file)).routes(routes!(export_zones))
@@ -157,10 +155,11 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
     let (atlas, format) = (Arc::clone(&app.store.snapshot()), format.unwrap_or_default());
     let tags = Tags::any_of(tag);
     let reservation = app.reserve(atlas.totals().zones * size_of::<Arc<Zone>>())?;
-    let export = app.run(atlas.totals().zones.saturating_mul(STEPS_PER_ZONE), move |budget| {
+    let export = app.attempt(Lane::Spot, 0, move |budget| {
         let mut zones = Vec::new();
-        for world in atlas.worlds().filter(|candidate| world.as_ref().is_none_or(|world| candidate.name() == world)) {
-            zones.extend(world.select(&tags, None, budget)?.cloned());
+        let named = world.as_ref().and_then(|name| atlas.world(name.as_str()));
+        for world in world.is_none().then(|| atlas.worlds()).into_iter().flatten().chain(named) {
+            zones.extend(world.select(&tags, None, usize::MAX, budget)?.into_iter().cloned());
         }
         Ok(Export::new(zones, format))
     });

@@ -15,7 +15,7 @@ use crate::http::App;
 use crate::http::lanes::Lane;
 use crate::input::Position;
 use crate::limits::Limits;
-use crate::zone::Plane;
+use crate::zone::{Place, Plane};
 
 /// A question works in up to this many times the bytes of its body, for the shortest way to write a move.
 const WORKING_FACTOR: usize = 28;
@@ -40,8 +40,17 @@ where
     draft.await?.send(app).await
 }
 
-/// The plane that a request's points are read in. A world with no zones has none yet, so any that fits them will do.
-fn plane_of<'a>(world: Option<&World>, positions: impl Iterator<Item = &'a Position> + Clone) -> Plane {
-    let fits = |plane: &Plane| positions.clone().all(|position| plane.resolve(position).is_ok());
-    world.map(World::plane).or_else(|| [Plane::Xz, Plane::Yz].into_iter().find(fits)).unwrap_or_default()
+/// Reads `position` in the plane of `world`. A world with no zones has none yet, so any that fits will do.
+#[inline]
+fn resolve(world: Option<&World>, position: &Position) -> Result<Place> {
+    let fitting = || [Plane::Xz, Plane::Yz].into_iter().find(|plane| plane.resolve(position).is_ok());
+    world.map(World::plane).or_else(fitting).unwrap_or_default().resolve(position)
+}
+
+fn resolve_all(world: Option<&World>, points: &[Position]) -> Result<Vec<Place>> {
+    let alone = |(at, point)| resolve(None, point).map_err(|error| error.within(format_args!("points[{at}]")));
+    match world {
+        Some(world) => world.plane().resolve_all("points", points),
+        None => points.iter().enumerate().map(alone).collect(),
+    }
 }

@@ -12,7 +12,7 @@ use crate::atlas::Atlas;
 use crate::store::stage::Edit;
 
 /// How many changes the record keeps. A replica that is further behind reads everything.
-pub const KEPT_CHANGES: i64 = 100_000;
+const KEPT_CHANGES: i64 = 100_000;
 
 /// A large write goes in statements of about this size, each with its own time limit.
 const STATEMENT_BYTES: usize = 1 << 20;

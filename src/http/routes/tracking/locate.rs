@@ -13,7 +13,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, plane_of};
+use super::{answer, resolve, resolve_all};
 use crate::atlas::{Lists, Tags, World};
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, prefetch};
@@ -66,15 +66,7 @@ async fn locate_point(State(app): State<App>, Params(params): Params<PointParams
     let tags = Tags::any_of(tag);
     answer(&app, 0, move |atlas, limits, budget| {
         let world = atlas.world(WorldName::or_default(&world));
-        let position = Position::named(x, y, z);
-        let found = locate(
-            world,
-            &[plane_of(world, [&position].into_iter()).resolve(&position)?],
-            &tags,
-            limit,
-            limits,
-            budget,
-        )?;
+        let found = locate(world, &[resolve(world, &Position::named(x, y, z))?], &tags, limit, limits, budget)?;
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"zones":["#);
         draft.id_items(found.get(0));
@@ -129,7 +121,7 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
         let details = either("details", params.details, request.details)?;
         let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
 
-        let places = plane_of(world, request.points.iter()).resolve_all("points", &request.points)?;
+        let places = resolve_all(world, &request.points)?;
         let found = locate(world, &places, &tags, limit, limits, budget)?;
 
         let mut draft = Draft::with_capacity((1 + places.len() + found.items().len()) * ITEM_BYTES);

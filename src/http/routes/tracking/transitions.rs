@@ -11,16 +11,16 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, plane_of};
+use super::{answer, resolve};
 use crate::area::length;
-use crate::atlas::{Move, Tags, Tracker, Transition};
+use crate::atlas::{Move, Tags, Tracker, Transition, World};
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::http::body::Body;
 use crate::http::extract::Params;
 use crate::http::options::either;
 use crate::input::{self, Position};
-use crate::zone::{Plane, WorldName};
+use crate::zone::WorldName;
 
 /// A guess at the bytes that a result takes in a reply.
 const RESULT_BYTES: usize = 80;
@@ -68,11 +68,11 @@ struct MoveRequest {
 }
 
 impl MoveRequest {
-    fn resolve(&self, plane: Plane) -> Result<Move<'_>> {
+    fn resolve(&self, world: Option<&World>) -> Result<Move<'_>> {
         if self.id.as_ref().is_some_and(|id| !matches!(id.get().as_bytes(), [b'"' | b'-' | b'0'..=b'9', ..])) {
             return Err(Error::invalid("id", "a move's id must be text or a number"));
         }
-        let place = |field, position| plane.resolve(position).map_err(|error| error.within(field));
+        let place = |field, position| resolve(world, position).map_err(|error| error.within(field));
         let from = self.from.as_ref().map(|from| place("from", from)).transpose()?;
         Ok(Move { from, to: place("to", &self.to)?, zones: self.zones.as_deref() })
     }
@@ -101,10 +101,9 @@ async fn track_moves(
         let exit_margin = length("exit_margin", exit_margin)?;
         let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
 
-        let plane = plane_of(world, request.moves.iter().flat_map(|step| step.from.iter().chain([&step.to])));
         let mut moves = Vec::with_capacity(request.moves.len());
         for (at, step) in request.moves.iter().enumerate() {
-            moves.push(step.resolve(plane).map_err(|error| error.within(format_args!("moves[{at}]")))?);
+            moves.push(step.resolve(world).map_err(|error| error.within(format_args!("moves[{at}]")))?);
         }
         let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
         draft.raw(r#"{"results":["#);

@@ -97,7 +97,7 @@ pub(super) async fn delete_zones(
     let tags = Tags::any_of(params.tag);
     let written = app.store.write(move |atlas| {
         let Some(world) = atlas.world(WorldName::or_default(&params.world)) else { return Ok(Vec::new()) };
-        Ok(world.select(&tags, None, &mut Budget::unlimited())?.map(deletion).collect())
+        Ok(world.select(&tags, None, usize::MAX, &mut Budget::unlimited())?.into_iter().map(deletion).collect())
     });
     let written = written.await?;
     let deleted = written.before.totals().zones.saturating_sub(written.after.totals().zones);

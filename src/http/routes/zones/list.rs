@@ -69,8 +69,8 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
     let totals = atlas.totals();
     let steps = (totals.zones + if rings { totals.vertices } else { 0 }) * STEPS_PER_ZONE + totals.bytes;
     app.run(steps, move |budget| {
-        let zones: Vec<_> = match atlas.world(WorldName::or_default(&world)) {
-            Some(world) => world.select(&Tags::any_of(tag), after.as_deref(), budget)?.take(limit + 1).collect(),
+        let zones = match atlas.world(WorldName::or_default(&world)) {
+            Some(world) => world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?,
             None => Vec::new(),
         };
         let (mut bytes, mut vertices) = (0, 0);
