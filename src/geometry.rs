@@ -61,4 +61,6 @@ pub use random::Seed;
 pub use region::{Location, Region};
 pub use sampler::Sampler;
 pub(crate) use scatter::{Constraints, Disc, Margin};
+#[cfg(test)]
+pub(crate) use vectors::PORTABLE;
 pub(crate) use vectors::{prefetch, with_widest_vectors};

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::geometry::tests::shapes::star;
-use crate::geometry::{Bounds, Budget, Point, Rng, Seed};
+use crate::geometry::{Bounds, Budget, PORTABLE, Point, Rng, Seed};
 use crate::input;
 use crate::limits::Limits;
 use crate::zone::Place;
@@ -117,7 +117,10 @@ fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
     let mut overlapping = ids(world.overlapping(query, &mut Budget::unlimited()).unwrap());
     overlapping.sort_unstable();
     assert_eq!(overlapping, ids(model.values().filter(|zone| zone.region().bounds().intersects(query))));
-    assert_locates_as_a_loop(world, model, field);
+    for portable in [true, false] {
+        PORTABLE.set(portable);
+        assert_locates_as_a_loop(world, model, field);
+    }
 }
 
 #[test]

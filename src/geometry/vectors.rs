@@ -3,6 +3,12 @@
 //! It is the same source on every path, so the same operations in the same order, and the same bits. ARM needs
 //! nothing here, since every 64-bit ARM has its vectors.
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test take the path of a CPU with no wide vectors.
+    pub(crate) static PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 /// Calls `work`, which must be marked `#[inline(always)]` along with its loops, or it is compiled only once.
 #[inline]
 #[cfg_attr(
@@ -10,6 +16,10 @@
     expect(unsafe_code, reason = "code for more CPU features can be called no other way")
 )]
 pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(test)]
+    if PORTABLE.get() {
+        return work();
+    }
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
