@@ -97,10 +97,11 @@ impl Sample {
         Ok(Self::Drawn { places, zones })
     }
 
-    fn has_any_height(&self) -> bool {
+    /// Whether any of the `count` points from `first` on has a height.
+    fn has_any_height(&self, first: usize, count: usize) -> bool {
         match self {
             Self::Streamed { height, .. } | Self::Level { height, .. } => height.is_some(),
-            Self::Drawn { places, .. } => places.iter().any(|place| place.height.is_some()),
+            Self::Drawn { places, .. } => places.iter().skip(first).take(count).any(|place| place.height.is_some()),
         }
     }
 

@@ -80,7 +80,7 @@ impl Sampler<'_> {
 
     /// Takes a run one stage at a time, so that the random numbers vectorise and the cache misses overlap.
     #[inline(always)]
-    pub(super) fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
+    fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
         let (mut bits, mut lows, mut highs, mut triangles) = ([0; RUN], [0.0; RUN], [0.0; RUN], [0; RUN]);
         for (start, points) in (0u64..).step_by(RUN).zip(points.chunks_mut(RUN)) {
             let stream = |index: usize| seed.stream(first.wrapping_add(start + index as u64));

@@ -58,7 +58,7 @@ impl<'de> Deserializer<'de> for Query<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Reading<V::Value> {
-        let mut given = Vec::with_capacity(4);
+        let mut given = Vec::new();
         for (key, value) in pairs(self.0) {
             match names::find(&key, fields) {
                 Some(_) if value.as_deref() == Some("") => {}

@@ -32,8 +32,6 @@ pub struct Encoder {
     /// What comes before the first point, until it has been written.
     head: Vec<u8>,
     written: usize,
-    /// The most that a point takes as text, without its zone.
-    point_bytes: usize,
 }
 
 impl Encoder {
@@ -58,8 +56,7 @@ impl Encoder {
             }
             Encoding::Pairs | Encoding::Triples => {}
         }
-        let point_bytes = MOST_BYTES_PER_NUMBER * (2 + usize::from(sample.has_any_height()));
-        Self { sample, order, encoding, plane, head, written: 0, point_bytes }
+        Self { sample, order, encoding, plane, head, written: 0 }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -70,11 +67,16 @@ impl Encoder {
     pub fn estimated_bytes(&self) -> usize {
         let has_zones = matches!(&self.sample, Sample::Drawn { zones, .. } if !zones.is_empty());
         let per_point = match self.encoding {
-            Encoding::Json | Encoding::Csv => self.point_bytes + 2 * MOST_BYTES_PER_NUMBER * usize::from(has_zones),
+            Encoding::Json | Encoding::Csv => self.point_bytes() + 2 * MOST_BYTES_PER_NUMBER * usize::from(has_zones),
             Encoding::Pairs => 2 * size_of::<f64>(),
             Encoding::Triples => 3 * size_of::<f64>(),
         };
         self.head.len() + self.sample.len().saturating_mul(per_point).saturating_add(2)
+    }
+
+    /// The most that a point of the next batch takes as text, without its zone.
+    fn point_bytes(&self) -> usize {
+        MOST_BYTES_PER_NUMBER * (2 + usize::from(self.sample.has_any_height(self.written, BATCH)))
     }
 
     /// Appends until `out` holds about `bytes`, and says whether more is to come.
@@ -137,7 +139,7 @@ impl Encoder {
             _ => &[],
         };
         let names: usize = zones.iter().map(|zone| ZONE_BYTES + zone.id().as_str().len()).sum();
-        let mut text = Text::after(out, places.len() * self.point_bytes + names);
+        let mut text = Text::after(out, places.len() * self.point_bytes() + names);
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
         for (index, place) in places.enumerate() {
             let [x, y, z] = self.print(place, &mut buffers, &narrow);
@@ -164,7 +166,7 @@ impl Encoder {
         places: impl ExactSizeIterator<Item = Place>,
         narrow: impl Fn(f64) -> F,
     ) {
-        let mut text = Text::after(out, places.len() * self.point_bytes);
+        let mut text = Text::after(out, places.len() * self.point_bytes());
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
         for place in places {
             let [x, y, z] = self.print(place, &mut buffers, &narrow);

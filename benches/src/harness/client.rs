@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::KEY;
+use super::{KEY, seconds};
 
 pub struct Client {
     stream: BufReader<TcpStream>,
@@ -61,6 +61,13 @@ impl Client {
         let reply = &self.buffer[..length];
         ensure!((200..300).contains(&status), "{method} {path} gave {status}: {}", String::from_utf8_lossy(reply));
         Ok(reply)
+    }
+
+    /// The seconds that one round trip takes.
+    pub fn time(&mut self, method: &str, path: &str, body: &[u8]) -> Result<f64> {
+        let mut outcome = Ok(());
+        let time = seconds(|| outcome = self.send(method, path, body).map(drop));
+        outcome.map(|()| time)
     }
 
     /// For setting up and checking, not for timing.

@@ -6,9 +6,7 @@ use zonekeeper::geometry::Point;
 
 use crate::harness::Figure::{PerSecond, Seconds};
 use crate::harness::shapes::{self, Named, Random};
-use crate::harness::{
-    Client, Postgis, Report, Server, Target, median, polygon_sql, python, requests_a_second, seconds,
-};
+use crate::harness::{Client, Postgis, Report, Server, Target, median, polygon_sql, python, requests_a_second};
 
 const MILLION: usize = 1_000_000;
 const ROUNDS: usize = 61;
@@ -20,12 +18,7 @@ fn put(client: &mut Client, ring: &[Point]) -> Result<()> {
 /// The median seconds of a round trip, and its reply.
 fn round_trip(client: &mut Client, method: &str, path: &str, body: &[u8]) -> Result<(f64, Vec<u8>)> {
     let reply = client.send(method, path, body)?.to_vec();
-    let mut times = Vec::new();
-    for _ in 0..ROUNDS {
-        let mut outcome = Ok(());
-        times.push(seconds(|| outcome = client.send(method, path, body).map(drop)));
-        outcome?;
-    }
+    let times = (0..ROUNDS).map(|_| client.time(method, path, body)).collect::<Result<_>>()?;
     Ok((median(times), reply))
 }
 

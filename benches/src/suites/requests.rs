@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
-use crate::harness::{Client, Report, SERVER_CORE, Server, Target, p99, pinned, rates_in_turns, seconds, shapes};
+use crate::harness::{Client, Report, SERVER_CORE, Server, Target, p99, pinned, rates_in_turns, shapes};
 
 const CONTAINS: &str = "/zones/zone/contains?x=12.345678&y=-23.456789";
 const SAMPLE: &str = "/zones/zone/sample?n=1";
@@ -92,9 +92,7 @@ fn latencies_during(server: &Server, work: impl FnOnce() -> Result<()> + Send) -
         let work = scope.spawn(work);
         let mut latencies = Vec::new();
         while !work.is_finished() {
-            let mut outcome = Ok(());
-            let took = seconds(|| outcome = client.send("GET", CONTAINS, b"").map(drop));
-            outcome?;
+            let took = client.time("GET", CONTAINS, b"")?;
             latencies.extend(std::iter::successors(Some(took), |late| (*late > interval).then(|| late - interval)));
             thread::sleep(BETWEEN_QUERIES);
         }

@@ -9,7 +9,7 @@ use zonekeeper::geometry::{Bounds, Point};
 
 use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Random};
-use crate::harness::{Client, Report, Server, Target, median, python, requests_a_second, seconds};
+use crate::harness::{Client, Report, Server, Target, median, python, requests_a_second};
 
 const POINTS: usize = 5000;
 const VERTICES: usize = 32;
@@ -63,7 +63,7 @@ impl Field {
     }
 
     fn time(&mut self, method: &str, path: &str, body: &Value) -> Result<f64> {
-        time(&mut self.client, method, path, &body.to_string())
+        self.client.time(method, path, body.to_string().as_bytes())
     }
 
     fn time_locate(&mut self) -> Result<f64> {
@@ -78,7 +78,7 @@ impl Field {
             let load = scope.spawn(|| requests_a_second(&self.server, "/zones/zone-0/contains?x=1&y=1"));
             thread::sleep(LOAD_START);
             while times.is_empty() || !load.is_finished() {
-                times.push(time(&mut self.client, "POST", "/locate", body)?);
+                times.push(self.client.time("POST", "/locate", body.as_bytes())?);
             }
             load.join().map_err(|_| anyhow!("the load panicked"))?.map(|_| times)
         })
@@ -117,12 +117,6 @@ impl Field {
     }
 }
 
-fn time(client: &mut Client, method: &str, path: &str, body: &str) -> Result<f64> {
-    let mut outcome = Ok(());
-    let time = seconds(|| outcome = client.send(method, path, body.as_bytes()).map(drop));
-    outcome.map(|()| time)
-}
-
 /// The median of `measure` on each field, which take turns.
 fn in_turns<const N: usize>(
     rounds: usize,
@@ -154,7 +148,7 @@ pub fn tick(report: &mut Report) -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..TURNS {
         theirs.push(python("tick.py", &job)?["seconds"].as_f64().context("no time")?);
-        let times = bodies.iter().map(|body| time(&mut field.client, "POST", "/locate", body));
+        let times = bodies.iter().map(|body| field.client.time("POST", "/locate", body.as_bytes()));
         ours.push(median(times.collect::<Result<_>>()?));
     }
     let [ours, theirs] = [ours, theirs].map(|times| Seconds(median(times)));

@@ -43,7 +43,7 @@ impl Grid {
 mod tests {
     use super::*;
     use crate::geometry::tests::shapes;
-    use crate::geometry::{Bounds, Budget, Seed};
+    use crate::geometry::{Bounds, Budget, PORTABLE, Seed};
 
     #[test]
     fn every_path_gives_the_same_answers() {
@@ -56,9 +56,10 @@ mod tests {
         points.extend((0..50_000).map(|_| Point::new(3.0 * rng.unit() - 1.5, 3.0 * rng.unit() - 1.5)));
 
         let singly: Vec<bool> = points.iter().map(|&point| grid.locate(point).is_inside()).collect();
-        for batch in [Grid::contains_all, Grid::contains_all_portably] {
+        for portable in [true, false] {
+            PORTABLE.set(portable);
             let mut inside = vec![true; points.len()];
-            batch(&grid, &points, &mut inside);
+            grid.contains_all(&points, &mut inside);
             assert!(inside == singly);
         }
         assert_eq!(singly[..3], [false; 3]);
