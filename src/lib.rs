@@ -7,17 +7,17 @@ pub mod geometry;
 
 mod area;
 mod atlas;
-mod cli;
 mod error;
-mod http;
 mod import;
 mod input;
 mod limits;
 mod sample;
-mod store;
+#[cfg(feature = "server")]
+mod server;
 mod zone;
 
-pub use cli::{Server, StartError, run_command_line};
+#[cfg(feature = "server")]
+pub use server::{Server, StartError, run_command_line};
 
 /// For this repository's fuzz targets and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]

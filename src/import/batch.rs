@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::level::{Entry, Level};
 use super::{ids, invalid_file, skippable};
@@ -28,13 +27,14 @@ pub struct Options {
 }
 
 /// Something in a file that looks like a zone, and was not imported.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Skipped {
     pub name: String,
     pub reason: String,
     /// The editor's id or node path for the object.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
     source_object: Option<String>,
 }
 

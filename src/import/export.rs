@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Point};
@@ -15,7 +14,8 @@ use crate::input::{Compact, Position, Spelling};
 use crate::limits::Limits;
 use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, Zone};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ExportFormat {
     #[default]

@@ -6,7 +6,6 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
 use crate::input::quoted;
@@ -45,9 +44,10 @@ fn disagreement(field: &str, inner: &str, outer: &str) -> Error {
 macro_rules! name {
     ($(#[$doc:meta])* $name:ident, $field:literal, $example:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
         #[serde(try_from = "String")]
-        #[schema(value_type = String, example = $example)]
+        #[cfg_attr(feature = "server", schema(value_type = String, example = $example))]
         pub struct $name(Arc<str>);
 
         impl $name {

@@ -6,7 +6,6 @@ use std::mem::take;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
 
 use self::parts::{CirclePatch, HeightPatch, RectPatch, TransformPatch};
 use super::{Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
@@ -16,84 +15,85 @@ use crate::limits::Limits;
 
 /// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect` or `circle`.
 /// `null`, `""` and `[]` mean absent.
-#[derive(Deserialize, ToSchema)]
-#[schema(as = Definition)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = Definition))]
 pub struct Patch {
     /// If absent, it is made from `name`, or generated.
     #[serde(default)]
-    #[schema(value_type = Option<ZoneId>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<ZoneId>))]
     id: Field<ZoneId>,
     /// Free text, up to 1 KiB.
     #[serde(default)]
-    #[schema(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<String>))]
     name: Field<String>,
     /// The file that the zone came from.
     #[serde(default)]
-    #[schema(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<String>))]
     source: Field<String>,
     /// The object in that file: the editor's id or node path.
     #[serde(default)]
-    #[schema(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<String>))]
     source_object: Field<String>,
     /// It must agree with the `world` parameter, if both are given.
     #[serde(default)]
-    #[schema(value_type = Option<WorldName>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<WorldName>))]
     world: Field<WorldName>,
     #[serde(default)]
-    #[schema(value_type = Option<Vec<String>>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<String>>))]
     tags: Field<Vec<String>>,
     /// Where zones overlap, the highest comes first. The default is 0.
     #[serde(default)]
-    #[schema(value_type = Option<i64>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<i64>))]
     priority: Field<i64>,
     /// Any JSON object, returned as given.
     #[serde(default)]
-    #[schema(value_type = Option<Object>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Object>))]
     properties: Field<Box<RawValue>>,
     /// What this ring winds around, less what any hole winds around.
     #[serde(default)]
-    #[schema(value_type = Option<Ring>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Ring>))]
     polygon: Field<Ring>,
     /// Another name for `polygon`.
     #[serde(default)]
-    #[schema(value_type = Option<Ring>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Ring>))]
     points: Field<Ring>,
     /// Another name for `polygon`.
     #[serde(default)]
-    #[schema(value_type = Option<Ring>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Ring>))]
     vertices: Field<Ring>,
     #[serde(default)]
-    #[schema(value_type = Option<Vec<Ring>>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Ring>>))]
     holes: Field<Vec<Ring>>,
     /// Rings that are combined by `fill`.
     #[serde(default)]
-    #[schema(value_type = Option<Vec<Ring>>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Ring>>))]
     paths: Field<Vec<Ring>>,
     #[serde(default)]
-    #[schema(value_type = Option<FillRule>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<FillRule>))]
     fill: Field<FillRule>,
     /// A GeoJSON Polygon, MultiPolygon or collection of them.
     #[serde(default)]
-    #[schema(value_type = Option<Object>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Object>))]
     geometry: Field<Box<RawValue>>,
     /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
     #[serde(default)]
-    #[schema(value_type = Option<String>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<String>))]
     wkt: Field<String>,
     #[serde(default)]
-    #[schema(value_type = Option<RectPatch>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<RectPatch>))]
     rect: Field<RectPatch>,
     #[serde(default)]
-    #[schema(value_type = Option<CirclePatch>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<CirclePatch>))]
     circle: Field<CirclePatch>,
     #[serde(default)]
-    #[schema(value_type = Option<TransformPatch>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<TransformPatch>))]
     transform: Field<TransformPatch>,
     #[serde(default)]
-    #[schema(value_type = Option<Plane>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Plane>))]
     plane: Field<Plane>,
     #[serde(default)]
-    #[schema(value_type = Option<HeightPatch>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<HeightPatch>))]
     height: Field<HeightPatch>,
 }
 

@@ -1,13 +1,13 @@
 //! What replies say about a zone.
 
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
 
 /// A zone, without its shape.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Summary<'a> {
     id: &'a ZoneId,
     /// Empty if the zone has none.
@@ -16,11 +16,11 @@ pub struct Summary<'a> {
     plane: Plane,
     /// The file that the zone came from.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
     source: Option<&'a str>,
     tags: &'a [String],
     priority: i64,
-    #[schema(value_type = Object)]
+    #[cfg_attr(feature = "server", schema(value_type = Object))]
     properties: Verbatim<'a>,
     area: f64,
     bounds: WorldBounds,
@@ -33,18 +33,19 @@ pub struct Summary<'a> {
     warnings: &'a [String],
     /// The outline, if `rings=true` asked for it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
     rings: Option<Vec<WorldRing>>,
     /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<super::Patch>, nullable = false)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<super::Patch>, nullable = false))]
     definition: Option<Verbatim<'a>>,
     #[serde(skip)]
     zone: &'a Zone,
 }
 
 /// A ring of a zone's outline, in world coordinates. It is open: the last point joins the first.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct WorldRing {
     hole: bool,
     points: Vec<WorldPoint>,

@@ -14,62 +14,66 @@ use crate::input::{Field, Position};
 use crate::zone::{HeightRange, Plane, Scale, Shape, Transform};
 
 /// A rectangle along the plane's axes.
-#[derive(Deserialize, ToSchema)]
-#[schema(as = Rect)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = Rect))]
 pub(super) struct RectPatch {
     #[serde(default)]
-    #[schema(value_type = Option<Position>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Position>))]
     min: Field<Position>,
     #[serde(default)]
-    #[schema(value_type = Option<Position>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Position>))]
     max: Field<Position>,
 }
 
 /// A regular polygon inscribed in a circle.
-#[derive(Deserialize, ToSchema)]
-#[schema(as = Circle)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = Circle))]
 pub(super) struct CirclePatch {
     /// The default is the origin.
     #[serde(default)]
-    #[schema(value_type = Option<Position>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Position>))]
     center: Field<Position>,
     #[serde(default)]
-    #[schema(value_type = Option<f64>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<f64>))]
     radius: Field<f64>,
     /// From 3 to 4,096. The default is 128.
     #[serde(default)]
-    #[schema(value_type = Option<u32>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<u32>))]
     segments: Field<usize>,
 }
 
 /// From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.
-#[derive(Deserialize, ToSchema)]
-#[schema(as = Transform)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = Transform))]
 pub(super) struct TransformPatch {
     #[serde(default)]
-    #[schema(value_type = Option<Position>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Position>))]
     position: Field<Position>,
     /// Degrees about the height axis: x toward y, z toward x, or y toward z.
     #[serde(default)]
-    #[schema(value_type = Option<f64>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<f64>))]
     rotation: Field<f64>,
     #[serde(default)]
-    #[schema(value_type = Option<Scale>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Scale>))]
     scale: Field<Scale>,
     #[serde(default)]
-    #[schema(value_type = Option<Position>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Position>))]
     offset: Field<Position>,
 }
 
 /// The heights, inclusive, between which the zone holds a point that gives one.
-#[derive(Deserialize, ToSchema)]
-#[schema(as = HeightRange)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = HeightRange))]
 pub(super) struct HeightPatch {
     #[serde(default)]
-    #[schema(value_type = Option<f64>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<f64>))]
     min: Field<f64>,
     #[serde(default)]
-    #[schema(value_type = Option<f64>)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<f64>))]
     max: Field<f64>,
 }
 

@@ -1,0 +1,7 @@
+//! The service around the engine: its command line, its HTTP interface and its stores.
+
+mod cli;
+mod http;
+mod store;
+
+pub use cli::{Server, StartError, run_command_line};

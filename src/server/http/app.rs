@@ -1,0 +1,70 @@
+//! The state that every handler shares.
+
+use std::io;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::flags::LoadFlags;
+use super::jobs::Jobs;
+use super::memory::{Memory, Reservation};
+use super::metrics::Metrics;
+use crate::area::AreaCache;
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::server::store::Store;
+
+/// A handler's `State`. Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<Shared>);
+
+pub struct Shared {
+    pub store: Store,
+    pub limits: Arc<Limits>,
+    pub(super) areas: AreaCache,
+    pub(super) load: LoadFlags,
+    pub(super) jobs: Jobs,
+    pub(super) memory: Arc<Memory>,
+    pub(super) metrics: Metrics,
+    /// Cancelled once the server has been told to stop.
+    pub(super) stopping: CancellationToken,
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl App {
+    pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
+        Ok(Self(Arc::new(Shared {
+            areas: AreaCache::new(load.area_cache),
+            jobs: Jobs::start(&load)?,
+            memory: Memory::new(load.max_in_flight.get()),
+            metrics: Metrics::default(),
+            stopping: CancellationToken::new(),
+            store,
+            limits,
+            load,
+        })))
+    }
+
+    /// Counts `bytes` of working memory against `--max-in-flight` until the result is dropped, or gives a 503. Move it
+    /// into the job that uses the memory. A body with its parsed form, and a finished reply, are counted already.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
+        self.memory.reserve(bytes)
+    }
+}
+
+#[cfg(test)]
+impl App {
+    pub async fn in_memory() -> Self {
+        let limits = Arc::<Limits>::default();
+        let store = Store::open("memory".parse().unwrap(), limits.clone()).await.unwrap();
+        Self::new(store, limits, LoadFlags::parse(&[])).unwrap()
+    }
+}

@@ -1,0 +1,146 @@
+//! `GET /events`: changes to zones, as server-sent events.
+
+use std::convert::Infallible;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header::CACHE_CONTROL;
+use axum::response::IntoResponse;
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::RecvError;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::server::http::App;
+use crate::server::http::extract::Params;
+use crate::server::http::reply::typed;
+use crate::server::store::{Changed, Event};
+
+/// Proxies close a stream that stays silent for long.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+/// A bulk write goes out in pieces of this many events, so that a listener holds little memory.
+const EVENTS_A_CHUNK: usize = 128;
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(get_events))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct EventParams {
+    /// Only the changes in this world. Absent or `*`: those in every world.
+    world: Option<String>,
+}
+
+/// Follow changes to zones
+///
+/// Server-sent events, with no deadline. The stream starts with an event named `reset`, whose data is
+/// `{"revision","change":"reset"}`: read the zones afresh. It comes again if the listener falls behind. Every other
+/// event is unnamed, and its data is `{"revision","world","id","change"}`, where `change` is `put` or `delete`.
+#[utoipa::path(get, path = "/events", tag = "operation", params(EventParams), responses(
+    (status = 200, description = "The stream.", content_type = "text/event-stream",
+        example = "event: reset\ndata: {\"revision\":6,\"change\":\"reset\"}\n\n\
+                   data: {\"revision\":7,\"world\":\"default\",\"id\":\"pond\",\"change\":\"put\"}\n\n")
+))]
+async fn get_events(State(app): State<App>, Params(params): Params<EventParams>) -> impl IntoResponse {
+    let stopped = app.stopping.clone().cancelled_owned();
+    let world = params.world.filter(|world| world != "*");
+    let listener = Listener { events: app.store.subscribe(), app, world, changes: Arc::default(), sent: 0 };
+    let first = listener.reset();
+    let rest = stream::unfold(listener, |mut listener| async { Some((listener.next().await?, listener)) });
+    let body = Body::from_stream(stream::iter([first]).chain(rest.take_until(stopped)).map(Ok::<_, Infallible>));
+    // The second header stops nginx from holding events back.
+    ([(CACHE_CONTROL.as_str(), "no-store"), ("x-accel-buffering", "no")], typed("text/event-stream", body))
+}
+
+struct Listener {
+    app: App,
+    events: Receiver<Event>,
+    world: Option<String>,
+    /// The write that is being sent, and how many of its changes have been.
+    changes: Arc<[Changed]>,
+    sent: usize,
+}
+
+impl Listener {
+    async fn next(&mut self) -> Option<Vec<u8>> {
+        let heartbeat = tokio::time::Instant::now() + HEARTBEAT;
+        loop {
+            let mut chunk = Vec::new();
+            for changed in self.changes.iter().skip(self.sent).take(EVENTS_A_CHUNK) {
+                self.sent += 1;
+                if self.world.as_ref().is_none_or(|world| world == changed.world.as_str()) {
+                    write_change(&mut chunk, changed).ok()?;
+                }
+            }
+            tokio::task::yield_now().await;
+            if !chunk.is_empty() {
+                return Some(chunk);
+            }
+            if self.sent < self.changes.len() {
+                continue;
+            }
+            (self.changes, self.sent) = (Arc::default(), 0);
+            match tokio::time::timeout_at(heartbeat, self.events.recv()).await {
+                Ok(Ok(Event::Changes(changes))) => self.changes = changes,
+                Ok(Ok(Event::Reset) | Err(RecvError::Lagged(_))) => {
+                    // What is still queued is older than the reset.
+                    self.events = self.events.resubscribe();
+                    return Some(self.reset());
+                }
+                Ok(Err(RecvError::Closed)) => return None,
+                Err(_) => return Some(b":\n\n".into()),
+            }
+        }
+    }
+
+    /// The revision is read after subscribing, so no later change is missed.
+    fn reset(&self) -> Vec<u8> {
+        let revision = self.app.store.snapshot().revision();
+        format!("event: reset\ndata: {{\"revision\":{revision},\"change\":\"reset\"}}\n\n").into()
+    }
+}
+
+fn write_change(out: &mut Vec<u8>, changed: &Changed) -> std::io::Result<()> {
+    #[derive(Serialize)]
+    struct Data<'a> {
+        revision: u64,
+        world: &'a str,
+        id: &'a str,
+        change: &'a str,
+    }
+    let Changed { revision, world, id, deleted } = changed;
+    let change = if *deleted { "delete" } else { "put" };
+    out.write_all(b"data: ")?;
+    serde_json::to_writer(&mut *out, &Data { revision: *revision, world: world.as_str(), id: id.as_str(), change })?;
+    out.write_all(b"\n\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::zone::{WorldName, ZoneId};
+
+    #[tokio::test]
+    async fn a_listener_that_falls_behind_gets_a_reset_in_place_of_what_it_missed() {
+        let (sender, events) = tokio::sync::broadcast::channel(2);
+        let announce = |id| {
+            let id = ZoneId::parse(id).unwrap();
+            let changed = Changed { revision: 1, world: WorldName::default(), id, deleted: false };
+            sender.send(Event::Changes([changed].into())).unwrap();
+        };
+        let mut listener =
+            Listener { app: App::in_memory().await, events, world: None, changes: Arc::default(), sent: 0 };
+        ["a", "b", "c"].into_iter().for_each(announce);
+        assert!(listener.next().await.unwrap().starts_with(b"event: reset\n"));
+        announce("later");
+        assert!(String::from_utf8(listener.next().await.unwrap()).unwrap().contains("later"));
+    }
+}

@@ -1,0 +1,173 @@
+//! Files in and out.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::zones::precondition::Precondition;
+use crate::atlas::Tags;
+use crate::error::{Error, Result};
+use crate::import::{self, Batch, Export, ExportFormat, Format, Options, Skipped};
+use crate::server::http::body::Body;
+use crate::server::http::extract::Params;
+use crate::server::http::lanes::Lane;
+use crate::server::http::reply::{Json, Revision, typed};
+use crate::server::http::stream::CHUNK_BYTES;
+use crate::server::http::{App, importing};
+use crate::server::store::Written;
+use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
+
+const EVERY_WORLD: &str = "*";
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(import_file)).routes(routes!(export_zones))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ImportParams {
+    /// Absent, it is told from the content.
+    #[param(inline)]
+    format: Option<Format>,
+    /// Where every zone goes. Absent, a zone goes to the world that it names, or to `default`.
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+    /// Added to every zone; may repeat.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// The plane of every zone.
+    #[param(inline)]
+    plane: Option<Plane>,
+    /// Starts every id.
+    prefix: Option<String>,
+    /// Names the file. Importing it again also deletes the zones that it no longer has, but not those it skipped.
+    source: Option<String>,
+    /// Answer without storing.
+    dry_run: Option<bool>,
+    /// Add each zone's outline to its summary.
+    rings: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Imported<'a> {
+    /// Every zone of the file, in its order.
+    zones: Vec<Summary<'a>>,
+    /// The zones that an earlier version of the file had.
+    deleted: Vec<&'a ZoneId>,
+    skipped: &'a [Skipped],
+    /// How many of `zones` are new.
+    created: usize,
+    /// How many of `zones` differ from what was stored.
+    changed: usize,
+}
+
+/// Import a level or a file of zones.
+///
+/// The body is a Unity scene or prefab, a Godot scene, a Tiled map, GeoJSON, WKT, or zone definitions. All of its zones
+/// are stored, or none. The server opens no file that an upload names: objects that need one are listed in `skipped`.
+#[utoipa::path(post, path = "/import", tag = "files", params(ImportParams),
+    request_body(content = String, content_type = "text/plain", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
+    responses(
+        (status = 200, description = "What was stored, deleted and skipped", body = Imported, example = json!({
+            "zones": [{
+                "id": "zone", "name": "", "world": "default", "plane": "xy", "tags": [], "priority": 0,
+                "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
+                "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
+            }],
+            "deleted": [], "skipped": [], "created": 1, "changed": 0
+        })),
+        (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
+        (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
+        (status = 422, description = "`invalid_file`, also for a file with no zone; or `invalid_geometry`")))]
+async fn import_file(
+    State(app): State<App>,
+    Params(params): Params<ImportParams>,
+    precondition: Precondition,
+    body: Body,
+) -> Result<(Revision, Json)> {
+    precondition.check_collection()?;
+    let ImportParams { format, world, tag: tags, plane, prefix, source, dry_run, rings } = params;
+    let options = Options { world, tags, plane, prefix: prefix.unwrap_or_default(), source };
+    let (file, limits, atlas) = (body.clone(), app.limits.clone(), Arc::clone(&app.store.snapshot()));
+    let batch = app.compile(body.len(), move |budget| {
+        importing::prepare(import::read(&file, format, &limits, budget)?, options.clone(), &atlas, &limits, budget)
+    });
+    let batch = Arc::new(batch.await?);
+    if rings == Some(true) {
+        app.limits.points.check(batch.zones.iter().map(Zone::vertex_count).sum()).map_err(|error| error.at("rings"))?;
+    }
+    let written = importing::store(&app, batch.clone(), dry_run.unwrap_or_default()).await?;
+    let revision = Revision(written.revision);
+    // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
+    let reply = tokio::task::spawn_blocking(move || Json::of(&imported(&batch, &written, rings.unwrap_or_default())));
+    Ok((revision, reply.await.map_err(Error::internal)??))
+}
+
+fn imported<'a>(batch: &'a Batch, written: &'a Written, rings: bool) -> Imported<'a> {
+    let deleted = importing::stale(batch, &written.before).into_iter().map(Zone::id).collect();
+    let mut reply = Imported { zones: Vec::new(), deleted, skipped: &batch.skipped, created: 0, changed: 0 };
+    for zone in &batch.zones {
+        let (world, id) = (zone.world().as_str(), zone.id().as_str());
+        let now = written.after.get(world, id).map_or(zone, |stored| stored);
+        match written.before.get(world, id) {
+            None => reply.created += 1,
+            Some(before) => reply.changed += usize::from(before.definition_json() != now.definition_json()),
+        }
+        reply.zones.push(now.summary().with_rings(rings));
+    }
+    reply
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ExportParams {
+    /// The default is `default`; `*` is every world.
+    world: Option<String>,
+    /// Only zones with this tag; may repeat, for any of them.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// The default is `zones`.
+    #[param(inline)]
+    format: Option<ExportFormat>,
+}
+
+/// Export zones as a file that imports to the same zones.
+///
+/// It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
+/// world coordinates, and its `zonekeeper` member holds the definition.
+#[utoipa::path(get, path = "/export", tag = "files", params(ExportParams),
+    responses((status = 200, description = "`{\"zones\":[definitions]}`, or a GeoJSON FeatureCollection", content(
+        (Object = "application/json", example = json!({"zones": [{"id": "pond", "world": "default", "polygon": [[0, 0], [10, 0], [0, 10]]}]})),
+        (Object = "application/geo+json")))))]
+async fn export_zones(State(app): State<App>, Params(params): Params<ExportParams>) -> Result<Response> {
+    let ExportParams { world, tag, format } = params;
+    let world = match world.as_deref() {
+        Some(EVERY_WORLD) => None,
+        name => Some(WorldName::parse(name.unwrap_or(WorldName::DEFAULT))?),
+    };
+    let (atlas, format) = (Arc::clone(&app.store.snapshot()), format.unwrap_or_default());
+    let tags = Tags::any_of(tag);
+    let reservation = app.reserve(atlas.totals().zones * size_of::<Arc<Zone>>())?;
+    let export = app.attempt(Lane::Spot, 0, move |budget| {
+        let mut zones = Vec::new();
+        let named = world.as_ref().and_then(|name| atlas.world(name.as_str()));
+        for world in world.is_none().then(|| atlas.worlds()).into_iter().flatten().chain(named) {
+            zones.extend(world.select(&tags, None, usize::MAX, budget)?.into_iter().cloned());
+        }
+        Ok(Export::new(zones, format))
+    });
+    let mut export = export.await?;
+    let body = app.stream(move |out, budget| {
+        let _held = &reservation;
+        export.write(out, CHUNK_BYTES, budget)
+    });
+    let body = body.await?;
+    Ok(typed(if format == ExportFormat::Geojson { "application/geo+json" } else { "application/json" }, body))
+}

@@ -1,0 +1,37 @@
+//! The map: a page that shows and edits zones through the public routes.
+
+use axum::response::Response;
+use axum::routing::get;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::error::Result;
+use crate::server::http::App;
+use crate::server::http::extract::PathId;
+use crate::server::http::page::{self, page_files};
+
+const FILES: &[(&str, &str)] = page_files!("map":
+    "api.js", "camera.js", "controls.css", "curl.js", "dom.js", "edits.js", "empty.js", "events.js", "herd.js",
+    "icon.svg", "icons.js", "importer.js", "index.html", "inspector.js", "key.js", "keyboard.js", "latest.js",
+    "layout.css", "main.js", "notice.js", "paint-animal.js", "paint-base.js", "paint-grid.js", "paint-labels.js",
+    "palette.js", "pen.js", "plane.js", "play.js", "pointer.js", "samples.js", "shape.js", "sidebar.js", "stage.js",
+    "state.js", "sync.js", "tool-draw.js", "tool-edit.js", "tool-path.js", "tool-probe.js", "tool-select.js",
+    "toolbar.js", "transform.js", "triangles.js", "view.js", "zone.js",
+);
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(get_map)).route("/map/{file}", get(get_file))
+}
+
+/// A live map of the zones
+#[utoipa::path(get, path = "/", tag = "operation", security(()), responses(
+    (status = 200, description = "It works offline, and asks for a key if one is needed.", content_type = "text/html",
+        example = "<!doctype html>")
+))]
+async fn get_map() -> Result<Response> {
+    page::serve(FILES, "index.html")
+}
+
+async fn get_file(PathId(name): PathId) -> Result<Response> {
+    page::serve(FILES, &name)
+}

@@ -1,0 +1,23 @@
+//! Moving inside a zone's allowed area. Each route answers one query by `GET`, and a batch by `POST`.
+
+mod ground;
+mod job;
+mod nearest;
+mod path;
+mod raycast;
+mod request;
+mod trail;
+mod wander;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::server::http::App;
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(nearest::find_nearest, nearest::find_nearest_in_batch))
+        .routes(routes!(raycast::cast_ray, raycast::cast_rays))
+        .routes(routes!(path::find_path, path::find_paths))
+        .routes(routes!(wander::wander_once, wander::wander_in_batch))
+}

@@ -1,0 +1,80 @@
+//! A walk to a random target.
+
+use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::job::{Job, Results};
+use super::request::{Request, WanderBatch, WanderParams};
+use super::trail::{Trail, Trails};
+use crate::area::length;
+use crate::error::Result;
+use crate::sample::Seeding;
+use crate::server::http::App;
+use crate::server::http::body::Body;
+use crate::server::http::extract::{Params, PathId};
+use crate::server::http::reply::Json;
+
+#[derive(Serialize, ToSchema)]
+pub struct Seeded<T> {
+    /// The request's, or a new one. It gives this reply again.
+    seed: String,
+    #[serde(flatten)]
+    #[schema(inline)]
+    reply: T,
+}
+
+/// A walk to a random target
+///
+/// The target is uniform over the mover's own island, within `radius` if that is given, and the path is the shortest.
+#[utoipa::path(get, path = "/zones/{id}/wander", tag = "movement",
+    params(("id" = String, Path, example = "pond"), WanderParams),
+    responses(
+        (status = 200, description = "The walk.", body = inline(Seeded<Trail>),
+            example = json!({"seed": "cat", "points": [{"x": 1.0, "y": 5.0}, {"x": 1.0, "y": 7.5}], "length": 2.5})),
+        (status = 422, description = "`outside_zone`, or `no_room`: there is no allowed area.")))]
+pub async fn wander_once(
+    State(app): State<App>,
+    PathId(id): PathId,
+    Params(params): Params<WanderParams>,
+) -> Result<Json> {
+    answer(&app, &id, params.into_request()).await
+}
+
+/// A walk for each of many movers
+///
+/// Each query draws from the seed and its own index. The first draws as a `GET` does.
+#[utoipa::path(post, path = "/zones/{id}/wander", tag = "movement",
+    params(("id" = String, Path, example = "pond"), ("world" = Option<String>, Query)),
+    request_body(content = WanderBatch,
+        example = json!({"radius": 3, "queries": [{"point": [1, 5]}, {"point": [9, 2]}]})),
+    responses(
+        (status = 200, description = "One result for each query.", body = inline(Seeded<Results<Trail>>),
+            example = json!({"seed": "cats", "results": [
+                {"points": [{"x": 1.0, "y": 5.0}, {"x": 1.0, "y": 7.5}], "length": 2.5}, {"error": "outside_zone"}]})),
+        (status = 422, description = "`no_room`: there is no allowed area.")))]
+pub async fn wander_in_batch(
+    State(app): State<App>,
+    PathId(id): PathId,
+    Params(query): Params<WanderBatch>,
+    body: Body,
+) -> Result<Json> {
+    answer(&app, &id, query.with(body.json(&app).await?)?).await
+}
+
+async fn answer(app: &App, id: &str, mut request: Request<1>) -> Result<Json> {
+    let radius = request.options.radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?;
+    let seeding = Seeding::new(request.options.seed.take());
+    let job = Job::new(app, id, request).await?;
+    let mesh = job.ground.mesh(app).await?;
+    job.run(move |job, budget| {
+        let ground = &job.ground;
+        let (mut mover, mut trails) = (ground.mover(&mesh), Trails::new(job.app(), ground)?);
+        let reply = job.answers(budget, |index, [from], budget| {
+            let from = ground.admit("point", from, budget)?;
+            trails.of(&mover.wander(from, radius, &mut seeding.seed.stream(index), budget)?, budget)
+        })?;
+        Json::of(&Seeded { seed: seeding.text.clone(), reply })
+    })
+    .await
+}

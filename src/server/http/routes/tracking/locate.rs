@@ -1,0 +1,204 @@
+//! Which zones hold this point, or each of these?
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder};
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::draft::{Draft, id_lists_schema};
+use super::{answer, resolve, resolve_all};
+use crate::atlas::{Lists, Tags, World};
+use crate::error::{Error, Result};
+use crate::geometry::{Budget, prefetch};
+use crate::input::{self, Position};
+use crate::limits::Limits;
+use crate::server::http::App;
+use crate::server::http::body::Body;
+use crate::server::http::extract::Params;
+use crate::server::http::options::either;
+use crate::zone::{Place, Summary, WorldName, Zone};
+
+/// A guess at the bytes that a result, or an id in it, takes in a reply.
+const ITEM_BYTES: usize = 16;
+
+/// The ids of this many results are fetched together, so that their cache misses overlap.
+const RUN: usize = 64;
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(locate_point, locate_points))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct PointParams {
+    /// The two axes of the world's plane are required. The third is the height.
+    #[param(example = 1.5)]
+    x: Option<f64>,
+    #[param(example = 2)]
+    y: Option<f64>,
+    z: Option<f64>,
+    /// Only zones with this tag. It may repeat, for zones with any of them.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// The most zones to name. 1 gives a shared boundary one owner.
+    #[param(minimum = 1)]
+    limit: Option<usize>,
+    /// Adds `details`: the summary of each zone named.
+    details: Option<bool>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+}
+
+/// Find the zones that hold a point
+#[utoipa::path(get, path = "/locate", tag = "tracking", params(PointParams), responses(
+    (status = 200, description = "The zones.", body = Located, example = json!({"zones": ["pond", "meadow"]}))
+))]
+async fn locate_point(State(app): State<App>, Params(params): Params<PointParams>) -> Result<Response> {
+    let PointParams { x, y, z, tag, limit, details, world } = params;
+    let tags = Tags::any_of(tag);
+    answer(&app, 0, move |atlas, limits, budget| {
+        let world = atlas.world(WorldName::or_default(&world));
+        let found = locate(world, &[resolve(world, &Position::named(x, y, z))?], &tags, limit, limits, budget)?;
+        let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
+        draft.raw(r#"{"zones":["#);
+        draft.id_items(found.get(0));
+        finish(draft, &found, details, budget)
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct BatchParams {
+    /// Adds to the body's `tag`.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// As in the body.
+    #[param(minimum = 1)]
+    limit: Option<usize>,
+    /// As in the body.
+    details: Option<bool>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct LocateRequest {
+    points: Vec<Position>,
+    /// Only zones with any of these tags.
+    #[serde(default)]
+    tag: Vec<String>,
+    /// The most zones to name for each point. 1 gives a shared boundary one owner.
+    #[schema(minimum = 1)]
+    limit: Option<usize>,
+    /// Adds `details`: the summary of each zone named, once.
+    details: Option<bool>,
+    /// It must agree with the `world` parameter, if both are given.
+    world: Option<WorldName>,
+}
+
+/// Find the zones that hold each of many points
+///
+/// All the points are answered from one snapshot.
+#[utoipa::path(post, path = "/locate", tag = "tracking", params(BatchParams),
+    request_body(content = LocateRequest, example = json!({"points": [[1, 1], {"x": 20, "y": 1}]})),
+    responses((status = 200, description = "The zones of each point.", body = LocateReply,
+        example = json!({"results": [{"zones": ["pond", "meadow"]}, {"zones": []}]}))))]
+async fn locate_points(State(app): State<App>, Params(params): Params<BatchParams>, body: Body) -> Result<Response> {
+    answer(&app, body.len(), move |atlas, limits, budget| {
+        let request: LocateRequest = input::from_json(&body, limits)?;
+        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
+        let limit = either("limit", params.limit, request.limit)?;
+        let details = either("details", params.details, request.details)?;
+        let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
+
+        let places = resolve_all(world, &request.points)?;
+        let found = locate(world, &places, &tags, limit, limits, budget)?;
+
+        let mut draft = Draft::with_capacity((1 + places.len() + found.items().len()) * ITEM_BYTES);
+        draft.raw(r#"{"results":["#);
+        for first in (0..places.len()).step_by(RUN) {
+            let run = first..places.len().min(first + RUN);
+            found.items_of(run.clone()).iter().for_each(|zone| prefetch(zone.id().as_str()));
+            for at in run {
+                draft.raw(r#"{"zones":["#);
+                draft.id_items(found.get(at));
+                draft.end_list();
+                draft.raw("},");
+            }
+        }
+        finish(draft, &found, details, budget)
+    })
+    .await
+}
+
+fn locate<'a>(
+    world: Option<&'a World>,
+    places: &[Place],
+    tags: &Tags,
+    limit: Option<usize>,
+    limits: &Limits,
+    budget: &mut Budget,
+) -> Result<Lists<&'a Arc<Zone>>> {
+    match (world, limit.unwrap_or(usize::MAX)) {
+        (_, 0) => Err(Error::invalid("limit", "limit must be at least 1; leave it out for every zone")),
+        (Some(world), most) => world.locate(places, tags, most, &limits.reply_ids, budget),
+        (None, _) => Ok(Lists::default()),
+    }
+}
+
+/// Ends the reply's first list, adds the summaries if they are wanted, and ends the reply.
+fn finish(mut draft: Draft, found: &Lists<&Arc<Zone>>, details: Option<bool>, budget: &mut Budget) -> Result<Draft> {
+    draft.end_list();
+    if details == Some(true) {
+        draft.raw(r#","details":["#);
+        let mut described = HashSet::with_hasher(foldhash::fast::RandomState::default());
+        for zone in found.items().iter().filter(|zone| described.insert(Arc::as_ptr(zone))) {
+            draft.summary_item(zone, budget)?;
+        }
+        draft.end_list();
+    }
+    draft.raw("}");
+    Ok(draft)
+}
+
+fn zones_schema() -> ObjectBuilder {
+    id_lists_schema(&[("zones", "Ids, by priority (highest first), then by area (smallest first), then by id.")])
+}
+
+fn with_details(reply: ObjectBuilder) -> RefOr<Schema> {
+    let summaries = ArrayBuilder::new().items(Ref::from_schema_name(Summary::name()));
+    reply.property("details", summaries.description(Some("With `details=true`: each zone named, once."))).into()
+}
+
+/// Stands in the spec for the reply about one point.
+struct Located;
+
+impl PartialSchema for Located {
+    fn schema() -> RefOr<Schema> {
+        with_details(zones_schema())
+    }
+}
+
+impl ToSchema for Located {}
+
+/// Stands in the spec for the reply about many.
+struct LocateReply;
+
+impl PartialSchema for LocateReply {
+    fn schema() -> RefOr<Schema> {
+        let results = ArrayBuilder::new().items(zones_schema()).description(Some("One for each point, in order."));
+        with_details(ObjectBuilder::new().property("results", results).required("results"))
+    }
+}
+
+impl ToSchema for LocateReply {}

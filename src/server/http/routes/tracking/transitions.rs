@@ -1,0 +1,166 @@
+//! Who entered, left or crossed which zones?
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, SchemaType, Type};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::draft::{Draft, id_lists_schema};
+use super::{answer, resolve};
+use crate::area::length;
+use crate::atlas::{Move, Tags, Tracker, Transition, World};
+use crate::error::{Error, Result};
+use crate::input::{self, Position};
+use crate::server::http::App;
+use crate::server::http::body::Body;
+use crate::server::http::extract::Params;
+use crate::server::http::options::either;
+use crate::zone::WorldName;
+
+/// A guess at the bytes that a result takes in a reply.
+const RESULT_BYTES: usize = 80;
+
+pub fn router() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(track_moves))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct TransitionsParams {
+    /// Adds to the body's `tag`.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// As in the body.
+    #[param(minimum = 0)]
+    exit_margin: Option<f64>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct TransitionsRequest {
+    moves: Vec<MoveRequest>,
+    /// A mover stays in a zone until it is more than this far outside, across the plane or in height. Default 0.
+    #[schema(minimum = 0)]
+    exit_margin: Option<f64>,
+    /// Only zones with any of these tags. A mover leaves any other.
+    #[serde(default)]
+    tag: Vec<String>,
+    /// It must agree with the `world` parameter, if both are given.
+    world: Option<WorldName>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct MoveRequest {
+    #[schema(schema_with = mover_id_schema)]
+    id: Option<Box<RawValue>>,
+    /// Where the step began. Leave it out for a teleport, which crosses nothing.
+    from: Option<Position>,
+    to: Position,
+    /// The last reply's `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.
+    zones: Option<Vec<String>>,
+}
+
+impl MoveRequest {
+    fn resolve(&self, world: Option<&World>) -> Result<Move<'_>> {
+        if self.id.as_ref().is_some_and(|id| !matches!(id.get().as_bytes(), [b'"' | b'-' | b'0'..=b'9', ..])) {
+            return Err(Error::invalid("id", "a move's id must be text or a number"));
+        }
+        let place = |field, position| resolve(world, position).map_err(|error| error.within(field));
+        let from = self.from.as_ref().map(|from| place("from", from)).transpose()?;
+        Ok(Move { from, to: place("to", &self.to)?, zones: self.zones.as_deref() })
+    }
+}
+
+/// Find who entered, left or crossed which zones
+///
+/// The server keeps nothing between calls: send each mover's `zones` back with its next move. All the moves are
+/// answered from one snapshot.
+#[utoipa::path(post, path = "/transitions", tag = "tracking", params(TransitionsParams),
+    request_body(content = TransitionsRequest, example = json!({
+        "exit_margin": 0.5, "moves": [{"id": "cat", "from": [1, 1], "to": [20, 1], "zones": ["pond"]}]
+    })),
+    responses((status = 200, description = "What each move changed.", body = TransitionsReply, example = json!({
+        "results": [{"id": "cat", "zones": ["meadow"], "entered": ["meadow"], "left": ["pond"], "crossed": ["bridge"]}]
+    }))))]
+async fn track_moves(
+    State(app): State<App>,
+    Params(params): Params<TransitionsParams>,
+    body: Body,
+) -> Result<Response> {
+    answer(&app, body.len(), move |atlas, limits, budget| {
+        let request: TransitionsRequest = input::from_json(&body, limits)?;
+        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
+        let exit_margin = either("exit_margin", params.exit_margin, request.exit_margin)?.unwrap_or_default();
+        let exit_margin = length("exit_margin", exit_margin)?;
+        let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
+
+        let mut moves = Vec::with_capacity(request.moves.len());
+        for (at, step) in request.moves.iter().enumerate() {
+            moves.push(step.resolve(world).map_err(|error| error.within(format_args!("moves[{at}]")))?);
+        }
+        let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
+        draft.raw(r#"{"results":["#);
+        let tracker = Tracker { world, tags: &tags, exit_margin, ids: &limits.reply_ids };
+        tracker
+            .track(&moves, budget, |at, transition| write(&mut draft, request.moves[at].id.as_deref(), transition))?;
+        draft.end_list();
+        draft.raw("}");
+        Ok(draft)
+    })
+    .await
+}
+
+fn write(draft: &mut Draft, id: Option<&RawValue>, transition: &Transition) -> Result<()> {
+    draft.raw("{");
+    if let Some(id) = id {
+        draft.raw(r#""id":"#);
+        draft.raw(id.get());
+        draft.raw(",");
+    }
+    draft.raw(r#""zones":["#);
+    draft.id_items(&transition.zones);
+    draft.end_list();
+    draft.raw(r#","entered":["#);
+    draft.id_items(&transition.entered);
+    draft.end_list();
+    draft.raw(r#","left":["#);
+    draft.id_items(&transition.left);
+    transition.gone.iter().try_for_each(|id| draft.text_item(id))?;
+    draft.end_list();
+    draft.raw(r#","crossed":["#);
+    draft.id_items(&transition.crossed);
+    draft.end_list();
+    draft.raw("},");
+    Ok(())
+}
+
+fn mover_id_schema() -> ObjectBuilder {
+    let kinds = SchemaType::from_iter([Type::String, Type::Number]);
+    ObjectBuilder::new().schema_type(kinds).description(Some("The caller's name for the mover, echoed as it was sent."))
+}
+
+/// Stands in the spec for the reply.
+struct TransitionsReply;
+
+impl PartialSchema for TransitionsReply {
+    fn schema() -> RefOr<Schema> {
+        let result = id_lists_schema(&[
+            ("zones", "The zones that the mover is now in, in `/locate`'s order. Send them with its next move."),
+            ("entered", "Those of them that it was not in."),
+            ("left", "Those that it was in and is not, including any that were deleted, moved or retagged."),
+            ("crossed", "Those whose interior the step passed through, and that it neither began nor ended in."),
+        ]);
+        let results = ArrayBuilder::new().items(result.property("id", mover_id_schema()));
+        let results = results.description(Some("One for each move, in order."));
+        ObjectBuilder::new().property("results", results).required("results").into()
+    }
+}
+
+impl ToSchema for TransitionsReply {}

@@ -1,0 +1,93 @@
+//! Lists a world's zones, a page at a time.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::atlas::Tags;
+use crate::error::{Error, Result};
+use crate::server::http::App;
+use crate::server::http::extract::Params;
+use crate::server::http::reply::Json;
+use crate::zone::{Summary, WorldName, Zone, ZoneId};
+
+const DEFAULT_PAGE: usize = 1000;
+
+/// A page ends early once it is about this long, so that no `limit` can make a reply too large to hold.
+const PAGE_BYTES: usize = 64 << 20;
+
+/// A page with outlines ends early once it has this many vertices, so that a map can draw it at once.
+const PAGE_VERTICES: usize = 200_000;
+
+/// About how long a summary is, without its free texts.
+const SUMMARY_BYTES: usize = 320;
+
+const STEPS_PER_ZONE: usize = 16;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ListParams {
+    /// The default is `default`.
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+    /// Only zones with this tag. It may repeat: any of them.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// The most zones on the page. The default is 1,000.
+    #[param(minimum = 1, example = 100)]
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    after: Option<String>,
+    /// Adds each zone's outline.
+    rings: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ZonePage<'a> {
+    zones: Vec<Summary<'a>>,
+    /// The `after` of the next page. Absent on the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    next: Option<&'a ZoneId>,
+}
+
+/// List zones
+///
+/// They come in order of id. A page that would be very large ends before `limit`, so go on until `next` is absent.
+#[utoipa::path(get, path = "/zones", tag = "zones",
+    params(ListParams),
+    responses((status = 200, description = "A page of summaries.", body = ZonePage,
+        example = json!({"zones": [super::example_summary()], "next": "pond"}))))]
+pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<ListParams>) -> Result<Json> {
+    let ListParams { world, tag, limit, after, rings } = params;
+    let (limit, rings) = (limit.unwrap_or(DEFAULT_PAGE).min(PAGE_BYTES / SUMMARY_BYTES), rings.unwrap_or(false));
+    if limit == 0 {
+        return Err(Error::invalid("limit", "limit must be at least 1"));
+    }
+    let atlas = app.store.snapshot().clone();
+    let totals = atlas.totals();
+    let steps = (totals.zones + if rings { totals.vertices } else { 0 }) * STEPS_PER_ZONE + totals.bytes;
+    app.run(steps, move |budget| {
+        let zones = match atlas.world(WorldName::or_default(&world)) {
+            Some(world) => world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?,
+            None => Vec::new(),
+        };
+        let (mut bytes, mut vertices) = (0, 0);
+        let fitting = zones.iter().take(limit).take_while(|zone| {
+            let fits = bytes < PAGE_BYTES && vertices < PAGE_VERTICES;
+            bytes += summary_bytes(zone);
+            vertices += if rings { zone.vertex_count() } else { 0 };
+            fits
+        });
+        let (page, rest) = zones.split_at(fitting.count());
+        let next = page.last().filter(|_| !rest.is_empty()).map(|zone| zone.id());
+        Json::of(&ZonePage { zones: page.iter().map(|zone| zone.summary().with_rings(rings)).collect(), next })
+    })
+    .await
+}
+
+fn summary_bytes(zone: &Zone) -> usize {
+    let texts = zone.tags().iter().map(String::as_str).chain(zone.name()).chain(zone.source());
+    SUMMARY_BYTES + zone.properties_json().len() + texts.map(str::len).sum::<usize>()
+}
