@@ -22,6 +22,8 @@ mod angle_sum;
 mod bounds;
 mod box_tree;
 mod budget;
+#[allow(dead_code)]
+mod cells;
 mod edge_index;
 mod grid;
 mod inset;
@@ -48,6 +50,8 @@ pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
 pub(crate) use box_tree::{BoxTree, hilbert_index};
 pub use budget::{Budget, Exhausted};
+#[allow(unused_imports)]
+pub(crate) use cells::Cells;
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
 pub(crate) use movement::{MoveError, Mover, NavMesh};
