@@ -11,9 +11,8 @@ mod tags;
 mod transitions;
 mod world;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use itertools::Itertools;
 
 use self::directory::Directory;
 pub use self::lists::Lists;
@@ -96,7 +95,11 @@ impl Atlas {
 
     /// Adds each of `zones` to its world, which takes on its plane, in place of any zone with its id.
     pub fn insert_all(&mut self, zones: impl IntoIterator<Item = Arc<Zone>>) {
-        for (name, zones) in zones.into_iter().into_group_map_by(|zone| zone.world().clone()) {
+        let mut by_world = BTreeMap::<_, Vec<_>>::new();
+        for zone in zones {
+            by_world.entry(zone.world().clone()).or_default().push(zone);
+        }
+        for (name, zones) in by_world {
             if let (None, Some(first)) = (self.world(name.as_str()), zones.first()) {
                 self.worlds.insert(&name, Arc::new(World::around(first)));
             }

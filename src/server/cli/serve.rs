@@ -43,11 +43,6 @@ fn serve(flags: ServerFlags) -> Result<(), Failure> {
     {
         tracing::info!(descriptors, "the limit on open files is too low for --max-connections");
     }
-    let priority = flags.load.job_priority;
-    rayon::ThreadPoolBuilder::new()
-        .thread_name(|_| "batch".into())
-        .start_handler(move |_| priority.apply())
-        .build_global()?;
 
     let mut runtime = match std::thread::available_parallelism().map(usize::from) {
         Ok(1) => tokio::runtime::Builder::new_current_thread(),

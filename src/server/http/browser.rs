@@ -1,17 +1,15 @@
 //! Which web pages may reach the server: the `Origin` and `Host` rules, and CORS.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
-use axum::http::header::{ETAG, HOST, LOCATION, ORIGIN, RETRY_AFTER};
-use axum::http::{HeaderMap, Uri};
-use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
+use axum::http::header::{self, ETAG, HOST, LOCATION, ORIGIN, RETRY_AFTER};
+use axum::http::{HeaderMap, HeaderValue, Uri};
 
 use super::reply::{COMPLETE, REVISION, SEED};
 use crate::error::{Code, Error, Result};
 
 /// The longest that Chromium remembers a preflight.
-const PREFLIGHT_LIFE: Duration = Duration::from_secs(7200);
+const PREFLIGHT_SECONDS: u32 = 7200;
 
 #[derive(Default)]
 pub struct Browsers {
@@ -45,15 +43,27 @@ impl Browsers {
     }
 }
 
-/// CORS for a request whose origin has been found allowed.
-pub fn cors() -> CorsLayer {
-    CorsLayer::new()
-        .allow_origin(AllowOrigin::mirror_request())
-        .allow_methods(AllowMethods::mirror_request())
-        .allow_headers(AllowHeaders::mirror_request())
-        .allow_private_network(true)
-        .expose_headers([ETAG, LOCATION, RETRY_AFTER, REVISION, SEED, COMPLETE])
-        .max_age(PREFLIGHT_LIFE)
+/// The CORS headers of the reply to a request whose origin has been found allowed. A preflight gets all that it asks.
+pub fn cors_headers(request: &HeaderMap, is_preflight: bool) -> HeaderMap {
+    let mut reply = HeaderMap::new();
+    let vary = "origin, access-control-request-method, access-control-request-headers";
+    reply.insert(header::VARY, HeaderValue::from_static(vary));
+    let mut repeat = |asked: &str, granted: &'static str| {
+        if let Some(value) = request.get(asked) {
+            reply.insert(granted, value.clone());
+        }
+    };
+    repeat("origin", "access-control-allow-origin");
+    if is_preflight {
+        repeat("access-control-request-method", "access-control-allow-methods");
+        repeat("access-control-request-headers", "access-control-allow-headers");
+        repeat("access-control-request-private-network", "access-control-allow-private-network");
+        reply.insert(header::ACCESS_CONTROL_MAX_AGE, PREFLIGHT_SECONDS.into());
+    } else {
+        let exposed = [ETAG, LOCATION, RETRY_AFTER, REVISION, SEED, COMPLETE].map(|name| name.to_string()).join(",");
+        reply.extend(exposed.parse().ok().map(|names| (header::ACCESS_CONTROL_EXPOSE_HEADERS, names)));
+    }
+    reply
 }
 
 /// Whether a host, with or without a port, names this machine.

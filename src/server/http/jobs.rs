@@ -26,7 +26,6 @@ const MODEST_BYTES: usize = 16 << 20;
 
 type Task = Box<dyn FnOnce() + Send>;
 
-/// Not a rayon pool: a thread that waits there steals other work, so a short job could end up behind a long one.
 pub struct Jobs {
     brief: mpsc::Sender<Task>,
     long: mpsc::Sender<Task>,

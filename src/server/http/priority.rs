@@ -21,13 +21,14 @@ impl Priority {
 
 /// A thread that is merely nice finishes its time slice before a waking one runs; an idle one is preempted at once.
 #[cfg(target_os = "linux")]
-fn lower() -> Result<(), thread_priority::Error> {
-    use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
-    let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
-    thread_priority::set_thread_priority_and_policy(thread_priority::thread_native_id(), ThreadPriority::Min, policy)
+#[expect(unsafe_code, reason = "the standard library does not offer this call")]
+fn lower() -> std::io::Result<()> {
+    // SAFETY: the parameter is plain integers, and outlives the call, which only reads it.
+    let outcome = unsafe { libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed()) };
+    if outcome == 0 { Ok(()) } else { Err(std::io::Error::last_os_error()) }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn lower() -> Result<(), thread_priority::Error> {
-    thread_priority::set_current_thread_priority(thread_priority::ThreadPriority::Min)
+fn lower() -> std::io::Result<()> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }

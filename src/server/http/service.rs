@@ -1,7 +1,6 @@
 //! What happens to every request, around its handler. It is one function, since a stack of layers costs a fifth of
 //! the throughput.
 
-use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 use std::time::Instant;
 
@@ -9,10 +8,9 @@ use axum::Router;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use http_body::Body as _;
 use serde_json::Value;
-use tower::{Layer, ServiceExt};
+use tower::ServiceExt;
 
 use super::browser::{self, Browsers};
 use super::keys::{Access, Keys};
@@ -45,7 +43,7 @@ impl Service {
 
         let response = match self.browsers.check(request.headers()) {
             Ok(false) => self.answer(route, request).await,
-            Ok(true) => self.answer_with_cors(route, request).await,
+            Ok(true) => Box::pin(self.answer_with_cors(route, request)).await,
             Err(refusal) => refusal.into_response(),
         };
 
@@ -63,9 +61,14 @@ impl Service {
         response
     }
 
-    fn answer_with_cors<'a>(&'a self, route: &'a Route, request: Request) -> BoxFuture<'a, Response> {
-        let answer = tower::service_fn(move |request| self.answer(route, request).map(Ok::<_, Infallible>).boxed());
-        browser::cors().layer(answer).oneshot(request).map(IntoResponse::into_response).boxed()
+    async fn answer_with_cors(&self, route: &Route, request: Request) -> Response {
+        let is_preflight = request.method() == axum::http::Method::OPTIONS;
+        let headers = browser::cors_headers(request.headers(), is_preflight);
+        let mut response = if is_preflight { Response::default() } else { self.answer(route, request).await };
+        for (name, value) in &headers {
+            response.headers_mut().append(name, value.clone());
+        }
+        response
     }
 
     async fn answer(&self, route: &Route, request: Request) -> Response {
