@@ -125,6 +125,14 @@ impl From<Exhausted> for Error {
                 "this request ran out of time; retry, send less at a time, or raise --compute-timeout",
             ),
             Exhausted::Cancelled => Self::new(Code::Overloaded, "this request was cancelled"),
+            Exhausted::Memory => Self::new(
+                Code::TooLarge,
+                "this request needs more memory than one request may hold; send less at a time, or raise --max-in-flight",
+            ),
+            Exhausted::SharedMemory => Self::new(
+                Code::Overloaded,
+                "requests in flight hold all the memory they may; retry, or raise --max-in-flight",
+            ),
         }
     }
 }

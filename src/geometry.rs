@@ -50,6 +50,8 @@ pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
 pub(crate) use box_tree::{BoxTree, hilbert_index};
 pub use budget::{Budget, Exhausted};
+#[cfg(feature = "server")]
+pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 #[allow(unused_imports)]
 pub(crate) use cells::Cells;
 pub(crate) use edge_index::EdgeIndex;

@@ -54,7 +54,7 @@ impl World {
         ids: &Limit,
         budget: &mut Budget,
     ) -> Result<Lists<&Arc<Zone>>> {
-        let mut found = Found::new(places.len(), most, ids);
+        let mut found = Found::new(places.len(), most, ids, budget)?;
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
             if let Some(last) = found.last_kept {
@@ -97,14 +97,16 @@ struct Found<'a, 'l> {
 }
 
 impl<'a, 'l> Found<'a, 'l> {
-    fn new(places: usize, most: usize, ids: &'l Limit) -> Self {
-        let lists = Lists { items: Vec::with_capacity(2 * places), starts: vec![0; places + 1] };
-        Self { lists, open: 0, most, ids, last_kept: None }
+    fn new(places: usize, most: usize, ids: &'l Limit, budget: &mut Budget) -> Result<Self> {
+        budget.allocate((places + 1) * size_of::<usize>())?;
+        let lists = Lists { items: budget.vec_with_capacity(2 * places)?, starts: vec![0; places + 1] };
+        Ok(Self { lists, open: 0, most, ids, last_kept: None })
     }
 
     /// Takes zones that hold their places, in the order of the places.
     fn add(&mut self, hits: &[Candidate<'a>], budget: &mut Budget) -> Result<()> {
         let Some(&(last, _)) = hits.last() else { return Ok(()) };
+        budget.reserve(&mut self.lists.items, hits.len())?;
         self.lists.items.extend(hits.iter().map(|&(_, zone)| zone));
         hits.iter().for_each(|&(at, _)| self.lists.starts[at + 1] += 1);
         self.close_until(last, budget)?;

@@ -49,7 +49,7 @@ impl<'a> Tracker<'a> {
         &self,
         moves: &[Move<'a>],
         budget: &mut Budget,
-        mut report: impl FnMut(usize, &Transition<'a>) -> Result<()>,
+        mut report: impl FnMut(usize, &Transition<'a>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
         let ends = self.locate(moves.iter().map(|step| step.to).collect(), budget)?;
         let unknown_start = |step: &Move| step.from.filter(|_| step.zones.is_none());
@@ -72,7 +72,7 @@ impl<'a> Tracker<'a> {
             if ids > self.ids.max {
                 return Err(self.ids.exceeded());
             }
-            report(at, &transition)?;
+            report(at, &transition, budget)?;
         }
         Ok(())
     }

@@ -88,6 +88,7 @@ impl World {
             }
             budget.spend(STEPS_PER_LOOKUP)?;
             if zones.last().is_none_or(|&last| !Arc::ptr_eq(last, zone)) {
+                budget.reserve(&mut zones, 1)?;
                 zones.push(zone);
             }
         }
@@ -101,7 +102,8 @@ impl World {
             bounds,
             |_| true,
             budget,
-            |zone, _| {
+            |zone, budget| {
+                budget.reserve(&mut zones, 1)?;
                 zones.push(zone);
                 Ok(())
             },

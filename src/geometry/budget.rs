@@ -1,8 +1,16 @@
-//! A cap on the work and time of one job, which another thread can also cancel.
+//! A cap on the work, time and memory of one job, which another thread can also cancel.
+
+mod bytes;
+mod memory_cap;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+use self::bytes::Bytes;
+pub use self::memory_cap::Reservation;
+#[cfg(any(feature = "server", test))]
+pub use self::memory_cap::{CapReached, MemoryCap};
 
 /// Reading the clock costs about as much as ten steps, so it is read once in this many.
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
@@ -20,6 +28,12 @@ pub enum Exhausted {
     /// Its flag was raised.
     #[error("the job was cancelled")]
     Cancelled,
+    /// It needed more than [`Budget::with_max_bytes`] allows.
+    #[error("the job used up its budget of memory")]
+    Memory,
+    /// Other jobs held the memory that it needed. A later try may succeed.
+    #[error("other jobs hold the memory that this one needs")]
+    SharedMemory,
 }
 
 /// What a job may still spend. A step is about one edge test: five to ten nanoseconds.
@@ -29,16 +43,18 @@ pub struct Budget {
     next_check: u64,
     deadline: Option<Instant>,
     cancelled: Option<Arc<AtomicBool>>,
+    bytes: Bytes,
 }
 
 impl Budget {
-    /// A budget of `steps`, with no deadline.
+    /// A budget of `steps`, with no deadline and no limit on memory.
     pub fn new(steps: u64) -> Self {
         Self {
             steps_left: steps,
             next_check: steps.saturating_sub(STEPS_BETWEEN_CHECKS),
             deadline: None,
             cancelled: None,
+            bytes: Bytes::UNLIMITED,
         }
     }
 

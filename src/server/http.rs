@@ -5,6 +5,7 @@ mod areas;
 mod body;
 mod browser;
 mod connection;
+mod declare;
 mod extract;
 mod flags;
 mod importing;

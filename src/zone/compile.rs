@@ -38,6 +38,9 @@ impl Zone {
         (definition.id, definition.world) = (Some(id.clone()), Some(world.clone()));
         let json = serde_json::to_string(&definition).map_err(Error::internal)?;
         budget.spend(json.len() / BYTES_PER_STEP)?;
+        // The labels are kept twice: in the text, and by themselves.
+        let labels: usize = definition.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
+        budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
         let compiled = Compiled {
             ground,
             id,

@@ -28,6 +28,7 @@ impl Ground {
         let mut warnings = Warnings::default();
         let (rings, height) = placed_rings(definition, limits, &mut warnings)?;
         let region = Arc::new(repaired_region(definition, &rings, limits, &mut warnings, budget)?);
+        budget.allocate(size_of::<Region>() + region.heap_bytes())?;
         let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
         let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Level);
         let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);

@@ -8,10 +8,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::flags::LoadFlags;
 use super::jobs::Jobs;
-use super::memory::{Memory, Reservation};
+use super::memory::Reservation;
 use super::metrics::Metrics;
 use crate::area::AreaCache;
 use crate::error::Result;
+use crate::geometry::MemoryCap;
 use crate::limits::Limits;
 use crate::server::store::Store;
 
@@ -25,7 +26,7 @@ pub struct Shared {
     pub(super) areas: AreaCache,
     pub(super) load: LoadFlags,
     pub(super) jobs: Jobs,
-    pub(super) memory: Arc<Memory>,
+    pub(super) memory: Arc<MemoryCap>,
     pub(super) metrics: Metrics,
     /// Cancelled once the server has been told to stop.
     pub(super) stopping: CancellationToken,
@@ -44,7 +45,7 @@ impl App {
         Ok(Self(Arc::new(Shared {
             areas: AreaCache::new(load.area_cache),
             jobs: Jobs::start(&load)?,
-            memory: Memory::new(load.max_in_flight.get()),
+            memory: MemoryCap::new(load.max_in_flight.get()),
             metrics: Metrics::default(),
             stopping: CancellationToken::new(),
             store,
@@ -53,10 +54,10 @@ impl App {
         })))
     }
 
-    /// Counts `bytes` of working memory against `--max-in-flight` until the result is dropped, or gives a 503. Move it
-    /// into the job that uses the memory. A body with its parsed form, and a finished reply, are counted already.
+    /// Counts `bytes` against `--max-in-flight` until the result is dropped, or gives a 503. Inside a job, count through
+    /// its budget instead. A body with its parsed form, and a finished reply, are counted already.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
-        self.memory.reserve(bytes)
+        Ok(self.memory.reserve(bytes)?)
     }
 }
 

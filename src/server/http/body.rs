@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::App;
 use super::lanes::Lane;
-use super::memory::{Reservation, out_of_memory};
+use super::memory::Reservation;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
+use crate::geometry::{Budget, Exhausted};
 use crate::input;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.
@@ -100,7 +100,7 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
 /// The first write to fresh memory waits for the system to supply it, which can take milliseconds for a huge page. So
 /// each page is written here, and not as the body arrives on a thread that others are waiting for.
 fn grown(mut bytes: Vec<u8>, capacity: usize) -> Result<Vec<u8>> {
-    bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| out_of_memory())?;
+    bytes.try_reserve_exact(capacity - bytes.len()).map_err(|_| Exhausted::SharedMemory)?;
     for byte in bytes.spare_capacity_mut().iter_mut().step_by(PAGE_BYTES) {
         byte.write(0);
     }

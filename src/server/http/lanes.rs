@@ -1,6 +1,6 @@
 //! Which thread a piece of work runs on.
 
-use super::App;
+use super::{App, memory};
 use crate::error::Result;
 use crate::geometry::Budget;
 
@@ -99,7 +99,8 @@ impl App {
     }
 
     fn budget_of(&self, steps: usize) -> Budget {
-        Budget::new(steps.min(self.limits.work.max) as u64)
+        let budget = Budget::new(steps.min(self.limits.work.max) as u64);
+        memory::draw_on(&self.memory, self.load.max_in_flight.get(), budget)
     }
 }
 

@@ -25,9 +25,9 @@ const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
 /// Serves until `stop` is cancelled and the requests in flight have finished, or run out of time.
 pub async fn serve(listener: TcpListener, app: App, keys: Keys, browsers: Browsers, stop: CancellationToken) {
-    let (router, spec) = routes::all();
+    let (router, endpoints) = routes::router();
     let mut connections = Connections {
-        service: Arc::new(Service::new(app.clone(), keys, browsers, router, &spec)),
+        service: Arc::new(Service::new(app.clone(), keys, browsers, router, &endpoints)),
         tasks: JoinSet::new(),
         refusing: Arc::new(Semaphore::new(MAX_REFUSING)),
         closing: CancellationToken::new(),

@@ -1,121 +1,83 @@
-//! The cap on the bytes that requests in flight hold.
+//! How requests draw on `--max-in-flight`, the cap on the memory that they hold together.
+//!
+//! A job counts what it allocates through its [`Budget`], which gives the bytes back when the job ends. A large result
+//! that outlives its job is wrapped in a [`Counted`].
 
+use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bytes::Bytes;
+use crate::error::Error;
+pub(super) use crate::geometry::Reservation;
+use crate::geometry::{Budget, CapReached, Exhausted, MemoryCap};
 
-use crate::error::{Code, Error, Result};
+pub const DEFAULT_MAX_IN_FLIGHT: usize = 512 << 20;
 
-/// Larger reservations leave an eighth of the cap to the rest, so that big uploads cannot lock out a game's ticks.
-const SMALL: usize = 2 << 20;
-
-pub struct Memory {
-    held: AtomicUsize,
-    max: usize,
+/// Makes `budget` count its bytes against `cap`, whose size is `max_in_flight`.
+///
+/// A lower cap than the default makes large requests take turns. It does not refuse what the default would serve.
+pub fn draw_on(cap: &Arc<MemoryCap>, max_in_flight: usize, budget: Budget) -> Budget {
+    let max_bytes = MemoryCap::largest_share(max_in_flight.max(DEFAULT_MAX_IN_FLIGHT));
+    budget.with_max_bytes(max_bytes).drawing_on(cap.empty_reservation())
 }
 
-/// Bytes that count against the cap until this is dropped.
-pub struct Reservation {
-    memory: Arc<Memory>,
-    bytes: usize,
+/// A value whose bytes count against the cap for as long as it lives.
+pub struct Counted<T> {
+    pub value: T,
+    reservation: Option<Reservation>,
 }
 
-impl Memory {
-    pub fn new(max: usize) -> Arc<Self> {
-        Arc::new(Self { held: AtomicUsize::new(0), max })
+impl<T> Counted<T> {
+    /// The result of a job, which takes over all that the job's budget counts.
+    pub fn new(value: T, budget: &mut Budget) -> Self {
+        Self { value, reservation: budget.take_reservation() }
     }
 
-    pub fn held(&self) -> usize {
-        self.held.load(Relaxed)
+    pub fn in_reservation(value: T, reservation: Reservation) -> Self {
+        Self { value, reservation: Some(reservation) }
     }
 
-    pub fn reserve(self: &Arc<Self>, bytes: usize) -> Result<Reservation> {
-        let mut reservation = Reservation { memory: self.clone(), bytes: 0 };
-        reservation.grow_to(bytes)?;
-        Ok(reservation)
-    }
-
-    /// Counts bytes that cannot be refused, even past the cap.
-    pub fn charge(self: &Arc<Self>, bytes: usize) -> Reservation {
-        self.held.fetch_add(bytes, Relaxed);
-        Reservation { memory: self.clone(), bytes }
-    }
-}
-
-impl Reservation {
-    pub fn grow_to(&mut self, bytes: usize) -> Result<()> {
-        let Memory { held, max } = &*self.memory;
-        let large_share = max - max / 8;
-        let ceiling = if bytes <= SMALL { *max } else { large_share };
-        // What could never fit takes most of its share, and so runs alone: a retry must be able to succeed. The
-        // rest is for the request's own body, and whatever small ones are in flight.
-        let more = bytes.min(ceiling - ceiling / 8).saturating_sub(self.bytes);
-        if more == 0 {
-            return Ok(());
+    /// Counts no more than `bytes`, for a result that is smaller than the work that made it.
+    pub fn shrunk_to(mut self, bytes: usize) -> Self {
+        if let Some(reservation) = &mut self.reservation {
+            reservation.shrink_to(bytes);
         }
-        held.fetch_update(Relaxed, Relaxed, |held| held.checked_add(more).filter(|&total| total <= ceiling))
-            .map_err(|_| out_of_memory())?;
-        self.bytes += more;
-        Ok(())
-    }
-
-    /// Ties this to `bytes`, so that it lasts until the last of them is sent.
-    pub fn attach(self, bytes: Bytes) -> Bytes {
-        struct Counted {
-            bytes: Bytes,
-            _reservation: Reservation,
-        }
-        impl AsRef<[u8]> for Counted {
-            fn as_ref(&self) -> &[u8] {
-                &self.bytes
-            }
-        }
-        Bytes::from_owner(Counted { bytes, _reservation: self })
+        self
     }
 }
 
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.memory.held.fetch_sub(self.bytes, Relaxed);
+impl<T> Deref for Counted<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
     }
 }
 
-pub fn out_of_memory() -> Error {
-    Error::new(Code::Overloaded, "requests in flight hold all the memory they may; retry, or raise --max-in-flight")
+/// With `Bytes::from_owner`, a reply counts until the last of it is sent.
+impl<T: AsRef<[u8]>> AsRef<[u8]> for Counted<T> {
+    fn as_ref(&self) -> &[u8] {
+        self.value.as_ref()
+    }
+}
+
+impl From<CapReached> for Error {
+    fn from(_: CapReached) -> Self {
+        Exhausted::SharedMemory.into()
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use bytes::Bytes;
+
     use super::*;
 
-    const MIB: usize = 1 << 20;
-
     #[test]
-    fn large_reservations_leave_room_for_small_ones() {
-        let memory = Memory::new(32 * MIB);
-        let _large = [memory.reserve(14 * MIB).unwrap(), memory.reserve(14 * MIB).unwrap()];
-        assert!(memory.reserve(3 * MIB).is_err());
-        let _small = [memory.reserve(2 * MIB).unwrap(), memory.reserve(2 * MIB).unwrap()];
-        assert!(memory.reserve(1).is_err());
-    }
-
-    #[test]
-    fn a_reservation_larger_than_the_cap_runs_alone() {
-        let memory = Memory::new(32 * MIB);
-        let body = memory.reserve(100).unwrap();
-        let huge = memory.reserve(usize::MAX).unwrap();
-        assert!(memory.reserve(usize::MAX).is_err());
-        drop((body, huge));
-        assert_eq!(memory.held(), 0);
-    }
-
-    #[test]
-    fn attached_bytes_count_until_their_last_slice_is_dropped() {
-        let memory = Memory::new(MIB);
-        let tail = memory.charge(5).attach(Bytes::from_static(b"reply")).slice(3..);
-        assert_eq!(memory.held(), 5);
+    fn a_reply_counts_until_its_last_slice_is_dropped() {
+        let cap = MemoryCap::new(1 << 20);
+        let tail = Bytes::from_owner(Counted::in_reservation(b"reply", cap.charge(5))).slice(3..);
+        assert_eq!(cap.held(), 5);
         drop(tail);
-        assert_eq!(memory.held(), 0);
+        assert_eq!(cap.held(), 0);
     }
 }

@@ -1,14 +1,14 @@
 //! What is known of a request before it is routed: the key that it needs, and the counters that it adds to.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::http::Method;
-use serde_json::Value;
 
+use super::declare::Endpoint;
 use super::keys::Access;
 use super::metrics::{Metrics, RouteMetrics};
-use super::routes::{self, Shortcut};
-use super::spec;
+use super::routes::Shortcut;
 
 pub struct Route {
     pub access: Access,
@@ -23,22 +23,18 @@ pub struct RouteTable {
 }
 
 impl RouteTable {
-    pub fn new(spec: &Value, metrics: &Metrics) -> Self {
+    pub fn new(endpoints: &[Endpoint], metrics: &Metrics) -> Self {
         let route = |method: &str, pattern: &str, access| {
             let shortcut = Shortcut::of(method, pattern);
             Route { access, metrics: metrics.route(method, pattern), shortcut }
         };
-        let mut paths = matchit::Router::new();
-        let mut add = |pattern: &str, methods| paths.insert(pattern, methods).expect("routes do not overlap");
-        for (pattern, item) in spec["paths"].as_object().into_iter().flatten() {
-            let methods = spec::METHODS.into_iter().filter_map(|(key, method)| {
-                let route = route(method.as_str(), pattern, spec::access(key, pattern, item.get(key)?));
-                Some((method, route))
-            });
-            add(pattern, methods.collect());
+        let mut by_path = BTreeMap::<&str, Vec<_>>::new();
+        for Endpoint { method, pattern, access } in endpoints {
+            by_path.entry(pattern).or_default().push((method.clone(), route(method.as_str(), pattern, *access)));
         }
-        for pattern in routes::PAGE_FILES {
-            add(pattern, vec![(Method::GET, route("GET", pattern, Access::Public))]);
+        let mut paths = matchit::Router::new();
+        for (pattern, methods) in by_path {
+            paths.insert(pattern, methods).expect("routes do not overlap");
         }
         Self { paths, unknown: route("other", "other", Access::Read) }
     }

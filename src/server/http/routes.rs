@@ -1,8 +1,8 @@
 //! The list of routes: one file per resource, each with a `router()`.
 //!
 //! A handler extracts, calls one function, and shapes the reply.
-//! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. A route needs a key unless it
-//! declares `security(())`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
+//! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. Each route is added to
+//! [`Routes`] as `public`, `read` or `write`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
 
 mod contains;
 mod docs;
@@ -20,30 +20,25 @@ use axum::Router;
 use axum::http::{Method, Uri};
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
-use utoipa_axum::router::OpenApiRouter;
 
+use super::declare::{Endpoint, Routes};
 use super::extract::{Params, PathId};
 use super::{App, spec};
 use crate::error::{Code, Error, Result};
 
-/// The `POST` routes that change nothing, which a read key may call.
-pub const POST_QUERIES: &[&str] = &[
-    "/locate",
-    "/sample",
-    "/transitions",
-    "/zones/{id}/contains",
-    "/zones/{id}/nearest",
-    "/zones/{id}/path",
-    "/zones/{id}/raycast",
-    "/zones/{id}/sample",
-    "/zones/{id}/wander",
-];
+/// Every route, and who may call each.
+pub fn router() -> (Router<App>, Vec<Endpoint>) {
+    let (router, _, endpoints) = all().into_parts();
+    (router.fallback(no_such_route).method_not_allowed_fallback(no_such_method), endpoints)
+}
 
-/// The scripts and styles of the built-in pages. They need no key, and are not in the spec.
-pub const PAGE_FILES: &[&str] = &["/docs/{file}", "/map/{file}"];
+/// The OpenAPI document that describes them.
+fn document() -> Value {
+    let (_, declared, endpoints) = all().into_parts();
+    spec::complete(&declared, &endpoints)
+}
 
-/// Every route, and the spec that describes them.
-pub fn all() -> (Router<App>, Value) {
+fn all() -> Routes {
     let resources = [
         contains::router(),
         docs::router(),
@@ -57,9 +52,7 @@ pub fn all() -> (Router<App>, Value) {
         worlds::router(),
         zones::router(),
     ];
-    let (router, declared) =
-        resources.into_iter().fold(OpenApiRouter::default(), OpenApiRouter::merge).split_for_parts();
-    (router.fallback(no_such_route).method_not_allowed_fallback(no_such_method), spec::complete(&declared))
+    resources.into_iter().fold(Routes::new(), Routes::merge)
 }
 
 async fn no_such_route(uri: Uri) -> Error {

@@ -7,13 +7,15 @@ use std::time::Instant;
 use axum::Router;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
 use futures_util::FutureExt;
 use http_body::Body as _;
-use serde_json::Value;
 use tower::ServiceExt;
 
 use super::browser::{self, Browsers};
+use super::declare::Endpoint;
 use super::keys::{Access, Keys};
+use super::memory::Counted;
 use super::revision::{self, MIN_REVISION};
 use super::route_table::{Route, RouteTable};
 use super::{App, problem};
@@ -31,8 +33,14 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn new(app: App, keys: Keys, browsers: Browsers, router: Router<App>, spec: &Value) -> Self {
-        Self { table: RouteTable::new(spec, &app.metrics), router: router.with_state(app.clone()), app, keys, browsers }
+    pub fn new(app: App, keys: Keys, browsers: Browsers, router: Router<App>, endpoints: &[Endpoint]) -> Self {
+        Self {
+            table: RouteTable::new(endpoints, &app.metrics),
+            router: router.with_state(app.clone()),
+            app,
+            keys,
+            browsers,
+        }
     }
 
     pub async fn respond(&self, request: Request) -> Response {
@@ -107,7 +115,7 @@ impl Service {
             Access::Write => self.app.memory.charge(bytes.len()),
             Access::Read | Access::Public => self.app.reserve(bytes.len())?,
         };
-        Ok(Response::from_parts(parts, reservation.attach(bytes).into()))
+        Ok(Response::from_parts(parts, Bytes::from_owner(Counted::in_reservation(bytes, reservation)).into()))
     }
 }
 
@@ -121,7 +129,7 @@ mod tests {
             panic!("on purpose")
         }
         let router = Router::new().fallback(faulty);
-        let service = Service::new(App::in_memory().await, Keys::default(), Browsers::default(), router, &Value::Null);
+        let service = Service::new(App::in_memory().await, Keys::default(), Browsers::default(), router, &[]);
         let response = service.respond(Request::default()).await;
         assert_eq!(response.status(), 500);
         assert_eq!(response.headers()["content-type"], problem::CONTENT_TYPE);

@@ -1,22 +1,12 @@
 //! The OpenAPI document: what the handlers declare, plus what holds for all of them.
 
-use axum::http::Method;
 use serde_json::{Value, json};
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
+use super::declare::Endpoint;
 use super::keys::Access;
 use super::problem::{self, Problem};
-use super::routes;
-
-/// The methods that routes use, with their keys in the document.
-pub const METHODS: [(&str, Method); 5] = [
-    ("get", Method::GET),
-    ("post", Method::POST),
-    ("put", Method::PUT),
-    ("patch", Method::PATCH),
-    ("delete", Method::DELETE),
-];
 
 const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
 
@@ -35,17 +25,7 @@ const REFUSALS: [(&str, &str, &str); 7] = [
     ("503", "Unavailable", "`overloaded`, `store_unavailable` or `not_ready`: retry after `Retry-After` seconds."),
 ];
 
-/// The key that an operation needs. A `POST` is a write unless it is listed as a query.
-pub fn access(method: &str, pattern: &str, operation: &Value) -> Access {
-    match method {
-        _ if operation["security"] == json!([{}]) => Access::Public,
-        "get" => Access::Read,
-        "post" if routes::POST_QUERIES.contains(&pattern) => Access::Read,
-        _ => Access::Write,
-    }
-}
-
-pub fn complete(declared: &OpenApi) -> Value {
+pub fn complete(declared: &OpenApi, endpoints: &[Endpoint]) -> Value {
     let mut spec = json!(declared);
     spec["info"] = json!({
         "title": "zonekeeper",
@@ -76,11 +56,10 @@ pub fn complete(declared: &OpenApi) -> Value {
     components["responses"]["Unavailable"]["headers"]["Retry-After"] =
         json!({"description": "Seconds to wait.", "required": true, "schema": {"type": "integer"}});
 
-    for (pattern, item) in spec["paths"].as_object_mut().into_iter().flatten() {
-        for (method, _) in METHODS {
-            if let Some(operation) = item.get_mut(method) {
-                complete_operation(pattern, access(method, pattern, operation), operation);
-            }
+    for Endpoint { method, pattern, access } in endpoints {
+        let item = spec["paths"].get_mut(pattern);
+        if let Some(operation) = item.and_then(|item| item.get_mut(method.as_str().to_lowercase())) {
+            complete_operation(pattern, *access, operation);
         }
     }
     spec

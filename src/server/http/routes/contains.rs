@@ -7,7 +7,6 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use self::packed::Layout;
@@ -16,6 +15,7 @@ use crate::geometry::{Budget, Location};
 use crate::input::Position;
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::lanes::SPOT_STEPS;
 use crate::server::http::options::Width;
@@ -25,8 +25,8 @@ use crate::zone::{Place, WorldName, Zone};
 /// An arctangent costs about this many edge tests.
 const STEPS_PER_ANGLE: usize = 8;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(test_point, test_points))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(test_point, test_points))
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]

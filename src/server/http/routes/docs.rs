@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use axum::response::Response;
 use axum::routing::get;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::error::Result;
-use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::PathId;
 use crate::server::http::page::{self, page_files};
 use crate::server::http::reply::typed;
@@ -16,21 +15,21 @@ use crate::server::http::reply::typed;
 const FILES: &[(&str, &str)] =
     page_files!("docs": "index.html", "fields.js", "main.js", "send.js", "spec.js", "style.css", "text.js");
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_spec)).routes(routes!(get_docs)).route("/docs/{file}", get(get_file))
+pub fn router() -> Routes {
+    Routes::new().public(routes!(get_spec)).public(routes!(get_docs)).page_files("/docs/{file}", get(get_file))
 }
 
 /// This document
-#[utoipa::path(get, path = "/openapi.yaml", tag = "operation", security(()), responses(
+#[utoipa::path(get, path = "/openapi.yaml", tag = "operation", responses(
     (status = 200, description = "OpenAPI 3.1.", content_type = "application/yaml", example = "openapi: 3.1.0\n")
 ))]
 async fn get_spec() -> Response {
-    static YAML: LazyLock<String> = LazyLock::new(|| yaml_serde::to_string(&super::all().1).unwrap_or_default());
+    static YAML: LazyLock<String> = LazyLock::new(|| yaml_serde::to_string(&super::document()).unwrap_or_default());
     typed("application/yaml", YAML.as_str())
 }
 
 /// A page for trying the API
-#[utoipa::path(get, path = "/docs", tag = "operation", security(()), responses(
+#[utoipa::path(get, path = "/docs", tag = "operation", responses(
     (status = 200, description = "It works offline.", content_type = "text/html", example = "<!doctype html>")
 ))]
 async fn get_docs() -> Result<Response> {
@@ -38,6 +37,6 @@ async fn get_docs() -> Result<Response> {
 }
 
 async fn get_file(PathId(name): PathId) -> Result<Response> {
-    static JSON: LazyLock<String> = LazyLock::new(|| super::all().1.to_string());
+    static JSON: LazyLock<String> = LazyLock::new(|| super::document().to_string());
     if name == "openapi.json" { Ok(typed("application/json", JSON.as_str())) } else { page::serve(FILES, &name) }
 }

@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::reply::typed;
 use crate::server::store::{Changed, Event};
@@ -28,8 +28,8 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 /// A bulk write goes out in pieces of this many events, so that a listener holds little memory.
 const EVENTS_A_CHUNK: usize = 128;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_events))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(get_events))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -6,7 +6,6 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
@@ -14,6 +13,7 @@ use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::import::{self, Batch, Export, ExportFormat, Format, Options, Skipped};
 use crate::server::http::body::Body;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::lanes::Lane;
 use crate::server::http::reply::{Json, Revision, typed};
@@ -24,8 +24,8 @@ use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
 
 const EVERY_WORLD: &str = "*";
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(import_file)).routes(routes!(export_zones))
+pub fn router() -> Routes {
+    Routes::new().write(routes!(import_file)).read(routes!(export_zones))
 }
 
 #[derive(Deserialize, IntoParams)]

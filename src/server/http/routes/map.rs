@@ -2,11 +2,10 @@
 
 use axum::response::Response;
 use axum::routing::get;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::error::Result;
-use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::PathId;
 use crate::server::http::page::{self, page_files};
 
@@ -19,12 +18,12 @@ const FILES: &[(&str, &str)] = page_files!("map":
     "toolbar.js", "transform.js", "triangles.js", "view.js", "zone.js",
 );
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_map)).route("/map/{file}", get(get_file))
+pub fn router() -> Routes {
+    Routes::new().public(routes!(get_map)).page_files("/map/{file}", get(get_file))
 }
 
 /// A live map of the zones
-#[utoipa::path(get, path = "/", tag = "operation", security(()), responses(
+#[utoipa::path(get, path = "/", tag = "operation", responses(
     (status = 200, description = "It works offline, and asks for a key if one is needed.", content_type = "text/html",
         example = "<!doctype html>")
 ))]

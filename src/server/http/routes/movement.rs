@@ -9,15 +9,14 @@ mod request;
 mod trail;
 mod wander;
 
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::server::http::App;
+use crate::server::http::declare::Routes;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(nearest::find_nearest, nearest::find_nearest_in_batch))
-        .routes(routes!(raycast::cast_ray, raycast::cast_rays))
-        .routes(routes!(path::find_path, path::find_paths))
-        .routes(routes!(wander::wander_once, wander::wander_in_batch))
+pub fn router() -> Routes {
+    Routes::new()
+        .read(routes!(nearest::find_nearest, nearest::find_nearest_in_batch))
+        .read(routes!(raycast::cast_ray, raycast::cast_rays))
+        .read(routes!(path::find_path, path::find_paths))
+        .read(routes!(wander::wander_once, wander::wander_in_batch))
 }

@@ -7,16 +7,16 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::metrics::{write_counter, write_gauge};
 use crate::server::http::reply::{Json, typed};
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_health)).routes(routes!(get_ready)).routes(routes!(get_metrics))
+pub fn router() -> Routes {
+    Routes::new().public(routes!(get_health)).public(routes!(get_ready)).read(routes!(get_metrics))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -28,7 +28,7 @@ struct Health {
 }
 
 /// Is the server alive?
-#[utoipa::path(get, path = "/health", tag = "operation", security(()), responses(
+#[utoipa::path(get, path = "/health", tag = "operation", responses(
     (status = 200, description = "It is.", body = Health, example = json!({"status": "ok", "version": "0.1.0"}))
 ))]
 async fn get_health() -> Result<Json> {
@@ -46,7 +46,7 @@ struct Readiness {
 /// Can the server answer queries?
 ///
 /// A 503 `not_ready` once it has been told to stop. It stays ready while its store is away, since queries go on.
-#[utoipa::path(get, path = "/ready", tag = "operation", security(()), responses(
+#[utoipa::path(get, path = "/ready", tag = "operation", responses(
     (status = 200, description = "It can.", body = Readiness, example = json!({"status": "ready", "revision": 42}))
 ))]
 async fn get_ready(State(app): State<App>) -> Result<Json> {

@@ -6,7 +6,6 @@ mod request;
 
 use axum::extract::State;
 use axum::response::Response;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use self::reply::{Sampled, SampledByTag};
@@ -14,12 +13,11 @@ use self::request::SampleRequest;
 use crate::error::Result;
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::{Params, PathId};
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(sample_zone, sample_zone_by_post))
-        .routes(routes!(sample_tag, sample_tag_by_post))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(sample_zone, sample_zone_by_post)).read(routes!(sample_tag, sample_tag_by_post))
 }
 
 /// Random points in a zone

@@ -5,7 +5,6 @@ mod locate;
 mod transitions;
 
 use axum::response::Response;
-use utoipa_axum::router::OpenApiRouter;
 
 use self::draft::Draft;
 use crate::atlas::{Atlas, World};
@@ -14,6 +13,7 @@ use crate::geometry::Budget;
 use crate::input::Position;
 use crate::limits::Limits;
 use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::lanes::Lane;
 use crate::zone::{Place, Plane};
 
@@ -23,7 +23,7 @@ const WORKING_FACTOR: usize = 28;
 /// The largest bodies worth trying on the spot, and as a brief job.
 const BODY_BYTES: [usize; 2] = [16 << 10, 1 << 20];
 
-pub fn router() -> OpenApiRouter<App> {
+pub fn router() -> Routes {
     locate::router().merge(transitions::router())
 }
 
@@ -35,9 +35,9 @@ where
     F: Fn(&Atlas, &Limits, &mut Budget) -> Result<Draft> + Send + 'static,
 {
     let shared = app.clone();
-    let ask = move |budget: &mut Budget| question(&shared.store.snapshot(), &shared.limits, budget);
+    let ask = move |budget: &mut Budget| question(&shared.store.snapshot(), &shared.limits, budget)?.finish(budget);
     let draft = app.attempt(Lane::of(body_bytes, BODY_BYTES), body_bytes.saturating_mul(WORKING_FACTOR), ask);
-    draft.await?.send(app).await
+    Draft::send(draft.await?, app).await
 }
 
 /// Reads `position` in the plane of `world`. A world with no zones has none yet, so any that fits will do.

@@ -3,19 +3,19 @@
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::error::Result;
 use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::reply::Json;
 use crate::zone::{Plane, WorldBounds, WorldName};
 
 const STEPS_PER_WORLD: usize = 64;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(list_worlds))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(list_worlds))
 }
 
 #[derive(Deserialize)]

@@ -13,17 +13,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::server::http::App;
+use crate::server::http::declare::Routes;
 use crate::zone::{WorldName, Zone};
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(list::list_zones, create::create_zones, delete::delete_zones))
-        .routes(routes!(read::get_zone, change::put_zone, change::patch_zone, delete::delete_zone))
-        .routes(routes!(read::get_mesh))
+pub fn router() -> Routes {
+    Routes::new()
+        .read(routes!(list::list_zones))
+        .write(routes!(create::create_zones, delete::delete_zones))
+        .read(routes!(read::get_zone))
+        .write(routes!(change::put_zone, change::patch_zone, delete::delete_zone))
+        .read(routes!(read::get_mesh))
 }
 
 #[derive(Deserialize, IntoParams)]

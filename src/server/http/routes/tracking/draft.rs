@@ -12,6 +12,7 @@ use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::server::http::App;
+use crate::server::http::memory::Counted;
 use crate::server::http::reply::typed;
 use crate::server::http::stream::CHUNK_BYTES;
 use crate::zone::Zone;
@@ -19,25 +20,52 @@ use crate::zone::Zone;
 /// A reply of up to this size is written out whole.
 const WHOLE_BYTES: usize = 4 << 20;
 
+/// Counting this much more than is needed spares most results a call to the budget.
+const COUNTED_AHEAD: usize = 16 << 10;
+
 /// About how many bytes of JSON are written in one step of work.
 const BYTES_PER_STEP: usize = 4;
 
-enum Part {
-    Id(Arc<Zone>),
-    Summary(Arc<Zone>),
-}
+/// In the text, these stand for an id and for a summary that are left out. UTF-8 has no such bytes.
+const ID_GAP: u8 = 0xfe;
+const SUMMARY_GAP: u8 = 0xff;
 
-/// A part that is left out, and where in the text it belongs.
-type Gap = (usize, Part);
+/// What a gap takes: its byte in the text, and its zone.
+const GAP_BYTES: usize = 1 + size_of::<Arc<Zone>>();
 
 pub struct Draft {
     text: Vec<u8>,
-    gaps: Vec<Gap>,
+    /// The zone of each gap in the text, in order.
+    gaps: Vec<Arc<Zone>>,
+    /// How many bytes the budget has been told of.
+    counted: usize,
 }
 
 impl Draft {
+    /// `bytes` is a guess at the size of the whole reply.
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { text: Vec::with_capacity(bytes), gaps: Vec::new() }
+        Self { text: Vec::with_capacity(bytes.min(WHOLE_BYTES)), gaps: Vec::new(), counted: 0 }
+    }
+
+    /// Counts what has been appended since the last call. Call it after each result, or every few.
+    #[inline]
+    pub fn count_bytes(&mut self, budget: &mut Budget) -> Result<()> {
+        // Half as much again, for the moment when a list moves to a larger block.
+        let bytes = self.bytes() + self.bytes() / 2;
+        if bytes > self.counted {
+            budget.allocate(bytes + COUNTED_AHEAD - self.counted)?;
+            self.counted = bytes + COUNTED_AHEAD;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&*self.gaps)
+    }
+
+    fn leave_gap(&mut self, kind: u8, zone: &Arc<Zone>) {
+        self.text.push(kind);
+        self.gaps.push(zone.clone());
     }
 
     /// Appends text that is JSON already.
@@ -66,8 +94,8 @@ impl Draft {
         for &zone in zones {
             let id = zone.id().as_str();
             self.raw("\"");
-            if self.text.len() > WHOLE_BYTES && id.len() > size_of::<Gap>() {
-                self.gaps.push((self.text.len(), Part::Id(zone.clone())));
+            if self.text.len() > WHOLE_BYTES && id.len() > GAP_BYTES {
+                self.leave_gap(ID_GAP, zone);
             } else {
                 self.raw(id);
             }
@@ -79,32 +107,40 @@ impl Draft {
     pub fn summary_item(&mut self, zone: &Arc<Zone>, budget: &mut Budget) -> Result<()> {
         let start = self.text.len();
         if start > WHOLE_BYTES {
-            self.gaps.push((start, Part::Summary(zone.clone())));
+            self.leave_gap(SUMMARY_GAP, zone);
         } else {
             encode(&mut self.text, &zone.summary())?;
         }
         self.raw(",");
+        self.count_bytes(budget)?;
         Ok(budget.spend((self.text.len() - start) / BYTES_PER_STEP)?)
     }
 
-    pub async fn send(self, app: &App) -> Result<Response> {
-        let Self { text, gaps } = self;
-        if gaps.is_empty() {
-            return Ok(typed("application/json", text));
+    /// Ends the job that wrote the reply. From here on, only the reply itself counts against the memory cap.
+    pub fn finish(mut self, budget: &mut Budget) -> Result<Counted<Self>> {
+        self.count_bytes(budget)?;
+        let bytes = self.bytes();
+        Ok(Counted::new(self, budget).shrunk_to(bytes))
+    }
+
+    pub async fn send(draft: Counted<Self>, app: &App) -> Result<Response> {
+        if draft.gaps.is_empty() {
+            return Ok(typed("application/json", draft.value.text));
         }
-        let reservation = app.reserve(text.len() + size_of_val(&*gaps))?;
-        let (mut sent, mut gaps) = (0, gaps.into_iter().peekable());
+        let (mut sent, mut filled) = (0, 0);
         let write = move |out: &mut Vec<u8>, _: &mut Budget| {
-            let _held = &reservation;
+            let Self { text, gaps, .. } = &*draft;
             while out.len() < CHUNK_BYTES && sent < text.len() {
-                match gaps.next_if(|&(at, _)| at == sent) {
-                    Some((_, Part::Id(zone))) => out.extend_from_slice(zone.id().as_str().as_bytes()),
-                    Some((_, Part::Summary(zone))) => encode(out, &zone.summary())?,
-                    None => {
-                        let end = gaps.peek().map_or(text.len(), |&(at, _)| at).min(sent + CHUNK_BYTES - out.len());
-                        out.extend_from_slice(&text[sent..end]);
-                        sent = end;
+                let next = &text[sent..text.len().min(sent + CHUNK_BYTES - out.len())];
+                let plain = next.iter().take_while(|&&byte| byte < ID_GAP).count();
+                out.extend_from_slice(&next[..plain]);
+                sent += plain;
+                if let (Some(&kind), Some(zone)) = (next.get(plain), gaps.get(filled)) {
+                    match kind {
+                        ID_GAP => out.extend_from_slice(zone.id().as_str().as_bytes()),
+                        _ => encode(out, &zone.summary())?,
                     }
+                    (sent, filled) = (sent + 1, filled + 1);
                 }
             }
             Ok(sent < text.len())

@@ -9,7 +9,6 @@ use serde::Deserialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder};
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
@@ -21,6 +20,7 @@ use crate::input::{self, Position};
 use crate::limits::Limits;
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::options::either;
 use crate::zone::{Place, Summary, WorldName, Zone};
@@ -31,8 +31,8 @@ const ITEM_BYTES: usize = 16;
 /// The ids of this many results are fetched together, so that their cache misses overlap.
 const RUN: usize = 64;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(locate_point, locate_points))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(locate_point, locate_points))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -134,6 +134,7 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
                 draft.id_items(found.get(at));
                 draft.end_list();
                 draft.raw("},");
+                draft.count_bytes(budget)?;
             }
         }
         finish(draft, &found, details, budget)

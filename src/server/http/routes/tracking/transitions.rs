@@ -7,7 +7,6 @@ use serde_json::value::RawValue;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, SchemaType, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::draft::{Draft, id_lists_schema};
@@ -18,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::input::{self, Position};
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::options::either;
 use crate::zone::WorldName;
@@ -25,8 +25,8 @@ use crate::zone::WorldName;
 /// A guess at the bytes that a result takes in a reply.
 const RESULT_BYTES: usize = 80;
 
-pub fn router() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(track_moves))
+pub fn router() -> Routes {
+    Routes::new().read(routes!(track_moves))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -108,8 +108,10 @@ async fn track_moves(
         let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
         draft.raw(r#"{"results":["#);
         let tracker = Tracker { world, tags: &tags, exit_margin, ids: &limits.reply_ids };
-        tracker
-            .track(&moves, budget, |at, transition| write(&mut draft, request.moves[at].id.as_deref(), transition))?;
+        tracker.track(&moves, budget, |at, transition, budget| {
+            write(&mut draft, request.moves[at].id.as_deref(), transition)?;
+            draft.count_bytes(budget)
+        })?;
         draft.end_list();
         draft.raw("}");
         Ok(draft)

@@ -13,15 +13,15 @@ use crate::zone::Zone;
 
 #[derive(Clone)]
 pub struct Precondition {
-    if_match: Option<Tags>,
-    if_none_match: Option<Tags>,
+    if_match: Option<EntityTags>,
+    if_none_match: Option<EntityTags>,
 }
 
 /// What a header lists, without the quotes, which many clients leave out, or the `W/` that a compressing proxy adds.
 #[derive(Clone)]
-struct Tags(Vec<String>);
+struct EntityTags(Vec<String>);
 
-impl Tags {
+impl EntityTags {
     fn of(headers: &HeaderMap, name: HeaderName) -> Option<Self> {
         let lists = headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default());
         let tags =
@@ -71,8 +71,8 @@ impl FromRequestParts<App> for Precondition {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Infallible> {
         Ok(Self {
-            if_match: Tags::of(&parts.headers, IF_MATCH),
-            if_none_match: Tags::of(&parts.headers, IF_NONE_MATCH),
+            if_match: EntityTags::of(&parts.headers, IF_MATCH),
+            if_none_match: EntityTags::of(&parts.headers, IF_NONE_MATCH),
         })
     }
 }
