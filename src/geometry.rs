@@ -1,5 +1,8 @@
 //! Plane geometry alone: no I/O, and exact wherever an answer is a yes or a no.
 //!
+//! A drawn [`Shape`] is repaired into an [`Outline`], whose rings are valid. A [`Region`] is an outline with the
+//! indexes that queries need: a grid for point tests, and a triangulation for sampling and movement.
+//!
 //! ```
 //! use zonekeeper::geometry::{Budget, Outline, Point, Polygon, Precision, Region, Seed, Shape};
 //!
@@ -28,6 +31,7 @@ mod edge_index;
 mod grid;
 mod inset;
 mod inward;
+mod location;
 mod movement;
 mod nearest;
 mod nesting;
@@ -39,6 +43,7 @@ mod precision;
 mod random;
 mod region;
 mod sampler;
+mod sampling_table;
 mod scatter;
 mod sweep_line;
 #[cfg(test)]
@@ -56,6 +61,7 @@ pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 pub(crate) use cells::Cells;
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
+pub use location::Location;
 pub(crate) use movement::{MoveError, Mover, NavMesh};
 pub(crate) use orient::orient;
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
@@ -64,7 +70,7 @@ pub use point::Point;
 pub use precision::Precision;
 pub(crate) use random::Rng;
 pub use random::Seed;
-pub use region::{Location, Region};
+pub use region::Region;
 pub use sampler::Sampler;
 pub(crate) use scatter::{Constraints, Disc, Margin};
 #[cfg(test)]

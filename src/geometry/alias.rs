@@ -1,12 +1,16 @@
-//! Picks one of many weighted choices in constant time, by Vose's alias method.
+//! Picks one of many weighted choices in constant time, by the alias method.
+//!
+//! The table has one column of equal probability for each choice. A column is shared between its own choice and at most
+//! one other, its alias. Construction follows Vose, "A linear algorithm for generating random numbers with a given
+//! distribution" (1991).
 
 use super::Rng;
 
 #[derive(Clone, Copy, Debug)]
 struct Column {
-    /// The odds, out of 2^32, of keeping this column's own choice.
-    keep: u32,
-    other: u32,
+    /// The chance, out of 2^32, that this column gives its own choice and not `alias`.
+    threshold: u32,
+    alias: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -19,15 +23,15 @@ impl AliasTable {
     pub fn new(mut weights: Vec<f64>) -> Self {
         let (total, count) = (weights.iter().sum::<f64>(), weights.len());
         weights.iter_mut().for_each(|weight| *weight = *weight / total * count as f64);
-        let mut columns: Vec<_> = (0..count as u32).map(|other| Column { keep: u32::MAX, other }).collect();
-        let (mut short, mut tall): (Vec<u32>, Vec<u32>) =
+        let mut columns: Vec<_> = (0..count as u32).map(|alias| Column { threshold: u32::MAX, alias }).collect();
+        let (mut underfull, mut overfull): (Vec<u32>, Vec<u32>) =
             (0..count as u32).partition(|&choice| weights[choice as usize] < 1.0);
-        while let (Some(choice), Some(&other)) = (short.pop(), tall.last()) {
+        while let (Some(choice), Some(&alias)) = (underfull.pop(), overfull.last()) {
             let share = weights[choice as usize];
-            columns[choice as usize] = Column { keep: (share * (1u64 << 32) as f64) as u32, other };
-            weights[other as usize] -= 1.0 - share;
-            if weights[other as usize] < 1.0 {
-                short.extend(tall.pop());
+            columns[choice as usize] = Column { threshold: (share * (1u64 << 32) as f64) as u32, alias };
+            weights[alias as usize] -= 1.0 - share;
+            if weights[alias as usize] < 1.0 {
+                underfull.extend(overfull.pop());
             }
         }
         Self { columns }
@@ -45,7 +49,7 @@ impl AliasTable {
         let product = u128::from(bits) * self.columns.len() as u128;
         let choice = (product >> 64) as usize;
         let column = self.columns[choice];
-        std::hint::select_unpredictable(((product >> 32) as u32) < column.keep, choice, column.other as usize)
+        std::hint::select_unpredictable(((product >> 32) as u32) < column.threshold, choice, column.alias as usize)
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -1,4 +1,6 @@
-//! Locates a point by the angle that the boundary sweeps around it.
+//! Locates a point by its winding number, found as the angle that the boundary sweeps around it.
+//!
+//! This is the angle summation test of Haines, "Point in Polygon Strategies" (1994), with each sign decided exactly.
 
 use std::cmp::Ordering;
 

@@ -39,6 +39,12 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// The four corners, counter-clockwise from `min`.
+    pub(crate) fn corners(self) -> [Point; 4] {
+        let Self { min, max } = self;
+        [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]
+    }
+
     pub(crate) fn center(self) -> Point {
         (self.min + self.max) * 0.5
     }
@@ -58,6 +64,7 @@ impl Bounds {
         self.intersects(Self { min: point, max: point })
     }
 
+    /// Touching counts. The tests are joined by `&`, which compiles without branches.
     pub(crate) fn intersects(self, other: Self) -> bool {
         (self.min.x <= other.max.x)
             & (other.min.x <= self.max.x)

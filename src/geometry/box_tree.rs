@@ -1,4 +1,7 @@
-//! A packed tree of boxes that never changes, searched with the caller's own tests.
+//! A static R-tree, searched with the caller's own tests.
+//!
+//! It is a packed Hilbert R-tree (Kamel and Faloutsos, "On Packing R-trees", 1993): the boxes are sorted along a Hilbert
+//! curve and grouped bottom-up, so node `i` has the children from `i * FAN_OUT` on, and no pointers are stored.
 
 use std::ops::{ControlFlow, Range};
 
@@ -6,7 +9,7 @@ use super::{Bounds, Point};
 
 const FAN_OUT: usize = 8;
 
-/// Items are packed along a Hilbert curve. The order of visits depends on the boxes alone.
+/// The order of visits depends on the boxes alone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BoxTree {
     /// The items' boxes, then each level above them, up to one of at most `FAN_OUT` boxes.
@@ -63,6 +66,8 @@ impl BoxTree {
     }
 
     /// The item closest to `point`, if one is no farther than `within`, and its squared distance.
+    ///
+    /// A branch-and-bound search. `distance_squared` of an item must be at least that of its box.
     pub fn nearest(
         &self,
         point: Point,
@@ -83,17 +88,20 @@ impl BoxTree {
         distance_squared: &mut impl FnMut(u32) -> f64,
     ) {
         let children = self.children(level, parent);
-        let mut reach = [f64::INFINITY; FAN_OUT];
-        for (reach, bounds) in reach.iter_mut().zip(&self.levels[level][children.clone()]) {
-            *reach = bounds.distance_squared(point);
+        let mut distances = [f64::INFINITY; FAN_OUT];
+        for (distance, bounds) in distances.iter_mut().zip(&self.levels[level][children.clone()]) {
+            *distance = bounds.distance_squared(point);
         }
         loop {
-            let closest =
-                (1..FAN_OUT).fold(0, |closest, child| if reach[child] < reach[closest] { child } else { closest });
-            let may_be_closer = std::mem::replace(&mut reach[closest], f64::INFINITY) < best.1;
+            let mut closest = 0;
+            for child in 1..FAN_OUT {
+                closest = if distances[child] < distances[closest] { child } else { closest };
+            }
+            let may_be_closer = distances[closest] < best.1;
             if !may_be_closer {
                 return;
             }
+            distances[closest] = f64::INFINITY;
             let node = children.start + closest;
             if level > 0 {
                 self.nearest_under(level - 1, node, point, best, distance_squared);
@@ -121,6 +129,8 @@ pub(crate) fn hilbert_index(mut x: u32, mut y: u32) -> u64 {
     for bit in (0..32).rev() {
         let (right, up) = (x >> bit & 1, y >> bit & 1);
         index = index << 2 | u64::from((3 * right) ^ up);
+        // Turn the quadrant to the curve's standard orientation, with masks in place of branches: a lower quadrant
+        // swaps the axes, and the lower right one also mirrors them.
         let mirror = (right & !up).wrapping_neg();
         let swap = (x ^ y) & up.wrapping_sub(1);
         (x, y) = (x ^ mirror ^ swap, y ^ mirror ^ swap);

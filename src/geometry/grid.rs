@@ -1,29 +1,32 @@
-//! Locates points exactly, most of them with one load.
+//! Locates points exactly, most of them with one load from memory.
 //!
-//! A point is inside if a ray from it to the right crosses the boundary an odd number of times. Each
-//! cell stores the parity of the edges that pass wholly to its right, and lists the few that touch it.
-//! A chain of far edges that ends within the cell's row ends at a vertex of a listed edge; the entry
-//! marks that vertex, and the query corrects for it. So there is no reference point that could lie on an edge.
+//! It is the crossing-number test, sped up by a uniform grid (compare the grid method in Haines, "Point in Polygon
+//! Strategies", 1994). A point is inside if a ray from it to the right crosses the boundary an odd number of times.
+//! Each cell lists the few edges that touch it, and stores the parity of the edges that pass wholly to its right.
+//!
+//! That parity is not constant over the cell where a chain of those far edges ends within the cell's row. Such a chain
+//! always ends at a vertex of a listed edge, so the edge's entry flags the vertex, and the query corrects the parity
+//! by whether the point is below it. No reference point is used, so none can lie on an edge.
 
 mod batch;
 mod build;
 mod pairs;
 
 pub(crate) use self::pairs::PairTester;
-use super::orient::estimate;
+use super::orient::approximate_orient;
 use super::{Bounds, Location, Point, orient};
 
 /// Positions on the grid are fixed-point numbers, with this many bits for the place within a cell.
 const FRACTION_BITS: u32 = 30;
 
 /// Adding this leaves that fixed-point number in the low bits of a double.
-const ALIGNER: f64 = (1u64 << (52 - FRACTION_BITS)) as f64;
+const FIXED_POINT_BIAS: f64 = (1u64 << (52 - FRACTION_BITS)) as f64;
 
 /// A crowded cell is split into 8 by 8.
 const SPLIT_BITS: u32 = 3;
 
 /// A box this many cells across is not worth checking cell by cell.
-const GLANCE: u32 = 6;
+const MAX_CELLS_ACROSS: u32 = 6;
 
 /// An entry is the index of an edge, and these flags.
 const STARTS_TO_THE_RIGHT: u32 = 1 << 31;
@@ -34,14 +37,16 @@ const INDEX: u32 = SPLIT - 1;
 
 /// One bit each for 32 cells.
 #[derive(Clone, Copy, Debug, Default)]
-struct Word {
+struct CellWord {
     touched: u32,
     odd: u32,
 }
 
 /// One cell's share of a word.
-struct Bits {
+struct CellBits {
+    /// Whether any edge touches the cell, so that it has a list of entries.
     touched: bool,
+    /// The parity of the edges to its right. For an untouched cell, whether it is inside.
     odd: bool,
 }
 
@@ -61,15 +66,18 @@ impl Frame {
     const BORDER: f64 = 1.5;
 
     #[inline(always)]
-    fn fix(&self, point: Point) -> [u64; 2] {
-        let fix = |value: f64, origin: f64, scale: f64, last: f64| {
+    fn fixed_point(&self, point: Point) -> [u64; 2] {
+        let fixed_point = |value: f64, origin: f64, scale: f64, last: f64| {
             let cells = (value - origin) * scale + Self::BORDER;
             // Unlike `clamp`, these compile to one instruction each, and send NaN to the border.
             let cells = if cells > 0.0 { cells } else { 0.0 };
             let cells = if cells < last { cells } else { last };
-            (cells + ALIGNER).to_bits() - ALIGNER.to_bits()
+            (cells + FIXED_POINT_BIAS).to_bits() - FIXED_POINT_BIAS.to_bits()
         };
-        [fix(point.x, self.origin.x, self.scale.x, self.last.x), fix(point.y, self.origin.y, self.scale.y, self.last.y)]
+        [
+            fixed_point(point.x, self.origin.x, self.scale.x, self.last.x),
+            fixed_point(point.y, self.origin.y, self.scale.y, self.last.y),
+        ]
     }
 
     #[inline(always)]
@@ -78,13 +86,13 @@ impl Frame {
     }
 }
 
-/// In this order, so that what most tests read is in two cache lines.
+/// The fields are in this order so that what most tests read is in two cache lines.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Grid {
     frame: Frame,
     /// The top cells row by row, then the parts of each split cell.
-    words: Vec<Word>,
+    words: Vec<CellWord>,
     /// For each word, how many touched cells come before it.
     ranks: Vec<u32>,
     /// For each touched cell, where its entries start; then the end of the last.
@@ -98,8 +106,8 @@ pub(super) struct Grid {
 impl Grid {
     #[inline]
     pub fn locate(&self, point: Point) -> Location {
-        match self.bits(self.frame.cell(self.frame.fix(point))) {
-            Bits { touched: false, odd } => Location::of_parity(odd),
+        match self.bits(self.frame.cell(self.frame.fixed_point(point))) {
+            CellBits { touched: false, odd } => Location::of_parity(odd),
             _ => self.locate_near_edges(point),
         }
     }
@@ -109,13 +117,14 @@ impl Grid {
         self.descend(point)
     }
 
+    /// Follows split cells down to the one that holds `point`, and tests its edges.
     #[inline(always)]
     fn descend(&self, point: Point) -> Location {
-        let position = self.frame.fix(point);
+        let position = self.frame.fixed_point(point);
         let mut cell = self.frame.cell(position);
         let mut shift = FRACTION_BITS;
         loop {
-            let Bits { touched, odd } = self.bits(cell);
+            let CellBits { touched, odd } = self.bits(cell);
             if !touched {
                 return Location::of_parity(odd);
             }
@@ -130,17 +139,17 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn bits(&self, cell: u32) -> Bits {
+    fn bits(&self, cell: u32) -> CellBits {
         let word = self.words[cell as usize / 32];
-        Bits { touched: word.touched >> (cell % 32) & 1 != 0, odd: word.odd >> (cell % 32) & 1 != 0 }
+        CellBits { touched: word.touched >> (cell % 32) & 1 != 0, odd: word.odd >> (cell % 32) & 1 != 0 }
     }
 
-    /// Whether a glance at a few cells shows that all of `bounds` is outside.
+    /// Whether the cells under a small `bounds` prove that all of it is outside. `false` proves nothing.
     pub fn is_clear_of(&self, bounds: Bounds) -> bool {
-        let [[left, bottom], [right, top]] =
-            [bounds.min, bounds.max].map(|corner| self.frame.fix(corner).map(|fixed| (fixed >> FRACTION_BITS) as u32));
-        let is_outside = |cell| matches!(self.bits(cell), Bits { touched: false, odd: false });
-        (right - left).max(top - bottom) < GLANCE
+        let [[left, bottom], [right, top]] = [bounds.min, bounds.max]
+            .map(|corner| self.frame.fixed_point(corner).map(|fixed| (fixed >> FRACTION_BITS) as u32));
+        let is_outside = |cell| matches!(self.bits(cell), CellBits { touched: false, odd: false });
+        (right - left).max(top - bottom) < MAX_CELLS_ACROSS
             && (bottom..=top).all(|row| (left..=right).all(|column| is_outside(row * self.frame.columns + column)))
     }
 
@@ -178,7 +187,7 @@ impl Grid {
     fn count_crossings(&self, entries: &[u32], mut odd: bool, point: Point) -> Location {
         for &entry in entries {
             let [a, b] = self.edge(entry);
-            let (determinant, certain) = estimate(a, b, point);
+            let (determinant, certain) = approximate_orient(a, b, point);
             let mut is_left = determinant > 0.0;
             if !certain {
                 let side = orient(a, b, point);
@@ -188,8 +197,10 @@ impl Grid {
                 is_left = side.is_gt();
             }
             let (a_above, b_above) = (a.y > point.y, b.y > point.y);
-            odd ^= (a_above != b_above) & (is_left == b_above);
-            odd ^= (a_above & (entry & STARTS_TO_THE_RIGHT != 0)) ^ (b_above & (entry & ENDS_TO_THE_RIGHT != 0));
+            let ray_crosses_edge = (a_above != b_above) & (is_left == b_above);
+            let is_below_flagged_start = a_above & (entry & STARTS_TO_THE_RIGHT != 0);
+            let is_below_flagged_end = b_above & (entry & ENDS_TO_THE_RIGHT != 0);
+            odd ^= ray_crosses_edge ^ is_below_flagged_start ^ is_below_flagged_end;
         }
         Location::of_parity(odd)
     }
@@ -202,7 +213,7 @@ impl super::Region {
         let frame = Frame::fitting(self.outline(), self.bounds());
         let shift = FRACTION_BITS - depth * SPLIT_BITS;
         let [x, y] = frame
-            .fix(point)
+            .fixed_point(point)
             .map(|fixed| (fixed >> shift << shift) as f64 / f64::from(1 << FRACTION_BITS) - Frame::BORDER);
         frame.origin + Point::new(x / frame.scale.x, y / frame.scale.y)
     }

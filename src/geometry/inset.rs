@@ -1,8 +1,9 @@
-//! Shrinks an outline by a margin: never by less, and by at most 1% more.
+//! Shrinks an outline by a margin, or grows it: never by less, and by at most 1% more.
 //!
-//! Each ring is moved to its left, with a polygonal arc around each corner that juts into the interior. Such a curve
-//! winds once around a point, less once for each edge or corner that is within the margin of it. The inset is what
-//! the curves still wind around.
+//! The method is that of Chen and McMains, "Polygon Offsetting by Computing Winding Numbers" (2005). Each ring is moved
+//! to its left, with a polygonal arc around each reflex corner, which gives its raw offset curve. The curves' winding
+//! number at an interior point is 1, less 1 for each edge or corner within the margin of it. The inset is where that
+//! number is positive.
 
 use std::cmp::Ordering;
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -12,40 +13,72 @@ use super::{Bounds, Budget, Exhausted, Outline, OutlineError, Point, orient};
 /// The most that one side of an arc turns. Its ends then lie 1 / cos(7.5°), or 0.86%, beyond the margin.
 const ARC_STEP: f64 = PI / 12.0;
 
-/// The widest bay that is closed off, in margins. A disc reaches so little way into it that the inset changes by
-/// sqrt(1 + (0.26 / 2)²), or 0.84%. This error and that of the arcs never add up: both are measured from true vertices.
-const BAY_MOUTH: f64 = 0.26;
+/// The widest notch in the boundary that is closed off first, in margins. A disc reaches so little way into it that
+/// the inset changes by sqrt(1 + (0.26 / 2)²), or 0.84%. This error and that of the arcs never add up: both are measured
+/// from true vertices.
+const MAX_NOTCH_WIDTH: f64 = 0.26;
 
 /// Curves that cross more often than this, for each of their vertices, are quicker to inset in two stages.
 const CROSSINGS_PER_VERTEX: usize = 4;
 
+/// The side of the boundary that it is moved to.
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Inward,
+    Outward,
+}
+
 impl Outline {
     /// The points at least `margin` from the boundary. Rounding only ever widens the margin.
     pub(crate) fn inset(&self, margin: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
-        let curves = self.offset_curves(margin, budget)?;
+        self.offset_by(margin, Direction::Inward, budget)
+    }
+
+    /// The points inside or within `margin` of the boundary: what the inset of everything else leaves out.
+    #[allow(dead_code)]
+    pub(crate) fn outset(&self, margin: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
+        self.offset_by(margin, Direction::Outward, budget)
+    }
+
+    fn offset_by(&self, margin: f64, direction: Direction, budget: &mut Budget) -> Result<Self, OutlineError> {
+        let curves = self.offset_curves(margin, direction, budget)?;
         let vertices: usize = curves.iter().map(Vec::len).sum();
         let can_stage = margin > Bounds::around(self.vertices().iter().copied()).rounding();
         let max_crossings = if can_stage { CROSSINGS_PER_VERTEX * vertices } else { usize::MAX };
         match Self::wound_positively(&curves, max_crossings, budget) {
-            // A first, smaller step merges the crowd of holes or teeth whose curves all cross each other.
+            // A first, smaller step merges the many close holes or spikes whose curves all cross each other.
             Err(OutlineError::TooManyCrossings) if can_stage => {
                 drop(curves);
-                let curves = self.inset(0.25 * margin, budget)?.offset_curves(0.75 * margin, budget)?;
+                let first_stage = self.offset_by(0.25 * margin, direction, budget)?;
+                let curves = first_stage.offset_curves(0.75 * margin, direction, budget)?;
+                drop(first_stage);
                 Self::wound_positively(&curves, usize::MAX, budget)
             }
             result => result,
         }
     }
 
-    fn offset_curves(&self, margin: f64, budget: &mut Budget) -> Result<Vec<Vec<Point>>, Exhausted> {
+    fn offset_curves(
+        &self,
+        margin: f64,
+        direction: Direction,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<Point>>, Exhausted> {
         let rounding = Bounds::around(self.vertices().iter().copied()).rounding();
         // Fine arcs cannot be drawn at a size that rounding blurs.
         let arc_step = if margin > 16.0 * rounding { ARC_STEP } else { FRAC_PI_2 };
+        let to_left =
+            |ring: &[Point]| offset(&without_notches(ring, MAX_NOTCH_WIDTH * margin), margin + rounding, arc_step);
+        let reversed = |ring: &[Point]| ring.iter().rev().copied().collect::<Vec<_>>();
         let mut curves = Vec::new();
         for ring in self.rings() {
             let size = Bounds::around(ring.points.iter().copied()).size();
-            if ring.is_hole || size.x.min(size.y) > 2.0 * margin {
-                let curve = offset(&without_bays(ring.points, BAY_MOUTH * margin), margin + rounding, arc_step);
+            let ring_grows = ring.is_hole == (direction == Direction::Inward);
+            if ring_grows || size.x.min(size.y) > 2.0 * margin {
+                let curve = match direction {
+                    Direction::Inward => to_left(ring.points),
+                    Direction::Outward => reversed(&to_left(&reversed(ring.points))),
+                };
                 budget.spend(4 * (ring.points.len() + curve.len()))?;
                 curves.push(curve);
             }
@@ -54,14 +87,14 @@ impl Outline {
     }
 }
 
-/// Cuts off each corner of the interior whose neighbours are within `mouth` of each other, until none is left.
-/// On a ragged coast this leaves a few edges for each margin of length, however much detail it had.
-fn without_bays(ring: &[Point], mouth: f64) -> Vec<Point> {
+/// Cuts off each corner of the interior whose neighbours are within `max_width` of each other, until none is left.
+/// On a very detailed boundary this leaves a few edges for each margin of length, however much detail it had.
+fn without_notches(ring: &[Point], max_width: f64) -> Vec<Point> {
     let mut kept: Vec<Point> = Vec::new();
     for (index, &next) in ring.iter().enumerate() {
         while let [.., before, corner] = kept[..]
             && kept.len() + ring.len() - index > 3
-            && before.distance_squared(next) <= mouth * mouth
+            && before.distance_squared(next) <= max_width * max_width
             && orient(before, corner, next) != Ordering::Less
         {
             kept.pop();
@@ -78,7 +111,9 @@ fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
         let (before, after) = (ring[(index + ring.len() - 1) % ring.len()], ring[(index + 1) % ring.len()]);
         let ((from, length_in), (to, length_out)) = (left_normal(corner - before), left_normal(after - corner));
         let (sine, cosine) = (from.cross(to).abs(), from.dot(to));
-        if orient(before, corner, after) == Ordering::Less {
+        let is_reflex = orient(before, corner, after) == Ordering::Less;
+        let offset_edges_meet = cosine >= 0.0 && distance * sine < length_in.min(length_out);
+        if is_reflex {
             let turn = libm::atan2(sine, cosine);
             let sides = (turn / arc_step).ceil().max(1.0);
             let reach = distance / libm::cos(0.5 * turn / sides);
@@ -86,7 +121,7 @@ fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
                 let (sine, cosine) = libm::sincos((side as f64 + 0.5) * turn / sides);
                 corner + Point::new(from.x * cosine + from.y * sine, from.y * cosine - from.x * sine) * reach
             }));
-        } else if index > 0 && cosine >= 0.0 && distance * sine < length_in.min(length_out) {
+        } else if index > 0 && offset_edges_meet {
             // Both edges cover the loop through the corner, so it can go. One loop stays in each ring, since a ring
             // with none turns inside out when it is too small for the margin.
             curve.push(corner + (from + to) * (distance / (1.0 + cosine)));

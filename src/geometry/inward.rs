@@ -22,13 +22,13 @@ pub(crate) trait Accept: FnMut(Point, &mut Budget) -> Result<bool, Exhausted> {}
 impl<F: FnMut(Point, &mut Budget) -> Result<bool, Exhausted>> Accept for F {}
 
 impl Region {
-    /// A point of `precision` close to `point` that is inside, and that `accept` likes.
+    /// A point of `precision` close to `point` that is inside, and that passes `accept`.
     ///
-    /// `home` is the triangle that `point` is in or next to, if the caller knows.
+    /// `known_triangle` is the triangle that `point` is in or next to, if the caller knows.
     pub(crate) fn round_inward(
         &self,
         point: Point,
-        home: Option<usize>,
+        known_triangle: Option<usize>,
         precision: Precision,
         budget: &mut Budget,
         mut accept: impl Accept,
@@ -36,19 +36,19 @@ impl Region {
         if let Some(found) = self.nudge_inward(point, precision, budget, &mut accept)? {
             return Ok(Some(found));
         }
-        // A sharp corner, which widens toward the middle of its triangle.
-        let triangle = home.map_or_else(|| self.triangle_near(point, budget), Ok)?;
-        if let Some(found) = self.foothold(triangle, point, precision, budget, &mut accept)? {
+        // No neighbouring point is inside, as in a sharp corner. There is more room toward the middle of the triangle.
+        let triangle = known_triangle.map_or_else(|| self.triangle_near(point, budget), Ok)?;
+        if let Some(found) = self.point_in_triangle(triangle, point, precision, budget, &mut accept)? {
             return Ok(Some(found));
         }
-        // A sliver too thin to hold any point.
+        // The triangle is too thin to hold any point, so take the nearest point that any other holds.
         let tree = self.triangle_tree(budget)?;
-        let mut foothold_in = |triangle: u32| {
+        let mut point_in = |triangle: u32| {
             let closest = closest_on_sides(self.corners(triangle as usize), point);
-            self.foothold(triangle as usize, closest, precision, budget, &mut accept)
+            self.point_in_triangle(triangle as usize, closest, precision, budget, &mut accept)
         };
         let mut exhausted = None;
-        let best = tree.nearest(point, f64::INFINITY, |triangle| match foothold_in(triangle) {
+        let best = tree.nearest(point, f64::INFINITY, |triangle| match point_in(triangle) {
             Ok(found) => found.map_or(f64::INFINITY, |found| found.distance_squared(point)),
             Err(cause) => {
                 exhausted = Some(cause);
@@ -56,7 +56,11 @@ impl Region {
                 0.0
             }
         });
-        exhausted.map_or_else(|| best.map_or(Ok(None), |(triangle, _)| foothold_in(triangle)), Err)
+        match (exhausted, best) {
+            (Some(cause), _) => Err(cause),
+            (None, Some((triangle, _))) => point_in(triangle),
+            (None, None) => Ok(None),
+        }
     }
 
     /// Like [`Self::round_inward`], but gives up rather than move the point by more than a rounding error.
@@ -68,20 +72,20 @@ impl Region {
         mut accept: impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
         let rounded = precision.round(point);
-        if self.admits(rounded, precision, budget, &mut accept)? {
+        if self.is_acceptable(rounded, precision, budget, &mut accept)? {
             return Ok(Some(rounded));
         }
         let step = self.rounding_step(rounded, precision);
         for (across, up) in NEIGHBOURS {
             let candidate = precision.round(rounded + Point::new(step.x * f64::from(across), step.y * f64::from(up)));
-            if self.admits(candidate, precision, budget, &mut accept)? {
+            if self.is_acceptable(candidate, precision, budget, &mut accept)? {
                 return Ok(Some(candidate));
             }
         }
         Ok(None)
     }
 
-    /// On each axis, the least move of `point` that outlasts both rounding and the error of having been computed
+    /// On each axis, the least move of `point` that is larger than both rounding and the error of having been computed
     /// from the region's vertices.
     pub(crate) fn rounding_step(&self, point: Point, precision: Precision) -> Point {
         let least = gap_above(self.bounds().magnitude(), Precision::F64);
@@ -89,7 +93,7 @@ impl Region {
     }
 
     /// Goes from `point` to the triangle's centre in doubling steps, then tries its vertices.
-    fn foothold(
+    fn point_in_triangle(
         &self,
         triangle: usize,
         point: Point,
@@ -108,7 +112,7 @@ impl Region {
 
         let mut first_of = |candidates: &mut dyn Iterator<Item = Point>| {
             for candidate in candidates.map(|candidate| precision.round(candidate)) {
-                if self.admits(candidate, precision, budget, accept)? {
+                if self.is_acceptable(candidate, precision, budget, accept)? {
                     return Ok(Some(candidate));
                 }
             }
@@ -118,7 +122,7 @@ impl Region {
         Ok(found.into_iter().flatten().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))))
     }
 
-    fn admits(
+    fn is_acceptable(
         &self,
         candidate: Point,
         precision: Precision,

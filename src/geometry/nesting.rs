@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::triangulate::NO_NEIGHBOUR;
 use super::{Point, Region};
-
-const BOUNDARY: u32 = u32::MAX;
 
 impl Region {
     /// For each ring of the outline, the outer ring of its polygon, which for an outer ring is itself.
@@ -15,18 +14,19 @@ impl Region {
             return (0..is_hole.len()).map(|ring| if is_hole[ring] { 0 } else { ring }).collect();
         }
         // The rings of one polygon are those that its connected triangles reach. An outer ring comes before its holes,
-        // so the first of each set is the outer one.
-        let mut first: Vec<usize> = (0..is_hole.len()).collect();
+        // so in a union-find whose roots are the least members, each root is an outer ring.
+        let mut parents: Vec<usize> = (0..is_hole.len()).collect();
         for rings in self.rings_of_islands() {
-            let roots: Vec<usize> = rings.into_iter().map(|ring| root(&mut first, ring)).collect();
+            let roots: Vec<usize> = rings.into_iter().map(|ring| root(&mut parents, ring)).collect();
             let least = roots.iter().copied().min().unwrap_or_default();
-            roots.into_iter().for_each(|root| first[root] = least);
+            roots.into_iter().for_each(|root| parents[root] = least);
         }
-        (0..is_hole.len()).map(|ring| root(&mut first, ring)).collect()
+        (0..is_hole.len()).map(|ring| root(&mut parents, ring)).collect()
     }
 
     /// For each set of triangles that share sides, the ring of each of its boundary edges.
     fn rings_of_islands(&self) -> Vec<Vec<usize>> {
+        // Adding zero turns -0 into 0, so that equal points have equal bits.
         let key = |edge: [Point; 2]| edge.map(|point| [point.x, point.y].map(|part| (part + 0.0).to_bits()));
         let rings = self.outline().rings().enumerate().flat_map(|(index, ring)| ring.points.iter().map(move |_| index));
         let ring_of: HashMap<_, usize> = self.outline().edges().map(key).zip(rings).collect();
@@ -39,7 +39,7 @@ impl Region {
                     continue;
                 }
                 for (side, across) in neighbours[triangle].into_iter().enumerate() {
-                    if across == BOUNDARY {
+                    if across == NO_NEIGHBOUR {
                         let edge = [side, (side + 1) % 3].map(|corner| vertices[triangles[triangle][corner] as usize]);
                         rings.extend(ring_of.get(&key(edge)));
                     } else {
@@ -53,10 +53,11 @@ impl Region {
     }
 }
 
-fn root(first: &mut [usize], mut ring: usize) -> usize {
-    while first[ring] != ring {
-        first[ring] = first[first[ring]];
-        ring = first[ring];
+/// The find of a union-find, with path halving.
+fn root(parents: &mut [usize], mut ring: usize) -> usize {
+    while parents[ring] != ring {
+        parents[ring] = parents[parents[ring]];
+        ring = parents[ring];
     }
     ring
 }

@@ -1,4 +1,8 @@
-//! The one exact predicate that every yes-or-no answer rests on.
+//! The orientation predicate, which every yes-or-no answer rests on.
+//!
+//! A floating-point filter answers most calls. The rest go to the adaptive arithmetic of Shewchuk, "Adaptive Precision
+//! Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997), in the `robust` crate, or to big integers
+//! where that could underflow.
 
 use std::cmp::Ordering;
 
@@ -15,16 +19,16 @@ const SMALLEST_SAFE: f64 = 1e-120;
 /// Where `c` lies from the line through `a` and `b`, exactly: `Greater` to the left, `Equal` on it.
 #[inline]
 pub(crate) fn orient(a: Point, b: Point, c: Point) -> Ordering {
-    match estimate(a, b, c) {
+    match approximate_orient(a, b, c) {
         (determinant, true) if determinant > 0.0 => Ordering::Greater,
         (_, true) => Ordering::Less,
-        _ => orient_slowly(a, b, c),
+        _ => exact_orient(a, b, c),
     }
 }
 
 /// The plain determinant, and whether its sign is certain.
 #[inline]
-pub(super) fn estimate(a: Point, b: Point, c: Point) -> (f64, bool) {
+pub(super) fn approximate_orient(a: Point, b: Point, c: Point) -> (f64, bool) {
     let left = (a.x - c.x) * (b.y - c.y);
     let right = (a.y - c.y) * (b.x - c.x);
     let determinant = left - right;
@@ -38,7 +42,7 @@ pub(super) fn doubled_area(a: Point, b: Point, c: Point) -> f64 {
 }
 
 #[cold]
-fn orient_slowly(a: Point, b: Point, c: Point) -> Ordering {
+fn exact_orient(a: Point, b: Point, c: Point) -> Ordering {
     if c == a || c == b {
         return Ordering::Equal;
     }

@@ -11,7 +11,7 @@ use super::orient::orient_at_level;
 use super::{Bounds, Budget, Exhausted, Location, Point, Region, orient};
 
 /// Up to this many edges, reading them all is quicker than building and searching their index.
-const FEW_EDGES: usize = 64;
+const MAX_EDGES_TO_SCAN: usize = 64;
 
 /// The part of a step during which a height that changes evenly, from `start` to `end`, is from `low` to `high`.
 #[derive(Clone, Copy, Debug)]
@@ -65,11 +65,11 @@ impl Region {
         if a == b {
             return Ok(start == Location::Interior);
         }
-        // From the boundary, the count has no known value to start with, so it starts from far behind instead.
-        let from_afar = start == Location::Boundary;
+        // From the boundary, the count has no known value to start with, so it takes in the whole line behind `a`.
+        let counts_whole_line = start == Location::Boundary;
         let overlapping = i64::from(start == Location::Interior);
-        let mut count = Count { a, b, span, from_afar, overlapping, vertices: Vec::new() };
-        let flow = if self.outline().vertices().len() <= FEW_EDGES {
+        let mut count = CrossingCount { a, b, span, counts_whole_line, overlapping, vertices: Vec::new() };
+        let flow = if self.outline().vertices().len() <= MAX_EDGES_TO_SCAN {
             budget.spend(self.outline().vertices().len())?;
             self.outline().edges().try_for_each(|[c, d]| count.edge(c, d))
         } else {
@@ -77,7 +77,7 @@ impl Region {
             let mut spent = Ok(());
             let keep = |bounds: &Bounds| {
                 spent = spent.and_then(|()| budget.spend(2));
-                spent.is_ok() && (from_afar || bounds.intersects(step)) && bounds.meets_line(a, b)
+                spent.is_ok() && (counts_whole_line || bounds.intersects(step)) && bounds.meets_line(a, b)
             };
             let flow = edges.tree().search(keep, |edge| {
                 let [c, d] = edges.edge(edge);
@@ -90,12 +90,13 @@ impl Region {
     }
 }
 
-struct Count {
+/// The state of one test of the step from `a` to `b`.
+struct CrossingCount {
     a: Point,
     b: Point,
     span: Span,
     /// Whether to count what lies behind `a`.
-    from_afar: bool,
+    counts_whole_line: bool,
     /// Stretches opened before the span's end, less those closed by its start.
     overlapping: i64,
     /// The ends of edges that lie on the line: how far along it, and whether that edge opens (1) or closes (-1) a
@@ -103,10 +104,11 @@ struct Count {
     vertices: Vec<(f64, i64)>,
 }
 
-impl Count {
+impl CrossingCount {
     /// Counts the edge from `c` to `d`, whose left is the interior. Breaks if that edge alone proves a passage.
     fn edge(&mut self, c: Point, d: Point) -> ControlFlow<()> {
-        // The line is taken to lie a hair to its left, except that it is outside while it runs along an edge.
+        // Ties are broken as if the line were moved infinitesimally to its left (a symbolic perturbation), except that
+        // it counts as outside while it runs along an edge.
         match (orient(self.a, self.b, c), orient(self.a, self.b, d)) {
             (Greater, Less) => return self.crossing(c, d, 1),
             (Less, Greater) => return self.crossing(d, c, -1),
@@ -123,7 +125,7 @@ impl Count {
     }
 
     fn crossing(&mut self, left: Point, right: Point, change: i64) -> ControlFlow<()> {
-        if !self.from_afar && orient(left, right, self.a).is_gt() {
+        if !self.counts_whole_line && orient(left, right, self.a).is_gt() {
             return ControlFlow::Continue(());
         }
         let [to_low, to_high] = [self.span.low, self.span.high].map(|level| self.crossing_order(left, right, level));
@@ -144,7 +146,7 @@ impl Count {
     }
 
     fn vertex(&mut self, vertex: Point, change: i64) {
-        if self.from_afar || self.along(vertex) > self.along(self.a) {
+        if self.counts_whole_line || self.along(vertex) > self.along(self.a) {
             self.vertices.push((self.along(vertex), change));
         }
     }
@@ -158,7 +160,9 @@ impl Count {
 
     /// Counts a change at a place that is before or after each end of the span.
     fn add(&mut self, change: i64, to_low: Ordering, to_high: Ordering) {
-        if (change > 0 && to_high.is_lt()) || (change < 0 && to_low.is_le()) {
+        let opens_before_end = change > 0 && to_high.is_lt();
+        let closes_by_start = change < 0 && to_low.is_le();
+        if opens_before_end || closes_by_start {
             self.overlapping += change;
         }
     }

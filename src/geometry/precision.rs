@@ -22,7 +22,10 @@ impl Precision {
         }
     }
 
-    /// The points that a client may take a reply for: the rounded one, and its shortest decimal read as a double.
+    /// The two points that a client may get by parsing a reply: as floats, and as doubles.
+    ///
+    /// They differ in `F32`, where a reply holds a float's shortest decimal: `0.1` is one number as a float and
+    /// another as a double. A returned point must be allowed under both readings.
     pub(crate) fn readings(self, point: Point) -> [Point; 2] {
         let reread = |value: f64| zmij::Buffer::new().format(value as f32).parse().unwrap_or(value);
         match self {

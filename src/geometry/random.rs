@@ -25,7 +25,7 @@ impl Seed {
     }
 }
 
-/// The SplitMix64 generator.
+/// The SplitMix64 generator (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators", 2014).
 #[derive(Clone, Debug)]
 pub(crate) struct Rng(u64);
 
@@ -55,7 +55,7 @@ impl Rng {
     /// Uniform in a triangle.
     #[inline]
     pub fn point_in(&mut self, triangle: [Point; 3]) -> Point {
-        weigh(triangle, [self.unit(), self.unit()])
+        point_in_triangle(triangle, [self.unit(), self.unit()])
     }
 
     /// Uniform among the whole numbers under `count`.
@@ -65,9 +65,9 @@ impl Rng {
     }
 }
 
-/// Two cuts of the unit interval leave three pieces, which weigh the corners of a triangle.
+/// Two cuts of the unit interval leave three pieces, which are the barycentric coordinates of a point.
 #[inline]
-pub(super) fn weigh([a, b, c]: [Point; 3], [u, v]: [f64; 2]) -> Point {
+pub(super) fn point_in_triangle([a, b, c]: [Point; 3], [u, v]: [f64; 2]) -> Point {
     a + (b - a) * if u < v { u } else { v } + (c - a) * (u - v).abs()
 }
 

@@ -6,33 +6,31 @@ use super::edge_index::STEPS_PER_DESCENT;
 use super::grid::Grid;
 use super::orient::doubled_area;
 use super::outline::sides;
-use super::sampler::Odds;
+use super::sampling_table::SamplingTable;
 use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
-use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Outline, OutlineError, Point, Precision, orient, prefetch};
-
-/// Where a point lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Location {
-    /// Inside, and not on the boundary.
-    Interior,
-    /// Exactly on an edge or a vertex, which counts as inside.
-    Boundary,
-    /// Outside.
-    Exterior,
-}
-
-impl Location {
-    /// Whether it is the interior or the boundary.
-    pub fn is_inside(self) -> bool {
-        self != Self::Exterior
-    }
-
-    pub(super) fn of_parity(odd: bool) -> Self {
-        if odd { Self::Interior } else { Self::Exterior }
-    }
-}
+use super::{
+    Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Location, Outline, OutlineError, Point, Precision, orient, prefetch,
+};
 
 /// An area of the plane, ready for exact point tests and uniform sampling.
+///
+/// ```
+/// use zonekeeper::geometry::{Budget, Fill, Location, Outline, Point, Region, Shape};
+///
+/// let ring = vec![Point::new(0.0, 0.0), Point::new(10.0, 0.0), Point::new(0.0, 10.0)];
+/// let mut budget = Budget::unlimited();
+/// let (outline, _repairs) = Outline::repair(&Shape::Paths(vec![ring], Fill::NonZero), 0, &mut budget)?;
+/// let region = Region::new(outline, &mut budget)?;
+///
+/// assert_eq!(region.area(), 50.0);
+/// assert_eq!(region.locate(Point::new(5.0, 5.0)), Location::Boundary);
+/// assert_eq!(region.locate(Point::new(5.0, 5f64.next_up())), Location::Exterior);
+///
+/// let mut inside = [false; 2];
+/// region.contains_all(&[Point::new(1.0, 1.0), Point::new(9.0, 9.0)], &mut inside);
+/// assert_eq!(inside, [true, false]);
+/// # Ok::<(), zonekeeper::geometry::OutlineError>(())
+/// ```
 #[derive(Debug)]
 pub struct Region {
     grid: Grid,
@@ -40,7 +38,7 @@ pub struct Region {
     bounds: Bounds,
     area: f64,
     triangles: Vec<[u32; 3]>,
-    odds: Odds,
+    sampling_table: SamplingTable,
     edges: OnceLock<Box<EdgeIndex>>,
     triangle_tree: OnceLock<Box<BoxTree>>,
 }
@@ -55,7 +53,7 @@ impl Region {
         if area <= 0.0 {
             return Err(OutlineError::NoArea);
         }
-        let odds = Odds::new(corners(), areas);
+        let sampling_table = SamplingTable::new(corners(), areas);
         let bounds = Bounds::around(outline.vertices().iter().copied());
         let grid = Grid::new(&outline, bounds, budget)?;
         Ok(Self {
@@ -64,7 +62,7 @@ impl Region {
             bounds,
             area,
             triangles,
-            odds,
+            sampling_table,
             edges: OnceLock::new(),
             triangle_tree: OnceLock::new(),
         })
@@ -148,7 +146,7 @@ impl Region {
         twins(&self.triangles).as_chunks().0.iter().map(|sides| sides.map(across)).collect()
     }
 
-    /// Built on first use.
+    /// The index of the edges, built on first use.
     pub(crate) fn edges(&self) -> &EdgeIndex {
         self.edges.get_or_init(|| Box::new(EdgeIndex::new(&self.outline)))
     }
@@ -184,14 +182,15 @@ impl Region {
                 return 0.0;
             }
             let distances = sides(&corners).map(|[a, b]| point.closest_on_segment(a, b).distance_squared(point));
+            // Never zero, so that a triangle that holds the point wins over one that only rounds to it.
             distances.fold(f64::INFINITY, f64::min).max(f64::MIN_POSITIVE)
         });
         budget.spend(steps)?;
         Ok(found.map_or(0, |(triangle, _)| triangle as usize))
     }
 
-    pub(super) fn odds(&self) -> &Odds {
-        &self.odds
+    pub(super) fn sampling_table(&self) -> &SamplingTable {
+        &self.sampling_table
     }
 
     /// Counts what is built on first use once it has been.
@@ -199,13 +198,14 @@ impl Region {
         self.grid.heap_bytes()
             + self.outline.heap_bytes()
             + size_of_val(&*self.triangles)
-            + self.odds.heap_bytes()
+            + self.sampling_table.heap_bytes()
             + self.edges.get().map_or(0, |edges| edges.heap_bytes())
             + self.triangle_tree.get().map_or(0, |tree| tree.heap_bytes())
     }
 }
 
-/// Kahan's sum, so that a million triangles still add up to the last digit or two.
+/// Compensated summation (Kahan, "Further remarks on reducing truncation errors", 1965), which keeps the sum of a
+/// million areas right to the last digit or two.
 fn compensated_sum(values: &[f64]) -> f64 {
     let (mut sum, mut lost) = (0.0, 0.0);
     for value in values {

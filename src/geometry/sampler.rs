@@ -1,52 +1,44 @@
 //! Uniform random points in a region: a triangle by area, then a point in it.
+//!
+//! A point so near a side of its triangle that rounding could move it out is tested exactly, and drawn again if it is
+//! outside. The draws that a seed gives are a promise of every release, so their order must not change.
 
 use super::vectors::with_widest_vectors;
-use super::{AliasTable, Bounds, Point, Precision, Region, Rng, Seed};
+use super::{Point, Precision, Region, Rng, Seed};
 
-/// A region takes floats if this many draws of the first `PROBES` land inside.
+/// A region can be sampled in floats if this many draws of the first `PROBES` fall inside.
 const PROBE_HITS: usize = 4;
 const PROBES: usize = 256;
 
 /// How many points are drawn side by side.
-const RUN: usize = 64;
-
-/// Coordinates under this size round as if they were this large, floats being subnormal not far below.
-const SMALLEST_MAGNITUDE: f64 = 1e-30;
-
-/// What a region keeps for sampling.
-#[derive(Clone, Debug)]
-pub(super) struct Odds {
-    pub triangles: AliasTable,
-    /// For each triangle, the size of its coordinates over its least altitude: how much rounding matters in it.
-    thinness: Vec<f32>,
-}
-
-impl Odds {
-    pub fn new(corners: impl Iterator<Item = [Point; 3]>, areas: Vec<f64>) -> Self {
-        let thinness = |([a, b, c], area): ([Point; 3], &f64)| {
-            let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
-            let magnitude = Bounds::around([a, b, c]).magnitude().max(SMALLEST_MAGNITUDE);
-            if longest > 0.0 { (magnitude / (2.0 * area / longest)) as f32 } else { f32::INFINITY }
-        };
-        Self { thinness: corners.zip(&areas).map(thinness).collect(), triangles: AliasTable::new(areas) }
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.triangles.heap_bytes() + size_of_val(&*self.thinness)
-    }
-}
+const CHUNK: usize = 64;
 
 /// Draws uniform points from a [`Region`], every one of them inside it.
+///
+/// Each point depends only on the seed and its own number, so a long sequence can be drawn in parts:
+///
+/// ```
+/// # use zonekeeper::geometry::{Budget, Fill, Outline, Point, Precision, Region, Seed, Shape};
+/// # let ring = vec![Point::new(0.0, 0.0), Point::new(10.0, 0.0), Point::new(0.0, 10.0)];
+/// # let (outline, _) = Outline::repair(&Shape::Paths(vec![ring], Fill::NonZero), 0, &mut Budget::unlimited())?;
+/// # let pond = Region::new(outline, &mut Budget::unlimited())?;
+/// let (sampler, seed) = (pond.sampler(Precision::F64).unwrap(), Seed::from_text("ducks"));
+/// let (mut all, mut last_two) = ([Point::default(); 5], [Point::default(); 2]);
+/// sampler.fill(seed, 0, &mut all);
+/// sampler.fill(seed, 3, &mut last_two);
+/// assert_eq!(all[3..], last_two);
+/// # Ok::<(), zonekeeper::geometry::OutlineError>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Sampler<'a> {
     region: &'a Region,
     precision: Precision,
     /// Bounds how far rounding moves a point, relative to the size of its coordinates.
     rounding: f64,
-    /// How many draws a point gets before `last_resort` stands in for it.
-    draws: usize,
+    /// How many draws a point gets before `fallback` stands in for it.
+    max_draws: usize,
     /// For a region so thin that hardly any number of this precision lies inside.
-    last_resort: Point,
+    fallback: Point,
 }
 
 impl Region {
@@ -54,14 +46,14 @@ impl Region {
     pub fn sampler(&self, precision: Precision) -> Option<Sampler<'_>> {
         let vertex = self.outline().vertices()[0];
         let sampler =
-            Sampler { region: self, precision, rounding: 32.0 * f64::EPSILON, draws: 32, last_resort: vertex };
+            Sampler { region: self, precision, rounding: 32.0 * f64::EPSILON, max_draws: 32, fallback: vertex };
         if precision == Precision::F64 {
             return Some(sampler);
         }
-        let sampler = Sampler { rounding: 4.0 * f64::from(f32::EPSILON), draws: PROBES, ..sampler };
+        let sampler = Sampler { rounding: 4.0 * f64::from(f32::EPSILON), max_draws: PROBES, ..sampler };
         let mut rng = Rng::fixed();
-        let last_resort = (0..PROBES).filter_map(|_| sampler.try_draw(&mut rng)).nth(PROBE_HITS - 1)?;
-        Some(Sampler { last_resort, ..sampler })
+        let fallback = (0..PROBES).filter_map(|_| sampler.try_draw(&mut rng)).nth(PROBE_HITS - 1)?;
+        Some(Sampler { fallback, ..sampler })
     }
 }
 
@@ -78,26 +70,26 @@ impl Sampler<'_> {
         );
     }
 
-    /// Takes a run one stage at a time, so that the random numbers vectorise and the cache misses overlap.
+    /// Takes a chunk one stage at a time, so that the random numbers vectorise and the cache misses overlap.
     #[inline(always)]
     fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
-        let (mut bits, mut lows, mut highs, mut triangles) = ([0; RUN], [0.0; RUN], [0.0; RUN], [0; RUN]);
-        for (start, points) in (0u64..).step_by(RUN).zip(points.chunks_mut(RUN)) {
+        let (mut bits, mut lows, mut highs, mut triangles) = ([0; CHUNK], [0.0; CHUNK], [0.0; CHUNK], [0; CHUNK]);
+        for (start, points) in (0u64..).step_by(CHUNK).zip(points.chunks_mut(CHUNK)) {
             let stream = |index: usize| seed.stream(first.wrapping_add(start + index as u64));
-            for index in 0..RUN {
-                (bits[index], [lows[index], highs[index]]) = throw(&mut stream(index));
+            for index in 0..CHUNK {
+                (bits[index], [lows[index], highs[index]]) = draw_numbers(&mut stream(index));
             }
             for (triangle, &bits) in triangles.iter_mut().zip(&bits[..points.len()]) {
-                *triangle = self.region.odds().triangles.pick_by(bits);
+                *triangle = self.region.sampling_table().triangles.pick_by(bits);
             }
-            let (landing, mut are_clear) = (self.landing(), [true; RUN]);
+            let (triangle_map, mut are_clear) = (self.triangle_map(), [true; CHUNK]);
             for (index, (point, is_clear)) in points.iter_mut().zip(&mut are_clear).enumerate() {
-                (*point, *is_clear) = landing.land(triangles[index], [lows[index], highs[index]]);
+                (*point, *is_clear) = triangle_map.point_in(triangles[index], [lows[index], highs[index]]);
             }
             if self.precision == Precision::F32 {
                 points.iter_mut().for_each(|point| *point = Precision::F32.round(*point));
             }
-            if are_clear != [true; RUN] {
+            if are_clear != [true; CHUNK] {
                 for (index, point) in points.iter_mut().enumerate().filter(|&(index, _)| !are_clear[index]) {
                     *point = self.draw(&mut stream(index));
                 }
@@ -107,37 +99,38 @@ impl Sampler<'_> {
 
     #[inline(never)]
     pub(crate) fn draw(&self, rng: &mut Rng) -> Point {
-        (0..self.draws).find_map(|_| self.try_draw(rng)).unwrap_or(self.last_resort)
+        (0..self.max_draws).find_map(|_| self.try_draw(rng)).unwrap_or(self.fallback)
     }
 
     /// `None` if rounding pushed the point out.
     #[inline]
     fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
-        let (bits, cuts) = throw(rng);
-        let (point, is_clear) = self.landing().land(self.region.odds().triangles.pick_by(bits), cuts);
+        let (bits, cuts) = draw_numbers(rng);
+        let (point, is_clear) =
+            self.triangle_map().point_in(self.region.sampling_table().triangles.pick_by(bits), cuts);
         let point = self.precision.round(point);
         (is_clear || self.region.contains_as(point, self.precision)).then_some(point)
     }
 
     #[inline(always)]
-    fn landing(&self) -> Landing<'_> {
+    fn triangle_map(&self) -> TriangleMap<'_> {
         let (triangles, vertices) = (self.region.triangles(), self.region.outline().vertices());
-        Landing { triangles, vertices, thinness: &self.region.odds().thinness, rounding: self.rounding }
+        TriangleMap { triangles, vertices, thinness: &self.region.sampling_table().thinness, rounding: self.rounding }
     }
 }
 
 /// What turns a triangle and two cuts into a point, in a form that a loop can keep in registers.
-struct Landing<'a> {
+struct TriangleMap<'a> {
     triangles: &'a [[u32; 3]],
     vertices: &'a [Point],
     thinness: &'a [f32],
     rounding: f64,
 }
 
-impl Landing<'_> {
+impl TriangleMap<'_> {
     /// The point, and whether it is too far from the triangle's sides for rounding to matter.
     #[inline(always)]
-    fn land(&self, triangle: usize, [low, high]: [f64; 2]) -> (Point, bool) {
+    fn point_in(&self, triangle: usize, [low, high]: [f64; 2]) -> (Point, bool) {
         let [a, b, c] = self.triangles[triangle];
         let [a, b, c] = [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]];
         let point = a + (b - a) * low + (c - a) * (high - low);
@@ -146,9 +139,9 @@ impl Landing<'_> {
     }
 }
 
-/// Bits that pick a triangle, and two cuts of the unit interval, whose three pieces are uniform weights for its corners.
+/// Bits that pick a triangle, and two cuts of the unit interval, whose three pieces are barycentric coordinates in it.
 #[inline(always)]
-fn throw(rng: &mut Rng) -> (u64, [f64; 2]) {
+fn draw_numbers(rng: &mut Rng) -> (u64, [f64; 2]) {
     let (bits, u, v) = (rng.next(), rng.unit(), rng.unit());
     (bits, [lesser(u, v), if u < v { v } else { u }])
 }

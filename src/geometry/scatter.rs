@@ -1,9 +1,12 @@
 //! Uniform random points under constraints, at a cost that does not depend on how little room they leave.
 //!
-//! Darts are thrown at a shape that holds all of the free area, and each is tested by true distance. So a dart that
-//! stays is uniform over exactly what is free, whatever that shape is. When too many miss, the shape becomes a
-//! [`Cover`] and is tightened, with an effort in proportion to the darts wasted. An empty cover proves that no room
-//! is left.
+//! This is adaptive rejection sampling. Candidates are drawn uniformly from a [`Proposal`], a shape that holds all of
+//! the free area, and each is tested by true distance. So an accepted candidate is uniform over exactly what is free,
+//! whatever the proposal is. When too many miss, the proposal becomes a [`Cover`] of triangles and is tightened, with
+//! an effort in proportion to the misses. An empty cover proves that no room is left.
+//!
+//! With `min_distance` it is Poisson-disk sampling by dart throwing; Cline et al., "Dart Throwing on Surfaces" (2009),
+//! also draw from triangles that are subdivided as they fill.
 
 mod clearance;
 mod cover;
@@ -11,9 +14,9 @@ mod discs;
 mod free_area;
 mod margin;
 mod obstacle;
-mod patience;
+mod proposal;
 mod spacing;
-mod target;
+mod stopping_rule;
 
 pub(crate) use margin::Margin;
 pub(crate) use obstacle::Disc;
@@ -21,24 +24,24 @@ pub(crate) use obstacle::Disc;
 use super::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng, Seed};
 use cover::{Cover, Triangle};
 use free_area::FreeArea;
-use patience::Patience;
-use target::{Quiver, Target};
+use proposal::{CandidateBuffer, Proposal};
+use stopping_rule::StoppingRule;
 
-/// The target is tightened when its misses pass this many for each hit, and the fixed cost of doing so.
+/// The proposal is tightened when its misses pass this many for each hit, and the fixed cost of doing so.
 const MISSES_PER_HIT: usize = 3;
-const FEWEST_MISSES: usize = 64;
+const MIN_MISSES: usize = 64;
 
 /// Copying this many triangles into a new cover costs about as much as a miss.
 const TRIANGLES_PER_MISS: usize = 4;
 
-/// How finely to tighten, for each dart that was wasted.
+/// How finely to tighten, for each candidate that was wasted.
 const PROBES_PER_MISS: usize = 8;
-const MOST_PROBES: usize = 1 << 20;
+const MAX_PROBES: usize = 1 << 20;
 
 /// With `min_distance`, a count may be far more than there is room for.
 const FIRST_CAPACITY: usize = 1 << 14;
 
-const STEPS_PER_DART: usize = 4;
+const STEPS_PER_CANDIDATE: usize = 4;
 
 /// Where points may lie.
 #[derive(Clone, Copy)]
@@ -69,8 +72,8 @@ impl<'a> Constraints<'a> {
         keep: impl FnMut(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Vec<T>, E> {
-        match self.first_target(budget)? {
-            Some(target) if count > 0 => self.throw_at(target, count, &mut seed.stream(0), keep, budget),
+        match self.first_proposal(budget)? {
+            Some(proposal) if count > 0 => self.draw_from(proposal, count, &mut seed.stream(0), keep, budget),
             _ => Ok(Vec::new()),
         }
     }
@@ -83,85 +86,89 @@ impl<'a> Constraints<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Point>, Exhausted> {
         let Some(cover) = Cover::new(triangles, budget)? else { return Ok(None) };
-        Ok(self.throw_at(Target::Own(cover), 1, rng, |point, _| Ok::<_, Exhausted>(Some(point)), budget)?.pop())
+        Ok(self
+            .draw_from(Proposal::Tightened(cover), 1, rng, |point, _| Ok::<_, Exhausted>(Some(point)), budget)?
+            .pop())
     }
 
-    fn throw_at<T, E: From<Exhausted>>(
+    fn draw_from<T, E: From<Exhausted>>(
         self,
-        mut target: Target,
+        mut proposal: Proposal,
         count: usize,
         rng: &mut Rng,
         mut keep: impl FnMut(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Vec<T>, E> {
         let mut points = Vec::with_capacity(if self.min_distance > 0.0 { count.min(FIRST_CAPACITY) } else { count });
-        let mut free = FreeArea::new(self, target.area() / count as f64, budget)?;
-        let mut patience =
-            Patience::new(target.area().min(self.near.map_or(f64::INFINITY, |near| near.radius * near.radius)));
-        let (mut misses, mut allowance) = (0, self.allowance(&target));
-        let mut quiver = Quiver::default();
+        let mut free = FreeArea::new(self, proposal.area() / count as f64, budget)?;
+        let near_area = self.near.map_or(f64::INFINITY, |near| near.radius * near.radius);
+        let mut stopping_rule = StoppingRule::new(proposal.area().min(near_area));
+        let (mut misses, mut miss_limit) = (0, self.miss_limit(&proposal));
+        let mut candidates = CandidateBuffer::default();
         while points.len() < count {
-            budget.spend(STEPS_PER_DART)?;
-            let (dart, is_free) = quiver.next(&target, |dart| free.is_surely_free(dart), rng);
-            if is_free || free.is_unobstructed(dart, budget)? {
+            budget.spend(STEPS_PER_CANDIDATE)?;
+            let (candidate, is_free) = candidates.next(&proposal, |candidate| free.is_surely_free(candidate), rng);
+            if is_free || free.is_unobstructed(candidate, budget)? {
                 let kept = if is_free {
-                    keep(self.precision.round(dart), budget)?
+                    keep(self.precision.round(candidate), budget)?
                 } else {
-                    free.take(dart, &mut keep, budget)?
+                    free.take(candidate, &mut keep, budget)?
                 };
                 if let Some(point) = kept {
                     points.push(point);
-                    patience.renew();
-                    allowance += MISSES_PER_HIT;
+                    stopping_rule.reset();
+                    miss_limit += MISSES_PER_HIT;
                     continue;
                 }
-                if !matches!(target, Target::Box(_)) && !patience.allows_spoiled_dart() {
+                // A box reaches outside the region, so a candidate from it can fail for more than rounding.
+                let failed_by_rounding = !matches!(proposal, Proposal::Box(_));
+                if failed_by_rounding && !stopping_rule.allows_rounding_failure() {
                     break;
                 }
             }
             misses += 1;
-            if misses > allowance {
-                let probes = MOST_PROBES.min(PROBES_PER_MISS * misses);
-                let cover = match target {
-                    Target::Own(cover) => Some(cover),
+            if misses > miss_limit {
+                let probes = MAX_PROBES.min(PROBES_PER_MISS * misses);
+                let cover = match proposal {
+                    Proposal::Tightened(cover) => Some(cover),
                     _ => self.first_cover(budget)?,
                 };
-                let Some(cover) = cover.filter(|cover| patience.allows_tightening(cover)) else { break };
+                let Some(cover) = cover.filter(|cover| stopping_rule.allows_tightening(cover)) else { break };
                 let obstacle_at = |point, budget: &mut Budget| free.obstacle_at(point, budget);
                 let Some(cover) = cover.tightened(probes, obstacle_at, rng, budget)? else { break };
-                (target, quiver) = (Target::Own(cover), Quiver::default());
-                (misses, allowance) = (0, self.allowance(&target));
+                (proposal, candidates) = (Proposal::Tightened(cover), CandidateBuffer::default());
+                (misses, miss_limit) = (0, self.miss_limit(&proposal));
             }
         }
         Ok(points)
     }
 
     /// The smallest of the shapes that cost nothing to make.
-    fn first_target(&self, budget: &mut Budget) -> Result<Option<Target<'a>>, Exhausted> {
+    fn first_proposal(&self, budget: &mut Budget) -> Result<Option<Proposal<'a>>, Exhausted> {
         let whole = match self.margin {
-            Some(margin) => Some(Target::Shared(&margin.cover)),
-            None => self.region.sampler(Precision::F64).map(|sampler| Target::Region(sampler, self.region.area())),
+            Some(margin) => Some(Proposal::Margin(&margin.cover)),
+            None => self.region.sampler(Precision::F64).map(|sampler| Proposal::Region(sampler, self.region.area())),
         };
         let Some(near) = self.near else { return Ok(whole) };
         budget.spend(self.avoid.len())?;
-        let hides_it = |disc: &Disc| disc.center.distance(near.center) + near.radius <= disc.radius;
-        if near.radius == 0.0 || !near.bounds().intersects(self.bounds()) || self.avoid.iter().any(hides_it) {
+        let covers_near = |disc: &Disc| disc.center.distance(near.center) + near.radius <= disc.radius;
+        if near.radius == 0.0 || !near.bounds().intersects(self.bounds()) || self.avoid.iter().any(covers_near) {
             return Ok(None);
         }
-        let square = Target::Box(near.bounds());
+        let square = Proposal::Box(near.bounds());
         Ok(whole.map(|whole| if square.area() < whole.area() { square } else { whole }))
     }
 
-    /// The misses that are cheaper than tightening `target`.
-    fn allowance(&self, target: &Target) -> usize {
-        let triangles = match (target, self.margin) {
-            (Target::Own(cover), _) => cover.triangles().len(),
+    /// The misses that are cheaper than tightening `proposal`.
+    fn miss_limit(&self, proposal: &Proposal) -> usize {
+        let triangles = match (proposal, self.margin) {
+            (Proposal::Tightened(cover), _) => cover.triangles().len(),
             // Most triangles are only compared with the box.
-            (Target::Box(_), _) => self.region.triangles().len() / 8,
+            (Proposal::Box(_), _) => self.region.triangles().len() / 8,
             (_, Some(margin)) => margin.cover.triangles().len(),
             (_, None) => self.region.triangles().len(),
         };
-        FEWEST_MISSES + triangles / TRIANGLES_PER_MISS
+        MIN_MISSES + triangles / TRIANGLES_PER_MISS
     }
 
     fn bounds(&self) -> Bounds {

@@ -1,4 +1,5 @@
-//! What a left-to-right sweep needs: its stops in order, and the edges that it currently cuts.
+//! The two structures of a left-to-right plane sweep: its events in order, and its status, the edges that the sweep
+//! line cuts.
 
 use std::cmp::Ordering;
 
@@ -8,29 +9,29 @@ use super::{Point, orient};
 const BLOCK: usize = 64;
 
 /// The distinct places among some points, in sweep order.
-pub(super) struct Stops {
+pub(super) struct Events {
     pub points: Vec<Point>,
     /// For each point given, its index in `points`.
-    pub of: Vec<u32>,
+    pub of_input: Vec<u32>,
 }
 
-impl Stops {
+impl Events {
     pub fn new(points: impl Iterator<Item = Point>) -> Self {
         let mut sorted: Vec<(Point, u32)> = points.zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.sweep_order(b.0).then(a.1.cmp(&b.1)));
-        let mut stops = Self { points: Vec::with_capacity(sorted.len()), of: vec![0; sorted.len()] };
+        let mut events = Self { points: Vec::with_capacity(sorted.len()), of_input: vec![0; sorted.len()] };
         for (point, index) in sorted {
-            if stops.points.last() != Some(&point) {
-                stops.points.push(point);
+            if events.points.last() != Some(&point) {
+                events.points.push(point);
             }
-            stops.of[index as usize] = stops.points.len() as u32 - 1;
+            events.of_input[index as usize] = events.points.len() as u32 - 1;
         }
-        stops
+        events
     }
 }
 
 /// An edge that the sweep line cuts. `from` comes first in sweep order, so "above" is to its left.
-pub(super) struct Cut<T> {
+pub(super) struct ActiveEdge<T> {
     pub from: Point,
     pub to: Point,
     pub data: T,
@@ -39,7 +40,7 @@ pub(super) struct Cut<T> {
 /// Edges that do not cross, from the lowest up, with a cursor between two of them.
 pub(super) struct SweepLine<T> {
     /// Only the block under the cursor may be empty.
-    blocks: Vec<Vec<Cut<T>>>,
+    blocks: Vec<Vec<ActiveEdge<T>>>,
     block: usize,
     index: usize,
 }
@@ -50,13 +51,16 @@ impl<T> SweepLine<T> {
     }
 
     /// Puts the cursor at `point`, and moves the edges that reach it into `taken`, lowest first.
-    pub fn take_at(&mut self, point: Point, taken: &mut Vec<Cut<T>>) {
+    pub fn take_at(&mut self, point: Point, taken: &mut Vec<ActiveEdge<T>>) {
         if self.blocks.len() > 1 && self.blocks[self.block].is_empty() {
             self.blocks.remove(self.block);
         }
-        let side = |cut: &Cut<T>| if cut.to == point { Ordering::Equal } else { orient(cut.from, cut.to, point) };
-        let is_below = |cut: &Cut<T>| side(cut) == Ordering::Greater;
-        let reaching = |cuts: &[Cut<T>]| cuts.iter().take_while(|cut| side(cut) == Ordering::Equal).count();
+        let side = |active: &ActiveEdge<T>| {
+            if active.to == point { Ordering::Equal } else { orient(active.from, active.to, point) }
+        };
+        let is_below = |active: &ActiveEdge<T>| side(active) == Ordering::Greater;
+        let reaching =
+            |edges: &[ActiveEdge<T>]| edges.iter().take_while(|active| side(active) == Ordering::Equal).count();
 
         let last = self.blocks.len() - 1;
         self.block = self.blocks[..last].partition_point(|block| block.last().is_some_and(is_below));
@@ -76,7 +80,7 @@ impl<T> SweepLine<T> {
     }
 
     /// The edge just under the cursor.
-    pub fn below(&mut self) -> Option<&mut Cut<T>> {
+    pub fn below(&mut self) -> Option<&mut ActiveEdge<T>> {
         match self.index.checked_sub(1) {
             Some(index) => self.blocks[self.block].get_mut(index),
             None => self.blocks[self.block.checked_sub(1)?].last_mut(),
@@ -85,13 +89,13 @@ impl<T> SweepLine<T> {
 
     /// The ends of the edges just under and just over the cursor, if there are both.
     pub fn neighbours(&mut self) -> Option<[[Point; 2]; 2]> {
-        let below = self.below().map(|cut| [cut.from, cut.to])?;
+        let below = self.below().map(|active| [active.from, active.to])?;
         let above = self.blocks[self.block].get(self.index).or_else(|| self.blocks.get(self.block + 1)?.first())?;
         Some([below, [above.from, above.to]])
     }
 
     /// Inserts an edge at the cursor, and leaves the cursor over it.
-    pub fn insert(&mut self, cut: Cut<T>) {
+    pub fn insert(&mut self, active: ActiveEdge<T>) {
         if self.blocks[self.block].len() == 2 * BLOCK {
             let upper = self.blocks[self.block].split_off(BLOCK);
             self.blocks.insert(self.block + 1, upper);
@@ -100,7 +104,7 @@ impl<T> SweepLine<T> {
                 self.index -= BLOCK;
             }
         }
-        self.blocks[self.block].insert(self.index, cut);
+        self.blocks[self.block].insert(self.index, active);
         self.index += 1;
     }
 }

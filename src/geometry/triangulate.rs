@@ -29,7 +29,7 @@ pub(super) fn twins(triangles: &[[u32; 3]]) -> Vec<u32> {
     let corners = triangles.as_flattened();
     let ends = |side: usize| (corners[side], corners[next_side(side)]);
 
-    // Sides are bucketed by their lesser end, so that only the few in one bucket need sorting.
+    // A counting sort buckets the sides by their lesser end, so that only the few in one bucket need sorting.
     let mut cursors = vec![0u32; corners.iter().max().map_or(0, |&last| last as usize + 1)];
     for (from, to) in (0..corners.len()).map(ends) {
         cursors[from.min(to) as usize] += 1;

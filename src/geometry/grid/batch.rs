@@ -1,11 +1,11 @@
 //! Tests many points at once, with the widest vectors that the CPU has.
 
-use super::{Bits, Grid};
+use super::{CellBits, Grid};
 use crate::geometry::Point;
 use crate::geometry::vectors::with_widest_vectors;
 
-/// A batch is taken in runs that keep the scratch lists in the fastest cache.
-const RUN: usize = 256;
+/// A batch is taken in chunks that keep the scratch lists in the fastest cache.
+const CHUNK: usize = 256;
 
 impl Grid {
     pub fn contains_all(&self, points: &[Point], inside: &mut [bool]) {
@@ -19,17 +19,17 @@ impl Grid {
     /// goes back for the points near an edge.
     #[inline(always)]
     fn contains_all_portably(&self, points: &[Point], inside: &mut [bool]) {
-        let (mut cells, mut near) = ([0u32; RUN], [0u8; RUN]);
+        let (mut cells, mut near) = ([0u32; CHUNK], [0u8; CHUNK]);
         let frame = self.frame;
-        for (points, inside) in points.chunks(RUN).zip(inside.chunks_mut(RUN)) {
+        for (points, inside) in points.chunks(CHUNK).zip(inside.chunks_mut(CHUNK)) {
             for (cell, &point) in cells.iter_mut().zip(points) {
-                *cell = frame.cell(frame.fix(point));
+                *cell = frame.cell(frame.fixed_point(point));
             }
             let mut count = 0;
             for (index, (&cell, inside)) in cells.iter().zip(&mut *inside).enumerate() {
-                let Bits { touched, odd } = self.bits(cell);
+                let CellBits { touched, odd } = self.bits(cell);
                 *inside = odd;
-                near[count % RUN] = index as u8;
+                near[count % CHUNK] = index as u8;
                 count += usize::from(touched);
             }
             for &index in &near[..count] {

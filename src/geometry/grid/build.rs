@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{ENDS_TO_THE_RIGHT, FRACTION_BITS, Frame, Grid, INDEX, SPLIT, SPLIT_BITS, STARTS_TO_THE_RIGHT, Word};
+use super::{CellWord, ENDS_TO_THE_RIGHT, FRACTION_BITS, Frame, Grid, INDEX, SPLIT, SPLIT_BITS, STARTS_TO_THE_RIGHT};
 use crate::geometry::{Bounds, Budget, Exhausted, Outline, Point};
 
 /// A cell costs three bits, so there can be many.
@@ -14,10 +14,10 @@ const MAX_SIDE: f64 = 65_000.0;
 
 /// Long edges would make the lists quadratic, so the top cells are made large enough to hold about this many entries.
 const ENTRIES_PER_EDGE: f64 = 6.0;
-const FEWEST_ENTRIES: f64 = 144.0;
+const MIN_ENTRIES: f64 = 144.0;
 
-/// A cell with more edges than this is split, while there is room.
-const CROWDED: usize = 12;
+/// A cell with more edges than this is split, while the limit on entries allows.
+const MAX_EDGES_PER_CELL: usize = 12;
 
 /// Edges are widened by this many fixed-point units, which covers the rounding of both an edge and a point.
 const PADDING: f64 = 4.0;
@@ -37,7 +37,7 @@ struct Level {
 }
 
 /// A cell that waits to be split, and the level that would replace it.
-struct Crowded {
+struct PendingSplit {
     cell: u32,
     parts: Level,
 }
@@ -51,7 +51,7 @@ impl Frame {
             spans + Point::new((b.x - a.x).abs() / size.x, (b.y - a.y).abs() / size.y)
         });
         let cells = (CELLS_PER_EDGE * edges).min(MAX_CELLS);
-        let cuts = (cells * spans.x * spans.y).sqrt().min((ENTRIES_PER_EDGE * edges).max(FEWEST_ENTRIES) / 2.0);
+        let cuts = (cells * spans.x * spans.y).sqrt().min((ENTRIES_PER_EDGE * edges).max(MIN_ENTRIES) / 2.0);
         let [across, up] = [spans.x, spans.y].map(|spans| (cuts / spans).clamp(1.0, MAX_SIDE).floor());
         // A smaller scale only leaves cells unused, so it may be held back from overflowing.
         let scale = Point::new((across / size.x).min(1e290), (up / size.y).min(1e290));
@@ -70,16 +70,16 @@ impl Grid {
             edges.extend((points.len() as u32..).take(ring.points.len()));
             points.extend(ring.points.iter().chain(ring.points.first()));
         }
-        let room = (64 * edges.len()).min(16 * edges.len() + (1 << 22));
-        let (words, ranks, entries) = Default::default();
+        let max_entries = (64 * edges.len()).min(16 * edges.len() + (1 << 22));
+        let (words, ranks, entries) = (Vec::new(), Vec::new(), Vec::new());
         let mut grid = Self { frame, words, ranks, starts: vec![0], entries, points, longest_list: 0 };
 
         let top = Level { first: [0, 0], columns: frame.columns.into(), rows: frame.rows.into(), shift: FRACTION_BITS };
         let mut crowded = VecDeque::new();
         grid.add_level(top, &edges, false, &mut crowded, budget)?;
-        while let Some(Crowded { cell, parts }) = crowded.pop_front() {
+        while let Some(PendingSplit { cell, parts }) = crowded.pop_front() {
             let list = grid.list_of(cell);
-            if grid.entries.len() + (list.len() << (SPLIT_BITS + 1)) > room {
+            if grid.entries.len() + (list.len() << (SPLIT_BITS + 1)) > max_entries {
                 grid.longest_list = grid.longest_list.max(list.len());
                 continue;
             }
@@ -100,13 +100,13 @@ impl Grid {
         level: Level,
         edges: &[u32],
         odd: bool,
-        crowded: &mut VecDeque<Crowded>,
+        crowded: &mut VecDeque<PendingSplit>,
         budget: &mut Budget,
     ) -> Result<(), Exhausted> {
-        let mut cells = Cells::new(level, odd);
+        let mut cells = LevelCells::new(level, odd);
         for &entry in edges {
             let before = cells.touches.len();
-            cells.add_edge(entry, self.edge(entry).map(|end| self.frame.fix(end)));
+            cells.add_edge(entry, self.edge(entry).map(|end| self.frame.fixed_point(end)));
             budget.spend(2 * (1 + cells.touches.len() - before))?;
         }
         let first_cell = self.words.len() as u32 * 32;
@@ -119,20 +119,22 @@ impl Grid {
             rank += word.touched.count_ones();
         }
 
+        let can_split = level.shift >= MIN_SHIFT + SPLIT_BITS;
         // A counting sort by cell. `starts[rank + 1]` is first the cell's count, then its cursor, and so ends as its end.
         self.starts.resize(rank as usize + 1, 0);
         for &(cell, _) in &touches {
             let rank = self.rank(first_cell + cell);
             self.starts[rank + 1] += 1;
-            if self.starts[rank + 1] as usize == CROWDED + 1 && level.shift >= MIN_SHIFT + SPLIT_BITS {
-                crowded.push_back(Crowded { cell: first_cell + cell, parts: level.parts_of(cell) });
+            let just_overflowed = self.starts[rank + 1] as usize == MAX_EDGES_PER_CELL + 1;
+            if just_overflowed && can_split {
+                crowded.push_back(PendingSplit { cell: first_cell + cell, parts: level.parts_of(cell) });
             }
         }
         let mut total = self.entries.len() as u32;
         for start in &mut self.starts[first_rank + 1..] {
             let count = std::mem::replace(start, total);
             total += count;
-            if count as usize <= CROWDED || level.shift < MIN_SHIFT + SPLIT_BITS {
+            if count as usize <= MAX_EDGES_PER_CELL || !can_split {
                 self.longest_list = self.longest_list.max(count as usize);
             }
         }
@@ -160,17 +162,17 @@ impl Level {
 }
 
 /// The cells of one level, while edges are added.
-struct Cells {
+struct LevelCells {
     level: Level,
     /// Until `finish`, an `odd` bit says that parity changes from that cell on.
-    words: Vec<Word>,
+    words: Vec<CellWord>,
     /// Each cell with an entry for it.
     touches: Vec<(u32, u32)>,
 }
 
-impl Cells {
+impl LevelCells {
     fn new(level: Level, odd: bool) -> Self {
-        let mut words = vec![Word::default(); ((level.columns * level.rows) as usize).div_ceil(32)];
+        let mut words = vec![CellWord::default(); ((level.columns * level.rows) as usize).div_ceil(32)];
         words[0].odd = odd.into();
         Self { level, words, touches: Vec::new() }
     }
@@ -183,6 +185,7 @@ impl Cells {
         }
     }
 
+    /// Rasterises the edge conservatively, row by row, and flips the parity of the cells to its left.
     fn add_edge(&mut self, entry: u32, ends: [[u64; 2]; 2]) {
         let level = self.level;
         let flags = [STARTS_TO_THE_RIGHT, ENDS_TO_THE_RIGHT];
@@ -220,7 +223,8 @@ impl Cells {
         }
     }
 
-    fn finish(mut self) -> (Vec<Word>, Vec<(u32, u32)>) {
+    /// Turns the changes of parity into parities, by a prefix XOR over all the bits.
+    fn finish(mut self) -> (Vec<CellWord>, Vec<(u32, u32)>) {
         let mut carry = 0;
         for word in &mut self.words {
             word.odd = [1, 2, 4, 8, 16].into_iter().fold(word.odd ^ carry, |bits, shift| bits ^ bits << shift);

@@ -1,7 +1,7 @@
 //! Tests many points, each against a grid of its own.
 //!
 //! One test is a chain of loads that wait for each other, mostly outside the cache when there are many grids. Taking
-//! all the tests one link at a time, with no branch to guess wrong, lets the processor wait for many loads at once.
+//! all the tests one load at a time, with no branch to guess wrong, lets the processor wait for many loads at once.
 
 use super::{Grid, INDEX};
 use crate::geometry::vectors::{prefetch, with_widest_vectors};
@@ -13,11 +13,11 @@ struct Test<'a> {
     cell: u32,
 }
 
-/// Room for the tests, kept from one batch to the next.
+/// Working memory for the tests, kept from one batch to the next.
 #[derive(Default)]
 pub(crate) struct PairTester<'a> {
     tests: Vec<Test<'a>>,
-    /// For each point near an edge: its index, and how far the search for its edges has come.
+    /// For each point near an edge: its index, and first its cell's rank, then where that cell's entries start.
     near: Vec<(u32, u32)>,
     inside: Vec<bool>,
 }
@@ -42,16 +42,21 @@ impl<'a> PairTester<'a> {
         inside.resize(tests.len(), false);
         with_widest_vectors(
             #[inline(always)]
-            || run(tests, near, inside, budget),
+            || test_in_stages(tests, near, inside, budget),
         )?;
         Ok(inside)
     }
 }
 
 #[inline(always)]
-fn run(tests: &mut [Test], near: &mut [(u32, u32)], inside: &mut [bool], budget: &mut Budget) -> Result<(), Exhausted> {
+fn test_in_stages(
+    tests: &mut [Test],
+    near: &mut [(u32, u32)],
+    inside: &mut [bool],
+    budget: &mut Budget,
+) -> Result<(), Exhausted> {
     for Test { grid, point, cell } in &mut *tests {
-        *cell = grid.frame.cell(grid.frame.fix(*point));
+        *cell = grid.frame.cell(grid.frame.fixed_point(*point));
         prefetch(&grid.words[*cell as usize / 32]);
     }
     let mut count = 0;
@@ -73,10 +78,10 @@ fn run(tests: &mut [Test], near: &mut [(u32, u32)], inside: &mut [bool], budget:
         *rank = grid.rank(cell) as u32;
         prefetch(&grid.starts[*rank as usize]);
     }
-    for (index, link) in &mut *near {
+    for (index, rank_then_start) in &mut *near {
         let grid = tests[*index as usize].grid;
-        *link = grid.starts[*link as usize];
-        prefetch(&grid.entries[*link as usize]);
+        *rank_then_start = grid.starts[*rank_then_start as usize];
+        prefetch(&grid.entries[*rank_then_start as usize]);
     }
     for &(index, start) in &*near {
         let grid = tests[index as usize].grid;

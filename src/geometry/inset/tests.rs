@@ -111,3 +111,20 @@ fn rings_that_touch_or_are_slivers_keep_within_one_percent() {
         }
     }
 }
+
+#[test]
+fn an_outset_grows_by_the_margin_and_at_most_one_percent_more() {
+    for case in 0..200 {
+        let (rng, budget) = (&mut Seed::from_text("outset").stream(case), &mut Budget::unlimited());
+        let Ok(shape) = Region::new(shapes::outline(&random_shape(rng, |point| point)), budget) else { continue };
+        let margin = [0.0, 1e-9, 1e-3, 0.0625, 0.3, 5.0][rng.below(6)];
+        let grown = Region::new(shape.outline().outset(margin, budget).unwrap(), budget).unwrap();
+        let widest = 1.01 * margin + 4.0 * grown.bounds().rounding();
+        for [a, b] in grown.outline().edges() {
+            let point = a + (b - a) * rng.unit();
+            let distance = distance(shape.outline(), point);
+            assert!(!shape.contains(point) && (margin..=widest).contains(&distance), "{case}: {distance} for {margin}");
+        }
+        assert!(shape.outline().vertices().iter().all(|&vertex| grown.contains(vertex)), "{case}");
+    }
+}

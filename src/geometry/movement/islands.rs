@@ -1,7 +1,8 @@
-//! Which triangles connect to which: islands, and the dead ends within them.
+//! Which triangles connect to which: the islands (connected components), and the dead ends within them.
 //!
-//! One depth-first walk ranks the triangles. An island is then a run of ranks, and so is everything behind an edge
-//! that is the only way there (a bridge), so a search can skip a whole bay with one comparison.
+//! One depth-first search ranks the triangles in preorder. An island is then a range of ranks. So is everything behind a
+//! bridge, an edge that is the only way there (Tarjan, "A note on finding the bridges of a graph", 1974), which lets a
+//! path search skip a whole dead end with one comparison.
 
 use std::ops::Range;
 
@@ -9,14 +10,14 @@ use crate::geometry::Point;
 
 const UNRANKED: u32 = u32::MAX;
 
-/// A run of ranks, which may wrap round from the greatest number to zero.
+/// A range of ranks, which may wrap round from the greatest number to zero.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct RankRange {
     first: u32,
     len: u32,
 }
 
-impl Span {
+impl RankRange {
     const NONE: Self = Self { first: 0, len: 0 };
     const ALL: Self = Self { first: 0, len: u32::MAX };
 
@@ -44,13 +45,13 @@ pub(super) struct Islands {
 struct Visit {
     triangle: u32,
     sides_tried: usize,
-    /// The least rank that an edge off the walk's tree reaches from here or below.
+    /// The low-link: the least rank that a back edge reaches from here or below.
     lowest: u32,
 }
 
 impl Islands {
     /// Also gives, for each side of each triangle, the ranks that are worth crossing it for.
-    pub fn find(neighbours: &[[u32; 3]], vertices: impl Fn(u32) -> [Point; 3]) -> (Self, Vec<Span>) {
+    pub fn find(neighbours: &[[u32; 3]], vertices: impl Fn(u32) -> [Point; 3]) -> (Self, Vec<RankRange>) {
         let count = neighbours.len();
         let mut islands = Self {
             rank: vec![UNRANKED; count],
@@ -60,17 +61,17 @@ impl Islands {
             ranks: Vec::new(),
         };
         let is_wall = |across: u32| across as usize >= count;
-        let mut spans: Vec<Span> = neighbours
+        let mut ranges: Vec<RankRange> = neighbours
             .as_flattened()
             .iter()
-            .map(|&across| if is_wall(across) { Span::NONE } else { Span::ALL })
+            .map(|&across| if is_wall(across) { RankRange::NONE } else { RankRange::ALL })
             .collect();
         for root in 0..count {
             if islands.rank[root] != UNRANKED {
                 continue;
             }
             let first = islands.triangle.len();
-            islands.walk(root as u32, neighbours, &mut spans);
+            islands.walk(root as u32, neighbours, &mut ranges);
             let mut area = 0.0;
             for &triangle in &islands.triangle[first..] {
                 let [a, b, c] = vertices(triangle);
@@ -80,18 +81,19 @@ impl Islands {
             }
             islands.ranks.push(first..islands.triangle.len());
         }
-        (islands, spans)
+        (islands, ranges)
     }
 
-    /// Ranks the island of `root`, and narrows the spans of its bridges (Tarjan's method).
-    fn walk(&mut self, root: u32, neighbours: &[[u32; 3]], spans: &mut [Span]) {
+    /// Ranks the island of `root`, and narrows the ranges of its bridges.
+    fn walk(&mut self, root: u32, neighbours: &[[u32; 3]], ranges: &mut [RankRange]) {
         let mut stack = vec![self.visit(root)];
         while let Some(mut visit) = stack.pop() {
             let parent = stack.last().map(|parent| parent.triangle);
             let around = neighbours[visit.triangle as usize];
             if let Some(&across) = around.get(visit.sides_tried) {
                 visit.sides_tried += 1;
-                let rank = self.rank.get(across as usize).copied().filter(|_| Some(across) != parent);
+                let leads_back = Some(across) == parent;
+                let rank = if leads_back { None } else { self.rank.get(across as usize).copied() };
                 visit.lowest = visit.lowest.min(rank.unwrap_or(UNRANKED));
                 stack.push(visit);
                 if rank == Some(UNRANKED) {
@@ -100,12 +102,11 @@ impl Islands {
             } else if let Some(parent) = stack.last_mut() {
                 parent.lowest = parent.lowest.min(visit.lowest);
                 let first = self.rank(visit.triangle);
-                if visit.lowest == first
-                    && let Some(back) = around.iter().position(|&across| across == parent.triangle)
-                {
-                    let behind = Span { first, len: self.triangle.len() as u32 - first };
-                    spans[3 * parent.triangle as usize + parent.sides_tried - 1] = behind;
-                    spans[3 * visit.triangle as usize + back] = behind.complement();
+                let is_behind_bridge = visit.lowest == first;
+                if is_behind_bridge && let Some(back) = around.iter().position(|&across| across == parent.triangle) {
+                    let behind = RankRange { first, len: self.triangle.len() as u32 - first };
+                    ranges[3 * parent.triangle as usize + parent.sides_tried - 1] = behind;
+                    ranges[3 * visit.triangle as usize + back] = behind.complement();
                 }
             }
         }

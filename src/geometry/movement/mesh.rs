@@ -1,8 +1,11 @@
-//! A region's triangles, linked so that a mover can walk from one to the next.
+//! The navigation mesh: a region's triangles, linked so that a mover can walk from one to the next.
+//!
+//! It is a half-edge structure, in which a half-edge is called a side. A wall is a side with no twin. Every vertex is on
+//! the boundary, so the triangles around it form fans that run from wall to wall.
 
 use std::iter::successors;
 
-use super::islands::{Islands, Span};
+use super::islands::{Islands, RankRange};
 use crate::geometry::{Budget, Exhausted, Point, Region, orient};
 
 /// In place of a side: there is no triangle here.
@@ -10,7 +13,7 @@ const WALL: u32 = u32::MAX;
 
 /// A point of the region, and one triangle that holds it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub(super) struct MeshPoint {
     pub point: Point,
     pub triangle: u32,
 }
@@ -23,7 +26,7 @@ struct Side {
     /// The same edge in the triangle across it, or `WALL`.
     twin: u32,
     /// The ranks of the triangles that are worth crossing it for.
-    beyond: Span,
+    beyond: RankRange,
 }
 
 /// A vertex with one unbroken fan of triangles, from wall to wall. A pinch is several corners at one point.
@@ -38,8 +41,8 @@ pub(super) struct Corner {
     pub last: u32,
     /// The next corner at the same point, in a cycle.
     sibling: u32,
-    /// Whether the fan spans half a turn or more, so that a taut path can touch it.
-    pub juts: bool,
+    /// Whether the fan spans half a turn or more, so that a shortest path can bend round it.
+    pub is_reflex: bool,
 }
 
 /// What raycasts and paths need to know about a region, beyond the region itself.
@@ -67,8 +70,8 @@ impl NavMesh {
         budget.spend(32 * region.triangles().len())?;
         let neighbours = region.neighbours();
         let point_of = |side: u32| region.corners(side as usize / 3)[side as usize % 3];
-        let (islands, spans) = Islands::find(&neighbours, |triangle| region.corners(triangle as usize));
-        let sides = (0..).zip(neighbours.as_flattened()).zip(spans).map(|((side, &across), beyond)| {
+        let (islands, ranges) = Islands::find(&neighbours, |triangle| region.corners(triangle as usize));
+        let sides = (0..).zip(neighbours.as_flattened()).zip(ranges).map(|((side, &across), beyond)| {
             let back = neighbours.get(across as usize).and_then(|its| its.iter().position(|&t| t == side / 3));
             Side { corner: 0, twin: back.map_or(WALL, |k| 3 * across + k as u32), beyond }
         });
@@ -93,8 +96,8 @@ impl NavMesh {
                 last = side;
             }
             let [before, point, after] = [previous(last), first, next(first)].map(&point_of);
-            let juts = orient(before, point, after).is_le();
-            self.corners.push(Corner { point, before, after, first, last, sibling: corner, juts });
+            let is_reflex = orient(before, point, after).is_le();
+            self.corners.push(Corner { point, before, after, first, last, sibling: corner, is_reflex });
         }
     }
 
@@ -172,26 +175,27 @@ impl NavMesh {
         orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge()
     }
 
-    /// The corners at `spot`: none unless it is a vertex, and several at a pinch.
-    pub(super) fn corners_at(&self, spot: Spot) -> impl Iterator<Item = u32> {
-        let side = sides_of(spot.triangle).into_iter().find(|&side| self.point(side) == spot.point);
+    /// The corners at `located`: none unless it is a vertex, and several at a pinch.
+    pub(super) fn corners_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+        let side = sides_of(located.triangle).into_iter().find(|&side| self.point(side) == located.point);
         let first = side.map(|side| self.start(side));
         successors(first, move |&corner| Some(self.corner(corner).sibling).filter(|&sibling| Some(sibling) != first))
     }
 
-    /// The other triangle that holds `spot`, if it lies on an edge between two.
-    pub(super) fn across(&self, spot: Spot) -> Option<u32> {
-        let under = sides_of(spot.triangle).into_iter().find(|&side| {
+    /// The other triangle that holds `located`, if it lies on an edge between two.
+    pub(super) fn across(&self, located: MeshPoint) -> Option<u32> {
+        let under = sides_of(located.triangle).into_iter().find(|&side| {
             let [a, b] = self.ends(side);
-            orient(a, b, spot.point).is_eq()
+            orient(a, b, located.point).is_eq()
         })?;
         self.twin(under).map(|twin| twin / 3)
     }
 
-    /// Every triangle that holds `spot`.
-    pub(super) fn holders(&self, spot: Spot) -> impl Iterator<Item = u32> {
-        let mut corners = self.corners_at(spot).peekable();
-        let off_vertex = if corners.peek().is_none() { [Some(spot.triangle), self.across(spot)] } else { [None; 2] };
+    /// Every triangle that holds `located`.
+    pub(super) fn triangles_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+        let mut corners = self.corners_at(located).peekable();
+        let off_vertex =
+            if corners.peek().is_none() { [Some(located.triangle), self.across(located)] } else { [None; 2] };
         off_vertex.into_iter().flatten().chain(corners.flat_map(|corner| self.fan(corner)).map(|side| side / 3))
     }
 }

@@ -1,12 +1,12 @@
 //! The shortest path between two points of a region.
 
 mod cone;
+mod rounding;
 mod search;
-mod single;
 
 pub(super) use search::Search;
 
-use super::mesh::Spot;
+use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
 use crate::geometry::{Budget, Point, Precision};
 
@@ -24,14 +24,14 @@ impl Mover<'_> {
 
     pub(super) fn path_between(
         &mut self,
-        start: Spot,
-        goal: Spot,
+        start: MeshPoint,
+        goal: MeshPoint,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Point>>, MoveError> {
         let Some(path) = self.search.shortest(self.mesh, start, goal, budget)? else { return Ok(None) };
         match self.precision {
             // It bends only at vertices, so there is nothing to round.
-            Precision::F64 => Ok(Some(path.iter().map(|spot| spot.point).collect())),
+            Precision::F64 => Ok(Some(path.iter().map(|located| located.point).collect())),
             Precision::F32 => {
                 let path = path.to_vec();
                 self.round_path(&path, budget).map(Some)

@@ -1,6 +1,9 @@
-//! How far a straight step gets: a walk from triangle to triangle, steered by exact predicates alone.
+//! How far a straight step gets.
+//!
+//! It is the straight walk of Devillers, Pion and Teillaud, "Walking in a triangulation" (2002): from triangle to
+//! triangle along the line, steered by exact predicates alone.
 
-use super::mesh::{NavMesh, Spot, next, previous, sides_of};
+use super::mesh::{MeshPoint, NavMesh, next, previous, sides_of};
 use super::{MoveError, Mover};
 use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
 
@@ -24,7 +27,7 @@ pub(crate) struct Cast {
 
 /// Where a walk is, or where it ended.
 #[derive(Clone, Copy)]
-enum At {
+enum WalkState {
     /// Passing through this triangle, or along a side of it.
     Triangle(u32),
     Corner(u32),
@@ -33,7 +36,7 @@ enum At {
 
 impl Mover<'_> {
     /// A step in an inset that rounding has widened by less than `slack`. One at exactly the margin from a wall would
-    /// catch on that, so a step that is stopped by a glancing blow is tried again, moved aside by `slack`.
+    /// catch on that, so a step that is stopped at a shallow angle is tried again, moved aside by `slack`.
     pub(crate) fn raycast_in_inset(
         &self,
         from: Point,
@@ -57,31 +60,31 @@ impl Mover<'_> {
         let start = mesh.facing(self.enter(from, budget)?, to, budget)?;
         let step = to - start.point;
         let mut origin = start.point;
-        let mut at = mesh.walk(mesh.set_out(start, to), origin, to, budget)?;
+        let mut at = mesh.walk(mesh.start_walk(start, to), origin, to, budget)?;
         while let Some((wall, ahead)) = self.grazed_wall(at, origin, to) {
             let end = mesh.corner(ahead).point;
             if (to - end).dot(to - origin) <= 0.0 {
-                at = At::Triangle(wall / 3);
+                at = WalkState::Triangle(wall / 3);
             } else {
                 origin = end;
-                at = mesh.walk(At::Corner(ahead), origin, to, budget)?;
+                at = mesh.walk(WalkState::Corner(ahead), origin, to, budget)?;
             }
         }
         let (end, triangle) = match at {
-            At::Triangle(triangle) => (to, triangle),
-            At::Corner(corner) => (mesh.corner(corner).point, mesh.corner(corner).first / 3),
-            At::Wall(wall) => (crossing(origin, to, mesh.ends(wall)), wall / 3),
+            WalkState::Triangle(triangle) => (to, triangle),
+            WalkState::Corner(corner) => (mesh.corner(corner).point, mesh.corner(corner).first / 3),
+            WalkState::Wall(wall) => (crossing(origin, to, mesh.ends(wall)), wall / 3),
         };
-        let hit = !matches!(at, At::Triangle(_));
+        let hit = !matches!(at, WalkState::Triangle(_));
         Ok(Cast {
-            point: self.stop_at(Spot { point: end, triangle }, start, hit, budget)?,
+            point: self.stop_at(MeshPoint { point: end, triangle }, start, hit, budget)?,
             fraction: if hit { end.fraction_along(start.point, to) } else { 1.0 },
             normal: hit.then(|| mesh.normal(at, to).or(unit(step * -1.0)).unwrap_or(Point::new(1.0, 0.0))),
         })
     }
 
     /// The wall that stopped the walk by no more than rounding, and its corner ahead.
-    fn grazed_wall(&self, at: At, origin: Point, to: Point) -> Option<(u32, u32)> {
+    fn grazed_wall(&self, at: WalkState, origin: Point, to: Point) -> Option<(u32, u32)> {
         let direction = unit(to - origin)?;
         self.mesh.walls(at).find_map(|wall| {
             let [a, b] = self.mesh.ends(wall);
@@ -95,7 +98,8 @@ impl Mover<'_> {
             };
             let size = Bounds::around([origin, last]).magnitude();
             let rounding = self.region.rounding_step(Point::new(size, size), self.precision).x;
-            let advances = (end - origin).dot(direction) > 0.0 && !matches!(at, At::Corner(here) if here == ahead);
+            let is_at_end = matches!(at, WalkState::Corner(here) if here == ahead);
+            let advances = (end - origin).dot(direction) > 0.0 && !is_at_end;
             let grazes = along.cross(direction).abs() <= SLIDE_SINE && stray.abs() <= SLIDE_STEPS * rounding;
             (advances && grazes).then_some((wall, ahead))
         })
@@ -103,69 +107,70 @@ impl Mover<'_> {
 
     /// Rounds the end of a step, if it can to a point in plain sight of the start. A mover that a pinch stops is left
     /// just short of it, or its next step could go through.
-    fn stop_at(&self, end: Spot, start: Spot, hit: bool, budget: &mut Budget) -> Result<Point, MoveError> {
-        if hit && end.point != start.point && self.mesh.corners_at(end).nth(1).is_some() {
-            return Ok(self.settle_in_sight(end, true, budget)?.point);
+    fn stop_at(&self, end: MeshPoint, start: MeshPoint, hit: bool, budget: &mut Budget) -> Result<Point, MoveError> {
+        let is_at_pinch = || self.mesh.corners_at(end).nth(1).is_some();
+        if hit && end.point != start.point && is_at_pinch() {
+            return Ok(self.round_in_sight(end, true, budget)?.point);
         }
         let in_sight = |point, budget: &mut Budget| self.sees_rounded(start, point, budget);
         match self.region.nudge_inward(end.point, self.precision, budget, in_sight)? {
             Some(point) => Ok(point),
-            None if self.mesh.holds(end.triangle, end.point) => Ok(self.settle_in_sight(end, false, budget)?.point),
-            None => Ok(self.settle(end, budget)?.point),
+            None if self.mesh.holds(end.triangle, end.point) => Ok(self.round_in_sight(end, false, budget)?.point),
+            None => Ok(self.round_on_island(end, budget)?.point),
         }
     }
 }
 
 impl NavMesh {
     /// Whether a mover can go straight from `from` to `to`. Exact. At a pinch, it is on the side of its triangle.
-    pub(super) fn sees(&self, from: Spot, to: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
-        Ok(matches!(self.walk(self.set_out(from, to), from.point, to, budget)?, At::Triangle(_)))
+    pub(super) fn sees(&self, from: MeshPoint, to: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
+        Ok(matches!(self.walk(self.start_walk(from, to), from.point, to, budget)?, WalkState::Triangle(_)))
     }
 
-    /// `spot` on the side that faces `to`, if it is at a pinch.
-    pub(super) fn facing(&self, spot: Spot, to: Point, budget: &mut Budget) -> Result<Spot, Exhausted> {
-        for corner in self.corners_at(spot) {
+    /// `located` on the side that faces `to`, if it is at a pinch.
+    pub(super) fn facing(&self, located: MeshPoint, to: Point, budget: &mut Budget) -> Result<MeshPoint, Exhausted> {
+        for corner in self.corners_at(located) {
             if let Some(triangle) = self.leave_corner(corner, to, budget)? {
-                return Ok(Spot { triangle, ..spot });
+                return Ok(MeshPoint { triangle, ..located });
             }
         }
-        Ok(spot)
+        Ok(located)
     }
 
-    fn set_out(&self, start: Spot, to: Point) -> At {
+    fn start_walk(&self, start: MeshPoint, to: Point) -> WalkState {
         let crossed = sides_of(start.triangle).into_iter().find(|&side| {
             let [a, b] = self.ends(side);
             orient(a, b, start.point).is_eq() && orient(a, b, to).is_lt()
         });
-        let off_vertex = crossed.map_or(At::Triangle(start.triangle), |side| self.cross(side));
-        self.corners_at(start).next().map_or(off_vertex, At::Corner)
+        let off_vertex = crossed.map_or(WalkState::Triangle(start.triangle), |side| self.cross(side));
+        self.corners_at(start).next().map_or(off_vertex, WalkState::Corner)
     }
 
     /// Follows the line from `origin` to `to`. Ends in the triangle that holds `to`, or at what is in the way.
-    fn walk(&self, mut at: At, origin: Point, to: Point, budget: &mut Budget) -> Result<At, Exhausted> {
+    fn walk(&self, mut at: WalkState, origin: Point, to: Point, budget: &mut Budget) -> Result<WalkState, Exhausted> {
         loop {
             budget.spend(4)?;
             at = match at {
-                At::Wall(_) => return Ok(at),
-                At::Triangle(triangle) if self.holds(triangle, to) => return Ok(at),
-                At::Triangle(triangle) => self.leave_triangle(triangle, origin, to),
-                At::Corner(corner) => match self.leave_corner(corner, to, budget)? {
-                    Some(triangle) => At::Triangle(triangle),
+                WalkState::Wall(_) => return Ok(at),
+                WalkState::Triangle(triangle) if self.holds(triangle, to) => return Ok(at),
+                WalkState::Triangle(triangle) => self.leave_triangle(triangle, origin, to),
+                WalkState::Corner(corner) => match self.leave_corner(corner, to, budget)? {
+                    Some(triangle) => WalkState::Triangle(triangle),
                     None => return Ok(at),
                 },
             };
         }
     }
 
-    fn leave_triangle(&self, triangle: u32, origin: Point, to: Point) -> At {
+    fn leave_triangle(&self, triangle: u32, origin: Point, to: Point) -> WalkState {
         let turns = self.vertices(triangle).map(|vertex| orient(origin, to, vertex));
         // Going round a triangle, the line is left where the vertices pass from its right to its left.
         let exit = (0..3).find(|&k| turns[k] < turns[(k + 1) % 3]).unwrap_or(0);
         let side = 3 * triangle + exit as u32;
         if turns[exit].is_eq() {
-            At::Corner(self.start(side))
+            WalkState::Corner(self.start(side))
         } else if turns[(exit + 1) % 3].is_eq() {
-            At::Corner(self.start(next(side)))
+            WalkState::Corner(self.start(next(side)))
         } else {
             self.cross(side)
         }
@@ -185,22 +190,22 @@ impl NavMesh {
         Ok(None)
     }
 
-    fn cross(&self, side: u32) -> At {
-        self.twin(side).map_or(At::Wall(side), |twin| At::Triangle(twin / 3))
+    fn cross(&self, side: u32) -> WalkState {
+        self.twin(side).map_or(WalkState::Wall(side), |twin| WalkState::Triangle(twin / 3))
     }
 
     /// The walls where a walk ended.
-    fn walls(&self, at: At) -> impl Iterator<Item = u32> {
+    fn walls(&self, at: WalkState) -> impl Iterator<Item = u32> {
         let walls = match at {
-            At::Triangle(_) => [None, None],
-            At::Wall(wall) => [Some(wall), None],
-            At::Corner(corner) => [Some(self.corner(corner).first), Some(previous(self.corner(corner).last))],
+            WalkState::Triangle(_) => [None, None],
+            WalkState::Wall(wall) => [Some(wall), None],
+            WalkState::Corner(corner) => [Some(self.corner(corner).first), Some(previous(self.corner(corner).last))],
         };
         walls.into_iter().flatten()
     }
 
     /// The mean inward normal of the walls that `to` is behind. The two at the tip of a needle may cancel out.
-    fn normal(&self, at: At, to: Point) -> Option<Point> {
+    fn normal(&self, at: WalkState, to: Point) -> Option<Point> {
         let blocking = self.walls(at).map(|wall| self.ends(wall)).filter(|&[a, b]| orient(a, b, to).is_lt());
         let along = blocking.filter_map(|[a, b]| unit(b - a)).fold(Point::default(), |sum, along| sum + along);
         unit(Point::new(0.0 - along.y, along.x))

@@ -13,13 +13,13 @@ use oracle::Walls;
 
 const PRECISIONS: [Precision; 2] = [Precision::F64, Precision::F32];
 
-struct Ground {
+struct TestGround {
     region: Region,
     mesh: NavMesh,
     walls: Walls,
 }
 
-impl Ground {
+impl TestGround {
     fn new(shape: &Shape) -> Option<Self> {
         let region = Region::new(shapes::outline(shape), &mut Budget::unlimited()).ok()?;
         let mesh = NavMesh::new(&region, &mut Budget::unlimited()).unwrap();
@@ -64,7 +64,7 @@ fn field_with_rocks(rng: &mut Rng) -> Shape {
 }
 
 /// Runs `check` on `count` grounds of every awkward kind.
-fn on_grounds(count: u64, mut check: impl FnMut(&Ground, &mut Rng)) {
+fn on_grounds(count: u64, mut check: impl FnMut(&TestGround, &mut Rng)) {
     for index in 0..count {
         let rng = &mut Seed::from_text("grounds").stream(index);
         let shape = match index % 8 {
@@ -74,7 +74,7 @@ fn on_grounds(count: u64, mut check: impl FnMut(&Ground, &mut Rng)) {
             3 => random_shape(rng, |point| point * 30.0 + Point::new(1000.0, -700.0)),
             _ => random_shape(rng, |point| point),
         };
-        if let Some(ground) = Ground::new(&shape) {
+        if let Some(ground) = TestGround::new(&shape) {
             println!("ground {index}");
             check(&ground, rng);
         }

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::mesh::Spot;
+use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
 use crate::geometry::{Budget, Constraints, Disc, Exhausted, Point, Rng};
 
 /// Draws from the whole island, or from the square round the disc, before closing in on the overlap of the two.
-const QUICK_DRAWS: usize = 16;
+const SIMPLE_DRAWS: usize = 16;
 
 impl Mover<'_> {
     /// The shortest path to a random target no farther than `radius`, which may be infinite, in a straight line.
@@ -32,34 +32,40 @@ impl Mover<'_> {
         self.path_between(start, target, budget)?.ok_or(MoveError::NoPointFits)
     }
 
-    /// Every way of drawing is uniform over a shape that holds all the targets, so the one that stays is uniform too.
-    fn target(&self, start: Spot, radius: f64, rng: &mut Rng, budget: &mut Budget) -> Result<Option<Spot>, Exhausted> {
+    /// Rejection sampling. Each draw is uniform over a shape that holds all the targets, so the accepted one is too.
+    fn target(
+        &self,
+        start: MeshPoint,
+        radius: f64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Option<MeshPoint>, Exhausted> {
         let (mesh, island) = (self.mesh, self.mesh.island(start.triangle));
         let keep = |point: Point, nearby: u32, budget: &mut Budget| {
             budget.spend(self.region.locate_cost())?;
             let point = self.precision.round(point);
             let in_reach = |reading: &Point| reading.distance(start.point) <= radius;
             if in_reach(&point)
-                && let Some(spot) = self.spot_near(point, nearby, budget)?
+                && let Some(located) = self.locate_near(point, nearby, budget)?
                 && let [_, decimal] = self.precision.readings(point)
                 && (decimal == point
-                    || (in_reach(&decimal) && self.spot_near(decimal, spot.triangle, budget)?.is_some()))
+                    || (in_reach(&decimal) && self.locate_near(decimal, located.triangle, budget)?.is_some()))
             {
-                return Ok(Some(spot));
+                return Ok(Some(located));
             }
             Ok(None)
         };
 
         let square_is_smaller = 4.0 * radius * radius < mesh.islands.area(island);
-        for _ in 0..QUICK_DRAWS {
+        for _ in 0..SIMPLE_DRAWS {
             let (point, nearby) = if square_is_smaller {
                 (start.point + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * (2.0 * radius), start.triangle)
             } else {
                 let triangle = mesh.islands.triangle_at(island, rng.unit());
                 (rng.point_in(mesh.vertices(triangle)), triangle)
             };
-            if let Some(spot) = keep(point, nearby, budget)? {
-                return Ok(Some(spot));
+            if let Some(located) = keep(point, nearby, budget)? {
+                return Ok(Some(located));
             }
         }
         let rounding = self.region.rounding_step(start.point, self.precision);
@@ -84,6 +90,9 @@ impl Mover<'_> {
                 budget.spend(4).map_or_else(ControlFlow::Break, ControlFlow::Continue)
             },
         );
-        search.break_value().map_or(Ok(triangles), Err)
+        match search {
+            ControlFlow::Break(cause) => Err(cause),
+            ControlFlow::Continue(()) => Ok(triangles),
+        }
     }
 }

@@ -1,9 +1,11 @@
-//! Counts where rings cross, so that a scribble is refused before it is cut into millions of pieces.
+//! Counts where rings cross, so that a shape can be refused before it is cut into millions of pieces.
 
 use std::ops::ControlFlow;
 
-use super::overlay::Layers;
-use super::{OutlineError, Tally, sides};
+use super::error::OutlineError;
+use super::layers::Layers;
+use super::rings::sides;
+use super::tally::Tally;
 use crate::geometry::{Bounds, BoxTree, Budget, Point, orient};
 
 /// The true crossings. A vertex in the middle of another edge is none, but counts toward `limit`,

@@ -1,4 +1,7 @@
-//! Fills layers of rings by a rule: exactly where no edges cross, else with `i_overlay` on a lattice.
+//! Polygon overlay: fills layers of rings by a rule.
+//!
+//! Where no edges cross, the exact sweep of [`trace`] does it alone. Otherwise the crossing points must be rounded, so
+//! `i_overlay` cuts the rings on an integer lattice, and the exact sweep then proves its result valid as doubles.
 
 use std::collections::HashMap;
 
@@ -8,8 +11,11 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
 use super::crossings::count_crossings;
+use super::error::OutlineError;
+use super::layers::{Layers, Rule};
+use super::rings::Outline;
+use super::tally::Tally;
 use super::trace::{Traced, trace};
-use super::{Outline, OutlineError, Tally};
 use crate::geometry::{Bounds, Budget, Point};
 
 /// Finer than doubles, so crossings round once, and every drawn vertex is mapped back to where it was.
@@ -21,44 +27,22 @@ const EXACT_BITS: i32 = 53;
 /// The cost in `i_overlay` of one vertex or crossing.
 const STEPS_PER_PIECE: usize = 150;
 
-/// A subject and a clip, each a list of open rings.
-pub(super) type Layers<'a> = [&'a [&'a [Point]]; 2];
-
-/// Which winding numbers of subject and clip are filled. Only `Difference` takes a clip.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Rule {
-    NonZero,
-    EvenOdd,
-    Positive,
-    Difference,
-}
-
-impl Rule {
-    pub fn fills(self, [subject, clip]: [i32; 2]) -> bool {
-        match self {
-            Self::NonZero => subject != 0,
-            Self::EvenOdd => subject % 2 != 0,
-            Self::Positive => subject > 0,
-            Self::Difference => subject != 0 && clip == 0,
-        }
-    }
-
-    fn on_lattice(self) -> (OverlayRule, FillRule) {
-        match self {
-            Self::NonZero => (OverlayRule::Subject, FillRule::NonZero),
-            Self::EvenOdd => (OverlayRule::Subject, FillRule::EvenOdd),
-            Self::Positive => (OverlayRule::Subject, FillRule::Positive),
-            Self::Difference => (OverlayRule::Difference, FillRule::NonZero),
-        }
+/// `rule` in the terms of `i_overlay`.
+fn lattice_rules(rule: Rule) -> (OverlayRule, FillRule) {
+    match rule {
+        Rule::NonZero => (OverlayRule::Subject, FillRule::NonZero),
+        Rule::EvenOdd => (OverlayRule::Subject, FillRule::EvenOdd),
+        Rule::Positive => (OverlayRule::Subject, FillRule::Positive),
+        Rule::Difference => (OverlayRule::Difference, FillRule::NonZero),
     }
 }
 
-/// An outline, and what stood in the way of the rings being one already.
+/// An outline, and the flaws that its rings had. See [`Traced`] for the last two.
 pub(super) struct Overlaid {
     pub outline: Outline,
     pub crossings: Tally,
     pub cancelled: Tally,
-    pub buried: Tally,
+    pub redundant: Tally,
 }
 
 pub(super) fn overlay(
@@ -67,10 +51,10 @@ pub(super) fn overlay(
     max_crossings: usize,
     budget: &mut Budget,
 ) -> Result<Overlaid, OutlineError> {
-    if let Some(Traced { outline, twists, cancelled, buried }) = trace(layers, rule, budget)? {
+    if let Some(Traced { outline, sign_changes, cancelled, redundant }) = trace(layers, rule, budget)? {
         // Separate rings may well touch while running in opposite directions.
-        let crossings = if layers[0].len() == 1 { twists } else { Tally::default() };
-        return Ok(Overlaid { outline, crossings, cancelled, buried });
+        let crossings = if layers[0].len() == 1 { sign_changes } else { Tally::default() };
+        return Ok(Overlaid { outline, crossings, cancelled, redundant });
     }
     let crossings = count_crossings(layers, max_crossings, budget)?;
     budget.spend(crossings.count * STEPS_PER_PIECE)?;
@@ -81,7 +65,7 @@ pub(super) fn overlay(
     loop {
         let paths: Vec<&[Point]> = rings.iter().map(Vec::as_slice).collect();
         if let Some(Traced { outline, .. }) = trace([&paths, &[]], Rule::Positive, budget)? {
-            return Ok(Overlaid { outline, crossings, cancelled: Tally::default(), buried: Tally::default() });
+            return Ok(Overlaid { outline, crossings, cancelled: Tally::default(), redundant: Tally::default() });
         }
         let bits = retries.next().ok_or(OutlineError::TooManyCrossings)?;
         rings = overlay_on_lattice([&paths, &[]], Rule::Positive, bits, budget)?;
@@ -110,7 +94,7 @@ fn overlay_on_lattice(
             overlay.add_path_iter(ring.iter().map(|point| IntPoint::new(x.snap(point.x), y.snap(point.y))), role);
         }
     }
-    let (overlay_rule, fill_rule) = rule.on_lattice();
+    let (overlay_rule, fill_rule) = lattice_rules(rule);
     let restore = |point: IntPoint<i64>| Point::new(x.restore(point.x), y.restore(point.y));
     Ok(overlay
         .overlay(overlay_rule, fill_rule)

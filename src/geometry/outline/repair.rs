@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use super::overlay::{Layers, Rule, overlay};
-use super::{Outline, OutlineError, Tally};
+use super::error::OutlineError;
+use super::layers::{Layers, Rule};
+use super::overlay::overlay;
+use super::rings::Outline;
+use super::tally::Tally;
 use crate::geometry::{Budget, Point};
 
 /// What an outer ring winds around, less what any hole winds around.
@@ -93,28 +96,41 @@ impl Outline {
     /// The outline of `shape`, which may be empty, and what was mended on the way.
     ///
     /// Where no edges cross, no coordinate changes. Otherwise the boundary moves by a rounding error at most.
+    /// A shape whose edges cross at more than `max_crossings` points is refused.
+    ///
+    /// ```
+    /// use zonekeeper::geometry::{Budget, Fill, Outline, Point, RepairKind, Shape};
+    ///
+    /// let bow_tie = [(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)].map(|(x, y)| Point::new(x, y));
+    /// let shape = Shape::Paths(vec![bow_tie.to_vec()], Fill::NonZero);
+    /// let (outline, repairs) = Outline::repair(&shape, 100, &mut Budget::unlimited())?;
+    ///
+    /// assert_eq!(outline.rings().count(), 2);
+    /// assert_eq!((repairs[0].kind, repairs[0].at), (RepairKind::Crossing, Point::new(1.0, 1.0)));
+    /// # Ok::<(), zonekeeper::geometry::OutlineError>(())
+    /// ```
     pub fn repair(
         shape: &Shape,
         max_crossings: usize,
         budget: &mut Budget,
     ) -> Result<(Self, Vec<Repair>), OutlineError> {
-        let mut mender = Mender { repairs: Vec::new(), crossings_left: max_crossings, budget };
+        let mut repairer = Repairer { repairs: Vec::new(), crossings_left: max_crossings, budget };
         let outline = match shape {
-            Shape::Polygons(polygons) => mender.polygons(polygons)?,
-            Shape::Paths(paths, Fill::EvenOdd) => mender.paths(paths, Rule::EvenOdd)?,
-            Shape::Paths(paths, Fill::NonZero) => mender.paths(paths, Rule::NonZero)?,
+            Shape::Polygons(polygons) => repairer.polygons(polygons)?,
+            Shape::Paths(paths, Fill::EvenOdd) => repairer.paths(paths, Rule::EvenOdd)?,
+            Shape::Paths(paths, Fill::NonZero) => repairer.paths(paths, Rule::NonZero)?,
         };
-        Ok((outline, mender.repairs))
+        Ok((outline, repairer.repairs))
     }
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     repairs: Vec<Repair>,
     crossings_left: usize,
     budget: &'a mut Budget,
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn polygons(&mut self, polygons: &[Polygon]) -> Result<Outline, OutlineError> {
         if let [polygon] = polygons {
             return self.polygon(polygon);
@@ -148,11 +164,11 @@ impl Mender<'_> {
         self.overlay([&paths, &[]], rule, [RepairKind::Crossing, RepairKind::Spike, RepairKind::Overlap])
     }
 
-    /// `kinds` says what crossed, cancelled and buried edges mean to the author of these layers.
+    /// `kinds` says what crossed, cancelled and redundant edges mean to the author of these layers.
     fn overlay(&mut self, layers: Layers, rule: Rule, kinds: [RepairKind; 3]) -> Result<Outline, OutlineError> {
         let overlaid = overlay(layers, rule, self.crossings_left, self.budget)?;
         self.crossings_left = self.crossings_left.saturating_sub(overlaid.crossings.count);
-        for (kind, tally) in kinds.into_iter().zip([overlaid.crossings, overlaid.cancelled, overlaid.buried]) {
+        for (kind, tally) in kinds.into_iter().zip([overlaid.crossings, overlaid.cancelled, overlaid.redundant]) {
             self.note(kind, tally);
         }
         Ok(overlaid.outline)

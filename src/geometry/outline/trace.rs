@@ -1,11 +1,14 @@
-//! Traces the boundary of a filled area in one exact sweep, moving no coordinate.
+//! Traces the boundary of a filled area in one exact plane sweep, moving no coordinate.
 //!
-//! Rings may touch, repeat points, double back and run along each other. Only a true crossing,
-//! whose position a double cannot hold, makes the sweep give up.
+//! Each active edge carries the winding numbers above it, and is boundary if the fill differs on its two sides. Rings
+//! may touch, repeat points, double back and run along each other. Only a true crossing, whose position a double cannot
+//! hold, makes the sweep give up. It is found by testing edges as they become neighbours on the sweep line, as in Shamos
+//! and Hoey, "Geometric intersection problems" (1976).
 
-use super::overlay::{Layers, Rule};
-use super::{Outline, Tally, is_clockwise, sides};
-use crate::geometry::sweep_line::{Cut, Stops, SweepLine, lower_first};
+use super::layers::{Layers, Rule};
+use super::rings::{Outline, is_clockwise, sides};
+use super::tally::Tally;
+use crate::geometry::sweep_line::{ActiveEdge, Events, SweepLine, lower_first};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
 const NONE: u32 = u32::MAX;
@@ -19,23 +22,23 @@ type Winding = [i32; 2];
 pub(super) struct Traced {
     pub outline: Outline,
     /// Vertices where areas wound in opposite directions meet, as in a figure of eight.
-    pub twists: Tally,
+    pub sign_changes: Tally,
     /// Stretches that were drawn in both directions, and cancelled out.
     pub cancelled: Tally,
     /// Other stretches with the same fill on both sides.
-    pub buried: Tally,
+    pub redundant: Tally,
 }
 
 /// An edge that the sweep has yet to reach.
 #[derive(Clone, Copy)]
-struct Waiting {
+struct PendingEdge {
     to: u32,
     /// How the winding changes from below the edge to above it.
     step: Winding,
 }
 
-struct Active {
-    edge: Waiting,
+struct EdgeState {
+    edge: PendingEdge,
     above: Winding,
     /// Its link if it is boundary, and whether that runs in the direction of the sweep.
     link: Option<(u32, bool)>,
@@ -47,78 +50,80 @@ struct Link {
     next: u32,
 }
 
-/// For each stop, a linked list of the edges that start there.
-struct Queue {
+/// For each event, a linked list of the edges that start there.
+struct PendingEdges {
     heads: Vec<u32>,
-    edges: Vec<(Waiting, u32)>,
+    edges: Vec<(PendingEdge, u32)>,
 }
 
-impl Queue {
-    fn push(&mut self, from: u32, edge: Waiting) {
+impl PendingEdges {
+    fn push(&mut self, from: u32, edge: PendingEdge) {
         let next = std::mem::replace(&mut self.heads[from as usize], self.edges.len() as u32);
         self.edges.push((edge, next));
     }
 
-    fn starting_at(&self, stop: u32) -> impl Iterator<Item = Waiting> {
-        let first = self.edges.get(self.heads[stop as usize] as usize);
+    fn starting_at(&self, event: u32) -> impl Iterator<Item = PendingEdge> {
+        let first = self.edges.get(self.heads[event as usize] as usize);
         std::iter::successors(first, |(_, next)| self.edges.get(*next as usize)).map(|(edge, _)| *edge)
     }
 
-    fn of_layers(layers: Layers, stops: &Stops) -> Self {
-        let mut queue = Self { heads: vec![NONE; stops.points.len()], edges: Vec::with_capacity(stops.of.len()) };
-        let mut rest = &stops.of[..];
+    fn of_layers(layers: Layers, events: &Events) -> Self {
+        let mut pending =
+            Self { heads: vec![NONE; events.points.len()], edges: Vec::with_capacity(events.of_input.len()) };
+        let mut rest = &events.of_input[..];
         for (rings, step) in layers.into_iter().zip([[1, 0], [0, 1]]) {
             for ring in rings {
-                let ring_stops;
-                (ring_stops, rest) = rest.split_at(ring.len());
-                for [from, to] in sides(ring_stops).filter(|[from, to]| from != to) {
-                    queue.push(
+                let ring_events;
+                (ring_events, rest) = rest.split_at(ring.len());
+                for [from, to] in sides(ring_events).filter(|[from, to]| from != to) {
+                    pending.push(
                         from.min(to),
-                        Waiting { to: from.max(to), step: if from < to { step } else { negated(step) } },
+                        PendingEdge { to: from.max(to), step: if from < to { step } else { negated(step) } },
                     );
                 }
             }
         }
-        queue
+        pending
     }
 
     /// Merges edges that leave in one direction, shortest first, into the longest. What that
     /// overstates past the end of a shorter one is queued, to be taken off again there.
-    fn merge(&mut self, overlapping: &[Waiting]) -> Waiting {
+    fn merge(&mut self, overlapping: &[PendingEdge]) -> PendingEdge {
         let to = overlapping[overlapping.len() - 1].to;
         for edge in overlapping.iter().filter(|edge| edge.to != to) {
-            self.push(edge.to, Waiting { to, step: negated(edge.step) });
+            self.push(edge.to, PendingEdge { to, step: negated(edge.step) });
         }
-        Waiting { to, step: overlapping.iter().fold([0, 0], |total, edge| sum(total, edge.step)) }
+        PendingEdge { to, step: overlapping.iter().fold([0, 0], |total, edge| sum(total, edge.step)) }
     }
 }
 
 /// The boundary of what `rule` fills, or `None` if two edges cross.
 pub(super) fn trace(layers: Layers, rule: Rule, budget: &mut Budget) -> Result<Option<Traced>, Exhausted> {
-    let stops = Stops::new(layers.into_iter().flatten().flat_map(|ring| ring.iter().copied()));
-    let mut queue = Queue::of_layers(layers, &stops);
-    let points = stops.points;
-    let mut line = SweepLine::<Active>::new();
+    let events = Events::new(layers.into_iter().flatten().flat_map(|ring| ring.iter().copied()));
+    let mut pending = PendingEdges::of_layers(layers, &events);
+    let points = events.points;
+    let mut line = SweepLine::<EdgeState>::new();
     let mut links: Vec<Link> = Vec::new();
-    let [mut twists, mut cancelled, mut buried] = [Tally::default(); 3];
+    let [mut sign_changes, mut cancelled, mut redundant] = [Tally::default(); 3];
     let (mut arriving, mut leaving, mut around) = (Vec::new(), Vec::new(), Vec::new());
 
-    for (stop, &point) in (0..).zip(&points) {
+    for (event, &point) in (0..).zip(&points) {
         line.take_at(point, &mut arriving);
         leaving.clear();
-        leaving.extend(queue.starting_at(stop));
-        leaving.extend(arriving.iter().map(|cut| cut.data.edge).filter(|edge| edge.to != stop));
+        leaving.extend(pending.starting_at(event));
+        leaving.extend(arriving.iter().map(|active| active.data.edge).filter(|edge| edge.to != event));
         budget.spend(STEPS_PER_VERTEX + leaving.len())?;
-        let direction = |a: &Waiting, b: &Waiting| lower_first(point, points[a.to as usize], points[b.to as usize]);
+        let direction =
+            |a: &PendingEdge, b: &PendingEdge| lower_first(point, points[a.to as usize], points[b.to as usize]);
         leaving.sort_unstable_by(|a, b| direction(a, b).then(a.to.cmp(&b.to)));
 
-        // The boundary pieces at this stop, counter-clockwise, each with whether it starts here.
+        // The boundary pieces at this event, counter-clockwise, each with whether it starts here.
         around.clear();
-        let mut winding = line.below().map_or([0, 0], |cut| cut.data.above);
-        let mut signs = arriving.iter().fold(sign_bit(winding), |signs, cut| signs | sign_bit(cut.data.above));
+        let mut winding = line.below().map_or([0, 0], |active| active.data.above);
+        let mut signs = arriving.iter().fold(sign_bit(winding), |signs, active| signs | sign_bit(active.data.above));
         let mut is_lowest = true;
         for overlapping in leaving.chunk_by(|a, b| direction(a, b).is_eq()) {
-            let edge = queue.merge(overlapping);
+            let edge = pending.merge(overlapping);
             let to = points[edge.to as usize];
             if edge.step == [0, 0] {
                 // The far end of a spike is the place that its author will recognise.
@@ -129,39 +134,41 @@ pub(super) fn trace(layers: Layers, rule: Rule, budget: &mut Budget) -> Result<O
             let link = (rule.fills(winding) != rule.fills(above)).then(|| (links.len() as u32, rule.fills(above)));
             match link {
                 Some(link) => {
-                    links.push(Link { start: stop, next: NONE });
+                    links.push(Link { start: event, next: NONE });
                     around.push(link);
                 }
-                None => buried.add(point),
+                None => redundant.add(point),
             }
-            if std::mem::take(&mut is_lowest)
-                && line.below().is_some_and(|cut| cross([[cut.from, cut.to], [point, to]]))
-            {
+            // Only the lowest new edge has an old one as its neighbour below.
+            if is_lowest && line.below().is_some_and(|active| edges_cross([[active.from, active.to], [point, to]])) {
                 return Ok(None);
             }
-            line.insert(Cut { from: point, to, data: Active { edge, above, link } });
+            line.insert(ActiveEdge { from: point, to, data: EdgeState { edge, above, link } });
+            is_lowest = false;
             winding = above;
             signs |= sign_bit(above);
         }
         if signs == BOTH_SIGNS {
-            twists.add(point);
+            sign_changes.add(point);
         }
-        if line.neighbours().is_some_and(cross) {
+        if line.neighbours().is_some_and(edges_cross) {
             return Ok(None);
         }
 
-        around.extend(arriving.drain(..).rev().filter_map(|cut| cut.data.link).map(|(link, forward)| (link, !forward)));
+        around.extend(
+            arriving.drain(..).rev().filter_map(|active| active.data.link).map(|(link, forward)| (link, !forward)),
+        );
         // Interior lies between each piece that starts here and the next one round, which ends here.
         for [(starting, _), (ending, _)] in sides(&around).filter(|[(_, starts_here), _]| *starts_here) {
-            links[starting as usize].start = stop;
+            links[starting as usize].start = event;
             links[ending as usize].next = starting;
         }
     }
-    Ok(Some(Traced { outline: assemble(links, &points), twists, cancelled, buried }))
+    Ok(Some(Traced { outline: assemble(links, &points), sign_changes, cancelled, redundant }))
 }
 
 /// Whether two neighbours on the sweep line change places before either ends.
-fn cross([lower, upper]: [[Point; 2]; 2]) -> bool {
+fn edges_cross([lower, upper]: [[Point; 2]; 2]) -> bool {
     if lower[1].sweep_order(upper[1]).is_lt() {
         orient(upper[0], upper[1], lower[1]).is_gt()
     } else {
@@ -193,7 +200,7 @@ fn assemble(mut links: Vec<Link>, points: &[Point]) -> Outline {
         let least = (0..ring.len()).min_by_key(|&index| ring[index]).unwrap_or(0);
         ring.rotate_left(least);
     }
-    let point = |stop: u32| points[stop as usize];
+    let point = |event: u32| points[event as usize];
     rings.sort_by_cached_key(|ring| {
         (ring[0], is_clockwise(point(ring[ring.len() - 1]), point(ring[0]), point(ring[1])), ring[1])
     });
@@ -208,6 +215,7 @@ fn assemble(mut links: Vec<Link>, points: &[Point]) -> Outline {
 
 const BOTH_SIGNS: u8 = 0b11;
 
+/// One bit for a positive winding number of the subject, and another for a negative one.
 fn sign_bit([subject, _]: Winding) -> u8 {
     u8::from(subject > 0) | u8::from(subject < 0) << 1
 }

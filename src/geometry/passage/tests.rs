@@ -26,7 +26,7 @@ fn diamonds() -> Region {
         ring(&[(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)])
     };
     let region = region(&Shape::Paths((0..25).map(diamond).collect(), Fill::EvenOdd));
-    assert!(region.outline().vertices().len() > FEW_EDGES);
+    assert!(region.outline().vertices().len() > MAX_EDGES_TO_SCAN);
     region
 }
 

@@ -6,16 +6,16 @@ use super::obstacle::{Disc, Obstacle};
 use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point, Precision};
 
 const CELLS_PER_EDGE: usize = 8;
-const FEWEST_CELLS: usize = 1 << 12;
-const MOST_CELLS: usize = 1 << 18;
+const MIN_CELLS: usize = 1 << 12;
+const MAX_CELLS: usize = 1 << 18;
 
 /// Past this many edges, a list is slower than the tree.
-const LONGEST_LIST: usize = 24;
+const MAX_LIST_LENGTH: usize = 24;
 
 /// The list that cells far from every edge share.
 const NO_EDGES: u32 = 0;
 /// In place of a list that would be too long.
-const CROWDED: u32 = u32::MAX;
+const TOO_MANY_EDGES: u32 = u32::MAX;
 
 /// A grid, in which a cell lists the edges that decide whether a point in it is clear.
 pub(super) struct Clearance {
@@ -43,7 +43,7 @@ impl Clearance {
         bounds: Bounds,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
-        let (size, cells) = (bounds.size(), (CELLS_PER_EDGE * edge_count).clamp(FEWEST_CELLS, MOST_CELLS));
+        let (size, cells) = (bounds.size(), (CELLS_PER_EDGE * edge_count).clamp(MIN_CELLS, MAX_CELLS));
         let columns = ((cells as f64 * size.x / size.y).sqrt() as usize).clamp(1, cells);
         let rows = cells / columns;
         let cells_per_unit = Point::new(columns as f64 / size.x, rows as f64 / size.y);
@@ -78,7 +78,7 @@ impl Clearance {
         }
         match self.cell(point) {
             NO_EDGES => Ok(true),
-            CROWDED => Ok(edges.nearest(point, self.margin, budget)?.is_none()),
+            TOO_MANY_EDGES => Ok(edges.nearest(point, self.margin, budget)?.is_none()),
             start => {
                 let list = &self.lists[start as usize + 1..][..self.lists[start as usize] as usize];
                 budget.spend(list.len())?;
@@ -128,8 +128,8 @@ impl Clearance {
                 self.fill(edges, columns.clone(), rows.start..middle, budget)?;
                 return self.fill(edges, columns, middle..rows.end, budget);
             }
-            Some((edge, closest, _)) => match self.rivals(edges, block, edge, closest, budget)? {
-                list if list.len() > LONGEST_LIST => CROWDED,
+            Some((edge, closest, _)) => match self.competing_edges(edges, block, edge, closest, budget)? {
+                list if list.len() > MAX_LIST_LENGTH => TOO_MANY_EDGES,
                 list => self.add_list(&list),
             },
         };
@@ -142,8 +142,9 @@ impl Clearance {
     /// The edge `nearest`, whose point `closest` is nearest the cell's centre, then the edges within the margin of the
     /// cell that are nearer than that point to some of it. It stops at one more than a list may hold.
     ///
-    /// The places that are nearer to a point than to an edge, or a box, form a convex set. So the corners tell.
-    fn rivals(
+    /// The places that are nearer to a point than to an edge, or a box, form a convex set. So it is enough to
+    /// test the cell's corners.
+    fn competing_edges(
         &self,
         edges: &EdgeIndex,
         cell: Bounds,
@@ -151,23 +152,22 @@ impl Clearance {
         closest: Point,
         budget: &mut Budget,
     ) -> Result<Vec<u32>, Exhausted> {
-        let (center, Bounds { min, max }) = (cell.center(), cell.grown(self.padding));
-        let reach = Disc { center, radius: self.margin + center.distance(max) };
-        let corners = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
-        let discs = corners.map(|center| Disc { center, radius: center.distance(closest) + self.padding });
-        let is_rival = |meets: &dyn Fn(Disc) -> bool| meets(reach) && discs.into_iter().any(meets);
+        let (center, padded) = (cell.center(), cell.grown(self.padding));
+        let reach = Disc { center, radius: self.margin + center.distance(padded.max) };
+        let discs = padded.corners().map(|center| Disc { center, radius: center.distance(closest) + self.padding });
+        let competes = |meets: &dyn Fn(Disc) -> bool| meets(reach) && discs.into_iter().any(meets);
         let (mut steps, mut list) = (0, vec![nearest]);
         let _ = edges.tree().search(
             |bounds| {
                 steps += 2;
-                is_rival(&|disc| bounds.distance_squared(disc.center) <= disc.radius * disc.radius)
+                competes(&|disc| bounds.distance_squared(disc.center) <= disc.radius * disc.radius)
             },
             |edge| {
                 let [a, b] = edges.edge(edge);
-                if edge != nearest && is_rival(&|disc| disc.holds(disc.center.closest_on_segment(a, b))) {
+                if edge != nearest && competes(&|disc| disc.holds(disc.center.closest_on_segment(a, b))) {
                     list.push(edge);
                 }
-                if list.len() > LONGEST_LIST { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if list.len() > MAX_LIST_LENGTH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         );
         budget.spend(steps)?;

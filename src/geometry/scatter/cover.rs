@@ -1,7 +1,7 @@
 //! Triangles that hold all of the free area, and less and less else as they are tightened.
 
 use super::obstacle::Obstacle;
-use crate::geometry::random::weigh;
+use crate::geometry::random::point_in_triangle;
 use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng, prefetch};
 
 pub(crate) type Triangle = [Point; 3];
@@ -16,15 +16,15 @@ const TRIMMED_SHARE: f64 = 0.875;
 const STEPS_PER_TRIANGLE: usize = 6;
 
 /// How many points are drawn side by side.
-const RUN: usize = 32;
+const CHUNK: usize = 32;
 
 /// Triangles that do not overlap, at least one of them.
 pub(super) struct Cover {
     triangles: Vec<Triangle>,
     by_area: AliasTable,
     area: f64,
-    /// The last tightening left triangles with less area than this alone.
-    grain: f64,
+    /// The last tightening did not cut triangles with less area than this.
+    cut_threshold: f64,
 }
 
 impl Cover {
@@ -35,7 +35,7 @@ impl Cover {
         triangles.shrink_to_fit();
         let areas: Vec<f64> = triangles.iter().map(|&triangle| area(triangle)).collect();
         let area = areas.iter().sum();
-        Ok((area > 0.0).then(|| Self { triangles, by_area: AliasTable::new(areas), area, grain: area }))
+        Ok((area > 0.0).then(|| Self { triangles, by_area: AliasTable::new(areas), area, cut_threshold: area }))
     }
 
     pub fn triangles(&self) -> &[Triangle] {
@@ -60,17 +60,17 @@ impl Cover {
     /// The points that [`Self::draw`] would give one by one, found a stage at a time so that cache misses overlap.
     #[inline]
     pub fn fill(&self, rng: &mut Rng, points: &mut [Point]) {
-        for points in points.chunks_mut(RUN) {
-            let mut throws = [(0, [0.0; 2]); RUN];
-            let throws = &mut throws[..points.len()];
-            throws.fill_with(|| (rng.next(), [rng.unit(), rng.unit()]));
-            for (choice, _) in &mut *throws {
+        for points in points.chunks_mut(CHUNK) {
+            let mut draws = [(0, [0.0; 2]); CHUNK];
+            let draws = &mut draws[..points.len()];
+            draws.fill_with(|| (rng.next(), [rng.unit(), rng.unit()]));
+            for (choice, _) in &mut *draws {
                 *choice = self.by_area.pick_by(*choice) as u64;
                 let [first, _, last] = &self.triangles[*choice as usize];
                 [first, last].into_iter().for_each(prefetch);
             }
-            for (point, &(choice, cuts)) in points.iter_mut().zip(&*throws) {
-                *point = weigh(self.triangles[choice as usize], cuts);
+            for (point, &(choice, cuts)) in points.iter_mut().zip(&*draws) {
+                *point = point_in_triangle(self.triangles[choice as usize], cuts);
             }
         }
     }
@@ -84,13 +84,13 @@ impl Cover {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Exhausted> {
-        let grain = (0.5 * self.grain).min(self.area / probes as f64);
+        let cut_threshold = (0.5 * self.cut_threshold).min(self.area / probes as f64);
         let mut kept = Vec::with_capacity(self.triangles.len());
         let mut pending = Vec::new();
-        // Triangles finer than the grain are never cut, so they would pile up if none were ever looked at.
-        let sweeps = probes >= self.triangles.len();
+        // Triangles smaller than the threshold are never cut, so they would pile up if none were ever looked at.
+        let checks_small_triangles = probes >= self.triangles.len();
         for &triangle in &self.triangles {
-            if sweeps && area(triangle) <= grain {
+            if checks_small_triangles && area(triangle) <= cut_threshold {
                 let obstacle = obstacle_at(center(triangle), budget)?;
                 if obstacle.is_some_and(|obstacle| triangle.iter().all(|&corner| obstacle.holds(corner))) {
                     continue;
@@ -100,7 +100,7 @@ impl Cover {
             while let Some(triangle) = pending.pop() {
                 budget.spend(STEPS_PER_TRIANGLE)?;
                 let mut obstacle = None;
-                if area(triangle) > grain && !is_lost_in_rounding(triangle) {
+                if area(triangle) > cut_threshold && !is_lost_in_rounding(triangle) {
                     obstacle = obstacle_at(center(triangle), budget)?;
                     if obstacle.is_none() {
                         // A free centre may be all that is free.
@@ -114,7 +114,7 @@ impl Cover {
                 }
             }
         }
-        Ok(Self::new(kept, budget)?.map(|cover| Self { grain, ..cover }))
+        Ok(Self::new(kept, budget)?.map(|cover| Self { cut_threshold, ..cover }))
     }
 }
 
@@ -128,7 +128,13 @@ fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
         [true, true, true] => return,
         [false, false, false] => {}
         _ => {
-            let odd_one_out = if held[0] == held[1] { 2 } else { usize::from(held[0] == held[2]) };
+            let odd_one_out = if held[0] == held[1] {
+                2
+            } else if held[0] == held[2] {
+                1
+            } else {
+                0
+            };
             let [a, b, c] = starting_at(odd_one_out);
             if held[odd_one_out] {
                 let (on_ab, on_ac) = (obstacle.exit(a, b), obstacle.exit(a, c));
@@ -149,7 +155,15 @@ fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
         }
     }
     let [ab, bc, ca] = sides_squared(triangle);
-    let [a, b, c] = starting_at(if ab >= bc.max(ca) { 0 } else { 1 + usize::from(ca > bc) });
+    // Trimming would take too little, so bisect the longest side.
+    let longest = if ab >= bc.max(ca) {
+        0
+    } else if ca > bc {
+        2
+    } else {
+        1
+    };
+    let [a, b, c] = starting_at(longest);
     let middle = (a + b) * 0.5;
     pieces.extend([[a, middle, c], [middle, b, c]]);
 }

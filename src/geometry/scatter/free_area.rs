@@ -16,7 +16,11 @@ pub(super) struct FreeArea<'a> {
 impl<'a> FreeArea<'a> {
     pub fn new(constraints: Constraints<'a>, area_per_point: f64, budget: &mut Budget) -> Result<Self, Exhausted> {
         let Constraints { near, avoid, min_distance, precision, .. } = constraints;
-        let readings = if min_distance > 0.0 { 1 + usize::from(precision == Precision::F32) } else { 0 };
+        let readings = match precision {
+            _ if min_distance <= 0.0 => 0,
+            Precision::F64 => 1,
+            Precision::F32 => 2,
+        };
         Ok(Self {
             constraints,
             avoid: Discs::new(avoid, near.map_or(constraints.bounds(), Disc::bounds), budget)?,
@@ -24,30 +28,30 @@ impl<'a> FreeArea<'a> {
         })
     }
 
-    /// Whether a dart needs no further test, now or later: the margin is the only constraint, and it is well clear.
+    /// Whether a candidate needs no further test, now or later: the margin is the only constraint, and it is well clear.
     #[inline]
-    pub fn is_surely_free(&self, dart: Point) -> bool {
+    pub fn is_surely_free(&self, candidate: Point) -> bool {
         let Constraints { margin, near, precision, .. } = self.constraints;
         let has_only_margin = near.is_none() && self.avoid.is_none() && self.spacings.is_empty();
-        has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(dart, precision))
+        has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(candidate, precision))
     }
 
-    /// Whether a dart, before any rounding, is outside every obstacle.
+    /// Whether a candidate, before any rounding, is outside every obstacle.
     #[inline]
-    pub fn is_unobstructed(&self, dart: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
-        self.is_unobstructed_as(dart, 0, budget)
+    pub fn is_unobstructed(&self, candidate: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
+        self.is_unobstructed_as(candidate, 0, budget)
     }
 
-    /// Takes the point that an unobstructed dart rounds to, if it is free however it is read, and `keep` agrees.
+    /// Takes the point that an unobstructed candidate rounds to, if it is free however it is read, and `keep` agrees.
     #[inline]
     pub fn take<T, E: From<Exhausted>>(
         &mut self,
-        dart: Point,
+        candidate: Point,
         keep: impl FnOnce(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Option<T>, E> {
         let Constraints { region, precision, .. } = self.constraints;
-        let point = precision.round(dart);
+        let point = precision.round(candidate);
         let readings = precision.readings(point);
         let is_free = match precision {
             Precision::F64 => region.contains(point),
@@ -65,6 +69,7 @@ impl<'a> FreeArea<'a> {
         Ok(Some(kept))
     }
 
+    /// An obstacle that holds `point`, if any does.
     #[inline]
     pub fn obstacle_at(&self, point: Point, budget: &mut Budget) -> Result<Option<Obstacle>, Exhausted> {
         let Constraints { region, margin, near, .. } = self.constraints;
@@ -84,9 +89,22 @@ impl<'a> FreeArea<'a> {
     #[inline]
     fn is_unobstructed_as(&self, point: Point, reading: usize, budget: &mut Budget) -> Result<bool, Exhausted> {
         let Constraints { region, margin, near, .. } = self.constraints;
-        Ok(near.is_none_or(|near| near.holds(point))
-            && self.spacings.get(reading).map_or(Ok(None), |spacing| spacing.too_near(point, budget))?.is_none()
-            && margin.map_or(Ok(true), |margin| margin.is_clear(point, region, budget))?
-            && !self.avoid.as_ref().map_or(Ok(false), |avoid| avoid.hold(point, budget))?)
+        if near.is_some_and(|near| !near.holds(point)) {
+            return Ok(false);
+        }
+        if let Some(spacing) = self.spacings.get(reading)
+            && spacing.too_near(point, budget)?.is_some()
+        {
+            return Ok(false);
+        }
+        if let Some(margin) = margin
+            && !margin.is_clear(point, region, budget)?
+        {
+            return Ok(false);
+        }
+        match &self.avoid {
+            Some(avoid) => Ok(!avoid.hold(point, budget)?),
+            None => Ok(true),
+        }
     }
 }

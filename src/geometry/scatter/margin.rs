@@ -3,7 +3,8 @@
 use super::clearance::Clearance;
 use super::cover::Cover;
 use super::obstacle::Obstacle;
-use super::{Patience, triangles_of};
+use super::stopping_rule::StoppingRule;
+use super::triangles_of;
 use crate::geometry::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng};
 
 /// The cover is tight enough when this many of `TRIALS` points drawn from it are clear.
@@ -11,7 +12,7 @@ const CLEAR_ENOUGH: usize = 230;
 const TRIALS: usize = 256;
 
 /// Once some of the cover is known to be clear, it grows by about this many triangles at most.
-const MOST_PROBES: usize = 1 << 16;
+const MAX_PROBES: usize = 1 << 16;
 
 /// The part of a region that is further than a margin from its boundary, by true distance.
 pub(crate) struct Margin {
@@ -68,7 +69,7 @@ fn tight_cover(region: &Region, margin: f64, budget: &mut Budget) -> Result<Opti
     let wall_at = |point, budget: &mut Budget| nearest_wall(point, region, margin, budget);
     // The cover decides which points a seed gives, so it must be the same whenever it is built.
     let mut rng = Rng::fixed();
-    let mut patience = Patience::new(region.area());
+    let mut stopping_rule = StoppingRule::new(region.area());
     let mut probes = TRIALS;
     let mut next = Cover::new(triangles_of(region).collect(), budget)?;
     while let Some(cover) = next {
@@ -76,14 +77,14 @@ fn tight_cover(region: &Region, margin: f64, budget: &mut Budget) -> Result<Opti
         for _ in 0..TRIALS {
             clear += usize::from(wall_at(cover.draw(&mut rng), budget)?.is_none());
         }
-        if clear >= CLEAR_ENOUGH || (clear > 0 && probes >= MOST_PROBES) {
+        if clear >= CLEAR_ENOUGH || (clear > 0 && probes >= MAX_PROBES) {
             return Ok(Some(cover));
         }
-        if clear == 0 && !patience.allows_tightening(&cover) {
+        if clear == 0 && !stopping_rule.allows_tightening(&cover) {
             break;
         }
         next = cover.tightened(probes, wall_at, &mut rng, budget)?;
-        probes = MOST_PROBES.min(2 * probes);
+        probes = MAX_PROBES.min(2 * probes);
     }
     Ok(None)
 }

@@ -20,7 +20,7 @@ impl Disc {
 
     /// The half-plane that touches the disc and holds `point`, if that is outside the disc.
     pub(super) fn outside_at(self, point: Point) -> Option<Obstacle> {
-        (!self.holds(point)).then(|| Obstacle::Beyond {
+        (!self.holds(point)).then(|| Obstacle::HalfPlane {
             disc: self,
             direction: (point - self.center) * (1.0 / self.center.distance(point)),
         })
@@ -45,7 +45,7 @@ pub(super) enum Obstacle {
         radius: f64,
     },
     /// What lies further than the disc's rim along the unit vector `direction`.
-    Beyond {
+    HalfPlane {
         disc: Disc,
         direction: Point,
     },
@@ -59,7 +59,7 @@ impl Obstacle {
             Self::Capsule { edge: [a, b], radius } => {
                 Disc { center: point.closest_on_segment(a, b), radius }.holds(point)
             }
-            Self::Beyond { disc, direction } => (point - disc.center).dot(direction) > disc.radius,
+            Self::HalfPlane { disc, direction } => (point - disc.center).dot(direction) > disc.radius,
         }
     }
 
@@ -73,7 +73,7 @@ impl Obstacle {
                 .map(|center| Disc { center, radius }.exit(inside, step))
                 .into_iter()
                 .fold(side_exit(edge, radius, inside, step), f64::max),
-            Self::Beyond { disc, direction } => {
+            Self::HalfPlane { disc, direction } => {
                 (disc.radius - (inside - disc.center).dot(direction)) / step.dot(direction)
             }
         };

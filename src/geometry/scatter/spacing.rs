@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::obstacle::Disc;
 use crate::geometry::{Bounds, Budget, Exhausted, Point};
 
-/// A sparse grid. A cell lists every point whose disc may reach into it, so a query reads one cell.
+/// A spatial hash. A cell lists every point whose disc may reach into it, so a query reads one cell.
 pub(super) struct Spacing {
     distance: f64,
     /// `distance`, and enough more to make up for rounding.

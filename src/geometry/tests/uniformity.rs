@@ -52,7 +52,7 @@ fn picking_triangles_with_equal_odds_is_rejected() {
 fn picking_a_point_between_an_edge_and_the_centroid_is_rejected() {
     let comb = comb();
     let biased = |rng: &mut Rng| {
-        let [a, b, c] = comb.corners(comb.odds().triangles.pick(rng));
+        let [a, b, c] = comb.corners(comb.sampling_table().triangles.pick(rng));
         let (from, to) = [(a, b), (b, c), (c, a)][rng.below(3)];
         let on_edge = from + (to - from) * rng.unit();
         on_edge + ((a + b + c) * (1.0 / 3.0) - on_edge) * rng.unit()

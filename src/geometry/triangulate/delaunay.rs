@@ -1,11 +1,14 @@
-//! Flips diagonals until triangles are as plump as the outline lets them be.
+//! Makes a triangulation constrained Delaunay, by edge flips (Lawson, "Software for C1 Surface Interpolation", 1977).
+//!
+//! An inner edge is flipped while the vertex across it lies inside a triangle's circumcircle. That avoids thin
+//! triangles, which slow down walks and searches. No answer's exactness depends on it.
 
 use super::{NO_NEIGHBOUR, next_side, twins};
 use crate::geometry::{Budget, Exhausted, Point};
 
 /// Flipping is quadratic on a few shapes. It only improves triangles that are right already, so it may stop early.
 const FLIPS_PER_TRIANGLE: usize = 16;
-const FREE_FLIPS: usize = 1 << 21;
+const EXTRA_FLIPS: usize = 1 << 21;
 
 const STEPS_PER_TEST: usize = 2;
 
@@ -17,15 +20,15 @@ const ABSOLUTE_ERROR: f64 = 1e-250;
 
 pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &mut Budget) -> Result<(), Exhausted> {
     let mut twins = twins(triangles);
-    let mut flips_left = FLIPS_PER_TRIANGLE * triangles.len() + FREE_FLIPS;
+    let mut flips_left = FLIPS_PER_TRIANGLE * triangles.len() + EXTRA_FLIPS;
     let corners = triangles.as_flattened_mut();
-    let mut suspects = Vec::new();
+    let mut unchecked = Vec::new();
 
     for first in 0..corners.len() {
         // Each side is checked against earlier triangles only, so the part behind `first` is always Delaunay.
         let is_behind = |side: u32| (side as usize) < first - first % 3 + 3;
-        suspects.push(first);
-        while let Some(side) = suspects.pop() {
+        unchecked.push(first);
+        while let Some(side) = unchecked.pop() {
             let twin = twins[side];
             if twin == NO_NEIGHBOUR || !is_behind(twin) {
                 continue;
@@ -50,7 +53,7 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
                     twins[old as usize] = new as u32;
                 }
             }
-            suspects.extend([side, after, twin, twin_after]);
+            unchecked.extend([side, after, twin, twin_after]);
         }
     }
     Ok(())

@@ -1,7 +1,11 @@
-//! One sweep that splits an outline into monotone pieces and triangulates them as it goes.
+//! One plane sweep that splits an outline into monotone pieces and triangulates them as it goes.
+//!
+//! It joins the two passes of Garey, Johnson, Preparata and Tarjan, "Triangulating a simple polygon" (1978). Each
+//! interior interval of the sweep line keeps the reflex chain of its piece, and each event adds the triangles that it
+//! can see.
 
 use crate::geometry::outline::sides;
-use crate::geometry::sweep_line::{Cut, Stops, SweepLine, lower_first};
+use crate::geometry::sweep_line::{ActiveEdge, Events, SweepLine, lower_first};
 use crate::geometry::{Budget, Exhausted, Outline, Point, orient};
 
 /// The cost of sorting and passing one vertex.
@@ -13,79 +17,79 @@ enum Side {
     Upper,
 }
 
-/// The part of a monotone piece that has no triangles yet: a concave run of stops along one side.
+/// The part of a monotone piece that has no triangles yet: a reflex chain of events along one side.
 struct Chain {
-    stops: Vec<u32>,
+    events: Vec<u32>,
     side: Side,
 }
 
 /// The interior between two edges of the sweep line.
-struct Span {
+struct Interval {
     chain: Chain,
-    /// Where two spans have merged, the upper one, until the next stop says which of them ends.
+    /// Where two intervals have merged, the upper one, until the next event says which of them ends.
     merged: Option<Chain>,
 }
 
-struct Fan<'a> {
+struct Triangulator<'a> {
     points: &'a [Point],
     triangles: Vec<[u32; 3]>,
 }
 
 impl Chain {
-    fn starting_at(stop: u32) -> Self {
-        let mut stops = Vec::with_capacity(8);
-        stops.push(stop);
-        Self { stops, side: Side::Lower }
+    fn starting_at(event: u32) -> Self {
+        let mut events = Vec::with_capacity(8);
+        events.push(event);
+        Self { events, side: Side::Lower }
     }
 
     fn last(&self) -> u32 {
-        self.stops[self.stops.len() - 1]
+        self.events[self.events.len() - 1]
     }
 
-    fn triangle(&self, a: u32, b: u32, stop: u32) -> [u32; 3] {
-        if self.side == Side::Lower { [a, b, stop] } else { [b, a, stop] }
+    fn triangle(&self, a: u32, b: u32, event: u32) -> [u32; 3] {
+        if self.side == Side::Lower { [a, b, event] } else { [b, a, event] }
     }
 
-    fn into_span(self) -> Span {
-        Span { chain: self, merged: None }
+    fn into_interval(self) -> Interval {
+        Interval { chain: self, merged: None }
     }
 }
 
-impl Fan<'_> {
-    /// Joins `stop`, which sees the whole chain, to all of it.
-    fn close(&mut self, chain: &Chain, stop: u32) {
-        self.triangles.extend(chain.stops.windows(2).map(|pair| chain.triangle(pair[0], pair[1], stop)));
+impl Triangulator<'_> {
+    /// Joins `event`, which sees the whole chain, to all of it.
+    fn close(&mut self, chain: &Chain, event: u32) {
+        self.triangles.extend(chain.events.windows(2).map(|pair| chain.triangle(pair[0], pair[1], event)));
     }
 
-    fn extend(&mut self, mut chain: Chain, stop: u32, side: Side) -> Chain {
+    fn extend(&mut self, mut chain: Chain, event: u32, side: Side) -> Chain {
         if side != chain.side {
-            self.close(&chain, stop);
-            chain.stops.drain(..chain.stops.len() - 1);
+            self.close(&chain, event);
+            chain.events.drain(..chain.events.len() - 1);
             chain.side = side;
         }
-        while let [.., a, b] = chain.stops[..] {
-            let triangle = chain.triangle(a, b, stop);
+        while let [.., a, b] = chain.events[..] {
+            let triangle = chain.triangle(a, b, event);
             let [a, b, c] = triangle.map(|corner| self.points[corner as usize]);
             if orient(a, b, c).is_le() {
                 break;
             }
             self.triangles.push(triangle);
-            chain.stops.pop();
+            chain.events.pop();
         }
-        chain.stops.push(stop);
+        chain.events.push(event);
         chain
     }
 
-    /// Passes a stop on one side of a span.
-    fn pass(&mut self, span: Span, stop: u32, side: Side) -> Chain {
-        let Some(upper) = span.merged else { return self.extend(span.chain, stop, side) };
-        let (ending, going_on) = if side == Side::Upper { (upper, span.chain) } else { (span.chain, upper) };
-        self.close(&ending, stop);
-        self.extend(going_on, stop, side)
+    /// Passes an event on one side of an interval.
+    fn pass(&mut self, interval: Interval, event: u32, side: Side) -> Chain {
+        let Some(upper) = interval.merged else { return self.extend(interval.chain, event, side) };
+        let (ending, going_on) = if side == Side::Upper { (upper, interval.chain) } else { (interval.chain, upper) };
+        self.close(&ending, event);
+        self.extend(going_on, event, side)
     }
 
-    /// Parts a span at a stop in its midst, into a lower and an upper chain.
-    fn split(&mut self, Span { chain, merged }: Span, stop: u32) -> (Chain, Chain) {
+    /// Splits an interval at an event inside it, into a lower and an upper chain.
+    fn split(&mut self, Interval { chain, merged }: Interval, event: u32) -> (Chain, Chain) {
         let (lower, upper) = match merged {
             Some(upper) => (chain, upper),
             None if chain.side == Side::Lower => (Chain::starting_at(chain.last()), chain),
@@ -94,57 +98,61 @@ impl Fan<'_> {
                 (chain, upper)
             }
         };
-        (self.extend(lower, stop, Side::Upper), self.extend(upper, stop, Side::Lower))
+        (self.extend(lower, event, Side::Upper), self.extend(upper, event, Side::Lower))
     }
 }
 
 /// Where rings touch, triangles use the first of the vertices at that place.
 pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
-    let Stops { points, of } = Stops::new(outline.vertices().iter().copied());
-    let edges = edges_by_stop(outline, &of);
+    let Events { points, of_input } = Events::new(outline.vertices().iter().copied());
+    let edges = edges_by_event(outline, &of_input);
     let mut edges = &edges[..];
-    let mut fan = Fan { points: &points, triangles: Vec::with_capacity(of.len()) };
-    // An edge holds the span above it, if that is interior.
-    let mut line = SweepLine::<Option<Span>>::new();
+    let mut triangulator = Triangulator { points: &points, triangles: Vec::with_capacity(of_input.len()) };
+    // An edge holds the interval above it, if that is interior.
+    let mut line = SweepLine::<Option<Interval>>::new();
     let (mut arriving, mut leaving) = (Vec::new(), Vec::new());
 
-    for (stop, &point) in (0..).zip(&points) {
+    for (event, &point) in (0..).zip(&points) {
         budget.spend(STEPS_PER_VERTEX)?;
         line.take_at(point, &mut arriving);
-        let count = edges.iter().take_while(|edge| edge.from == stop).count();
+        let count = edges.iter().take_while(|edge| edge.from == event).count();
         leaving.extend(edges[..count].iter().map(|edge| (points[edge.to as usize], edge.interior_above)));
         leaving.sort_unstable_by(|a, b| lower_first(point, a.0, b.0));
         edges = &edges[count..];
 
-        let (lower, mut upper) = match (line.below().and_then(|cut| cut.data.take()), arriving.pop()) {
+        // The chains that go on below and above this event. With no edge arriving, it starts a piece or splits one.
+        let (lower, mut upper) = match (line.below().and_then(|active| active.data.take()), arriving.pop()) {
             (None, None) => (None, None),
-            (Some(span), None) => {
-                let (lower, upper) = fan.split(span, stop);
+            (Some(interval), None) => {
+                let (lower, upper) = triangulator.split(interval, event);
                 (Some(lower), Some(upper))
             }
             (below, Some(top)) => (
-                below.map(|span| fan.pass(span, stop, Side::Upper)),
-                top.data.map(|span| fan.pass(span, stop, Side::Lower)),
+                below.map(|interval| triangulator.pass(interval, event, Side::Upper)),
+                top.data.map(|interval| triangulator.pass(interval, event, Side::Lower)),
             ),
         };
-        for span in arriving.drain(..).filter_map(|cut| cut.data) {
-            std::iter::once(span.chain).chain(span.merged).for_each(|chain| fan.close(&chain, stop));
+        for interval in arriving.drain(..).filter_map(|active| active.data) {
+            std::iter::once(interval.chain).chain(interval.merged).for_each(|chain| triangulator.close(&chain, event));
         }
         if let (Some(chain), Some(below)) = (lower, line.below()) {
-            below.data = Some(Span { chain, merged: upper.take_if(|_| count == 0) });
+            // With no edge leaving, the intervals below and above the event merge.
+            let merged = if count == 0 { upper.take() } else { None };
+            below.data = Some(Interval { chain, merged });
         }
         for (index, (to, interior_above)) in leaving.drain(..).enumerate() {
-            let chain = interior_above
-                .then(|| upper.take_if(|_| index + 1 == count).unwrap_or_else(|| Chain::starting_at(stop)));
-            line.insert(Cut { from: point, to, data: chain.map(Chain::into_span) });
+            let is_highest = index + 1 == count;
+            let continued = if interior_above && is_highest { upper.take() } else { None };
+            let chain = interior_above.then(|| continued.unwrap_or_else(|| Chain::starting_at(event)));
+            line.insert(ActiveEdge { from: point, to, data: chain.map(Chain::into_interval) });
         }
     }
 
     let mut vertex_of = vec![0; points.len()];
-    for (vertex, &stop) in of.iter().enumerate().rev() {
-        vertex_of[stop as usize] = vertex as u32;
+    for (vertex, &event) in of_input.iter().enumerate().rev() {
+        vertex_of[event as usize] = vertex as u32;
     }
-    Ok(fan.triangles.into_iter().map(|triangle| triangle.map(|stop| vertex_of[stop as usize])).collect())
+    Ok(triangulator.triangles.into_iter().map(|triangle| triangle.map(|event| vertex_of[event as usize])).collect())
 }
 
 struct Edge {
@@ -153,11 +161,11 @@ struct Edge {
     interior_above: bool,
 }
 
-fn edges_by_stop(outline: &Outline, stop_of: &[u32]) -> Vec<Edge> {
-    let mut edges: Vec<Edge> = Vec::with_capacity(stop_of.len());
+fn edges_by_event(outline: &Outline, event_of: &[u32]) -> Vec<Edge> {
+    let mut edges: Vec<Edge> = Vec::with_capacity(event_of.len());
     for ring in outline.rings() {
-        let stops = &stop_of[edges.len()..][..ring.points.len()];
-        edges.extend(sides(stops).map(|[a, b]| Edge { from: a.min(b), to: a.max(b), interior_above: a < b }));
+        let events = &event_of[edges.len()..][..ring.points.len()];
+        edges.extend(sides(events).map(|[a, b]| Edge { from: a.min(b), to: a.max(b), interior_above: a < b }));
     }
     edges.sort_unstable_by_key(|edge| edge.from);
     edges

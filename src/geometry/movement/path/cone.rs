@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::geometry::{Point, orient};
 
 /// When all but this share of a cross product cancels, too few of its digits are left to divide by.
-const LEAST_SHARE: f64 = 1e-4;
+const MIN_UNCANCELLED_SHARE: f64 = 1e-4;
 
 /// One limit of a cone: the line from the cone's root through a vertex. It is never rounded to a point on the side.
 #[derive(Clone, Copy)]
@@ -35,14 +35,15 @@ impl Ray {
     fn crossing(self, root: Point, from_start: Point, side: Point) -> Option<f64> {
         let direction = self.through - root;
         let (plus, minus) = (side.x * direction.y, side.y * direction.x);
-        ((plus - minus).abs() > LEAST_SHARE * plus.abs()).then(|| from_start.cross(direction) / (plus - minus))
+        ((plus - minus).abs() > MIN_UNCANCELLED_SHARE * plus.abs())
+            .then(|| from_start.cross(direction) / (plus - minus))
     }
 }
 
 /// Always wider than a line and narrower than half a turn, its limits included.
 #[derive(Clone, Copy)]
 pub(super) struct Cone {
-    /// The stop that it spreads from.
+    /// The waypoint that it spreads from.
     pub root: u32,
     /// The side that it is about to cross, which starts on its right.
     pub side: u32,
@@ -51,17 +52,18 @@ pub(super) struct Cone {
 }
 
 impl Cone {
-    /// A lower bound on the way from `root` to `goal` through the cone's part of the side from `a` to `b`.
+    /// The A* heuristic: a lower bound on the way from `root` to `goal` through the cone's part of the side from `a`
+    /// to `b`.
     #[inline]
     pub fn estimate(&self, root: Point, [a, b]: [Point; 2], goal: Point) -> f64 {
         let (side, from, to) = (b - a, root - a, goal - a);
         // Taking distances from the side without their signs mirrors a goal that is on the root's side of it.
         let (near, far) = (side.cross(from).abs(), side.cross(to).abs());
         let weight = if near > 0.0 { near / (near + far) } else { 0.0 };
-        let free = side.dot(from + (to - from) * weight) / side.dot(side);
+        let unconstrained = side.dot(from + (to - from) * weight) / side.dot(side);
         let least = self.right.crossing(root, from, side).unwrap_or(0.0);
         let most = self.left.crossing(root, from, side).unwrap_or(1.0);
-        let through = side * free.max(least).min(most);
+        let through = side * unconstrained.max(least).min(most);
         from.distance(through) + through.distance(to)
     }
 }

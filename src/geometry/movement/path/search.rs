@@ -1,4 +1,6 @@
-//! The any-angle search: A* over cones of sight, after Polyanya (Cui, Harabor and Grastien, 2017).
+//! The any-angle search: A* over cones of sight, after Polyanya (Cui, Harabor and Grastien, "Compromise-free
+//! Pathfinding on a Navigation Mesh", 2017). A cone is what the paper calls a root and an interval. A path is taut if
+//! it wraps round every corner that it bends at, as a shortest path must.
 //!
 //! The `polyanya` crate works in single precision with tolerances, so it can cut a corner or miss a narrow gap. Here a
 //! cone is bounded by lines through vertices, not by computed points, which makes every question of what can be seen
@@ -14,15 +16,15 @@ use std::collections::BinaryHeap;
 
 use self::run::Run;
 use super::cone::Cone;
-use crate::geometry::movement::mesh::{NavMesh, Spot};
+use crate::geometry::movement::mesh::{MeshPoint, NavMesh};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
 /// A point that a path can start or bend at.
 #[derive(Clone, Copy)]
-struct Stop {
+struct Waypoint {
     point: Point,
     corner: u32,
-    /// The stop before it on the best path so far, and that path's length.
+    /// The waypoint before it on the best path so far, and that path's length.
     parent: u32,
     walked: f64,
     /// The way that a taut path turns here: `Greater` is left, and `Equal` is any way.
@@ -34,15 +36,16 @@ struct Stop {
 #[derive(Default)]
 pub(in crate::geometry::movement) struct Search {
     /// The start comes first.
-    stops: Vec<Stop>,
-    /// By corner, its place in `stops`. An entry is stale unless that stop names the corner, so none is ever cleared.
-    stop_of: Vec<u32>,
+    waypoints: Vec<Waypoint>,
+    /// By corner, its place in `waypoints`. An entry is stale unless that waypoint names the corner, so none is ever
+    /// cleared.
+    waypoint_of: Vec<u32>,
     cones: Vec<Cone>,
     /// The places in `cones` that are free again.
     vacant: Vec<u32>,
-    /// The bits of a lower bound on the whole path, which order as the number does, and a stop or a cone.
+    /// The bits of a lower bound on the whole path, which order as the number does, and a waypoint or a cone.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
-    path: Vec<Spot>,
+    path: Vec<MeshPoint>,
 }
 
 impl Search {
@@ -50,10 +53,10 @@ impl Search {
     pub fn shortest(
         &mut self,
         mesh: &NavMesh,
-        start: Spot,
-        goal: Spot,
+        start: MeshPoint,
+        goal: MeshPoint,
         budget: &mut Budget,
-    ) -> Result<Option<&[Spot]>, Exhausted> {
+    ) -> Result<Option<&[MeshPoint]>, Exhausted> {
         // Among holes smaller than the rounding of a length, each corner could keep the wrong one of two paths that
         // seem equally long, until no taut path is left. The second run takes any path, and so cannot miss the goal.
         self.first_found(&[true, false], mesh, start, goal, budget)
@@ -64,13 +67,13 @@ impl Search {
         &mut self,
         tautness: &[bool],
         mesh: &NavMesh,
-        start: Spot,
-        goal: Spot,
+        start: MeshPoint,
+        goal: MeshPoint,
         budget: &mut Budget,
-    ) -> Result<Option<&[Spot]>, Exhausted> {
-        if self.stop_of.len() < mesh.corner_count() {
+    ) -> Result<Option<&[MeshPoint]>, Exhausted> {
+        if self.waypoint_of.len() < mesh.corner_count() {
             budget.spend(mesh.corner_count() / 16)?;
-            self.stop_of = vec![0; mesh.corner_count()];
+            self.waypoint_of = vec![0; mesh.corner_count()];
         }
         self.path.clear();
         let mut shortest = f64::INFINITY;
@@ -87,14 +90,14 @@ impl Search {
                     goal_rank: mesh.islands.rank(goal_triangles[0]),
                     taut,
                     shortest,
-                    last_stop: None,
+                    last_waypoint: None,
                 };
                 if !run.search(start, budget)? {
                     break;
                 }
-                if let Some(last_stop) = run.last_stop {
+                if let Some(last_waypoint) = run.last_waypoint {
                     shortest = run.shortest;
-                    self.trace(mesh, start, last_stop, goal);
+                    self.trace(mesh, start, last_waypoint, goal);
                 }
                 if !self.path.is_empty() {
                     break;
@@ -104,15 +107,18 @@ impl Search {
         Ok(Some(&*self.path).filter(|path| !path.is_empty()))
     }
 
-    fn trace(&mut self, mesh: &NavMesh, start: Spot, mut index: u32, goal: Spot) {
+    /// Follows the parents back from waypoint `index`, and stores that path.
+    fn trace(&mut self, mesh: &NavMesh, start: MeshPoint, mut index: u32, goal: MeshPoint) {
         self.path.clear();
         self.path.push(goal);
         let mut after = goal.point;
         while index != 0 {
-            let Stop { point, corner, parent, .. } = self.stops[index as usize];
-            let before = self.stops[parent as usize].point;
-            if orient(before, point, after).is_ne() || (point - before).dot(after - point) < 0.0 {
-                self.path.push(Spot { point, triangle: mesh.corner(corner).first / 3 });
+            let Waypoint { point, corner, parent, .. } = self.waypoints[index as usize];
+            let before = self.waypoints[parent as usize].point;
+            let bends = orient(before, point, after).is_ne();
+            let turns_back = (point - before).dot(after - point) < 0.0;
+            if bends || turns_back {
+                self.path.push(MeshPoint { point, triangle: mesh.corner(corner).first / 3 });
                 after = point;
             }
             index = parent;

@@ -23,7 +23,7 @@ fn polygons() -> Vec<(String, Shape)> {
 }
 
 /// Thinner than rounding all along, so that no step can go anywhere and no segment of floats can follow it.
-fn is_hairline(ground: &Ground) -> bool {
+fn is_hairline(ground: &TestGround) -> bool {
     ground.region.area() < 1e-12 * ground.region.bounds().magnitude().powi(2)
 }
 
@@ -31,7 +31,7 @@ fn is_hairline(ground: &Ground) -> bool {
 fn run_chains(precision: Precision, step: impl Fn(&mut Mover, Point, f64, &mut Rng) -> Vec<Point>) {
     let mut count = 0;
     for (name, shape) in polygons() {
-        let Some(ground) = Ground::new(&shape) else { continue };
+        let Some(ground) = TestGround::new(&shape) else { continue };
         let (region, rng) = (&ground.region, &mut Seed::from_text(&name).stream(0));
         let (mut mover, mut here) = (ground.mover(precision), region.sampler(precision).unwrap().draw(rng));
         let (size, mut travelled) = (region.bounds().size().x + region.bounds().size().y, 0.0);
@@ -76,21 +76,31 @@ fn chains_in_floats_are_never_refused_and_never_leave() {
 #[ignore = "needs the corpus"]
 fn paths_stay_inside_and_are_shortest() {
     for (name, shape) in polygons() {
-        let Some(ground) = Ground::new(&shape) else { continue };
+        let Some(ground) = TestGround::new(&shape) else { continue };
         let (size, rng) = (ground.walls.0.len(), &mut Seed::from_text(&name).stream(1));
         for _ in 0..10 {
             let (from, to) = (ground.point(rng), ground.point(rng));
             let [exact, rounded] = PRECISIONS.map(|precision| ground.mover(precision).path(from, to, &mut budget()));
-            let exact = exact.unwrap();
+            let (exact, rounded) = (exact.unwrap(), rounded.unwrap_or_else(|error| panic!("{name}: {error:?}")));
+            assert_eq!(exact.is_some(), rounded.is_some(), "{name}: from {from:?} to {to:?}");
             // The visibility graph takes cubic time.
             if size < 250 {
                 let (found, shortest) = (exact.as_deref().map_or(-1.0, length), ground.walls.shortest(from, to));
                 assert!((found - shortest.unwrap_or(-1.0)).abs() <= 1e-11 * found.abs(), "{name}: {exact:?}");
             }
             assert!(exact.is_none_or(|path| ground.walls.allow(&path)), "{name}: from {from:?} to {to:?}");
-            for reading in (0..2).filter(|_| !is_hairline(&ground)) {
-                let path = rounded.iter().flatten().flatten().map(|&point| Precision::F32.readings(point)[reading]);
-                assert!(ground.walls.allow(&path.collect::<Vec<_>>()), "{name}: {rounded:?}");
+            let Some(rounded) = rounded else { continue };
+            assert!(rounded.len() >= 2, "{name}: {rounded:?}");
+            assert!(
+                rounded.iter().all(|&point| ground.region.contains_as(point, Precision::F32)),
+                "{name}: {rounded:?}"
+            );
+            if is_hairline(&ground) {
+                continue;
+            }
+            for reading in 0..2 {
+                let path: Vec<_> = rounded.iter().map(|&point| Precision::F32.readings(point)[reading]).collect();
+                assert!(ground.walls.allow(&path), "{name}: {rounded:?}");
             }
         }
     }

@@ -33,7 +33,7 @@ fn the_search_that_takes_any_path_agrees_with_the_taut_one() {
             let [start, goal] = [(); 2].map(|()| mover.enter(ground.point(rng), &mut budget()).unwrap());
             let [taut, any] = [true, false].map(|taut| {
                 let path = mover.search.first_found(&[taut], &ground.mesh, start, goal, &mut budget()).unwrap();
-                path.unwrap_or_default().iter().map(|spot| spot.point).collect::<Vec<_>>()
+                path.unwrap_or_default().iter().map(|located| located.point).collect::<Vec<_>>()
             });
             assert!((length(&taut) - length(&any)).abs() <= 1e-11 * length(&taut), "{taut:?} is not like {any:?}");
             assert!(ground.walls.allow(&any), "{any:?}");
@@ -46,7 +46,7 @@ fn paths_in_floats_stay_inside_however_they_are_read() {
     for index in 0..300 {
         let rng = &mut Seed::from_text("floats").stream(index);
         let shape = if index % 2 == 0 { tiles(rng, 0.1) } else { field_with_rocks(rng) };
-        let ground = Ground::new(&shape).unwrap();
+        let ground = TestGround::new(&shape).unwrap();
         for _ in 0..20 {
             let (from, to) = (ground.point(rng), ground.point(rng));
             let [exact, rounded] =
@@ -65,7 +65,7 @@ fn paths_in_floats_stay_inside_however_they_are_read() {
 #[test]
 fn a_path_along_a_row_of_corners_has_no_needless_point() {
     let holes = (0..5).map(|index| f64::from(2 * index)).map(|x| rectangle(x + 1.0, 1.0, x + 2.0, 2.0)).collect();
-    let ground = Ground::new(&polygon(rectangle(0.0, 0.0, 12.0, 9.0), holes)).unwrap();
+    let ground = TestGround::new(&polygon(rectangle(0.0, 0.0, 12.0, 9.0), holes)).unwrap();
     let path = ground.mover(Precision::F64).path(Point::new(0.0, 1.75), Point::new(12.0, 1.75), &mut budget());
     assert_eq!(path, Ok(Some(ring(&[(0.0, 1.75), (1.0, 2.0), (10.0, 2.0), (12.0, 1.75)]))));
 }
@@ -79,7 +79,7 @@ fn holes_smaller_than_the_rounding_of_a_length_do_not_hide_the_way() {
             star(rng, centre, 1e-15, 4)
         };
         let specks = (0..6).map(|_| speck(rng)).collect();
-        let ground = Ground::new(&polygon(rectangle(-1e3, -1e3, 1e3, 1e3), specks)).unwrap();
+        let ground = TestGround::new(&polygon(rectangle(-1e3, -1e3, 1e3, 1e3), specks)).unwrap();
         for &goal in ground.region.outline().vertices() {
             let from = Point::new(-900.0, 1e3 * rng.unit());
             let path = ground.mover(Precision::F64).path(from, goal, &mut budget()).unwrap().unwrap();
@@ -92,7 +92,7 @@ fn holes_smaller_than_the_rounding_of_a_length_do_not_hide_the_way() {
 fn a_search_stops_when_its_budget_is_spent() {
     let holes = (0..400).map(|index| (f64::from(index / 20), f64::from(index % 20)));
     let holes = holes.map(|(x, y)| rectangle(x + 0.2, y + 0.2, x + 0.8, y + 0.8)).collect();
-    let ground = Ground::new(&polygon(rectangle(0.0, 0.0, 20.0, 20.0), holes)).unwrap();
+    let ground = TestGround::new(&polygon(rectangle(0.0, 0.0, 20.0, 20.0), holes)).unwrap();
     let path = ground.mover(Precision::F64).path(Point::new(0.0, 0.0), Point::new(20.0, 20.0), &mut Budget::new(2_000));
     assert_eq!(path, Err(MoveError::Exhausted(Exhausted::Work)));
 }

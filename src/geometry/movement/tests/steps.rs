@@ -1,9 +1,9 @@
 use super::*;
-use crate::geometry::movement::mesh::Spot;
+use crate::geometry::movement::mesh::MeshPoint;
 use crate::geometry::tests::shapes::ring;
 
 /// A point in or near the ground's bounds, or one of its own.
-fn anywhere(ground: &Ground, rng: &mut Rng) -> Point {
+fn anywhere(ground: &TestGround, rng: &mut Rng) -> Point {
     let (bounds, (a, b)) = (ground.region.bounds(), (ground.point(rng), ground.point(rng)));
     let share = Point::new(1.4 * rng.unit() - 0.2, 1.4 * rng.unit() - 0.2);
     [a, a + (a - b), bounds.min + Point::new(bounds.size().x * share.x, bounds.size().y * share.y)][rng.below(3)]
@@ -35,7 +35,7 @@ fn nearest_agrees_with_a_loop_over_the_edges() {
 fn rounding_inward_moves_a_point_by_a_rounding_error() {
     for index in 0..50 {
         let rng = &mut Seed::from_text("inward").stream(index);
-        let ground = Ground::new(&field_with_rocks(rng)).unwrap();
+        let ground = TestGround::new(&field_with_rocks(rng)).unwrap();
         for _ in 0..100 {
             let point = anywhere(&ground, rng);
             let distance = if ground.region.contains(point) { 0.0 } else { ground.walls.distance(point) };
@@ -69,7 +69,7 @@ fn sight_is_exact_through_vertices_and_along_edges() {
     on_grounds(600, |ground, rng| {
         for _ in 0..30 {
             let (point, to) = (ground.point(rng), anywhere(ground, rng));
-            let from = Spot { point, triangle: ground.region.triangle_near(point, &mut budget()).unwrap() as u32 };
+            let from = MeshPoint { point, triangle: ground.region.triangle_near(point, &mut budget()).unwrap() as u32 };
             let sees =
                 ground.mesh.sees(ground.mesh.facing(from, to, &mut budget()).unwrap(), to, &mut budget()).unwrap();
             assert_eq!(sees, ground.walls.allow(&[point, to]), "from {point:?} to {to:?}");
@@ -83,7 +83,7 @@ fn sight_is_exact_through_vertices_and_along_edges() {
 fn a_step_ends_where_it_would_first_leave() {
     for index in 0..200 {
         let rng = &mut Seed::from_text("steps").stream(index);
-        let ground = Ground::new(&if index % 2 == 0 { tiles(rng, 1.0) } else { field_with_rocks(rng) }).unwrap();
+        let ground = TestGround::new(&if index % 2 == 0 { tiles(rng, 1.0) } else { field_with_rocks(rng) }).unwrap();
         for _ in 0..50 {
             let (from, to) = (ground.point(rng), anywhere(&ground, rng));
             let cast = ground.mover(Precision::F64).raycast(from, to, &mut budget()).unwrap();
@@ -107,7 +107,7 @@ fn a_step_ends_where_it_would_first_leave() {
 fn a_step_along_a_slanted_wall_slides_in_spite_of_rounding() {
     let on_wall = |x: f64| Point::new(x, 0.3 * x);
     let outer = [0.0, 3.3, 7.1, 10.0].map(on_wall).into_iter().chain([Point::new(0.0, 9.0)]).collect();
-    let ground = Ground::new(&polygon(outer, Vec::new())).unwrap();
+    let ground = TestGround::new(&polygon(outer, Vec::new())).unwrap();
     let rng = &mut Rng::fixed();
     for precision in PRECISIONS {
         for _ in 0..500 {
@@ -123,7 +123,7 @@ fn a_step_along_a_slanted_wall_slides_in_spite_of_rounding() {
 #[test]
 fn a_pinch_stops_a_step_however_often_it_is_tried() {
     let hourglass = ring(&[(0.0, 0.0), (10.0, 1.0), (10.0, 0.0), (0.0, 1.0)]);
-    let ground = Ground::new(&polygon(hourglass, Vec::new())).unwrap();
+    let ground = TestGround::new(&polygon(hourglass, Vec::new())).unwrap();
     for precision in PRECISIONS {
         let mut here = Point::new(1.0, 0.5);
         for _ in 0..5 {

@@ -4,7 +4,7 @@ use crate::geometry::tests::shapes::ring;
 
 const DRAWS: usize = 20_000;
 
-fn targets(ground: &Ground, from: Point, radius: f64) -> Vec<Point> {
+fn targets(ground: &TestGround, from: Point, radius: f64) -> Vec<Point> {
     let mut mover = ground.mover(Precision::F64);
     let walk = |index| mover.wander(from, radius, &mut Seed::from_text("walks").stream(index), &mut budget());
     (0..DRAWS as u64).map(walk).map(|path| path.unwrap().pop().unwrap()).collect()
@@ -22,7 +22,7 @@ fn disagreement(first: &[Point], second: &[Point]) -> f64 {
 }
 
 /// Three thin spokes of unequal width, one opening into a room, and a separate island close by.
-fn spokes() -> Ground {
+fn spokes() -> TestGround {
     let parts = vec![
         rectangle(-5.0, 0.0, 30.0, 0.01),
         rectangle(0.0, -20.0, 0.03, 20.0),
@@ -30,11 +30,11 @@ fn spokes() -> Ground {
         rectangle(7.0, 7.0, 40.0, 40.0),
         rectangle(1.0, -2.0, 1.5, -1.0),
     ];
-    Ground::new(&Shape::Paths(parts, Fill::NonZero)).unwrap()
+    TestGround::new(&Shape::Paths(parts, Fill::NonZero)).unwrap()
 }
 
 /// Uniform by plain rejection from the whole region.
-fn reference(ground: &Ground, keep: impl Fn(Point) -> bool) -> Vec<Point> {
+fn reference(ground: &TestGround, keep: impl Fn(Point) -> bool) -> Vec<Point> {
     let (sampler, rng) = (ground.region.sampler(Precision::F64).unwrap(), &mut Rng::fixed());
     let on_main_island = |point: Point| point.x < 0.5 || point.y > -0.5;
     std::iter::repeat_with(|| sampler.draw(rng))
@@ -66,7 +66,7 @@ fn a_uniform_direction_and_distance_is_rejected() {
 #[test]
 fn a_target_in_a_millionth_of_the_disc_costs_no_more_than_another() {
     let parts = vec![rectangle(0.0, 0.0, 100.0, 1e-9), rectangle(99.0, 0.0, 1e4, 1e4)];
-    let ground = Ground::new(&Shape::Paths(parts, Fill::NonZero)).unwrap();
+    let ground = TestGround::new(&Shape::Paths(parts, Fill::NonZero)).unwrap();
     let walk = |index| {
         let rng = &mut Seed::from_text("corridor").stream(index);
         ground.mover(Precision::F64).wander(Point::default(), 50.0, rng, &mut Budget::new(2_000)).unwrap()

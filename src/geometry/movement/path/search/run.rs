@@ -2,8 +2,8 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{Search, Stop};
-use crate::geometry::movement::mesh::{NavMesh, Spot, next, previous};
+use super::{Search, Waypoint};
+use crate::geometry::movement::mesh::{MeshPoint, NavMesh, next, previous};
 use crate::geometry::movement::path::cone::{Cone, Ray};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
@@ -11,8 +11,8 @@ use crate::geometry::{Budget, Exhausted, Point, orient};
 const TRIANGLE_COST: usize = 8;
 /// Steps of budget for room for one more waiting cone. The price is what bounds the search's memory.
 const CONE_ROOM_COST: usize = 500;
-/// Marks a queue entry as a stop, where the others are cones.
-const STOP: u32 = 1 << 31;
+/// Marks a queue entry as a waypoint, where the others are cones.
+const WAYPOINT: u32 = 1 << 31;
 
 /// One run of the search, toward one goal.
 pub(super) struct Run<'a> {
@@ -24,25 +24,32 @@ pub(super) struct Run<'a> {
     pub goal_rank: u32,
     /// Whether to follow only paths that wrap round the corners that they bend at.
     pub taut: bool,
-    /// The shortest whole path so far, and its last stop before the goal.
+    /// The shortest whole path so far, and its last waypoint before the goal.
     pub shortest: f64,
-    pub last_stop: Option<u32>,
+    pub last_waypoint: Option<u32>,
 }
 
 impl Run<'_> {
     /// Says whether `start` is on the goal's island.
-    pub fn search(&mut self, start: Spot, budget: &mut Budget) -> Result<bool, Exhausted> {
+    pub fn search(&mut self, start: MeshPoint, budget: &mut Budget) -> Result<bool, Exhausted> {
         let mesh = self.mesh;
-        let Search { stops, cones, vacant, queue, .. } = &mut *self.memory;
-        stops.clear();
+        let Search { waypoints, cones, vacant, queue, .. } = &mut *self.memory;
+        waypoints.clear();
         vacant.clear();
         cones.clear();
         queue.clear();
         let point = start.point;
-        stops.push(Stop { point, corner: u32::MAX, parent: 0, walked: 0.0, turn: Ordering::Equal, expanded: true });
+        waypoints.push(Waypoint {
+            point,
+            corner: u32::MAX,
+            parent: 0,
+            walked: 0.0,
+            turn: Ordering::Equal,
+            expanded: true,
+        });
 
         let mut on_island = false;
-        for triangle in mesh.holders(start) {
+        for triangle in mesh.triangles_at(start) {
             budget.spend(TRIANGLE_COST)?;
             if mesh.island(triangle) == mesh.island(self.goal_triangles[0]) {
                 on_island = true;
@@ -52,11 +59,11 @@ impl Run<'_> {
         while let Some(Reverse((bound, entry))) = self.memory.queue.pop()
             && f64::from_bits(bound) < self.shortest
         {
-            if entry & STOP == 0 {
+            if entry & WAYPOINT == 0 {
                 self.memory.vacant.push(entry);
                 self.expand_cone(self.memory.cones[entry as usize], budget)?;
             } else {
-                self.expand_stop(entry & !STOP, budget)?;
+                self.expand_waypoint(entry & !WAYPOINT, budget)?;
             }
         }
         Ok(on_island)
@@ -70,7 +77,7 @@ impl Run<'_> {
         for side in 3 * triangle..3 * triangle + 3 {
             let [right, left] = self.mesh.ends(side);
             if right != start {
-                self.see(0, self.mesh.start(side), [true; 2]);
+                self.visit_corner(0, self.mesh.start(side), [true; 2]);
             }
             if orient(right, left, start).is_gt() {
                 self.queue_cone(Cone { root: 0, side, right: Ray::toward(right), left: Ray::toward(left) }, budget)?;
@@ -80,19 +87,19 @@ impl Run<'_> {
     }
 
     /// Looks round the corner: from its far wall back to the line that the path arrived on.
-    fn expand_stop(&mut self, root: u32, budget: &mut Budget) -> Result<(), Exhausted> {
-        let (mesh, stop) = (self.mesh, self.memory.stops[root as usize]);
-        if stop.expanded {
+    fn expand_waypoint(&mut self, root: u32, budget: &mut Budget) -> Result<(), Exhausted> {
+        let (mesh, waypoint) = (self.mesh, self.memory.waypoints[root as usize]);
+        if waypoint.expanded {
             return Ok(());
         }
-        self.memory.stops[root as usize].expanded = true;
-        let onward = Ray::away_from(self.memory.stops[stop.parent as usize].point);
-        let (corner, leftward) = (mesh.corner(stop.corner), stop.turn.is_gt());
+        self.memory.waypoints[root as usize].expanded = true;
+        let onward = Ray::away_from(self.memory.waypoints[waypoint.parent as usize].point);
+        let (corner, leftward) = (mesh.corner(waypoint.corner), waypoint.turn.is_gt());
         let (mut side, wall_end) =
             if leftward { (corner.last, previous(corner.last)) } else { (corner.first, next(corner.first)) };
 
-        self.see(root, mesh.start(wall_end), [true; 2]);
-        if self.taut && onward.side_of(stop.point, mesh.point(wall_end)).is_eq() {
+        self.visit_corner(root, mesh.start(wall_end), [true; 2]);
+        if self.taut && onward.side_of(waypoint.point, mesh.point(wall_end)).is_eq() {
             if self.goal_triangles.contains(&(side / 3)) {
                 self.reach_goal(root);
             }
@@ -108,15 +115,16 @@ impl Run<'_> {
             let mut cone = Cone { root, side: next(side), right: Ray::toward(right), left: Ray::toward(left) };
             let (inner, limit) =
                 if leftward { (next(side), &mut cone.right) } else { (previous(side), &mut cone.left) };
-            let turn = if self.taut { onward.side_of(stop.point, mesh.point(inner)) } else { stop.turn };
-            if turn == stop.turn || turn.is_eq() {
-                self.see(root, mesh.start(inner), [true; 2]);
+            let turn = if self.taut { onward.side_of(waypoint.point, mesh.point(inner)) } else { waypoint.turn };
+            if turn == waypoint.turn || turn.is_eq() {
+                self.visit_corner(root, mesh.start(inner), [true; 2]);
             } else {
                 *limit = onward;
             }
             self.queue_cone(cone, budget)?;
-            match if leftward { mesh.clockwise(side) } else { mesh.counter_clockwise(side) } {
-                Some(following) if turn == stop.turn => side = following,
+            let following = if leftward { mesh.clockwise(side) } else { mesh.counter_clockwise(side) };
+            match following {
+                Some(following) if turn == waypoint.turn => side = following,
                 _ => return Ok(()),
             }
         }
@@ -124,11 +132,13 @@ impl Run<'_> {
 
     /// Carries the cone from triangle to triangle until it splits or ends.
     fn expand_cone(&mut self, mut cone: Cone, budget: &mut Budget) -> Result<(), Exhausted> {
-        let (mesh, root) = (self.mesh, self.memory.stops[cone.root as usize].point);
+        let (mesh, root) = (self.mesh, self.memory.waypoints[cone.root as usize].point);
         while let Some(entry) = mesh.twin(cone.side) {
             budget.spend(TRIANGLE_COST)?;
             if self.goal_triangles.contains(&(entry / 3)) {
-                if cone.right.side_of(root, self.goal).is_ge() && cone.left.side_of(root, self.goal).is_le() {
+                let goal_is_in_cone =
+                    cone.right.side_of(root, self.goal).is_ge() && cone.left.side_of(root, self.goal).is_le();
+                if goal_is_in_cone {
                     self.reach_goal(cone.root);
                 }
                 break;
@@ -138,9 +148,10 @@ impl Run<'_> {
             let (from_right, from_left) = (cone.right.side_of(root, apex), cone.left.side_of(root, apex));
             let open = [right_side, left_side].map(|side| mesh.leads_to(side, self.goal_rank));
             if from_right.is_ge() && from_left.is_le() {
-                self.see(cone.root, mesh.start(left_side), open);
+                self.visit_corner(cone.root, mesh.start(left_side), open);
             }
-            let split = Some(Ray::toward(apex)).filter(|_| from_right.is_gt() && from_left.is_lt());
+            let apex_is_in_cone = from_right.is_gt() && from_left.is_lt();
+            let split = apex_is_in_cone.then_some(Ray::toward(apex));
             let right_part = Cone { side: right_side, left: split.unwrap_or(cone.left), ..cone };
             let left_part = Cone { side: left_side, right: split.unwrap_or(cone.right), ..cone };
             cone = match (open[0] && from_right.is_gt(), open[1] && from_left.is_lt()) {
@@ -158,16 +169,16 @@ impl Run<'_> {
 
     /// Takes note of a corner that `root` can see. `open` says whether there is a way on past its right, and its left.
     #[inline]
-    fn see(&mut self, root: u32, index: u32, open: [bool; 2]) {
+    fn visit_corner(&mut self, root: u32, index: u32, open: [bool; 2]) {
         let corner = self.mesh.corner(index);
         if corner.point == self.goal {
             return self.reach_goal(root);
         }
-        if !corner.juts {
+        if !corner.is_reflex {
             return;
         }
-        let Search { stops, stop_of, queue, .. } = &mut *self.memory;
-        let (point, from) = (corner.point, stops[root as usize]);
+        let Search { waypoints, waypoint_of, queue, .. } = &mut *self.memory;
+        let (point, from) = (corner.point, waypoints[root as usize]);
         let mut turn = Ordering::Greater;
         if self.taut {
             // The path can wrap round the corner only if both walls are on one side of it.
@@ -175,23 +186,27 @@ impl Run<'_> {
             let along_wall =
                 || if (corner.after - point).dot(point - from.point) > 0.0 { Ordering::Less } else { turn };
             turn = before.then(after).then_with(along_wall);
-            if after == turn.reverse() || !open[usize::from(turn.is_lt())] {
+            let walls_on_both_sides = after == turn.reverse();
+            // A path that turns left passes the corner on its right.
+            let [open_on_right, open_on_left] = open;
+            let can_pass = if turn.is_lt() { open_on_left } else { open_on_right };
+            if walls_on_both_sides || !can_pass {
                 return;
             }
         }
         let walked = from.walked + from.point.distance(point);
         let bound = walked + point.distance(self.goal);
-        let stop = Stop { point, corner: index, parent: root, walked, turn, expanded: false };
-        let place = &mut stop_of[index as usize];
-        match stops.get_mut(*place as usize).filter(|known| known.corner == index) {
+        let waypoint = Waypoint { point, corner: index, parent: root, walked, turn, expanded: false };
+        let place = &mut waypoint_of[index as usize];
+        match waypoints.get_mut(*place as usize).filter(|known| known.corner == index) {
             Some(known) if known.expanded || known.walked <= walked => return,
-            Some(known) => *known = stop,
+            Some(known) => *known = waypoint,
             None => {
-                *place = stops.len() as u32;
-                stops.push(stop);
+                *place = waypoints.len() as u32;
+                waypoints.push(waypoint);
             }
         }
-        queue.push(Reverse((bound.to_bits(), *place | STOP)));
+        queue.push(Reverse((bound.to_bits(), *place | WAYPOINT)));
     }
 
     #[inline]
@@ -199,8 +214,8 @@ impl Run<'_> {
         if !self.mesh.leads_to(cone.side, self.goal_rank) {
             return Ok(());
         }
-        let Search { stops, cones, vacant, queue, .. } = &mut *self.memory;
-        let root = &stops[cone.root as usize];
+        let Search { waypoints, cones, vacant, queue, .. } = &mut *self.memory;
+        let root = &waypoints[cone.root as usize];
         let bound = root.walked + cone.estimate(root.point, self.mesh.ends(cone.side), self.goal);
         let place = if let Some(place) = vacant.pop() {
             cones[place as usize] = cone;
@@ -217,10 +232,10 @@ impl Run<'_> {
     }
 
     fn reach_goal(&mut self, root: u32) {
-        let stop = &self.memory.stops[root as usize];
-        let length = stop.walked + stop.point.distance(self.goal);
+        let waypoint = &self.memory.waypoints[root as usize];
+        let length = waypoint.walked + waypoint.point.distance(self.goal);
         if length < self.shortest {
-            (self.shortest, self.last_stop) = (length, Some(root));
+            (self.shortest, self.last_waypoint) = (length, Some(root));
         }
     }
 }

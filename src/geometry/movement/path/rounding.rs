@@ -1,29 +1,31 @@
 //! A path in single precision. Its bends are vertices, which a float may not be able to name, so each is moved a
 //! little way out from its corner, and each segment is then checked under both readings.
 
-use crate::geometry::movement::mesh::Spot;
+use crate::geometry::movement::mesh::MeshPoint;
 use crate::geometry::movement::raycast::unit;
 use crate::geometry::movement::{MoveError, Mover};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
-/// How many rounding steps a bend is moved out by. Two outlast rounding on both axes under both readings.
+/// How many rounding steps a bend is moved out by. Two are more than rounding on both axes under both readings.
 const CLEARANCES: [f64; 3] = [2.0, 1.0, 4.0];
 /// Detours allowed for each segment. Only a gap too narrow for any float uses them all.
 const DETOURS: usize = 6;
 
 impl Mover<'_> {
-    pub(super) fn round_path(&mut self, exact: &[Spot], budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
+    pub(super) fn round_path(&mut self, exact: &[MeshPoint], budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
         let [start, .., goal] = *exact else { return Ok(Vec::new()) };
         let start = self.mesh.facing(start, exact[1].point, budget)?;
         let goal = self.mesh.facing(goal, exact[exact.len() - 2].point, budget)?;
-        let mut ahead = vec![self.settle_in_sight(goal, false, budget)?];
+        let mut ahead = vec![self.round_in_sight(goal, false, budget)?];
         self.push_bends(exact, &mut ahead, budget)?;
-        ahead.push(self.settle_in_sight(start, false, budget)?);
-        let unchecked: Vec<Point> = ahead.iter().rev().map(|spot| spot.point).collect();
+        ahead.push(self.round_in_sight(start, false, budget)?);
+        let unchecked: Vec<Point> = ahead.iter().rev().map(|located| located.point).collect();
 
         let (mut points, mut detours) = (Vec::new(), DETOURS * ahead.len());
         while let Some(here) = ahead.pop() {
-            if points.last() != Some(&here.point) || (ahead.is_empty() && points.len() == 1) {
+            // A path always has a start and a goal, even where they round to one point.
+            let is_only_goal = ahead.is_empty() && points.len() == 1;
+            if points.last() != Some(&here.point) || is_only_goal {
                 points.push(here.point);
             }
             while let Some(&target) = ahead.last()
@@ -38,27 +40,38 @@ impl Mover<'_> {
     }
 
     /// The way round whatever the segment clips under either reading, now that its ends have moved.
-    fn detour(&mut self, from: Spot, to: Spot, budget: &mut Budget) -> Result<Option<Vec<Spot>>, Exhausted> {
+    fn detour(
+        &mut self,
+        from: MeshPoint,
+        to: MeshPoint,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MeshPoint>>, Exhausted> {
         for (start, goal) in self.precision.readings(from.point).into_iter().zip(self.precision.readings(to.point)) {
-            if let Some(start) = self.spot_near(start, from.triangle, budget)?
+            if let Some(start) = self.locate_near(start, from.triangle, budget)?
                 && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
-                && let Some(goal) = self.spot_near(goal, to.triangle, budget)?
+                && let Some(goal) = self.locate_near(goal, to.triangle, budget)?
             {
-                return Ok(self.search.shortest(self.mesh, start, goal, budget)?.map(<[Spot]>::to_vec));
+                return Ok(self.search.shortest(self.mesh, start, goal, budget)?.map(<[MeshPoint]>::to_vec));
             }
         }
         Ok(None)
     }
 
     /// Rounds the bends of `path` onto a stack, the first on top.
-    fn push_bends(&self, path: &[Spot], stack: &mut Vec<Spot>, budget: &mut Budget) -> Result<(), MoveError> {
+    fn push_bends(&self, path: &[MeshPoint], stack: &mut Vec<MeshPoint>, budget: &mut Budget) -> Result<(), MoveError> {
         for &[before, bend, after] in path.array_windows().rev() {
             stack.push(self.round_bend(before.point, bend, after.point, budget)?);
         }
         Ok(())
     }
 
-    fn round_bend(&self, before: Point, bend: Spot, after: Point, budget: &mut Budget) -> Result<Spot, MoveError> {
+    fn round_bend(
+        &self,
+        before: Point,
+        bend: MeshPoint,
+        after: Point,
+        budget: &mut Budget,
+    ) -> Result<MeshPoint, MoveError> {
         if self.precision.readings(self.precision.round(bend.point)) == [bend.point; 2] {
             return Ok(bend);
         }
@@ -71,11 +84,11 @@ impl Mover<'_> {
         for clearance in CLEARANCES {
             let point = self.precision.round(bend.point + outward * (clearance * step.x.max(step.y)));
             if self.sees_rounded(bend, point, budget)?
-                && let Some(spot) = self.spot_near(point, bend.triangle, budget)?
+                && let Some(located) = self.locate_near(point, bend.triangle, budget)?
             {
-                return Ok(spot);
+                return Ok(located);
             }
         }
-        self.settle_in_sight(bend, false, budget)
+        self.round_in_sight(bend, false, budget)
     }
 }

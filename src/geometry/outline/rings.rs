@@ -1,0 +1,67 @@
+//! An outline: rings that are known to be valid.
+
+use crate::geometry::{Point, orient};
+
+/// Rings that are exactly valid as doubles: each is simple, has the interior on its left, and meets
+/// others only at shared vertices. An outline may be empty.
+///
+/// Rings are in a canonical order and start at their least vertex, however they were drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    pub(super) vertices: Vec<Point>,
+    /// For each ring, the index after its last vertex.
+    pub(super) ends: Vec<u32>,
+}
+
+/// One ring of an [`Outline`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Ring<'a> {
+    /// Its vertices; the first is not repeated at the end.
+    pub points: &'a [Point],
+    /// Whether it runs clockwise, around a hole.
+    pub is_hole: bool,
+}
+
+impl Outline {
+    /// Whether it encloses nothing.
+    pub fn is_empty(&self) -> bool {
+        self.vertices.is_empty()
+    }
+
+    /// The vertices of all rings, one ring after another.
+    pub fn vertices(&self) -> &[Point] {
+        &self.vertices
+    }
+
+    /// The rings. An outer ring comes before the holes in it.
+    pub fn rings(&self) -> impl Iterator<Item = Ring<'_>> {
+        self.paths()
+            .map(|points| Ring { points, is_hole: is_clockwise(points[points.len() - 1], points[0], points[1]) })
+    }
+
+    /// Every edge, with the interior on its left. Edge `i` starts at vertex `i`.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [Point; 2]> {
+        self.paths().flat_map(sides)
+    }
+
+    /// The vertices of each ring.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &[Point]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.vertices[start as usize..end as usize])
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.vertices) + size_of_val(&*self.ends)
+    }
+}
+
+/// A simple ring turns at its least vertex in the direction that it runs.
+pub(super) fn is_clockwise(before: Point, least: Point, after: Point) -> bool {
+    orient(before, least, after).is_lt()
+}
+
+/// The sides of an open ring, the closing one last.
+pub(in crate::geometry) fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
