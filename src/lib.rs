@@ -24,7 +24,7 @@ pub use server::{Server, StartError, run_command_line};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::error::Error;
-    pub use crate::import::{Batch, Export, ExportFormat, Format, Level, Options, read, read_file};
+    pub use crate::import::{Batch, Export, ExportFormat, Files, Format, Level, Options, ReadOptions, read, read_file};
     pub use crate::input::text;
     pub use crate::limits::Limits;
     pub use crate::sample::measured::{sample_as_json, spaced_points};

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::level::{Entry, Level};
-use super::{ids, invalid_file, skippable};
+use super::ids;
+use super::level::{Entry, Level, TileLayer};
+use super::refusal::{invalid_file, skippable};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
 use crate::input::quoted;
@@ -41,6 +42,7 @@ pub struct Skipped {
 pub struct Batch {
     pub zones: Vec<Zone>,
     pub skipped: Vec<Skipped>,
+    pub tile_layers: Vec<TileLayer>,
     source: Option<String>,
     /// In each world that the file has zones for, the ids that it still has or has skipped.
     kept: BTreeMap<WorldName, HashSet<ZoneId>>,
@@ -49,7 +51,7 @@ pub struct Batch {
 impl Batch {
     /// `stored` gives the zones that a world has now, so that objects keep their ids.
     pub fn prepare<'a, Zones: Iterator<Item = &'a Zone>>(
-        Level { mut entries, strict }: Level,
+        Level { mut entries, strict, tile_layers }: Level,
         options: Options,
         stored: impl Fn(&WorldName) -> Zones,
         limits: &Limits,
@@ -71,7 +73,7 @@ impl Batch {
             kept.insert(world, ids);
         }
 
-        let mut batch = Self { zones: Vec::new(), skipped: Vec::new(), source: options.source, kept };
+        let mut batch = Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, source: options.source, kept };
         let (mut vertices, many) = (0, entries.len() > 1);
         for (index, entry) in entries.into_iter().enumerate() {
             let (name, source_object) = (entry.label(), entry.definition.source_object.clone());

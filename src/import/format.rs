@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::{invalid_file, json, wkt};
+use super::refusal::invalid_file;
+use super::{json, wkt};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

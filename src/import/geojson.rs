@@ -5,10 +5,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::export::Original;
+use super::json;
 use super::json::Items;
 use super::level::Collector;
-use super::references::{Reason, excerpt};
-use super::{invalid_file, json, skippable};
+use super::refusal::{Reason, excerpt, invalid_file, skippable};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::zone::{Definition, Polygons, Properties, Shape};

@@ -12,7 +12,8 @@ use self::scene::{Node, Resource};
 use super::affine::Affine;
 use super::figure::Figure;
 use super::level::{Collector, Drawing, Properties};
-use super::references::{Reason, References};
+use super::references::References;
+use super::refusal::Reason;
 use crate::error::Result;
 
 pub fn read(text: &str, references: References, out: &mut Collector) -> Result<()> {

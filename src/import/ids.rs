@@ -9,8 +9,8 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-use super::invalid_file;
 use super::level::Entry;
+use super::refusal::invalid_file;
 use crate::error::Result;
 use crate::zone::{Zone, ZoneId};
 

@@ -6,8 +6,7 @@ use serde::de::{self, Deserialize, Deserializer, SeqAccess};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::references::{Reason, excerpt};
-use super::{invalid_file, invalid_line};
+use super::refusal::{Reason, excerpt, invalid_file, invalid_line};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -70,4 +69,9 @@ pub fn refusal(cause: &serde_json::Error) -> Error {
 fn message(cause: &serde_json::Error) -> String {
     let text = cause.to_string();
     excerpt(text.rsplit_once(" at line ").map_or(&text, |(message, _)| message))
+}
+
+/// The number that `text` spells, if JSON would spell it so.
+pub fn json_number(text: &str) -> Option<Value> {
+    text.parse::<serde_json::Number>().ok().map(Into::into)
 }

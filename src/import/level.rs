@@ -1,10 +1,11 @@
 //! What every reader makes of a file, and the bounds on it.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::figure::Figure;
-use super::references::{Reason, excerpt};
-use super::{ids, skippable};
+use super::ids;
+use super::refusal::{Reason, excerpt, skippable};
 use crate::error::Result;
 use crate::geometry::Budget;
 use crate::limits::{Limit, Limits, TEXT};
@@ -24,6 +25,24 @@ pub struct Level {
     pub(super) entries: Vec<Entry>,
     /// Whether the file is a list of definitions, of which one bad one refuses all, as in `POST /zones`.
     pub(super) strict: bool,
+    pub(super) tile_layers: Vec<TileLayer>,
+}
+
+/// A layer of tiles in a level, whether or not it was imported.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct TileLayer {
+    /// Its name in the editor, by which `tile_layer` asks for it.
+    pub name: String,
+    /// The editor's id or node path for it. `tile_layer` takes this too, to tell layers of one name apart.
+    pub source_object: String,
+    /// How many of its cells hold a tile.
+    pub tiles: usize,
+    /// Whether some of its tiles block. Those are a zone tagged `solid`, with no option.
+    pub solid: bool,
+    /// Whether `tile_layer` asked for it, so that all of its tiles are a zone.
+    pub imported: bool,
 }
 
 pub struct Entry {
@@ -59,7 +78,12 @@ pub struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(limits: &'a Limits, budget: &'a mut Budget) -> Self {
-        Self { limits, budget, level: Level { entries: Vec::new(), strict: false }, skipped: 0 }
+        Self {
+            limits,
+            budget,
+            level: Level { entries: Vec::new(), strict: false, tile_layers: Vec::new() },
+            skipped: 0,
+        }
     }
 
     pub fn finish(self) -> Level {
@@ -68,6 +92,12 @@ impl<'a> Collector<'a> {
 
     pub fn be_strict(&mut self) {
         self.level.strict = true;
+    }
+
+    pub fn list_tile_layer(&mut self, layer: TileLayer) -> Result<()> {
+        self.hold(size_of::<TileLayer>() + layer.name.len() + layer.source_object.len())?;
+        self.level.tile_layers.push(layer);
+        Ok(())
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<()> {

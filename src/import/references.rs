@@ -1,9 +1,11 @@
-//! The one place that opens a file named by another. An upload has no path, so it opens nothing.
+//! Follows references from one file to another, within bounds. A file that came on its own can follow none.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{decode, invalid_file};
+use super::encoding::decode;
+use super::files::Files;
+use super::refusal::{Reason, excerpt, invalid_file};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -11,18 +13,27 @@ const NESTING: Limit = Limit::fixed(64, "files nested in one another");
 /// A few dozen files that each hold the next one twice describe more objects than any memory holds.
 const OBJECTS: Limit = Limit::fixed(4_000_000, "objects in a level, counting those of its prefabs and instances");
 
-/// Why an object is skipped, as a clause that can follow its name.
-pub type Reason = String;
-
-pub struct References {
+pub struct References<'a> {
+    files: &'a dyn Files,
     /// The level, then each file being read on behalf of the one before.
     open: Vec<PathBuf>,
     objects: usize,
 }
 
-impl References {
-    pub fn new(level: Option<&Path>) -> Self {
-        Self { open: level.map(real_path).into_iter().collect(), objects: 0 }
+static NO_FILES: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
+
+impl<'a> References<'a> {
+    pub fn new(level: &Path, files: &'a dyn Files) -> Self {
+        Self { files, open: vec![files.canonical(level)], objects: 0 }
+    }
+
+    /// For a file that came on its own, as an upload does.
+    pub fn none() -> Self {
+        Self { files: &NO_FILES, open: Vec::new(), objects: 0 }
+    }
+
+    pub fn files(&self) -> &'a dyn Files {
+        self.files
     }
 
     /// The folder of the file being read, in which to look for `wanted`.
@@ -38,13 +49,13 @@ impl References {
 
     /// Gives the text of a file, which is the one being read until [`Self::leave`].
     pub fn enter(&mut self, path: &Path) -> Result<Result<String, Reason>> {
-        let path = real_path(path);
+        let path = self.files.canonical(path);
         if let Some(first) = self.open.iter().position(|open| *open == path) {
             let cycle: Vec<_> = self.open[first..].iter().chain([&path]).map(|path| file_name(path)).collect();
             return Err(invalid_file(format!("files contain one another in a cycle: {}", cycle.join(" → "))));
         }
         NESTING.check(self.open.len())?;
-        let text = text_of(&path);
+        let text = text_of(self.files, &path);
         if text.is_ok() {
             self.open.push(path);
         }
@@ -65,27 +76,15 @@ impl References {
 }
 
 /// The text of an ordinary file. A device or a pipe might never end.
-pub fn text_of(path: &Path) -> Result<String, Reason> {
+pub fn text_of(files: &dyn Files, path: &Path) -> Result<String, Reason> {
     let name = file_name(path);
-    if !path.is_file() {
+    if !files.is_file(path) {
         return Err(format!("it needs {name}, which is not at {}", excerpt(&path.to_string_lossy())));
     }
-    let bytes = fs::read(path).map_err(|cause| format!("it needs {name}, which cannot be read: {cause}"))?;
+    let bytes = files.read(path).map_err(|cause| format!("it needs {name}, which cannot be read: {cause}"))?;
     decode(&bytes).map(String::from).map_err(|error| format!("it needs {name}: {error}"))
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 fn file_name(path: &Path) -> String {
     excerpt(&path.file_name().unwrap_or_default().to_string_lossy())
-}
-
-/// As much of a file's text as a message should repeat.
-pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(200) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }

@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use super::affine::Affine;
 use super::figure::{Figure, corners};
-use super::invalid_file;
 use super::level::{Collector, Drawing, Properties};
-use super::references::{Reason, References, excerpt};
+use super::references::References;
+use super::refusal::{Reason, excerpt, invalid_file};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limit;
@@ -81,7 +81,7 @@ struct Map<'a, 'b> {
     /// The enclosing groups, outermost first, each with its whole offset.
     layers: Vec<Layer>,
     templates: HashMap<PathBuf, Result<Rc<Object>, Reason>>,
-    references: References,
+    references: References<'a>,
     out: &'a mut Collector<'b>,
 }
 

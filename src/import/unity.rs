@@ -15,13 +15,15 @@ use self::scene::Loader;
 use super::affine::Affine;
 use super::figure::{Figure, corners};
 use super::level::{Collector, Drawing, Properties};
-use super::references::{Reason, References};
+use super::references::References;
+use super::refusal::Reason;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::zone::FillRule;
 
 pub fn read(text: &str, references: References, out: &mut Collector) -> Result<()> {
-    let layer_names = references.folder("").map(project::layer_names).unwrap_or_default();
+    let layer_names =
+        references.folder("").map(|folder| project::layer_names(references.files(), folder)).unwrap_or_default();
     let items = Loader::new(references, out).read(text)?.items;
     let mut placements = Placements::new(&items);
     let mut transforms = vec![None; items.len()];

@@ -1,7 +1,7 @@
 //! Well-known text: one geometry a line, or over several lines while a bracket is open.
 
 use super::level::Collector;
-use super::{invalid_line, skippable};
+use super::refusal::{invalid_line, skippable};
 use crate::error::Result;
 use crate::input::quoted;
 use crate::zone::{Definition, Shape};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::json;
-use super::level::{Collector, Level};
+use super::level::{Collector, Level, TileLayer};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::zone::{Definition, Definitions};
@@ -17,6 +17,9 @@ use crate::zone::{Definition, Definitions};
 struct Resolved<Zone> {
     zones: Vec<Zone>,
     skipped: Vec<Omission>,
+    /// Left out when there is none, since a server from before tile layers refuses the field.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tile_layers: Vec<TileLayer>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,7 +33,8 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     json::parse::<IgnoredAny>(text)?;
     let limits = out.limits;
     let ((definitions, world), skipped) = if input::has_field(text, "skipped") {
-        let Resolved::<&RawValue> { zones, skipped } = input::from_json_text(text, "", Some(limits))?;
+        let Resolved::<&RawValue> { zones, skipped, tile_layers } = input::from_json_text(text, "", Some(limits))?;
+        tile_layers.into_iter().try_for_each(|layer| out.list_tile_layer(layer))?;
         ((Definitions::Many(zones), None), skipped)
     } else {
         out.be_strict();
@@ -51,7 +55,7 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
 }
 
 pub fn write(level: &Level) -> Result<Vec<u8>> {
-    let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new() };
+    let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers: level.tile_layers.clone() };
     for entry in &level.entries {
         let Definition { name, source_object, .. } = &entry.definition;
         match entry.skipped.clone() {

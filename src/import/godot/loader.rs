@@ -9,11 +9,13 @@ use super::scene::{Node, Resource, Scene};
 use super::shapes;
 use super::syntax::{self, Entries, Entry, Header};
 use crate::error::Result;
+use crate::import::files::Files;
 use crate::import::level::Collector;
-use crate::import::references::{Reason, References, excerpt};
+use crate::import::references::References;
+use crate::import::refusal::{Reason, excerpt};
 
 pub struct Loader<'a, 'b> {
-    references: References,
+    references: References<'a>,
     loaded: HashMap<PathBuf, Result<Rc<File>, Reason>>,
     out: &'a mut Collector<'b>,
 }
@@ -45,7 +47,7 @@ enum Section {
 }
 
 impl<'a, 'b> Loader<'a, 'b> {
-    pub fn new(references: References, out: &'a mut Collector<'b>) -> Self {
+    pub fn new(references: References<'a>, out: &'a mut Collector<'b>) -> Self {
         Self { references, loaded: HashMap::new(), out }
     }
 
@@ -207,7 +209,8 @@ impl<'a, 'b> Loader<'a, 'b> {
         self.out.hold(512)?;
         let name = syntax::call(reference).and_then(|(_, id)| file.external.get(&syntax::text(id)));
         let name = name.ok_or_else(|| format!("{} is not declared in the file", excerpt(reference)));
-        let path = match name.and_then(|name| Ok(locate(self.references.folder(name)?, name))) {
+        let path = match name.and_then(|name| Ok(locate(self.references.files(), self.references.folder(name)?, name)))
+        {
             Ok(path) => path,
             Err(reason) => return Ok(Err(reason)),
         };
@@ -245,8 +248,8 @@ impl File {
 }
 
 /// `res://` is the folder of `project.godot`; without one, the nearest folder above that has the file.
-fn locate(folder: &Path, name: &str) -> PathBuf {
+fn locate(files: &dyn Files, folder: &Path, name: &str) -> PathBuf {
     let Some(name) = name.strip_prefix("res://") else { return folder.join(name) };
-    let above_with = |file| folder.ancestors().find(|above| above.join(file).is_file());
+    let above_with = |file| folder.ancestors().find(|above| files.is_file(&above.join(file)));
     above_with("project.godot").or_else(|| above_with(name)).unwrap_or(folder).join(name)
 }

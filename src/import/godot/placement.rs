@@ -5,7 +5,7 @@ use super::scene::Node;
 use super::syntax;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt};
 
 /// Classes outside the 2D canvas. Their children start again from the origin.
 const PLACELESS: &[&str] = &[

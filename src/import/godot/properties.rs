@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::syntax;
 use crate::geometry::Point;
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt};
 
 /// The ones that bear on a shape or its place.
 const WANTED: &[&str] = &[

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::properties::BuiltIn;
 use crate::import::figure::Figure;
-use crate::import::references::Reason;
+use crate::import::refusal::Reason;
 
 /// The shape that a resource holds.
 pub type Resource = Rc<Result<Figure, Reason>>;

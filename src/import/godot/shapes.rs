@@ -6,7 +6,7 @@ use super::properties::BuiltIn;
 use super::syntax;
 use crate::geometry::{Point, Polygon};
 use crate::import::figure::{Figure, corners};
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt};
 use crate::zone::FillRule;
 
 /// A collision shape or a navigation polygon.

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::geometry::Point;
-use crate::import::references::excerpt;
-use crate::import::{invalid_line, json_number};
+use crate::import::json::json_number;
+use crate::import::refusal::{excerpt, invalid_line};
 
 /// Nesting beyond this is kept as text.
 const JSON_DEPTH: usize = 16;

@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 use super::{Grid, Kind, Layer, Map, Object};
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::import::invalid_file;
 use crate::import::json::{Items, parse, parse_part, parse_properties};
 use crate::import::level::Properties;
+use crate::import::refusal::invalid_file;
 
 /// A map, group or layer. Children stay unparsed until their turn, so that one at a time is in memory.
 #[derive(Default, Deserialize)]

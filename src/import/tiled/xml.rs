@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::{Grid, Kind, Layer, Map, NESTING, Object};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
+use crate::import::json::json_number;
 use crate::import::level::{PROPERTY_VALUES, Properties};
-use crate::import::references::{Reason, excerpt};
-use crate::import::{invalid_line, json_number};
+use crate::import::refusal::{Reason, excerpt, invalid_line};
 
 const ENTITY: &str = "an & starts an entity that is not one of XML's own; write a plain & as &amp;";
 

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::part::Part;
 use super::yaml::{Document, Fault, documents, element};
 use crate::error::Result;
-use crate::import::invalid_line;
 use crate::import::level::Collector;
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt, invalid_line};
 
 /// An object's number in its file. Zero is no object.
 pub type FileId = i64;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::yaml::element;
 use crate::geometry::Point;
-use crate::import::json_number;
+use crate::import::json::json_number;
 use crate::import::level::Properties;
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt};
 use crate::limits::TEXT;
 
 #[derive(Clone)]

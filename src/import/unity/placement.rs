@@ -7,8 +7,7 @@ use super::scene::Item;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
-use crate::import::invalid_file;
-use crate::import::references::excerpt;
+use crate::import::refusal::{excerpt, invalid_file};
 
 /// The images of the three axes and the origin. Depth matters, since a turn about x or y folds it into the plane.
 #[derive(Clone, Copy)]

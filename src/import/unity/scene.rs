@@ -7,9 +7,9 @@ use super::file::{File, FileId, Instance};
 use super::part::{Part, new_size};
 use super::project::Project;
 use crate::error::Result;
-use crate::import::invalid_line;
 use crate::import::level::Collector;
-use crate::import::references::{Reason, References, excerpt};
+use crate::import::references::References;
+use crate::import::refusal::{Reason, excerpt, invalid_line};
 
 #[derive(Default)]
 pub struct Scene {
@@ -39,8 +39,8 @@ struct Placed {
 }
 
 pub struct Loader<'a, 'b> {
-    references: References,
-    project: Option<Project>,
+    references: References<'a>,
+    project: Option<Project<'a>>,
     loaded: HashMap<String, Result<Rc<Scene>, Rc<str>>>,
     out: &'a mut Collector<'b>,
 }
@@ -59,7 +59,7 @@ impl Placed {
 }
 
 impl<'a, 'b> Loader<'a, 'b> {
-    pub fn new(references: References, out: &'a mut Collector<'b>) -> Self {
+    pub fn new(references: References<'a>, out: &'a mut Collector<'b>) -> Self {
         Self { references, project: None, loaded: HashMap::new(), out }
     }
 
@@ -180,6 +180,6 @@ impl<'a, 'b> Loader<'a, 'b> {
 
     fn locate(&mut self, guid: &str) -> Result<std::path::PathBuf, Reason> {
         let folder = self.references.folder(&format!("the prefab {guid}"))?;
-        self.project.get_or_insert_with(|| Project::around(folder)).prefab(guid)
+        self.project.get_or_insert_with(|| Project::around(self.references.files(), folder)).prefab(guid)
     }
 }

@@ -8,8 +8,7 @@ use std::fmt::Write;
 use saphyr_parser::{Event, Parser};
 
 use crate::error::Error;
-use crate::import::invalid_line;
-use crate::import::references::{Reason, excerpt};
+use crate::import::refusal::{Reason, excerpt, invalid_line};
 
 const MAX_DEPTH: usize = 64;
 const ALIASES: &str = "YAML aliases (*name) are not allowed, and Unity never writes them";

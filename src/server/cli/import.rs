@@ -11,7 +11,10 @@ use serde::Deserialize;
 use super::client::{Client, ClientFlags};
 use super::progress::Progress;
 use super::{Failure, spelling};
-use crate::import::{self, Format};
+use crate::import::{self, Format, ReadOptions};
+use crate::limits::Limits;
+use crate::server::disk::{self, Disk};
+use crate::zone::Plane;
 
 const PATIENCE: Duration = Duration::from_secs(600);
 const STANDARD_INPUT: &str = "-";
@@ -42,6 +45,15 @@ pub struct ImportFlags {
     /// The name under which to import the file; "" for none, which deletes nothing [default: the file's name]
     #[arg(long, env = "ZONEKEEPER_SOURCE")]
     source: Option<String>,
+    /// Also import this tile layer's tiles as a zone; may repeat, and `*` is every layer
+    #[arg(long, env = "ZONEKEEPER_TILE_LAYER", value_name = "NAME")]
+    tile_layer: Vec<String>,
+    /// Also make the zone `walkable`: the level's navigation regions, or else its extent, less what is solid
+    #[arg(long, env = "ZONEKEEPER_WALKABLE", value_parser = clap::builder::FalseyValueParser::new())]
+    walkable: bool,
+    /// Import points, and objects of no size, as circles of this radius
+    #[arg(long, env = "ZONEKEEPER_POINT_RADIUS", value_name = "RADIUS")]
+    point_radius: Option<f64>,
     /// Show what would happen, and store nothing
     #[arg(long, env = "ZONEKEEPER_DRY_RUN", value_parser = clap::builder::FalseyValueParser::new())]
     dry_run: bool,
@@ -50,6 +62,14 @@ pub struct ImportFlags {
     all: bool,
     #[command(flatten)]
     client: ClientFlags,
+}
+
+impl ImportFlags {
+    fn read_options(&self) -> ReadOptions {
+        let plane = [Plane::Xy, Plane::Xz, Plane::Yz].into_iter().find(|plane| self.plane == Some(plane.to_string()));
+        let (format, tile_layers) = (self.format, self.tile_layer.clone());
+        ReadOptions { format, tile_layers, walkable: self.walkable, point_radius: self.point_radius, plane }
+    }
 }
 
 #[derive(Deserialize)]
@@ -78,7 +98,7 @@ struct Skipped {
 
 pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
     match flags.source.as_deref() {
-        None => import::check_sources(&flags.files)?,
+        None => disk::check_sources(&flags.files)?,
         Some(source) if !source.is_empty() && flags.files.len() > 1 => {
             return Err("--source names one file; under one name, each file would replace the zones of the last".into());
         }
@@ -106,22 +126,29 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
         io::stdin().read_to_end(&mut body)?;
         (body, flags.format, String::new())
     } else {
-        let (body, format) = import::upload_for(path, flags.format)?;
-        (body, Some(format), import::source_of(path))
+        let limits = Limits::default();
+        let (body, format) =
+            import::upload_for(path, &Disk, &flags.read_options(), &limits, &mut disk::budget(&limits))?;
+        (body, Some(format), disk::source_of(path))
     };
     drop(reading);
 
     let format = format.map(spelling);
+    let point_radius = flags.point_radius.map(|radius| radius.to_string());
     let parameters = [
         ("format", format.as_deref()),
         ("world", flags.world.as_deref()),
         ("plane", flags.plane.as_deref()),
         ("prefix", flags.prefix.as_deref()),
         ("source", Some(flags.source.as_deref().unwrap_or(&name))),
+        ("walkable", flags.walkable.then_some("true")),
+        ("point_radius", point_radius.as_deref()),
         ("dry_run", flags.dry_run.then_some("true")),
     ];
     let given = parameters.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    let query: Vec<_> = given.chain(flags.tag.iter().map(|tag| ("tag", tag.as_str()))).collect();
+    let tags = flags.tag.iter().map(|tag| ("tag", tag.as_str()));
+    let tile_layers = flags.tile_layer.iter().map(|name| ("tile_layer", name.as_str()));
+    let query: Vec<_> = given.chain(tags).chain(tile_layers).collect();
     let _storing = Progress::start(format!("storing {} ({:.1} MB)", path.display(), body.len() as f64 / 1e6));
     let reply = io::BufReader::new(client.post("/import", &query, &body)?.into_reader());
     Ok(serde_json::from_reader(reply).map_err(|cause| format!("the server's reply cannot be read: {cause}"))?)

@@ -7,8 +7,9 @@ use super::App;
 use crate::atlas::Atlas;
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
-use crate::import::{self, Batch, Level, Options};
+use crate::import::{self, Batch, Level, Options, ReadOptions};
 use crate::limits::Limits;
+use crate::server::disk::{self, Disk};
 use crate::server::store::{Change, Written};
 use crate::zone::{WorldName, Zone};
 
@@ -47,7 +48,7 @@ fn zones_of<'a>(atlas: &'a Atlas, world: &WorldName) -> impl Iterator<Item = &'a
 
 /// Imports the files of `--zones`, each as `zonekeeper import` would.
 pub async fn import_files(app: &App, paths: &[PathBuf]) -> Result<(), String> {
-    import::check_sources(paths)?;
+    disk::check_sources(paths)?;
     for path in paths {
         import_file(app, path.clone()).await.map_err(|error| format!("--zones {}: {error}", path.display()))?;
     }
@@ -55,11 +56,12 @@ pub async fn import_files(app: &App, paths: &[PathBuf]) -> Result<(), String> {
 }
 
 async fn import_file(app: &App, path: PathBuf) -> Result<()> {
-    let (atlas, limits, source) = (Arc::clone(&app.store.snapshot()), app.limits.clone(), import::source_of(&path));
+    let (atlas, limits, source) = (Arc::clone(&app.store.snapshot()), app.limits.clone(), disk::source_of(&path));
     let options = Options { source: Some(source.clone()), ..Options::default() };
     // Nobody is being served yet, so there is no deadline, and no reason for a low priority.
     let reading = tokio::task::spawn_blocking(move || {
-        prepare(import::read_file(&path, &limits)?, options, &atlas, &limits, &mut Budget::unlimited())
+        let level = import::read_file(&path, &Disk, &ReadOptions::default(), &limits, &mut disk::budget(&limits))?;
+        prepare(level, options, &atlas, &limits, &mut Budget::unlimited())
     });
     let batch = Arc::new(reading.await.map_err(Error::internal)??);
     let Written { before, .. } = store(app, batch.clone(), false).await?;

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 use super::zones::precondition::Precondition;
 use crate::atlas::Tags;
 use crate::error::{Error, Result};
-use crate::import::{self, Batch, Export, ExportFormat, Format, Options, Skipped};
+use crate::import::{self, Batch, Export, ExportFormat, Format, Options, ReadOptions, Skipped, TileLayer};
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
@@ -48,6 +48,14 @@ struct ImportParams {
     prefix: Option<String>,
     /// Names the file. Importing it again also deletes the zones that it no longer has, but not those it skipped.
     source: Option<String>,
+    /// Also import this tile layer's tiles as a zone; may repeat. `*` is every layer.
+    #[serde(default)]
+    #[param(required = false)]
+    tile_layer: Vec<String>,
+    /// Also make the composed zone `walkable`: the level's navigation regions, or else its extent, less what is `solid`.
+    walkable: Option<bool>,
+    /// Import points, and objects of no size, as circles of this radius.
+    point_radius: Option<f64>,
     /// Answer without storing.
     dry_run: Option<bool>,
     /// Add each zone's outline to its summary.
@@ -61,6 +69,8 @@ struct Imported<'a> {
     /// The zones that an earlier version of the file had.
     deleted: Vec<&'a ZoneId>,
     skipped: &'a [Skipped],
+    /// Every tile layer of the file, imported or not.
+    tile_layers: &'a [TileLayer],
     /// How many of `zones` are new.
     created: usize,
     /// How many of `zones` differ from what was stored.
@@ -80,7 +90,7 @@ struct Imported<'a> {
                 "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
                 "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
             }],
-            "deleted": [], "skipped": [], "created": 1, "changed": 0
+            "deleted": [], "skipped": [], "tile_layers": [], "created": 1, "changed": 0
         })),
         (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
         (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
@@ -92,11 +102,25 @@ async fn import_file(
     body: Body,
 ) -> Result<(Revision, Json)> {
     precondition.check_collection()?;
-    let ImportParams { format, world, tag: tags, plane, prefix, source, dry_run, rings } = params;
+    let ImportParams {
+        format,
+        world,
+        tag: tags,
+        plane,
+        prefix,
+        source,
+        tile_layer,
+        walkable,
+        point_radius,
+        dry_run,
+        rings,
+    } = params;
+    let reading =
+        ReadOptions { format, tile_layers: tile_layer, walkable: walkable.unwrap_or_default(), point_radius, plane };
     let options = Options { world, tags, plane, prefix: prefix.unwrap_or_default(), source };
     let (file, limits, atlas) = (body.clone(), app.limits.clone(), Arc::clone(&app.store.snapshot()));
     let batch = app.compile(body.len(), move |budget| {
-        importing::prepare(import::read(&file, format, &limits, budget)?, options.clone(), &atlas, &limits, budget)
+        importing::prepare(import::read(&file, &reading, &limits, budget)?, options.clone(), &atlas, &limits, budget)
     });
     let batch = Arc::new(batch.await?);
     if rings == Some(true) {
@@ -111,7 +135,14 @@ async fn import_file(
 
 fn imported<'a>(batch: &'a Batch, written: &'a Written, rings: bool) -> Imported<'a> {
     let deleted = importing::stale(batch, &written.before).into_iter().map(Zone::id).collect();
-    let mut reply = Imported { zones: Vec::new(), deleted, skipped: &batch.skipped, created: 0, changed: 0 };
+    let mut reply = Imported {
+        zones: Vec::new(),
+        deleted,
+        skipped: &batch.skipped,
+        tile_layers: &batch.tile_layers,
+        created: 0,
+        changed: 0,
+    };
     for zone in &batch.zones {
         let (world, id) = (zone.world().as_str(), zone.id().as_str());
         let now = written.after.get(world, id).map_or(zone, |stored| stored);
