@@ -1,35 +1,55 @@
-//! The one error that a caller of the service can receive, from any layer.
+//! The one error that a caller can receive, from the engine or from any layer of the server.
 
 use std::fmt;
 
 use crate::geometry::Exhausted;
 
-/// The fixed set of error labels, used in replies and metrics alike.
+/// The kind of an [`Error`], for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Code {
+    /// An argument or a field is wrong, missing or unknown.
     InvalidRequest,
+    /// From a server only: the key is missing or wrong.
     Unauthorized,
+    /// From a server only: the key or the origin may not do this.
     Forbidden,
+    /// The world has no zone with that id.
     ZoneNotFound,
+    /// There is no such route or world.
     NotFound,
+    /// From a server only: the route does not take that method.
     MethodNotAllowed,
+    /// From a server only: the request came too slowly.
     Timeout,
+    /// The world has a zone with that id already.
     ZoneExists,
+    /// The zone is not in its world's plane.
     PlaneMismatch,
+    /// The zone is not at the revision that the write expects.
     RevisionMismatch,
+    /// A limit was passed, or the budget of work ran out.
     TooLarge,
+    /// A shape has too few points, or no area.
     InvalidGeometry,
+    /// A level file cannot be read.
     InvalidFile,
+    /// A start or a goal is further outside its zone than `snap`.
     OutsideZone,
+    /// Nothing is left of the allowed area.
     NoRoom,
     /// A fault in zonekeeper itself.
     Internal,
+    /// Time ran out, or the work was cancelled. A retry may succeed.
     Overloaded,
+    /// From a server only: its database cannot be reached.
     StoreUnavailable,
+    /// From a server only: it is still starting, or is behind.
     NotReady,
 }
 
 impl Code {
+    /// Its name in a server's replies and metrics, such as `zone_not_found`.
     pub fn label(self) -> &'static str {
         self.label_and_status().0
     }
@@ -64,39 +84,45 @@ impl Code {
     }
 }
 
-/// A refusal. `detail` says what is wrong and how to mend it; `field` is the path of the input at fault.
+/// Why a call was refused. A server sends the same three fields as its reply.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Error {
+    /// What kind of error it is.
     pub code: Code,
+    /// What is wrong and how to mend it, for a person to read.
     pub detail: String,
+    /// The path of the input at fault, such as `holes[0]`.
     pub field: Option<String>,
 }
 
+/// What every call that can fail returns.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    /// An error of the host's own, such as a level file that it cannot find.
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
         Self { code, detail: detail.into(), field: None }
     }
 
     /// A 400 about one field.
-    pub fn invalid(field: impl Into<String>, detail: impl Into<String>) -> Self {
+    pub(crate) fn invalid(field: impl Into<String>, detail: impl Into<String>) -> Self {
         Self::new(Code::InvalidRequest, detail).at(field)
     }
 
     /// A 500: something that cannot fail did.
-    pub fn internal(cause: impl fmt::Display) -> Self {
+    pub(crate) fn internal(cause: impl fmt::Display) -> Self {
         Self::new(Code::Internal, cause.to_string())
     }
 
     /// Names the field at fault.
-    pub fn at(mut self, field: impl Into<String>) -> Self {
+    pub(crate) fn at(mut self, field: impl Into<String>) -> Self {
         self.field = Some(field.into());
         self
     }
 
     /// Places the error in an enclosing field: `holes[0]` within `zones[3]` is `zones[3].holes[0]`.
-    pub fn within(self, parent: impl fmt::Display) -> Self {
+    pub(crate) fn within(self, parent: impl fmt::Display) -> Self {
         let field = match &self.field {
             Some(field) => format!("{parent}.{field}"),
             None => parent.to_string(),

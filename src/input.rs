@@ -27,7 +27,7 @@ pub use names::{nearest, quoted};
 pub use number::{Compact, coordinate};
 pub use position::{Position, Spelling};
 pub use query::{from_query, parameter};
-pub use ring::{GeoJsonRing, Ring};
+pub use ring::{GeoJsonRing, Polygons, Ring};
 pub use seed::SeedText;
 pub use text::{decode, text};
 

@@ -3,21 +3,31 @@
 //! [`geometry`] is the plane geometry that a game can link and call in process. [`Server`] runs the service inside
 //! another program.
 
+#![warn(missing_docs)]
+// Without the server, some of the engine's private helpers have no caller.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
 pub mod geometry;
 
+#[cfg(feature = "server")]
 mod area;
 mod atlas;
 mod error;
 mod import;
 mod input;
 mod limits;
+#[cfg(feature = "server")]
 mod sample;
 #[cfg(feature = "server")]
 mod server;
 mod zone;
 
+pub use error::{Code, Error, Result};
+pub use geometry::{Budget, Precision, Seed};
+pub use input::Position;
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};
+pub use zone::Plane;
 
 /// For this repository's fuzz targets and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]

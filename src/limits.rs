@@ -5,6 +5,7 @@ use crate::error::{Code, Error, Result};
 /// One limit, with the flag that sets it.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
+    /// The greatest count that is accepted.
     pub max: usize,
     /// Absent for a limit that cannot be changed.
     flag: Option<&'static str>,
@@ -13,16 +14,16 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub const fn fixed(max: usize, unit: &'static str) -> Self {
+    pub(crate) const fn fixed(max: usize, unit: &'static str) -> Self {
         Self { max, flag: None, unit }
     }
 
-    pub fn check(&self, count: usize) -> Result<()> {
+    pub(crate) fn check(&self, count: usize) -> Result<()> {
         if count <= self.max { Ok(()) } else { Err(self.refusal(format!("{count} {}", self.unit))) }
     }
 
     /// The refusal for when counting stopped at the limit.
-    pub fn exceeded(&self) -> Error {
+    pub(crate) fn exceeded(&self) -> Error {
         self.refusal(format!("too many {}", self.unit))
     }
 
@@ -32,42 +33,42 @@ impl Limit {
     }
 }
 
+/// How a server's operator sets a limit.
+pub struct Setting {
+    pub flag: &'static str,
+    pub variable: &'static str,
+    pub default: usize,
+    pub unit: &'static str,
+}
+
+impl Setting {
+    /// On a 32-bit target, a default that does not fit becomes the greatest number that does.
+    const fn new(flag: &'static str, variable: &'static str, default: u64, unit: &'static str) -> Self {
+        let default = if default > usize::MAX as u64 { usize::MAX } else { default as usize };
+        Self { flag, variable, default, unit }
+    }
+}
+
 /// Declares each limit once: its field, flag, environment variable, default and unit.
 macro_rules! limits {
     ($($field:ident, $flag:literal, $env:literal, $default:expr, $unit:literal;)*) => {
+        /// The greatest sizes that calls accept. The default is that of a server with no flags.
         #[derive(Clone, Debug)]
+        #[non_exhaustive]
         pub struct Limits {
-            $(pub $field: Limit,)*
-        }
-
-        #[derive(Clone, Debug, clap::Args)]
-        #[command(next_help_heading = "Limits", about = None, long_about = None)]
-        pub struct LimitFlags {
-            $(
-                #[arg(long = $flag, env = $env, value_name = "N", default_value_t = $default)]
-                #[arg(help = concat!("The most ", $unit))]
-                $field: usize,
-            )*
-        }
-
-        impl Default for Limits {
-            fn default() -> Self {
-                LimitFlags { $($field: $default,)* }.into()
-            }
+            $(#[doc = concat!("The most ", $unit, ".")] pub $field: Limit,)*
         }
 
         impl Limits {
-            /// For what was accepted earlier, perhaps under other limits.
-            pub fn unlimited() -> Self {
-                LimitFlags { $($field: usize::MAX,)* }.into()
+            /// Each limit's maximum is what `max` gives for its setting.
+            pub(crate) fn from_settings(max: impl Fn(&Setting) -> usize) -> Self {
+                let limit = |setting: Setting| Limit { max: max(&setting), flag: Some(setting.flag), unit: setting.unit };
+                Self { $($field: limit(Setting::new($flag, $env, $default, $unit)),)* }
             }
         }
 
-        impl From<LimitFlags> for Limits {
-            fn from(flags: LimitFlags) -> Self {
-                Self { $($field: Limit { max: flags.$field, flag: Some($flag), unit: $unit },)* }
-            }
-        }
+        /// The setting of each limit.
+        pub const SETTINGS: &[Setting] = &[$(Setting::new($flag, $env, $default, $unit),)*];
     };
 }
 
@@ -86,6 +87,19 @@ limits! {
     properties, "max-properties", "ZONEKEEPER_MAX_PROPERTIES", 64 << 10, "bytes in a zone's properties";
     tags, "max-tags", "ZONEKEEPER_MAX_TAGS", 64, "tags on a zone";
     work, "max-work", "ZONEKEEPER_MAX_WORK", 2_000_000_000, "steps of work in a request, a step being about one edge test";
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::from_settings(|setting| setting.default)
+    }
+}
+
+impl Limits {
+    /// No limit at all, as for what was accepted earlier, perhaps under other limits.
+    pub fn unlimited() -> Self {
+        Self::from_settings(|_| usize::MAX)
+    }
 }
 
 /// A name, tag, source or seed.

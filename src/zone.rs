@@ -3,8 +3,8 @@
 mod batch;
 mod compile;
 mod definition;
+mod footprint;
 mod geojson;
-mod ground;
 mod height;
 mod names;
 mod patch;
@@ -24,14 +24,15 @@ pub use names::{WorldName, ZoneId};
 pub use patch::Patch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
-pub use shape::{FillRule, Polygons, Shape};
+pub use shape::{FillRule, Shape};
 pub use summary::{Summary, WorldRing};
 pub use transform::{Scale, Transform, direction};
 
-use self::ground::Ground;
+use self::footprint::Footprint;
 use self::surface::Surface;
 use crate::error::Result;
 use crate::geometry::{Budget, Location, Point, Region, prefetch};
+pub use crate::input::Polygons;
 
 /// A compiled definition, in world coordinates. It never changes, and is cheap to clone.
 #[derive(Clone)]
@@ -45,7 +46,7 @@ pub struct Zone {
 struct Compiled {
     priority: i64,
     id: ZoneId,
-    ground: Ground,
+    footprint: Footprint,
     world: WorldName,
     tags: Box<[String]>,
     name: Option<Box<str>>,
@@ -86,16 +87,16 @@ impl Zone {
     }
 
     pub fn plane(&self) -> Plane {
-        self.compiled.ground.plane
+        self.compiled.footprint.plane
     }
 
     /// In world coordinates.
     pub fn height(&self) -> HeightRange {
-        self.compiled.ground.height
+        self.compiled.footprint.height
     }
 
     pub fn region(&self) -> &Arc<Region> {
-        &self.compiled.ground.region
+        &self.compiled.footprint.region
     }
 
     /// Of the repaired outline.
@@ -141,25 +142,26 @@ impl Zone {
 
     /// Whether [`Self::place`] gives a height. It does for every point of a zone, or for none.
     pub fn has_heights(&self) -> bool {
-        !matches!(self.compiled.ground.surface, Surface::Unknown)
+        !matches!(self.compiled.footprint.surface, Surface::Unknown)
     }
 
     /// Whether heights differ from point to point, so that [`Self::place`] has to search for a triangle.
     pub fn is_sloped(&self) -> bool {
-        matches!(self.compiled.ground.surface, Surface::Sloped(_))
+        matches!(self.compiled.footprint.surface, Surface::Sloped(_))
     }
 
     /// A point of this zone, with the height that replies give it.
     #[inline]
     pub fn place(&self, point: Point, budget: &mut Budget) -> Result<Place> {
-        let height = self.compiled.ground.surface.height_at(point, self.region(), budget)?;
+        let height = self.compiled.footprint.surface.height_at(point, self.region(), budget)?;
         Ok(Place { point, height: height.map(|height| self.height().clamp(height)) })
     }
 
     /// The outline's vertices, ring after ring, as a reply gives them.
     pub fn vertices(&self) -> impl Iterator<Item = WorldPoint> {
         self.region().outline().vertices().iter().enumerate().map(|(index, &point)| {
-            let height = self.compiled.ground.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
+            let height =
+                self.compiled.footprint.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
             self.plane().to_world(Place { point, height })
         })
     }

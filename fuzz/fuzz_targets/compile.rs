@@ -24,7 +24,7 @@ fn definition(bytes: &[u8]) -> Option<String> {
     let pick = |values: &[f64], byte: u8| values[usize::from(byte) % values.len()];
     let (scale, at, rotation) = (pick(&SCALES, scale), pick(&POSITIONS, position), pick(&ROTATIONS, rotation));
     let transform = format!(r#""scale": {scale:e}, "position": [{at:e}, {at:e}], "rotation": {rotation:e}"#);
-    Some(format!(r#"{{{shape}, "transform": {{{transform}}}}}"#))
+    Some(format!(r#"{{"id": "fuzzed", {shape}, "transform": {{{transform}}}}}"#))
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -9,7 +9,7 @@ fn run(bytes: &[u8]) -> Result<(), Error> {
     let (limits, text) = (limits(), text(bytes)?);
     let (definition, patch) = text.split_once('\u{c}').unwrap_or((&text, "{}"));
     let mut budget = Budget::new(limits.work.max as u64);
-    let zone = Zone::compile(Definition::from_json(definition, Some(&limits))?, &limits, &mut budget)?;
+    let zone = Zone::compile(Definition::from_json(definition, Some(&limits))?.or_new_id(|| 0), &limits, &mut budget)?;
     check_zone(&zone);
     check_zone(&zone.patched(Patch::from_json(patch, Some(&limits))?, &limits, &mut budget)?);
     Ok(())

@@ -91,7 +91,7 @@ fn write_feature(zone: &Zone, out: &mut Vec<u8>) -> std::io::Result<()> {
 /// The outline in the plane's axes, each ring closed. Only in `xy` is GeoJSON's third coordinate a height.
 fn polygons(zone: &Zone) -> Polygons {
     let with_heights = zone.is_sloped() && zone.plane() == Plane::Xy;
-    let mut heights = zone.vertices().map(|vertex| vertex.z.filter(|_| with_heights));
+    let mut heights = zone.vertices().map(|vertex| vertex.position.z().filter(|_| with_heights));
     let outers = zone.region().outer_rings();
     let mut polygons = vec![Vec::new(); outers.len()];
     for (ring, outer) in zone.region().outline().rings().zip(outers) {

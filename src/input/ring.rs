@@ -4,9 +4,6 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, ObjectBuilder};
-use utoipa::openapi::{Ref, RefOr, Schema};
-use utoipa::{PartialSchema, ToSchema};
 
 use super::position::{GeoJsonPosition, Position};
 
@@ -14,6 +11,9 @@ pub(super) const NAME: &str = "$ring";
 
 /// A list of points, or `{"points":[…]}`: Unity's `JsonUtility` cannot write a list inside a list.
 pub struct Ring(pub Vec<Position>);
+
+/// The rings of each polygon, the outer one first.
+pub type Polygons = Vec<Vec<Vec<Position>>>;
 
 /// A ring whose points may go on past their third number, as GeoJSON's do.
 pub struct GeoJsonRing(pub Vec<Position>);
@@ -65,16 +65,3 @@ impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> 
         ring.ok_or_else(|| A::Error::missing_field("points"))
     }
 }
-
-impl PartialSchema for Ring {
-    fn schema() -> RefOr<Schema> {
-        let points = || ArrayBuilder::new().items(Ref::from_schema_name(Position::name()));
-        let schema = AnyOfBuilder::new()
-            .description(Some("Points in order: open or closed, in either direction."))
-            .item(points())
-            .item(ObjectBuilder::new().property("points", points()).required("points"));
-        Schema::AnyOf(schema.build()).into()
-    }
-}
-
-impl ToSchema for Ring {}

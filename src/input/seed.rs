@@ -3,8 +3,6 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
-use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
-use utoipa::openapi::{RefOr, Schema};
 
 pub(super) const NAME: &str = "$seed";
 
@@ -35,14 +33,3 @@ impl<'de> Visitor<'de> for SeedVisitor {
         deserializer.deserialize_any(self)
     }
 }
-
-impl utoipa::PartialSchema for SeedText {
-    fn schema() -> RefOr<Schema> {
-        ObjectBuilder::new()
-            .schema_type(SchemaType::from_iter([Type::String, Type::Number]))
-            .description(Some("Any text, up to 1 KiB. A number counts as its digits."))
-            .into()
-    }
-}
-
-impl utoipa::ToSchema for SeedText {}

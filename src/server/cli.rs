@@ -5,6 +5,7 @@ mod client;
 mod export;
 mod health;
 mod import;
+mod limits;
 mod log;
 mod progress;
 mod serve;

@@ -23,6 +23,7 @@ mod reply;
 mod revision;
 mod route_table;
 mod routes;
+mod schemas;
 mod service;
 mod socket;
 mod spec;

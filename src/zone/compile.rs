@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::ground::Ground;
-use super::{Compiled, Definition, Patch, Zone, ZoneId};
+use super::footprint::Footprint;
+use super::{Compiled, Definition, Patch, Zone};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
@@ -13,27 +13,29 @@ use crate::limits::{Limits, TEXT};
 const BYTES_PER_STEP: usize = 2;
 
 impl Zone {
-    /// Fills in the id and the world where the definition has none. The zone's revision is 0.
+    /// Fills in the world, and the id from the name, where the definition has none. The zone's revision is 0.
     pub fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
-        let ground = Ground::new(&definition, limits, budget)?;
-        Self::assemble(definition, ground, budget)
+        let footprint = Footprint::new(&definition, limits, budget)?;
+        Self::assemble(definition, footprint, budget)
     }
 
     /// This zone after a merge patch, which cannot rename it. A patch to its labels alone shares its geometry.
     pub fn patched(&self, patch: Patch, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         budget.spend(self.definition_json().len() / BYTES_PER_STEP)?;
-        let keeps_ground = !patch.touches_geometry();
+        let keeps_footprint = !patch.touches_geometry();
         let old = Definition::from_json(self.definition_json(), None)?;
         let mut new = patch.apply(Some(old), Some(limits))?.with_id(self.id())?.in_world(Some(self.world()))?;
         tidy_labels(&mut new, limits)?;
-        let ground = if keeps_ground { self.compiled.ground.clone() } else { Ground::new(&new, limits, budget)? };
-        Self::assemble(new, ground, budget)
+        let footprint =
+            if keeps_footprint { self.compiled.footprint.clone() } else { Footprint::new(&new, limits, budget)? };
+        Self::assemble(new, footprint, budget)
     }
 
-    fn assemble(mut definition: Definition, ground: Ground, budget: &mut Budget) -> Result<Self> {
-        let named = || definition.name.as_deref().and_then(ZoneId::from_name);
-        let id = definition.id.clone().or_else(named).unwrap_or_else(ZoneId::generate);
+    fn assemble(mut definition: Definition, footprint: Footprint, budget: &mut Budget) -> Result<Self> {
+        let id = definition
+            .own_id()
+            .ok_or_else(|| Error::invalid("id", "a zone needs an id, or a name to make one from"))?;
         let world = definition.world.clone().unwrap_or_default();
         (definition.id, definition.world) = (Some(id.clone()), Some(world.clone()));
         let json = serde_json::to_string(&definition).map_err(Error::internal)?;
@@ -42,7 +44,7 @@ impl Zone {
         let labels: usize = definition.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
         budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
         let compiled = Compiled {
-            ground,
+            footprint,
             id,
             world,
             priority: definition.priority,

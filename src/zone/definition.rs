@@ -2,10 +2,10 @@
 
 mod canonical;
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{HeightRange, Patch, Plane, Properties, Shape, Transform, WorldName, ZoneId};
+use super::{HeightRange, Plane, Properties, Shape, Transform, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
 use crate::input;
 use crate::limits::Limits;
@@ -39,11 +39,6 @@ pub enum Definitions<'a> {
 }
 
 impl Definition {
-    /// With no limits, it reads whatever an earlier run accepted.
-    pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
-        Patch::from_json(json, limits)?.apply(None, limits)
-    }
-
     /// The range of heights after the transform.
     pub fn world_height(&self) -> HeightRange {
         self.transform.placement(self.plane.unwrap_or_default()).apply_to_range(self.height)
@@ -53,6 +48,16 @@ impl Definition {
     pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
         self.world = WorldName::agreed(self.world, world)?;
         Ok(self)
+    }
+
+    /// Gives the definition an id made from `random_bits`, unless it has an id or a name to make one from.
+    pub fn or_new_id(mut self, random_bits: impl FnOnce() -> u64) -> Self {
+        self.id = self.own_id().or_else(|| Some(ZoneId::from_bits(random_bits())));
+        self
+    }
+
+    pub(super) fn own_id(&self) -> Option<ZoneId> {
+        self.id.clone().or_else(|| self.name.as_deref().and_then(ZoneId::from_name))
     }
 
     /// Gives the definition the id in its request's path, unless it has another itself.
@@ -98,11 +103,5 @@ impl<'a> Definitions<'a> {
     /// Places an error in one of many zones.
     pub fn blame(index: usize, error: Error) -> Error {
         Error { detail: format!("zones[{index}]: {}", error.detail), ..error }.within(format_args!("zones[{index}]"))
-    }
-}
-
-impl<'de> Deserialize<'de> for Definition {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_json(Box::<RawValue>::deserialize(deserializer)?.get(), None).map_err(serde::de::Error::custom)
     }
 }

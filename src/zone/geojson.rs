@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::shape::{Polygons, Shape};
+use super::shape::Shape;
 use crate::error::{Code, Error, Result};
-use crate::input::{self, GeoJsonRing};
+use crate::input::{self, GeoJsonRing, Polygons};
 use crate::limits::Limits;
 
 /// Each level reads its whole text again, and GeoJSON itself advises against any nesting.

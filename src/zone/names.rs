@@ -119,9 +119,9 @@ impl ZoneId {
         Self::parse(&characters.take(MAX_CHARACTERS).collect::<String>()).ok()
     }
 
-    /// Random, so that replicas need not agree on a counter.
-    pub(super) fn generate() -> Self {
-        Self(format!("zone-{:016x}", rand::random::<u64>()).into())
+    /// The id for some random bits: random, so that replicas need not agree on a counter.
+    pub(super) fn from_bits(bits: u64) -> Self {
+        Self(format!("zone-{bits:016x}").into())
     }
 }
 

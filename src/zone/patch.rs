@@ -4,7 +4,7 @@ mod parts;
 
 use std::mem::take;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use self::parts::{CirclePatch, HeightPatch, RectPatch, TransformPatch};
@@ -95,6 +95,19 @@ pub struct Patch {
     #[serde(default)]
     #[cfg_attr(feature = "server", schema(value_type = Option<HeightPatch>))]
     height: Field<HeightPatch>,
+}
+
+impl Definition {
+    /// With no limits, it reads whatever an earlier run accepted.
+    pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
+        Patch::from_json(json, limits)?.apply(None, limits)
+    }
+}
+
+impl<'de> Deserialize<'de> for Definition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(Box::<RawValue>::deserialize(deserializer)?.get(), None).map_err(serde::de::Error::custom)
+    }
 }
 
 impl Patch {

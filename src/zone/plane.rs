@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point};
-use crate::input::{Position, Spelling};
+use crate::geometry::{Bounds, Point, Precision};
+use crate::input::{self, Position, Spelling};
 
 const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
@@ -15,9 +16,12 @@ const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Plane {
+    /// Height is z.
     #[default]
     Xy,
+    /// Height is y.
     Xz,
+    /// Height is x.
     Yz,
 }
 
@@ -28,19 +32,25 @@ pub struct Place {
     pub height: Option<f64>,
 }
 
-/// A point in world axes: the two of the zone's plane, and the third when the height is known.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+/// A [`Position`] as a reply writes it: an object with the axes that it has, in numbers of some precision.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WorldPoint {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "server", schema(nullable = false))]
-    pub x: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "server", schema(nullable = false))]
-    pub y: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "server", schema(nullable = false))]
-    pub z: Option<f64>,
+    pub position: Position,
+    pub precision: Precision,
+}
+
+impl Serialize for WorldPoint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("WorldPoint", AXIS_NAMES.len())?;
+        for (name, axis) in AXIS_NAMES.into_iter().zip(self.position.axes()) {
+            match (axis, self.precision) {
+                (None, _) => {}
+                (Some(value), Precision::F64) => object.serialize_field(name, &value)?,
+                (Some(value), Precision::F32) => object.serialize_field(name, &(value as f32))?,
+            }
+        }
+        object.end()
+    }
 }
 
 /// A box in the two axes of the plane.
@@ -54,7 +64,7 @@ pub struct WorldBounds {
 impl Plane {
     /// Reorders `x`, `y`, `z` into the plane's first axis, its second, and height.
     #[inline]
-    pub fn plane_order<T>(self, [x, y, z]: [T; 3]) -> [T; 3] {
+    pub(crate) fn plane_order<T>(self, [x, y, z]: [T; 3]) -> [T; 3] {
         match self {
             Self::Xy => [x, y, z],
             Self::Xz => [x, z, y],
@@ -64,7 +74,7 @@ impl Plane {
 
     /// The inverse of [`Self::plane_order`].
     #[inline]
-    pub fn world_order<T>(self, [first, second, height]: [T; 3]) -> [T; 3] {
+    pub(crate) fn world_order<T>(self, [first, second, height]: [T; 3]) -> [T; 3] {
         match self {
             Self::Xy => [first, second, height],
             Self::Xz => [first, height, second],
@@ -89,27 +99,39 @@ impl Plane {
 
     /// A 400 whose `field` is the missing axis, unless `position` has both of the plane's.
     #[inline]
-    pub fn resolve(self, position: &Position) -> Result<Place> {
+    pub(crate) fn resolve(self, position: &Position) -> Result<Place> {
         match self.parts(position) {
             [Some(first), Some(second), height] => Ok(Place { point: Point::new(first, second), height }),
             [first, ..] => Err(self.missing_axis(first.is_some())),
         }
     }
 
+    /// As [`Self::resolve`], for a point from a library's caller, whose numbers no reader has checked.
+    #[inline]
+    pub(crate) fn checked(self, position: impl Into<Position>) -> Result<Place> {
+        let place = self.resolve(&position.into())?;
+        for value in [place.point.x, place.point.y, place.height.unwrap_or(0.0)] {
+            input::coordinate(value)?;
+        }
+        Ok(place)
+    }
+
     /// Resolves each point of the list that a request calls `field`.
-    pub fn resolve_all(self, field: impl fmt::Display, positions: &[Position]) -> Result<Vec<Place>> {
+    pub(crate) fn resolve_all(self, field: impl fmt::Display, positions: &[Position]) -> Result<Vec<Place>> {
         // With no error to carry out of the loop, a place goes straight to the list.
-        let mut are_sound = true;
+        let mut all_have_both_axes = true;
         let place = |position| match self.parts(position) {
             [Some(first), Some(second), height] => Place { point: Point::new(first, second), height },
             _ => {
-                are_sound = false;
+                all_have_both_axes = false;
                 Place::default()
             }
         };
         let places = positions.iter().map(place).collect();
-        for (index, position) in positions.iter().enumerate().take_while(|_| !are_sound) {
-            self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))?;
+        if !all_have_both_axes {
+            for (index, position) in positions.iter().enumerate() {
+                self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))?;
+            }
         }
         Ok(places)
     }
@@ -124,13 +146,20 @@ impl Plane {
         )
     }
 
+    /// The same point in world axes.
     #[inline]
-    pub fn to_world(self, place: Place) -> WorldPoint {
+    pub(crate) fn position(self, place: Place) -> Position {
         let [x, y, z] = self.world_order([Some(place.point.x), Some(place.point.y), place.height]);
-        WorldPoint { x, y, z }
+        Position::named(x, y, z)
     }
 
-    pub fn to_world_bounds(self, bounds: Bounds) -> WorldBounds {
+    /// The same point as a reply writes it, in doubles.
+    #[inline]
+    pub(crate) fn to_world(self, place: Place) -> WorldPoint {
+        WorldPoint { position: self.position(place), precision: Precision::F64 }
+    }
+
+    pub(crate) fn to_world_bounds(self, bounds: Bounds) -> WorldBounds {
         let [min, max] = [bounds.min, bounds.max].map(|point| self.to_world(Place { point, height: None }));
         WorldBounds { min, max }
     }

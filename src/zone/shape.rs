@@ -8,14 +8,11 @@ use super::transform::direction;
 use super::{Place, Plane};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Fill, Point};
-use crate::input::Position;
+use crate::input::{Polygons, Position};
 use crate::limits::Limits;
 
 const DEFAULT_SEGMENTS: usize = 128;
 const SEGMENTS: std::ops::RangeInclusive<usize> = 3..=4096;
-
-/// The rings of each polygon, the outer one first.
-pub type Polygons = Vec<Vec<Vec<Position>>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -51,6 +48,11 @@ impl Default for Shape {
 }
 
 impl Shape {
+    /// Reads well-known text at once, where [`Shape::Wkt`] keeps it until its zone is compiled.
+    pub fn from_wkt(text: &str, limits: &Limits) -> Result<Self> {
+        super::wkt::polygons(text, limits).map(Self::Geometry)
+    }
+
     /// The field of a definition that gives this shape.
     pub(super) fn field(&self) -> &'static str {
         match self {

@@ -68,7 +68,7 @@ impl Zone {
             vertex_count: self.vertex_count(),
             triangle_count: region.triangles().len(),
             revision: self.revision,
-            warnings: &self.compiled.ground.warnings,
+            warnings: &self.compiled.footprint.warnings,
             rings: None,
             definition: None,
             zone: self,

@@ -3,22 +3,14 @@
 //! The `wkt` crate is not used because it recurses without bound, ignores text after the geometry, and refuses the
 //! `SRID=…;` prefix and the unannounced third coordinate that PostGIS writes.
 
-use super::shape::{Polygons, Shape};
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Position};
+use crate::input::{self, Polygons, Position};
 use crate::limits::Limits;
 
 const FIELD: &str = "wkt";
 
 /// Of collections inside collections.
 const MAX_DEPTH: usize = 8;
-
-impl Shape {
-    /// Reads the text at once, where [`Shape::Wkt`] keeps it until its zone is compiled.
-    pub fn from_wkt(text: &str, limits: &Limits) -> Result<Self> {
-        polygons(text, limits).map(Self::Geometry)
-    }
-}
 
 /// Reads a `POLYGON`, a `MULTIPOLYGON` or a `GEOMETRYCOLLECTION` of them, in any letter case. Measures are dropped.
 pub(super) fn polygons(text: &str, limits: &Limits) -> Result<Polygons> {

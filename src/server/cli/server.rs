@@ -12,7 +12,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::limits::{LimitFlags, Limits};
+use crate::limits::Limits;
 use crate::server::http::{self, AccessFlags, App, Browsers, Keys, LoadFlags};
 use crate::server::store::{OpenError, Store, StoreLocation};
 
@@ -35,7 +35,7 @@ pub struct ServerFlags {
     #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
-    limits: LimitFlags,
+    limits: Limits,
     #[command(flatten)]
     pub load: LoadFlags,
 }
@@ -122,7 +122,7 @@ impl Server {
         let listener = bind(listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
-        let limits = Arc::new(Limits::from(limits));
+        let limits = Arc::new(limits);
         let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
         let app = App::new(store.clone(), limits, load).map_err(StartError::new)?;
         if let Err(failure) = http::import_files(&app, &files).await {

@@ -5,9 +5,6 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
-use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Type};
-use utoipa::openapi::{Ref, RefOr, Schema};
-use utoipa::{PartialSchema, ToSchema};
 
 use crate::error::{Error, Result};
 use crate::input::{Field, Position};
@@ -178,17 +175,3 @@ impl<'de> Visitor<'de> for ScaleVisitor {
         Position::deserialize(MapAccessDeserializer::new(members)).map(Scale::Axes)
     }
 }
-
-impl PartialSchema for Scale {
-    fn schema() -> RefOr<Schema> {
-        let schema = AnyOfBuilder::new()
-            .description(Some(
-                "One factor for all three axes, or a point, whose absent axes are 1. It may be negative.",
-            ))
-            .item(ObjectBuilder::new().schema_type(Type::Number))
-            .item(Ref::from_schema_name(Position::name()));
-        Schema::AnyOf(schema.build()).into()
-    }
-}
-
-impl ToSchema for Scale {}

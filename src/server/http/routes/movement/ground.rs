@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-
 use crate::area::Weigh;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, MoveError, Mover, NavMesh, Point, Precision, Region};
@@ -21,8 +19,7 @@ pub struct Ground {
     pub snap: f64,
 }
 
-/// A point of a reply, written in its precision. Its schema is that of [`WorldPoint`].
-pub struct ReplyPoint(WorldPoint, Precision);
+pub type ReplyPoint = WorldPoint;
 
 impl Ground {
     pub async fn mesh(&self, app: &App) -> Result<Arc<NavMesh>> {
@@ -75,18 +72,7 @@ impl Ground {
     }
 
     pub fn vector(&self, place: Place) -> ReplyPoint {
-        ReplyPoint(self.zone.plane().to_world(place), self.precision)
-    }
-}
-
-impl Serialize for ReplyPoint {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(point, Precision::F32) = self else { return self.0.serialize(serializer) };
-        let mut axes = serializer.serialize_map(None)?;
-        for (axis, value) in [("x", point.x), ("y", point.y), ("z", point.z)] {
-            value.map_or(Ok(()), |value| axes.serialize_entry(axis, &(value as f32)))?;
-        }
-        axes.end()
+        WorldPoint { position: self.zone.plane().position(place), precision: self.precision }
     }
 }
 

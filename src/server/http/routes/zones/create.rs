@@ -98,8 +98,8 @@ impl NewZones {
         let world = WorldName::agreed(in_body, world)?;
         let (mut vertices, mut names) = (stored, HashSet::new());
         let zones = definitions.try_map(|json| {
-            let zone =
-                Zone::compile(Definition::from_json(json, Some(limits))?.in_world(world.as_ref())?, limits, budget)?;
+            let definition = Definition::from_json(json, Some(limits))?.in_world(world.as_ref())?;
+            let zone = Zone::compile(definition.or_new_id(rand::random), limits, budget)?;
             vertices += zone.vertex_count();
             limits.total_vertices.check(vertices)?;
             if !names.insert((zone.world().clone(), zone.id().clone())) {

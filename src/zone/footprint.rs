@@ -15,7 +15,7 @@ const MAX_WARNINGS: usize = 20;
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Ground {
+pub(super) struct Footprint {
     pub(super) region: Arc<Region>,
     pub(super) height: HeightRange,
     pub(super) plane: Plane,
@@ -23,7 +23,7 @@ pub(super) struct Ground {
     pub(super) warnings: Box<[String]>,
 }
 
-impl Ground {
+impl Footprint {
     pub(super) fn new(definition: &Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         let mut warnings = Warnings::default();
         let (rings, height) = placed_rings(definition, limits, &mut warnings)?;
