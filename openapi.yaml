@@ -63,6 +63,14 @@ paths:
         required: false
         schema:
           type: string
+      - name: status
+        in: query
+        description: |-
+          Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness"}`: the revision
+          that this server has, and the seconds since that was known to be the latest.
+        required: false
+        schema:
+          type: boolean
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':

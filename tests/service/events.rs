@@ -52,6 +52,22 @@ fn a_listener_gets_a_reset_and_then_every_change_in_order() {
 }
 
 #[test]
+fn a_listener_that_asks_for_the_status_gets_it_at_once_and_again() {
+    let app = TestApp::start();
+    let mut wire = Wire::begin(&app, "GET /events?status=true", &[]);
+    assert_eq!(wire.reply().status, 200);
+    let mut heard = String::new();
+    for revision in [0, 1] {
+        let status = format!("event: status\ndata: {{\"revision\":{revision},\"staleness\":0.000}}\n\n");
+        while !heard.contains(&status) {
+            heard += &String::from_utf8(wire.chunk().unwrap()).unwrap();
+        }
+        app.post("/zones", &zone(&format!("zone-{revision}"))).expect(201);
+    }
+    assert!(heard.starts_with("event: reset\n"), "{heard}");
+}
+
+#[test]
 fn a_bulk_write_is_announced_whole() {
     let app = TestApp::start();
     let mut listener = Listener::open(&app, "");

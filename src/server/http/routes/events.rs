@@ -9,7 +9,7 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::IntoResponse;
-use futures_util::{StreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
@@ -25,6 +25,9 @@ use crate::server::store::{Changed, Event};
 /// Proxies close a stream that stays silent for long.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
+/// The time between `status` events, which is about how long a listener takes to notice that they have stopped.
+const STATUS_PERIOD: Duration = Duration::from_secs(2);
+
 /// A bulk write goes out in pieces of this many events, so that a listener holds little memory.
 const EVENTS_A_CHUNK: usize = 128;
 
@@ -37,6 +40,9 @@ pub fn router() -> Routes {
 struct EventParams {
     /// Only the changes in this world. Absent or `*`: those in every world.
     world: Option<String>,
+    /// Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness"}`: the revision
+    /// that this server has, and the seconds since that was known to be the latest.
+    status: Option<bool>,
 }
 
 /// Follow changes to zones
@@ -52,12 +58,25 @@ struct EventParams {
 async fn get_events(State(app): State<App>, Params(params): Params<EventParams>) -> impl IntoResponse {
     let stopped = app.stopping.clone().cancelled_owned();
     let world = params.world.filter(|world| world != "*");
+    let statuses = stream::iter((params.status == Some(true)).then(|| statuses(app.clone()))).flatten();
     let listener = Listener { events: app.store.subscribe(), app, world, changes: Arc::default(), sent: 0 };
     let first = listener.reset();
     let rest = stream::unfold(listener, |mut listener| async { Some((listener.next().await?, listener)) });
+    let rest = stream::select(rest, statuses);
     let body = Body::from_stream(stream::iter([first]).chain(rest.take_until(stopped)).map(Ok::<_, Infallible>));
     // The second header stops nginx from holding events back.
     ([(CACHE_CONTROL.as_str(), "no-store"), ("x-accel-buffering", "no")], typed("text/event-stream", body))
+}
+
+/// Lets a listener tell a quiet world from a stalled stream, and from a replica that has lost its database.
+fn statuses(app: App) -> impl Stream<Item = Vec<u8>> {
+    stream::unfold((app, Duration::ZERO), |(app, pause)| async move {
+        tokio::time::sleep(pause).await;
+        let staleness = app.store.health().staleness.as_secs_f64();
+        let revision = app.store.snapshot().revision();
+        let event = format!("event: status\ndata: {{\"revision\":{revision},\"staleness\":{staleness:.3}}}\n\n");
+        Some((event.into_bytes(), (app, STATUS_PERIOD)))
+    })
 }
 
 struct Listener {
