@@ -19,6 +19,7 @@ mod movement;
 mod openapi;
 mod operation;
 mod patching;
+mod release;
 mod sample;
 mod shapes;
 mod storage;

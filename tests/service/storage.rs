@@ -7,12 +7,14 @@ mod sqlite;
 mod suite;
 mod workload;
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::{Reply, TestApp};
+use crate::release::keeps;
 
 /// The warning at the start of an outage.
 const UNAVAILABLE: &str = "the store is unavailable";
@@ -113,4 +115,23 @@ fn portrait(app: &TestApp, id: &str) -> [String; 3] {
         reply.expect(200);
         reply.text()
     })
+}
+
+/// The stores that releases wrote, as files with this `extension`.
+fn released_stores(extension: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stores");
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let stores: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == extension)).collect();
+    assert!(!stores.is_empty());
+    stores
+}
+
+/// The `.json` file beside a released `store` lists requests, with what that release replied.
+fn assert_answers_as_released(app: &TestApp, store: &Path) {
+    let pinned: serde_json::Map<String, Value> =
+        serde_json::from_slice(&std::fs::read(store.with_extension("json")).unwrap()).unwrap();
+    for (path, fields) in &pinned {
+        keeps(fields, &app.get(path).expect(200), path).unwrap();
+    }
+    app.put("/zones/new", &square(1)).expect(201);
 }

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use self::proxy::Proxy;
-use super::{UNAVAILABLE, required, run, serve};
+use super::{UNAVAILABLE, assert_answers_as_released, released_stores, required, run, serve};
 use crate::harness::TestApp;
 
 /// Held for writing by a test that restarts the server, and for reading by the rest.
@@ -95,4 +95,14 @@ fn administer(statement: &str) {
 /// Only for a test that has the cluster to itself.
 fn restart_cluster() {
     run(Command::new("bash").args(["-c", &required("ZONEKEEPER_TEST_POSTGRES_RESTART")]));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
+    for dump in released_stores("sql") {
+        let database = Database::new();
+        run(psql(&database.url()).arg("--file").arg(&dump));
+        assert_answers_as_released(&database.replica(), &dump);
+    }
 }

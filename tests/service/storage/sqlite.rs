@@ -1,15 +1,16 @@
 //! The SQLite file: what is refused, backups, and the files of earlier releases.
 
 use std::fs;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use rusqlite::Connection;
-use serde_json::Value;
 
 use super::workload::Ledger;
-use super::{StoreFile, UNAVAILABLE, awkward, ids, portrait, run, serve, square, squares, stop, summaries};
+use super::{
+    StoreFile, UNAVAILABLE, assert_answers_as_released, awkward, ids, portrait, released_stores, run, serve, square,
+    squares, stop, summaries,
+};
 use crate::harness::TestApp;
 
 /// A store of several pages, closed cleanly.
@@ -186,25 +187,11 @@ fn a_backup_that_cannot_be_made_says_why_and_leaves_no_file() {
     assert_eq!(fs::read_dir(&target.folder).unwrap().count(), 0);
 }
 
-/// Each `NAME.db` in the folder was written by a release. `NAME.json` lists requests, with what that release replied.
 #[test]
 fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stores");
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let fixtures: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "db")).collect();
-    assert!(!fixtures.is_empty());
-    for fixture in fixtures {
+    for fixture in released_stores("db") {
         let file = StoreFile::new();
         fs::copy(&fixture, &file.path).unwrap();
-        let app = serve(&file.path);
-        let pinned: serde_json::Map<String, Value> =
-            serde_json::from_slice(&fs::read(fixture.with_extension("json")).unwrap()).unwrap();
-        for (path, fields) in &pinned {
-            let reply = app.get(path).expect(200);
-            for (name, value) in fields.as_object().unwrap() {
-                assert_eq!(&reply[name], value, "{name} of {path}");
-            }
-        }
-        app.put("/zones/new", &square(1)).expect(201);
+        assert_answers_as_released(&serve(&file.path), &fixture);
     }
 }

@@ -1,0 +1,116 @@
+//! What release 0.1.0 answered, and what it let a Rust program call, still holds.
+//!
+//! `tests/fixtures/release-0.1.0.jsonl` was recorded from that release's binary, on an empty memory store, and is never
+//! recorded again. Each line is a request and its reply. Left out of the replies is what may change: the `detail` of an
+//! error, the `version`, the tags that an import infers from Godot and Unity, and the bodies of the pages, the spec and
+//! the metrics.
+
+mod rust_interface;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::events::Listener;
+use crate::harness::{Reply, TestApp};
+
+const RECORDING: &str = include_str!("../fixtures/release-0.1.0.jsonl");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Exchange {
+    /// The method and the path.
+    call: String,
+    #[serde(default)]
+    send: Message,
+    status: u16,
+    reply: Message,
+}
+
+/// Headers, and a body in at most one of the forms.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Message {
+    headers: Map<String, Value>,
+    json: Option<Value>,
+    text: Option<String>,
+    hex: Option<String>,
+}
+
+impl Message {
+    fn body(&self) -> Option<Vec<u8>> {
+        let from_hex = |hex: &String| {
+            (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+        };
+        let text = self.json.as_ref().map(Value::to_string).or(self.text.clone());
+        text.map(String::into_bytes).or(self.hex.as_ref().map(from_hex))
+    }
+}
+
+impl Exchange {
+    fn ask(&self, app: &TestApp) -> Reply {
+        let (method, path) = self.call.split_once(' ').unwrap();
+        let mut call = app.request(method, path);
+        for (name, value) in &self.send.headers {
+            call = call.header(name, value.as_str().unwrap());
+        }
+        match self.send.body() {
+            Some(body) => call.body(body).send(),
+            None => call.send(),
+        }
+    }
+
+    fn check(&self, reply: &Reply) -> Result<(), String> {
+        if reply.status != self.status {
+            return Err(format!("the status is {}, not {}: {:.300}", reply.status, self.status, reply.text()));
+        }
+        for (name, value) in &self.reply.headers {
+            keeps(value, &reply.header(name).into(), name)?;
+        }
+        match (&self.reply.json, self.reply.body()) {
+            (Some(recorded), _) => keeps(recorded, &reply.json(), "body"),
+            (None, Some(recorded)) if recorded != reply.body => Err(format!("the body is {:.300}", reply.text())),
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+/// Passes if `found` is `recorded`, but for fields that its objects have gained.
+pub fn keeps(recorded: &Value, found: &Value, path: &str) -> Result<(), String> {
+    match (recorded, found) {
+        (Value::Object(recorded), Value::Object(found)) => recorded.iter().try_for_each(|(name, value)| {
+            let path = format!("{path}.{name}");
+            keeps(value, found.get(name).ok_or(format!("{path} is gone"))?, &path)
+        }),
+        (Value::Array(recorded), Value::Array(found)) if recorded.len() == found.len() => {
+            (0..recorded.len()).try_for_each(|at| keeps(&recorded[at], &found[at], &format!("{path}[{at}]")))
+        }
+        _ if recorded == found => Ok(()),
+        _ => Err(format!("{path} is {:.300}, not {:.300}", found.to_string(), recorded.to_string())),
+    }
+}
+
+#[test]
+fn every_recorded_request_gets_its_recorded_reply() {
+    let app = TestApp::start();
+    let mut changes = Vec::new();
+    for (line, text) in (1..).zip(RECORDING.lines()) {
+        let exchange: Exchange = serde_json::from_str(text).unwrap();
+        let outcome = match &exchange.reply.json {
+            // A stream has no end, so its first event stands for its body.
+            Some(first) if exchange.call == "GET /events" => keeps(first, &Listener::open(&app, "").next(), "event"),
+            _ => exchange.check(&exchange.ask(&app)),
+        };
+        changes.extend(outcome.err().map(|change| format!("line {line}, {}: {change}", exchange.call)));
+    }
+    assert!(changes.is_empty(), "{}", changes.join("\n"));
+}
+
+#[test]
+fn a_reply_may_gain_a_field_and_change_in_no_other_way() {
+    let recorded = r#"{"a": [{"x": 0.1}], "b": null}"#.parse().unwrap();
+    let is_kept = |found: &str| keeps(&recorded, &found.parse().unwrap(), "").is_ok();
+    assert!(is_kept(r#"{"a": [{"x": 0.1, "y": 2}], "b": null, "c": 3}"#));
+    assert!(!is_kept(r#"{"a": [{"x": 0.10000000000000002}], "b": null}"#));
+    assert!(!is_kept(r#"{"a": [{"x": 0.1}, {"x": 0.1}], "b": null}"#));
+    assert!(!is_kept(r#"{"a": [{"x": 0.1}]}"#));
+}
