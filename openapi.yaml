@@ -240,6 +240,27 @@ paths:
         required: false
         schema:
           type: string
+      - name: tile_layer
+        in: query
+        description: Also import this tile layer's tiles as a zone; may repeat. `*` is every layer.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: walkable
+        in: query
+        description: 'Also make the composed zone `walkable`: the level''s navigation regions, or else its extent, less what is `solid`.'
+        required: false
+        schema:
+          type: boolean
+      - name: point_radius
+        in: query
+        description: Import points, and objects of no size, as circles of this radius.
+        required: false
+        schema:
+          type: number
+          format: double
       - name: dry_run
         in: query
         description: Answer without storing.
@@ -290,6 +311,7 @@ paths:
                   warnings: []
                 deleted: []
                 skipped: []
+                tile_layers: []
                 created: 1
                 changed: 0
           headers:
@@ -524,7 +546,9 @@ paths:
       tags:
       - operation
       summary: Can the server answer queries?
-      description: A 503 `not_ready` once it has been told to stop. It stays ready while its store is away, since queries go on.
+      description: |-
+        A 503 `not_ready` while it loads its zones, and once it has been told to stop. It stays ready while its store is
+        away, since queries go on.
       operationId: get_ready
       responses:
         '200':
@@ -3281,6 +3305,7 @@ components:
       - zones
       - deleted
       - skipped
+      - tile_layers
       - created
       - changed
       properties:
@@ -3301,6 +3326,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Skipped'
+        tile_layers:
+          type: array
+          items:
+            $ref: '#/components/schemas/TileLayer'
+          description: Every tile layer of the file, imported or not.
         zones:
           type: array
           items:
@@ -3876,6 +3906,32 @@ components:
           description: What was repaired, and where.
         world:
           $ref: '#/components/schemas/WorldName'
+    TileLayer:
+      type: object
+      description: A layer of tiles in a level, whether or not it was imported.
+      required:
+      - name
+      - source_object
+      - tiles
+      - solid
+      - imported
+      properties:
+        imported:
+          type: boolean
+          description: Whether `tile_layer` asked for it, so that all of its tiles are a zone.
+        name:
+          type: string
+          description: Its name in the editor, by which `tile_layer` asks for it.
+        solid:
+          type: boolean
+          description: Whether some of its tiles block. Those are a zone tagged `solid`, with no option.
+        source_object:
+          type: string
+          description: The editor's id or node path for it. `tile_layer` takes this too, to tell layers of one name apart.
+        tiles:
+          type: integer
+          description: How many of its cells hold a tile.
+          minimum: 0
     Trail:
       type: object
       required:

@@ -90,3 +90,31 @@ fn a_stream_outlives_every_timeout() {
     app.post("/zones", &zone("pond")).expect(201);
     assert_eq!(listener.next()["id"], "pond");
 }
+
+#[test]
+fn listeners_keep_up_with_many_writers() {
+    const WRITERS: usize = 64;
+    const WRITES_EACH: usize = 30;
+    let app = TestApp::start();
+    let (mut all, mut quiet) = (Listener::open(&app, ""), Listener::open(&app, "?world=quiet"));
+    assert_eq!([&all.next()["change"], &quiet.next()["change"]], ["reset", "reset"]);
+    std::thread::scope(|scope| {
+        for writer in 0..WRITERS {
+            let mut wire = Wire::open(&app);
+            scope.spawn(move || {
+                for side in 1..=WRITES_EACH {
+                    let body = json!({"rect": {"min": [0, 0], "max": [side, side]}}).to_string();
+                    wire.head(&format!("PUT /zones/{writer}"), &[&format!("Content-Length: {}", body.len())]);
+                    wire.send(body).unwrap();
+                    assert!(matches!(wire.reply().status, 200 | 201));
+                }
+            });
+        }
+        for revision in 1..=WRITERS * WRITES_EACH {
+            let event = all.next();
+            assert_eq!((&event["revision"], &event["change"]), (&json!(revision), &json!("put")));
+        }
+    });
+    app.post("/zones?world=quiet", &zone("pond")).expect(201);
+    assert_eq!(quiet.next()["id"], "pond");
+}

@@ -177,10 +177,17 @@ fn what_is_not_http_gets_a_problem_too() {
     let long = format!("GET /locate?{}", "tag=a&".repeat(20_000));
     assert_names(&Wire::begin(&app, &long, &[]).reply(), 413, "too_large", "URL and headers");
 
-    let mut second = Wire::begin(&app, "GET /health", &[]);
-    second.head("GET /health", &["No colon"]);
-    second.reply().expect(200);
-    second.reply().expect_error(400, "invalid_request");
+    // The reply before the refusal arrives whole, whether it is short, streamed or empty.
+    app.put("/zones/lake", &json!({"rect": {"min": [0, 0], "max": [9, 9]}})).expect(201);
+    for (first, status) in [("GET /health", 200), ("GET /zones/lake/sample?n=100000", 200), ("DELETE /zones/lake", 204)]
+    {
+        let mut second = Wire::begin(&app, first, &[]);
+        second.head("GET /health", &["No colon"]);
+        let reply = second.reply();
+        assert_eq!(reply.status, status);
+        while reply.header("transfer-encoding").is_some() && second.chunk().is_some() {}
+        second.reply().expect_error(400, "invalid_request");
+    }
 
     let mut broken = Wire::begin(&app, "POST /zones", &["Transfer-Encoding: chunked"]);
     broken.send("zz\r\n").unwrap();

@@ -161,23 +161,58 @@ fn a_port_in_use_is_named_in_a_plain_log() {
     assert!(String::from_utf8(output.stderr).unwrap().contains(&format!(" ERROR cannot listen on {address}: ")));
 }
 
+/// The names of the server's threads that have a scheduling `policy`, as sched(7) numbers them.
+#[cfg(target_os = "linux")]
+fn threads_under(app: &TestApp, policy: &str) -> std::collections::BTreeSet<String> {
+    let name_if_under = |task: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(task.path().join("stat")).ok()?;
+        let (name, fields) = stat.split_once('(')?.1.rsplit_once(") ")?;
+        (fields.split(' ').nth(38) == Some(policy)).then(|| name.to_owned())
+    };
+    std::fs::read_dir(format!("/proc/{}/task", app.pid())).unwrap().flatten().filter_map(name_if_under).collect()
+}
+
 #[cfg(target_os = "linux")]
 #[test]
-fn only_the_threads_for_long_jobs_have_idle_priority() {
+fn no_thread_has_idle_priority_unless_it_is_asked_for() {
+    const SCHED_BATCH: &str = "3";
     const SCHED_IDLE: &str = "5";
-    let app = TestApp::with_flags(&["--job-priority", "low"]);
-    eventually("the threads have their priorities", || {
-        let mut idle = std::collections::BTreeSet::new();
-        for task in std::fs::read_dir(format!("/proc/{}/task", app.pid())).unwrap() {
-            let stat = std::fs::read_to_string(task.unwrap().path().join("stat")).unwrap_or_default();
-            if let Some((head, fields)) = stat.rsplit_once(") ")
-                && fields.split(' ').nth(38) == Some(SCHED_IDLE)
-            {
-                idle.insert(head.split_once('(').unwrap().1.to_owned());
-            }
-        }
-        idle.into_iter().eq(["batch", "long job"])
-    });
+    let usual = TestApp::start();
+    eventually("long jobs have a full share", || threads_under(&usual, SCHED_BATCH).contains("long job"));
+    assert_eq!(threads_under(&usual, SCHED_IDLE).len(), 0);
+
+    let low = TestApp::with_flags(&["--job-priority", "low"]);
+    eventually("long jobs alone are idle", || threads_under(&low, SCHED_IDLE).into_iter().eq(["long job"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn while_the_zones_load_probes_are_answered_and_queries_wait() {
+    // A named pipe holds the server in its start until the zones are written to it.
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("zones.json");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let command = TestApp::command(&["--listen", &address.to_string(), "--zones", pipe.to_str().unwrap()]);
+    let starting = std::thread::spawn(|| TestApp::spawn(command));
+    eventually("the port is open", || TcpStream::connect(address).is_ok());
+
+    let ask = |line| {
+        let mut wire = Wire::over(TcpStream::connect(address).unwrap());
+        wire.head(line, &[]);
+        wire
+    };
+    let (mut query, mut silent) = (ask("GET /zones/pond"), Wire::over(TcpStream::connect(address).unwrap()));
+    let health = ask("GET /health").reply().expect(200);
+    ask("GET /ready").reply().expect_error(503, "not_ready");
+
+    let zones = serde_json::json!({"zones": [{"id": "pond", "rect": {"min": [0, 0], "max": [2, 2]}}]});
+    std::fs::write(&pipe, zones.to_string()).unwrap();
+    let app = starting.join().unwrap();
+    assert_eq!(query.reply().expect(200)["area"], 4.0);
+    silent.head("GET /ready", &[]);
+    silent.reply().expect(200);
+    assert_eq!(app.get("/health").expect(200), health);
 }
 
 #[test]

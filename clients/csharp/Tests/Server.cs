@@ -19,7 +19,7 @@ internal sealed class Server : IDisposable
 
     public static async Task<Server> StartAsync()
     {
-        string[] flags = ["--listen", "127.0.0.1:0", "--store", "memory", "--log-format", "json", "--job-priority", "normal", "--write-key", WriteKey, "--read-key", ReadKey];
+        string[] flags = ["--listen", "127.0.0.1:0", "--store", "memory", "--log-format", "json", "--write-key", WriteKey, "--read-key", ReadKey];
         var process = Process.Start(new ProcessStartInfo(Binary, flags) { RedirectStandardError = true, Environment = { ["RUST_LOG"] = "info" } })!;
         var log = "";
         while (await process.StandardError.ReadLineAsync() is string line)

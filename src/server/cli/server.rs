@@ -122,16 +122,12 @@ impl Server {
         let listener = bind(listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
-        let limits = Arc::new(limits);
-        let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
-        let app = App::new(store.clone(), limits, load).map_err(StartError::new)?;
-        if let Err(failure) = http::import_files(&app, &files).await {
-            store.close().await;
-            return Err(StartError(failure));
-        }
+        let loading = load_zones(location, &files, limits, load.clone());
+        let (loaded, waiting) = http::answer_probes_during(&listener, &load, loading).await;
+        let app = loaded?;
 
-        let stop = CancellationToken::new();
-        let serving = http::serve(listener, app, keys, browsers, stop.clone());
+        let (store, stop) = (app.store.clone(), CancellationToken::new());
+        let serving = http::serve(listener, waiting, app, keys, browsers, stop.clone());
         let task = tokio::spawn(async move {
             serving.await;
             store.close().await;
@@ -151,6 +147,23 @@ impl Server {
         // The task fails only by a panic, which has been reported where it happened.
         let _ = self.task.await;
     }
+}
+
+/// Opens the store, and imports the `files` of `--zones` into it.
+async fn load_zones(
+    location: StoreLocation,
+    files: &[PathBuf],
+    limits: Limits,
+    load: LoadFlags,
+) -> Result<App, StartError> {
+    let limits = Arc::new(limits);
+    let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
+    let app = App::new(store, limits, load).map_err(StartError::new)?;
+    if let Err(failure) = http::import_files(&app, files).await {
+        app.store.close().await;
+        return Err(StartError(failure));
+    }
+    Ok(app)
 }
 
 fn bind(address: SocketAddr) -> io::Result<TcpListener> {

@@ -79,7 +79,7 @@ impl App {
         Ok(cut.0.clone())
     }
 
-    /// A build that fails is taken up by the next request that waits for it, so the wait has a deadline of its own.
+    /// A build that fails is taken up by the next request that waits for it, so the wait ends at the request's deadline.
     async fn cached<T, F>(&self, key: Key, vertices: usize, build: F) -> Result<Arc<T>>
     where
         T: Weigh,
@@ -87,6 +87,6 @@ impl App {
     {
         let first = if vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
         let built = self.areas.get_or_build(key, self.attempt(first, vertices * WORKING_BYTES_PER_VERTEX, build));
-        tokio::time::timeout(self.load.compute_timeout, built).await.map_err(|_| Exhausted::Time)?
+        tokio::time::timeout_at(self.jobs.deadline().into(), built).await.map_err(|_| Exhausted::Time)?
     }
 }

@@ -8,9 +8,9 @@ use http_body::Body as _;
 use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 
-use super::App;
 use super::lanes::Lane;
 use super::memory::Reservation;
+use super::{App, deadline};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Exhausted};
 use crate::input;
@@ -18,13 +18,13 @@ use crate::input;
 /// A whole body counts as this many times its length, to cover what is parsed from it.
 const PARSED_FACTOR: usize = 4;
 
-/// A `Content-Length` is believed, and given its memory, once this fraction of it has come.
-const EARNEST_FRACTION: usize = 16;
+/// A `Content-Length` is believed, and given its memory, once it is at most this many times what has come.
+const TRUSTED_LENGTH_RATIO: usize = 16;
 
 /// Past this many bytes, an upload lets small queries go first after each piece.
 const LONG_UPLOAD: usize = 1 << 20;
 
-/// The largest buffers to make on the spot, and as a brief job. The second holds a million packed points.
+/// The largest buffers to make inline, and as a brief job. The second holds a million packed points.
 const BUFFER_BYTES: [usize; 2] = [4 << 20, 24 << 20];
 const PAGE_BYTES: usize = 4096;
 
@@ -54,7 +54,8 @@ impl FromRequest<App> for Body {
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
         let timeout = app.load.body_timeout;
-        tokio::time::timeout(timeout, receive(request.into_body(), app)).await.unwrap_or_else(|_| {
+        let upload = receive(request.into_body(), app);
+        tokio::time::timeout(timeout, upload).await.unwrap_or_else(|_| {
             let detail = format!("the body did not arrive within {timeout:?}; send it faster, or raise --body-timeout");
             Err(Error::new(Code::Timeout, detail))
         })
@@ -77,8 +78,8 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
         }
         if length > bytes.capacity() {
             let capacity = match declared {
-                Some(declared) if length >= declared / EARNEST_FRACTION => declared.max(length),
-                Some(declared) => (length * 2).min(declared / EARNEST_FRACTION),
+                Some(declared) if length >= declared / TRUSTED_LENGTH_RATIO => declared.max(length),
+                Some(declared) => (length * 2).min(declared / TRUSTED_LENGTH_RATIO),
                 None => length.saturating_mul(2).min(limit.max),
             };
             // Room for the parsed form is taken early, so that a refusal need not wait for the whole upload.
@@ -86,7 +87,8 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
             reservation.grow_to(if is_final { capacity.saturating_mul(PARSED_FACTOR) } else { capacity })?;
             // The reservation goes along, in case the job outlives this request.
             let grow = move |_: &mut Budget| Ok((grown(bytes, capacity)?, reservation));
-            (bytes, reservation) = app.run_in(Lane::of(capacity, BUFFER_BYTES), grow).await?;
+            // This job must not start the request's own deadline, which the rest of the upload would use up.
+            (bytes, reservation) = deadline::scope(app.run_in(Lane::of(capacity, BUFFER_BYTES), grow)).await?;
         }
         bytes.extend_from_slice(data);
         if length > LONG_UPLOAD {

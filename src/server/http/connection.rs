@@ -37,7 +37,7 @@ const QUIET: Duration = Duration::from_secs(1);
 /// Serves requests until the client goes, a timeout passes, or `closing` is cancelled and the last is answered.
 pub async fn serve(mut stream: TcpStream, service: &Service, closing: CancellationToken) {
     let app = &service.app;
-    let activity = Activity::default();
+    let activity = Arc::<Activity>::default();
     let body_unread = AtomicBool::new(false);
     let refusal = {
         let respond = hyper::service::service_fn(|request| respond(service, &activity, &body_unread, request));
@@ -76,12 +76,14 @@ pub async fn serve(mut stream: TcpStream, service: &Service, closing: Cancellati
 
 async fn respond(
     service: &Service,
-    activity: &Activity,
+    activity: &Arc<Activity>,
     body_unread: &AtomicBool,
     request: Request<Incoming>,
-) -> Result<Response, Infallible> {
+) -> Result<Response<Download>, Infallible> {
     activity.reading_head.store(false, Relaxed);
     activity.handling.store(true, Relaxed);
+    activity.owes_reply.store(true, Relaxed);
+    activity.reply_ended.store(false, Relaxed);
     let finished = (!request.body().is_end_stream()).then(Arc::default);
     let request =
         request.map(|body| finished.clone().map_or_else(Body::empty, |finished| Body::new(Upload { body, finished })));
@@ -91,7 +93,36 @@ async fn respond(
         body_unread.store(true, Relaxed);
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
-    Ok(response)
+    Ok(response.map(|body| Download { body, activity: activity.clone() }))
+}
+
+/// A reply's body, which notes when hyper has finished with it.
+struct Download {
+    body: Body,
+    activity: Arc<Activity>,
+}
+
+impl http_body::Body for Download {
+    type Data = Bytes;
+    type Error = axum::Error;
+
+    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
+        Pin::new(&mut self.body).poll_frame(cx)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
+}
+
+impl Drop for Download {
+    fn drop(&mut self) {
+        self.activity.reply_ended.store(true, Relaxed);
+    }
 }
 
 /// A request's body, with a flag that tells whether it was read to its end.
@@ -132,10 +163,15 @@ fn unreadable(cause: hyper::Error) -> Option<Error> {
 }
 
 /// Ends a connection, on which no request was read, with an error reply.
-pub async fn refuse(mut stream: TcpStream, app: &App, refusal: &Error) {
+pub async fn refuse(stream: TcpStream, app: &App, refusal: &Error) {
     app.metrics.record_refused_connection(refusal.code);
-    if let Ok(Ok(())) = timeout(QUIET, stream.write_all(problem::on_the_wire(refusal).as_bytes())).await {
-        linger(stream, app.load.header_timeout).await;
+    close_with(stream, &problem::on_the_wire(refusal), app.load.header_timeout).await;
+}
+
+/// Sends a whole HTTP reply and closes the connection, within `at_most` and a second.
+pub async fn close_with(mut stream: TcpStream, reply: &str, at_most: Duration) {
+    if let Ok(Ok(())) = timeout(QUIET, stream.write_all(reply.as_bytes())).await {
+        linger(stream, at_most).await;
     }
 }
 

@@ -53,7 +53,7 @@ pub struct LoadFlags {
     #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value = "335544320")]
     pub job_memory: NonZeroUsize,
     /// How long jobs share the processor with other requests, and with other programs
-    #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "low")]
+    #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "normal")]
     pub job_priority: Priority,
     /// The time to send a request's headers
     #[arg(long, env = "ZONEKEEPER_HEADER_TIMEOUT", value_name = "SECONDS", default_value = "10", value_parser = seconds)]
@@ -61,7 +61,7 @@ pub struct LoadFlags {
     /// The time to send a request's body
     #[arg(long, env = "ZONEKEEPER_BODY_TIMEOUT", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub body_timeout: Duration,
-    /// The time for a heavy job to wait and run
+    /// The time for all the heavy jobs of one request to wait and run
     #[arg(long, env = "ZONEKEEPER_COMPUTE_TIMEOUT", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     pub compute_timeout: Duration,
     /// How far a client may fall behind in reading a reply

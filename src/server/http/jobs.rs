@@ -14,7 +14,7 @@ use tokio::time::timeout_at;
 use super::flags::LoadFlags;
 use super::lanes::Lane;
 use super::priority::Priority;
-use super::problem;
+use super::{deadline, problem};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Exhausted};
 
@@ -26,6 +26,7 @@ const MODEST_BYTES: usize = 16 << 20;
 
 type Task = Box<dyn FnOnce() + Send>;
 
+/// Brief and long jobs have a queue and threads each, so that no backlog of long ones delays a brief one.
 pub struct Jobs {
     brief: mpsc::Sender<Task>,
     long: mpsc::Sender<Task>,
@@ -41,7 +42,7 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn start(load: &LoadFlags) -> io::Result<Self> {
-        let (brief, long) = (start_pool("brief job", Priority::Normal)?, start_pool("long job", load.job_priority)?);
+        let (brief, long) = (start_pool("brief job", None)?, start_pool("long job", Some(load.job_priority))?);
         let max = load.max_jobs.get().min(Semaphore::MAX_PERMITS);
         let workspace_mib = u32::try_from(load.job_memory.get().div_ceil(1 << 20)).unwrap_or(u32::MAX);
         let [places, long_places, workspace] =
@@ -52,6 +53,11 @@ impl Jobs {
     /// How many jobs are running or waiting.
     pub fn admitted(&self) -> usize {
         self.max - self.places.available_permits()
+    }
+
+    /// When the current request must have finished its jobs, and its waits for those of other requests.
+    pub fn deadline(&self) -> Instant {
+        deadline::current(self.timeout)
     }
 
     /// Runs a new job, if there is a place for it, once there is room for the `bytes` that it works in. One that needs
@@ -70,7 +76,7 @@ impl Jobs {
         };
         let long_place = (lane == Lane::Long).then(|| take(&self.long_places)).transpose()?;
         let place = take(&self.places)?;
-        let deadline = Instant::now() + self.timeout;
+        let deadline = self.deadline();
         let mut room = None;
         if bytes > MODEST_BYTES {
             let mib = (bytes >> 20).min(self.workspace_mib as usize) as u32;
@@ -127,14 +133,20 @@ impl Jobs {
 }
 
 /// The queue of a new pool, whose threads end when it is dropped.
-fn start_pool(name: &str, priority: Priority) -> io::Result<mpsc::Sender<Task>> {
+fn start_pool(name: &str, priority: Option<Priority>) -> io::Result<mpsc::Sender<Task>> {
     let (queue, tasks) = mpsc::channel::<Task>();
     let tasks = Arc::new(Mutex::new(tasks));
     for _ in 0..thread::available_parallelism().map_or(1, usize::from) + SPARE_THREADS {
         let tasks = tasks.clone();
         thread::Builder::new().name(name.into()).spawn(move || {
-            priority.apply();
-            std::iter::from_fn(|| tasks.lock().recv().ok()).for_each(|task| task());
+            if let Some(priority) = priority {
+                priority.apply();
+            }
+            // The lock is let go before the task runs.
+            let next_task = || tasks.lock().recv();
+            while let Ok(task) = next_task() {
+                task();
+            }
         })?;
     }
     Ok(queue)
@@ -157,7 +169,7 @@ mod tests {
     use super::*;
 
     fn jobs(flags: &[&str]) -> Jobs {
-        Jobs::start(&LoadFlags::parse(&[flags, &["--job-priority", "normal"]].concat())).unwrap()
+        Jobs::start(&LoadFlags::parse(flags)).unwrap()
     }
 
     fn endless(budget: &mut Budget) -> Result<()> {
@@ -217,6 +229,30 @@ mod tests {
     async fn a_job_is_given_up_at_its_deadline() {
         let jobs = jobs(&["--compute-timeout", "0.02"]);
         assert_eq!(jobs.run(Lane::Long, 0, Budget::unlimited(), endless).await, Err(Exhausted::Time.into()));
+    }
+
+    #[tokio::test]
+    async fn the_jobs_of_one_request_share_its_deadline() {
+        let jobs = jobs(&["--compute-timeout", "1000"]);
+        let request = || {
+            deadline::scope(async {
+                let first = jobs.deadline();
+                let nap = |_: &mut Budget| {
+                    thread::sleep(Duration::from_millis(20));
+                    Ok(())
+                };
+                jobs.run(Lane::Brief, 0, Budget::unlimited(), nap).await.unwrap();
+                assert_eq!(jobs.deadline(), first);
+                first
+            })
+        };
+        assert!(request().await < request().await);
+
+        let late = deadline::scope(async {
+            deadline::current(Duration::ZERO);
+            jobs.run(Lane::Long, 0, Budget::new(1 << 30), endless).await
+        });
+        assert_eq!(late.await, Err(Exhausted::Time.into()));
     }
 
     #[tokio::test]

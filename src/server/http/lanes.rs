@@ -5,31 +5,37 @@ use crate::error::Result;
 use crate::geometry::Budget;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
-pub const SPOT_STEPS: usize = 16_384;
+pub const INLINE_STEPS: usize = 16_384;
 
 /// A few hundredths of a second. Work fills two or three bytes a step, so this much needs no turn in `--job-memory`.
 const BRIEF_STEPS: usize = 8_000_000;
 
-/// The most bytes of definitions worth trying to compile on the spot, and as a brief job.
+/// The most bytes of definitions worth trying to compile inline, and as a brief job.
 const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
 const COMPILE_BYTES_PER_VERTEX: usize = 280;
 
-/// Off the spot, work is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
+/// Work that is not inline is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
     /// The thread that answers the request.
-    Spot,
-    /// Threads of ordinary priority, so that a game's tick keeps its pace on a busy machine.
+    Inline,
+    /// Threads that are kept for work of a few hundredths of a second, such as a game's tick.
     Brief,
-    /// Threads that give way to everything else.
+    /// Threads for all the rest.
     Long,
 }
 
+#[allow(dead_code)]
+pub const SPOT_STEPS: usize = INLINE_STEPS;
+
 impl Lane {
-    /// The lane for work of `size`, given in the same unit the most for the spot, and for a brief job.
-    pub fn of(size: usize, [spot, brief]: [usize; 2]) -> Self {
+    #[allow(dead_code, non_upper_case_globals)]
+    pub const Spot: Self = Self::Inline;
+
+    /// The lane for work of `size`, given the most that may be done inline and as a brief job, in the same unit.
+    pub fn of(size: usize, [inline, brief]: [usize; 2]) -> Self {
         match size {
-            _ if size <= spot => Self::Spot,
+            _ if size <= inline => Self::Inline,
             _ if size <= brief => Self::Brief,
             _ => Self::Long,
         }
@@ -45,7 +51,7 @@ impl App {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        self.run_in(Lane::of(steps, [SPOT_STEPS, BRIEF_STEPS]), job).await
+        self.run_in(Lane::of(steps, [INLINE_STEPS, BRIEF_STEPS]), job).await
     }
 
     /// As [`Self::run`], in a given lane.
@@ -55,7 +61,7 @@ impl App {
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
         match lane {
-            Lane::Spot => job(&mut self.budget()),
+            Lane::Inline => job(&mut self.budget()),
             // Boxed, so that the future of a small request stays small.
             lane => Box::pin(self.jobs.run(lane, 0, self.budget(), job)).await,
         }
@@ -68,8 +74,8 @@ impl App {
         T: Send + 'static,
         F: Fn(&mut Budget) -> Result<T> + Send + 'static,
     {
-        if first == Lane::Spot
-            && let Some(done) = try_within(&mut self.budget_of(SPOT_STEPS), &job)?
+        if first == Lane::Inline
+            && let Some(done) = try_within(&mut self.budget_of(INLINE_STEPS), &job)?
         {
             return Ok(done);
         }
@@ -84,7 +90,7 @@ impl App {
     }
 
     /// Attempts a job that compiles `bytes` of definitions. Their size bounds neither its work nor its memory, since a
-    /// circle or a scribble is short to write, so as a long job it is given room for the largest zone.
+    /// circle, or a ring that crosses itself often, is short to write, so as a long job it is given room for the largest zone.
     pub async fn compile<T, F>(&self, bytes: usize, job: F) -> Result<T>
     where
         T: Send + 'static,
@@ -124,19 +130,19 @@ mod tests {
     #[tokio::test]
     async fn work_ends_in_the_first_lane_that_it_fits() {
         let (app, own) = (App::in_memory().await, thread_name());
-        for (steps, thread) in [(SPOT_STEPS, &*own), (SPOT_STEPS + 1, "brief job"), (BRIEF_STEPS + 1, "long job")] {
+        for (steps, thread) in [(INLINE_STEPS, &*own), (INLINE_STEPS + 1, "brief job"), (BRIEF_STEPS + 1, "long job")] {
             let job = move |budget: &mut Budget| Ok(budget.spend(steps).map(|()| thread_name())?);
             assert_eq!(app.run(steps, job).await.unwrap(), thread);
-            assert_eq!(app.attempt(Lane::Spot, 0, job).await.unwrap(), thread);
+            assert_eq!(app.attempt(Lane::Inline, 0, job).await.unwrap(), thread);
             assert_eq!(app.attempt(Lane::Long, 0, job).await.unwrap(), "long job");
         }
-        let endless = app.attempt(Lane::Spot, 0, |budget| Ok(budget.spend(usize::MAX)?));
+        let endless = app.attempt(Lane::Inline, 0, |budget| Ok(budget.spend(usize::MAX)?));
         assert_eq!(endless.await.unwrap_err().code, Code::TooLarge);
     }
 
     #[tokio::test]
     async fn a_refusal_for_another_limit_is_not_tried_again() {
         let refuse = |_: &mut Budget| Err::<(), _>(Error::new(Code::TooLarge, thread_name()));
-        assert_eq!(App::in_memory().await.attempt(Lane::Spot, 0, refuse).await.unwrap_err().detail, thread_name());
+        assert_eq!(App::in_memory().await.attempt(Lane::Inline, 0, refuse).await.unwrap_err().detail, thread_name());
     }
 }

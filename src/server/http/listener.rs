@@ -20,11 +20,19 @@ use crate::error::{Code, Error};
 const MAX_REFUSING: usize = 256;
 
 /// A failed accept, for want of file descriptors say, would fail again at once.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
+pub(super) const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
-/// Serves until `stop` is cancelled and the requests in flight have finished, or run out of time.
-pub async fn serve(listener: TcpListener, app: App, keys: Keys, browsers: Browsers, stop: CancellationToken) {
+/// Serves the connections that are `waiting`, and new ones, until `stop` is cancelled and the requests in flight have
+/// finished, or run out of time.
+pub async fn serve(
+    listener: TcpListener,
+    waiting: Vec<TcpStream>,
+    app: App,
+    keys: Keys,
+    browsers: Browsers,
+    stop: CancellationToken,
+) {
     let (router, endpoints) = routes::router();
     let mut connections = Connections {
         service: Arc::new(Service::new(app.clone(), keys, browsers, router, &endpoints)),
@@ -33,6 +41,7 @@ pub async fn serve(listener: TcpListener, app: App, keys: Keys, browsers: Browse
         closing: CancellationToken::new(),
         warned: None,
     };
+    waiting.into_iter().for_each(|stream| connections.admit(stream));
     let mut stopped = pin!(async {
         stop.cancelled().await;
         tracing::info!("stopping");

@@ -1,34 +1,39 @@
-//! The scheduling priority of the threads that do long jobs.
+//! What the kernel's scheduler is told about the threads that do long jobs. Only Linux is told anything.
+
+use std::io;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Priority {
-    /// Give way at once to small queries, and to other programs
-    Low,
-    /// Share evenly: for a machine that is always busy
+    /// Share the cores evenly with other programs
     Normal,
+    /// Run only on an idle core, on Linux: long jobs starve on a busy machine
+    Low,
 }
 
 impl Priority {
     /// Gives the calling thread this priority. A sandbox may forbid it, which costs only latency.
     pub fn apply(self) {
-        if self == Self::Low
-            && let Err(cause) = lower()
-        {
-            tracing::debug!(?cause, "could not lower a thread's priority");
+        if let Err(cause) = set_policy(self) {
+            tracing::debug!(%cause, "could not set a thread's scheduling policy");
         }
     }
 }
 
-/// A thread that is merely nice finishes its time slice before a waking one runs; an idle one is preempted at once.
+/// A `SCHED_BATCH` thread gets a full share of its core, but does not interrupt another thread when it wakes: see
+/// sched(7).
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the standard library does not offer this call")]
-fn lower() -> std::io::Result<()> {
-    // SAFETY: the parameter is plain integers, and outlives the call, which only reads it.
-    let outcome = unsafe { libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed()) };
-    if outcome == 0 { Ok(()) } else { Err(std::io::Error::last_os_error()) }
+fn set_policy(priority: Priority) -> io::Result<()> {
+    let policy = match priority {
+        Priority::Normal => libc::SCHED_BATCH,
+        Priority::Low => libc::SCHED_IDLE,
+    };
+    // SAFETY: the parameters are plain integers, for which zero is valid, and the call only reads them.
+    let outcome = unsafe { libc::pthread_setschedparam(libc::pthread_self(), policy, &std::mem::zeroed()) };
+    if outcome == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(outcome)) }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn lower() -> std::io::Result<()> {
-    Err(std::io::ErrorKind::Unsupported.into())
+fn set_policy(_: Priority) -> io::Result<()> {
+    Ok(())
 }

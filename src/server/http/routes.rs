@@ -21,6 +21,7 @@ use axum::http::{Method, Uri};
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 
+pub use self::operation::HEALTH;
 use super::declare::{Endpoint, Routes};
 use super::extract::{Params, PathId};
 use super::{App, spec};

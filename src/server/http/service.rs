@@ -18,7 +18,7 @@ use super::keys::{Access, Keys};
 use super::memory::Counted;
 use super::revision::{self, MIN_REVISION};
 use super::route_table::{Route, RouteTable};
-use super::{App, problem};
+use super::{App, deadline, problem};
 use crate::error::{Code, Error, Result};
 
 /// A reply up to this size goes straight into the socket's buffer, so it holds no memory worth counting.
@@ -80,7 +80,7 @@ impl Service {
     }
 
     async fn answer(&self, route: &Route, request: Request) -> Response {
-        match AssertUnwindSafe(self.handle(route, request)).catch_unwind().await {
+        match AssertUnwindSafe(deadline::scope(self.handle(route, request))).catch_unwind().await {
             Ok(Ok(response)) => response,
             Ok(Err(refusal)) => refusal.into_response(),
             Err(_) => problem::panicked().into_response(),

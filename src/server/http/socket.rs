@@ -18,6 +18,10 @@ pub struct Activity {
     pub reading_head: AtomicBool,
     /// A request has been read, and its reply has not begun.
     pub handling: AtomicBool,
+    /// A request has been read, and its reply is not wholly sent.
+    pub owes_reply: AtomicBool,
+    /// All of that reply has been handed to hyper, so the next flush completes it.
+    pub reply_ended: AtomicBool,
     /// The client is not taking what there is to send.
     pub blocked: AtomicBool,
     /// Bytes sent since the last look.
@@ -51,10 +55,10 @@ impl AsyncWrite for Socket<'_> {
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         let activity = self.activity;
-        if let [only] = slices
-            && is_bare_refusal(only)
-        {
-            return Poll::Ready(Ok(only.len()));
+        if !activity.owes_reply.load(Relaxed) {
+            // With no request to answer, hyper can only be refusing one that it could not parse, and without saying
+            // why. That is dropped, and the connection sends a refusal that names the cause.
+            return Poll::Ready(Ok(slices.iter().map(|slice| slice.len()).sum()));
         }
         let stream = Pin::new(&mut *self.stream);
         let poll = match slices {
@@ -79,7 +83,11 @@ impl AsyncWrite for Socket<'_> {
         true
     }
 
+    /// hyper flushes once it has written all that it holds, and reads no further request before that.
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        if self.activity.reply_ended.load(Relaxed) {
+            self.activity.owes_reply.store(false, Relaxed);
+        }
         Poll::Ready(Ok(()))
     }
 
@@ -87,11 +95,4 @@ impl AsyncWrite for Socket<'_> {
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }
-}
-
-/// Whether this is the empty 4xx that hyper writes for a request that it cannot parse. It has no hook to change that,
-/// so the reply is dropped here, and the connection sends one that says what is wrong. Ours always have a body.
-fn is_bare_refusal(bytes: &[u8]) -> bool {
-    const EMPTY: &[u8] = b"\r\ncontent-length: 0\r\n";
-    bytes.starts_with(b"HTTP/1.1 4") && bytes.ends_with(b"\r\n\r\n") && bytes.windows(EMPTY.len()).any(|at| at == EMPTY)
 }

@@ -54,8 +54,6 @@ impl TestApp {
             ("ZONEKEEPER_LISTEN", "127.0.0.1:0"),
             ("ZONEKEEPER_STORE", "memory"),
             ("ZONEKEEPER_LOG_FORMAT", "json"),
-            // Other tests keep every core busy, which would starve jobs of low priority.
-            ("ZONEKEEPER_JOB_PRIORITY", "normal"),
         ]);
         command
     }

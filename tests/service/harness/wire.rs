@@ -12,7 +12,11 @@ pub struct Wire(BufReader<TcpStream>);
 
 impl Wire {
     pub fn open(app: &TestApp) -> Self {
-        let stream = TcpStream::connect(app.address).unwrap();
+        Self::over(TcpStream::connect(app.address).unwrap())
+    }
+
+    pub fn over(stream: TcpStream) -> Self {
+        stream.set_nodelay(true).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         Self(BufReader::new(stream))
     }

@@ -12,7 +12,7 @@ use axum::response::IntoResponse;
 use futures_util::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::Receiver;
-use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -28,8 +28,11 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 /// The time between `status` events, which is about how long a listener takes to notice that they have stopped.
 const STATUS_PERIOD: Duration = Duration::from_secs(2);
 
-/// A bulk write goes out in pieces of this many events, so that a listener holds little memory.
-const EVENTS_A_CHUNK: usize = 128;
+/// A chunk holds every change that is ready, up to about this many bytes, so that a listener holds little memory.
+const CHUNK_BYTES: usize = 32 << 10;
+
+/// The most changes of other worlds that a listener passes over before it lets other requests run.
+const CHANGES_A_TURN: usize = 16_384;
 
 pub fn router() -> Routes {
     Routes::new().read(routes!(get_events))
@@ -89,35 +92,55 @@ struct Listener {
 }
 
 impl Listener {
+    /// The next chunk of the stream, or `None` at its end.
     async fn next(&mut self) -> Option<Vec<u8>> {
         let heartbeat = tokio::time::Instant::now() + HEARTBEAT;
         loop {
-            let mut chunk = Vec::new();
-            for changed in self.changes.iter().skip(self.sent).take(EVENTS_A_CHUNK) {
+            tokio::task::yield_now().await;
+            let (chunk, has_caught_up) = self.take_ready()?;
+            if !chunk.is_empty() {
+                return Some(chunk);
+            }
+            if has_caught_up {
+                match tokio::time::timeout_at(heartbeat, self.events.recv()).await {
+                    Ok(Ok(Event::Changes(changes))) => (self.changes, self.sent) = (changes, 0),
+                    Ok(Ok(Event::Reset) | Err(RecvError::Lagged(_))) => return Some(self.start_over()),
+                    Ok(Err(RecvError::Closed)) => return None,
+                    Err(_) => return Some(b":\n\n".into()),
+                }
+            }
+        }
+    }
+
+    /// Encodes the changes of as many writes as fit in a chunk, and says whether those were all. Many writes can land
+    /// between two turns of this task, so taking one a turn would fall behind.
+    fn take_ready(&mut self) -> Option<(Vec<u8>, bool)> {
+        let mut chunk = Vec::new();
+        for _ in 0..CHANGES_A_TURN {
+            if let Some(changed) = self.changes.get(self.sent) {
                 self.sent += 1;
                 if self.world.as_ref().is_none_or(|world| world == changed.world.as_str()) {
                     write_change(&mut chunk, changed).ok()?;
                 }
-            }
-            tokio::task::yield_now().await;
-            if !chunk.is_empty() {
-                return Some(chunk);
-            }
-            if self.sent < self.changes.len() {
-                continue;
-            }
-            (self.changes, self.sent) = (Arc::default(), 0);
-            match tokio::time::timeout_at(heartbeat, self.events.recv()).await {
-                Ok(Ok(Event::Changes(changes))) => self.changes = changes,
-                Ok(Ok(Event::Reset) | Err(RecvError::Lagged(_))) => {
-                    // What is still queued is older than the reset.
-                    self.events = self.events.resubscribe();
-                    return Some(self.reset());
+            } else {
+                (self.changes, self.sent) = (Arc::default(), 0);
+                match self.events.try_recv() {
+                    Ok(Event::Changes(changes)) => self.changes = changes,
+                    Ok(Event::Reset) | Err(TryRecvError::Lagged(_)) => chunk.extend(self.start_over()),
+                    Err(TryRecvError::Empty | TryRecvError::Closed) => return Some((chunk, true)),
                 }
-                Ok(Err(RecvError::Closed)) => return None,
-                Err(_) => return Some(b":\n\n".into()),
+            }
+            if chunk.len() >= CHUNK_BYTES {
+                break;
             }
         }
+        Some((chunk, false))
+    }
+
+    /// Drops what is still queued, which is older than the reset that this gives.
+    fn start_over(&mut self) -> Vec<u8> {
+        self.events = self.events.resubscribe();
+        self.reset()
     }
 
     /// The revision is read after subscribing, so no later change is missed.
@@ -159,7 +182,8 @@ mod tests {
             Listener { app: App::in_memory().await, events, world: None, changes: Arc::default(), sent: 0 };
         ["a", "b", "c"].into_iter().for_each(announce);
         assert!(listener.next().await.unwrap().starts_with(b"event: reset\n"));
-        announce("later");
-        assert!(String::from_utf8(listener.next().await.unwrap()).unwrap().contains("later"));
+        ["later", "last"].into_iter().for_each(announce);
+        let chunk = String::from_utf8(listener.next().await.unwrap()).unwrap();
+        assert!(chunk.contains("later") && chunk.contains("last"), "one turn should take every write: {chunk}");
     }
 }

@@ -20,19 +20,21 @@ pub fn router() -> Routes {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Health {
+pub struct Health {
     /// Always `ok`.
     status: &'static str,
     /// The release of zonekeeper.
     version: &'static str,
 }
 
+pub const HEALTH: Health = Health { status: "ok", version: env!("CARGO_PKG_VERSION") };
+
 /// Is the server alive?
 #[utoipa::path(get, path = "/health", tag = "operation", responses(
     (status = 200, description = "It is.", body = Health, example = json!({"status": "ok", "version": "0.1.0"}))
 ))]
 async fn get_health() -> Result<Json> {
-    Json::of(&Health { status: "ok", version: env!("CARGO_PKG_VERSION") })
+    Json::of(&HEALTH)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -45,7 +47,8 @@ struct Readiness {
 
 /// Can the server answer queries?
 ///
-/// A 503 `not_ready` once it has been told to stop. It stays ready while its store is away, since queries go on.
+/// A 503 `not_ready` while it loads its zones, and once it has been told to stop. It stays ready while its store is
+/// away, since queries go on.
 #[utoipa::path(get, path = "/ready", tag = "operation", responses(
     (status = 200, description = "It can.", body = Readiness, example = json!({"status": "ready", "revision": 42}))
 ))]
