@@ -8,7 +8,8 @@ pub use cache::{AreaCache, Key, Weigh};
 
 use crate::atlas::{Atlas, Tags, World};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, Budget, Margin, Outline, OutlineError, Point, Region};
+use crate::geometry::{Bounds, Budget, Margin, Outline, OutlineError, Region};
+pub use crate::input::length;
 use crate::zone::Zone;
 
 /// Up to this many zones with an excluded tag are looked at one by one. More are found by place.
@@ -35,17 +36,6 @@ impl AreaSpec {
     }
 }
 
-/// Checks a margin, a radius or a spacing.
-pub fn length(field: &str, value: f64) -> Result<f64> {
-    if value < 0.0 {
-        Err(Error::invalid(field, format!("{field} is {value:?}; a distance cannot be negative")))
-    } else if value > Point::MAX_COORDINATE {
-        Err(Error::invalid(field, format!("{field} is {value:?}; a distance can be at most 1e15")))
-    } else {
-        Ok(value.abs())
-    }
-}
-
 /// The regions that an allowed area is made from, in an order that depends on their zones' ids alone.
 pub struct Parts {
     included: Vec<Arc<Region>>,
@@ -55,7 +45,7 @@ pub struct Parts {
 
 impl Parts {
     pub fn of_zone(atlas: &Atlas, zone: &Arc<Zone>, spec: &AreaSpec, budget: &mut Budget) -> Result<Self> {
-        Self::new(atlas, zone.world().as_str(), vec![zone], Some(zone), spec, budget)
+        Self::new(atlas, zone.written_to().as_str(), vec![zone], Some(zone), spec, budget)
     }
 
     /// The zones that `tags` admit. One of them may have an excluded tag too.

@@ -1,142 +1,196 @@
-//! An immutable snapshot of every zone, and the questions that span many zones.
+//! An immutable snapshot of every zone, the changes that lead to the next one, and the questions that span zones.
 //!
-//! A clone shares all of its structure with the original, and a change copies only the paths that it touches, so
-//! readers keep the snapshot that they began with while the store builds the next.
+//! Its maps and its index are persistent data structures: a clone shares all of them with the original, and a change
+//! copies only the paths that it touches. So readers keep the snapshot that they began with while the next is built.
 
+mod change;
+mod commit;
+mod copies;
 mod directory;
 mod index;
 mod lists;
 mod locate;
+mod new_zones;
+mod not_found;
+mod patches;
+mod restore;
 mod tags;
+mod transaction;
 mod transitions;
 mod world;
 
-use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
+use std::time::SystemTime;
 
+use imbl::OrdSet;
+
+pub use self::change::Change;
+pub use self::commit::{Action, Changed, Commit, Edit};
+use self::copies::Families;
 use self::directory::Directory;
 pub use self::lists::Lists;
+pub use self::locate::LocateOptions;
+pub use self::new_zones::{NewZones, ZoneCompiler};
+pub use self::patches::Patches;
+pub use self::restore::StoredAtlas;
 pub use self::tags::Tags;
-pub use self::transitions::{Move, Tracker, Transition};
+pub use self::transaction::Transaction;
+pub use self::transitions::{Move, Transition, TransitionOptions};
 pub use self::world::World;
-use crate::error::{Code, Error, Result};
-use crate::input::{nearest, quoted};
+use crate::error::Result;
+use crate::limits::Limits;
 use crate::zone::{WorldName, Zone};
 
-/// How many other worlds a 404 looks in for the zone that was asked for.
-const WORLDS_SEARCHED: usize = 32;
-
-#[derive(Clone, Default)]
+/// All of a game's zones at one moment, sorted into worlds. A world is a map, a scene or a match.
+///
+/// An atlas never changes. [`apply`](Self::apply) gives the next one, which shares with it whatever stayed the same.
+/// A clone costs a few pointers, so each thread or frame can keep its own.
+///
+/// ```
+/// use zonekeeper::{Atlas, Change, Definition};
+///
+/// let empty = Atlas::new();
+/// let atlas = empty.apply([Change::put("farm", Definition::circle("pond", [15, 20], 5.0)?)])?;
+///
+/// assert_eq!(atlas.zone("farm", "pond")?.id(), "pond");
+/// assert!(empty.world("farm").is_none());
+/// # Ok::<(), zonekeeper::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Atlas {
     revision: u64,
+    /// How many edits led here. Each edit, and each zone that one puts, is known by its place in this count.
+    serial: u64,
     worlds: Directory<WorldName, Arc<World>>,
+    /// Answers for a world that does not exist, and is what a new one starts from.
+    empty_world: Arc<World>,
+    families: Families,
+    /// The worlds that expire, soonest first.
+    expiries: OrdSet<(SystemTime, WorldName)>,
     totals: Totals,
 }
 
-/// What the limits on all zones together count.
+/// What the limits on all worlds together count. A zone that several worlds share counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Totals {
     pub zones: usize,
     pub vertices: usize,
     /// The size of the definitions.
     pub bytes: usize,
+    /// Worlds that began as a copy of another.
+    pub copies: usize,
 }
 
 impl Totals {
-    fn exchange(&mut self, added: Option<&Zone>, removed: Option<&Zone>) {
-        let size = |zone: &Zone| [1, zone.vertex_count(), zone.definition_json().len()];
-        let [added, removed] = [added, removed].map(|zone| zone.map(size).unwrap_or_default());
-        for (at, total) in [&mut self.zones, &mut self.vertices, &mut self.bytes].into_iter().enumerate() {
-            *total = *total + added[at] - removed[at];
-        }
+    fn add(&mut self, zone: &Zone) {
+        self.zones += 1;
+        self.vertices += zone.vertex_count();
+        self.bytes += zone.definition_json().len();
+    }
+
+    fn subtract(&mut self, zone: &Zone) {
+        self.zones -= 1;
+        self.vertices -= zone.vertex_count();
+        self.bytes -= zone.definition_json().len();
     }
 }
 
 impl Atlas {
-    pub fn from_zones(zones: impl IntoIterator<Item = Arc<Zone>>) -> Self {
-        let mut atlas = Self::default();
-        atlas.insert_all(zones);
-        atlas
+    /// An atlas with no zones, and the default [`Limits`].
+    pub fn new() -> Self {
+        Self::with_limits(Limits::default())
     }
 
+    /// An atlas with no zones. `limits` hold for every atlas that is made from it, and for their queries.
+    pub fn with_limits(limits: Limits) -> Self {
+        Self {
+            revision: 0,
+            serial: 0,
+            worlds: Directory::default(),
+            empty_world: Arc::new(World::empty(Arc::new(limits))),
+            families: Families::default(),
+            expiries: OrdSet::new(),
+            totals: Totals::default(),
+        }
+    }
+
+    /// The limits that it was made with.
+    pub fn limits(&self) -> &Limits {
+        self.empty_world.limits()
+    }
+
+    /// Starts at 0, and grows by one with each set of changes that changes something.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    pub fn set_revision(&mut self, revision: u64) {
-        self.revision = revision;
-    }
-
-    pub fn totals(&self) -> Totals {
-        self.totals
-    }
-
-    /// A world exists for as long as it has a zone.
+    /// The world of this name. A world exists while it has a zone, is a copy, or has a time to expire.
     #[inline]
     pub fn world(&self, name: &str) -> Option<&World> {
         self.worlds.get(name).map(Arc::as_ref)
     }
 
-    /// In order of name.
+    /// Every world, in order of name.
     pub fn worlds(&self) -> impl Iterator<Item = &World> {
-        self.worlds.after(None).map(Arc::as_ref)
+        self.worlds_after(None)
+    }
+
+    /// The zone `id` of `world`, or an error that guesses what was meant.
+    #[inline]
+    pub fn zone(&self, world: &str, id: &str) -> Result<&Arc<Zone>> {
+        self.get(world, id).ok_or_else(|| self.zone_not_found(world, id))
     }
 
     #[inline]
-    pub fn get(&self, world: &str, id: &str) -> Option<&Arc<Zone>> {
+    pub(crate) fn get(&self, world: &str, id: &str) -> Option<&Arc<Zone>> {
         self.world(world)?.get(id)
     }
 
-    /// As [`Self::get`], or a 404 that guesses what was meant.
+    /// As [`Self::world`], or an error that guesses what was meant.
+    pub(crate) fn existing_world(&self, name: &str) -> Result<&World> {
+        self.world(name).ok_or_else(|| self.world_not_found(name))
+    }
+
+    /// As [`Self::world`], or else one with no zones, whose name means nothing.
     #[inline]
-    pub fn zone(&self, world: &str, id: &str) -> Result<&Arc<Zone>> {
-        self.get(world, id).ok_or_else(|| self.not_found(world, id))
+    pub(crate) fn world_or_empty(&self, name: &str) -> &World {
+        self.world(name).unwrap_or(&self.empty_world)
     }
 
-    /// Adds each of `zones` to its world, which takes on its plane, in place of any zone with its id.
-    pub fn insert_all(&mut self, zones: impl IntoIterator<Item = Arc<Zone>>) {
-        let mut by_world = BTreeMap::<_, Vec<_>>::new();
-        for zone in zones {
-            by_world.entry(zone.world().clone()).or_default().push(zone);
-        }
-        for (name, zones) in by_world {
-            if let (None, Some(first)) = (self.world(name.as_str()), zones.first()) {
-                self.worlds.insert(&name, Arc::new(World::around(first)));
-            }
-            if let Some(world) = self.worlds.get_mut(name.as_str()) {
-                Arc::make_mut(world).insert_all(zones, |zone, replaced| self.totals.exchange(Some(zone), replaced));
-            }
-        }
+    pub(crate) fn worlds_after<'a>(&'a self, name: Option<&str>) -> impl Iterator<Item = &'a World> + use<'a> {
+        self.worlds.after(name).map(Arc::as_ref)
     }
 
-    pub fn remove(&mut self, world: &str, id: &str) -> Option<Arc<Zone>> {
-        let home = Arc::make_mut(self.worlds.get_mut(world)?);
-        let removed = home.remove(id)?;
-        if home.len() == 0 {
-            self.worlds.remove(world);
-        }
-        self.totals.exchange(None, Some(&removed));
-        Some(removed)
+    pub(crate) fn world_count(&self) -> usize {
+        self.worlds.len()
     }
 
-    #[cold]
-    fn not_found(&self, world: &str, id: &str) -> Error {
-        let home = self.world(world);
-        let place = if home.is_some() && world == WorldName::DEFAULT {
-            String::new()
-        } else {
-            format!(" in world {}", quoted(world))
-        };
-        let elsewhere = || self.worlds().take(WORLDS_SEARCHED).find(|other| other.get(id).is_some());
-        let advice = if let Some(other) = elsewhere() {
-            format!("; world {0:?} has one, so did you mean world={0}?", other.name().as_str())
-        } else if let Some(home) = home {
-            nearest(id, home.zones.resembling(id)).map(|id| format!("; did you mean {id:?}?")).unwrap_or_default()
-        } else {
-            let meant = nearest(world, self.worlds.resembling(world));
-            format!(", which has no zones{}", meant.map(|name| format!("; did you mean {name:?}?")).unwrap_or_default())
-        };
-        Error::new(Code::ZoneNotFound, format!("no zone {}{place}{advice}", quoted(id)))
+    pub(crate) fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// Changes a world in place, starting from an empty one if there is none. It keeps no total up to date.
+    fn edit_world<T>(&mut self, name: &WorldName, edit: impl FnOnce(&mut World) -> T) -> T {
+        if let Some(world) = self.worlds.get_mut(name.as_str()) {
+            return edit(Arc::make_mut(world));
+        }
+        let mut world = self.empty_world.renamed(name);
+        let outcome = edit(&mut world);
+        self.worlds.insert(name, Arc::new(world));
+        outcome
+    }
+}
+
+impl Default for Atlas {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Atlas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Atlas").field("revision", &self.revision).field("worlds", &self.world_count()).finish()
     }
 }
 

@@ -16,7 +16,9 @@ pub enum Code {
     Forbidden,
     /// The world has no zone with that id.
     ZoneNotFound,
-    /// There is no such route or world.
+    /// There is no world of that name.
+    WorldNotFound,
+    /// From a server only: there is no such route.
     NotFound,
     /// From a server only: the route does not take that method.
     MethodNotAllowed,
@@ -24,6 +26,8 @@ pub enum Code {
     Timeout,
     /// The world has a zone with that id already.
     ZoneExists,
+    /// There is another world of that name already.
+    WorldExists,
     /// The zone is not in its world's plane.
     PlaneMismatch,
     /// The zone is not at the revision that the write expects.
@@ -65,10 +69,12 @@ impl Code {
             Self::Unauthorized => ("unauthorized", 401),
             Self::Forbidden => ("forbidden", 403),
             Self::ZoneNotFound => ("zone_not_found", 404),
+            Self::WorldNotFound => ("world_not_found", 404),
             Self::NotFound => ("not_found", 404),
             Self::MethodNotAllowed => ("method_not_allowed", 405),
             Self::Timeout => ("timeout", 408),
             Self::ZoneExists => ("zone_exists", 409),
+            Self::WorldExists => ("world_exists", 409),
             Self::PlaneMismatch => ("plane_mismatch", 409),
             Self::RevisionMismatch => ("revision_mismatch", 412),
             Self::TooLarge => ("too_large", 413),

@@ -7,6 +7,7 @@
 mod caps;
 mod cursor;
 mod decimal;
+mod distance;
 mod fault;
 mod field;
 mod json;
@@ -21,6 +22,7 @@ mod text;
 
 use serde::de::{Deserialize, DeserializeOwned};
 
+pub use distance::length;
 pub use field::Field;
 pub use json::has_field;
 pub use names::{nearest, quoted};

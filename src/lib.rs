@@ -22,19 +22,25 @@ mod sample;
 mod server;
 mod zone;
 
+pub use atlas::{Atlas, Change, Lists, LocateOptions, Move, Transition, TransitionOptions, World};
 pub use error::{Code, Error, Result};
 pub use geometry::{Budget, Precision, Seed};
+pub use import::{
+    ExportFormat, ExportOptions, Files, Format, ImportOptions, ImportOutcome, ImportReport, ImportedZone, ReadOptions,
+    Skipped, TileLayer,
+};
 pub use input::Position;
+pub use limits::{Limit, Limits};
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};
-pub use zone::Plane;
+pub use zone::{Definition, Plane, WorldName, Zone, ZoneId};
 
 /// For this repository's fuzz targets and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::error::Error;
-    pub use crate::import::{Batch, Export, ExportFormat, Files, Format, Level, Options, ReadOptions, read, read_file};
+    pub use crate::import::{ExportFormat, Files, Format, Level, ReadOptions, read, read_file};
     pub use crate::input::text;
     pub use crate::limits::Limits;
     pub use crate::sample::measured::{sample_as_json, spaced_points};

@@ -14,7 +14,6 @@ pub use seeding::Seeding;
 use crate::atlas::{Tags, World};
 use crate::error::Result;
 use crate::geometry::{Budget, Constraints, Exhausted, Point, Precision, Region, Seed};
-use crate::limits::Limit;
 use crate::zone::{Place, Zone};
 
 /// The steps of work in drawing a point with no constraint.
@@ -84,7 +83,7 @@ impl Sample {
         let keep = |point, budget: &mut Budget| -> Result<_> {
             let readings = order.precision.readings(point).map(|point| Place { point, height: None });
             let distinct = &readings[..if readings[0] == readings[1] { 1 } else { 2 }];
-            let owners = world.locate(distinct, tags, 1, &Limit::fixed(readings.len(), "zones"), budget)?;
+            let owners = world.locate_places(distinct, tags, Some(1), budget)?;
             // Beside a boundary, the two readings of a float may be in different zones.
             match (owners.get(0), owners.get(distinct.len() - 1)) {
                 (&[zone], &[other]) if Arc::ptr_eq(zone, other) => {

@@ -16,6 +16,7 @@ mod surface;
 mod transform;
 mod wkt;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use definition::{Definition, Definitions};
@@ -34,11 +35,15 @@ use crate::error::Result;
 use crate::geometry::{Budget, Location, Point, Region, prefetch};
 pub use crate::input::Polygons;
 
-/// A compiled definition, in world coordinates. It never changes, and is cheap to clone.
+/// A named area of a world, ready for queries. It never changes, and is cheap to clone.
+///
+/// An [`Atlas`](crate::Atlas) makes one from a [`Definition`]. A copy of a world shares its zones with the original, so
+/// a zone does not say which world it is in.
 #[derive(Clone)]
 pub struct Zone {
     compiled: Arc<Compiled>,
     revision: u64,
+    serial: u64,
 }
 
 /// In this order, so that what `locate` reads lies together.
@@ -58,67 +63,96 @@ struct Compiled {
 }
 
 impl Zone {
+    /// Its id, which no other zone of its world has.
     pub fn id(&self) -> &ZoneId {
         &self.compiled.id
     }
 
-    pub fn world(&self) -> &WorldName {
+    /// The world that it was written to. Copies of that world hold it too, so this need not be where it was found.
+    pub(crate) fn written_to(&self) -> &WorldName {
         &self.compiled.world
     }
 
+    /// Free text, such as its name in a level editor.
     pub fn name(&self) -> Option<&str> {
         self.compiled.name.as_deref()
     }
 
+    /// The file that it was imported from.
     pub fn source(&self) -> Option<&str> {
         self.compiled.source.as_deref()
     }
 
+    /// The object in that file: the editor's id or node path.
     pub fn source_object(&self) -> Option<&str> {
         self.compiled.source_object.as_deref()
     }
 
+    /// Its tags, in the order given.
     pub fn tags(&self) -> &[String] {
         &self.compiled.tags
     }
 
+    /// Where zones overlap, the one with the highest is named first.
     pub fn priority(&self) -> i64 {
         self.compiled.priority
     }
 
+    /// The two axes that it is drawn in.
     pub fn plane(&self) -> Plane {
         self.compiled.footprint.plane
     }
 
     /// In world coordinates.
-    pub fn height(&self) -> HeightRange {
+    pub(crate) fn height(&self) -> HeightRange {
         self.compiled.footprint.height
     }
 
+    /// Its outline, bounds, area and triangles, in the axes of its plane.
     pub fn region(&self) -> &Arc<Region> {
         &self.compiled.footprint.region
     }
 
     /// Of the repaired outline.
-    pub fn vertex_count(&self) -> usize {
+    pub(crate) fn vertex_count(&self) -> usize {
         self.region().outline().vertices().len()
     }
 
-    /// The store's revision at this zone's last change, or 0 if it was never stored.
-    pub fn revision(&self) -> u64 {
+    /// The revision at which it was written, or 0 if it never was. Replies give `World::revision_of`.
+    pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
-    pub fn with_revision(&self, revision: u64) -> Self {
-        Self { compiled: self.compiled.clone(), revision }
+    /// The serial number of the edit that wrote it, which no other stored zone has.
+    pub(crate) fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    pub(crate) fn stored_as(self, revision: u64, serial: u64) -> Self {
+        Self { revision, serial, ..self }
+    }
+
+    /// What it was made from, ready to be put in any world.
+    pub fn definition(&self) -> Result<Definition> {
+        Ok(Definition { world: None, plane: Some(self.plane()), ..self.definition_json().parse()? })
+    }
+
+    /// As [`Self::definition_json`], naming `world`.
+    pub(crate) fn definition_in(&self, world: &WorldName) -> Cow<'_, str> {
+        if world == self.written_to() {
+            return self.definition_json().into();
+        }
+        // Only text comes before this member, and a quote within text is escaped, so the first match is the member.
+        let member = |world: &WorldName| format!(r#","world":"{world}""#);
+        self.definition_json().replacen(&member(self.written_to()), &member(world), 1).into()
     }
 
     /// The definition in its canonical spelling, id and world included: equal texts compile to equal zones.
-    pub fn definition_json(&self) -> &str {
+    pub(crate) fn definition_json(&self) -> &str {
         &self.compiled.definition
     }
 
-    /// A JSON object.
+    /// The game's own data, as a JSON object.
     pub fn properties_json(&self) -> &str {
         let members = self.definition_json().strip_suffix('}').unwrap_or_default();
         let properties = members.get(members.len().saturating_sub(self.compiled.properties_length)..);
@@ -127,38 +161,38 @@ impl Zone {
 
     /// Starts to fetch what it takes to rank the zone.
     #[inline]
-    pub fn prefetch_rank(&self) {
+    pub(crate) fn prefetch_rank(&self) {
         prefetch(&self.compiled.priority);
         self.region().prefetch_area();
     }
 
-    pub fn locate(&self, place: Place) -> Location {
+    pub(crate) fn locate(&self, place: Place) -> Location {
         if self.height().admits(place.height) { self.region().locate(place.point) } else { Location::Exterior }
     }
 
-    pub fn contains(&self, place: Place) -> bool {
+    pub(crate) fn contains(&self, place: Place) -> bool {
         self.height().admits(place.height) && self.region().contains(place.point)
     }
 
     /// Whether [`Self::place`] gives a height. It does for every point of a zone, or for none.
-    pub fn has_heights(&self) -> bool {
+    pub(crate) fn has_heights(&self) -> bool {
         !matches!(self.compiled.footprint.surface, Surface::Unknown)
     }
 
     /// Whether heights differ from point to point, so that [`Self::place`] has to search for a triangle.
-    pub fn is_sloped(&self) -> bool {
+    pub(crate) fn is_sloped(&self) -> bool {
         matches!(self.compiled.footprint.surface, Surface::Sloped(_))
     }
 
     /// A point of this zone, with the height that replies give it.
     #[inline]
-    pub fn place(&self, point: Point, budget: &mut Budget) -> Result<Place> {
+    pub(crate) fn place(&self, point: Point, budget: &mut Budget) -> Result<Place> {
         let height = self.compiled.footprint.surface.height_at(point, self.region(), budget)?;
         Ok(Place { point, height: height.map(|height| self.height().clamp(height)) })
     }
 
     /// The outline's vertices, ring after ring, as a reply gives them.
-    pub fn vertices(&self) -> impl Iterator<Item = WorldPoint> {
+    pub(crate) fn vertices(&self) -> impl Iterator<Item = WorldPoint> {
         self.region().outline().vertices().iter().enumerate().map(|(index, &point)| {
             let height =
                 self.compiled.footprint.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
@@ -169,6 +203,6 @@ impl Zone {
 
 impl std::fmt::Debug for Zone {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} in {} at revision {}", self.id(), self.world(), self.revision)
+        write!(f, "{} in {} at revision {}", self.id(), self.written_to(), self.revision)
     }
 }

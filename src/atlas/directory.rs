@@ -59,6 +59,11 @@ impl<K: Borrow<str> + Clone + Hash + Ord, V: Clone> Directory<K, V> {
         self.values.values()
     }
 
+    /// In order.
+    pub fn names(&self) -> impl Iterator<Item = &K> {
+        self.names.iter()
+    }
+
     /// The values in order of name, starting after `name` if one is given.
     pub fn after<'a>(&'a self, name: Option<&str>) -> impl Iterator<Item = &'a V> + use<'a, K, V> {
         let start = name.map_or(Bound::Unbounded, Bound::Excluded);
@@ -77,13 +82,14 @@ impl<K: Borrow<str> + Clone + Hash + Ord, V: Clone> Directory<K, V> {
     pub fn resembling<'a>(&'a self, typo: &str) -> impl Iterator<Item = &'a str> + use<'a, K, V> {
         let before = self.names.range::<_, str>((Bound::Unbounded, Bound::Excluded(typo))).rev().take(NEIGHBOURS);
         let after = self.names.range::<_, str>((Bound::Excluded(typo), Bound::Unbounded)).take(NEIGHBOURS);
-        let mended = mendings(typo).into_iter().filter_map(|name| Some(self.values.get_key_value(name.as_str())?.0));
+        let mended =
+            likely_corrections(typo).into_iter().filter_map(|name| Some(self.values.get_key_value(name.as_str())?.0));
         mended.chain(before).chain(after).map(Borrow::borrow)
     }
 }
 
 /// `typo` in another case, and with one of its first characters dropped or swapped with the next.
-fn mendings(typo: &str) -> Vec<String> {
+fn likely_corrections(typo: &str) -> Vec<String> {
     const EARLY: usize = 16;
     if typo.len() > TEXT.max {
         return Vec::new();

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// Lists laid end to end.
+/// One list for each item of a batch, such as the zones of each point. They are laid end to end in memory.
+#[derive(Clone, Debug)]
 pub struct Lists<T> {
     pub(super) items: Vec<T>,
     /// Where each list starts, and then where the last ends.
@@ -22,9 +23,14 @@ impl<T> Lists<T> {
         self.items_of(index..index + 1)
     }
 
+    /// Each list, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
+        self.starts.array_windows().map(|&[start, end]| &self.items[start..end])
+    }
+
     /// The items of these lists, or none if they go past the last.
     #[inline]
-    pub fn items_of(&self, lists: Range<usize>) -> &[T] {
+    pub(crate) fn items_of(&self, lists: Range<usize>) -> &[T] {
         match (self.starts.get(lists.start), self.starts.get(lists.end)) {
             (Some(&start), Some(&end)) => &self.items[start..end],
             _ => &[],
@@ -32,7 +38,7 @@ impl<T> Lists<T> {
     }
 
     /// The items of every list.
-    pub fn items(&self) -> &[T] {
+    pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::index::Candidate;
 use super::{Lists, Tags, World};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Budget, PairTester};
+use crate::input::Position;
 use crate::limits::Limit;
 use crate::zone::{Place, Zone};
 
@@ -44,17 +45,76 @@ fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Res
     sort(zones.select_nth_unstable_by(most, |one, other| locate_order(one, other)).0, budget)
 }
 
+/// Which zones [`World::locate_all`] names. The default is all of them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LocateOptions {
+    /// Only zones with any of these tags. Empty means every zone.
+    pub tags: Vec<String>,
+    /// The most zones to name for each point. 1 gives a shared boundary one owner.
+    pub limit: Option<usize>,
+}
+
 impl World {
-    /// For each place, the first `most` of the zones that hold it, in [`locate_order`]. `ids` limits them all together.
-    pub fn locate(
+    /// The zones that hold `point`: by priority, highest first, then by area, smallest first, then by id.
+    ///
+    /// A point on a boundary is inside. One with a height must also be within the zone's heights.
+    ///
+    /// ```
+    /// # use zonekeeper::{Atlas, Change, Definition};
+    /// let atlas = Atlas::new().apply([
+    ///     Change::put("farm", Definition::rect("meadow", [0, 0], [50, 50])?),
+    ///     Change::put("farm", Definition::circle("pond", [15, 20], 5.0)?),
+    /// ])?;
+    /// let farm = atlas.world("farm").unwrap();
+    ///
+    /// let ids: Vec<_> = farm.locate([16, 21])?.iter().map(|zone| zone.id()).collect();
+    /// assert_eq!(ids, ["pond", "meadow"]);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn locate(&self, point: impl Into<Position>) -> Result<Vec<&Arc<Zone>>> {
+        let place = self.resolve(&point.into())?;
+        Ok(self.locate_places(&[place], &Tags::default(), None, &mut Budget::unlimited())?.items)
+    }
+
+    /// As [`locate`](Self::locate), for each of many points. It is several times faster than a loop.
+    ///
+    /// ```
+    /// # use zonekeeper::{Atlas, Budget, Change, Definition, LocateOptions};
+    /// # let pond = Definition::circle("pond", [15, 20], 5.0)?.with_tags(["water"]);
+    /// # let atlas = Atlas::new().apply([Change::put("farm", pond)])?;
+    /// # let farm = atlas.world("farm").unwrap();
+    /// let mut options = LocateOptions::default();
+    /// options.tags.push("water".into());
+    ///
+    /// let found = farm.locate_all([[16, 21], [40, 40]], &options, &mut Budget::unlimited())?;
+    /// let is_swimming: Vec<bool> = found.iter().map(|zones| !zones.is_empty()).collect();
+    /// assert_eq!(is_swimming, [true, false]);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn locate_all(
+        &self,
+        points: impl IntoIterator<Item = impl Into<Position>>,
+        options: &LocateOptions,
+        budget: &mut Budget,
+    ) -> Result<Lists<&Arc<Zone>>> {
+        let places = self.resolve_each(points.into_iter().map(Into::into))?;
+        self.limits().points.check(places.len())?;
+        self.locate_places(&places, &Tags::any_of(options.tags.clone()), options.limit, budget)
+    }
+
+    /// For each place, the first `limit` of the zones that hold it, in [`locate_order`].
+    pub(crate) fn locate_places(
         &self,
         places: &[Place],
         tags: &Tags,
-        most: usize,
-        ids: &Limit,
+        limit: Option<usize>,
         budget: &mut Budget,
     ) -> Result<Lists<&Arc<Zone>>> {
-        let mut found = Found::new(places.len(), most, ids, budget)?;
+        if limit == Some(0) {
+            return Err(Error::invalid("limit", "limit must be at least 1; leave it out for every zone"));
+        }
+        let mut found = Found::new(places.len(), limit.unwrap_or(usize::MAX), &self.limits().reply_ids, budget)?;
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
             if let Some(last) = found.last_kept {
@@ -64,7 +124,7 @@ impl World {
             let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), places[at].point));
             let inside = tester.contain(pairs, budget)?;
 
-            // Whether a candidate is inside is a toss-up, so they are sifted without a branch.
+            // Whether a candidate is inside cannot be predicted, so they are filtered without a branch.
             let (candidates, mut count) = (&mut candidates[..], 0);
             for (index, &inside) in inside.iter().enumerate() {
                 candidates[count] = candidates[index];
@@ -128,7 +188,7 @@ impl<'a, 'l> Found<'a, 'l> {
         }
         (self.open, self.last_kept) = (end, None);
         let Lists { items, starts } = &mut self.lists;
-        // Which places have several zones is a toss-up too.
+        // Which places have several zones cannot be predicted either.
         let (mut crowded, mut count, mut longest) = (vec![0; closing.len()], 0, 0);
         for at in closing.clone() {
             let length = starts[at + 1];

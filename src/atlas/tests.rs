@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::error::Code;
 use crate::geometry::tests::shapes::star;
 use crate::geometry::{Bounds, Budget, PORTABLE, Point, Rng, Seed};
 use crate::input;
@@ -17,6 +18,26 @@ fn zone(definition: &Value) -> Arc<Zone> {
     let limits = Limits::default();
     let definition = input::from_json(definition.to_string().as_bytes(), &limits).unwrap();
     Arc::new(Zone::compile(definition, &limits, &mut Budget::unlimited()).unwrap())
+}
+
+/// Shorthand for a write of its own.
+impl Atlas {
+    pub(crate) fn from_zones(zones: impl IntoIterator<Item = Arc<Zone>>) -> Self {
+        let mut atlas = Self::new();
+        atlas.insert_all(zones);
+        atlas
+    }
+
+    pub(crate) fn insert_all(&mut self, zones: impl IntoIterator<Item = Arc<Zone>>) {
+        let put = |zone: Arc<Zone>| Edit { revision: 0, world: zone.written_to().clone(), action: Action::Put(zone) };
+        *self = Commit::replay(self, zones.into_iter().map(put).collect(), 0).unwrap().atlas;
+    }
+
+    fn remove(&mut self, world: &str, id: &str) -> Option<Arc<Zone>> {
+        let zone = self.get(world, id)?.clone();
+        *self = self.apply([Change::delete(world, id)]).unwrap();
+        Some(zone)
+    }
 }
 
 fn rect(id: &str, min: Point, size: Point) -> Value {
@@ -83,7 +104,7 @@ fn assert_locates_as_a_loop(world: &World, model: &Model, field: &mut Field) {
     ranked.sort_by_key(|zone| (-zone.priority(), zone.region().area().to_bits()));
     for (tags, most) in [(&[][..], usize::MAX), (&[], 1), (&["c", "a"], usize::MAX), (&["b"], 3)] {
         let filter = Tags::any_of(tags.iter().map(|&tag| tag.to_owned()));
-        let found = world.locate(&places, &filter, most, &Limits::default().reply_ids, &mut Budget::unlimited());
+        let found = world.locate_places(&places, &filter, Some(most), &mut Budget::unlimited());
         let found = found.unwrap();
         for (at, &place) in places.iter().enumerate() {
             let tagged = ranked.iter().filter(|zone| tags.is_empty() || tags.iter().any(|tag| has_tag(zone, tag)));
@@ -96,7 +117,7 @@ fn assert_locates_as_a_loop(world: &World, model: &Model, field: &mut Field) {
 fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
     let sum = |size: fn(&Arc<Zone>) -> usize| model.values().map(size).sum();
     let (vertices, bytes) = (sum(|zone| zone.vertex_count()), sum(|z| z.definition_json().len()));
-    assert_eq!(atlas.totals(), Totals { zones: model.len(), vertices, bytes });
+    assert_eq!(atlas.totals(), Totals { zones: model.len(), vertices, bytes, copies: 0 });
     assert_eq!(atlas.worlds().count(), usize::from(!model.is_empty()));
     let Some(world) = atlas.world("default") else { return };
     assert_eq!(world.bounds(), model.values().map(|zone| zone.region().bounds()).fold(Bounds::EMPTY, Bounds::union));
@@ -191,8 +212,8 @@ fn locating_stays_cheap_among_giants_roads_and_zones_that_keep_moving() {
         atlas.insert_all([zone(&rect(&format!("z{}", write % 4000), anywhere(), size))]);
     }
     let places: Vec<Place> = (0..1000).map(|_| Place { point: anywhere(), height: None }).collect();
-    let (world, ids) = (atlas.world("default").unwrap(), Limits::default().reply_ids);
-    let locate = |steps| world.locate(&places, &Tags::default(), usize::MAX, &ids, &mut Budget::new(steps));
+    let world = atlas.world("default").unwrap();
+    let locate = |steps| world.locate_places(&places, &Tags::default(), None, &mut Budget::new(steps));
     assert!(locate(40 * 1000).is_ok());
     assert_eq!(locate(1000).err().unwrap().code, Code::TooLarge);
 }
@@ -200,9 +221,10 @@ fn locating_stays_cheap_among_giants_roads_and_zones_that_keep_moving() {
 #[test]
 fn the_first_of_many_stacked_zones_is_found_without_sorting_them_all() {
     let atlas = Atlas::from_zones((0..1000).map(|number| unit_square("default", &format!("z{number:03}"))));
-    let (places, limit) = ([Place { point: Point::new(0.5, 0.5), height: None }; 100], Limits::default().reply_ids);
-    let locate =
-        |steps| atlas.world("default").unwrap().locate(&places, &Tags::default(), 2, &limit, &mut Budget::new(steps));
+    let places = [Place { point: Point::new(0.5, 0.5), height: None }; 100];
+    let locate = |steps| {
+        atlas.world("default").unwrap().locate_places(&places, &Tags::default(), Some(2), &mut Budget::new(steps))
+    };
     assert_eq!(ids(locate(100 * 5000).unwrap().items().iter().copied()), ["z000", "z001"].repeat(100));
     assert!(locate(100 * 1000).is_err());
 }

@@ -2,17 +2,22 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use imbl::OrdSet;
 
 use super::Tags;
+use super::copies::Origin;
 use super::directory::Directory;
 use super::index::Index;
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
-use crate::zone::{Plane, WorldName, Zone, ZoneId};
+use crate::input::Position;
+use crate::limits::Limits;
+use crate::zone::{Place, Plane, Summary, WorldName, Zone, ZoneId};
 
 /// The steps of work in finding a zone by its id, or the first with a tag.
 const STEPS_PER_LOOKUP: usize = 20;
@@ -20,52 +25,139 @@ const STEPS_PER_LOOKUP: usize = 20;
 /// Adding a zone to the index costs as much as building it anew for about this many.
 const ZONES_PER_INSERTION: usize = 16;
 
-/// At least one zone, all in one plane.
+/// The zones of one map, scene or match, at one moment. They all share one plane.
+///
+/// [`Atlas::world`](super::Atlas::world) gives one. It answers the questions that are about all of its zones at once,
+/// such as [`locate`](Self::locate) and [`transitions`](Self::transitions).
 #[derive(Clone)]
 pub struct World {
     name: WorldName,
+    /// Means nothing while there are no zones.
     plane: Plane,
     pub(super) zones: Directory<ZoneId, Arc<Zone>>,
     /// Each tag with each id that has it. Ids are options so that a search can start before the first.
     tagged: OrdSet<(Arc<str>, Option<ZoneId>)>,
     pub(super) index: Index,
+    /// Present if it began as a copy.
+    pub(super) origin: Option<Arc<Origin>>,
+    pub(super) expires_at: Option<SystemTime>,
+    limits: Arc<Limits>,
 }
 
 impl World {
-    /// An empty world for the likes of `zone`.
-    pub(super) fn around(zone: &Zone) -> Self {
-        let (name, plane) = (zone.world().clone(), zone.plane());
-        Self { name, plane, zones: Directory::default(), tagged: OrdSet::new(), index: Index::default() }
+    pub(super) fn empty(limits: Arc<Limits>) -> Self {
+        Self {
+            name: WorldName::default(),
+            plane: Plane::default(),
+            zones: Directory::default(),
+            tagged: OrdSet::new(),
+            index: Index::default(),
+            origin: None,
+            expires_at: None,
+            limits,
+        }
     }
 
+    /// Another world with the same zones, and nothing else of this one.
+    pub(super) fn renamed(&self, name: &WorldName) -> Self {
+        Self { name: name.clone(), origin: None, expires_at: None, ..self.clone() }
+    }
+
+    /// Its name.
     pub fn name(&self) -> &WorldName {
         &self.name
     }
 
+    /// The plane of its zones, or the default one if it has none.
     pub fn plane(&self) -> Plane {
-        self.plane
+        self.plane_of_zones().unwrap_or_default()
     }
 
+    /// How many zones it has.
     pub fn len(&self) -> usize {
         self.zones.len()
     }
 
-    pub fn bounds(&self) -> Bounds {
-        self.index.bounds()
+    /// Whether it has no zones, as only a copy or a world that expires can.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
+    /// The zone with this id.
     #[inline]
     pub fn get(&self, id: &str) -> Option<&Arc<Zone>> {
         self.zones.get(id)
     }
 
+    /// Its zones, in order of id.
+    pub fn zones(&self) -> impl Iterator<Item = &Arc<Zone>> {
+        self.zones_after(None)
+    }
+
+    /// The world that it was copied from, which may have changed or gone since.
+    pub fn copy_of(&self) -> Option<&WorldName> {
+        self.origin().map(|origin| &origin.copy_of)
+    }
+
+    /// When it expires, if it does.
+    pub fn expires_at(&self) -> Option<SystemTime> {
+        self.expires_at
+    }
+
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.index.bounds()
+    }
+
+    #[inline]
+    pub(crate) fn plane_of_zones(&self) -> Option<Plane> {
+        (!self.is_empty()).then_some(self.plane)
+    }
+
+    /// The revision at which one of its zones last changed here. For a shared zone, that is when the copy was made.
+    pub(crate) fn revision_of(&self, zone: &Zone) -> u64 {
+        zone.revision().max(self.origin().map_or(0, |origin| origin.revision))
+    }
+
+    /// What replies say about one of its zones.
+    pub(crate) fn summary<'a>(&'a self, zone: &'a Zone) -> Summary<'a> {
+        zone.summary_in(&self.name, self.revision_of(zone))
+    }
+
+    /// Reads `position` in the world's plane. A world with no zones has none yet, so any that fits will do.
+    #[inline]
+    pub(crate) fn resolve(&self, position: &Position) -> Result<Place> {
+        let fitting = || [Plane::Xz, Plane::Yz].into_iter().find(|plane| plane.resolve(position).is_ok());
+        self.plane_of_zones().or_else(fitting).unwrap_or_default().checked(*position)
+    }
+
+    /// Resolves the `points` of a request, whose numbers its reader has checked.
+    pub(crate) fn resolve_all(&self, points: &[Position]) -> Result<Vec<Place>> {
+        match self.plane_of_zones() {
+            Some(plane) => plane.resolve_all("points", points),
+            None => self.resolve_each(points.iter().copied()),
+        }
+    }
+
+    pub(super) fn resolve_each(&self, points: impl Iterator<Item = Position>) -> Result<Vec<Place>> {
+        let resolve = |(at, point)| self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")));
+        points.enumerate().map(resolve).collect()
+    }
+
     /// The zones in order of id, starting after `id` if one is given.
-    pub fn zones_after<'a>(&'a self, id: Option<&str>) -> impl Iterator<Item = &'a Arc<Zone>> + use<'a> {
+    pub(crate) fn zones_after<'a>(&'a self, id: Option<&str>) -> impl Iterator<Item = &'a Arc<Zone>> + use<'a> {
         self.zones.after(id)
     }
 
     /// The first `most` of [`Self::zones_after`] that `tags` admit, in time that does not grow with the other zones.
-    pub fn select(
+    pub(crate) fn select(
         &self,
         tags: &Tags,
         after: Option<&str>,
@@ -96,7 +188,7 @@ impl World {
     }
 
     /// The zones whose bounds touch `bounds`, in an order that depends on nothing but their ids and bounds.
-    pub fn overlapping(&self, bounds: Bounds, budget: &mut Budget) -> Result<Vec<&Arc<Zone>>> {
+    pub(crate) fn overlapping(&self, bounds: Bounds, budget: &mut Budget) -> Result<Vec<&Arc<Zone>>> {
         let mut zones = Vec::new();
         self.index.search(
             bounds,
@@ -122,20 +214,22 @@ impl World {
         replaced
     }
 
-    /// Adds `zones`, and shows `note` each with the zone that it replaces.
-    pub(super) fn insert_all(&mut self, zones: Vec<Arc<Zone>>, mut note: impl FnMut(&Zone, Option<&Zone>)) {
+    /// Adds `zones`, and returns those that they replace.
+    pub(super) fn insert_all(&mut self, zones: Vec<Arc<Zone>>) -> Vec<Arc<Zone>> {
         let rebuilds = zones.len() * ZONES_PER_INSERTION > self.len();
+        let mut all_replaced = Vec::new();
         for zone in zones {
             let replaced = self.file(&zone);
-            note(&zone, replaced.as_deref());
             if !rebuilds {
-                replaced.into_iter().for_each(|replaced| self.index.remove(replaced));
+                replaced.iter().for_each(|replaced| self.index.remove(replaced.clone()));
                 self.index.insert(zone);
             }
+            all_replaced.extend(replaced);
         }
         if rebuilds {
             self.index = Index::new(self.zones.values().cloned());
         }
+        all_replaced
     }
 
     pub(super) fn remove(&mut self, id: &str) -> Option<Arc<Zone>> {
@@ -149,6 +243,12 @@ impl World {
         for pair in tag_pairs(zone) {
             self.tagged.remove(&pair);
         }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("name", &self.name.as_str()).field("zones", &self.len()).finish()
     }
 }
 

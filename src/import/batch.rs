@@ -1,44 +1,25 @@
 //! A file's zones, named and compiled, and the rules for what they replace and delete.
 
 use std::collections::{BTreeMap, HashSet};
-
-use serde::Serialize;
+use std::sync::Arc;
 
 use super::ids;
 use super::level::{Entry, Level, TileLayer};
 use super::refusal::{invalid_file, skippable};
+use super::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};
+use super::settings::ImportOptions;
+use crate::atlas::{Atlas, Transaction, ZoneCompiler};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
 use crate::input::quoted;
-use crate::limits::{Limits, TEXT};
-use crate::zone::{Definition, Definitions, Plane, WorldName, Zone, ZoneId};
+use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};
 
-/// Half of an id, which leaves room for a name.
-const MAX_PREFIX: usize = 64;
 const REASONS_IN_A_REFUSAL: usize = 5;
 
-/// What is applied to every zone of a file.
-#[derive(Clone, Default)]
-pub struct Options {
-    pub world: Option<WorldName>,
-    pub tags: Vec<String>,
-    pub plane: Option<Plane>,
-    pub prefix: String,
-    pub source: Option<String>,
-}
+/// The steps of work in matching one zone to its object in the file.
+const STEPS_PER_ID: usize = 256;
 
-/// Something in a file that looks like a zone, and was not imported.
-#[derive(Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct Skipped {
-    pub name: String,
-    pub reason: String,
-    /// The editor's id or node path for the object.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "server", schema(nullable = false))]
-    source_object: Option<String>,
-}
-
+/// An import that is ready to be made, on the atlas that it was prepared with or on a later one.
 pub struct Batch {
     pub zones: Vec<Zone>,
     pub skipped: Vec<Skipped>,
@@ -49,52 +30,90 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// `stored` gives the zones that a world has now, so that objects keep their ids.
-    pub fn prepare<'a, Zones: Iterator<Item = &'a Zone>>(
+    /// Objects keep the ids that they have in `atlas`. The zones of a dry run all count against the budget.
+    pub fn prepare(
         Level { mut entries, strict, tile_layers }: Level,
-        options: Options,
-        stored: impl Fn(&WorldName) -> Zones,
-        limits: &Limits,
+        options: &ImportOptions,
+        atlas: &Atlas,
+        is_dry_run: bool,
         budget: &mut Budget,
     ) -> Result<Self> {
-        options.check(limits)?;
-        let mut worlds: BTreeMap<WorldName, Vec<&mut Entry>> = BTreeMap::new();
-        for entry in &mut entries {
-            worlds.entry(options.apply(&mut entry.definition, budget)?).or_default().push(entry);
-        }
-        let mut kept = BTreeMap::new();
-        for (world, mut entries) in worlds {
-            let same_source: Vec<&Zone> =
-                stored(&world).filter(|zone| zone.source() == options.source.as_deref()).collect();
-            budget.spend((same_source.len() + entries.len()) * 256)?;
-            let mut ids = ids::assign(&mut entries, &options.prefix, &same_source)?;
-            // An object that turns out to have no area is skipped too, and keeps its zone in the same way.
-            ids.extend(entries.iter().filter_map(|entry| entry.definition.id.clone()));
-            kept.insert(world, ids);
-        }
-
-        let mut batch = Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, source: options.source, kept };
-        let (mut vertices, many) = (0, entries.len() > 1);
+        let kept = assign_ids(&mut entries, options, atlas, budget)?;
+        let mut batch =
+            Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, source: options.source.clone(), kept };
+        let mut compiler = if is_dry_run { ZoneCompiler::for_dry_run(atlas) } else { ZoneCompiler::new(atlas, budget) };
+        // What the transaction would refuse, unless another write changes the atlas first.
+        let mut conflict = Ok(());
+        let count = entries.len();
         for (index, entry) in entries.into_iter().enumerate() {
             let (name, source_object) = (entry.label(), entry.definition.source_object.clone());
-            let compile = || Zone::compile(entry.definition, limits, budget);
             let outcome = match entry.skipped {
                 Some(reason) => Err(reason),
-                None if strict && many => Ok({ compile }().map_err(|error| Definitions::blame(index, error))?),
-                None if strict => Ok({ compile }()?),
-                None => skippable({ compile }())
+                None if strict => {
+                    let blame = |error| if count > 1 { Definitions::blame(index, error) } else { error };
+                    Ok(compiler.add(entry.definition, budget).map_err(blame)?)
+                }
+                None => skippable(compiler.add(entry.definition, budget))
                     .map_err(|error| Error { detail: format!("{}: {error}", quoted(&name)), ..error })?,
             };
             match outcome {
-                Ok(zone) => {
-                    vertices += zone.vertex_count();
-                    limits.total_vertices.check(vertices)?;
-                    batch.zones.push(zone);
-                }
+                Ok(zone) => conflict = conflict.and_then(|()| needs_writing(&zone, atlas).map(drop)),
                 Err(reason) => batch.skipped.push(Skipped { name, reason, source_object }),
             }
         }
-        if batch.zones.is_empty() { Err(batch.no_zone()) } else { Ok(batch) }
+        if compiler.is_large() {
+            conflict?;
+        }
+        batch.zones = compiler.finish()?;
+        // An empty list of definitions is the export of an empty world. A level with no zone is a mistake.
+        let is_empty_list = strict && count == 0;
+        if batch.zones.is_empty() && !is_empty_list { Err(batch.no_zone()) } else { Ok(batch) }
+    }
+
+    /// Puts the file's zones, and deletes those that an earlier version of it had.
+    pub fn make_in(&self, transaction: &mut Transaction) -> Result<()> {
+        let atlas = transaction.before();
+        for (world, zone) in self.stale(atlas) {
+            transaction.delete(world.as_str(), zone.id().as_str())?;
+        }
+        for zone in &self.zones {
+            if needs_writing(zone, atlas)? {
+                transaction.put(zone.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// What the import did to each zone, given the atlases before and after it: those of the file, then the deleted.
+    pub fn outcomes(&self, before: &Atlas, after: &Atlas) -> Vec<ImportedZone> {
+        let in_file = self.zones.iter().map(|zone| {
+            let (world, id) = (zone.written_to(), zone.id());
+            let outcome = match [before, after].map(|atlas| atlas.get(world.as_str(), id.as_str())) {
+                [None, _] => ImportOutcome::Created,
+                [Some(old), Some(new)] if Arc::ptr_eq(old, new) => ImportOutcome::Unchanged,
+                _ => ImportOutcome::Changed,
+            };
+            ImportedZone { world: world.clone(), id: id.clone(), outcome }
+        });
+        let deleted = self.stale(before).map(|(world, zone)| ImportedZone {
+            world: world.clone(),
+            id: zone.id().clone(),
+            outcome: ImportOutcome::Deleted,
+        });
+        in_file.chain(deleted).collect()
+    }
+
+    pub(super) fn into_report(self, before: &Atlas, after: &Atlas) -> ImportReport {
+        ImportReport { zones: self.outcomes(before, after), skipped: self.skipped, tile_layers: self.tile_layers }
+    }
+
+    /// The zones that came from this source, and that the file no longer has.
+    fn stale<'a>(&'a self, atlas: &'a Atlas) -> impl Iterator<Item = (&'a WorldName, &'a Zone)> {
+        let worlds = self.kept.iter().filter(|_| self.source.is_some());
+        worlds.flat_map(move |(world, kept)| {
+            let earlier = from_source(atlas, world, self.source.as_deref());
+            earlier.filter(|zone| !kept.contains(zone.id())).map(move |zone| (world, zone))
+        })
     }
 
     fn no_zone(&self) -> Error {
@@ -107,56 +126,58 @@ impl Batch {
         }
         invalid_file(detail)
     }
-
-    /// Whether `zone` is to be put where `stored` is, or a 409 if that came from elsewhere.
-    pub fn replaces(zone: &Zone, stored: &Zone) -> Result<bool> {
-        if zone.source() == stored.source() {
-            return Ok(true);
-        }
-        // An export, imported under its own name into the server that it came from, is no conflict.
-        let sourceless = |zone: &Zone| {
-            Definition::from_json(zone.definition_json(), None).map(|own| Definition { source: None, ..own })
-        };
-        if stored.source().is_none() && sourceless(zone)? == sourceless(stored)? {
-            return Ok(false);
-        }
-        let origin = stored.source().map_or("no file".into(), quoted);
-        let (id, world) = (zone.id(), zone.world());
-        let detail = format!(
-            "world \"{world}\" already has a zone \"{id}\", from {origin}; \
-             give this file's ids a prefix, or import it into another world"
-        );
-        Err(Error::new(Code::ZoneExists, detail))
-    }
-
-    /// The zones that came from this source, and that the file no longer has.
-    pub fn stale<'a, Zones: Iterator<Item = &'a Zone>>(&self, stored: impl Fn(&WorldName) -> Zones) -> Vec<&'a Zone> {
-        let Some(source) = self.source.as_deref() else { return Vec::new() };
-        let in_world = |(world, kept): (_, &HashSet<ZoneId>)| -> Vec<&Zone> {
-            stored(world).filter(|zone| zone.source() == Some(source) && !kept.contains(zone.id())).collect()
-        };
-        self.kept.iter().flat_map(in_world).collect()
-    }
 }
 
-impl Options {
-    fn check(&self, limits: &Limits) -> Result<()> {
-        let prefix = &self.prefix;
-        if prefix.chars().count() > MAX_PREFIX || ZoneId::parse(&format!("{prefix}0")).is_err() {
-            let detail = format!("prefix is {}; use up to {MAX_PREFIX} letters, digits or _ - . :", quoted(prefix));
-            return Err(Error::invalid("prefix", detail));
-        }
-        TEXT.check(self.source.as_ref().map_or(0, String::len)).map_err(|error| error.at("source"))?;
-        limits.tags.check(self.tags.len()).map_err(|error| error.at("tag"))
+/// Applies `options` to every entry, and gives each its id. Returns the ids that each world keeps.
+fn assign_ids(
+    entries: &mut [Entry],
+    options: &ImportOptions,
+    atlas: &Atlas,
+    budget: &mut Budget,
+) -> Result<BTreeMap<WorldName, HashSet<ZoneId>>> {
+    options.check(atlas.limits())?;
+    let mut worlds: BTreeMap<WorldName, Vec<&mut Entry>> = BTreeMap::new();
+    if entries.is_empty() {
+        worlds.insert(options.world.clone().unwrap_or_default(), Vec::new());
     }
+    for entry in entries {
+        worlds.entry(options.apply(&mut entry.definition, budget)?).or_default().push(entry);
+    }
+    let mut kept = BTreeMap::new();
+    for (world, mut entries) in worlds {
+        let same_source: Vec<&Zone> = from_source(atlas, &world, options.source.as_deref()).collect();
+        budget.spend((same_source.len() + entries.len()) * STEPS_PER_ID)?;
+        let mut ids = ids::assign(&mut entries, &options.prefix, &same_source)?;
+        // An object that turns out to have no area is skipped too, and keeps its zone in the same way.
+        ids.extend(entries.iter().filter_map(|entry| entry.definition.id.clone()));
+        kept.insert(world, ids);
+    }
+    Ok(kept)
+}
 
-    /// Returns the definition's world. One that names its own source, as an exported one does, keeps that.
-    fn apply(&self, definition: &mut Definition, budget: &mut Budget) -> Result<WorldName> {
-        budget.spend(2 * self.tags.iter().chain(&self.source).map(|text| 24 + text.len()).sum::<usize>())?;
-        definition.tags.extend_from_slice(&self.tags);
-        definition.plane = self.plane.or(definition.plane);
-        definition.source = definition.source.take().or_else(|| self.source.clone());
-        definition.world = self.world.clone().or(definition.world.take());
-        Ok(definition.world.clone().unwrap_or_default())
+fn from_source<'a>(
+    atlas: &'a Atlas,
+    world: &WorldName,
+    source: Option<&'a str>,
+) -> impl Iterator<Item = &'a Zone> + use<'a> {
+    atlas.world_or_empty(world.as_str()).zones().map(Arc::as_ref).filter(move |zone| zone.source() == source)
+}
+
+/// Whether `zone` is to be put in `atlas`, or an error if a zone from elsewhere has its id.
+fn needs_writing(zone: &Zone, atlas: &Atlas) -> Result<bool> {
+    let (world, id) = (zone.written_to(), zone.id());
+    let Some(stored) = atlas.get(world.as_str(), id.as_str()).filter(|stored| stored.source() != zone.source()) else {
+        return Ok(true);
+    };
+    // An export, imported under its own name into the atlas that it came from, is no conflict.
+    let sourceless = |zone: &Zone| zone.definition().map(|own| Definition { source: None, ..own });
+    if stored.source().is_none() && sourceless(zone)? == sourceless(stored)? {
+        return Ok(false);
     }
+    let origin = stored.source().map_or("no file".into(), quoted);
+    let detail = format!(
+        "world \"{world}\" already has a zone \"{id}\", from {origin}; \
+         give this file's ids a prefix, or import it into another world"
+    );
+    Err(Error::new(Code::ZoneExists, detail))
 }

@@ -1,33 +1,58 @@
 //! Writes zones as a file that imports to the same zones.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::atlas::{Atlas, Tags};
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Point};
 use crate::input::{Compact, Position, Spelling};
 use crate::limits::Limits;
-use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, Zone};
+use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, WorldName, Zone, ZoneId};
 
+/// The zones are looked up this many at a time.
+const PAGE_ZONES: usize = 256;
+
+/// The form of an exported file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ExportFormat {
+    /// A list of definitions.
     #[default]
     Zones,
+    /// A FeatureCollection of outlines, for mapping programs, which holds the definitions too.
     Geojson,
 }
 
-/// A file being written, one zone a line.
+/// What [`Atlas::export`] writes. The default is every zone of every world, as definitions.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// Only the zones of this world.
+    pub world: Option<WorldName>,
+    /// Only zones with any of these tags. Empty means every zone.
+    pub tags: Vec<String>,
+    /// The form of the file.
+    pub format: ExportFormat,
+}
+
+/// A file being written, one zone a line. It holds a snapshot and its place in that, and no list of zones.
 pub struct Export {
+    atlas: Atlas,
     format: ExportFormat,
-    zones: std::vec::IntoIter<Arc<Zone>>,
-    written: usize,
+    tags: Tags,
+    is_every_world: bool,
+    /// The world being written, until there is none left, and the last zone written of it.
+    world: Option<WorldName>,
+    last_id: Option<ZoneId>,
+    has_begun: bool,
+    has_zones: bool,
 }
 
 /// The member of an exported feature that holds what GeoJSON cannot: the definition as it was sent.
@@ -40,30 +65,47 @@ pub(super) struct Original<'a> {
 }
 
 impl Export {
-    pub fn new(zones: Vec<Arc<Zone>>, format: ExportFormat) -> Self {
-        Self { format, zones: zones.into_iter(), written: 0 }
+    pub fn new(atlas: &Atlas, options: &ExportOptions) -> Self {
+        Self {
+            atlas: atlas.clone(),
+            format: options.format,
+            tags: Tags::any_of(options.tags.clone()),
+            is_every_world: options.world.is_none(),
+            world: options.world.clone().or_else(|| atlas.worlds().next().map(|first| first.name().clone())),
+            last_id: None,
+            has_begun: false,
+            has_zones: false,
+        }
     }
 
     /// Appends about `bytes` more of the file, and says whether there is more to come.
     pub fn write(&mut self, out: &mut Vec<u8>, bytes: usize, budget: &mut Budget) -> Result<bool> {
-        if self.written == 0 {
+        if !std::mem::replace(&mut self.has_begun, true) {
             out.extend_from_slice(match self.format {
                 ExportFormat::Zones => br#"{"zones":["#,
                 ExportFormat::Geojson => br#"{"type":"FeatureCollection","features":["#,
             });
         }
-        for zone in self.zones.by_ref() {
-            budget.spend(zone.definition_json().len() + zone.vertex_count())?;
-            out.extend_from_slice(if self.written == 0 { b"\n" } else { b",\n" });
-            self.written += 1;
-            match self.format {
-                ExportFormat::Zones => out.extend_from_slice(zone.definition_json().as_bytes()),
-                ExportFormat::Geojson => {
-                    write_feature(&zone, out).map_err(Error::internal)?;
+        while let Some(name) = self.world.clone() {
+            let after = self.last_id.as_ref().map(ZoneId::as_str);
+            let page = self.atlas.world_or_empty(name.as_str()).select(&self.tags, after, PAGE_ZONES, budget)?;
+            budget.release(page.capacity() * size_of::<&Zone>());
+            for zone in &page {
+                budget.spend(zone.definition_json().len() + zone.vertex_count())?;
+                out.extend_from_slice(if self.has_zones { b",\n" } else { b"\n" });
+                let definition = zone.definition_in(&name);
+                match self.format {
+                    ExportFormat::Zones => out.extend_from_slice(definition.as_bytes()),
+                    ExportFormat::Geojson => write_feature(zone, &definition, out).map_err(Error::internal)?,
+                }
+                (self.has_zones, self.last_id) = (true, Some(zone.id().clone()));
+                if out.len() >= bytes {
+                    return Ok(true);
                 }
             }
-            if out.len() >= bytes {
-                return Ok(true);
+            if page.len() < PAGE_ZONES {
+                let next = self.atlas.worlds_after(Some(name.as_str())).next().filter(|_| self.is_every_world);
+                (self.world, self.last_id) = (next.map(|world| world.name().clone()), None);
             }
         }
         out.extend_from_slice(b"\n]}\n");
@@ -71,7 +113,7 @@ impl Export {
     }
 }
 
-fn write_feature(zone: &Zone, out: &mut Vec<u8>) -> std::io::Result<()> {
+fn write_feature(zone: &Zone, definition: &str, out: &mut Vec<u8>) -> std::io::Result<()> {
     let polygons = polygons(zone);
     let properties = shown_properties(zone.name(), serde_json::from_str(zone.properties_json())?);
     write!(out, r#"{{"type":"Feature","id":{},"properties":{properties},"geometry":"#, json!(zone.id()))?;
@@ -85,7 +127,7 @@ fn write_feature(zone: &Zone, out: &mut Vec<u8>) -> std::io::Result<()> {
         out.extend_from_slice(br#"{"type":"MultiPolygon","coordinates":"#);
         serde_json::to_writer(&mut *out, &polygons.iter().map(coordinates).collect::<Vec<_>>())?;
     }
-    write!(out, r#"}},"zonekeeper":{{"digest":"{}","definition":{}}}}}"#, digest(&polygons), zone.definition_json())
+    write!(out, r#"}},"zonekeeper":{{"digest":"{}","definition":{definition}}}}}"#, digest(&polygons))
 }
 
 /// The outline in the plane's axes, each ring closed. Only in `xy` is GeoJSON's third coordinate a height.

@@ -8,15 +8,23 @@ use super::refusal::invalid_file;
 use super::{json, wkt};
 use crate::error::Result;
 
+/// The kind of file that an import reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
+    /// Definitions in JSON, as an export has them.
     Zones,
+    /// GeoJSON.
     Geojson,
+    /// Well-known text, one shape a line.
     Wkt,
+    /// A Tiled map.
     Tiled,
+    /// A Unity scene or prefab.
     Unity,
+    /// A Godot scene.
     Godot,
 }
 

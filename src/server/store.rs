@@ -21,11 +21,11 @@ use tokio::sync::{broadcast, oneshot};
 
 pub use self::location::StoreLocation;
 use self::published::Published;
-pub use self::published::{Changed, Event, Health};
+pub use self::published::{Event, Health};
 pub use self::sqlite::back_up;
-pub use self::stage::Change;
 use self::writer::{Job, Mailbox};
-use crate::atlas::Atlas;
+pub use crate::atlas::Changed;
+use crate::atlas::{Atlas, Transaction};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
@@ -40,6 +40,17 @@ pub struct Written {
     pub revision: u64,
     pub before: Arc<Atlas>,
     pub after: Arc<Atlas>,
+    /// How many zones were put or deleted.
+    pub zones_changed: usize,
+}
+
+impl Written {
+    /// Returns the revision. After a deletion this may be the last hold on a million zones, which take a while to free.
+    pub fn free_elsewhere(self) -> u64 {
+        let revision = self.revision;
+        tokio::task::spawn_blocking(move || drop(self));
+        revision
+    }
 }
 
 /// A handle on the zones. Clones share one store.
@@ -48,7 +59,6 @@ pub struct Store(Arc<Shared>);
 
 struct Shared {
     published: Arc<Published>,
-    limits: Arc<Limits>,
     writer: Mailbox,
 }
 
@@ -61,8 +71,8 @@ impl Drop for Shared {
 impl Store {
     /// Opens the store, creating or migrating it as needed, and compiles its zones on all cores.
     pub async fn open(location: StoreLocation, limits: Arc<Limits>) -> Result<Self, OpenError> {
-        let (writer, published) = writer::start(location, limits.clone()).await?;
-        Ok(Self(Arc::new(Shared { published, limits, writer })))
+        let (writer, published) = writer::start(location, limits).await?;
+        Ok(Self(Arc::new(Shared { published, writer })))
     }
 
     /// Finishes the writes that are waiting, then lets go of the file or the database.
@@ -93,23 +103,28 @@ impl Store {
         self.0.published.health()
     }
 
-    /// Makes all of the changes that `plan` returns, or none, and answers once they are durable.
+    /// Makes all of the changes of `plan`, or none, and answers once they are durable.
     ///
     /// The plan sees the true latest zones, and no other write on any replica comes between it and its changes. Every
     /// other write waits for it, so compile zones beforehand.
-    pub async fn write(&self, plan: impl FnOnce(&Atlas) -> Result<Vec<Change>> + Send + 'static) -> Result<Written> {
+    pub async fn write(&self, plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Written> {
         let (reply, outcome) = oneshot::channel();
         self.0.writer.submit(Job { plan: Box::new(plan), reply });
         outcome.await.unwrap_or_else(|_| Err(Error::new(Code::StoreUnavailable, "the store is closed; retry")))
     }
 
     /// What [`write`](Self::write) would answer on the current snapshot. Nothing is stored, so no revision is taken.
-    pub async fn rehearse(&self, plan: impl FnOnce(&Atlas) -> Result<Vec<Change>> + Send + 'static) -> Result<Written> {
+    pub async fn rehearse(
+        &self,
+        plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
+    ) -> Result<Written> {
         let before = Arc::clone(&self.snapshot());
-        let limits = self.0.limits.clone();
         let rehearsal = tokio::task::spawn_blocking(move || {
-            let (after, _) = stage::stage(&before, plan, &limits)?;
-            Ok(Written { revision: before.revision(), before, after })
+            let mut transaction = Transaction::new(&before);
+            plan(&mut transaction)?;
+            let commit = transaction.finish()?;
+            let (after, zones_changed) = (Arc::new(commit.atlas), commit.changed.len());
+            Ok(Written { revision: before.revision(), before, after, zones_changed })
         });
         rehearsal.await.map_err(Error::internal)?
     }

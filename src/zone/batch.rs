@@ -9,7 +9,7 @@ const RUN: usize = 512;
 
 impl Zone {
     /// The most work that testing `count` points can take.
-    pub fn contains_cost(&self, count: usize) -> usize {
+    pub(crate) fn contains_cost(&self, count: usize) -> usize {
         count.saturating_mul(self.region().locate_cost())
     }
 
@@ -17,7 +17,7 @@ impl Zone {
     ///
     /// `check` sees each run of items, with the index of its first, before `place` is called on any of them.
     #[inline]
-    pub fn contains_each<T, A: From<bool>>(
+    pub(crate) fn contains_each<T, A: From<bool>>(
         &self,
         items: &[T],
         check: impl Fn(usize, &[T]) -> Result<()>,

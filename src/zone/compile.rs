@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::{Compiled, Definition, Patch, Zone};
+use super::{Compiled, Definition, Patch, WorldName, Zone};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
@@ -14,18 +14,25 @@ const BYTES_PER_STEP: usize = 2;
 
 impl Zone {
     /// Fills in the world, and the id from the name, where the definition has none. The zone's revision is 0.
-    pub fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
         let footprint = Footprint::new(&definition, limits, budget)?;
         Self::assemble(definition, footprint, budget)
     }
 
-    /// This zone after a merge patch, which cannot rename it. A patch to its labels alone shares its geometry.
-    pub fn patched(&self, patch: Patch, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+    /// This zone of `world` after a merge patch, which cannot rename it. A patch to labels alone shares its geometry.
+    pub(crate) fn patched(
+        &self,
+        patch: Patch,
+        world: &WorldName,
+        limits: &Limits,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         budget.spend(self.definition_json().len() / BYTES_PER_STEP)?;
         let keeps_footprint = !patch.touches_geometry();
-        let old = Definition::from_json(self.definition_json(), None)?;
-        let mut new = patch.apply(Some(old), Some(limits))?.with_id(self.id())?.in_world(Some(self.world()))?;
+        let old = Definition { world: None, ..Definition::from_json(self.definition_json(), None)? };
+        let mut new = patch.apply(Some(old), Some(limits))?.with_id(self.id())?.in_world(Some(world))?;
+        new.plane.get_or_insert(self.plane());
         tidy_labels(&mut new, limits)?;
         let footprint =
             if keeps_footprint { self.compiled.footprint.clone() } else { Footprint::new(&new, limits, budget)? };
@@ -56,7 +63,7 @@ impl Zone {
             definition: json.as_str().into(),
             properties_length: definition.properties.json().len(),
         };
-        Ok(Self { compiled: Arc::new(compiled), revision: 0 })
+        Ok(Self { compiled: Arc::new(compiled), revision: 0, serial: 0 })
     }
 }
 

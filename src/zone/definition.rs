@@ -1,5 +1,6 @@
 //! What a user says a zone is.
 
+mod build;
 mod canonical;
 
 use serde::Deserialize;
@@ -10,25 +11,37 @@ use crate::error::{Code, Error, Result};
 use crate::input;
 use crate::limits::Limits;
 
-/// It serializes to the canonical spelling, which reads back as the same definition.
+/// What a zone is: an id, a shape, and perhaps tags, a transform, heights and data of the game's own.
+///
+/// The constructors make the common shapes. Any definition at all can be read from JSON, in the form that the manual's
+/// `zones.md` describes. It serializes to one canonical spelling, which reads back as the same definition.
+///
+/// ```
+/// use zonekeeper::Definition;
+///
+/// let pond = Definition::circle("pond", [15, 20], 5.0)?.with_tags(["water"]);
+/// let json = r#"{"id": "pond", "tags": ["water"], "circle": {"center": [15, 20], "radius": 5}}"#;
+/// assert_eq!(json.parse::<Definition>()?, pond);
+/// # Ok::<(), zonekeeper::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definition {
-    pub id: Option<ZoneId>,
-    pub name: Option<String>,
+    pub(crate) id: Option<ZoneId>,
+    pub(crate) name: Option<String>,
     /// The file that it came from.
-    pub source: Option<String>,
+    pub(crate) source: Option<String>,
     /// The object in that file: the editor's id or node path.
-    pub source_object: Option<String>,
-    pub world: Option<WorldName>,
-    pub tags: Vec<String>,
-    pub priority: i64,
-    pub properties: Properties,
-    pub shape: Shape,
-    pub transform: Transform,
+    pub(crate) source_object: Option<String>,
+    pub(crate) world: Option<WorldName>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) priority: i64,
+    pub(crate) properties: Properties,
+    pub(crate) shape: Shape,
+    pub(crate) transform: Transform,
     /// Absent means `xy`.
-    pub plane: Option<Plane>,
+    pub(crate) plane: Option<Plane>,
     /// In the shape's own coordinates, before the transform.
-    pub height: HeightRange,
+    pub(crate) height: HeightRange,
 }
 
 /// A body that holds one definition, or `{"zones":[…]}`.
@@ -40,18 +53,18 @@ pub enum Definitions<'a> {
 
 impl Definition {
     /// The range of heights after the transform.
-    pub fn world_height(&self) -> HeightRange {
+    pub(crate) fn world_height(&self) -> HeightRange {
         self.transform.placement(self.plane.unwrap_or_default()).apply_to_range(self.height)
     }
 
     /// Puts the definition in the world that its request names, unless it names another itself.
-    pub fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
+    pub(crate) fn in_world(mut self, world: Option<&WorldName>) -> Result<Self> {
         self.world = WorldName::agreed(self.world, world)?;
         Ok(self)
     }
 
     /// Gives the definition an id made from `random_bits`, unless it has an id or a name to make one from.
-    pub fn or_new_id(mut self, random_bits: impl FnOnce() -> u64) -> Self {
+    pub(crate) fn or_new_id(mut self, random_bits: impl FnOnce() -> u64) -> Self {
         self.id = self.own_id().or_else(|| Some(ZoneId::from_bits(random_bits())));
         self
     }
@@ -61,7 +74,7 @@ impl Definition {
     }
 
     /// Gives the definition the id in its request's path, unless it has another itself.
-    pub fn with_id(mut self, id: &ZoneId) -> Result<Self> {
+    pub(crate) fn with_id(mut self, id: &ZoneId) -> Result<Self> {
         self.id = ZoneId::agreed(self.id, Some(id))?;
         Ok(self)
     }

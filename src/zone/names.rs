@@ -51,18 +51,19 @@ macro_rules! name {
         pub struct $name(Arc<str>);
 
         impl $name {
-            pub fn parse(text: &str) -> Result<Self> {
+            pub(crate) fn parse(text: &str) -> Result<Self> {
                 check($field, text).map(|()| Self(text.into()))
             }
 
             /// The name that a request gives in its body, in its URL, or the same in both.
-            pub fn agreed(in_body: Option<Self>, in_url: Option<&Self>) -> Result<Option<Self>> {
+            pub(crate) fn agreed(in_body: Option<Self>, in_url: Option<&Self>) -> Result<Option<Self>> {
                 match (in_body, in_url) {
                     (Some(in_body), Some(in_url)) if in_body != *in_url => Err(disagreement($field, &in_body.0, &in_url.0)),
                     (in_body, _) => Ok(in_body.or_else(|| in_url.cloned())),
                 }
             }
 
+            /// The name as text.
             pub fn as_str(&self) -> &str {
                 &self.0
             }
@@ -81,6 +82,12 @@ macro_rules! name {
 
             fn try_from(text: String) -> Result<Self> {
                 Self::parse(&text)
+            }
+        }
+
+        impl PartialEq<str> for $name {
+            fn eq(&self, text: &str) -> bool {
+                *self.0 == *text
             }
         }
 
@@ -110,7 +117,7 @@ name! {
 
 impl ZoneId {
     /// Each run of characters that an id cannot hold becomes `-`. `None` for a name that is empty or dots alone.
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         let mut in_run = false;
         let characters = name.chars().filter_map(|character| {
             let was_in_run = std::mem::replace(&mut in_run, !is_allowed(character));
@@ -130,7 +137,7 @@ impl WorldName {
     pub const DEFAULT: &str = "default";
 
     /// The world that a request means, without building a name for the default one.
-    pub fn or_default(world: &Option<Self>) -> &str {
+    pub(crate) fn or_default(world: &Option<Self>) -> &str {
         world.as_ref().map_or(Self::DEFAULT, Self::as_str)
     }
 }

@@ -99,7 +99,7 @@ pub struct Patch {
 
 impl Definition {
     /// With no limits, it reads whatever an earlier run accepted.
-    pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
+    pub(crate) fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
         Patch::from_json(json, limits)?.apply(None, limits)
     }
 }
@@ -132,6 +132,14 @@ impl Patch {
         }
         patch.drop_unused_shapes();
         Ok(patch)
+    }
+
+    pub fn id(&self) -> Option<&ZoneId> {
+        if let Field::Set(id) = &self.id { Some(id) } else { None }
+    }
+
+    pub fn world(&self) -> Option<&WorldName> {
+        if let Field::Set(world) = &self.world { Some(world) } else { None }
     }
 
     /// Unity's `JsonUtility` writes a class that was never set as one full of zeros.

@@ -1,6 +1,6 @@
 //! What replies say about a zone.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
@@ -38,9 +38,18 @@ pub struct Summary<'a> {
     /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(value_type = Option<super::Patch>, nullable = false))]
-    definition: Option<Verbatim<'a>>,
+    definition: Option<DefinitionIn<'a>>,
     #[serde(skip)]
     zone: &'a Zone,
+}
+
+/// The definition of a zone, naming the world that it was found in.
+struct DefinitionIn<'a>(&'a WorldName, &'a Zone);
+
+impl Serialize for DefinitionIn<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Verbatim(&self.1.definition_in(self.0)).serialize(serializer)
+    }
 }
 
 /// A ring of a zone's outline, in world coordinates. It is open: the last point joins the first.
@@ -52,12 +61,13 @@ pub struct WorldRing {
 }
 
 impl Zone {
-    pub fn summary(&self) -> Summary<'_> {
+    /// As a zone of `world`, at `revision`. `World::summary` knows both.
+    pub(crate) fn summary_in<'a>(&'a self, world: &'a WorldName, revision: u64) -> Summary<'a> {
         let region = self.region();
         Summary {
             id: self.id(),
             name: self.name().unwrap_or_default(),
-            world: self.world(),
+            world,
             plane: self.plane(),
             source: self.source(),
             tags: self.tags(),
@@ -67,7 +77,7 @@ impl Zone {
             bounds: self.plane().to_world_bounds(region.bounds()),
             vertex_count: self.vertex_count(),
             triangle_count: region.triangles().len(),
-            revision: self.revision,
+            revision,
             warnings: &self.compiled.footprint.warnings,
             rings: None,
             definition: None,
@@ -75,7 +85,7 @@ impl Zone {
         }
     }
 
-    pub fn rings(&self) -> Vec<WorldRing> {
+    pub(crate) fn rings(&self) -> Vec<WorldRing> {
         let mut vertices = self.vertices();
         let rings = self.region().outline().rings();
         rings
@@ -90,6 +100,6 @@ impl Summary<'_> {
     }
 
     pub fn with_definition(self) -> Self {
-        Self { definition: Some(Verbatim(self.zone.definition_json())), ..self }
+        Self { definition: Some(DefinitionIn(self.world, self.zone)), ..self }
     }
 }

@@ -72,6 +72,20 @@ impl Budget {
         }
     }
 
+    pub(crate) fn bytes_held(&self) -> usize {
+        usize::try_from(self.bytes.held).unwrap_or(usize::MAX)
+    }
+
+    /// Whether the job holds two thirds of the bytes that it may.
+    pub(crate) fn is_nearly_full(&self) -> bool {
+        self.bytes.held > self.bytes.max / 3 * 2
+    }
+
+    /// Lowers what the job may hold by `bytes`, which its request holds in some other way.
+    pub(crate) fn set_aside(&mut self, bytes: usize) {
+        self.bytes.max = self.bytes.max.saturating_sub(bytes as u64);
+    }
+
     /// An empty list with room for `capacity` items, which is counted.
     pub(crate) fn vec_with_capacity<T>(&mut self, capacity: usize) -> Result<Vec<T>, Exhausted> {
         self.allocate(capacity.saturating_mul(size_of::<T>()))?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::{FromRequest, Request};
 use http_body::Body as _;
 use http_body_util::BodyExt;
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 
 use super::lanes::Lane;
@@ -16,7 +17,7 @@ use crate::geometry::{Budget, Exhausted};
 use crate::input;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.
-const PARSED_FACTOR: usize = 4;
+pub const PARSED_FACTOR: usize = 4;
 
 /// A `Content-Length` is believed, and given its memory, once it is at most this many times what has come.
 const TRUSTED_LENGTH_RATIO: usize = 16;
@@ -31,13 +32,20 @@ const PAGE_BYTES: usize = 4096;
 /// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives, so a
 /// handler keeps this until it replies. It must be a handler's last argument.
 #[derive(Clone)]
-pub struct Body(Arc<(Vec<u8>, Reservation)>);
+pub struct Body(Arc<(Vec<u8>, Mutex<Reservation>)>);
 
 impl Body {
     /// Reads the body as JSON; a large one, as a heavy job.
     pub async fn json<T: DeserializeOwned + Send + 'static>(&self, app: &App) -> Result<T> {
         let (body, limits) = (self.clone(), app.limits.clone());
         app.run(self.len(), move |_| input::from_json(&body, &limits)).await
+    }
+
+    /// A clone for [`App::compile`]. What is parsed there is part of the job's working memory, so from now on the body
+    /// counts as its bytes alone, which leaves room for the zones that are made from it.
+    pub fn for_compiling(&self) -> Self {
+        self.0.1.lock().shrink_to(self.len());
+        self.clone()
     }
 }
 
@@ -96,7 +104,7 @@ async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
         }
     }
     reservation.grow_to(bytes.len().saturating_mul(PARSED_FACTOR))?;
-    Ok(Body(Arc::new((bytes, reservation))))
+    Ok(Body(Arc::new((bytes, Mutex::new(reservation)))))
 }
 
 /// The first write to fresh memory waits for the system to supply it, which can take milliseconds for a huge page. So

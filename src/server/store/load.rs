@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 
 use super::backend::Fault;
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, StoredAtlas};
 use crate::geometry::Budget;
 use crate::limits::Limits;
 use crate::zone::{Definition, Zone};
@@ -56,9 +56,8 @@ impl<'a> Loader<'a> {
     }
 
     pub fn into_atlas(self, revision: u64) -> Result<Atlas, Fault> {
-        let mut atlas = Atlas::from_zones(self.into_zones()?);
-        atlas.set_revision(revision);
-        Ok(atlas)
+        let known = self.known;
+        Ok(known.restored(StoredAtlas { revision, zones: self.into_zones()?, ..StoredAtlas::default() })?)
     }
 
     fn compile_waiting(&mut self) -> Result<(), Fault> {
@@ -110,8 +109,8 @@ fn compile(stored: &Stored, known: &Atlas) -> Result<Arc<Zone>, Fault> {
             .and_then(|definition| Zone::compile(definition, &Limits::unlimited(), &mut Budget::unlimited()))
             .map_err(|error| unreadable(error.detail))?,
     };
-    if (zone.world().as_str(), zone.id().as_str()) != (world, id) {
+    if (zone.written_to().as_str(), zone.id().as_str()) != (world, id) {
         return Err(unreadable("its definition names another zone".into()));
     }
-    Ok(Arc::new(zone.with_revision(*revision)))
+    Ok(Arc::new(zone.stored_as(*revision, 0)))
 }

@@ -52,12 +52,12 @@ enum Purpose {
 }
 
 impl Postgres {
-    pub fn open(url: &Url, wake: Wake) -> Result<(Self, Atlas), Fault> {
+    pub fn open(url: &Url, empty: &Atlas, wake: Wake) -> Result<(Self, Atlas), Fault> {
         let runtime = Builder::new_multi_thread().worker_threads(1).thread_name("postgres").enable_all().build()?;
         let mut link = Link { url: url.clone(), wake, session: None, mark: Mark::UNKNOWN };
         let started = Instant::now();
         loop {
-            match runtime.block_on(link.start()) {
+            match runtime.block_on(link.start(empty)) {
                 Ok(atlas) => return Ok((Self { link, runtime }, atlas)),
                 Err(Failure::Disconnected(_)) if started.elapsed() < PATIENCE => std::thread::sleep(START_PAUSE),
                 Err(Failure::Locked) if started.elapsed() < LOCK_PATIENCE => {}
@@ -96,12 +96,11 @@ impl Backend for Postgres {
 
 impl Link {
     /// Only start-up creates tables. Later, missing ones mean that a restore is under way, not that there are no zones.
-    async fn start(&mut self) -> Result<Atlas, Failure> {
+    async fn start(&mut self, empty: &Atlas) -> Result<Atlas, Failure> {
         let session = Session::connect(&self.url, &self.wake).await?;
         schema::migrate(&session.client).await?;
-        let nothing = Atlas::default();
-        let (head, _) = read::follow(&session.client, read::BEGIN, &nothing, self.mark).await?;
-        let atlas = read::reload(&session.client, &head, &nothing).await?;
+        let (head, _) = read::follow(&session.client, read::BEGIN, empty, self.mark).await?;
+        let atlas = read::reload(&session.client, &head, empty).await?;
         session.release();
         (self.session, self.mark) = (Some(session), head.mark);
         Ok(atlas)

@@ -8,20 +8,10 @@ use parking_lot::Mutex;
 use tokio::sync::{broadcast, watch};
 
 use super::backend::Fault;
-use crate::atlas::Atlas;
-use crate::zone::{WorldName, ZoneId};
+use crate::atlas::{Atlas, Changed};
 
 /// A listener that is more commits behind than this is told that it lagged.
 const EVENT_BACKLOG: usize = 1024;
-
-/// One zone that was put or deleted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Changed {
-    pub revision: u64,
-    pub world: WorldName,
-    pub id: ZoneId,
-    pub deleted: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {

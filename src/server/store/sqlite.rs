@@ -43,7 +43,7 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn open(path: &Path) -> Result<(Self, Atlas), Fault> {
+    pub fn open(path: &Path, empty: &Atlas) -> Result<(Self, Atlas), Fault> {
         let path = file::resolve(path)?;
         file::check_header(&path)?;
         let lock = file::lock(&path)?;
@@ -52,7 +52,7 @@ impl Sqlite {
         let mut connection = Connection::open_with_flags(&path, flags)?;
         // Closing folds a crashed server's log into the file, which a refusal must leave untouched.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
-        let atlas = migrate_and_load(&mut connection, MIGRATIONS)?;
+        let atlas = migrate_and_load(&mut connection, MIGRATIONS, empty)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         // Only now, so that a new store's mark is in the file itself, where `check_header` looks.
         connection.pragma_update(None, "journal_mode", "WAL")?;
@@ -91,7 +91,7 @@ impl Backend for Sqlite {
 }
 
 /// One transaction, so a store that is refused is not migrated either.
-fn migrate_and_load(connection: &mut Connection, migrations: &[&str]) -> Result<Atlas, Fault> {
+fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &Atlas) -> Result<Atlas, Fault> {
     // `fullfsync` is what macOS needs for a commit to reach the disk. A container may have nowhere for temporary files.
     connection
         .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
@@ -105,11 +105,10 @@ fn migrate_and_load(connection: &mut Connection, migrations: &[&str]) -> Result<
         transaction.pragma_update(None, "application_id", file::APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", format)?;
     }
-    let mut atlas = Atlas::default();
-    let mut loader = Loader::new(&atlas);
+    let mut loader = Loader::new(empty);
     read_zones(&transaction, |stored| loader.push(stored))?;
     let revision: i64 = transaction.query_one("SELECT revision FROM head", [], |row| row.get(0)).map_err(damaged)?;
-    atlas = loader.into_atlas(revision.cast_unsigned())?;
+    let atlas = loader.into_atlas(revision.cast_unsigned())?;
     transaction.commit()?;
     Ok(atlas)
 }

@@ -15,18 +15,26 @@ pub fn square(id: &str, side: u32) -> Zone {
         .unwrap()
 }
 
-type Plan = Box<dyn FnOnce(&Atlas) -> Result<Vec<Change>> + Send>;
+type Plan = Box<dyn FnOnce(&mut Transaction) -> Result<()> + Send>;
 
-fn changing(changes: Vec<Change>) -> Plan {
-    Box::new(|_| Ok(changes))
+fn changing(changes: Vec<Plan>) -> Plan {
+    Box::new(|transaction| changes.into_iter().try_for_each(|change| change(transaction)))
 }
 
-fn put(id: &str, side: u32) -> Change {
-    Change::Put(square(id, side))
+fn put(id: &str, side: u32) -> Plan {
+    let zone = square(id, side);
+    Box::new(|transaction| {
+        transaction.put(zone);
+        Ok(())
+    })
 }
 
-fn delete(id: &str) -> Change {
-    Change::Delete(WorldName::default(), ZoneId::parse(id).unwrap())
+fn delete(id: &'static str) -> Plan {
+    Box::new(|transaction| transaction.delete("default", id))
+}
+
+fn require(id: &'static str) -> Plan {
+    Box::new(|transaction| transaction.before().zone("default", id).map(drop))
 }
 
 async fn open(location: StoreLocation) -> Store {
@@ -40,7 +48,7 @@ async fn write_together(store: &Store, plans: Vec<Plan>) -> Vec<Result<u64, Code
     let blocker = store.write(move |_| {
         report_busy.send(()).unwrap();
         released.recv().unwrap();
-        Ok(Vec::new())
+        Ok(())
     });
     let writes = async {
         busy.await.unwrap();
@@ -64,11 +72,11 @@ async fn writes_that_wait_share_one_commit_and_each_sees_those_before_it() {
     let store = open(location.clone()).await;
     let plans = vec![
         changing(vec![put("a", 1), put("b", 1)]),
-        Box::new(|atlas: &Atlas| atlas.zone("default", "a").map(|_| vec![put("a", 2)])),
+        changing(vec![require("a"), put("a", 2)]),
         changing(vec![delete("b")]),
-        Box::new(|atlas: &Atlas| atlas.zone("default", "b").map(|_| vec![put("b", 2)])),
-        Box::new(|_: &Atlas| panic!("a faulty plan")),
-        changing(vec![put("a", 2), delete("never")]),
+        changing(vec![require("b"), put("b", 2)]),
+        Box::new(|_: &mut Transaction| panic!("a faulty plan")),
+        changing(vec![put("a", 2), put("never", 1), delete("never")]),
         changing(vec![put("c", 3)]),
     ];
     let outcomes = write_together(&store, plans).await;

@@ -12,13 +12,13 @@ use super::backend::{Backend, Fault, Memory, Update};
 use super::postgres::Postgres;
 use super::published::Published;
 use super::sqlite::Sqlite;
-use super::stage::{Change, stage};
+use super::stage::edits;
 use super::{Event, OpenError, StoreLocation, Written};
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, Commit, Transaction};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
-type Plan = Box<dyn FnOnce(&Atlas) -> Result<Vec<Change>> + Send>;
+type Plan = Box<dyn FnOnce(&mut Transaction) -> Result<()> + Send>;
 
 pub struct Job {
     pub plan: Plan,
@@ -65,30 +65,32 @@ pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<(Mail
     let (messages, inbox) = mpsc::channel();
     let mailbox = Mailbox { messages, woken: Arc::default() };
     let (report, opened) = oneshot::channel();
-    let thread = std::thread::Builder::new().name("store".into()).spawn(move || match open(location, &mailbox) {
-        Ok((backend, atlas)) => {
-            let published = Arc::new(Published::new(atlas, backend.refresh_interval().is_some()));
-            let woken = mailbox.woken.clone();
-            if report.send(Ok((mailbox, published.clone()))).is_ok() {
-                Writer { backend, published, limits }.run(&inbox, &woken);
+    let thread =
+        std::thread::Builder::new().name("store".into()).spawn(move || match open(location, &limits, &mailbox) {
+            Ok((backend, atlas)) => {
+                let published = Arc::new(Published::new(atlas, backend.refresh_interval().is_some()));
+                let woken = mailbox.woken.clone();
+                if report.send(Ok((mailbox, published.clone()))).is_ok() {
+                    Writer { backend, published }.run(&inbox, &woken);
+                }
             }
-        }
-        Err(fault) => drop(report.send(Err(fault))),
-    });
+            Err(fault) => drop(report.send(Err(fault))),
+        });
     let opened = async { thread.map(|_| opened)?.await? };
     opened.await.map_err(|fault: Fault| OpenError(format!("cannot open the store {name}: {fault}")))
 }
 
-fn open(location: StoreLocation, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Atlas), Fault> {
+fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Atlas), Fault> {
+    let empty = Atlas::with_limits(limits.clone());
     Ok(match location {
-        StoreLocation::Memory => (Box::new(Memory), Atlas::default()),
+        StoreLocation::Memory => (Box::new(Memory), empty),
         StoreLocation::Sqlite(path) => {
-            let (sqlite, atlas) = Sqlite::open(&path)?;
+            let (sqlite, atlas) = Sqlite::open(&path, &empty)?;
             (Box::new(sqlite), atlas)
         }
         StoreLocation::Postgres(url) => {
             let mailbox = mailbox.clone();
-            let (postgres, atlas) = Postgres::open(&url, Arc::new(move || mailbox.wake()))?;
+            let (postgres, atlas) = Postgres::open(&url, &empty, Arc::new(move || mailbox.wake()))?;
             (Box::new(postgres), atlas)
         }
     })
@@ -97,7 +99,6 @@ fn open(location: StoreLocation, mailbox: &Mailbox) -> Result<(Box<dyn Backend>,
 struct Writer {
     backend: Box<dyn Backend>,
     published: Arc<Published>,
-    limits: Arc<Limits>,
 }
 
 impl Writer {
@@ -165,21 +166,25 @@ impl Writer {
         let update = surviving(|| self.backend.begin(&self.published.atlas()))?;
         self.adopt(update);
         let start = Arc::clone(&self.published.atlas());
-        let mut latest = start.clone();
-        let mut edits = Vec::new();
+        let (mut latest, mut all) = (start.clone(), Commit::on(&start));
         let mut run = |plan: Plan| {
-            let staged = catch_unwind(AssertUnwindSafe(|| stage(&latest, plan, &self.limits)));
-            let (after, new) = staged.map_err(|_| Error::internal("the write failed; nothing changed"))??;
-            edits.extend(new);
+            let made = catch_unwind(AssertUnwindSafe(|| {
+                let mut transaction = Transaction::new(&latest);
+                plan(&mut transaction)?;
+                transaction.finish()
+            }));
+            let commit = made.map_err(|_| Error::internal("the write failed; nothing changed"))??;
+            let (after, zones_changed) = (Arc::new(commit.atlas.clone()), commit.changed.len());
+            all.append(commit);
             let before = std::mem::replace(&mut latest, after.clone());
-            Ok(Written { revision: after.revision(), before, after })
+            Ok(Written { revision: after.revision(), before, after, zones_changed })
         };
         let outcomes = plans.into_iter().map(&mut run).collect();
-        if edits.is_empty() {
+        if all.edits.is_empty() {
             self.backend.abandon();
         } else {
-            self.backend.commit(&start, &edits, &latest)?;
-            self.published.publish(latest, Event::Changes(edits.into_iter().map(|edit| edit.changed).collect()));
+            self.backend.commit(&start, &edits(&all), &latest)?;
+            self.published.publish(latest, Event::Changes(all.changed.into()));
             self.published.note_commit();
         }
         Ok(outcomes)

@@ -9,18 +9,24 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
-use crate::atlas::Tags;
+use crate::atlas::Transaction;
 use crate::error::{Error, Result};
-use crate::import::{self, Batch, Export, ExportFormat, Format, Options, ReadOptions, Skipped, TileLayer};
+use crate::import::{
+    self, Batch, Export, ExportFormat, ExportOptions, Format, ImportOptions, ImportOutcome, ReadOptions, Skipped,
+    TileLayer,
+};
+use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
-use crate::server::http::lanes::Lane;
+use crate::server::http::memory::Counted;
 use crate::server::http::reply::{Json, Revision, typed};
 use crate::server::http::stream::CHUNK_BYTES;
-use crate::server::http::{App, importing};
 use crate::server::store::Written;
 use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
+
+/// What a point of a ring takes in a reply, while that is being written.
+const BYTES_PER_RING_POINT: usize = 128;
 
 const EVERY_WORLD: &str = "*";
 
@@ -115,44 +121,47 @@ async fn import_file(
         dry_run,
         rings,
     } = params;
-    let reading =
+    let read =
         ReadOptions { format, tile_layers: tile_layer, walkable: walkable.unwrap_or_default(), point_radius, plane };
-    let options = Options { world, tags, plane, prefix: prefix.unwrap_or_default(), source };
-    let (file, limits, atlas) = (body.clone(), app.limits.clone(), Arc::clone(&app.store.snapshot()));
+    let options = ImportOptions { world, tags, prefix: prefix.unwrap_or_default(), source, read };
+    let (dry_run, rings) = (dry_run.unwrap_or_default(), rings.unwrap_or_default());
+    let (file, store) = (body.for_compiling(), app.store.clone());
     let batch = app.compile(body.len(), move |budget| {
-        importing::prepare(import::read(&file, &reading, &limits, budget)?, options.clone(), &atlas, &limits, budget)
+        let atlas = Arc::clone(&store.snapshot());
+        let level = import::read(&file, &options.read, atlas.limits(), budget)?;
+        let batch = Batch::prepare(level, &options, &atlas, dry_run, budget)?;
+        if rings {
+            let vertices = batch.zones.iter().map(Zone::vertex_count).sum();
+            atlas.limits().points.check(vertices).map_err(|error| error.at("rings"))?;
+            budget.allocate(vertices * BYTES_PER_RING_POINT)?;
+        }
+        Ok(Counted::new(batch, budget))
     });
     let batch = Arc::new(batch.await?);
-    if rings == Some(true) {
-        app.limits.points.check(batch.zones.iter().map(Zone::vertex_count).sum()).map_err(|error| error.at("rings"))?;
-    }
-    let written = importing::store(&app, batch.clone(), dry_run.unwrap_or_default()).await?;
+    let planned = batch.clone();
+    let plan = move |transaction: &mut Transaction| planned.make_in(transaction);
+    let written = if dry_run { app.store.rehearse(plan).await? } else { app.store.write(plan).await? };
     let revision = Revision(written.revision);
     // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
-    let reply = tokio::task::spawn_blocking(move || Json::of(&imported(&batch, &written, rings.unwrap_or_default())));
+    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, rings));
     Ok((revision, reply.await.map_err(Error::internal)??))
 }
 
-fn imported<'a>(batch: &'a Batch, written: &'a Written, rings: bool) -> Imported<'a> {
-    let deleted = importing::stale(batch, &written.before).into_iter().map(Zone::id).collect();
-    let mut reply = Imported {
-        zones: Vec::new(),
-        deleted,
+fn imported(batch: &Batch, Written { before, after, .. }: &Written, rings: bool) -> Result<Json> {
+    let outcomes = batch.outcomes(before, after);
+    let having = |outcome| outcomes.iter().filter(move |zone| zone.outcome == outcome);
+    let in_file = outcomes.iter().filter_map(|zone| {
+        let world = after.world(zone.world.as_str())?;
+        Some(world.summary(world.get(zone.id.as_str())?).with_rings(rings))
+    });
+    Json::of(&Imported {
+        zones: in_file.collect(),
+        deleted: having(ImportOutcome::Deleted).map(|zone| &zone.id).collect(),
         skipped: &batch.skipped,
         tile_layers: &batch.tile_layers,
-        created: 0,
-        changed: 0,
-    };
-    for zone in &batch.zones {
-        let (world, id) = (zone.world().as_str(), zone.id().as_str());
-        let now = written.after.get(world, id).map_or(zone, |stored| stored);
-        match written.before.get(world, id) {
-            None => reply.created += 1,
-            Some(before) => reply.changed += usize::from(before.definition_json() != now.definition_json()),
-        }
-        reply.zones.push(now.summary().with_rings(rings));
-    }
-    reply
+        created: having(ImportOutcome::Created).count(),
+        changed: having(ImportOutcome::Changed).count(),
+    })
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -183,22 +192,8 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
         Some(EVERY_WORLD) => None,
         name => Some(WorldName::parse(name.unwrap_or(WorldName::DEFAULT))?),
     };
-    let (atlas, format) = (Arc::clone(&app.store.snapshot()), format.unwrap_or_default());
-    let tags = Tags::any_of(tag);
-    let reservation = app.reserve(atlas.totals().zones * size_of::<Arc<Zone>>())?;
-    let export = app.attempt(Lane::Spot, 0, move |budget| {
-        let mut zones = Vec::new();
-        let named = world.as_ref().and_then(|name| atlas.world(name.as_str()));
-        for world in world.is_none().then(|| atlas.worlds()).into_iter().flatten().chain(named) {
-            zones.extend(world.select(&tags, None, usize::MAX, budget)?.into_iter().cloned());
-        }
-        Ok(Export::new(zones, format))
-    });
-    let mut export = export.await?;
-    let body = app.stream(move |out, budget| {
-        let _held = &reservation;
-        export.write(out, CHUNK_BYTES, budget)
-    });
-    let body = body.await?;
+    let format = format.unwrap_or_default();
+    let mut export = Export::new(&app.store.snapshot(), &ExportOptions { world, tags: tag, format });
+    let body = app.stream(move |out, budget| export.write(out, CHUNK_BYTES, budget)).await?;
     Ok(typed(if format == ExportFormat::Geojson { "application/geo+json" } else { "application/json" }, body))
 }

@@ -1,29 +1,37 @@
 //! The zones themselves: creating, reading, changing and deleting them.
 
-mod change;
 mod create;
 mod delete;
 mod list;
+mod patch;
 pub(super) mod precondition;
+mod put;
 mod read;
 
-use axum::http::HeaderName;
+use std::sync::Arc;
+
 use axum::http::header::{ETAG, LOCATION};
+use axum::http::{HeaderName, StatusCode};
+use axum::response::{IntoResponse, Response};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use crate::atlas::{Atlas, World};
+use crate::error::Result;
 use crate::server::http::declare::Routes;
+use crate::server::http::reply::{Json, Revision};
+use crate::server::store::Written;
 use crate::zone::{WorldName, Zone};
 
 pub fn router() -> Routes {
     Routes::new()
         .read(routes!(list::list_zones))
-        .write(routes!(create::create_zones, delete::delete_zones))
+        .write(routes!(create::create_zones, patch::patch_zones, delete::delete_zones))
         .read(routes!(read::get_zone))
-        .write(routes!(change::put_zone, change::patch_zone, delete::delete_zone))
+        .write(routes!(put::put_zone, patch::patch_zone, delete::delete_zone))
         .read(routes!(read::get_mesh))
 }
 
@@ -35,15 +43,30 @@ struct WorldParams {
     world: Option<WorldName>,
 }
 
-fn etag(zone: &Zone) -> [(HeaderName, String); 1] {
-    [(ETAG, format!("\"{}\"", zone.revision()))]
+fn etag(world: &World, zone: &Zone) -> [(HeaderName, String); 1] {
+    [(ETAG, format!("\"{}\"", world.revision_of(zone)))]
 }
 
-fn location(zone: &Zone) -> [(HeaderName, String); 1] {
+fn location(world: &World, zone: &Zone) -> [(HeaderName, String); 1] {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b':');
-    let [id, world] = [zone.id().as_str(), zone.world().as_str()].map(|name| utf8_percent_encode(name, ESCAPED));
-    let is_default = zone.world().as_str() == WorldName::DEFAULT;
+    let is_default = world.name() == WorldName::DEFAULT;
+    let [id, world] = [zone.id().as_str(), world.name().as_str()].map(|name| utf8_percent_encode(name, ESCAPED));
     [(LOCATION, if is_default { format!("/zones/{id}") } else { format!("/zones/{id}?world={world}") })]
+}
+
+/// A zone with its world, which its revision and its summary depend on.
+fn find<'a>(atlas: &'a Atlas, world: &str, id: &str) -> Result<(&'a World, &'a Arc<Zone>)> {
+    Ok((atlas.world_or_empty(world), atlas.zone(world, id)?))
+}
+
+/// The reply to a write of one zone: the summary of what the store now holds under that name.
+fn written_zone(written: &Written, world: &str, id: &str) -> Result<Response> {
+    let is_new = written.before.get(world, id).is_none();
+    let (world, zone) = find(&written.after, world, id)?;
+    let (status, location) =
+        if is_new { (StatusCode::CREATED, Some(location(world, zone))) } else { (StatusCode::OK, None) };
+    let summary = Json::of(&world.summary(zone))?;
+    Ok((status, Revision(written.revision), etag(world, zone), location, summary).into_response())
 }
 
 fn example_definition() -> Value {

@@ -9,10 +9,9 @@ use tokio_postgres::{Client, Row, RowStream};
 
 use super::schema::MIGRATIONS;
 use super::session::{Failure, timed};
-use crate::atlas::Atlas;
+use crate::atlas::{Action, Atlas, Commit, Edit};
 use crate::server::store::backend::{Fault, Update, migrations_after};
 use crate::server::store::load::{Loader, Stored};
-use crate::server::store::stage::{Edit, apply};
 use crate::server::store::{Changed, Event};
 use crate::zone::{WorldName, ZoneId};
 
@@ -89,12 +88,17 @@ pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, mark: Mark) -> 
         return Ok((head, Progress::Current));
     }
     let mut zones = loader.into_zones()?.into_iter();
-    let edit = |(changed, is_latest)| Edit { changed, zone: if is_latest { zones.next() } else { None } };
-    let edits: Vec<_> = changes.into_iter().map(edit).collect();
-    let progress = match apply(atlas, &edits, head.revision) {
-        Ok(atlas) if atlas.totals().zones == head.zones => {
-            let event = Event::Changes(edits.into_iter().map(|edit| edit.changed).collect());
-            Progress::Followed(Update { atlas, event })
+    let edit = |(Changed { revision, world, id, deleted }, is_latest)| {
+        let action = match if is_latest { zones.next() } else { None } {
+            Some(zone) => Action::Put(zone),
+            None if deleted => Action::Delete(id),
+            None => Action::Superseded(id),
+        };
+        Edit { revision, world, action }
+    };
+    let progress = match Commit::replay(atlas, changes.into_iter().map(edit).collect(), head.revision) {
+        Ok(Commit { atlas, changed, .. }) if atlas.totals().zones == head.zones => {
+            Progress::Followed(Update { atlas, event: Event::Changes(changed.into()) })
         }
         _ => Progress::Lost,
     };

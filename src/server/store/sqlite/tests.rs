@@ -1,20 +1,20 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::limits::Limits;
-use crate::server::store::Change;
-use crate::server::store::stage::stage;
+use crate::atlas::Transaction;
+use crate::server::store::stage::edits;
 use crate::server::store::tests::square;
 
 fn put_squares(sqlite: &mut Sqlite, before: &Arc<Atlas>, count: u32) -> Result<Arc<Atlas>, Fault> {
-    let changes = (0..count).map(|n| Change::Put(square(&format!("z{n}"), 1))).collect();
-    let (after, edits) = stage(before, |_| Ok(changes), &Limits::default()).unwrap();
-    sqlite.commit(before, &edits, &after).map(|()| after)
+    let mut transaction = Transaction::new(before);
+    (0..count).for_each(|n| transaction.put(square(&format!("z{n}"), 1)));
+    let commit = transaction.finish().unwrap();
+    sqlite.commit(before, &edits(&commit), &commit.atlas).map(|()| Arc::new(commit.atlas))
 }
 
 /// A store of one zone, still open.
 fn small_store(path: &Path) -> (Sqlite, Arc<Atlas>) {
-    let (mut sqlite, empty) = Sqlite::open(path).unwrap();
+    let (mut sqlite, empty) = Sqlite::open(path, &Atlas::new()).unwrap();
     let atlas = put_squares(&mut sqlite, &Arc::new(empty), 1).unwrap();
     (sqlite, atlas)
 }
@@ -23,7 +23,9 @@ fn small_store(path: &Path) -> (Sqlite, Arc<Atlas>) {
 fn a_write_that_does_not_fit_stores_nothing_and_works_once_there_is_room() {
     let folder = tempfile::tempdir().unwrap();
     let (mut sqlite, atlas) = small_store(&folder.path().join("zones.db"));
-    let stored = |sqlite: &mut Sqlite| migrate_and_load(&mut sqlite.connection, MIGRATIONS).unwrap().totals().zones;
+    let stored = |sqlite: &mut Sqlite| {
+        migrate_and_load(&mut sqlite.connection, MIGRATIONS, &Atlas::new()).unwrap().totals().zones
+    };
 
     sqlite.connection.pragma_update(None, "max_page_count", 8).unwrap();
     assert!(put_squares(&mut sqlite, &atlas, 1000).err().unwrap().0.contains("full"));
@@ -38,7 +40,8 @@ fn a_write_that_does_not_fit_stores_nothing_and_works_once_there_is_room() {
 fn migrations_run_once_and_all_or_none() {
     let folder = tempfile::tempdir().unwrap();
     let (mut sqlite, _) = small_store(&folder.path().join("zones.db"));
-    let mut migrate = |later: &[&str]| migrate_and_load(&mut sqlite.connection, &[MIGRATIONS, later].concat());
+    let mut migrate =
+        |later: &[&str]| migrate_and_load(&mut sqlite.connection, &[MIGRATIONS, later].concat(), &Atlas::new());
     let add_ten = "UPDATE head SET revision = revision + 10";
 
     assert!(migrate(&[add_ten, "not SQL"]).is_err());

@@ -9,6 +9,7 @@ use axum::response::Response;
 use serde::Serialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 
+use crate::atlas::World;
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::server::http::App;
@@ -37,6 +38,8 @@ pub struct Draft {
     text: Vec<u8>,
     /// The zone of each gap in the text, in order.
     gaps: Vec<Arc<Zone>>,
+    /// The world of the summaries that are left out.
+    world: Option<Box<World>>,
     /// How many bytes the budget has been told of.
     counted: usize,
 }
@@ -44,7 +47,7 @@ pub struct Draft {
 impl Draft {
     /// `bytes` is a guess at the size of the whole reply.
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { text: Vec::with_capacity(bytes.min(WHOLE_BYTES)), gaps: Vec::new(), counted: 0 }
+        Self { text: Vec::with_capacity(bytes.min(WHOLE_BYTES)), gaps: Vec::new(), world: None, counted: 0 }
     }
 
     /// Counts what has been appended since the last call. Call it after each result, or every few.
@@ -104,12 +107,13 @@ impl Draft {
     }
 
     /// Appends the summary of `zone` as an item of a list.
-    pub fn summary_item(&mut self, zone: &Arc<Zone>, budget: &mut Budget) -> Result<()> {
+    pub fn summary_item(&mut self, world: &World, zone: &Arc<Zone>, budget: &mut Budget) -> Result<()> {
         let start = self.text.len();
         if start > WHOLE_BYTES {
+            self.world.get_or_insert_with(|| Box::new(world.clone()));
             self.leave_gap(SUMMARY_GAP, zone);
         } else {
-            encode(&mut self.text, &zone.summary())?;
+            encode(&mut self.text, &world.summary(zone))?;
         }
         self.raw(",");
         self.count_bytes(budget)?;
@@ -129,16 +133,16 @@ impl Draft {
         }
         let (mut sent, mut filled) = (0, 0);
         let write = move |out: &mut Vec<u8>, _: &mut Budget| {
-            let Self { text, gaps, .. } = &*draft;
+            let Self { text, gaps, world, .. } = &*draft;
             while out.len() < CHUNK_BYTES && sent < text.len() {
                 let next = &text[sent..text.len().min(sent + CHUNK_BYTES - out.len())];
                 let plain = next.iter().take_while(|&&byte| byte < ID_GAP).count();
                 out.extend_from_slice(&next[..plain]);
                 sent += plain;
                 if let (Some(&kind), Some(zone)) = (next.get(plain), gaps.get(filled)) {
-                    match kind {
-                        ID_GAP => out.extend_from_slice(zone.id().as_str().as_bytes()),
-                        _ => encode(out, &zone.summary())?,
+                    match (kind, world) {
+                        (SUMMARY_GAP, Some(world)) => encode(out, &world.summary(zone))?,
+                        _ => out.extend_from_slice(zone.id().as_str().as_bytes()),
                     }
                     (sent, filled) = (sent + 1, filled + 1);
                 }

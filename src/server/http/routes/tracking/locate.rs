@@ -11,19 +11,18 @@ use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use utoipa_axum::routes;
 
+use super::answer;
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, resolve, resolve_all};
 use crate::atlas::{Lists, Tags, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Budget, prefetch};
 use crate::input::{self, Position};
-use crate::limits::Limits;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::options::either;
-use crate::zone::{Place, Summary, WorldName, Zone};
+use crate::zone::{Summary, WorldName, Zone};
 
 /// A guess at the bytes that a result, or an id in it, takes in a reply.
 const ITEM_BYTES: usize = 16;
@@ -64,13 +63,13 @@ struct PointParams {
 async fn locate_point(State(app): State<App>, Params(params): Params<PointParams>) -> Result<Response> {
     let PointParams { x, y, z, tag, limit, details, world } = params;
     let tags = Tags::any_of(tag);
-    answer(&app, 0, move |atlas, limits, budget| {
-        let world = atlas.world(WorldName::or_default(&world));
-        let found = locate(world, &[resolve(world, &Position::named(x, y, z))?], &tags, limit, limits, budget)?;
+    answer(&app, 0, move |atlas, _, budget| {
+        let world = atlas.world_or_empty(WorldName::or_default(&world));
+        let found = world.locate_places(&[world.resolve(&Position::named(x, y, z))?], &tags, limit, budget)?;
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"zones":["#);
         draft.id_items(found.get(0));
-        finish(draft, &found, details, budget)
+        finish(draft, world, &found, details, budget)
     })
     .await
 }
@@ -119,10 +118,11 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
         let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
         let limit = either("limit", params.limit, request.limit)?;
         let details = either("details", params.details, request.details)?;
-        let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
+        let world =
+            atlas.world_or_empty(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
 
-        let places = resolve_all(world, &request.points)?;
-        let found = locate(world, &places, &tags, limit, limits, budget)?;
+        let places = world.resolve_all(&request.points)?;
+        let found = world.locate_places(&places, &tags, limit, budget)?;
 
         let mut draft = Draft::with_capacity((1 + places.len() + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"results":["#);
@@ -137,34 +137,25 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
                 draft.count_bytes(budget)?;
             }
         }
-        finish(draft, &found, details, budget)
+        finish(draft, world, &found, details, budget)
     })
     .await
 }
 
-fn locate<'a>(
-    world: Option<&'a World>,
-    places: &[Place],
-    tags: &Tags,
-    limit: Option<usize>,
-    limits: &Limits,
-    budget: &mut Budget,
-) -> Result<Lists<&'a Arc<Zone>>> {
-    match (world, limit.unwrap_or(usize::MAX)) {
-        (_, 0) => Err(Error::invalid("limit", "limit must be at least 1; leave it out for every zone")),
-        (Some(world), most) => world.locate(places, tags, most, &limits.reply_ids, budget),
-        (None, _) => Ok(Lists::default()),
-    }
-}
-
 /// Ends the reply's first list, adds the summaries if they are wanted, and ends the reply.
-fn finish(mut draft: Draft, found: &Lists<&Arc<Zone>>, details: Option<bool>, budget: &mut Budget) -> Result<Draft> {
+fn finish(
+    mut draft: Draft,
+    world: &World,
+    found: &Lists<&Arc<Zone>>,
+    details: Option<bool>,
+    budget: &mut Budget,
+) -> Result<Draft> {
     draft.end_list();
     if details == Some(true) {
         draft.raw(r#","details":["#);
         let mut described = HashSet::with_hasher(foldhash::fast::RandomState::default());
         for zone in found.items().iter().filter(|zone| described.insert(Arc::as_ptr(zone))) {
-            draft.summary_item(zone, budget)?;
+            draft.summary_item(world, zone, budget)?;
         }
         draft.end_list();
     }

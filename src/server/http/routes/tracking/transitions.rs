@@ -9,10 +9,9 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use utoipa_axum::routes;
 
+use super::answer;
 use super::draft::{Draft, id_lists_schema};
-use super::{answer, resolve};
-use crate::area::length;
-use crate::atlas::{Move, Tags, Tracker, Transition, World};
+use crate::atlas::{Move, Transition, TransitionOptions};
 use crate::error::{Error, Result};
 use crate::input::{self, Position};
 use crate::server::http::App;
@@ -68,13 +67,13 @@ struct MoveRequest {
 }
 
 impl MoveRequest {
-    fn resolve(&self, world: Option<&World>) -> Result<Move<'_>> {
-        if self.id.as_ref().is_some_and(|id| !matches!(id.get().as_bytes(), [b'"' | b'-' | b'0'..=b'9', ..])) {
-            return Err(Error::invalid("id", "a move's id must be text or a number"));
-        }
-        let place = |field, position| resolve(world, position).map_err(|error| error.within(field));
-        let from = self.from.as_ref().map(|from| place("from", from)).transpose()?;
-        Ok(Move { from, to: place("to", &self.to)?, zones: self.zones.as_deref() })
+    fn has_valid_id(&self) -> bool {
+        let is_text_or_number = |json: &str| json.starts_with(|first: char| matches!(first, '"' | '-' | '0'..='9'));
+        self.id.as_ref().is_none_or(|id| is_text_or_number(id.get()))
+    }
+
+    fn as_move(&self) -> Move<'_> {
+        Move { from: self.from, to: self.to, zones: self.zones.as_deref() }
     }
 }
 
@@ -96,19 +95,19 @@ async fn track_moves(
 ) -> Result<Response> {
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: TransitionsRequest = input::from_json(&body, limits)?;
-        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
-        let exit_margin = either("exit_margin", params.exit_margin, request.exit_margin)?.unwrap_or_default();
-        let exit_margin = length("exit_margin", exit_margin)?;
-        let world = atlas.world(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
-
-        let mut moves = Vec::with_capacity(request.moves.len());
-        for (at, step) in request.moves.iter().enumerate() {
-            moves.push(step.resolve(world).map_err(|error| error.within(format_args!("moves[{at}]")))?);
+        let options = TransitionOptions {
+            tags: request.tag.into_iter().chain(params.tag.iter().cloned()).collect(),
+            exit_margin: either("exit_margin", params.exit_margin, request.exit_margin)?.unwrap_or_default(),
+        };
+        let world = WorldName::agreed(request.world, params.world.as_ref())?;
+        if let Some(at) = request.moves.iter().position(|step| !step.has_valid_id()) {
+            return Err(Error::invalid(format!("moves[{at}].id"), "a move's id must be text or a number"));
         }
-        let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
+
+        let mut draft = Draft::with_capacity((1 + request.moves.len()) * RESULT_BYTES);
         draft.raw(r#"{"results":["#);
-        let tracker = Tracker { world, tags: &tags, exit_margin, ids: &limits.reply_ids };
-        tracker.track(&moves, budget, |at, transition, budget| {
+        let (world, moves) = (atlas.world_or_empty(WorldName::or_default(&world)), request.moves.iter());
+        world.each_transition(moves.map(MoveRequest::as_move), &options, budget, |at, transition, budget| {
             write(&mut draft, request.moves[at].id.as_deref(), transition)?;
             draft.count_bytes(budget)
         })?;

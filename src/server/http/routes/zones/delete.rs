@@ -1,7 +1,5 @@
 //! Deletes one zone, or those of a world or a tag.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use axum::http::{StatusCode, Uri};
 use serde::{Deserialize, Serialize};
@@ -11,17 +9,11 @@ use super::WorldParams;
 use super::precondition::Precondition;
 use crate::atlas::Tags;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::input;
 use crate::server::http::App;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::reply::{Json, Revision};
-use crate::server::store::Change;
-use crate::zone::{WorldName, Zone};
-
-fn deletion(zone: &Arc<Zone>) -> Change {
-    Change::Delete(zone.world().clone(), zone.id().clone())
-}
+use crate::zone::WorldName;
 
 /// Delete a zone
 #[utoipa::path(delete, path = "/zones/{id}", tag = "zones",
@@ -40,10 +32,10 @@ pub(super) async fn delete_zone(
     Params(params): Params<WorldParams>,
     precondition: Precondition,
 ) -> Result<(StatusCode, Revision, ())> {
-    let written = app.store.write(move |atlas| {
-        let zone = atlas.zone(WorldName::or_default(&params.world), &id)?;
-        precondition.check(Some(zone))?;
-        Ok(vec![deletion(zone)])
+    let written = app.store.write(move |transaction| {
+        let world = WorldName::or_default(&params.world);
+        transaction.delete(world, &id)?;
+        precondition.check_write(transaction.before(), world, &id)
     });
     Ok((StatusCode::NO_CONTENT, Revision(written.await?.revision), ()))
 }
@@ -95,14 +87,9 @@ pub(super) async fn delete_zones(
         ));
     }
     let tags = Tags::any_of(params.tag);
-    let written = app.store.write(move |atlas| {
-        let Some(world) = atlas.world(WorldName::or_default(&params.world)) else { return Ok(Vec::new()) };
-        Ok(world.select(&tags, None, usize::MAX, &mut Budget::unlimited())?.into_iter().map(deletion).collect())
-    });
+    let written =
+        app.store.write(move |transaction| transaction.delete_tagged(WorldName::or_default(&params.world), &tags));
     let written = written.await?;
-    let deleted = written.before.totals().zones.saturating_sub(written.after.totals().zones);
-    let revision = Revision(written.revision);
-    // This may be the last hold on a million zones, which take a while to free.
-    tokio::task::spawn_blocking(move || drop(written));
-    Ok((revision, Json::of(&Deleted { deleted })?))
+    let reply = Json::of(&Deleted { deleted: written.zones_changed })?;
+    Ok((Revision(written.free_elsewhere()), reply))
 }

@@ -22,6 +22,9 @@ const PAGE_VERTICES: usize = 200_000;
 /// About how long a summary is, without its free texts.
 const SUMMARY_BYTES: usize = 320;
 
+/// What a point of a ring takes while the reply is being written.
+const BYTES_PER_VERTEX: usize = 160;
+
 const STEPS_PER_ZONE: usize = 16;
 
 #[derive(Deserialize, IntoParams)]
@@ -69,20 +72,22 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
     let totals = atlas.totals();
     let steps = (totals.zones + if rings { totals.vertices } else { 0 }) * STEPS_PER_ZONE + totals.bytes;
     app.run(steps, move |budget| {
-        let zones = match atlas.world(WorldName::or_default(&world)) {
-            Some(world) => world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?,
-            None => Vec::new(),
-        };
+        let world = atlas.world_or_empty(WorldName::or_default(&world));
+        let zones = world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?;
         let (mut bytes, mut vertices) = (0, 0);
         let fitting = zones.iter().take(limit).take_while(|zone| {
             let fits = bytes < PAGE_BYTES && vertices < PAGE_VERTICES;
-            bytes += summary_bytes(zone);
-            vertices += if rings { zone.vertex_count() } else { 0 };
+            if fits {
+                bytes += summary_bytes(zone);
+                vertices += if rings { zone.vertex_count() } else { 0 };
+            }
             fits
         });
         let (page, rest) = zones.split_at(fitting.count());
+        // The text takes twice its size while its buffer grows.
+        budget.allocate(2 * bytes + page.len() * size_of::<Summary>() + vertices * BYTES_PER_VERTEX)?;
         let next = page.last().filter(|_| !rest.is_empty()).map(|zone| zone.id());
-        Json::of(&ZonePage { zones: page.iter().map(|zone| zone.summary().with_rings(rings)).collect(), next })
+        Json::of(&ZonePage { zones: page.iter().map(|zone| world.summary(zone).with_rings(rings)).collect(), next })
     })
     .await
 }

@@ -1,4 +1,4 @@
-//! `If-Match` and `If-None-Match` on a write.
+//! `If-Match` and `If-None-Match`.
 
 use std::convert::Infallible;
 
@@ -7,9 +7,9 @@ use axum::http::header::{IF_MATCH, IF_NONE_MATCH};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName};
 
+use crate::atlas::Atlas;
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
-use crate::zone::Zone;
 
 #[derive(Clone)]
 pub struct Precondition {
@@ -29,32 +29,26 @@ impl EntityTags {
         Some(Self(tags.map(str::to_owned).collect())).filter(|tags| !tags.0.is_empty())
     }
 
-    fn include(&self, zone: Option<&Zone>) -> bool {
-        zone.is_some_and(|zone| self.0.iter().any(|tag| tag == "*" || tag.parse() == Ok(zone.revision())))
+    /// `revision` is that of the zone, if there is one.
+    fn include(&self, revision: Option<u64>) -> bool {
+        revision.is_some_and(|revision| self.0.iter().any(|tag| tag == "*" || tag.parse() == Ok(revision)))
     }
 }
 
 impl Precondition {
-    /// `zone` is what the write would replace.
-    pub(super) fn check(&self, zone: Option<&Zone>) -> Result<()> {
-        let header = if self.if_match.as_ref().is_some_and(|tags| !tags.include(zone)) {
-            "If-Match"
-        } else if self.if_none_match.as_ref().is_some_and(|tags| tags.include(zone)) {
-            "If-None-Match"
-        } else {
-            return Ok(());
-        };
-        let detail = match zone {
-            Some(zone) => {
-                format!(
-                    "zone \"{}\" is at revision {}, which {header} rules out; read it again",
-                    zone.id(),
-                    zone.revision()
-                )
-            }
-            None => "there is no such zone for If-Match to match; leave the header out to create it".to_owned(),
-        };
-        Err(Error::new(Code::RevisionMismatch, detail).at(header))
+    /// For a write to the zone `id` of `world`, which may not exist.
+    pub(super) fn check_write(&self, atlas: &Atlas, world: &str, id: &str) -> Result<()> {
+        let world = atlas.world_or_empty(world);
+        let revision = world.get(id).map(|zone| world.revision_of(zone));
+        if self.is_cached(id, revision)? { Err(mismatch("If-None-Match", id, revision)) } else { Ok(()) }
+    }
+
+    /// For a read: whether the caller has this revision already, so that the answer is 304 (RFC 9110, 13.2.2).
+    pub(super) fn is_cached(&self, id: &str, revision: Option<u64>) -> Result<bool> {
+        if self.if_match.as_ref().is_some_and(|tags| !tags.include(revision)) {
+            return Err(mismatch("If-Match", id, revision));
+        }
+        Ok(self.if_none_match.as_ref().is_some_and(|tags| tags.include(revision)))
     }
 
     /// For a write to many zones, which have no one revision: going ahead would ignore the caller's guard.
@@ -64,6 +58,14 @@ impl Precondition {
         }
         Err(Error::new(Code::RevisionMismatch, "If-Match guards one zone; use it on /zones/{id}").at("If-Match"))
     }
+}
+
+fn mismatch(header: &str, id: &str, revision: Option<u64>) -> Error {
+    let detail = match revision {
+        Some(revision) => format!("zone \"{id}\" is at revision {revision}, which {header} rules out; read it again"),
+        None => "there is no such zone for If-Match to match; leave the header out to create it".to_owned(),
+    };
+    Error::new(Code::RevisionMismatch, detail).at(header)
 }
 
 impl FromRequestParts<App> for Precondition {

@@ -1,11 +1,15 @@
 //! Gives one zone's definition, or its mesh.
 
+use std::sync::Arc;
+
 use axum::extract::State;
-use axum::response::IntoResponse;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{WorldParams, etag, example_definition, example_summary};
+use super::precondition::Precondition;
+use super::{WorldParams, etag, example_definition, example_summary, find};
 use crate::error::Result;
 use crate::server::http::App;
 use crate::server::http::extract::{Params, PathId};
@@ -34,23 +38,38 @@ fn example_zone() -> serde_json::Value {
 
 /// Read a zone
 #[utoipa::path(get, path = "/zones/{id}", tag = "zones",
-    params(("id" = String, Path, example = "pond"), ZoneParams),
-    responses((status = 200, description = "The summary, with `definition`.", body = Summary,
-        headers(("ETag" = String)), example = json!(example_zone()))))]
+    params(
+        ("id" = String, Path, example = "pond"),
+        ZoneParams,
+        ("If-Match" = Option<String>, Header, nullable = false, description = "Answer only if the zone has this `ETag`."),
+        ("If-None-Match" = Option<String>, Header, nullable = false, description = "An `ETag` that the caller has."),
+    ),
+    responses(
+        (status = 200, description = "The summary, with `definition`.", body = Summary,
+            headers(("ETag" = String)), example = json!(example_zone())),
+        (status = 304, description = "The zone has the `ETag` in `If-None-Match`.", headers(("ETag" = String))),
+        (status = 412, description = "`revision_mismatch`: the zone does not have the `ETag` in `If-Match`."),
+    ))]
 pub(super) async fn get_zone(
     State(app): State<App>,
     PathId(id): PathId,
     Params(params): Params<ZoneParams>,
-) -> Result<impl IntoResponse> {
-    let zone = app.store.snapshot().zone(WorldName::or_default(&params.world), &id)?.clone();
-    let (etag, rings) = (etag(&zone), params.rings.unwrap_or(false));
+    precondition: Precondition,
+) -> Result<Response> {
+    let atlas = Arc::clone(&app.store.snapshot());
+    let (world, zone) = find(&atlas, WorldName::or_default(&params.world), &id)?;
+    let (etag, rings) = (etag(world, zone), params.rings.unwrap_or(false));
+    if precondition.is_cached(&id, Some(world.revision_of(zone)))? {
+        return Ok((StatusCode::NOT_MODIFIED, etag).into_response());
+    }
     let (bytes, vertices) = (zone.definition_json().len(), if rings { zone.vertex_count() } else { 0 });
-    let memory = app.reserve(bytes + vertices * BYTES_PER_VERTEX)?;
-    let json = app.run(bytes / 4 + vertices * STEPS_PER_VERTEX, move |_| {
-        let _memory = memory;
-        Json::of(&zone.summary().with_rings(rings).with_definition())
+    let json = app.run(bytes / 4 + vertices * STEPS_PER_VERTEX, move |budget| {
+        // The text is copied into the reply, and once more if it must name another world.
+        budget.allocate(2 * bytes + vertices * BYTES_PER_VERTEX)?;
+        let (world, zone) = find(&atlas, WorldName::or_default(&params.world), &id)?;
+        Json::of(&world.summary(zone).with_rings(rings).with_definition())
     });
-    Ok((etag, json.await?))
+    Ok((etag, json.await?).into_response())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -79,8 +98,10 @@ pub(super) async fn get_mesh(
     PathId(id): PathId,
     Params(params): Params<WorldParams>,
 ) -> Result<impl IntoResponse> {
-    let zone = app.store.snapshot().zone(WorldName::or_default(&params.world), &id)?.clone();
-    let (etag, memory) = (etag(&zone), app.reserve(zone.vertex_count() * BYTES_PER_VERTEX)?);
+    let atlas = Arc::clone(&app.store.snapshot());
+    let (world, zone) = find(&atlas, WorldName::or_default(&params.world), &id)?;
+    let zone = zone.clone();
+    let (etag, memory) = (etag(world, &zone), app.reserve(zone.vertex_count() * BYTES_PER_VERTEX)?);
     let json = app.run(zone.vertex_count() * STEPS_PER_VERTEX, move |_| {
         let _memory = memory;
         let triangles = zone.region().triangles().as_flattened();

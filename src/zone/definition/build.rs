@@ -1,0 +1,68 @@
+//! Definitions that a program builds in code.
+
+use std::str::FromStr;
+
+use serde_json::json;
+
+use super::Definition;
+use crate::error::{Error, Result};
+use crate::input::Position;
+use crate::zone::{HeightRange, Plane, Properties};
+
+/// The constructors go through the reader of JSON, so that both ways in meet the same checks.
+impl Definition {
+    /// The area inside `ring`, which may wind either way, and is closed for you.
+    ///
+    /// ```
+    /// let field = zonekeeper::Definition::polygon("field", [[0, 0], [40, 0], [30, 25], [0, 20]])?;
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn polygon(id: &str, ring: impl IntoIterator<Item = impl Into<Position>>) -> Result<Self> {
+        let ring: Vec<Position> = ring.into_iter().map(Into::into).collect();
+        json!({"id": id, "polygon": ring}).to_string().parse()
+    }
+
+    /// A rectangle along the axes of the plane, from one corner to the opposite one.
+    pub fn rect(id: &str, min: impl Into<Position>, max: impl Into<Position>) -> Result<Self> {
+        json!({"id": id, "rect": {"min": min.into(), "max": max.into()}}).to_string().parse()
+    }
+
+    /// A regular polygon of 128 sides, inscribed in the circle.
+    pub fn circle(id: &str, center: impl Into<Position>, radius: f64) -> Result<Self> {
+        json!({"id": id, "circle": {"center": center.into(), "radius": radius}}).to_string().parse()
+    }
+
+    /// Adds tags, by which queries can choose zones.
+    pub fn with_tags(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.tags.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Where zones overlap, the one with the highest priority is named first. The default is 0.
+    pub fn with_priority(self, priority: i64) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// The two axes that the shape is drawn in. By default it takes its world's, or else [`Plane::Xy`].
+    pub fn with_plane(self, plane: Plane) -> Self {
+        Self { plane: Some(plane), ..self }
+    }
+
+    /// The heights, inclusive, between which the zone holds a point that has one. `None` leaves that end open.
+    pub fn with_height(self, min: Option<f64>, max: Option<f64>) -> Self {
+        Self { height: HeightRange { min, max }, ..self }
+    }
+
+    /// Data of the game's own, as a JSON object, which [`Zone::properties_json`](crate::Zone::properties_json) returns.
+    pub fn with_properties(self, json: &str) -> Result<Self> {
+        Ok(Self { properties: Properties::parse(json, None)?, ..self })
+    }
+}
+
+impl FromStr for Definition {
+    type Err = Error;
+
+    fn from_str(json: &str) -> Result<Self> {
+        Self::from_json(json, None)
+    }
+}
