@@ -1,6 +1,8 @@
 //! The benchmarks, one suite for each part of the service.
 
+mod busy;
 mod databases;
+mod events;
 mod geometry;
 mod import;
 mod movement;
@@ -25,7 +27,9 @@ pub const ALL: &[(&str, Suite)] = &[
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
     ("requests", requests::throughput),
-    ("latency", requests::latency),
+    ("busy", busy::heavy_requests),
+    ("latency", busy::latency),
+    ("events", events::run),
     ("import", import::scaling),
     ("store", store::many_zones),
     ("replicas", store::replicas),
