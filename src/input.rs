@@ -8,7 +8,6 @@ mod caps;
 mod cursor;
 mod decimal;
 mod distance;
-mod fault;
 mod field;
 mod json;
 mod names;
@@ -16,6 +15,7 @@ mod nested;
 mod number;
 mod position;
 mod query;
+mod read_error;
 mod ring;
 mod seed;
 mod text;
@@ -46,7 +46,7 @@ pub fn from_json<T: DeserializeOwned>(body: &[u8], limits: &Limits) -> Result<T>
 /// Reads JSON that is already decoded, and that stands at `path` in its request (empty for the whole body).
 pub fn from_json_text<'a, T: Deserialize<'a>>(json: &'a str, path: &str, limits: Option<&Limits>) -> Result<T> {
     let json = if json.trim_ascii_start().is_empty() { "{}" } else { json };
-    json::read(json, limits).map_err(|fault| fault.into_error(path))
+    json::read(json, limits).map_err(|error| error.into_error(path))
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 //!
 //! A name means one thing on every route, so the name alone decides.
 
-use super::fault::Reading;
 use super::number;
+use super::read_error::ReadResult;
 use crate::error::{Code, Error};
 use crate::limits::{Limit, Limits, TEXT};
 
@@ -28,7 +28,7 @@ pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limi
 }
 
 #[inline]
-pub(super) fn check_text(field: &str, text: &str) -> Reading<()> {
+pub(super) fn check_text(field: &str, text: &str) -> ReadResult<()> {
     if text.len() > TEXT.max && matches!(field, "name" | "source" | "seed" | "tag" | "tags" | "exclude_tag") {
         TEXT.check(text.len())?;
     }
@@ -37,11 +37,9 @@ pub(super) fn check_text(field: &str, text: &str) -> Reading<()> {
 
 /// Holds `x`, `near_x` and their like to the size of a coordinate.
 #[inline]
-pub(super) fn check_number(field: &str, value: f64) -> Reading<f64> {
-    match field.as_bytes() {
-        [b'x'..=b'z'] | [.., b'_', b'x'..=b'z'] => Ok(number::coordinate(value)?),
-        _ => Ok(value),
-    }
+pub(super) fn check_number(field: &str, value: f64) -> ReadResult<f64> {
+    let is_axis = matches!(field.as_bytes(), [b'x'..=b'z'] | [.., b'_', b'x'..=b'z']);
+    Ok(if is_axis { number::coordinate(value)? } else { value })
 }
 
 /// The bytes of memory that one body's values may still take, whatever their fields are called.
@@ -53,7 +51,7 @@ impl Allowance {
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, bytes: usize) -> Reading<()> {
+    pub(super) fn spend(&mut self, bytes: usize) -> ReadResult<()> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
             let detail = format!(
                 "too many items; once read, a body may take {GROWTH} times the bytes set by --max-body, \

@@ -10,8 +10,8 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::decimal;
-use super::fault::{Fault, Reading};
 use super::number::CULTURE_ADVICE;
+use super::read_error::{ReadError, ReadResult};
 use crate::error::{Code, Error};
 
 #[derive(Clone, Copy)]
@@ -52,8 +52,8 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn expect(&mut self, byte: u8) -> Reading<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.broken()) }
+    pub(super) fn expect(&mut self, byte: u8) -> ReadResult<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.syntax_error()) }
     }
 
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
@@ -76,15 +76,15 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// Passes `"x":`, `"y":` or `"z":`, in either letter case, and gives the number of that axis.
+    /// Passes `"x":`, `"y":` or `"z":`, in either letter case, and gives the number of that axis. After `None`,
+    /// the cursor is of no more use.
     #[inline]
     pub(super) fn axis_key(&mut self) -> Option<usize> {
         self.peek();
-        let &[b'"', letter @ (b'x'..=b'z' | b'X'..=b'Z'), b'"', ..] = self.json.as_bytes().get(self.at..)? else {
-            return None;
-        };
+        let &[b'"', letter, b'"'] = self.json.as_bytes().get(self.at..self.at + 3)? else { return None };
+        let axis = usize::from(letter.to_ascii_lowercase().wrapping_sub(b'x'));
         self.at += 3;
-        self.eat(b':').then_some(usize::from(letter.to_ascii_lowercase() - b'x'))
+        (axis < 3 && self.eat(b':')).then_some(axis)
     }
 
     #[inline]
@@ -94,18 +94,20 @@ impl<'a> Cursor<'a> {
 
     /// The spelling of the number that starts here.
     #[inline]
-    pub(super) fn number(&mut self) -> Reading<&'a str> {
+    pub(super) fn number(&mut self) -> ReadResult<&'a str> {
         let start = self.at;
         self.step_over(b"-");
-        let valid = (self.step_over(b"0") || self.digits())
-            && (!self.step_over(b".") || self.digits())
-            && (!self.step_over(b"eE") || {
-                self.step_over(b"+-");
-                self.digits()
-            });
+        let mut valid = self.step_over(b"0") || self.digits();
+        if self.step_over(b".") {
+            valid &= self.digits();
+        }
+        if self.step_over(b"eE") {
+            self.step_over(b"+-");
+            valid &= self.digits();
+        }
         match self.json.get(start..self.at) {
             Some(number) if valid => Ok(number),
-            _ => Err(self.broken()),
+            _ => Err(self.syntax_error()),
         }
     }
 
@@ -125,13 +127,16 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn any_double(rest: &[u8]) -> Option<(f64, usize)> {
         // The parser also takes `+1`, `.5`, `01` and `1.`, which JSON does not.
-        let unsigned = &rest[usize::from(rest.first() == Some(&b'-'))..];
-        let whole_digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        if let ([] | [b'0', _, ..], _) | (_, [b'.'] | [b'.', ..b'0' | b':'.., ..]) = unsigned.split_at(whole_digits) {
+        let unsigned = rest.strip_prefix(b"-").unwrap_or(rest);
+        let (whole, after) = unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let has_leading_zero = whole.len() > 1 && whole[0] == b'0';
+        let has_bare_point = after.first() == Some(&b'.') && !after.get(1).is_some_and(u8::is_ascii_digit);
+        if whole.is_empty() || has_leading_zero || has_bare_point {
             return None;
         }
         let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        (value.is_finite() && !matches!(rest.get(length), Some(b'e' | b'E'))).then_some((value, length))
+        let has_bare_exponent = matches!(rest.get(length), Some(b'e' | b'E'));
+        (value.is_finite() && !has_bare_exponent).then_some((value, length))
     }
 
     #[inline]
@@ -151,7 +156,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn string(&mut self) -> Reading<Cow<'a, str>> {
+    pub(super) fn string(&mut self) -> ReadResult<Cow<'a, str>> {
         self.expect(b'"')?;
         let rest = self.rest();
         let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '));
@@ -163,38 +168,50 @@ impl<'a> Cursor<'a> {
         }
         self.at -= 1;
         let escaped = serde_json::from_str(self.value()?);
-        escaped.map(Cow::Owned).map_err(|_| Fault::predicate("has a \\u escape that is only half of a character"))
+        escaped.map(Cow::Owned).map_err(|_| ReadError::of_field("has a \\u escape that is only half of a character"))
     }
 
     /// Passes one whole value, and gives its spelling.
-    pub(super) fn value(&mut self) -> Reading<&'a str> {
+    pub(super) fn value(&mut self) -> ReadResult<&'a str> {
         self.peek();
         let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest()));
-        let raw = raw.map_err(|_| self.broken())?.get();
+        let raw = raw.map_err(|_| self.syntax_error())?.get();
         self.at += raw.len();
         Ok(raw)
     }
 
     /// The text's first syntax error, with advice on the slips that programs make when they build JSON by hand.
     #[cold]
-    pub(super) fn broken(&self) -> Fault {
+    pub(super) fn syntax_error(&self) -> ReadError {
         let Err(cause) = serde_json::from_str::<IgnoredAny>(self.json) else {
-            return Fault::predicate("has more items than expected");
+            return ReadError::of_field("has more items than expected");
         };
         let line = self.json.split('\n').nth(cause.line().saturating_sub(1)).unwrap_or_default().as_bytes();
         let (before, after) = line.split_at_checked(cause.column().saturating_sub(1)).unwrap_or((line, &[]));
-        let advice = match (before, after) {
-            ([.., b'0'..=b'9', b','], [b'0'..=b'9', ..]) => CULTURE_ADVICE,
-            ([.., b'n'], [b'a', b'n', ..]) | (_, [b'N', b'a', b'N', ..] | [b'I' | b'i', b'n', b'f', ..]) => {
-                "NaN and infinity are not allowed"
-            }
-            (_, [b'\'', ..]) => "JSON uses double quotes",
-            (_, [b'/' | b'#', ..]) => "JSON has no comments",
-            (_, [b']' | b'}', ..]) if before.trim_ascii_end().ends_with(b",") => "remove the comma after the last item",
-            _ if cause.is_eof() => "it seems to be cut short",
-            _ => "mend it there",
-        };
+        let otherwise = if cause.is_eof() { "it seems to be cut short" } else { "mend it there" };
+        let advice = advice_between(before, after).unwrap_or(otherwise);
         Error::new(Code::InvalidRequest, format!("the body is not valid JSON: {cause}; {advice}")).into()
+    }
+}
+
+/// What to do about a syntax error, given the text of its line `before` it and from it on.
+fn advice_between(before: &[u8], after: &[u8]) -> Option<&'static str> {
+    let is_at = |words: &[&str]| words.iter().any(|word| after.starts_with(word.as_bytes()));
+    let follows_digit_and_comma = before.strip_suffix(b",").and_then(<[u8]>::last).is_some_and(u8::is_ascii_digit);
+    // The `n` of `nan` has been taken for the start of `null`.
+    let is_within_nan = before.ends_with(b"n") && is_at(&["an"]);
+    if follows_digit_and_comma && after.first().is_some_and(u8::is_ascii_digit) {
+        Some(CULTURE_ADVICE)
+    } else if is_within_nan || is_at(&["NaN", "Inf", "inf"]) {
+        Some("NaN and infinity are not allowed")
+    } else if is_at(&["'"]) {
+        Some("JSON uses double quotes")
+    } else if is_at(&["/", "#"]) {
+        Some("JSON has no comments")
+    } else if is_at(&["]", "}"]) && before.trim_ascii_end().ends_with(b",") {
+        Some("remove the comma after the last item")
+    } else {
+        None
     }
 }
 

@@ -1,7 +1,8 @@
 //! Reads a number of the usual form, such as `-1234.567890123456`, with no branch on how many digits it has.
 //!
 //! A general parser loops over the digits, and a processor guesses the end of each loop wrong. That is most of its
-//! time on coordinates, whose lengths vary at random.
+//! time on coordinates, whose lengths vary at random. Here eight digits at a time are read as one integer (SWAR), as in
+//! Lemire, "Number Parsing at a Gigabyte per Second" (2021). See "Build choices" in `docs/performance.md`.
 
 use std::hint::select_unpredictable;
 

@@ -8,8 +8,8 @@ use serde::forward_to_deserialize_any;
 
 use super::caps::{self, Allowance};
 use super::cursor::Cursor;
-use super::fault::{Fault, Reading};
 use super::nested::{Items, Members};
+use super::read_error::{ReadError, ReadResult};
 use super::{field, names, number, position, ring, seed};
 use crate::limits::{Limit, Limits};
 
@@ -19,11 +19,11 @@ const MAX_DEPTH: usize = 32;
 /// What the allocator takes for a short text.
 const TEXT_OVERHEAD: usize = 16;
 
-pub(super) fn read<'de, T: Deserialize<'de>>(json: &'de str, limits: Option<&Limits>) -> Reading<T> {
+pub(super) fn read<'de, T: Deserialize<'de>>(json: &'de str, limits: Option<&Limits>) -> ReadResult<T> {
     let allowance = Allowance::new(limits);
     let mut reader = Reader { cursor: Cursor::new(json), field: "", allowance, limits, depth: 0, vertices: 0 };
     let value = T::deserialize(&mut reader)?;
-    if reader.cursor.peek().is_none() { Ok(value) } else { Err(reader.cursor.broken()) }
+    if reader.cursor.peek().is_none() { Ok(value) } else { Err(reader.cursor.syntax_error()) }
 }
 
 /// Whether `json` is an object with this field, in any of its spellings, before any syntax error.
@@ -52,11 +52,11 @@ pub(super) struct Reader<'de, 'l> {
 
 impl<'de, 'l> Reader<'de, 'l> {
     #[inline]
-    fn number_text(&mut self) -> Reading<&'de str> {
+    fn number_text(&mut self) -> ReadResult<&'de str> {
         if self.cursor.is_at_number() { self.cursor.number() } else { Err(self.mismatch("a number")) }
     }
 
-    fn text(&mut self) -> Reading<Cow<'de, str>> {
+    fn text(&mut self) -> ReadResult<Cow<'de, str>> {
         if self.cursor.peek() != Some(b'"') {
             return Err(self.mismatch("text"));
         }
@@ -67,21 +67,24 @@ impl<'de, 'l> Reader<'de, 'l> {
     }
 
     #[cold]
-    fn mismatch(&mut self, expected: &str) -> Fault {
+    fn mismatch(&mut self, expected: &str) -> ReadError {
         let found = match self.cursor.peek() {
             Some(b'[') => Ok("a list".to_owned()),
             Some(b'{') => Ok("an object".to_owned()),
             Some(b'"') => self.cursor.string().map(|text| format!("the text {}", names::quoted(&text))),
             _ => self.cursor.value().map(|value| names::shortened(value).to_owned()),
         };
-        found.map_or_else(|broken| broken, |found| Fault::predicate(format!("must be {expected}, not {found}")))
+        found.map_or_else(
+            |syntax_error| syntax_error,
+            |found| ReadError::of_field(format!("must be {expected}, not {found}")),
+        )
     }
 
     /// Reads what lies between a pair of brackets.
     #[inline]
-    fn nested<T>(&mut self, [open, close]: [u8; 2], read: impl FnOnce(&mut Self) -> Reading<T>) -> Reading<T> {
+    fn nested<T>(&mut self, [open, close]: [u8; 2], read: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         if self.depth == MAX_DEPTH {
-            return Err(Fault::predicate("is nested too deeply"));
+            return Err(ReadError::of_field("is nested too deeply"));
         }
         self.cursor.expect(open)?;
         self.depth += 1;
@@ -92,12 +95,12 @@ impl<'de, 'l> Reader<'de, 'l> {
     }
 
     #[inline]
-    fn list<V: Visitor<'de>>(&mut self, limit: Option<&'l Limit>, visitor: V) -> Reading<V::Value> {
+    fn list<V: Visitor<'de>>(&mut self, limit: Option<&'l Limit>, visitor: V) -> ReadResult<V::Value> {
         let room = limit.map(|limit| (limit.max, limit));
         self.nested(*b"[]", |reader| visitor.visit_seq(Items { reader, count: 0, room }))
     }
 
-    fn ring<V: Visitor<'de>>(&mut self, visitor: V) -> Reading<V::Value> {
+    fn ring<V: Visitor<'de>>(&mut self, visitor: V) -> ReadResult<V::Value> {
         let limit = self.limits.map(|limits| &limits.vertices);
         let room = limit.map(|limit| (limit.max.saturating_add(1).saturating_sub(self.vertices), limit));
         self.nested(*b"[]", |reader| {
@@ -108,7 +111,7 @@ impl<'de, 'l> Reader<'de, 'l> {
         })
     }
 
-    fn object<V: Visitor<'de>>(&mut self, fields: Option<&'static [&'static str]>, visitor: V) -> Reading<V::Value> {
+    fn object<V: Visitor<'de>>(&mut self, fields: Option<&'static [&'static str]>, visitor: V) -> ReadResult<V::Value> {
         let outer = self.field;
         let value = self.nested(*b"{}", |reader| visitor.visit_map(Members::new(reader, fields)));
         self.field = outer;
@@ -117,33 +120,38 @@ impl<'de, 'l> Reader<'de, 'l> {
 }
 
 impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
-    type Error = Fault;
+    type Error = ReadError;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         match self.cursor.peek() {
             Some(b'[') => self.list(None, visitor),
             Some(b'{') => self.object(None, visitor),
             Some(b'"') => self.deserialize_str(visitor),
             Some(b'-' | b'0'..=b'9') => {
                 let text = self.cursor.number()?;
-                match (text.parse(), text.parse()) {
-                    (Ok(unsigned), _) => visitor.visit_u64(unsigned),
-                    (_, Ok(signed @ ..0)) => visitor.visit_i64(signed),
-                    _ => visitor.visit_f64(number::parse(text)?),
+                if let Ok(unsigned) = text.parse::<u64>() {
+                    visitor.visit_u64(unsigned)
+                } else if let Ok(signed) = text.parse::<i64>()
+                    // `-0` keeps its sign only as a float.
+                    && signed != 0
+                {
+                    visitor.visit_i64(signed)
+                } else {
+                    visitor.visit_f64(number::parse(text)?)
                 }
             }
             _ if self.cursor.eat_word("null") => visitor.visit_unit(),
             _ if self.cursor.eat_word("true") => visitor.visit_bool(true),
             _ if self.cursor.eat_word("false") => visitor.visit_bool(false),
-            _ => Err(self.cursor.broken()),
+            _ => Err(self.cursor.syntax_error()),
         }
     }
 
     number::deserialize_integers!();
 
     #[inline]
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         let value = match self.cursor.plain_double() {
             Some(value) => value,
             None => number::parse(self.number_text()?)?,
@@ -151,23 +159,23 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
         visitor.visit_f64(caps::check_number(self.field, value)?)
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         match self.text()? {
             Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
             Cow::Owned(text) => visitor.visit_string(text),
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         self.deserialize_str(visitor)
     }
 
     /// Unity's `JsonUtility` writes `""` for a text that was never set.
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         if self.cursor.eat_blank() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         match self.cursor.peek() {
             Some(b'[') => self.list(self.limits.and_then(|limits| caps::list_limit(self.field, limits)), visitor),
             _ if self.cursor.eat_blank() => visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<()>())),
@@ -181,7 +189,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Reading<V::Value> {
+    ) -> ReadResult<V::Value> {
         if self.cursor.peek() == Some(b'{') {
             self.object(Some(fields), visitor)
         } else {
@@ -194,13 +202,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Reading<V::Value> {
+    ) -> ReadResult<V::Value> {
         names::visit_variant(&self.text()?, variants, visitor)
     }
 
     /// A type asks for special reading by the name that it gives here, as `serde_json`'s own `RawValue` does.
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Reading<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> ReadResult<V::Value> {
         match name {
             position::NAME if let Some(axes) = position::scan(&mut self.cursor) => {
                 visitor.visit_bytes(axes.as_flattened())
@@ -215,12 +223,12 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
             }
             _ if name.starts_with("$serde_json") => serde_json::Deserializer::from_str(self.cursor.value()?)
                 .deserialize_newtype_struct(name, visitor)
-                .map_err(Fault::custom),
+                .map_err(ReadError::custom),
             _ => visitor.visit_newtype_struct(self),
         }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         self.cursor.value()?;
         visitor.visit_unit()
     }

@@ -31,7 +31,8 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
 }
 
-/// The candidate that `written` is most likely a slip for, if any is close.
+/// The candidate that `written` is most likely a slip for, if any is close: within a few edits by optimal string
+/// alignment distance, or with the same first three to five letters.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = shortened(written).to_lowercase();
     let length = written.chars().count();
@@ -40,8 +41,9 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         let lowered = candidate.to_lowercase();
         let edits = strsim::osa_distance(&written, &lowered);
         let shared = written.chars().zip(lowered.chars()).take_while(|(a, b)| a == b).count();
-        let is_stem = shared >= length.min(lowered.len()).clamp(3, 5);
-        (edits < length && edits <= tolerance || is_stem).then_some((edits, candidate))
+        let has_same_start = shared >= length.min(lowered.len()).clamp(3, 5);
+        let is_close = edits < length && edits <= tolerance;
+        (is_close || has_same_start).then_some((edits, candidate))
     });
     scored.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)
 }

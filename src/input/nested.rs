@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess};
 
-use super::fault::{Fault, Reading};
 use super::json::Reader;
 use super::names;
+use super::read_error::{ReadError, ReadResult};
 use crate::limits::Limit;
 
 pub(super) struct Items<'r, 'de, 'l> {
@@ -18,10 +18,10 @@ pub(super) struct Items<'r, 'de, 'l> {
 }
 
 impl<'de> SeqAccess<'de> for Items<'_, 'de, '_> {
-    type Error = Fault;
+    type Error = ReadError;
 
     #[inline]
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Reading<Option<T::Value>> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> ReadResult<Option<T::Value>> {
         if self.reader.cursor.peek() == Some(b']') {
             return Ok(None);
         }
@@ -39,7 +39,7 @@ impl<'de> SeqAccess<'de> for Items<'_, 'de, '_> {
             self.reader.allowance.spend(size_of::<T::Value>())?;
         }
         self.count += 1;
-        seed.deserialize(&mut *self.reader).map(Some).map_err(|fault| fault.at_index(index))
+        seed.deserialize(&mut *self.reader).map(Some).map_err(|error| error.at_index(index))
     }
 }
 
@@ -58,10 +58,10 @@ impl<'r, 'de, 'l> Members<'r, 'de, 'l> {
 }
 
 impl<'de> MapAccess<'de> for Members<'_, 'de, '_> {
-    type Error = Fault;
+    type Error = ReadError;
 
     #[inline]
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Reading<Option<K::Value>> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> ReadResult<Option<K::Value>> {
         let cursor = &mut self.reader.cursor;
         if cursor.peek() == Some(b'}') {
             return Ok(None);
@@ -73,7 +73,7 @@ impl<'de> MapAccess<'de> for Members<'_, 'de, '_> {
         cursor.expect(b':')?;
         let name = match self.fields {
             Some(fields) => {
-                let field = names::find(written, fields).ok_or_else(|| Fault::unknown("field", written, fields))?;
+                let field = names::find(written, fields).ok_or_else(|| ReadError::unknown("field", written, fields))?;
                 self.reader.field = field;
                 field
             }
@@ -83,7 +83,7 @@ impl<'de> MapAccess<'de> for Members<'_, 'de, '_> {
     }
 
     #[inline]
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Reading<V::Value> {
-        seed.deserialize(&mut *self.reader).map_err(|fault| fault.under(self.key.as_deref().unwrap_or_default()))
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> ReadResult<V::Value> {
+        seed.deserialize(&mut *self.reader).map_err(|error| error.under(self.key.as_deref().unwrap_or_default()))
     }
 }

@@ -5,8 +5,8 @@ use std::num::FpCategory;
 use serde::de::Visitor;
 use serde::{Serialize, Serializer};
 
-use super::fault::{Fault, Reading};
 use super::names::quoted;
+use super::read_error::{ReadError, ReadResult};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Point;
 
@@ -14,7 +14,7 @@ pub(super) const CULTURE_ADVICE: &str = "format numbers with the invariant cultu
 
 /// Reads a finite number. The `+` of an exponent may have become a space in a query string.
 #[inline]
-pub(super) fn parse(text: &str) -> Reading<f64> {
+pub(super) fn parse(text: &str) -> ReadResult<f64> {
     match text.parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value),
         _ => parse_respelled(text),
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Reading<f64> {
 }
 
 #[cold]
-fn parse_respelled(text: &str) -> Reading<f64> {
+fn parse_respelled(text: &str) -> ReadResult<f64> {
     let plain = text.trim().replace('\u{2212}', "-").replace("e ", "e+").replace("E ", "e+");
     let why = match plain.replace('∞', "inf").parse::<f64>() {
         Ok(value) if value.is_finite() => return Ok(value),
@@ -33,11 +33,11 @@ fn parse_respelled(text: &str) -> Reading<f64> {
             _ => "which is not a number".to_owned(),
         },
     };
-    Err(Fault::predicate(format!("is {}, {why}", quoted(text))))
+    Err(ReadError::of_field(format!("is {}, {why}", quoted(text))))
 }
 
 /// Reads a whole number, which may be written `200.0` or `1e3`. One past 128 bits is read as the nearest that fits.
-fn parse_whole(text: &str) -> Reading<i128> {
+fn parse_whole(text: &str) -> ReadResult<i128> {
     if let Ok(value) = text.parse() {
         return Ok(value);
     }
@@ -45,20 +45,20 @@ fn parse_whole(text: &str) -> Reading<i128> {
     if value.fract() == 0.0 {
         Ok(value as i128)
     } else {
-        Err(Fault::predicate(format!("must be a whole number, not {value}")))
+        Err(ReadError::of_field(format!("must be a whole number, not {value}")))
     }
 }
 
 /// A count too great for 64 bits is read as the greatest, so that the limit on it is what refuses it.
-pub(super) fn visit_count<'de, V: Visitor<'de>>(text: &str, visitor: V) -> Reading<V::Value> {
+pub(super) fn visit_count<'de, V: Visitor<'de>>(text: &str, visitor: V) -> ReadResult<V::Value> {
     match parse_whole(text)? {
-        ..0 => Err(Fault::predicate("must not be negative")),
+        ..0 => Err(ReadError::of_field("must not be negative")),
         value => visitor.visit_u64(u64::try_from(value).unwrap_or(u64::MAX)),
     }
 }
 
-pub(super) fn visit_integer<'de, V: Visitor<'de>>(text: &str, visitor: V) -> Reading<V::Value> {
-    visitor.visit_i64(i64::try_from(parse_whole(text)?).map_err(|_| Fault::predicate("is out of range"))?)
+pub(super) fn visit_integer<'de, V: Visitor<'de>>(text: &str, visitor: V) -> ReadResult<V::Value> {
+    visitor.visit_i64(i64::try_from(parse_whole(text)?).map_err(|_| ReadError::of_field("is out of range"))?)
 }
 
 /// Passes a number that may be a coordinate, and refuses any other.
@@ -94,7 +94,7 @@ macro_rules! deserialize_integers {
         $crate::input::number::deserialize_integers!(visit_integer: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
     };
     ($visit:ident: $($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
             $crate::input::number::$visit(self.number_text()?, visitor)
         }
     )*};

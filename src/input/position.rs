@@ -12,7 +12,7 @@ use crate::geometry::Point;
 
 pub(super) const NAME: &str = "$position";
 
-// Coordinates are finite, which leaves these free as marks, and keeps a million points in 24 MB.
+// Coordinates are finite, which leaves these free as sentinels, and keeps a million points in 24 MB.
 const ABSENT: f64 = f64::NAN;
 const NULL: f64 = f64::NEG_INFINITY;
 /// In the third place: the first two are in the plane's axes.
@@ -102,7 +102,7 @@ impl Position {
     }
 }
 
-/// A number that is not finite would pass for a mark, so it becomes one that every call refuses as out of range.
+/// A number that is not finite would pass for a sentinel, so it becomes one that every call refuses as out of range.
 #[inline]
 fn unmarked(axis: f64) -> f64 {
     if axis.is_finite() { axis } else { f64::MAX }
@@ -168,7 +168,7 @@ impl From<GeoJsonPosition> for Position {
 }
 
 /// Passes a point that is coordinates and nothing else, as nearly all are, and gives it as bytes for its
-/// visitor. Any other is left to be read the long way, which knows every spelling and words every fault.
+/// visitor. Any other is left to be read the long way, which knows every spelling and words every error.
 #[inline]
 pub(super) fn scan(cursor: &mut Cursor) -> Option<[[u8; 8]; 3]> {
     let mut ahead = *cursor;
@@ -179,7 +179,10 @@ pub(super) fn scan(cursor: &mut Cursor) -> Option<[[u8; 8]; 3]> {
 
 #[inline(always)]
 fn scan_list(cursor: &mut Cursor) -> Option<[f64; 3]> {
-    let first = scan_coordinate(cursor).filter(|_| cursor.eat(b','))?;
+    let first = scan_coordinate(cursor)?;
+    if !cursor.eat(b',') {
+        return None;
+    }
     let second = scan_coordinate(cursor)?;
     let third = if cursor.eat(b',') { scan_coordinate(cursor)? } else { PAIR };
     cursor.eat(b']').then_some([first, second, third])
@@ -187,8 +190,10 @@ fn scan_list(cursor: &mut Cursor) -> Option<[f64; 3]> {
 
 #[inline(always)]
 fn scan_object(cursor: &mut Cursor) -> Option<[f64; 3]> {
-    let mut axes = [ABSENT; 3];
-    let mut more = cursor.eat(b'{').then_some(true)?;
+    if !cursor.eat(b'{') {
+        return None;
+    }
+    let (mut axes, mut more) = ([ABSENT; 3], true);
     while more {
         let axis = cursor.axis_key().filter(|&axis| axes[axis].is_nan())?;
         axes[axis] = scan_coordinate(cursor)?;

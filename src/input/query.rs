@@ -6,7 +6,7 @@ use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, MapAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::fault::{Fault, Reading};
+use super::read_error::{ReadError, ReadResult};
 use super::{caps, names, number, position};
 use crate::error::Result;
 
@@ -17,7 +17,7 @@ const EVERYWHERE: &[&str] = &["world"];
 ///
 /// A parameter that repeats fills a `Vec`. One with an empty value is absent, and one with no `=` is `true`.
 pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T> {
-    T::deserialize(Query(query)).map_err(|fault| fault.into_error(""))
+    T::deserialize(Query(query)).map_err(|error| error.into_error(""))
 }
 
 /// The values of one parameter, empty ones included, whatever else the query string holds.
@@ -46,9 +46,9 @@ struct Query<'a>(&'a str);
 type Given<'a> = (&'static str, Cow<'a, str>);
 
 impl<'de> Deserializer<'de> for Query<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         self.deserialize_struct("", &[], visitor)
     }
 
@@ -57,7 +57,7 @@ impl<'de> Deserializer<'de> for Query<'_> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Reading<V::Value> {
+    ) -> ReadResult<V::Value> {
         let mut given = Vec::new();
         for (key, value) in pairs(self.0) {
             match names::find(&key, fields) {
@@ -67,7 +67,7 @@ impl<'de> Deserializer<'de> for Query<'_> {
                 None => {
                     let others = EVERYWHERE.iter().filter(|name| !fields.contains(name));
                     let known: Vec<_> = fields.iter().chain(others).copied().collect();
-                    return Err(Fault::unknown("parameter", &key, &known));
+                    return Err(ReadError::unknown("parameter", &key, &known));
                 }
             }
         }
@@ -86,17 +86,17 @@ impl<'de> Deserializer<'de> for Query<'_> {
 struct Parameters<'a>(&'a [Given<'a>]);
 
 impl<'de> MapAccess<'de> for Parameters<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Reading<Option<K::Value>> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> ReadResult<Option<K::Value>> {
         self.0.first().map(|(field, _)| seed.deserialize(BorrowedStrDeserializer::new(field))).transpose()
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Reading<V::Value> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> ReadResult<V::Value> {
         let field = self.0.first().map_or("", |(field, _)| field);
         let (values, rest) = self.0.split_at(self.0.iter().take_while(|(other, _)| *other == field).count());
         self.0 = rest;
-        seed.deserialize(Values { field, values }).map_err(|fault| fault.under(field))
+        seed.deserialize(Values { field, values }).map_err(|error| error.under(field))
     }
 }
 
@@ -108,26 +108,26 @@ struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    fn only(self) -> Reading<&'a str> {
+    fn only(self) -> ReadResult<&'a str> {
         match self.values {
             [(_, value)] => Ok(value),
-            _ => Err(Fault::predicate("is given more than once")),
+            _ => Err(ReadError::of_field("is given more than once")),
         }
     }
 
-    fn text(self) -> Reading<&'a str> {
+    fn text(self) -> ReadResult<&'a str> {
         match self.only()? {
-            "" => Err(Fault::predicate("needs a value")),
+            "" => Err(ReadError::of_field("needs a value")),
             text => caps::check_text(self.field, text).map(|()| text),
         }
     }
 
-    fn number_text(self) -> Reading<&'a str> {
+    fn number_text(self) -> ReadResult<&'a str> {
         self.text()
     }
 }
 
-impl IntoDeserializer<'_, Fault> for Values<'_> {
+impl IntoDeserializer<'_, ReadError> for Values<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -136,39 +136,41 @@ impl IntoDeserializer<'_, Fault> for Values<'_> {
 }
 
 impl<'de> Deserializer<'de> for Values<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         visitor.visit_str(self.text()?)
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         let text = self.only()?;
         match names::find(text, &["", "true", "1", "false", "0"]) {
             Some(word) => visitor.visit_bool(!matches!(word, "false" | "0")),
-            None => Err(Fault::unknown_variant(text, &["true", "false"])),
+            None => Err(ReadError::unknown_variant(text, &["true", "false"])),
         }
     }
 
     number::deserialize_integers!();
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         visitor.visit_f64(caps::check_number(self.field, number::parse(self.number_text()?)?)?)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Reading<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> ReadResult<V::Value> {
         let field = self.field;
         if name == position::NAME && !self.text()?.starts_with('(') {
-            return Err(Fault::predicate(format!("is a point; in a query string give it as {field}_x and {field}_y")));
+            return Err(ReadError::of_field(format!(
+                "is a point; in a query string give it as {field}_x and {field}_y"
+            )));
         }
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Reading<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         visitor.visit_seq(SeqDeserializer::new(self.values.chunks(1).map(|values| Self { values, ..self })))
     }
 
@@ -177,7 +179,7 @@ impl<'de> Deserializer<'de> for Values<'_> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Reading<V::Value> {
+    ) -> ReadResult<V::Value> {
         names::visit_variant(self.text()?, variants, visitor)
     }
 

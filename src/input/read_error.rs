@@ -7,10 +7,10 @@ use serde::de::{Expected, Unexpected};
 use super::names;
 use crate::error::{Code, Error};
 
-pub(super) type Reading<T> = Result<T, Fault>;
+pub(super) type ReadResult<T> = Result<T, ReadError>;
 
 #[derive(Debug)]
-pub(super) struct Fault(Box<Details>);
+pub(super) struct ReadError(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
@@ -19,7 +19,7 @@ struct Details {
     path: Vec<Step>,
     text: String,
     /// Whether `text` goes on from the field's name ("is required"), or is a sentence of its own.
-    is_predicate: bool,
+    follows_name: bool,
 }
 
 #[derive(Debug)]
@@ -28,16 +28,16 @@ enum Step {
     Index(usize),
 }
 
-impl Fault {
+impl ReadError {
     /// A 400 whose text goes on from the name of the field.
     #[cold]
-    pub(super) fn predicate(text: impl Into<String>) -> Self {
-        Self(Box::new(Details { code: Code::InvalidRequest, path: Vec::new(), text: text.into(), is_predicate: true }))
+    pub(super) fn of_field(text: impl Into<String>) -> Self {
+        Self(Box::new(Details { code: Code::InvalidRequest, path: Vec::new(), text: text.into(), follows_name: true }))
     }
 
     #[cold]
     pub(super) fn unknown(kind: &str, name: &str, known: &[&str]) -> Self {
-        Self::predicate(format!("is not a known {kind}; {}", names::advice(name, known))).under(name)
+        Self::of_field(format!("is not a known {kind}; {}", names::advice(name, known))).under(name)
     }
 
     #[cold]
@@ -53,7 +53,7 @@ impl Fault {
     }
 
     pub(super) fn into_error(self, root: &str) -> Error {
-        let Details { code, path, text, is_predicate } = *self.0;
+        let Details { code, path, text, follows_name } = *self.0;
         let mut field = root.to_owned();
         for step in path.iter().rev() {
             // Writing to a string cannot fail.
@@ -63,7 +63,7 @@ impl Fault {
                 Step::Index(index) => write!(field, "[{index}]"),
             };
         }
-        match (field.is_empty(), is_predicate) {
+        match (field.is_empty(), follows_name) {
             (true, true) if path.is_empty() => Error::new(code, format!("the body {text}")),
             (true, true) => Error::new(code, format!("an empty name {text}")),
             (true, false) => Error::new(code, text),
@@ -73,22 +73,22 @@ impl Fault {
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for ReadError {
     #[cold]
     fn from(error: Error) -> Self {
-        Self(Box::new(Details { code: error.code, path: Vec::new(), text: error.detail, is_predicate: false }))
+        Self(Box::new(Details { code: error.code, path: Vec::new(), text: error.detail, follows_name: false }))
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.text)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ReadError {}
 
-impl serde::de::Error for Fault {
+impl serde::de::Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Error::new(Code::InvalidRequest, message.to_string()).into()
     }
@@ -105,18 +105,18 @@ impl serde::de::Error for Fault {
             Unexpected::Map => "an object".to_owned(),
             other => other.to_string(),
         };
-        Self::predicate(format!("must be {expected}, not {found}"))
+        Self::of_field(format!("must be {expected}, not {found}"))
     }
 
     fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
         match found {
-            Unexpected::Unsigned(_) | Unexpected::Signed(_) => Self::predicate("is out of range"),
+            Unexpected::Unsigned(_) | Unexpected::Signed(_) => Self::of_field("is out of range"),
             _ => Self::invalid_type(found, expected),
         }
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::predicate(format!("is {}; use one of: {}", names::quoted(name), known.join(", ")))
+        Self::of_field(format!("is {}; use one of: {}", names::quoted(name), known.join(", ")))
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
@@ -124,10 +124,10 @@ impl serde::de::Error for Fault {
     }
 
     fn missing_field(name: &'static str) -> Self {
-        Self::predicate("is required").under(name)
+        Self::of_field("is required").under(name)
     }
 
     fn duplicate_field(name: &'static str) -> Self {
-        Self::predicate("is given more than once").under(name)
+        Self::of_field("is given more than once").under(name)
     }
 }

@@ -94,7 +94,7 @@ fn a_stream_outlives_every_timeout() {
 #[test]
 fn listeners_keep_up_with_many_writers() {
     const WRITERS: usize = 64;
-    const WRITES_EACH: usize = 30;
+    const WRITES_EACH: usize = 60;
     let app = TestApp::start();
     let (mut all, mut quiet) = (Listener::open(&app, ""), Listener::open(&app, "?world=quiet"));
     assert_eq!([&all.next()["change"], &quiet.next()["change"]], ["reset", "reset"]);

@@ -24,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 use super::flags::LoadFlags;
 use super::service::Service;
 use super::socket::{Activity, Socket};
-use super::watch::{Lapse, Watch};
+use super::watch::{Timeout, Watch};
 use super::{App, problem};
 use crate::error::{Code, Error};
 
@@ -58,11 +58,11 @@ pub async fn serve(mut stream: TcpStream, service: &Service, closing: Cancellati
                     is_closing = true;
                     connection.as_mut().graceful_shutdown();
                 }
-                _ = ticks.tick() => match watch.look(&activity, app) {
+                _ = ticks.tick() => match watch.check(&activity, app) {
                     None => {}
-                    Some(Lapse::Idle) => connection.as_mut().graceful_shutdown(),
-                    Some(Lapse::SlowHead) => break Some(slow_head(&app.load)),
-                    Some(Lapse::SlowReader) => return,
+                    Some(Timeout::Idle) => connection.as_mut().graceful_shutdown(),
+                    Some(Timeout::SlowHead) => break Some(slow_head(&app.load)),
+                    Some(Timeout::SlowReader) => return,
                 },
             }
         }

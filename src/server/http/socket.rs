@@ -24,7 +24,7 @@ pub struct Activity {
     pub reply_ended: AtomicBool,
     /// The client is not taking what there is to send.
     pub blocked: AtomicBool,
-    /// Bytes sent since the last look.
+    /// Bytes sent since the last check.
     pub sent: AtomicUsize,
 }
 

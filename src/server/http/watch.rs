@@ -10,7 +10,8 @@ use super::socket::Activity;
 /// A client that reads more slowly than this, 1 Mbit/s, is falling behind.
 const MIN_BYTES_A_SECOND: f64 = 125_000.0;
 
-pub enum Lapse {
+/// A timeout that has passed.
+pub enum Timeout {
     Idle,
     SlowHead,
     SlowReader,
@@ -19,7 +20,7 @@ pub enum Lapse {
 /// How long the connection has been in each state that has a timeout, to within a tick.
 #[derive(Default)]
 pub struct Watch {
-    /// The time between looks.
+    /// The time between checks.
     pub tick: Duration,
     idle: Duration,
     head: Duration,
@@ -32,7 +33,8 @@ impl Watch {
         Self { tick: (shortest / 10).clamp(Duration::from_millis(5), Duration::from_secs(1)), ..Self::default() }
     }
 
-    pub fn look(&mut self, activity: &Activity, app: &App) -> Option<Lapse> {
+    /// Call it once a tick.
+    pub fn check(&mut self, activity: &Activity, app: &App) -> Option<Timeout> {
         let (load, tick) = (&app.load, self.tick);
         let sent = activity.sent.swap(0, Relaxed);
         let blocked = activity.blocked.load(Relaxed);
@@ -47,11 +49,12 @@ impl Watch {
         // At the cap, unused connections make way, so that hoarding them locks nobody out for long.
         let crowded = app.metrics.connections.load(Relaxed) >= load.max_connections.get();
         if self.behind > load.reply_timeout {
-            Some(Lapse::SlowReader)
+            Some(Timeout::SlowReader)
         } else if self.head > load.header_timeout {
-            Some(Lapse::SlowHead)
+            Some(Timeout::SlowHead)
         } else {
-            (self.idle > load.idle_timeout || crowded && self.idle > load.header_timeout).then_some(Lapse::Idle)
+            let longest_idle = if crowded { load.idle_timeout.min(load.header_timeout) } else { load.idle_timeout };
+            (self.idle > longest_idle).then_some(Timeout::Idle)
         }
     }
 }
