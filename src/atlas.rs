@@ -31,6 +31,7 @@ use self::copies::Families;
 use self::directory::Directory;
 pub use self::lists::Lists;
 pub use self::locate::LocateOptions;
+pub(crate) use self::locate::locate_order;
 pub use self::new_zones::{NewZones, ZoneCompiler};
 pub use self::patches::Patches;
 pub use self::restore::StoredAtlas;

@@ -21,6 +21,7 @@
 #![warn(missing_docs)]
 
 mod alias;
+mod along;
 mod angle_sum;
 mod bounds;
 mod box_tree;

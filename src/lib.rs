@@ -9,19 +9,18 @@
 
 pub mod geometry;
 
-#[cfg(feature = "server")]
 mod area;
 mod atlas;
 mod error;
 mod import;
 mod input;
 mod limits;
-#[cfg(feature = "server")]
 mod sample;
 #[cfg(feature = "server")]
 mod server;
 mod zone;
 
+pub use area::{Area, AreaCache, AreaSpec, Avoid, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
 pub use atlas::{Atlas, Change, Lists, LocateOptions, Move, Transition, TransitionOptions, World};
 pub use error::{Code, Error, Result};
 pub use geometry::{Budget, Precision, Seed};
@@ -31,6 +30,7 @@ pub use import::{
 };
 pub use input::Position;
 pub use limits::{Limit, Limits};
+pub use sample::{Sample, SampleOptions};
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};
 pub use zone::{Definition, Plane, WorldName, Zone, ZoneId};
@@ -43,6 +43,8 @@ pub mod internals {
     pub use crate::import::{ExportFormat, Files, Format, Level, ReadOptions, read, read_file};
     pub use crate::input::text;
     pub use crate::limits::Limits;
-    pub use crate::sample::measured::{sample_as_json, spaced_points};
+    pub use crate::sample::spaced_points;
+    #[cfg(feature = "server")]
+    pub use crate::server::encode::sample_as_json;
     pub use crate::zone::{Definition, Patch, Zone};
 }

@@ -1,129 +1,175 @@
-//! Random points as a reply gives them: seeded, with heights and zones, and encoded a piece at a time.
+//! Random points from an area: which sampler draws them, and the height and zone of each.
 
-mod encode;
-#[cfg(feature = "internals")]
-pub mod measured;
-mod seeding;
-mod text;
+mod options;
+mod points;
 
 use std::sync::Arc;
 
-pub use encode::{Encoder, Encoding};
-pub use seeding::Seeding;
+pub use options::SampleOptions;
+pub use points::{Points, Sample};
 
+use crate::area::{Area, Exact, Part, Purpose};
 use crate::atlas::{Tags, World};
 use crate::error::Result;
-use crate::geometry::{Budget, Constraints, Exhausted, Point, Precision, Region, Seed};
+use crate::geometry::{Bounds, Budget, Constraints, Exhausted, Point, Precision, Region};
+use crate::input::Position;
 use crate::zone::{Place, Zone};
 
 /// The steps of work in drawing a point with no constraint.
 const STEPS_PER_POINT: usize = 2;
 
-/// The points of one reply. How many there are is known from the start, and nothing about them can fail later.
-pub enum Sample {
-    /// Drawn as they are sent, so that they take no memory.
-    Streamed { region: Arc<Region>, height: Option<f64>, count: usize },
-    /// From a zone that does not slope, in half the memory.
-    Level { points: Vec<Point>, height: Option<f64> },
-    /// `zones` has the zone of each place, or is empty if the reply names none.
-    Drawn { places: Vec<Place>, zones: Vec<Arc<Zone>> },
-}
+/// The memory that each point of a sample that is not streamed takes while it is being drawn.
+const BYTES_PER_POINT: usize = size_of::<(Point, Place, Arc<Zone>)>();
 
-/// What to draw.
-#[derive(Clone, Copy)]
-pub struct Order {
-    pub count: usize,
-    pub seed: Seed,
-    pub precision: Precision,
-}
+/// What `min_distance` keeps for each point: its places in a grid, and the triangles around it.
+const BYTES_PER_SPACED_POINT: usize = 640;
 
-impl Sample {
-    pub const EMPTY: Self = Self::Drawn { places: Vec::new(), zones: Vec::new() };
-
-    /// The memory that each point of a sample that is not streamed takes while it is being drawn.
-    pub const BYTES_PER_POINT: usize = size_of::<(Point, Place, Arc<Zone>)>();
-
-    /// Points from the whole of a level zone. `None` if it slopes, or if few or no points of the precision fit it.
-    pub fn streamed(zone: &Zone, order: Order) -> Option<Self> {
-        zone.region().sampler(order.precision)?;
-        let height = level_height(zone, order.precision)?;
-        Some(Self::Streamed { region: zone.region().clone(), height, count: order.count })
+impl Area {
+    /// `count` random points, uniform over the area, or none if it is empty. The same `seed` gives the same points, on
+    /// any CPU and from any server.
+    pub fn sample(&self, count: usize, seed: &str) -> Result<Vec<Position>> {
+        Ok(self.sample_with(&SampleOptions::new(count, seed), &mut Budget::unlimited())?.points())
     }
 
-    /// Points from the whole of any zone. In the plane, they are those of [`Self::streamed`].
-    pub fn of_whole_zone(zone: &Zone, order: Order, budget: &mut Budget) -> Result<Self> {
-        let Some(sampler) = zone.region().sampler(order.precision) else {
-            return Self::of_zone(zone, Constraints::none(zone.region(), order.precision), order, budget);
-        };
-        budget.spend(STEPS_PER_POINT * order.count)?;
-        let mut points = vec![Point::default(); order.count];
-        sampler.fill(order.seed, 0, &mut points);
-        let places = points.into_iter().map(|point| rounded_place(zone, point, order.precision, budget));
-        Ok(Self::Drawn { places: places.map_while(Result::transpose).collect::<Result<_>>()?, zones: Vec::new() })
-    }
-
-    /// Points of `zone` that meet `constraints`, whose region is some or all of it.
-    pub fn of_zone(zone: &Zone, constraints: Constraints, order: Order, budget: &mut Budget) -> Result<Self> {
-        if let Some(height) = level_height(zone, order.precision) {
-            let keep = |point, _: &mut Budget| Ok::<_, Exhausted>(Some(point));
-            return Ok(Self::Level { points: constraints.scatter(order.count, order.seed, keep, budget)?, height });
+    /// Random points, uniform over what the constraints leave of the area. There are fewer if the room runs out.
+    pub fn sample_with(&self, options: &SampleOptions, budget: &mut Budget) -> Result<Sample> {
+        let Some(world) = self.world() else { return Ok(self.sample_of(Points::NONE, false, options)) };
+        options.check(world.limits())?;
+        if let Some(sample) = self.streamed_sample(options) {
+            return Ok(sample);
         }
-        let keep = |point, budget: &mut Budget| rounded_place(zone, point, order.precision, budget);
-        Ok(Self::Drawn { places: constraints.scatter(order.count, order.seed, keep, budget)?, zones: Vec::new() })
+        let (precision, min_distance) = (options.precision, options.min_distance);
+        let (near, avoid) = options.discs(self.plane())?;
+        let Some(layers) = self.layers(Purpose::Sample, budget)? else {
+            return Ok(self.sample_of(Points::NONE, false, options));
+        };
+        let (ground, tags) = (&layers.base, self.tags());
+        let Some(Exact { region, margin }) = layers.exact(budget)? else {
+            return Ok(self.sample_of(Points::NONE, ground.has_heights(), options));
+        };
+        let is_plain = self.spec().is_whole() && !options.is_constrained() && tags.is_none();
+        if is_plain && let Some(points) = streamed(ground, region, options) {
+            return Ok(self.sample_of(points, ground.has_heights(), options));
+        }
+        let (most, bytes_each) = room_for(options, region.bounds());
+        budget.allocate(most.saturating_mul(bytes_each))?;
+        let constraints = Constraints { region, margin, near, avoid: &avoid, min_distance, precision };
+        let points = match tags {
+            Some(tags) => with_zones(world, &tags, constraints, options, budget)?,
+            None if is_plain => unconstrained(ground, constraints, options, budget)?,
+            None => constrained(ground, constraints, options, budget)?,
+        };
+        Ok(self.sample_of(points, ground.has_heights(), options))
     }
 
-    /// Points that meet `constraints`, whose region is some or all of the zones with `tags`, each with its zone.
-    pub fn of_tags(
-        world: &World,
-        tags: &Tags,
-        constraints: Constraints,
-        order: Order,
-        budget: &mut Budget,
-    ) -> Result<Self> {
-        let keep = |point, budget: &mut Budget| -> Result<_> {
-            let readings = order.precision.readings(point).map(|point| Place { point, height: None });
-            let distinct = &readings[..if readings[0] == readings[1] { 1 } else { 2 }];
-            let owners = world.locate_places(distinct, tags, Some(1), budget)?;
-            // Beside a boundary, the two readings of a float may be in different zones.
-            match (owners.get(0), owners.get(distinct.len() - 1)) {
-                (&[zone], &[other]) if Arc::ptr_eq(zone, other) => {
-                    Ok(rounded_place(zone, point, order.precision, budget)?.map(|place| (place, zone.clone())))
-                }
-                _ => Ok(None),
+    /// The sample, if it takes no work until it is read: from the whole of a level zone, with no constraint.
+    pub(crate) fn streamed_sample(&self, options: &SampleOptions) -> Option<Sample> {
+        let zone = self.whole_zone().filter(|_| !options.is_constrained())?;
+        let ground = Part::Zone(zone.footprint().clone());
+        Some(self.sample_of(streamed(&ground, zone.region(), options)?, ground.has_heights(), options))
+    }
+
+    /// The most points that [`Self::sample_with`] can give. To fill an area, callers ask for far more than fit.
+    pub(crate) fn most_points(&self, options: &SampleOptions) -> usize {
+        room_for(options, self.bounds()).0
+    }
+
+    fn sample_of(&self, points: Points, has_heights: bool, options: &SampleOptions) -> Sample {
+        Sample { points, plane: self.plane(), precision: options.precision, has_heights, wanted: options.count }
+    }
+}
+
+/// The most points that can be drawn within `bounds`, and the bytes that each takes meanwhile.
+fn room_for(options: &SampleOptions, bounds: Bounds) -> (usize, usize) {
+    if options.min_distance == 0.0 {
+        return (options.count, BYTES_PER_POINT);
+    }
+    // A square of this side holds one point at most.
+    let side = 0.7 * options.min_distance;
+    let fit = (bounds.size().x / side + 1.0) * (bounds.size().y / side + 1.0);
+    (options.count.min(fit as usize), BYTES_PER_POINT + BYTES_PER_SPACED_POINT)
+}
+
+/// `None` if the ground slopes, or if few or no points of the precision fit it.
+fn streamed(ground: &Part, region: &Arc<Region>, options: &SampleOptions) -> Option<Points> {
+    region.sampler(options.precision)?;
+    let height = level_height(ground, options.precision)?;
+    Some(Points::Streamed { region: region.clone(), seed: options.seed, height, count: options.count })
+}
+
+/// Points from the whole of the region. In the plane, they are those of [`streamed`].
+fn unconstrained(ground: &Part, whole: Constraints, options: &SampleOptions, budget: &mut Budget) -> Result<Points> {
+    let Some(sampler) = whole.region.sampler(options.precision) else {
+        return constrained(ground, whole, options, budget);
+    };
+    budget.spend(STEPS_PER_POINT.saturating_mul(options.count))?;
+    let mut points = vec![Point::default(); options.count];
+    sampler.fill(options.seed, 0, &mut points);
+    let places = points.into_iter().map(|point| rounded_place(ground, point, options.precision, budget));
+    Ok(Points::Drawn { places: places.map_while(Result::transpose).collect::<Result<_>>()?, zones: Vec::new() })
+}
+
+fn constrained(
+    ground: &Part,
+    constraints: Constraints,
+    options: &SampleOptions,
+    budget: &mut Budget,
+) -> Result<Points> {
+    let &SampleOptions { count, seed, precision, .. } = options;
+    if let Some(height) = level_height(ground, precision) {
+        let keep = |point, _: &mut Budget| Ok::<_, Exhausted>(Some(point));
+        return Ok(Points::Level { points: constraints.scatter(count, seed, keep, budget)?, height });
+    }
+    let keep = |point, budget: &mut Budget| rounded_place(ground, point, precision, budget);
+    Ok(Points::Drawn { places: constraints.scatter(count, seed, keep, budget)?, zones: Vec::new() })
+}
+
+/// Points that meet `constraints`, whose region is some or all of the zones with `tags`, each with its zone.
+fn with_zones(
+    world: &World,
+    tags: &Tags,
+    constraints: Constraints,
+    options: &SampleOptions,
+    budget: &mut Budget,
+) -> Result<Points> {
+    let &SampleOptions { count, seed, precision, .. } = options;
+    let keep = |point, budget: &mut Budget| -> Result<_> {
+        let readings = precision.readings(point).map(|point| Place { point, height: None });
+        let distinct = &readings[..if readings[0] == readings[1] { 1 } else { 2 }];
+        let owners = world.locate_places(distinct, tags, Some(1), budget)?;
+        // Beside a boundary, the two readings of a float may be in different zones.
+        match (owners.get(0), owners.get(distinct.len() - 1)) {
+            (&[zone], &[other]) if Arc::ptr_eq(zone, other) => {
+                let height = zone.footprint().height_at(point, budget)?;
+                Ok(zone.height().round_place(Place { point, height }, precision).map(|place| (place, zone.clone())))
             }
-        };
-        let (places, zones) = constraints.scatter(order.count, order.seed, keep, budget)?.into_iter().unzip();
-        Ok(Self::Drawn { places, zones })
-    }
-
-    /// Whether any of the `count` points from `first` on has a height.
-    fn has_any_height(&self, first: usize, count: usize) -> bool {
-        match self {
-            Self::Streamed { height, .. } | Self::Level { height, .. } => height.is_some(),
-            Self::Drawn { places, .. } => places.iter().skip(first).take(count).any(|place| place.height.is_some()),
+            _ => Ok(None),
         }
-    }
-
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Streamed { count, .. } => *count,
-            Self::Level { points, .. } => points.len(),
-            Self::Drawn { places, .. } => places.len(),
-        }
-    }
+    };
+    let (places, zones) = constraints.scatter(count, seed, keep, budget)?.into_iter().unzip();
+    Ok(Points::Drawn { places, zones })
 }
 
-/// The height, if any, of every point of the zone. `None` if it slopes, or has no height of `precision`.
-fn level_height(zone: &Zone, precision: Precision) -> Option<Option<f64>> {
-    let anywhere = (!zone.is_sloped()).then_some(Point::default())?;
-    Some(rounded_place(zone, anywhere, precision, &mut Budget::unlimited()).ok()??.height)
+/// The height, if any, of every point of the ground. `None` if it slopes, or has no height of `precision`.
+fn level_height(ground: &Part, precision: Precision) -> Option<Option<f64>> {
+    let anywhere = Place { point: Point::default(), height: ground.level()? };
+    Some(ground.height().round_place(anywhere, precision)?.height)
 }
 
-/// `point` with its height, or `None` if the zone's range of heights is too narrow to hold a number of `precision`.
+/// `point` with its height, or `None` if the range of heights is too narrow to hold a number of `precision`.
 #[inline]
-fn rounded_place(zone: &Zone, point: Point, precision: Precision, budget: &mut Budget) -> Result<Option<Place>> {
-    Ok(match zone.place(point, budget)?.height {
-        Some(height) => zone.height().round(height, precision).map(|height| Place { point, height: Some(height) }),
-        None => Some(Place { point, height: None }),
-    })
+fn rounded_place(ground: &Part, point: Point, precision: Precision, budget: &mut Budget) -> Result<Option<Place>> {
+    Ok(ground.height().round_place(Place { point, height: ground.height_at(point, budget)? }, precision))
+}
+
+/// The points of a request with `min_distance`, for the benchmarks to measure in process.
+#[cfg(feature = "internals")]
+pub fn spaced_points(
+    region: &Region,
+    min_distance: f64,
+    count: usize,
+    seed: crate::Seed,
+) -> Result<Vec<Point>, Exhausted> {
+    let constraints = Constraints { min_distance, ..Constraints::none(region, Precision::F64) };
+    constraints.scatter(count, seed, |point, _| Ok(Some(point)), &mut Budget::unlimited())
 }

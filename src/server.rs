@@ -2,6 +2,7 @@
 
 mod cli;
 mod disk;
+pub(crate) mod encode;
 mod http;
 mod store;
 

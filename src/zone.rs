@@ -14,12 +14,17 @@ mod shape;
 mod summary;
 mod surface;
 mod transform;
+mod version;
 mod wkt;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::error::Result;
+use crate::geometry::{Location, Region, prefetch};
+pub use crate::input::Polygons;
 pub use definition::{Definition, Definitions};
+pub use footprint::Footprint;
 pub use height::HeightRange;
 pub use names::{WorldName, ZoneId};
 pub use patch::Patch;
@@ -28,12 +33,7 @@ pub use properties::Properties;
 pub use shape::{FillRule, Shape};
 pub use summary::{Summary, WorldRing};
 pub use transform::{Scale, Transform, direction};
-
-use self::footprint::Footprint;
-use self::surface::Surface;
-use crate::error::Result;
-use crate::geometry::{Budget, Location, Point, Region, prefetch};
-pub use crate::input::Polygons;
+pub use version::Version;
 
 /// A named area of a world, ready for queries. It never changes, and is cheap to clone.
 ///
@@ -60,6 +60,7 @@ struct Compiled {
     /// The only copy of the shape as it was sent, and of the properties, which come last in it.
     definition: Box<str>,
     properties_length: usize,
+    version: Version,
 }
 
 impl Zone {
@@ -174,21 +175,12 @@ impl Zone {
         self.height().admits(place.height) && self.region().contains(place.point)
     }
 
-    /// Whether [`Self::place`] gives a height. It does for every point of a zone, or for none.
-    pub(crate) fn has_heights(&self) -> bool {
-        !matches!(self.compiled.footprint.surface, Surface::Unknown)
+    pub(crate) fn footprint(&self) -> &Footprint {
+        &self.compiled.footprint
     }
 
-    /// Whether heights differ from point to point, so that [`Self::place`] has to search for a triangle.
-    pub(crate) fn is_sloped(&self) -> bool {
-        matches!(self.compiled.footprint.surface, Surface::Sloped(_))
-    }
-
-    /// A point of this zone, with the height that replies give it.
-    #[inline]
-    pub(crate) fn place(&self, point: Point, budget: &mut Budget) -> Result<Place> {
-        let height = self.compiled.footprint.surface.height_at(point, self.region(), budget)?;
-        Ok(Place { point, height: height.map(|height| self.height().clamp(height)) })
+    pub(crate) fn version(&self) -> &Version {
+        &self.compiled.version
     }
 
     /// The outline's vertices, ring after ring, as a reply gives them.

@@ -1,143 +1,234 @@
-//! Keeps what is costly to derive from regions, within a limit on its bytes.
+//! Keeps what is costly to derive from zones, within a limit on its bytes, dropping the least recently used first.
 
-use std::any::{Any, TypeId};
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Weak};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use foldhash::HashMap;
 
-use crate::error::{Code, Error, Result};
-use crate::geometry::Region;
+use super::layers::Layers;
+use super::part::Combined;
+use crate::error::Error;
+use crate::zone::Version;
 
-/// The cache's own records of an entry, and a first guess at an entry's size.
+/// The cache's own records of an entry.
 const BYTES_PER_ENTRY: usize = 512;
-const TYPICAL_BYTES: usize = 64 << 10;
 
-/// A value that the cache can hold.
-pub trait Weigh: Send + Sync + 'static {
-    fn heap_bytes(&self) -> usize;
-}
-
-/// What a value is derived from. Regions never change, so a zone that is reshaped, or deleted and made again, has
-/// another region and so another key, whatever its id and revision.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// What a value is derived from, as a list of numbers. It names zones by their versions, so a zone that is reshaped,
+/// or deleted and made again, gives another key, while one that is relabelled or copied to another world does not.
+#[derive(Clone, Default)]
 pub struct Key {
-    regions: Vec<Identity>,
-    parameter: u64,
+    words: Vec<u64>,
+    /// Once any of these is gone, nobody can ask for the key again.
+    versions: Vec<Weak<u64>>,
 }
 
 impl Key {
-    pub fn new<'a>(regions: impl IntoIterator<Item = &'a Arc<Region>>, parameter: u64) -> Self {
-        Self { regions: regions.into_iter().map(|region| Identity(Arc::downgrade(region))).collect(), parameter }
+    pub fn push(&mut self, word: u64) {
+        self.words.push(word);
+    }
+
+    pub fn push_version(&mut self, version: &Version) {
+        self.words.push(version.number());
+        self.versions.push(version.watch());
+    }
+
+    fn is_stale(&self) -> bool {
+        self.versions.iter().any(|version| version.strong_count() == 0)
+    }
+
+    /// Watching a version keeps its allocation, of three words.
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions)
     }
 }
 
-/// Frees the region's contents with its zone, but keeps its address from being used again.
-#[derive(Clone)]
-struct Identity(Weak<Region>);
-
-impl PartialEq for Identity {
+impl PartialEq for Key {
     fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
+        self.words == other.words
     }
 }
 
-impl Eq for Identity {}
+impl Eq for Key {}
 
-impl Hash for Identity {
+impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.as_ptr().hash(state);
+        self.words.hash(state);
     }
 }
 
 #[derive(Clone)]
-struct Entry {
-    value: Result<Arc<dyn Any + Send + Sync>>,
+pub enum Value {
+    Combined(Arc<Combined>),
+    Layers(Arc<Layers>),
+    /// A build failed so, with a budget of this many steps. It would fail again with any that is no larger.
+    Refusal(Error, u64),
+}
+
+pub struct Entry {
+    pub value: Value,
+    key: Arc<Key>,
+    /// The entries of the combinations that the value holds on to. Dropping one of them alone would free nothing.
+    holds: Vec<Arc<Entry>>,
+    last_used: AtomicU64,
+    /// As last weighed. It changes only under the table's write lock.
+    bytes: AtomicUsize,
+}
+
+impl Entry {
+    fn weight(&self) -> usize {
+        let value = match &self.value {
+            Value::Combined(combined) => combined.heap_bytes(),
+            Value::Layers(layers) => layers.heap_bytes(),
+            Value::Refusal(..) => 0,
+        };
+        BYTES_PER_ENTRY + self.key.heap_bytes() + value
+    }
+
+    /// This entry and all that it holds, each once, and each before those that it holds.
+    fn with_held(self: &Arc<Self>) -> Vec<&Arc<Self>> {
+        fn visit<'a>(entry: &'a Arc<Entry>, found: &mut Vec<&'a Arc<Entry>>) {
+            if found.iter().all(|other| !Arc::ptr_eq(other, entry)) {
+                entry.holds.iter().for_each(|held| visit(held, found));
+                found.push(entry);
+            }
+        }
+        let mut found = Vec::new();
+        visit(self, &mut found);
+        found.reverse();
+        found
+    }
+}
+
+/// Lets areas share what they have built, across snapshots, worlds and threads. Clones share one cache.
+///
+/// An [`Area`](crate::Area) keeps its own geometry for as long as it lives, so a game that holds on to its areas needs
+/// no cache. One that asks for an area anew, say after every change to the atlas, passes a cache to
+/// [`Area::cached_in`](crate::Area::cached_in), and only areas whose zones did change are built again. No answer
+/// depends on what is cached.
+#[derive(Clone)]
+pub struct AreaCache(Arc<Shared>);
+
+struct Shared {
+    max_bytes: usize,
+    clock: AtomicU64,
+    table: RwLock<Table>,
+}
+
+#[derive(Default)]
+struct Table {
+    entries: HashMap<Arc<Key>, Arc<Entry>>,
     bytes: usize,
 }
 
-#[derive(Clone)]
-struct ByBytes;
-
-impl Weighter<(TypeId, Key), Entry> for ByBytes {
-    fn weight(&self, (_, key): &(TypeId, Key), entry: &Entry) -> u64 {
-        (BYTES_PER_ENTRY + key.regions.len() * size_of::<Region>() + entry.bytes) as u64
-    }
-}
-
-pub struct AreaCache(Cache<(TypeId, Key), Entry, ByBytes>);
-
 impl AreaCache {
+    /// An empty cache that holds at most `max_bytes`.
     pub fn new(max_bytes: usize) -> Self {
-        let mut options = OptionsBuilder::new();
-        // One shard, so that one large area may use all of the room.
-        options
-            .shards(1)
-            .weight_capacity(max_bytes as u64)
-            .estimated_items_capacity((max_bytes / TYPICAL_BYTES).max(1));
-        let options = options.build().expect("the capacity is set");
-        Self(Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default()))
+        Self(Arc::new(Shared { max_bytes, clock: AtomicU64::new(0), table: RwLock::default() }))
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.0.weight()
+    /// How many bytes it holds.
+    pub fn bytes(&self) -> usize {
+        self.read().bytes
     }
 
-    /// The `T` for `key`. Requests that arrive while it is being built wait for it, and one of them takes over if
-    /// the first is cancelled. That it is too large to build is remembered too.
-    pub async fn get_or_build<T: Weigh>(&self, key: Key, build: impl Future<Output = Result<T>>) -> Result<Arc<T>> {
-        let entry = async {
-            match build.await {
-                Ok(value) => Ok(Entry { bytes: size_of::<T>() + value.heap_bytes(), value: Ok(Arc::new(value)) }),
-                Err(error) if error.code == Code::TooLarge => Ok(Entry { bytes: 0, value: Err(error) }),
-                Err(error) => Err(error),
-            }
+    /// Frees the areas that were made from zones which no snapshot has any longer. A full cache does this by itself.
+    pub fn drop_stale(&self) {
+        let entries: Vec<_> = self.read().entries.values().cloned().collect();
+        let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
+        // The entries are freed after the lock is, since `stale` holds them.
+        let mut table = self.write();
+        stale.iter().for_each(|entry| table.remove(entry));
+    }
+
+    pub(super) fn get(&self, key: &Key) -> Option<Arc<Entry>> {
+        let entry = self.read().entries.get(key).cloned()?;
+        self.touch(&entry);
+        Some(entry)
+    }
+
+    /// A new entry, or the one that another thread has made meanwhile. It is not kept if it does not fit.
+    pub(super) fn insert(&self, key: Key, value: Value, holds: Vec<Arc<Entry>>) -> Arc<Entry> {
+        let entry = match self.get(&key) {
+            Some(entry) if !matches!(value, Value::Refusal(..)) => entry,
+            _ => Arc::new(Entry { value, key: Arc::new(key), holds, last_used: 0.into(), bytes: 0.into() }),
         };
-        let value = self.0.get_or_insert_async(&(TypeId::of::<T>(), key), entry).await?.value?;
-        value.downcast().map_err(|_| Error::internal("a cached area has the wrong type"))
+        self.keep(&entry);
+        entry
+    }
+
+    /// Keeps `entry` and all that it holds, at their present weight, and makes room for them. Says whether they fit.
+    pub(super) fn keep(&self, entry: &Arc<Entry>) -> bool {
+        let weighed: Vec<_> = entry.with_held().into_iter().map(|entry| (entry, entry.weight())).collect();
+        let needed: usize = weighed.iter().map(|(_, bytes)| bytes).sum();
+        if needed > self.0.max_bytes {
+            self.write().remove(entry);
+            return false;
+        }
+        if self.bytes() + needed > self.0.max_bytes {
+            self.drop_stale();
+        }
+        self.touch(entry);
+        let mut table = self.write();
+        let mut dropped = Vec::new();
+        for (entry, bytes) in weighed {
+            dropped.extend(table.put(entry, bytes));
+        }
+        if table.bytes > self.0.max_bytes {
+            // An eighth is cleared at once, so that the entries need not be sorted for each new one.
+            dropped.extend(table.shrink_to(needed.max(self.0.max_bytes - self.0.max_bytes / 8)));
+        }
+        drop(table);
+        true
+    }
+
+    /// What an entry holds counts as used later than the entry, and so is never dropped before it.
+    fn touch(&self, entry: &Entry) {
+        entry.last_used.store(self.0.clock.fetch_add(1, Relaxed), Relaxed);
+        entry.holds.iter().for_each(|held| self.touch(held));
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, Table> {
+        self.0.table.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Table> {
+        self.0.table.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering};
+impl std::fmt::Debug for AreaCache {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "AreaCache({} of {} bytes)", self.bytes(), self.0.max_bytes)
+    }
+}
 
-    use super::*;
+impl Table {
+    /// Returns the entry that had its key.
+    fn put(&mut self, entry: &Arc<Entry>, bytes: usize) -> Option<Arc<Entry>> {
+        let replaced = self.entries.insert(entry.key.clone(), entry.clone());
+        self.bytes -= replaced.as_ref().map_or(0, |replaced| replaced.bytes.load(Relaxed));
+        entry.bytes.store(bytes, Relaxed);
+        self.bytes += bytes;
+        replaced
+    }
 
-    impl Weigh for usize {
-        fn heap_bytes(&self) -> usize {
-            *self
+    fn remove(&mut self, entry: &Arc<Entry>) {
+        if self.entries.get(&entry.key).is_some_and(|kept| Arc::ptr_eq(kept, entry)) {
+            self.entries.remove(&entry.key);
+            self.bytes -= entry.bytes.load(Relaxed);
         }
     }
 
-    #[tokio::test]
-    async fn requests_that_arrive_together_share_one_build() {
-        let (cache, builds) = (AreaCache::new(1 << 20), AtomicUsize::new(0));
-        let get = || {
-            cache.get_or_build(Key::new([], 1), async {
-                tokio::task::yield_now().await;
-                Ok(builds.fetch_add(1, Ordering::Relaxed))
-            })
-        };
-        let (first, second) = tokio::join!(get(), get());
-        assert_eq!([first, second, get().await].map(|value| *value.unwrap()), [0; 3]);
-    }
-
-    #[tokio::test]
-    async fn a_refusal_is_remembered_only_if_a_retry_would_meet_it_again() {
-        let cache = AreaCache::new(1 << 20);
-        for (parameter, code, retried) in [(1, Code::TooLarge, false), (2, Code::Overloaded, true)] {
-            let refused = cache.get_or_build::<usize>(Key::new([], parameter), async { Err(Error::new(code, "")) });
-            assert!(refused.await.is_err());
-            assert_eq!(cache.get_or_build(Key::new([], parameter), async { Ok(1) }).await.is_ok(), retried);
+    /// Returns the entries that it took out, for the caller to free once it has let go of the lock.
+    fn shrink_to(&mut self, bytes: usize) -> Vec<Arc<Entry>> {
+        let mut oldest_first: Vec<_> = self.entries.values().cloned().collect();
+        oldest_first.sort_by_cached_key(|entry| entry.last_used.load(Relaxed));
+        for entry in &oldest_first {
+            if self.bytes > bytes {
+                self.remove(entry);
+            }
         }
-    }
-
-    #[tokio::test]
-    async fn a_value_larger_than_the_cache_is_given_but_not_kept() {
-        let cache = AreaCache::new(1000);
-        assert_eq!(*cache.get_or_build(Key::new([], 1), async { Ok(5000) }).await.unwrap(), 5000);
-        assert_eq!(cache.bytes(), 0);
+        oldest_first
     }
 }

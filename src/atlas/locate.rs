@@ -13,7 +13,7 @@ use crate::zone::{Place, Zone};
 
 /// The order in which zones are named: by priority, highest first, then by area, smallest first, then by id.
 #[inline]
-pub(super) fn locate_order(one: &Zone, other: &Zone) -> Ordering {
+pub(crate) fn locate_order(one: &Zone, other: &Zone) -> Ordering {
     let by_area = || one.region().area().total_cmp(&other.region().area());
     other.priority().cmp(&one.priority()).then_with(by_area).then_with(|| one.id().cmp(other.id()))
 }

@@ -1,12 +1,24 @@
 //! The errors for a zone or a world that does not exist, which guess what was meant.
 
-use super::Atlas;
-use crate::error::{Code, Error};
+use std::sync::Arc;
+
+use super::{Atlas, World};
+use crate::error::{Code, Error, Result};
 use crate::input::{nearest, quoted};
-use crate::zone::WorldName;
+use crate::zone::{WorldName, Zone};
 
 /// How many other worlds are searched for the zone that was asked for.
 const WORLDS_SEARCHED: usize = 32;
+
+impl World {
+    /// As [`Self::get`], or an error that guesses what was meant.
+    pub(crate) fn existing(&self, id: &str) -> Result<&Arc<Zone>> {
+        self.get(id).ok_or_else(|| {
+            let advice = suggestion(id, self.zones.resembling(id));
+            Error::new(Code::ZoneNotFound, format!("no zone {}{advice}", quoted(id)))
+        })
+    }
+}
 
 impl Atlas {
     #[cold]

@@ -84,6 +84,15 @@ impl Budget {
         if left < self.next_check { self.check() } else { Ok(()) }
     }
 
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.steps_left
+    }
+
+    /// Leaves no step, as work that is known to be too much would.
+    pub(crate) fn spend_all(&mut self) {
+        self.steps_left = 0;
+    }
+
     /// Whether no step is left, as after a call to [`Self::spend`] that asked for too many.
     pub(crate) fn is_spent(&self) -> bool {
         self.steps_left == 0

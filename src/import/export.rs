@@ -132,7 +132,7 @@ fn write_feature(zone: &Zone, definition: &str, out: &mut Vec<u8>) -> std::io::R
 
 /// The outline in the plane's axes, each ring closed. Only in `xy` is GeoJSON's third coordinate a height.
 fn polygons(zone: &Zone) -> Polygons {
-    let with_heights = zone.is_sloped() && zone.plane() == Plane::Xy;
+    let with_heights = zone.footprint().level().is_none() && zone.plane() == Plane::Xy;
     let mut heights = zone.vertices().map(|vertex| vertex.position.z().filter(|_| with_heights));
     let outers = zone.region().outer_rings();
     let mut polygons = vec![Vec::new(); outers.len()];

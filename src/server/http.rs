@@ -25,11 +25,13 @@ mod revision;
 mod route_table;
 mod routes;
 mod schemas;
+mod seeding;
 mod service;
 mod socket;
 mod spec;
 mod starting;
 mod stream;
+mod turns;
 mod watch;
 
 pub use app::App;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::{Compiled, Definition, Patch, WorldName, Zone};
+use super::{Compiled, Definition, Patch, Version, WorldName, Zone};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
@@ -17,7 +17,7 @@ impl Zone {
     pub(crate) fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
         let footprint = Footprint::new(&definition, limits, budget)?;
-        Self::assemble(definition, footprint, budget)
+        Self::assemble(definition, footprint, Version::new(), budget)
     }
 
     /// This zone of `world` after a merge patch, which cannot rename it. A patch to labels alone shares its geometry.
@@ -34,12 +34,19 @@ impl Zone {
         let mut new = patch.apply(Some(old), Some(limits))?.with_id(self.id())?.in_world(Some(world))?;
         new.plane.get_or_insert(self.plane());
         tidy_labels(&mut new, limits)?;
-        let footprint =
-            if keeps_footprint { self.compiled.footprint.clone() } else { Footprint::new(&new, limits, budget)? };
-        Self::assemble(new, footprint, budget)
+        if keeps_footprint {
+            return Self::assemble(new, self.footprint().clone(), self.version().clone(), budget);
+        }
+        let footprint = Footprint::new(&new, limits, budget)?;
+        Self::assemble(new, footprint, Version::new(), budget)
     }
 
-    fn assemble(mut definition: Definition, footprint: Footprint, budget: &mut Budget) -> Result<Self> {
+    fn assemble(
+        mut definition: Definition,
+        footprint: Footprint,
+        version: Version,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let id = definition
             .own_id()
             .ok_or_else(|| Error::invalid("id", "a zone needs an id, or a name to make one from"))?;
@@ -52,6 +59,7 @@ impl Zone {
         budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
         let compiled = Compiled {
             footprint,
+            version,
             id,
             world,
             priority: definition.priority,

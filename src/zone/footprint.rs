@@ -7,20 +7,21 @@ use super::shape::Rings;
 use super::surface::Surface;
 use super::{Definition, HeightRange, Place, Plane, Transform};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Budget, Outline, OutlineError, Polygon, Region};
+use crate::geometry::{self, Budget, Outline, OutlineError, Point, Polygon, Region};
 use crate::input;
 use crate::limits::Limits;
 
 const MAX_WARNINGS: usize = 20;
 
+/// Cheap to clone.
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Footprint {
-    pub(super) region: Arc<Region>,
-    pub(super) height: HeightRange,
+pub struct Footprint {
+    pub region: Arc<Region>,
+    pub height: HeightRange,
     pub(super) plane: Plane,
     pub(super) surface: Surface,
-    pub(super) warnings: Box<[String]>,
+    pub(super) warnings: Arc<[String]>,
 }
 
 impl Footprint {
@@ -30,9 +31,49 @@ impl Footprint {
         let region = Arc::new(repaired_region(definition, &rings, limits, &mut warnings, budget)?);
         budget.allocate(size_of::<Region>() + region.heap_bytes())?;
         let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
-        let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Level);
+        let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor);
         let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);
         Ok(Self { region, plane: definition.plane.unwrap_or_default(), height, surface, warnings: warnings.finish() })
+    }
+
+    /// Whether its vertices have heights, as a range of heights alone does not give them.
+    pub fn has_ground(&self) -> bool {
+        matches!(self.surface, Surface::Level(_) | Surface::Sloped(_))
+    }
+
+    /// The height, if any, of all of its points. `None` if it slopes.
+    pub fn level(&self) -> Option<Option<f64>> {
+        match self.surface {
+            Surface::Unknown => Some(None),
+            Surface::Floor(height) | Surface::Level(height) => Some(Some(self.height.clamp(height))),
+            Surface::Sloped(_) => None,
+        }
+    }
+
+    /// The height that answers give to one of its points.
+    #[inline]
+    pub fn height_at(&self, point: Point, budget: &mut Budget) -> Result<Option<f64>> {
+        Ok(self.surface.height_at(point, &self.region, budget)?.map(|height| self.height.clamp(height)))
+    }
+
+    /// Adds to `fractions` each place where the line along `segment` passes from one triangle to another, or where the
+    /// ground passes one of `levels`.
+    pub fn creases(
+        &self,
+        segment: [Point; 2],
+        levels: &[f64],
+        fractions: &mut Vec<f64>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let [from, to] = segment;
+        Ok(self.region.triangles_along(segment, budget, |triangle, [enters, leaves]| {
+            fractions.extend([enters, leaves]);
+            let height = |fraction| self.surface.height_in(triangle, from + (to - from) * fraction, &self.region);
+            if let (Some(first), Some(last)) = (height(enters), height(leaves)) {
+                let passed = levels.iter().filter(|&&level| (first < level) != (last < level));
+                fractions.extend(passed.map(|level| enters + (leaves - enters) * ((level - first) / (last - first))));
+            }
+        })?)
     }
 }
 
@@ -132,11 +173,11 @@ impl Warnings {
         }
     }
 
-    fn finish(mut self) -> Box<[String]> {
+    fn finish(mut self) -> Arc<[String]> {
         if self.count > MAX_WARNINGS {
             self.texts.pop();
             self.texts.push(format!("and {} more warnings", self.count - self.texts.len()));
         }
-        self.texts.into()
+        if self.texts.is_empty() { Arc::default() } else { self.texts.into() }
     }
 }

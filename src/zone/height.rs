@@ -1,5 +1,6 @@
 //! The heights between which a zone holds a point.
 
+use super::Place;
 use crate::geometry::{Point, Precision};
 
 /// Both ends are inclusive, and either may be open.
@@ -34,6 +35,13 @@ impl HeightRange {
         let near = height as f32;
         let (up, down) = (near.next_up(), near.next_down());
         [near, up, down, up.next_up(), down.next_down()].into_iter().map(f64::from).find(is_admitted)
+    }
+
+    /// `place` with its height, if it has one, rounded by [`Self::round`].
+    #[inline]
+    pub fn round_place(self, place: Place, precision: Precision) -> Option<Place> {
+        let Some(height) = place.height else { return Some(place) };
+        Some(Place { height: Some(self.round(height, precision)?), ..place })
     }
 
     /// The nearest height in the range.

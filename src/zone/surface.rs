@@ -1,5 +1,7 @@
 //! The height of each point of a zone, from the heights of the vertices that it was drawn with.
 
+use std::sync::Arc;
+
 use super::Place;
 use crate::error::Result;
 use crate::geometry::{Bounds, BoxTree, Budget, Point, Region};
@@ -7,9 +9,12 @@ use crate::geometry::{Bounds, BoxTree, Budget, Point, Region};
 #[derive(Clone)]
 pub(super) enum Surface {
     Unknown,
+    /// The vertices have no heights, so points lie at an end of the range of heights.
+    Floor(f64),
+    /// The vertices all have this height.
     Level(f64),
     /// The height of each of the outline's vertices.
-    Sloped(Box<[f64]>),
+    Sloped(Arc<[f64]>),
 }
 
 impl Surface {
@@ -41,18 +46,24 @@ impl Surface {
     pub(super) fn height_of_vertex(&self, index: usize) -> Option<f64> {
         match self {
             Self::Unknown => None,
-            Self::Level(height) => Some(*height),
+            Self::Floor(height) | Self::Level(height) => Some(*height),
             Self::Sloped(heights) => heights.get(index).copied(),
         }
     }
 
     #[inline]
     pub(super) fn height_at(&self, point: Point, region: &Region, budget: &mut Budget) -> Result<Option<f64>> {
-        let Self::Sloped(heights) = self else { return Ok(self.height_of_vertex(0)) };
-        let triangle = region.triangles().get(region.triangle_near(point, budget)?);
+        let Self::Sloped(_) = self else { return Ok(self.height_of_vertex(0)) };
+        Ok(self.height_in(region.triangle_near(point, budget)?, point, region))
+    }
+
+    /// The height at a point of one of the region's triangles.
+    pub(super) fn height_in(&self, triangle: usize, point: Point, region: &Region) -> Option<f64> {
+        let Self::Sloped(heights) = self else { return self.height_of_vertex(0) };
+        let triangle = region.triangles().get(triangle);
         let corner =
             |index: u32| Some((*region.outline().vertices().get(index as usize)?, *heights.get(index as usize)?));
-        Ok(triangle.and_then(|&[a, b, c]| Some(interpolate(point, [corner(a)?, corner(b)?, corner(c)?]))))
+        triangle.and_then(|&[a, b, c]| Some(interpolate(point, [corner(a)?, corner(b)?, corner(c)?])))
     }
 }
 

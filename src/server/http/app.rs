@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
+use super::areas::Areas;
 use super::flags::LoadFlags;
 use super::jobs::Jobs;
 use super::memory::Reservation;
 use super::metrics::Metrics;
-use crate::area::AreaCache;
 use crate::error::Result;
 use crate::geometry::MemoryCap;
 use crate::limits::Limits;
@@ -23,7 +23,7 @@ pub struct App(Arc<Shared>);
 pub struct Shared {
     pub store: Store,
     pub limits: Arc<Limits>,
-    pub(super) areas: AreaCache,
+    pub(super) areas: Areas,
     pub(super) load: LoadFlags,
     pub(super) jobs: Jobs,
     pub(super) memory: Arc<MemoryCap>,
@@ -43,7 +43,7 @@ impl Deref for App {
 impl App {
     pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
         Ok(Self(Arc::new(Shared {
-            areas: AreaCache::new(load.area_cache),
+            areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: MemoryCap::new(load.max_in_flight.get()),
             metrics: Metrics::default(),

@@ -1,14 +1,15 @@
-//! Allowed areas, and what is derived from them: each built once, as a heavy job, and cached.
+//! Schedules the building of areas: each once, as a job, however many requests wait for it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::App;
 use super::lanes::Lane;
-use crate::area::{AreaSpec, Cut, Inset, Key, Parts, Weigh};
-use crate::atlas::Atlas;
+use super::turns::Turns;
+use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::error::Result;
-use crate::geometry::{Budget, Exhausted, Margin, Region};
-use crate::zone::Zone;
+use crate::geometry::{Budget, Exhausted};
+use crate::zone::WorldName;
 
 /// An inset has a few vertices for each of its region, and each is cut and compiled.
 const WORKING_BYTES_PER_VERTEX: usize = 1024;
@@ -16,77 +17,76 @@ const WORKING_BYTES_PER_VERTEX: usize = 1024;
 /// An area with more vertices than this is not worth trying to build as a brief job.
 const BRIEF_VERTICES: usize = 5000;
 
+pub struct Areas {
+    pub cache: AreaCache,
+    /// Requests for the same area of one world. Each that builds it leaves it for the rest.
+    requests: Turns<(String, AreaSpec, Purpose), Option<Recent>>,
+    /// Builds from the same zones, which copies of a world share.
+    builds: Turns<u64, ()>,
+}
+
+struct Recent {
+    /// The area shows every write that was answered before this.
+    as_of: Instant,
+    area: Area,
+}
+
+impl Areas {
+    pub fn new(max_bytes: usize) -> Self {
+        Self { cache: AreaCache::new(max_bytes), requests: Turns::default(), builds: Turns::default() }
+    }
+}
+
 impl App {
-    /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
-    /// and at most 1% further. All of it passes the zone's `contains`, and none of it an excluded zone's.
-    pub async fn allowed_area(
-        &self,
-        atlas: &Arc<Atlas>,
-        zone: &Arc<Zone>,
-        spec: &AreaSpec,
-    ) -> Result<Option<Arc<Region>>> {
-        if spec.is_whole() {
-            return Ok(Some(zone.region().clone()));
-        }
-        let (atlas, zone, spec) = (atlas.clone(), zone.clone(), spec.clone());
-        let parts = self.attempt(Lane::Spot, 0, move |budget| Parts::of_zone(&atlas, &zone, &spec, budget)).await?;
-        let margin = parts.clearance();
-        match self.cut(parts).await? {
-            Some(region) if margin > 0.0 => {
-                let inset =
-                    self.derived_with(&region, margin, move |region, budget| Inset::new(region, margin, budget));
-                Ok(inset.await?.0.clone())
-            }
-            region => Ok(region),
-        }
+    /// An area of the latest snapshot. Nothing is built yet.
+    pub fn area(&self, world: &Option<WorldName>, spec: AreaSpec) -> Result<Area> {
+        Ok(self.store.snapshot().area(WorldName::or_default(world), spec)?.cached_in(&self.areas.cache))
     }
 
-    /// The allowed area by true distance, for sampling, or `None` if there is no room.
-    pub async fn exact_area(&self, parts: Parts) -> Result<Option<(Arc<Region>, Arc<Option<Margin>>)>> {
-        let margin = parts.clearance();
-        let Some(region) = self.cut(parts).await? else { return Ok(None) };
-        if margin == 0.0 {
-            return Ok(Some((region, Arc::new(None))));
-        }
-        let margin = self.derived_with(&region, margin, move |region, budget| Ok(Margin::new(region, margin, budget)?));
-        let margin = margin.await?;
-        Ok(margin.is_some().then_some((region, margin)))
-    }
-
-    /// The `T` that `build` makes from this very region. It must not hold the region, whose bytes it does not count.
-    pub async fn derived<T, F>(&self, region: &Arc<Region>, build: F) -> Result<Arc<T>>
+    /// Builds what `purpose` needs, if it is not cached, and then attempts `query`, starting in the lane `first`.
+    ///
+    /// After a wait, `query` gets the same area of a later snapshot.
+    pub async fn ask<T, F>(&self, area: Area, purpose: Purpose, first: Lane, query: F) -> Result<T>
     where
-        T: Weigh,
-        F: Fn(&Region, &mut Budget) -> Result<T> + Send + 'static,
+        T: Send + 'static,
+        F: Fn(&Area, &mut Budget) -> Result<T> + Send + 'static,
     {
-        self.derived_with(region, 0.0, build).await
-    }
-
-    async fn derived_with<T, F>(&self, region: &Arc<Region>, margin: f64, build: F) -> Result<Arc<T>>
-    where
-        T: Weigh,
-        F: Fn(&Region, &mut Budget) -> Result<T> + Send + 'static,
-    {
-        let (key, region) = (Key::new([region], margin.to_bits()), region.clone());
-        self.cached(key, region.outline().vertices().len(), move |budget| build(&region, budget)).await
-    }
-
-    async fn cut(&self, parts: Parts) -> Result<Option<Arc<Region>>> {
-        if let Some(region) = parts.only_region() {
-            return Ok(Some(region.clone()));
+        if area.is_prepared(purpose) {
+            return self.attempt(first, 0, move |budget| query(&area, budget)).await;
         }
-        let cut: Arc<Cut> = self.cached(parts.key(), parts.vertex_count(), move |budget| parts.cut(budget)).await?;
-        Ok(cut.0.clone())
+        // Boxed, so that the future of a request that finds its area cached stays small.
+        let answer = Box::pin(async {
+            let area = self.prepared(area, purpose).await?;
+            self.attempt(first, 0, move |budget| query(&area, budget)).await
+        });
+        tokio::time::timeout_at(self.jobs.deadline().into(), answer).await.map_err(|_| Exhausted::Time)?
     }
 
-    /// A build that fails is taken up by the next request that waits for it, so the wait ends at the request's deadline.
-    async fn cached<T, F>(&self, key: Key, vertices: usize, build: F) -> Result<Arc<T>>
-    where
-        T: Weigh,
-        F: Fn(&mut Budget) -> Result<T> + Send + 'static,
-    {
-        let first = if vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
-        let built = self.areas.get_or_build(key, self.attempt(first, vertices * WORKING_BYTES_PER_VERTEX, build));
-        tokio::time::timeout_at(self.jobs.deadline().into(), built).await.map_err(|_| Exhausted::Time)?
+    /// One request at a time builds an area, from the latest snapshot, and that serves all who had arrived by then. So
+    /// a request waits for two builds at most, however fast the zones change. A build stops if its request is given up,
+    /// and the next in line takes over.
+    async fn prepared(&self, area: Area, purpose: Purpose) -> Result<Area> {
+        let arrived = Instant::now();
+        let (world, spec) = (area.world().map(|world| world.name().clone()), area.spec().clone());
+        drop(area);
+        let key = (WorldName::or_default(&world).to_owned(), spec.clone(), purpose);
+        let mut recent = self.areas.requests.take(key).await;
+        if let Some(recent) = recent.as_ref().filter(|recent| recent.as_of > arrived) {
+            return Ok(recent.area.clone());
+        }
+        let (as_of, area) = (Instant::now(), Arc::new(self.area(&world, spec)?));
+        if !area.is_prepared(purpose) {
+            self.build(area.clone(), purpose).await?;
+        }
+        Ok(recent.insert(Recent { as_of, area: Arc::unwrap_or_clone(area) }).area.clone())
+    }
+
+    async fn build(&self, area: Arc<Area>, purpose: Purpose) -> Result<()> {
+        let planned = area.clone();
+        let plan = self.attempt(Lane::Inline, 0, move |budget| planned.plan(budget)).await?;
+        let _turn = self.areas.builds.take(plan.fingerprint).await;
+        let first = if plan.vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
+        let bytes = plan.vertices.saturating_mul(WORKING_BYTES_PER_VERTEX);
+        self.attempt(first, bytes, move |budget| area.prepare(purpose, budget)).await
     }
 }

@@ -1,6 +1,5 @@
 //! Moving inside a zone's allowed area. Each route answers one query by `GET`, and a batch by `POST`.
 
-mod ground;
 mod job;
 mod nearest;
 mod path;

@@ -82,7 +82,12 @@ fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     write_gauge(out, "zonekeeper_store_staleness_seconds", "Time since this replica was known current.", staleness)?;
     write_counter(out, "zonekeeper_store_commits_total", "Commits by this server.", store.commits)?;
     write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
-    write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", app.areas.bytes())?;
+    write_gauge(
+        out,
+        "zonekeeper_area_cache_bytes",
+        "Bytes counted against --area-cache.",
+        app.areas.cache.bytes() as u64,
+    )?;
     write_gauge(out, "zonekeeper_jobs", "Heavy jobs, running or waiting.", app.jobs.admitted())?;
     write_gauge(out, "zonekeeper_in_flight_bytes", "Bytes counted against --max-in-flight.", app.memory.held())
 }

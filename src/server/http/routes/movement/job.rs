@@ -1,23 +1,17 @@
 //! A checked request, and the one loop that answers its queries.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ground::Ground;
 use super::request::Request;
-use crate::area::{AreaSpec, length};
+use crate::area::{Area, AreaSpec, MoveOptions, Mover, Purpose};
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
+use crate::geometry::{Budget, Precision};
 use crate::input::Position;
 use crate::server::http::App;
 use crate::server::http::lanes::Lane;
 use crate::server::http::reply::Json;
-use crate::zone::{Place, Plane, WorldName};
-
-/// Forgives the rounding of a position that a game keeps in floats.
-const DEFAULT_SNAP: f64 = 0.001;
+use crate::zone::{Plane, WorldPoint};
 
 /// The largest batches worth trying on the spot, and as a brief job.
 const QUERIES: [usize; 2] = [64, 5000];
@@ -25,11 +19,13 @@ const QUERIES: [usize; 2] = [64, 5000];
 /// Steps of budget for a query's share of the reply.
 const STEPS_PER_QUERY: usize = 16;
 
+/// What a result takes as text, without any path.
+const BYTES_PER_RESULT: usize = 256;
+
+/// The queries of one request, each of `N` points.
 pub struct Job<const N: usize> {
-    app: App,
-    pub ground: Ground,
-    queries: Vec<[Place; N]>,
-    is_batch: bool,
+    request: Request<N>,
+    precision: Precision,
 }
 
 /// The result of one query of a batch: what its `GET` would answer, or why that would fail.
@@ -59,41 +55,40 @@ pub enum Answers<T> {
 }
 
 impl<const N: usize> Job<N> {
-    pub async fn new(app: &App, id: &str, request: Request<N>) -> Result<Self> {
-        let Request { options, names, queries, is_batch } = request;
-        let snap = length("snap", options.snap.unwrap_or(DEFAULT_SNAP))?;
-        let atlas = Arc::clone(&app.store.snapshot());
-        let zone = atlas.zone(WorldName::or_default(&options.world), id)?.clone();
-        let plane = zone.plane();
-        let queries = app.run(N * queries.len(), move |_| resolve(plane, &queries, names, is_batch)).await?;
-
-        let margin = options.margin.unwrap_or(0.0);
-        let spec = AreaSpec { exclude: options.exclude, exclude_tag: options.exclude_tag, margin };
-        let area = app.allowed_area(&atlas, &zone, &spec).await?.ok_or_else(|| {
-            let detail = format!("nothing is left of zone \"{}\"; lower the margin, or exclude less", zone.id());
-            Error::new(Code::NoRoom, detail)
-        })?;
-        let ground = Ground { zone, area, margin, precision: options.precision.unwrap_or_default().into(), snap };
-        Ok(Self { app: app.clone(), ground, queries, is_batch })
-    }
-
-    /// Calls `reply` on the right thread.
-    pub async fn run(self, reply: impl Fn(&Self, &mut Budget) -> Result<Json> + Send + 'static) -> Result<Json> {
-        let (app, first) = (self.app.clone(), Lane::of(self.queries.len(), QUERIES));
-        app.attempt(first, 0, move |budget| reply(&self, budget)).await
+    /// Calls `reply` on the right thread, with a mover in the area that the request asks about.
+    pub async fn run<F>(app: &App, id: &str, mut request: Request<N>, purpose: Purpose, reply: F) -> Result<Json>
+    where
+        F: Fn(&Self, &mut Mover, &mut Budget) -> Result<Json> + Send + 'static,
+    {
+        let given = std::mem::take(&mut request.options);
+        let precision = given.precision.unwrap_or_default().into();
+        let mut options = MoveOptions::default().precision(precision);
+        if let Some(snap) = given.snap {
+            options = options.snap(snap);
+        }
+        let spec = AreaSpec::zone(id).exclude(given.exclude).exclude_tag(given.exclude_tag);
+        let area = app.area(&given.world, spec.margin(given.margin.unwrap_or(0.0)))?;
+        let (first, job) = (Lane::of(request.queries.len(), QUERIES), Self { request, precision });
+        let answer = move |area: &Area, budget: &mut Budget| {
+            job.check_axes(area.plane())?;
+            reply(&job, &mut area.mover(&options, budget)?, budget)
+        };
+        app.ask(area, purpose, first, answer).await
     }
 
     /// Calls `answer` with each query and its index. In a batch, a query that has no answer fails alone.
     pub fn answers<T>(
         &self,
         budget: &mut Budget,
-        mut answer: impl FnMut(u64, [Place; N], &mut Budget) -> Result<T>,
+        mut answer: impl FnMut(u64, [Position; N], &mut Budget) -> Result<T>,
     ) -> Result<Answers<T>> {
-        if let ([query], false) = (&self.queries[..], self.is_batch) {
+        let Request { queries, is_batch, .. } = &self.request;
+        if let ([query], false) = (&queries[..], is_batch) {
             return answer(0, *query, budget).map(Answers::One);
         }
-        let mut results = Vec::with_capacity(self.queries.len());
-        for (index, query) in (0..).zip(&self.queries) {
+        let mut results = budget.vec_with_capacity(queries.len())?;
+        budget.allocate(queries.len() * BYTES_PER_RESULT)?;
+        for (index, query) in (0..).zip(queries) {
             budget.spend(STEPS_PER_QUERY)?;
             results.push(match answer(index, *query, budget) {
                 Err(Error { code: code @ (Code::OutsideZone | Code::NoRoom), .. }) => {
@@ -105,27 +100,24 @@ impl<const N: usize> Job<N> {
         Ok(Answers::Many(Results { results }))
     }
 
-    pub fn app(&self) -> &App {
-        &self.app
+    /// A point as the reply writes it.
+    pub fn point(&self, position: Position) -> WorldPoint {
+        WorldPoint { position, precision: self.precision }
     }
-}
 
-fn resolve<const N: usize>(
-    plane: Plane,
-    queries: &[[Position; N]],
-    names: [&str; N],
-    is_batch: bool,
-) -> Result<Vec<[Place; N]>> {
-    let mut resolved = vec![[Place::default(); N]; queries.len()];
-    for (index, (places, positions)) in resolved.iter_mut().zip(queries).enumerate() {
-        for ((place, position), name) in places.iter_mut().zip(positions).zip(names) {
-            *place = plane.resolve(position).map_err(|error| match error.field.as_deref() {
-                _ if is_batch => error.within(format_args!("queries[{index}].{name}")),
-                // In a query string, the axes of one of two points are `from_x` and so on.
-                Some(axis) if N > 1 => Error::invalid(format!("{name}_{axis}"), format!("{name}_{error}")),
-                _ => error,
-            })?;
+    /// Refuses a point that lacks an axis of the plane, naming it as the request spells it.
+    fn check_axes(&self, plane: Plane) -> Result<()> {
+        let Request { queries, names, is_batch, .. } = &self.request;
+        for (index, positions) in queries.iter().enumerate() {
+            for (position, name) in positions.iter().zip(names) {
+                plane.resolve(position).map_err(|error| match error.field.as_deref() {
+                    _ if *is_batch => error.within(format_args!("queries[{index}].{name}")),
+                    // In a query string, the axes of one of two points are `from_x` and so on.
+                    Some(axis) if N > 1 => Error::invalid(format!("{name}_{axis}"), format!("{name}_{error}")),
+                    _ => error,
+                })?;
+            }
         }
+        Ok(())
     }
-    Ok(resolved)
 }

@@ -4,21 +4,19 @@ use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ground::{Ground, ReplyPoint};
 use super::job::{Job, Results};
 use super::request::{NearestBatch, NearestParams, Request};
+use crate::area::{Nearest, Purpose};
 use crate::error::Result;
-use crate::geometry::{Budget, MoveError};
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::reply::Json;
-use crate::zone::{Place, WorldPoint};
+use crate::zone::WorldPoint;
 
 #[derive(Serialize, ToSchema)]
 pub struct NearestPoint {
-    #[schema(value_type = WorldPoint)]
-    point: ReplyPoint,
+    point: WorldPoint,
     /// From the given point to the allowed area: 0 inside it.
     distance: f64,
     /// Whether the given point is in the allowed area.
@@ -64,23 +62,11 @@ pub async fn find_nearest_in_batch(
 }
 
 async fn answer(app: &App, id: &str, request: Request<1>) -> Result<Json> {
-    let job = Job::new(app, id, request).await?;
-    job.run(|job, budget| Json::of(&job.answers(budget, |_, [place], budget| nearest(&job.ground, place, budget))?))
-        .await
-}
-
-fn nearest(ground: &Ground, place: Place, budget: &mut Budget) -> Result<NearestPoint> {
-    let found = ground.area.nearest(place.point, ground.precision, budget)?.ok_or(MoveError::NoPointFits)?;
-    let (across, up) = (if found.inside { 0.0 } else { found.boundary_distance }, ground.height_gap(place));
-    let (range, mut landing) = (ground.zone.height(), ground.zone.place(found.point, budget)?);
-    // Where the vertices give no ground to stand on, the nearest height is the point's own.
-    if !ground.zone.is_sloped() && landing.height == range.min.or(range.max) {
-        landing.height = place.height.map(|height| range.clamp(height)).or(landing.height);
-    }
-    Ok(NearestPoint {
-        point: ground.place(landing)?,
-        distance: if up > 0.0 { libm::hypot(across, up) } else { across },
-        inside: found.inside && up == 0.0,
-        boundary_distance: found.boundary_distance,
+    Job::run(app, id, request, Purpose::Nearest, |job, mover, budget| {
+        Json::of(&job.answers(budget, |_, [point], budget| {
+            let Nearest { point, distance, inside, boundary_distance } = mover.nearest(point, budget)?;
+            Ok(NearestPoint { point: job.point(point), distance, inside, boundary_distance })
+        })?)
     })
+    .await
 }

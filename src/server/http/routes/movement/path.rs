@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::job::{Job, Results};
 use super::request::{MoveBatch, MoveParams, Request};
 use super::trail::{Trail, Trails};
+use crate::area::Purpose;
 use crate::error::Result;
 use crate::server::http::App;
 use crate::server::http::body::Body;
@@ -54,14 +55,12 @@ pub async fn find_paths(
 }
 
 async fn answer(app: &App, id: &str, request: Request<2>) -> Result<Json> {
-    let job = Job::new(app, id, request).await?;
-    let mesh = job.ground.mesh(app).await?;
-    job.run(move |job, budget| {
-        let ground = &job.ground;
-        let (mut mover, mut trails) = (ground.mover(&mesh), Trails::new(job.app(), ground)?);
+    let limit = app.limits.points;
+    Job::run(app, id, request, Purpose::Move, move |job, mover, budget| {
+        let mut trails = Trails::new(limit);
         Json::of(&job.answers(budget, |_, [from, to], budget| {
-            let path = mover.path(ground.admit("from", from, budget)?, ground.admit("to", to, budget)?, budget)?;
-            Ok(FoundPath { found: path.is_some(), trail: trails.of(&path.unwrap_or_default(), budget)? })
+            let path = mover.path(from, to, budget)?;
+            Ok(FoundPath { found: path.found, trail: trails.of(job, path, budget)? })
         })?)
     })
     .await

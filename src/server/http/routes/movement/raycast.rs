@@ -4,27 +4,26 @@ use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ground::ReplyPoint;
 use super::job::{Job, Results};
 use super::request::{MoveBatch, MoveParams, Request};
+use crate::area::{Purpose, Raycast};
 use crate::error::Result;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::reply::Json;
-use crate::zone::{Place, WorldPoint};
+use crate::zone::WorldPoint;
 
 #[derive(Serialize, ToSchema)]
 pub struct Step {
     /// Whether the boundary stopped it. Sliding along the boundary is no hit.
     hit: bool,
     /// Where it ends.
-    #[schema(value_type = WorldPoint)]
-    point: ReplyPoint,
+    point: WorldPoint,
     /// With a hit, the boundary's unit normal there, pointing inward.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<WorldPoint>, nullable = false)]
-    normal: Option<ReplyPoint>,
+    #[schema(nullable = false)]
+    normal: Option<WorldPoint>,
     /// How much of the step was taken, from 0 to 1.
     fraction: f64,
 }
@@ -61,18 +60,10 @@ pub async fn cast_rays(
 }
 
 async fn answer(app: &App, id: &str, request: Request<2>) -> Result<Json> {
-    let job = Job::new(app, id, request).await?;
-    let mesh = job.ground.mesh(app).await?;
-    job.run(move |job, budget| {
-        let (ground, mover) = (&job.ground, job.ground.mover(&mesh));
+    Job::run(app, id, request, Purpose::Move, |job, mover, budget| {
         Json::of(&job.answers(budget, |_, [from, to], budget| {
-            let cast = mover.raycast_in_inset(ground.admit("from", from, budget)?, to.point, ground.slack(), budget)?;
-            Ok(Step {
-                hit: cast.normal.is_some(),
-                point: ground.point(cast.point, budget)?,
-                normal: cast.normal.map(|point| ground.vector(Place { point, height: None })),
-                fraction: cast.fraction,
-            })
+            let Raycast { hit, point, normal, fraction } = mover.raycast(from, to, budget)?;
+            Ok(Step { hit, point: job.point(point), normal: normal.map(|normal| job.point(normal)), fraction })
         })?)
     })
     .await

@@ -59,77 +59,6 @@ impl MoveQuery {
     }
 }
 
-/// Declares a route's query string and its batch. The reader cannot see into a flattened struct, so each of them has to
-/// list the shared options itself.
-macro_rules! requests {
-    ($single:ident, $batch:ident of $query:ident[$count:literal], $points:tt, [$($own:tt)*]) => {
-        requests! { @declare $single, $batch, $query, $count, $points,
-            /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
-            margin: f64,
-            /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
-            [inline] precision: Width,
-            [value_type = Option<String>] world: WorldName,
-            $($own)*
-        }
-    };
-    (
-        @declare $single:ident, $batch:ident, $query:ident, $count:literal,
-        [$(#[doc = $about:literal] $x:ident = $example_x:literal, $y:ident = $example_y:literal, $z:ident;)*],
-        $($(#[doc = $doc:literal])* $([$($hint:tt)*])? $option:ident: $kind:ty,)*
-    ) => {
-        #[derive(Deserialize, IntoParams)]
-        #[into_params(parameter_in = Query)]
-        pub struct $single {
-            $(
-                #[doc = $about]
-                #[param(example = $example_x)]
-                $x: Option<f64>,
-                #[param(example = $example_y)]
-                $y: Option<f64>,
-                $z: Option<f64>,
-            )*
-            /// Keeps out of these zones, whatever their height.
-            exclude: Option<Vec<String>>,
-            /// Keeps out of the world's other zones with any of these tags.
-            exclude_tag: Option<Vec<String>>,
-            $($(#[doc = $doc])* $(#[param($($hint)*)])? $option: Option<$kind>,)*
-        }
-
-        /// All but `queries` may also be given in the query string.
-        #[derive(Deserialize, ToSchema)]
-        pub struct $batch {
-            #[schema(required, nullable = false)]
-            queries: Option<Vec<$query>>,
-            /// Keeps out of these zones, whatever their height.
-            exclude: Option<Vec<String>>,
-            /// Keeps out of the world's other zones with any of these tags.
-            exclude_tag: Option<Vec<String>>,
-            $($(#[doc = $doc])* $(#[schema($($hint)*)])? $option: Option<$kind>,)*
-        }
-
-        impl $single {
-            pub fn into_request(self) -> Request<$count> {
-                let mut options = Options::excluding([self.exclude, None], [self.exclude_tag, None]);
-                $(options.$option = self.$option;)*
-                let queries = vec![[$(Position::named(self.$x, self.$y, self.$z)),*]];
-                Request { options, names: $query::NAMES, queries, is_batch: false }
-            }
-        }
-
-        impl $batch {
-            /// Joins a query string with its body.
-            pub fn with(self, body: Self) -> Result<Request<$count>> {
-                let mut options =
-                    Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag]);
-                $(options.$option = either(stringify!($option), self.$option, body.$option)?;)*
-                let queries = body.queries.ok_or_else(|| no_queries(&$query::NAMES))?;
-                let queries = queries.into_iter().map($query::positions).collect();
-                Ok(Request { options, names: $query::NAMES, queries, is_batch: true })
-            }
-        }
-    };
-}
-
 impl Options {
     /// From the lists of the query string and of the body.
     fn excluding(ids: [Option<Vec<String>>; 2], tags: [Option<Vec<String>>; 2]) -> Self {
@@ -138,33 +67,263 @@ impl Options {
     }
 }
 
-fn no_queries(names: &[&str]) -> Error {
-    Error::invalid("queries", format!("queries is required: a list of objects, each with {}", names.join(" and ")))
+impl<const N: usize> Request<N> {
+    fn batch<Q>(
+        options: Options,
+        names: [&'static str; N],
+        queries: Option<Vec<Q>>,
+        positions: fn(Q) -> [Position; N],
+    ) -> Result<Self> {
+        let Some(queries) = queries else {
+            let detail = format!("queries is required: a list of objects, each with {}", names.join(" and "));
+            return Err(Error::invalid("queries", detail));
+        };
+        Ok(Self { options, names, queries: queries.into_iter().map(positions).collect(), is_batch: true })
+    }
 }
 
-requests!(NearestParams, NearestBatch of PointQuery[1], [
+// The reader cannot see into a flattened struct, so each query string and each batch lists the shared options itself.
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct NearestParams {
     /// With `y` or `z`, any point, in world axes.
-    x = 12, y = 3, z;
-], []);
+    #[param(example = 12)]
+    x: Option<f64>,
+    #[param(example = 3)]
+    y: Option<f64>,
+    z: Option<f64>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[param(inline)]
+    precision: Option<Width>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
+}
 
-requests!(MoveParams, MoveBatch of MoveQuery[2], [
+/// All but `queries` may also be given in the query string.
+#[derive(Deserialize, ToSchema)]
+pub struct NearestBatch {
+    #[schema(required, nullable = false)]
+    queries: Option<Vec<PointQuery>>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[schema(inline)]
+    precision: Option<Width>,
+    #[schema(value_type = Option<String>)]
+    world: Option<WorldName>,
+}
+
+impl NearestParams {
+    pub fn into_request(self) -> Request<1> {
+        let Self { margin, precision, world, .. } = self;
+        let options =
+            Options { margin, precision, world, ..Options::excluding([self.exclude, None], [self.exclude_tag, None]) };
+        Request {
+            options,
+            names: PointQuery::NAMES,
+            queries: vec![[Position::named(self.x, self.y, self.z)]],
+            is_batch: false,
+        }
+    }
+}
+
+impl NearestBatch {
+    /// Joins a query string with its body.
+    pub fn with(self, body: Self) -> Result<Request<1>> {
+        let options = Options {
+            margin: either("margin", self.margin, body.margin)?,
+            precision: either("precision", self.precision, body.precision)?,
+            world: either("world", self.world, body.world)?,
+            ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
+        };
+        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::positions)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct MoveParams {
     /// With `from_y` or `from_z`, the start, in world axes.
-    from_x = 1, from_y = 5, from_z;
+    #[param(example = 1)]
+    from_x: Option<f64>,
+    #[param(example = 5)]
+    from_y: Option<f64>,
+    from_z: Option<f64>,
     /// With `to_y` or `to_z`, the goal, in world axes.
-    to_x = 9, to_y = 5, to_z;
-], [
+    #[param(example = 9)]
+    to_x: Option<f64>,
+    #[param(example = 5)]
+    to_y: Option<f64>,
+    to_z: Option<f64>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[param(inline)]
+    precision: Option<Width>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
     /// How far outside the zone a start, or a path's goal, may be. The default is 0.001.
-    snap: f64,
-]);
+    snap: Option<f64>,
+}
 
-requests!(WanderParams, WanderBatch of PointQuery[1], [
+/// All but `queries` may also be given in the query string.
+#[derive(Deserialize, ToSchema)]
+pub struct MoveBatch {
+    #[schema(required, nullable = false)]
+    queries: Option<Vec<MoveQuery>>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[schema(inline)]
+    precision: Option<Width>,
+    #[schema(value_type = Option<String>)]
+    world: Option<WorldName>,
+    /// How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+    snap: Option<f64>,
+}
+
+impl MoveParams {
+    pub fn into_request(self) -> Request<2> {
+        let Self { margin, precision, world, snap, .. } = self;
+        let options = Options {
+            margin,
+            precision,
+            world,
+            snap,
+            ..Options::excluding([self.exclude, None], [self.exclude_tag, None])
+        };
+        Request {
+            options,
+            names: MoveQuery::NAMES,
+            queries: vec![[
+                Position::named(self.from_x, self.from_y, self.from_z),
+                Position::named(self.to_x, self.to_y, self.to_z),
+            ]],
+            is_batch: false,
+        }
+    }
+}
+
+impl MoveBatch {
+    /// Joins a query string with its body.
+    pub fn with(self, body: Self) -> Result<Request<2>> {
+        let options = Options {
+            margin: either("margin", self.margin, body.margin)?,
+            precision: either("precision", self.precision, body.precision)?,
+            world: either("world", self.world, body.world)?,
+            snap: either("snap", self.snap, body.snap)?,
+            ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
+        };
+        Request::batch(options, MoveQuery::NAMES, body.queries, MoveQuery::positions)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct WanderParams {
     /// With `y` or `z`, the start, in world axes.
-    x = 1, y = 5, z;
-], [
+    #[param(example = 1)]
+    x: Option<f64>,
+    #[param(example = 5)]
+    y: Option<f64>,
+    z: Option<f64>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[param(inline)]
+    precision: Option<Width>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
     /// How far outside the zone a start may be. The default is 0.001.
-    snap: f64,
+    snap: Option<f64>,
     /// Keeps the target within this distance of the start, in a straight line.
-    radius: f64,
+    radius: Option<f64>,
     /// The same seed gives the same walks. The default is a new one.
-    [value_type = Option<String>] seed: SeedText,
-]);
+    #[param(value_type = Option<String>)]
+    seed: Option<SeedText>,
+}
+
+/// All but `queries` may also be given in the query string.
+#[derive(Deserialize, ToSchema)]
+pub struct WanderBatch {
+    #[schema(required, nullable = false)]
+    queries: Option<Vec<PointQuery>>,
+    /// Keeps out of these zones, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Keeps out of the world's other zones with any of these tags.
+    exclude_tag: Option<Vec<String>>,
+    /// The mover's radius: how far to keep from the boundary, from holes and from excluded zones.
+    margin: Option<f64>,
+    /// `f32` gives shorter numbers that are inside whether read as floats or as doubles.
+    #[schema(inline)]
+    precision: Option<Width>,
+    #[schema(value_type = Option<String>)]
+    world: Option<WorldName>,
+    /// How far outside the zone a start may be. The default is 0.001.
+    snap: Option<f64>,
+    /// Keeps the target within this distance of the start, in a straight line.
+    radius: Option<f64>,
+    /// The same seed gives the same walks. The default is a new one.
+    #[schema(value_type = Option<String>)]
+    seed: Option<SeedText>,
+}
+
+impl WanderParams {
+    pub fn into_request(self) -> Request<1> {
+        let Self { margin, precision, world, snap, radius, seed, .. } = self;
+        let options = Options {
+            margin,
+            precision,
+            world,
+            snap,
+            radius,
+            seed,
+            ..Options::excluding([self.exclude, None], [self.exclude_tag, None])
+        };
+        Request {
+            options,
+            names: PointQuery::NAMES,
+            queries: vec![[Position::named(self.x, self.y, self.z)]],
+            is_batch: false,
+        }
+    }
+}
+
+impl WanderBatch {
+    /// Joins a query string with its body.
+    pub fn with(self, body: Self) -> Result<Request<1>> {
+        let options = Options {
+            margin: either("margin", self.margin, body.margin)?,
+            precision: either("precision", self.precision, body.precision)?,
+            world: either("world", self.world, body.world)?,
+            snap: either("snap", self.snap, body.snap)?,
+            radius: either("radius", self.radius, body.radius)?,
+            seed: either("seed", self.seed, body.seed)?,
+            ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
+        };
+        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::positions)
+    }
+}

@@ -3,48 +3,42 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ground::{Ground, ReplyPoint};
+use super::job::Job;
+use crate::area::Path;
 use crate::error::Result;
-use crate::geometry::{Budget, Point};
-use crate::server::http::App;
-use crate::server::http::memory::Reservation;
+use crate::geometry::Budget;
+use crate::limits::Limit;
 use crate::zone::WorldPoint;
 
 /// What a point takes while the reply is made: itself, and its text.
-const BYTES_PER_POINT: usize = size_of::<ReplyPoint>() + 96;
+const BYTES_PER_POINT: usize = size_of::<WorldPoint>() + 96;
 
 #[derive(Serialize, ToSchema)]
 pub struct Trail {
-    /// The start, each bend, and the end.
-    #[schema(value_type = Vec<WorldPoint>)]
-    points: Vec<ReplyPoint>,
+    /// The start, each bend or change of slope, and the end.
+    points: Vec<WorldPoint>,
     /// Measured in the plane.
     length: f64,
 }
 
 /// The paths of one reply.
-pub struct Trails<'a> {
-    app: &'a App,
-    ground: &'a Ground,
+pub struct Trails {
+    limit: Limit,
     points: usize,
-    reservation: Reservation,
 }
 
-impl<'a> Trails<'a> {
-    pub fn new(app: &'a App, ground: &'a Ground) -> Result<Self> {
-        Ok(Self { app, ground, points: 0, reservation: app.reserve(0)? })
+impl Trails {
+    /// `limit` is on the points of all the paths together.
+    pub fn new(limit: Limit) -> Self {
+        Self { limit, points: 0 }
     }
 
-    pub fn of(&mut self, path: &[Point], budget: &mut Budget) -> Result<Trail> {
-        self.points += path.len();
-        if self.points > self.app.limits.points.max {
-            return Err(self.app.limits.points.exceeded());
+    pub fn of<const N: usize>(&mut self, job: &Job<N>, path: Path, budget: &mut Budget) -> Result<Trail> {
+        self.points += path.points.len();
+        if self.points > self.limit.max {
+            return Err(self.limit.exceeded());
         }
-        self.reservation.grow_to(self.points * BYTES_PER_POINT)?;
-        let mut points = Vec::with_capacity(path.len());
-        for &point in path {
-            points.push(self.ground.point(point, budget)?);
-        }
-        Ok(Trail { points, length: path.array_windows().fold(0.0, |length, &[from, to]| length + from.distance(to)) })
+        budget.allocate(path.points.len() * BYTES_PER_POINT)?;
+        Ok(Trail { points: path.points.into_iter().map(|point| job.point(point)).collect(), length: path.length })
     }
 }

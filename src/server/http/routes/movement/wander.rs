@@ -7,13 +7,14 @@ use utoipa::ToSchema;
 use super::job::{Job, Results};
 use super::request::{Request, WanderBatch, WanderParams};
 use super::trail::{Trail, Trails};
-use crate::area::length;
+use crate::area::{Purpose, length};
 use crate::error::Result;
-use crate::sample::Seeding;
+use crate::geometry::Seed;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::reply::Json;
+use crate::server::http::seeding::Seeding;
 
 #[derive(Serialize, ToSchema)]
 pub struct Seeded<T> {
@@ -63,18 +64,14 @@ pub async fn wander_in_batch(
 }
 
 async fn answer(app: &App, id: &str, mut request: Request<1>) -> Result<Json> {
-    let radius = request.options.radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?;
-    let seeding = Seeding::new(request.options.seed.take());
-    let job = Job::new(app, id, request).await?;
-    let mesh = job.ground.mesh(app).await?;
-    job.run(move |job, budget| {
-        let ground = &job.ground;
-        let (mut mover, mut trails) = (ground.mover(&mesh), Trails::new(job.app(), ground)?);
+    let radius = request.options.radius.map(|radius| length("radius", radius)).transpose()?;
+    let (text, limit) = (Seeding::new(request.options.seed.take()).text, app.limits.points);
+    Job::run(app, id, request, Purpose::Move, move |job, mover, budget| {
+        let (seed, mut trails) = (Seed::from_text(&text), Trails::new(limit));
         let reply = job.answers(budget, |index, [from], budget| {
-            let from = ground.admit("point", from, budget)?;
-            trails.of(&mover.wander(from, radius, &mut seeding.seed.stream(index), budget)?, budget)
+            trails.of(job, mover.wander(from, radius, seed, index, budget)?, budget)
         })?;
-        Json::of(&Seeded { seed: seeding.text.clone(), reply })
+        Json::of(&Seeded { seed: text.clone(), reply })
     })
     .await
 }

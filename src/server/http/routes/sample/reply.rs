@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use utoipa::IntoResponses;
 use utoipa::openapi::{self, RefOr};
 
-use super::request::Checked;
 use crate::error::Result;
-use crate::sample::{Encoder, Encoding};
+use crate::sample::Sample;
+use crate::server::encode::{Encoder, Encoding};
 use crate::server::http::App;
-use crate::server::http::memory::Reservation;
 use crate::server::http::reply::{COMPLETE, SEED, typed};
+use crate::server::http::seeding::Seeding;
 use crate::server::http::stream::CHUNK_BYTES;
 
 /// A reply that may be larger than this is streamed.
@@ -23,13 +23,15 @@ const MOST_WHOLE_BYTES: usize = 4 * CHUNK_BYTES;
 /// About how many bytes are drawn and encoded in one step of work.
 const BYTES_PER_STEP: usize = 8;
 
-/// `reservation` counts the points, and lasts as long as they do.
+/// `memory` counts the points, and lasts as long as they do.
 pub async fn send(
     app: &App,
-    mut encoder: Encoder,
-    request: &Checked,
-    reservation: Option<Reservation>,
+    sample: Sample,
+    seeding: &Seeding,
+    encoding: Encoding,
+    memory: impl Send + 'static,
 ) -> Result<Response> {
+    let mut encoder = Encoder::new(sample, &seeding.text, encoding);
     let (is_complete, bytes) = (encoder.is_complete(), encoder.estimated_bytes());
     let body = if bytes <= MOST_WHOLE_BYTES {
         let whole = app.run(bytes / BYTES_PER_STEP, move |_| {
@@ -40,19 +42,19 @@ pub async fn send(
         whole.await?
     } else {
         let chunks = app.stream(move |out, _| {
-            let _held = &reservation;
+            let _held = &memory;
             Ok(encoder.write(out, CHUNK_BYTES))
         });
         Box::pin(chunks).await?
     };
-    let mut response = match request.encoding {
+    let mut response = match encoding {
         Encoding::Json => return Ok(typed("application/json", body)),
         Encoding::Csv => typed("text/csv", body),
         Encoding::Pairs | Encoding::Triples => typed("application/octet-stream", body),
     };
     let headers = response.headers_mut();
     headers.insert(COMPLETE, HeaderValue::from_static(if is_complete { "true" } else { "false" }));
-    if let Some(seed) = request.seeding.is_new.then(|| HeaderValue::from_str(&request.seeding.text).ok()).flatten() {
+    if let Some(seed) = seeding.is_new.then(|| HeaderValue::from_str(&seeding.text).ok()).flatten() {
         headers.insert(SEED, seed);
     }
     Ok(response)

@@ -1,16 +1,20 @@
 //! The parameters of the sample routes, as they are sent and once they are checked.
 
+use std::mem::take;
+
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::area::{AreaSpec, length};
+use crate::area::{self, Area, AreaSpec, length};
 use crate::error::{Error, Result};
-use crate::geometry::Disc;
 use crate::input::{Position, SeedText};
 use crate::limits::Limits;
-use crate::sample::{Encoding, Order, Seeding};
+use crate::sample::SampleOptions;
+use crate::server::encode::Encoding;
+use crate::server::http::App;
 use crate::server::http::options::{Width, either, has_three_dims};
-use crate::zone::{Plane, WorldName};
+use crate::server::http::seeding::Seeding;
+use crate::zone::WorldName;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -80,15 +84,14 @@ pub struct SampleRequest {
 
 /// A request, checked as far as it can be without its zones.
 pub struct Checked {
-    pub world: Option<WorldName>,
     pub tags: Vec<String>,
     pub seeding: Seeding,
-    pub order: Order,
+    pub options: SampleOptions,
     pub encoding: Encoding,
-    pub area: AreaSpec,
-    pub min_distance: f64,
-    near: Option<(Position, f64)>,
-    avoid: Vec<Avoid>,
+    world: Option<WorldName>,
+    exclude: Vec<String>,
+    exclude_tag: Vec<String>,
+    margin: f64,
 }
 
 impl SampleRequest {
@@ -112,27 +115,25 @@ impl SampleRequest {
     pub fn check(self, limits: &Limits) -> Result<Checked> {
         let (near, encoding) = (self.near()?, self.encoding()?);
         let margin = length("margin", self.margin.unwrap_or(0.0))?;
-        let min_distance = length("min_distance", self.min_distance.unwrap_or(0.0))?;
-        let count = self.n.unwrap_or(1);
-        limits.points.check(count).map_err(|error| error.at("n"))?;
-        if min_distance > 0.0 {
-            limits.spaced_points.check(count).map_err(|error| error.at("n"))?;
-        }
         let seeding = Seeding::new(self.seed);
+        let avoid = self.avoid.into_iter().flatten().map(|avoid| area::Avoid::disc(avoid.point, avoid.radius));
+        let mut options = SampleOptions::new(self.n.unwrap_or(1), &seeding.text)
+            .precision(self.precision.unwrap_or_default().into())
+            .avoid(avoid)
+            .min_distance(self.min_distance.unwrap_or(0.0));
+        if let Some((point, radius)) = near {
+            options = options.near(point, radius);
+        }
+        options.check(limits)?;
         Ok(Checked {
-            world: self.world,
             tags: self.tag.unwrap_or_default(),
-            order: Order { count, seed: seeding.seed, precision: self.precision.unwrap_or_default().into() },
             seeding,
+            options,
             encoding,
-            area: AreaSpec {
-                exclude: self.exclude.unwrap_or_default(),
-                exclude_tag: self.exclude_tag.unwrap_or_default(),
-                margin,
-            },
-            min_distance,
-            near,
-            avoid: self.avoid.unwrap_or_default(),
+            world: self.world,
+            exclude: self.exclude.unwrap_or_default(),
+            exclude_tag: self.exclude_tag.unwrap_or_default(),
+            margin,
         })
     }
 
@@ -165,20 +166,9 @@ impl SampleRequest {
 }
 
 impl Checked {
-    pub fn is_constrained(&self) -> bool {
-        !self.area.is_whole() || self.near.is_some() || !self.avoid.is_empty() || self.min_distance > 0.0
-    }
-
-    /// The discs of `near` and `avoid`.
-    pub fn discs(&self, plane: Plane) -> Result<(Option<Disc>, Vec<Disc>)> {
-        let disc = |position: &Position, radius, field| match plane.resolve(position) {
-            Ok(place) => Ok(Disc { center: place.point, radius: length("radius", radius)? }),
-            Err(error) => Err(error.within(field)),
-        };
-        let near = self.near.map(|(position, radius)| disc(&position, radius, "near")).transpose()?;
-        let avoid = self.avoid.iter().enumerate().map(|(index, avoid)| {
-            disc(&avoid.point, avoid.radius, "point").map_err(|error| error.within(format_args!("avoid[{index}]")))
-        });
-        Ok((near, avoid.collect::<Result<_>>()?))
+    /// `base`, less what the request excludes.
+    pub fn area(&mut self, app: &App, base: AreaSpec) -> Result<Area> {
+        let spec = base.exclude(take(&mut self.exclude)).exclude_tag(take(&mut self.exclude_tag)).margin(self.margin);
+        app.area(&self.world, spec)
     }
 }

@@ -1,12 +1,10 @@
 //! The seed of a reply: the caller's, or a new one.
 
-use crate::geometry::Seed;
 use crate::input::SeedText;
 
 pub struct Seeding {
     /// What a request would send to get the same points again.
     pub text: String,
-    pub seed: Seed,
     /// Whether it was made here, and so is fit for a header.
     pub is_new: bool,
 }
@@ -15,7 +13,7 @@ impl Seeding {
     pub fn new(given: Option<SeedText>) -> Self {
         let is_new = given.is_none();
         let text = given.map_or_else(new_text, |given| given.0);
-        Self { seed: Seed::from_text(&text), text, is_new }
+        Self { text, is_new }
     }
 }
 

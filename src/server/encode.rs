@@ -1,9 +1,11 @@
 //! Writes a sample as JSON, CSV or packed numbers, in pieces of any size.
 
-use super::text::Text;
-use super::{Order, Sample};
+mod text;
+
+use self::text::Text;
 use crate::geometry::{Point, Precision};
-use crate::zone::{Place, Plane};
+use crate::sample::{Points, Sample};
+use crate::zone::Place;
 
 /// Points are drawn this many at a time, which lets their cache misses overlap.
 const BATCH: usize = 256;
@@ -26,17 +28,14 @@ pub enum Encoding {
 
 pub struct Encoder {
     sample: Sample,
-    order: Order,
     encoding: Encoding,
-    plane: Plane,
     /// What comes before the first point, until it has been written.
     head: Vec<u8>,
     written: usize,
 }
 
 impl Encoder {
-    /// `has_heights` names a third column in CSV.
-    pub fn new(sample: Sample, order: Order, seed: &str, encoding: Encoding, plane: Plane, has_heights: bool) -> Self {
+    pub fn new(sample: Sample, seed: &str, encoding: Encoding) -> Self {
         let mut head = Vec::new();
         match encoding {
             Encoding::Json => {
@@ -44,28 +43,26 @@ impl Encoder {
                 head.extend(br#"{"seed":"#);
                 // Writing a string to memory cannot fail.
                 let _ = serde_json::to_writer(&mut head, seed);
-                head.extend(
-                    if sample.len() == order.count { r#","complete":true"# } else { r#","complete":false"# }.bytes(),
-                );
+                head.extend(if sample.is_complete() { r#","complete":true"# } else { r#","complete":false"# }.bytes());
                 head.extend(br#","points":["#);
             }
-            Encoding::Csv if has_heights => head.extend(b"x,y,z\n"),
+            Encoding::Csv if sample.has_heights => head.extend(b"x,y,z\n"),
             Encoding::Csv => {
-                let [first, second, _] = plane.plane_order(*b"xyz");
+                let [first, second, _] = sample.plane.plane_order(*b"xyz");
                 head.extend([first, b',', second, b'\n']);
             }
             Encoding::Pairs | Encoding::Triples => {}
         }
-        Self { sample, order, encoding, plane, head, written: 0 }
+        Self { sample, encoding, head, written: 0 }
     }
 
     pub fn is_complete(&self) -> bool {
-        self.sample.len() == self.order.count
+        self.sample.is_complete()
     }
 
     /// The size of the whole reply, from above unless zones have long ids.
     pub fn estimated_bytes(&self) -> usize {
-        let has_zones = matches!(&self.sample, Sample::Drawn { zones, .. } if !zones.is_empty());
+        let has_zones = !self.sample.zones().is_empty();
         let per_point = match self.encoding {
             Encoding::Json | Encoding::Csv => self.point_bytes() + 2 * MOST_BYTES_PER_NUMBER * usize::from(has_zones),
             Encoding::Pairs => 2 * size_of::<f64>(),
@@ -74,9 +71,9 @@ impl Encoder {
         self.head.len() + self.sample.len().saturating_mul(per_point).saturating_add(2)
     }
 
-    /// The most that a point of the next batch takes as text, without its zone.
+    /// The most that a point takes as text, without its zone.
     fn point_bytes(&self) -> usize {
-        MOST_BYTES_PER_NUMBER * (2 + usize::from(self.sample.has_any_height(self.written, BATCH)))
+        MOST_BYTES_PER_NUMBER * (2 + usize::from(self.sample.has_heights))
     }
 
     /// Appends until `out` holds about `bytes`, and says whether more is to come.
@@ -97,26 +94,26 @@ impl Encoder {
     }
 
     fn write_batch(&self, out: &mut Vec<u8>, count: usize) {
-        match &self.sample {
-            &Sample::Streamed { ref region, height, .. } => {
-                let Some(sampler) = region.sampler(self.order.precision) else { return };
+        match &self.sample.points {
+            &Points::Streamed { ref region, seed, height, .. } => {
+                let Some(sampler) = region.sampler(self.sample.precision) else { return };
                 let points =
                     if count == 1 { &mut [Point::default()][..] } else { &mut [Point::default(); BATCH][..count] };
-                sampler.fill(self.order.seed, self.written as u64, points);
+                sampler.fill(seed, self.written as u64, points);
                 self.write_places(out, level(points, height));
             }
-            Sample::Level { points, height } => {
+            Points::Level { points, height } => {
                 self.write_places(out, level(&points[self.written..][..count], *height))
             }
-            Sample::Drawn { places, .. } => self.write_places(out, places[self.written..][..count].iter().copied()),
+            Points::Drawn { places, .. } => self.write_places(out, places[self.written..][..count].iter().copied()),
         }
     }
 
     fn write_places(&self, out: &mut Vec<u8>, places: impl ExactSizeIterator<Item = Place>) {
         let pair = |Place { point, .. }| [point.x, point.y];
-        let triple = |Place { point, height }| self.plane.world_order([point.x, point.y, height.unwrap_or(0.0)]);
+        let triple = |Place { point, height }| self.sample.plane.world_order([point.x, point.y, height.unwrap_or(0.0)]);
         let narrow = |number: f64| number as f32;
-        match (self.encoding, self.order.precision) {
+        match (self.encoding, self.sample.precision) {
             (Encoding::Json, Precision::F64) => self.write_json(out, places, |number| number),
             (Encoding::Json, Precision::F32) => self.write_json(out, places, narrow),
             (Encoding::Csv, Precision::F64) => self.write_csv(out, places, |number| number),
@@ -134,10 +131,7 @@ impl Encoder {
         places: impl ExactSizeIterator<Item = Place>,
         narrow: impl Fn(f64) -> F,
     ) {
-        let zones = match &self.sample {
-            Sample::Drawn { zones, .. } => zones.get(self.written..self.written + places.len()).unwrap_or_default(),
-            _ => &[],
-        };
+        let zones = self.sample.zones().get(self.written..self.written + places.len()).unwrap_or_default();
         let names: usize = zones.iter().map(|zone| ZONE_BYTES + zone.id().as_str().len()).sum();
         let mut text = Text::after(out, places.len() * self.point_bytes() + names);
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
@@ -168,7 +162,9 @@ impl Encoder {
     ) {
         let mut text = Text::after(out, places.len() * self.point_bytes());
         let mut buffers = std::array::from_fn(|_| zmij::Buffer::new());
-        for place in places {
+        for mut place in places {
+            // Only some parts of a composed zone may have heights, but every row has the header's columns.
+            place.height = place.height.or(self.sample.has_heights.then_some(0.0));
             let [x, y, z] = self.print(place, &mut buffers, &narrow);
             text.number(b"", x);
             text.number(b"", y);
@@ -187,7 +183,7 @@ impl Encoder {
         [first, second, third]: &'a mut [zmij::Buffer; 3],
         narrow: impl Fn(f64) -> F,
     ) -> [Option<&'a str>; 3] {
-        self.plane.world_order([
+        self.sample.plane.world_order([
             Some(first.format_finite(narrow(point.x))),
             Some(second.format_finite(narrow(point.y))),
             height.map(|height| third.format_finite(narrow(height))),
@@ -211,10 +207,19 @@ fn pack<const AXES: usize, const WIDTH: usize>(
     }
 }
 
+/// Appends the reply to a plain request for points of `region`, for the benchmarks to measure in process.
+#[cfg(feature = "internals")]
+pub fn sample_as_json(region: &std::sync::Arc<crate::geometry::Region>, count: usize, seed: &str, out: &mut Vec<u8>) {
+    let points = Points::Streamed { region: region.clone(), seed: crate::Seed::from_text(seed), height: None, count };
+    let sample =
+        Sample { points, plane: crate::Plane::Xy, precision: Precision::F64, has_heights: false, wanted: count };
+    Encoder::new(sample, seed, Encoding::Json).write(out, usize::MAX);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Seed;
+    use crate::zone::Plane;
 
     #[test]
     fn the_longest_numbers_fit_the_room_made_for_them() {
@@ -222,9 +227,10 @@ mod tests {
         for (number, height) in longest.into_iter().flat_map(|number| [(number, None), (number, Some(number))]) {
             let mut places = vec![Place { point: Point::new(number, number), height }; 2 * BATCH];
             places[0].height = None;
-            let order = Order { count: places.len(), seed: Seed::from_text(""), precision: Precision::F64 };
-            let (sample, mut out) = (Sample::Drawn { places, zones: Vec::new() }, Vec::new());
-            Encoder::new(sample, order, "", Encoding::Json, Plane::Xy, false).write(&mut out, usize::MAX);
+            let (wanted, has_heights, mut out) = (places.len(), height.is_some(), Vec::new());
+            let points = Points::Drawn { places, zones: Vec::new() };
+            let sample = Sample { points, plane: Plane::Xy, precision: Precision::F64, has_heights, wanted };
+            Encoder::new(sample, "", Encoding::Json).write(&mut out, usize::MAX);
             let reply: serde_json::Value = serde_json::from_slice(&out).unwrap();
             let last = &reply["points"][2 * BATCH - 1];
             assert_eq!(

@@ -1,0 +1,181 @@
+//! Follows recipes, taking from the cache whatever has been built before.
+
+use std::sync::Arc;
+
+use super::cache::{AreaCache, Entry, Key, Value};
+use super::layers::{Layers, Purpose};
+use super::part::{Combined, Part, refusal};
+use super::recipe::{Input, Inputs, Operation, Recipe};
+use crate::error::{Code, Error, Result};
+use crate::geometry::{Budget, Outline};
+use crate::zone::HeightRange;
+
+/// The last word of a key, which says what kind of value it is for.
+#[derive(Clone, Copy)]
+enum Kind {
+    Combined,
+    Layers,
+    Refusal,
+}
+
+/// An area's layers, and the cache's entry for them, which the cache may or may not be keeping.
+#[derive(Clone)]
+pub struct Built {
+    pub layers: Arc<Layers>,
+    pub entry: Arc<Entry>,
+}
+
+impl Built {
+    pub fn of(entry: Arc<Entry>) -> Option<Self> {
+        let Value::Layers(layers) = &entry.value else { return None };
+        Some(Self { layers: layers.clone(), entry })
+    }
+
+    /// The layers that the cache has for `inputs`, however many of them are built.
+    pub fn find(inputs: &Inputs, cache: &AreaCache) -> Option<Self> {
+        cache.get(&of_kind(inputs.key(), Kind::Layers)).and_then(Self::of)
+    }
+
+    /// Layers that are built for `purpose`. `known` are this area's own, if it has any yet.
+    ///
+    /// That an area is too large is remembered, so that each request for it does not use up a whole budget again.
+    pub fn prepare(
+        known: Option<Self>,
+        inputs: &Inputs,
+        purpose: Purpose,
+        cache: &AreaCache,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let known = known.or_else(|| Self::find(inputs, cache));
+        if let Some(built) = known.as_ref().filter(|built| built.layers.is_built(purpose)) {
+            return Ok(built.clone());
+        }
+        let mut refusal_key = inputs.key();
+        refusal_key.push(purpose as u64);
+        let (refusal_key, steps) = (of_kind(refusal_key, Kind::Refusal), budget.steps_left());
+        if let Some(Value::Refusal(error, tried)) = cache.get(&refusal_key).map(|entry| entry.value.clone())
+            && steps <= tried
+        {
+            if tried < u64::MAX {
+                budget.spend_all();
+            }
+            return Err(error);
+        }
+        let built = known.map_or_else(|| Self::new(inputs, cache, budget), Ok).and_then(|built| {
+            let outcome = built.layers.build(purpose, budget);
+            cache.keep(&built.entry);
+            outcome.map(|()| built)
+        });
+        built.map_err(|error| {
+            if error.code != Code::TooLarge {
+                return error;
+            }
+            let (error, tried) = if budget.is_spent() { (too_much_work(inputs), steps) } else { (error, u64::MAX) };
+            cache.insert(refusal_key, Value::Refusal(error.clone(), tried), Vec::new());
+            error
+        })
+    }
+
+    fn new(inputs: &Inputs, cache: &AreaCache, budget: &mut Budget) -> Result<Self> {
+        let mut builder = Builder { cache, built: Vec::new() };
+        let base = builder.part(&inputs.base, budget)?;
+        let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
+        let holds = builder.entries_of([&base, &cut]);
+        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance)));
+        Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
+    }
+}
+
+struct Builder<'a> {
+    cache: &'a AreaCache,
+    /// What this build has made or found, so that it makes nothing twice even if the cache has no room.
+    built: Vec<(Key, Arc<Entry>)>,
+}
+
+impl Builder<'_> {
+    fn part(&mut self, input: &Input, budget: &mut Budget) -> Result<Part> {
+        match input {
+            Input::Zone(zone) => Ok(Part::Zone(zone.footprint().clone())),
+            Input::Recipe(recipe) => self.combined(recipe, budget),
+        }
+    }
+
+    fn combined(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Part> {
+        let mut key = Key::default();
+        recipe.describe(&mut key);
+        let key = of_kind(key, Kind::Combined);
+        budget.spend(self.built.len())?;
+        let own = self.built.iter().find(|(other, _)| *other == key).map(|(_, entry)| entry.clone());
+        let entry = match own.or_else(|| self.cache.get(&key)) {
+            Some(entry) => entry,
+            None => {
+                let combined = self.follow(recipe, budget)?;
+                let holds = self.entries_of(combined.height_parts());
+                self.cache.insert(key.clone(), Value::Combined(Arc::new(combined)), holds)
+            }
+        };
+        let Value::Combined(combined) = entry.value.clone() else { return Err(wrong_kind()) };
+        self.built.push((key, entry));
+        Ok(Part::Combined(combined))
+    }
+
+    fn follow(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Combined> {
+        let (mut outline, mut added) = (Outline::default(), Vec::new());
+        for step in &recipe.steps {
+            let parts = step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<Vec<_>>>()?;
+            // Rounding in a union may depend on the order of its outlines, so that order is by id.
+            let mut by_id: Vec<_> = step.inputs.iter().zip(&parts).collect();
+            by_id.sort_by_key(|(input, _)| input.id());
+            let mut outlines: Vec<_> = by_id.into_iter().map(|(_, part)| part.outline()).collect();
+            outline = match step.operation {
+                Operation::Add => {
+                    outlines.extend((!outline.is_empty()).then_some(&outline));
+                    union(&outlines, budget)?
+                }
+                Operation::Subtract => outline.difference(&union(&outlines, budget)?, budget).map_err(refusal)?,
+            };
+            if step.operation == Operation::Add {
+                added.extend(parts);
+            }
+        }
+        Ok(Combined::new(outline, HeightRange::default(), added))
+    }
+
+    /// The entries of those of `parts` that this builder has combined.
+    fn entries_of<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Vec<Arc<Entry>> {
+        let mut entries: Vec<Arc<Entry>> = Vec::new();
+        for part in parts {
+            let Part::Combined(combined) = part else { continue };
+            let is_its = |entry: &&Arc<Entry>| matches!(&entry.value, Value::Combined(it) if Arc::ptr_eq(it, combined));
+            if !entries.iter().any(|entry| is_its(&entry)) {
+                entries.extend(self.built.iter().map(|(_, entry)| entry).find(is_its).cloned());
+            }
+        }
+        entries
+    }
+}
+
+fn union(outlines: &[&Outline], budget: &mut Budget) -> Result<Outline> {
+    match outlines {
+        [only] => Ok((*only).clone()),
+        _ => Outline::union(outlines, budget).map_err(refusal),
+    }
+}
+
+fn of_kind(mut key: Key, kind: Kind) -> Key {
+    key.push(kind as u64);
+    key
+}
+
+fn wrong_kind() -> Error {
+    Error::internal("a cached area is of the wrong kind")
+}
+
+fn too_much_work(inputs: &Inputs) -> Error {
+    let detail = format!(
+        "building this area from {} vertices needs more work than one request may do; give circles fewer segments, \
+         exclude fewer zones, or raise --max-work",
+        inputs.vertex_count()
+    );
+    Error::new(Code::TooLarge, detail)
+}

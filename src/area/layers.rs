@@ -1,0 +1,100 @@
+//! The geometry of one allowed area. Each layer is built when a query first needs it.
+
+use std::sync::Arc;
+
+use super::lazy::Lazy;
+use super::part::{Part, refusal, region_bytes, region_of};
+use crate::error::Result;
+use crate::geometry::{Budget, Margin, NavMesh, Region};
+
+/// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// `contains`.
+    Contains,
+    /// `sample`.
+    Sample,
+    /// `nearest`.
+    Nearest,
+    /// `raycast`, `path` and `wander`.
+    Move,
+}
+
+pub struct Layers {
+    /// The zone, or the union of the tagged zones. It gives points their heights, and a mover must start in it.
+    pub base: Part,
+    /// The base less the excluded zones.
+    pub cut: Part,
+    /// How far to keep from the boundary of the cut.
+    clearance: f64,
+    inset: Lazy<Option<Arc<Region>>>,
+    margin: Lazy<Option<Margin>>,
+    mesh: Lazy<Option<NavMesh>>,
+}
+
+/// An allowed area by true distance, as sampling uses it: the points of `region` that `margin` finds clear.
+pub struct Exact<'a> {
+    pub region: &'a Arc<Region>,
+    pub margin: Option<&'a Margin>,
+}
+
+impl Layers {
+    pub fn new(base: Part, cut: Part, clearance: f64) -> Self {
+        Self { base, cut, clearance, inset: Lazy::default(), margin: Lazy::default(), mesh: Lazy::default() }
+    }
+
+    /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
+    /// and at most 1% further. All of it passes the zone's `contains`, and none of it an excluded zone's.
+    pub fn polygon(&self, budget: &mut Budget) -> Result<Option<&Arc<Region>>> {
+        if self.clearance == 0.0 {
+            return self.cut.region(budget);
+        }
+        let inset = || region_of(self.cut.outline().inset(self.clearance, budget).map_err(refusal)?, budget);
+        Ok(self.inset.get_or_build(inset)?.as_ref())
+    }
+
+    /// The mesh of [`Self::polygon`].
+    pub fn mesh(&self, budget: &mut Budget) -> Result<Option<&NavMesh>> {
+        let mesh = || Ok(self.polygon(budget)?.map(|region| NavMesh::new(region, budget)).transpose()?);
+        Ok(self.mesh.get_or_build(mesh)?.as_ref())
+    }
+
+    /// `None` if there is no room.
+    pub fn exact(&self, budget: &mut Budget) -> Result<Option<Exact<'_>>> {
+        let Some(region) = self.cut.region(budget)? else { return Ok(None) };
+        if self.clearance == 0.0 {
+            return Ok(Some(Exact { region, margin: None }));
+        }
+        let margin = self.margin.get_or_build(|| Ok(Margin::new(region, self.clearance, budget)?))?;
+        Ok(margin.as_ref().map(|margin| Exact { region, margin: Some(margin) }))
+    }
+
+    pub fn build(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
+        match purpose {
+            Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
+            Purpose::Sample => self.exact(budget).map(drop),
+            Purpose::Move => self.base.region(budget).and_then(|_| self.mesh(budget)).map(drop),
+        }
+    }
+
+    /// Whether [`Self::build`] has nothing left to do.
+    pub fn is_built(&self, purpose: Purpose) -> bool {
+        let has_no_margin = self.clearance == 0.0;
+        match purpose {
+            Purpose::Contains | Purpose::Nearest if has_no_margin => self.cut.has_region(),
+            Purpose::Contains | Purpose::Nearest => self.inset.get().is_some(),
+            Purpose::Sample => {
+                self.cut.has_region() && (has_no_margin || self.cut.outline().is_empty() || self.margin.get().is_some())
+            }
+            Purpose::Move => self.base.has_region() && self.mesh.get().is_some(),
+        }
+    }
+
+    /// Without the base and the cut, which other areas may share.
+    pub fn heap_bytes(&self) -> usize {
+        let margin = self.margin.get().and_then(Option::as_ref).map_or(0, Margin::heap_bytes);
+        let mesh = self.mesh.get().and_then(Option::as_ref).map_or(0, NavMesh::heap_bytes);
+        region_bytes(self.inset.get()) + margin + mesh
+    }
+}

@@ -1,0 +1,244 @@
+//! Ground with heights: one zone's, or several zones' combined.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::lazy::Lazy;
+use crate::error::{Code, Error, Result};
+use crate::geometry::{Bounds, BoxTree, Budget, Outline, OutlineError, Point, Region};
+use crate::zone::{Footprint, HeightRange};
+
+/// What a region's indexes take, for each vertex, once a query has built them.
+const INDEX_BYTES_PER_VERTEX: usize = 128;
+
+/// An input of a recipe, once it is built. Cheap to clone.
+#[derive(Clone)]
+pub enum Part {
+    Zone(Footprint),
+    Combined(Arc<Combined>),
+}
+
+/// What a recipe makes.
+pub struct Combined {
+    outline: Outline,
+    /// Built only for a query that needs it. An area with a margin needs just the outline.
+    region: Lazy<Option<Arc<Region>>>,
+    height: HeightRange,
+    surface: CombinedSurface,
+    has_heights: bool,
+    has_ground: bool,
+}
+
+enum CombinedSurface {
+    /// The height, if any, of every added part.
+    Level(Option<f64>),
+    /// The added parts in order, and their boxes.
+    Parts(Vec<Part>, BoxTree),
+}
+
+impl Combined {
+    /// `added` are the parts that give it heights, in the order in which they were added.
+    pub fn new(outline: Outline, height: HeightRange, added: Vec<Part>) -> Self {
+        let floor = height.min.or(height.max);
+        let has_heights = floor.is_some() || added.iter().any(Part::has_heights);
+        let has_ground = added.iter().any(Part::has_ground);
+        let level = added.first().map_or(Some(None), Part::level);
+        let surface = match level {
+            Some(level) if added.iter().all(|part| part.level() == Some(level)) => {
+                CombinedSurface::Level(level.map(|level| height.clamp(level)).or(floor))
+            }
+            _ => {
+                let boxes: Vec<_> = added.iter().map(Part::bounds).collect();
+                CombinedSurface::Parts(added, BoxTree::new(&boxes))
+            }
+        };
+        Self { outline, region: Lazy::default(), height, surface, has_heights, has_ground }
+    }
+
+    /// The parts that it keeps, to look up heights in.
+    pub fn height_parts(&self) -> &[Part] {
+        match &self.surface {
+            CombinedSurface::Level(_) => &[],
+            CombinedSurface::Parts(parts, _) => parts,
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        let surface = match &self.surface {
+            CombinedSurface::Level(_) => 0,
+            CombinedSurface::Parts(parts, tree) => size_of_val(&**parts) + tree.heap_bytes(),
+        };
+        self.outline.heap_bytes() + surface + region_bytes(self.region.get())
+    }
+
+    /// The last of `parts` that holds `point`, or else the nearest: rounding and welding add points that none holds.
+    fn part_at<'a>(parts: &'a [Part], tree: &BoxTree, point: Point, budget: &mut Budget) -> Result<Option<&'a Part>> {
+        let mut candidates = Vec::new();
+        let _ = tree.search(
+            |bounds| bounds.contains(point),
+            |index| {
+                candidates.push(index as usize);
+                ControlFlow::<()>::Continue(())
+            },
+        );
+        budget.spend(4 * candidates.len())?;
+        candidates.sort_unstable();
+        for part in candidates.into_iter().rev().filter_map(|index| parts.get(index)) {
+            if part.region(budget)?.is_some_and(|region| region.contains(point)) {
+                return Ok(Some(part));
+            }
+        }
+        let mut failure = None;
+        let nearest = tree.nearest(point, f64::INFINITY, |index| {
+            let distance = parts.get(index as usize).map_or(Ok(f64::INFINITY), |part| part.distance(point, budget));
+            let distance = distance.map_err(|error| failure = Some(error)).unwrap_or(0.0);
+            distance * distance
+        });
+        failure.map_or(Ok(nearest.and_then(|(index, _)| parts.get(index as usize))), Err)
+    }
+}
+
+impl Part {
+    pub fn outline(&self) -> &Outline {
+        match self {
+            Self::Zone(zone) => zone.region.outline(),
+            Self::Combined(combined) => &combined.outline,
+        }
+    }
+
+    /// `None` if it is empty.
+    pub fn region(&self, budget: &mut Budget) -> Result<Option<&Arc<Region>>> {
+        match self {
+            Self::Zone(zone) => Ok(Some(&zone.region)),
+            Self::Combined(combined) => {
+                Ok(combined.region.get_or_build(|| region_of(combined.outline.clone(), budget))?.as_ref())
+            }
+        }
+    }
+
+    /// Whether [`Self::region`] has nothing to build.
+    pub fn has_region(&self) -> bool {
+        match self {
+            Self::Zone(_) => true,
+            Self::Combined(combined) => combined.region.get().is_some(),
+        }
+    }
+
+    /// The heights between which it holds a point.
+    pub fn height(&self) -> HeightRange {
+        match self {
+            Self::Zone(zone) => zone.height,
+            Self::Combined(combined) => combined.height,
+        }
+    }
+
+    /// Whether any of its points has a height.
+    pub fn has_heights(&self) -> bool {
+        match self {
+            Self::Zone(zone) => zone.level() != Some(None),
+            Self::Combined(combined) => combined.has_heights,
+        }
+    }
+
+    /// Whether vertices give it a ground to stand on, as a range of heights alone does not.
+    pub fn has_ground(&self) -> bool {
+        match self {
+            Self::Zone(zone) => zone.has_ground(),
+            Self::Combined(combined) => combined.has_ground,
+        }
+    }
+
+    /// The height, if any, of all of its points. `None` if they differ.
+    pub fn level(&self) -> Option<Option<f64>> {
+        match self {
+            Self::Zone(zone) => zone.level(),
+            Self::Combined(combined) => match combined.surface {
+                CombinedSurface::Level(height) => Some(height),
+                CombinedSurface::Parts(..) => None,
+            },
+        }
+    }
+
+    /// The height that answers give to one of its points.
+    #[inline]
+    pub fn height_at(&self, point: Point, budget: &mut Budget) -> Result<Option<f64>> {
+        let combined = match self {
+            Self::Zone(zone) => return zone.height_at(point, budget),
+            Self::Combined(combined) => combined,
+        };
+        match &combined.surface {
+            CombinedSurface::Level(height) => Ok(*height),
+            CombinedSurface::Parts(parts, tree) => {
+                let part = Combined::part_at(parts, tree, point, budget)?;
+                let (height, range) = (part.map_or(Ok(None), |part| part.height_at(point, budget))?, combined.height);
+                Ok(height.map(|height| range.clamp(height)).or(range.min).or(range.max))
+            }
+        }
+    }
+
+    /// Adds to `fractions` each place where the slope may change on the way from `from` to `to`. Between two of them,
+    /// height is linear. `levels` are further heights at which it is clamped.
+    pub fn creases(
+        &self,
+        [from, to]: [Point; 2],
+        levels: &[f64],
+        fractions: &mut Vec<f64>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let levels = [levels, self.height().min.as_slice(), self.height().max.as_slice()].concat();
+        let combined = match self {
+            Self::Zone(zone) => return zone.creases([from, to], &levels, fractions, budget),
+            Self::Combined(combined) => combined,
+        };
+        // The outline counts too, since beyond it another part may take over.
+        if let Some(region) = self.region(budget)? {
+            region.triangles_along([from, to], budget, |_, ends| fractions.extend(ends))?;
+        }
+        let CombinedSurface::Parts(parts, tree) = &combined.surface else { return Ok(()) };
+        let visit =
+            |index| match parts.get(index as usize).map(|part| part.creases([from, to], &levels, fractions, budget)) {
+                Some(Err(error)) => ControlFlow::Break(error),
+                _ => ControlFlow::Continue(()),
+            };
+        tree.search(|bounds| bounds.meets_segment(from, to), visit).break_value().map_or(Ok(()), Err)
+    }
+
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Zone(zone) => zone.region.bounds(),
+            Self::Combined(combined) => Bounds::around(combined.outline.vertices().iter().copied()),
+        }
+    }
+
+    /// From `point` to its boundary.
+    fn distance(&self, point: Point, budget: &mut Budget) -> Result<f64> {
+        let Some(region) = self.region(budget)? else { return Ok(f64::INFINITY) };
+        let nearest = region.edges_within(budget)?.nearest(point, f64::INFINITY, budget)?;
+        Ok(nearest.map_or(f64::INFINITY, |(_, _, distance)| distance))
+    }
+}
+
+/// `None` if the outline encloses nothing.
+pub fn region_of(outline: Outline, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
+    match Region::new(outline, budget) {
+        Ok(region) => Ok(Some(Arc::new(region))),
+        Err(OutlineError::NoArea) => Ok(None),
+        Err(cause) => Err(refusal(cause)),
+    }
+}
+
+/// What a region that is built on first use takes by now, with the indexes that queries will give it.
+pub fn region_bytes(region: Option<&Option<Arc<Region>>>) -> usize {
+    let Some(Some(region)) = region else { return 0 };
+    size_of::<Region>() + region.heap_bytes() + INDEX_BYTES_PER_VERTEX * region.outline().vertices().len()
+}
+
+pub fn refusal(cause: OutlineError) -> Error {
+    match cause {
+        OutlineError::Exhausted(cause) => cause.into(),
+        cause => Error::new(
+            Code::TooLarge,
+            format!("the allowed area is too intricate to build: {cause}; use fewer or simpler zones"),
+        ),
+    }
+}

@@ -1,0 +1,85 @@
+//! Which area a caller means.
+
+use std::hash::{Hash, Hasher};
+
+/// Describes an [`Area`](crate::Area): a zone, or all the zones with some tags, less other zones and a margin.
+///
+/// ```
+/// use zonekeeper::AreaSpec;
+///
+/// let for_cats = AreaSpec::zone("ground").exclude_tag(["water"]).exclude(["barn"]).margin(0.5);
+/// let for_birds = AreaSpec::tagged(["land", "water"]);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AreaSpec {
+    pub(super) base: Base,
+    pub(super) exclude: Vec<String>,
+    pub(super) exclude_tag: Vec<String>,
+    pub(super) margin: Length,
+}
+
+/// What an area is before anything is taken from it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Base {
+    Zone(String),
+    Tags(Vec<String>),
+}
+
+/// A distance that is compared by its bits, so that it can be part of a key.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Length(pub f64);
+
+impl AreaSpec {
+    /// The zone with this id.
+    pub fn zone(id: impl Into<String>) -> Self {
+        Self::on(Base::Zone(id.into()))
+    }
+
+    /// The union of the zones with any of `tags`, or of all the world's zones if there are no tags.
+    pub fn tagged(tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::on(Base::Tags(tags.into_iter().map(Into::into).collect()))
+    }
+
+    /// Also leaves out the zones with these ids, whatever their height.
+    #[must_use]
+    pub fn exclude(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.exclude.extend(ids.into_iter().map(Into::into));
+        self
+    }
+
+    /// Also leaves out the zones with any of these tags. The zone of [`Self::zone`] is not left out by its own tags.
+    #[must_use]
+    pub fn exclude_tag(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.exclude_tag.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Keeps this far from the boundary, from holes and from excluded zones: the radius of whoever uses the area.
+    #[must_use]
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin: Length(margin), ..self }
+    }
+
+    fn on(base: Base) -> Self {
+        Self { base, exclude: Vec::new(), exclude_tag: Vec::new(), margin: Length(0.0) }
+    }
+
+    /// Whether nothing is taken from the base.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.exclude.is_empty() && self.exclude_tag.is_empty() && self.margin.0 == 0.0
+    }
+}
+
+impl PartialEq for Length {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_bits() == other.0.to_bits()
+    }
+}
+
+impl Eq for Length {}
+
+impl Hash for Length {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
+}

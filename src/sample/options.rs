@@ -1,0 +1,76 @@
+//! What to draw from an area.
+
+use crate::area::{Avoid, disc_in};
+use crate::error::Result;
+use crate::geometry::{Disc, Precision, Seed};
+use crate::input::{Position, length};
+use crate::limits::Limits;
+use crate::zone::Plane;
+
+/// What [`Area::sample_with`](crate::Area::sample_with) draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SampleOptions {
+    pub(crate) count: usize,
+    pub(crate) seed: Seed,
+    pub(crate) precision: Precision,
+    pub(crate) near: Option<(Position, f64)>,
+    pub(crate) avoid: Vec<Avoid>,
+    pub(crate) min_distance: f64,
+}
+
+impl SampleOptions {
+    /// `count` points, with no constraint. The same `seed` gives the same points, and a smaller count the first of them.
+    pub fn new(count: usize, seed: &str) -> Self {
+        let (seed, precision) = (Seed::from_text(seed), Precision::F64);
+        Self { count, seed, precision, near: None, avoid: Vec::new(), min_distance: 0.0 }
+    }
+
+    /// With [`Precision::F32`], every point is still inside after a game has cast it to `f32`.
+    #[must_use]
+    pub fn precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
+    }
+
+    /// Keeps points within `radius` of `point`.
+    #[must_use]
+    pub fn near(self, point: impl Into<Position>, radius: f64) -> Self {
+        Self { near: Some((point.into(), radius)), ..self }
+    }
+
+    /// Also keeps points out of these.
+    #[must_use]
+    pub fn avoid(mut self, avoid: impl IntoIterator<Item = Avoid>) -> Self {
+        self.avoid.extend(avoid);
+        self
+    }
+
+    /// Keeps each point at least this far from the earlier ones.
+    #[must_use]
+    pub fn min_distance(self, min_distance: f64) -> Self {
+        Self { min_distance, ..self }
+    }
+
+    /// Checks what can be checked without an area.
+    pub(crate) fn check(&self, limits: &Limits) -> Result<()> {
+        let is_spaced = length("min_distance", self.min_distance)? > 0.0;
+        limits.points.check(self.count).map_err(|error| error.at("n"))?;
+        if is_spaced {
+            limits.spaced_points.check(self.count).map_err(|error| error.at("n"))?;
+        }
+        limits.avoid.check(self.avoid.len()).map_err(|error| error.at("avoid"))
+    }
+
+    /// Whether any point of the area may be refused.
+    pub(super) fn is_constrained(&self) -> bool {
+        self.near.is_some() || !self.avoid.is_empty() || self.min_distance != 0.0
+    }
+
+    /// The discs of `near` and `avoid`.
+    pub(super) fn discs(&self, plane: Plane) -> Result<(Option<Disc>, Vec<Disc>)> {
+        let near = self.near.map(|(center, radius)| disc_in(plane, "near", center, radius)).transpose()?;
+        let avoid = self.avoid.iter().enumerate().map(|(index, &Avoid::Disc { point, radius })| {
+            disc_in(plane, "point", point, radius).map_err(|error| error.within(format_args!("avoid[{index}]")))
+        });
+        Ok((near, avoid.collect::<Result<_>>()?))
+    }
+}
