@@ -95,6 +95,11 @@ impl<'a> Cursor<'a> {
     /// The spelling of the number that starts here.
     #[inline]
     pub(super) fn number(&mut self) -> ReadResult<&'a str> {
+        self.spelling_of_number().ok_or_else(|| self.syntax_error())
+    }
+
+    #[inline]
+    fn spelling_of_number(&mut self) -> Option<&'a str> {
         let start = self.at;
         self.step_over(b"-");
         let mut valid = self.step_over(b"0") || self.digits();
@@ -105,38 +110,26 @@ impl<'a> Cursor<'a> {
             self.step_over(b"+-");
             valid &= self.digits();
         }
-        match self.json.get(start..self.at) {
-            Some(number) if valid => Ok(number),
-            _ => Err(self.syntax_error()),
-        }
+        self.json.get(start..self.at).filter(|_| valid)
     }
 
-    /// Passes the next number in one scan if it is well formed and finite, which nearly all are.
+    /// Passes the next number if it is well formed and finite, which nearly all are.
     #[inline(always)]
     pub(super) fn plain_double(&mut self) -> Option<f64> {
         self.peek();
         let rest = self.json.as_bytes().get(self.at..)?;
-        let (value, length) = match rest.first_chunk() {
-            Some(window) if let Some(read) = decimal::read(window) => read,
-            _ => Self::any_double(rest)?,
-        };
+        let Some(window) = rest.first_chunk() else { return self.any_double() };
+        let Some((value, length)) = decimal::read(window) else { return self.any_double() };
         self.at += length;
         Some(value)
     }
 
     #[inline(never)]
-    fn any_double(rest: &[u8]) -> Option<(f64, usize)> {
-        // The parser also takes `+1`, `.5`, `01` and `1.`, which JSON does not.
-        let unsigned = rest.strip_prefix(b"-").unwrap_or(rest);
-        let (whole, after) = unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let has_leading_zero = whole.len() > 1 && whole[0] == b'0';
-        let has_bare_point = after.first() == Some(&b'.') && !after.get(1).is_some_and(u8::is_ascii_digit);
-        if whole.is_empty() || has_leading_zero || has_bare_point {
-            return None;
-        }
-        let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        let has_bare_exponent = matches!(rest.get(length), Some(b'e' | b'E'));
-        (value.is_finite() && !has_bare_exponent).then_some((value, length))
+    fn any_double(&mut self) -> Option<f64> {
+        let mut ahead = *self;
+        let value = ahead.spelling_of_number()?.parse().ok().filter(|value: &f64| value.is_finite())?;
+        *self = ahead;
+        Some(value)
     }
 
     #[inline]
