@@ -9,6 +9,7 @@ mod contains;
 mod conventions;
 mod corpus;
 mod events;
+mod golden;
 mod import;
 mod load;
 mod locate;

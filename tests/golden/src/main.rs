@@ -1,0 +1,6 @@
+//! Prints the golden answers.
+
+fn main() -> zonekeeper::Result<()> {
+    print!("{}", golden::answers()?);
+    Ok(())
+}
