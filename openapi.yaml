@@ -123,6 +123,7 @@ paths:
         required: false
         schema:
           type: string
+          description: The form of an exported file.
           enum:
           - zones
           - geojson
@@ -196,6 +197,7 @@ paths:
         required: false
         schema:
           type: string
+          description: The kind of file that an import reads.
           enum:
           - zones
           - geojson
@@ -1190,6 +1192,79 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
+    patch:
+      tags:
+      - zones
+      summary: Change part of many zones
+      description: All of them change, in one revision, or none does. Use it for zones that move every tick.
+      operationId: patch_zones
+      parameters:
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchList'
+            example:
+              zones:
+              - id: pond
+                transform:
+                  position:
+                  - 1
+                  - 0
+        required: true
+      responses:
+        '200':
+          description: Changed.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Patched'
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a patch names a zone that the world does not have.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`plane_mismatch`: the world''s other zones are in another plane.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /zones/{id}:
     get:
       tags:
@@ -1215,6 +1290,18 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: If-Match
+        in: header
+        description: Answer only if the zone has this `ETag`.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: An `ETag` that the caller has.
+        required: false
+        schema:
+          type: string
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -1270,6 +1357,12 @@ paths:
                       - 6
                   tags:
                   - water
+        '304':
+          description: The zone has the `ETag` in `If-None-Match`.
+          headers:
+            ETag:
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -1278,6 +1371,12 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '412':
+          description: '`revision_mismatch`: the zone does not have the `ETag` in `If-Match`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
         '503':
@@ -3610,6 +3709,33 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/Definition'
+    PatchList:
+      type: object
+      description: Stands in the spec for the body of a bulk patch.
+      required:
+      - zones
+      properties:
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/Definition'
+          description: Each is a merge patch, with the `id` of the zone that it changes.
+    Patched:
+      type: object
+      required:
+      - changed
+      properties:
+        changed:
+          type: integer
+          description: How many zones now differ from what they were.
+          minimum: 0
+      examples:
+      - changed: 1
     Plane:
       type: string
       description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
@@ -3812,8 +3938,10 @@ components:
       properties:
         name:
           type: string
+          description: Its name in the editor, or else its place in the file.
         reason:
           type: string
+          description: Why it was skipped.
         source_object:
           type: string
           description: The editor's id or node path for the object.

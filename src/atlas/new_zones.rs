@@ -19,7 +19,6 @@ pub struct ZoneCompiler<'a> {
     /// The plane that a zone of each world takes if it gives none.
     planes: HashMap<WorldName, Plane>,
     zones: Vec<Slot>,
-    vertices: usize,
     /// The budget as it was at the start, for compiling a zone again. Absent if every zone must count.
     second_budget: Option<Budget>,
 }
@@ -37,7 +36,7 @@ impl<'a> ZoneCompiler<'a> {
 
     /// For zones that will not be stored, all of which count against the budget.
     pub fn for_dry_run(atlas: &'a Atlas) -> Self {
-        Self { atlas, planes: HashMap::new(), zones: Vec::new(), vertices: 0, second_budget: None }
+        Self { atlas, planes: HashMap::new(), zones: Vec::new(), second_budget: None }
     }
 
     /// Compiles a zone and adds it to the list. The result is for the caller's own checks: drop it after them.
@@ -50,8 +49,6 @@ impl<'a> ZoneCompiler<'a> {
         let zone = Zone::compile(definition, self.atlas.limits(), budget)?;
         let bytes = budget.bytes_held().saturating_sub(held_before);
         self.planes.entry(world).or_insert(zone.plane());
-        self.vertices += zone.vertex_count();
-        self.atlas.limits().total_vertices.check(self.vertices)?;
 
         let stored = self.atlas.get(zone.written_to().as_str(), zone.id().as_str());
         if let Some(same) = stored.filter(|stored| stored.definition_json() == zone.definition_json()) {

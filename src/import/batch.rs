@@ -44,7 +44,7 @@ impl Batch {
         let mut compiler = if is_dry_run { ZoneCompiler::for_dry_run(atlas) } else { ZoneCompiler::new(atlas, budget) };
         // What the transaction would refuse, unless another write changes the atlas first.
         let mut conflict = Ok(());
-        let count = entries.len();
+        let (count, mut vertices) = (entries.len(), 0);
         for (index, entry) in entries.into_iter().enumerate() {
             let (name, source_object) = (entry.label(), entry.definition.source_object.clone());
             let outcome = match entry.skipped {
@@ -57,7 +57,11 @@ impl Batch {
                     .map_err(|error| Error { detail: format!("{}: {error}", quoted(&name)), ..error })?,
             };
             match outcome {
-                Ok(zone) => conflict = conflict.and_then(|()| needs_writing(&zone, atlas).map(drop)),
+                Ok(zone) => {
+                    vertices += zone.vertex_count();
+                    atlas.limits().total_vertices.check(vertices)?;
+                    conflict = conflict.and_then(|()| needs_writing(&zone, atlas).map(drop));
+                }
                 Err(reason) => batch.skipped.push(Skipped { name, reason, source_object }),
             }
         }

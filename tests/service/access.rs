@@ -9,8 +9,15 @@ const KEYS: &[&str] = &["--write-key", "w-secret", "--read-key", "r-secret"];
 #[test]
 fn every_route_asks_for_the_key_that_it_should() {
     const PUBLIC: &[&str] = &["GET /", "GET /docs", "GET /health", "GET /openapi.yaml", "GET /ready"];
-    const WRITES: &[&str] =
-        &["POST /zones", "DELETE /zones", "PUT /zones/{id}", "PATCH /zones/{id}", "DELETE /zones/{id}", "POST /import"];
+    const WRITES: &[&str] = &[
+        "POST /zones",
+        "PATCH /zones",
+        "DELETE /zones",
+        "PUT /zones/{id}",
+        "PATCH /zones/{id}",
+        "DELETE /zones/{id}",
+        "POST /import",
+    ];
     let app = TestApp::with_flags(KEYS);
     let mut seen = Vec::new();
     for (method, pattern, _) in operations() {

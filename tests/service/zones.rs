@@ -136,7 +136,7 @@ fn worlds_keep_their_zones_and_planes_apart() {
     let app = TestApp::start();
     app.put("/zones/a", &json!({"polygon": square(1)})).expect(201);
     app.put("/zones/a", &json!({"polygon": square(2), "world": "cave", "plane": "xz"})).expect(201);
-    app.put("/zones/b?world=cave", &json!({"polygon": square(3)})).expect_error(409, "plane_mismatch");
+    app.put("/zones/b?world=cave", &json!({"polygon": square(3), "plane": "xy"})).expect_error(409, "plane_mismatch");
     assert_eq!(
         app.put("/zones/b?world=cave", &json!({"polygon": square(3), "world": "sky"})).expect(400)["field"],
         "world"

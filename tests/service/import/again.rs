@@ -98,7 +98,8 @@ fn world_tags_and_plane_apply_to_every_zone() {
     upload(&app, "world=w&tag=a&tag=b&plane=xz", map_of(&[(1, "pond", 2)])).expect(200);
     assert_eq!(app.get("/zones/pond?world=w").expect(200)["tags"], json!(["a", "b"]));
     assert_eq!(app.get("/zones/pond/contains?world=w&x=2&z=0.5").expect(200)["inside"], true);
-    upload(&app, "world=w", map_of(&[(1, "flat", 2)])).expect_error(409, "plane_mismatch");
+    upload(&app, "world=w&plane=xy", map_of(&[(1, "flat", 2)])).expect_error(409, "plane_mismatch");
+    assert_eq!(upload(&app, "world=w", map_of(&[(1, "flat", 2)])).expect(200)["zones"][0]["plane"], "xz");
 }
 
 #[test]

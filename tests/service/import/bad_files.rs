@@ -47,7 +47,7 @@ fn a_file_that_is_not_a_level_is_told_what_it_is() {
     assert_refused(&app, "id,x,y\n1,2,3", &["id,x,y"]);
     assert_refused(&app, "<svg/>", &["<svg>"]);
     assert_refused(&app, "POLYGON((0 0,1 0,0 1))\nPOLYGON((0 0,1 x,0 1))", &["line 2", "number"]);
-    assert_refused(&app, r#"{"zones":[]}"#, &["no zone"]);
+    assert_refused(&app, r#"{"type":"FeatureCollection","features":[]}"#, &["no zone"]);
     assert_refused(&app, map_of(&[(1, "dot", 0)]), &["no zone", "dot", "no area"]);
     for format in ["geojson", "wkt", "tiled", "godot", "zones"] {
         upload(&app, &format!("format={format}"), text(&level(TENT))).expect_error(422, "invalid_file");
