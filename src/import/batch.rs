@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
+
+use super::format::Format;
 use super::ids;
 use super::level::{Entry, Level, TileLayer};
 use super::refusal::{invalid_file, skippable};
@@ -14,6 +17,7 @@ use crate::geometry::Budget;
 use crate::input::quoted;
 use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};
 
+const PLAN_BYTES: usize = 16;
 const REASONS_IN_A_REFUSAL: usize = 5;
 
 /// The steps of work in matching one zone to its object in the file.
@@ -24,6 +28,7 @@ pub struct Batch {
     pub zones: Vec<Zone>,
     pub skipped: Vec<Skipped>,
     pub tile_layers: Vec<TileLayer>,
+    pub format: Format,
     source: Option<String>,
     /// In each world that the file has zones for, the ids that it still has or has skipped.
     kept: BTreeMap<WorldName, HashSet<ZoneId>>,
@@ -32,7 +37,7 @@ pub struct Batch {
 impl Batch {
     /// Objects keep the ids that they have in `atlas`. The zones of a dry run all count against the budget.
     pub fn prepare(
-        Level { mut entries, strict, tile_layers }: Level,
+        Level { mut entries, strict, tile_layers, format }: Level,
         options: &ImportOptions,
         atlas: &Atlas,
         is_dry_run: bool,
@@ -40,7 +45,7 @@ impl Batch {
     ) -> Result<Self> {
         let kept = assign_ids(&mut entries, options, atlas, budget)?;
         let mut batch =
-            Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, source: options.source.clone(), kept };
+            Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, format, source: options.source.clone(), kept };
         let mut compiler = if is_dry_run { ZoneCompiler::for_dry_run(atlas) } else { ZoneCompiler::new(atlas, budget) };
         // What the transaction would refuse, unless another write changes the atlas first.
         let mut conflict = Ok(());
@@ -86,6 +91,21 @@ impl Batch {
             }
         }
         Ok(())
+    }
+
+    /// A fingerprint of what importing into `atlas` would do: the zones that it writes, and the very revisions that it
+    /// replaces or deletes. Writes to other zones leave it the same.
+    pub fn plan(&self, atlas: &Atlas) -> String {
+        let mut digest = Sha256::new();
+        for zone in &self.zones {
+            let stored = atlas.get(zone.written_to().as_str(), zone.id().as_str()).map(|stored| stored.revision());
+            digest.update(format!("put {} {} {stored:?}\n", zone.written_to(), zone.id()));
+            digest.update(zone.definition_json());
+        }
+        for (world, zone) in self.stale(atlas) {
+            digest.update(format!("delete {world} {} {}\n", zone.id(), zone.revision()));
+        }
+        digest.finalize().iter().take(PLAN_BYTES).map(|byte| format!("{byte:02x}")).collect()
     }
 
     /// What the import did to each zone, given the atlases before and after it: those of the file, then the deleted.

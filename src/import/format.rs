@@ -1,7 +1,7 @@
 //! The formats that can be imported, and how a file's content gives its format away.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::refusal::invalid_file;
@@ -9,7 +9,7 @@ use super::{json, wkt};
 use crate::error::Result;
 
 /// The kind of file that an import reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

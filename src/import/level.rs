@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::figure::Figure;
+use super::format::Format;
 use super::ids;
 use super::refusal::{Reason, excerpt, skippable};
 use crate::error::Result;
@@ -26,6 +27,7 @@ pub struct Level {
     /// Whether the file is a list of definitions, of which one bad one refuses all, as in `POST /zones`.
     pub(super) strict: bool,
     pub(super) tile_layers: Vec<TileLayer>,
+    pub(super) format: Format,
 }
 
 /// A layer of tiles in a level, whether or not it was imported.
@@ -81,7 +83,7 @@ impl<'a> Collector<'a> {
         Self {
             limits,
             budget,
-            level: Level { entries: Vec::new(), strict: false, tile_layers: Vec::new() },
+            level: Level { entries: Vec::new(), strict: false, tile_layers: Vec::new(), format: Format::Zones },
             skipped: 0,
         }
     }

@@ -62,7 +62,8 @@ fn read_text(
 ) -> Result<Level> {
     options.check()?;
     let mut out = Collector::new(limits, budget);
-    match options.format.map_or_else(|| Format::of(text), Ok)? {
+    let format = options.format.map_or_else(|| Format::of(text), Ok)?;
+    match format {
         Format::Zones => zones::read(text, &mut out),
         Format::Geojson => geojson::read(text, &mut out),
         Format::Wkt => wkt::read(text, &mut out),
@@ -70,5 +71,5 @@ fn read_text(
         Format::Unity => unity::read(text, references, &mut out),
         Format::Godot => godot::read(text, references, &mut out),
     }?;
-    Ok(out.finish())
+    Ok(Level { format, ..out.finish() })
 }

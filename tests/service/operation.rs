@@ -218,6 +218,7 @@ fn while_the_zones_load_probes_are_answered_and_queries_wait() {
 #[test]
 fn the_docs_page_is_served_whole_under_a_strict_policy() {
     let app = TestApp::with_flags(&["--read-key", "secret"]);
+    assert_eq!(app.get("/docs/").header("location"), Some("../docs"));
     let page = app.get("/docs");
     assert!(page.header("content-security-policy").unwrap().starts_with("default-src 'none'"));
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/docs")).unwrap().map(Result::unwrap) {

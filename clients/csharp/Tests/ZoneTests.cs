@@ -92,7 +92,11 @@ internal sealed class ZoneTests : Scenario
         var options = new ImportOptions { Source = "field.wkt", Tags = ["grass"], Prefix = "a-", DryRun = true };
         Check.Equal(4.5, (await Client.ImportAsync(file, options)).Zones.Single().Area);
         Check.Equal(0, (await Client.ListZonesAsync()).Count);
-        options.DryRun = false;
+        var preview = await Client.ImportAsync(file, options);
+        Check.Equal("created", preview.Changes.Single().Change);
+        (options.DryRun, options.Plan) = (false, preview.Plan);
+        var another = Encoding.UTF8.GetBytes("POLYGON((0 0, 4 0, 0 4, 0 0))");
+        await Check.Fails("revision_mismatch", () => Client.ImportAsync(another, options));
         var id = (await Client.ImportAsync(file, options)).Zones.Single().Id;
         Check.True(id.StartsWith("a-", StringComparison.Ordinal));
         Check.Equal(id, JsonDocument.Parse(await Client.ExportAsync("grass")).RootElement.GetProperty("zones")[0].GetProperty("id").GetString());

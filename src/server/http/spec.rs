@@ -14,6 +14,9 @@ A zone is named by its world and its id; `world` defaults to `default`. Bodies a
 `Content-Type`, and field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. \
 Callers must ignore reply fields and error codes that they do not know.";
 
+/// The examples make, change and delete zones, so they keep to a world of their own.
+const EXAMPLE_WORLD: &str = "example";
+
 /// The refusals that come from outside the handlers: status, name, meaning.
 const REFUSALS: [(&str, &str, &str); 7] = [
     ("400", "InvalidRequest", "`invalid_request`: a field or parameter is wrong, missing or unknown."),
@@ -70,6 +73,10 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
         let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
         parameters.push(json!({"$ref": "#/components/parameters/MinRevision"}));
         operation["parameters"] = parameters.into();
+    }
+    let parameters = operation.get_mut("parameters").and_then(Value::as_array_mut);
+    for world in parameters.into_iter().flatten().filter(|parameter| parameter["name"] == "world") {
+        world["example"] = EXAMPLE_WORLD.into();
     }
     let has_body = operation.get("requestBody").is_some();
     let Some(responses) = operation["responses"].as_object_mut() else { return };

@@ -30,6 +30,35 @@ fn a_zone_keeps_its_id_when_its_name_becomes_repeated_or_unique() {
 }
 
 #[test]
+fn a_dry_runs_plan_imports_exactly_what_it_listed_or_nothing() {
+    let (app, file) = (TestApp::start(), map_of(&[(1, "pond", 2), (3, "lake", 1), (4, "yard", 1)]));
+    import_map(&app, &[(1, "pond", 1), (2, "wall", 1), (4, "yard", 1)]);
+    let dry_run = || upload(&app, "source=a.tmx&dry_run=true", file.clone()).expect(200);
+    let following = |dry_run: &Value| format!("source=a.tmx&plan={}", dry_run["plan"].as_str().unwrap());
+    let first = dry_run();
+    assert_eq!(first["format"], "tiled");
+    let changes = json!([
+        {"world": "default", "id": "pond", "change": "changed", "replaces": 1},
+        {"world": "default", "id": "lake", "change": "created"},
+        {"world": "default", "id": "wall", "change": "deleted", "replaces": 1},
+    ]);
+    assert_eq!(first["changes"], changes);
+    upload(&app, &following(&first), map_of(&[(1, "pond", 3), (3, "lake", 1), (4, "yard", 1)]))
+        .expect_error(412, "revision_mismatch");
+
+    let zone = |id: &str| json!({"id": id, "source": "a.tmx", "polygon": [[0, 0], [1, 0], [0, 1]]});
+    for id in ["pond", "lake", "wall", "yard", "unlisted"] {
+        let earlier = dry_run();
+        assert!(app.put(&format!("/zones/{id}"), &zone(id)).status < 300);
+        upload(&app, &following(&earlier), file.clone()).expect_error(412, "revision_mismatch");
+    }
+    let last = dry_run();
+    app.post("/zones?world=elsewhere", &zone("pond")).expect(201);
+    assert_eq!(upload(&app, &following(&last), file.clone()).expect(200)["changes"], last["changes"]);
+    assert_eq!(stored_ids(&app), ["lake", "pond", "yard"]);
+}
+
+#[test]
 fn a_renamed_object_gets_a_new_id() {
     let app = TestApp::start();
     import_map(&app, &[(1, "pond", 1)]);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use axum::response::Response;
+use axum::response::{Redirect, Response};
 use axum::routing::get;
 use utoipa_axum::routes;
 
@@ -16,7 +16,12 @@ const FILES: &[(&str, &str)] =
     page_files!("docs": "index.html", "fields.js", "main.js", "send.js", "spec.js", "style.css", "text.js");
 
 pub fn router() -> Routes {
-    Routes::new().public(routes!(get_spec)).public(routes!(get_docs)).page_files("/docs/{file}", get(get_file))
+    Routes::new()
+        .public(routes!(get_spec))
+        .public(routes!(get_docs))
+        // The page's links are relative to `/docs`, and so is this one, for a proxy that adds a prefix.
+        .page_files("/docs/", get(async || Redirect::permanent("../docs")))
+        .page_files("/docs/{file}", get(get_file))
 }
 
 /// This document

@@ -9,11 +9,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
-use crate::atlas::Transaction;
-use crate::error::{Error, Result};
+use crate::atlas::{Atlas, Transaction};
+use crate::error::{Code, Error, Result};
 use crate::import::{
-    self, Batch, Export, ExportFormat, ExportOptions, Format, ImportOptions, ImportOutcome, ReadOptions, Skipped,
-    TileLayer,
+    self, Batch, Export, ExportFormat, ExportOptions, Format, ImportOptions, ImportOutcome, ImportedZone, ReadOptions,
+    Skipped, TileLayer,
 };
 use crate::server::http::App;
 use crate::server::http::body::Body;
@@ -64,6 +64,8 @@ struct ImportParams {
     point_radius: Option<f64>,
     /// Answer without storing.
     dry_run: Option<bool>,
+    /// The `plan` of a dry run. The import goes ahead only if it would do exactly what that one answered.
+    plan: Option<String>,
     /// Add each zone's outline to its summary.
     rings: Option<bool>,
 }
@@ -81,6 +83,40 @@ struct Imported<'a> {
     created: usize,
     /// How many of `zones` differ from what was stored.
     changed: usize,
+    /// Each zone that is new, differs or is deleted, with its world.
+    changes: Vec<ImportChange<'a>>,
+    /// The format that the file was read as.
+    #[schema(value_type = String)]
+    format: Format,
+    /// Only from a dry run. Send it as `plan` to import exactly this, or nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    plan: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportChange<'a> {
+    world: &'a WorldName,
+    id: &'a ZoneId,
+    /// `created`, `changed` or `deleted`.
+    change: &'static str,
+    /// The revision of the zone that was there, if one was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    replaces: Option<u64>,
+}
+
+impl<'a> ImportChange<'a> {
+    fn of(ImportedZone { world, id, outcome }: &'a ImportedZone, before: &Atlas) -> Option<Self> {
+        let change = match outcome {
+            ImportOutcome::Created => "created",
+            ImportOutcome::Changed => "changed",
+            ImportOutcome::Deleted => "deleted",
+            ImportOutcome::Unchanged => return None,
+        };
+        let replaces = before.get(world.as_str(), id.as_str()).map(|zone| zone.revision());
+        Some(Self { world, id, change, replaces })
+    }
 }
 
 /// Import a level or a file of zones.
@@ -96,10 +132,11 @@ struct Imported<'a> {
                 "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
                 "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
             }],
-            "deleted": [], "skipped": [], "tile_layers": [], "created": 1, "changed": 0
+            "deleted": [], "skipped": [], "tile_layers": [], "created": 1, "changed": 0,
+            "changes": [{"world": "default", "id": "zone", "change": "created"}], "format": "wkt"
         })),
         (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
-        (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
+        (status = 412, description = "`revision_mismatch`: the import is no longer as `plan` says. `If-Match` does not apply here."),
         (status = 422, description = "`invalid_file`, also for a file with no zone; or `invalid_geometry`")))]
 async fn import_file(
     State(app): State<App>,
@@ -119,6 +156,7 @@ async fn import_file(
         walkable,
         point_radius,
         dry_run,
+        plan,
         rings,
     } = params;
     let read =
@@ -139,15 +177,21 @@ async fn import_file(
     });
     let batch = Arc::new(batch.await?);
     let planned = batch.clone();
-    let plan = move |transaction: &mut Transaction| planned.make_in(transaction);
-    let written = if dry_run { app.store.rehearse(plan).await? } else { app.store.write(plan).await? };
+    let import = move |transaction: &mut Transaction| {
+        if plan.as_ref().is_some_and(|plan| *plan != planned.plan(transaction.before())) {
+            let detail = "the file, its options or its stored zones have changed since that plan; make another dry run";
+            return Err(Error::new(Code::RevisionMismatch, detail).at("plan"));
+        }
+        planned.make_in(transaction)
+    };
+    let written = if dry_run { app.store.rehearse(import).await? } else { app.store.write(import).await? };
     let revision = Revision(written.revision);
     // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
-    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, rings));
+    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, rings, dry_run));
     Ok((revision, reply.await.map_err(Error::internal)??))
 }
 
-fn imported(batch: &Batch, Written { before, after, .. }: &Written, rings: bool) -> Result<Json> {
+fn imported(batch: &Batch, Written { before, after, .. }: &Written, rings: bool, is_dry_run: bool) -> Result<Json> {
     let outcomes = batch.outcomes(before, after);
     let having = |outcome| outcomes.iter().filter(move |zone| zone.outcome == outcome);
     let in_file = outcomes.iter().filter_map(|zone| {
@@ -161,6 +205,9 @@ fn imported(batch: &Batch, Written { before, after, .. }: &Written, rings: bool)
         tile_layers: &batch.tile_layers,
         created: having(ImportOutcome::Created).count(),
         changed: having(ImportOutcome::Changed).count(),
+        changes: outcomes.iter().filter_map(|zone| ImportChange::of(zone, before)).collect(),
+        format: batch.format,
+        plan: is_dry_run.then(|| batch.plan(before)),
     })
 }
 

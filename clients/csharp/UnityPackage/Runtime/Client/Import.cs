@@ -24,6 +24,9 @@ namespace Zonekeeper
         /// <summary>Answers without storing.</summary>
         public bool DryRun { get; set; }
 
+        /// <summary>A dry run's <see cref="ImportResult.Plan"/>. The import then does exactly that, or fails.</summary>
+        public string? Plan { get; set; }
+
         internal Fields ToFields() => new()
         {
             ["source"] = Source,
@@ -32,6 +35,7 @@ namespace Zonekeeper
             ["prefix"] = Prefix,
             ["plane"] = Plane,
             ["dry_run"] = DryRun,
+            ["plan"] = Plan,
         };
     }
 
@@ -43,6 +47,8 @@ namespace Zonekeeper
             Zones = ZoneSummary.ReadAll(json);
             Deleted = json.Texts("deleted");
             Skipped = json.List("skipped", skipped => (skipped["name"].Text, skipped["reason"].Text));
+            Changes = json.List("changes", zone => (zone["world"].Text, zone["id"].Text, zone["change"].Text));
+            Plan = json.Find("plan")?.Text;
         }
 
         /// <summary>The file's zones.</summary>
@@ -53,5 +59,11 @@ namespace Zonekeeper
 
         /// <summary>The file's objects that made no zone.</summary>
         public IReadOnlyList<(string Name, string Reason)> Skipped { get; }
+
+        /// <summary>Each zone that is <c>created</c>, <c>changed</c> or <c>deleted</c>.</summary>
+        public IReadOnlyList<(string World, string Id, string Change)> Changes { get; }
+
+        /// <summary>After a dry run, what to set <see cref="ImportOptions.Plan"/> to.</summary>
+        public string? Plan { get; }
     }
 }

@@ -44,7 +44,7 @@ pub(super) async fn delete_zone(
 #[into_params(parameter_in = Query)]
 pub(super) struct DeleteParams {
     /// With no `tag`, the whole of this world is deleted.
-    #[param(value_type = Option<String>, example = "match-42")]
+    #[param(value_type = Option<String>)]
     world: Option<WorldName>,
     /// Only zones with this tag. It may repeat: any of them.
     #[serde(default)]

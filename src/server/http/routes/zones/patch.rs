@@ -40,7 +40,7 @@ const MAX_ATTEMPTS: usize = 16;
         WorldParams,
         ("If-Match" = Option<String>, Header, nullable = false, description = "Write only if the zone has this `ETag`."),
     ),
-    request_body(content = Patch, example = json!({"transform": {"position": {"x": 100, "y": 50}}})),
+    request_body(content = Patch, example = json!({"transform": {"position": {"x": 0.25, "y": -0.25}}})),
     responses(
         (status = 200, description = "Changed.", body = Summary, headers(("ETag" = String)),
             example = json!(example_summary())),
@@ -95,7 +95,7 @@ struct Patched {
 /// All of them change, in one revision, or none does. Use it for zones that move every tick.
 #[utoipa::path(patch, path = "/zones", tag = "zones",
     params(WorldParams),
-    request_body(content = PatchList, example = json!({"zones": [{"id": "pond", "transform": {"position": [1, 0]}}]})),
+    request_body(content = PatchList, example = json!({"zones": [{"id": "pond", "transform": {"position": [0.25, 0]}}]})),
     responses(
         (status = 200, description = "Changed.", body = Patched),
         (status = 404, description = "`zone_not_found`: a patch names a zone that the world does not have."),
