@@ -17,19 +17,69 @@ export interface Transform {
   rotation?: number;
 }
 
+export type Operation = "add" | "subtract" | "intersect";
+/** A step of a composed zone: one operation, by ids or by tags. */
+export type Step = Record<string, string | string[]>;
+
 export interface Definition {
-  id?: string;
+  id: string;
+  name?: string;
   source?: string;
   height?: { min?: number; max?: number };
   tags?: string[];
   plane?: Plane;
   transform?: Transform;
-  properties?: object;
+  /** As JSON text. */
+  priority?: string;
+  /** As JSON text. */
+  properties?: string;
   polygon?: Position[];
   holes?: Position[][];
   paths?: Position[][];
   fill?: "evenodd" | "nonzero";
-  [field: string]: unknown;
+  geometry?:
+    { type: "Polygon"; coordinates: Position[][] } | { type: "MultiPolygon"; coordinates: Position[][][] };
+  wkt?: string;
+  rect?: { min: Position };
+  circle?: { center: Position };
+  compose?: Step[];
+  weld?: number;
+}
+
+/** A zone at one time. The revision is null when it does not exist. */
+export interface Version {
+  world: string;
+  id: string;
+  revision: number | null;
+}
+
+/** An edit: what to make of the zone as it is by then. Null deletes it. */
+export type Change = (zone: Detail, signal: AbortSignal) => Definition | null | Promise<Definition | null>;
+
+/** Why the map is not current. With no reason, it soon will be. */
+export interface Trouble {
+  label: string;
+  reason: string;
+}
+
+export interface TileLayer {
+  name: string;
+  source_object: string;
+  tiles: number;
+  solid: boolean;
+}
+
+/** The reply to an import, or to its dry run. */
+export interface Imported {
+  format: string;
+  plan: string;
+  zones: Summary[];
+  changes: { world: string; id: string; change: "created" | "changed" | "deleted"; replaces?: number }[];
+  created: number;
+  changed: number;
+  skipped: { name: string; reason: string }[];
+  warnings?: string[];
+  tile_layers?: TileLayer[];
 }
 
 export interface Summary {
@@ -41,7 +91,8 @@ export interface Summary {
   priority: number;
   properties?: Record<string, unknown>;
   area: number;
-  bounds: { min: Named; max: Named };
+  composed?: boolean;
+  bounds?: { min: Named; max: Named };
   vertex_count: number;
   triangle_count: number;
   revision: number;
@@ -67,7 +118,13 @@ export interface Call {
   query?: Record<string, string | number | boolean | string[] | undefined>;
   json?: unknown;
   file?: File;
-  ifMatch?: number;
+  /** A body that is JSON already. */
+  text?: string;
+  headers?: Record<string, string>;
+  /** How many milliseconds of silence end the call. */
+  patience?: number;
+  /** Whether a replica that lags may answer. */
+  atAnyRevision?: boolean;
 }
 
 /** What the pointer and the keyboard do on the map. Points are in world coordinates. */
@@ -75,6 +132,8 @@ export interface Tool {
   hint(): string;
   /** Whether it makes new zones. */
   draws?: boolean;
+  /** Whether it answers in the inspector. */
+  hasPanel?: boolean;
   /** Returns true to take the drag, which otherwise pans. */
   grab?(at: Vec): boolean;
   drag?(at: Vec): void;
@@ -85,6 +144,10 @@ export interface Tool {
   /** Returns true if it used the key. */
   key?(event: KeyboardEvent): boolean;
   paint?(pen: CanvasRenderingContext2D): void;
+  /** Whether it holds work that is not saved yet. */
+  isBusy?(): boolean;
+  /** Takes back some of that work. Returns true if there was any. */
+  undo?(): boolean;
   /** Forgets any work in progress. */
   reset?(): void;
 }

@@ -83,18 +83,18 @@ function form(method, path, operation) {
     element.append(withFields([make("code", {}, `${status} `), ...prose(reply.description)], schema));
   }
 
-  let latest = new AbortController();
   element.addEventListener("submit", (event) => {
     event.preventDefault();
-    latest.abort();
-    latest = new AbortController();
-    void send({ ...call(method, path, controls), ...(body && { body: body.value }) }, result, latest.signal);
+    void send({ ...call(method, path, controls), ...(body && { body: body.value }) }, result);
   });
   return element;
 }
 
-/** Zones come first, since every other example needs one; operation comes last. */
-const rank = (/** @type {string} */ tag) => Number(tag === "operation") - Number(tag === "zones");
+/** The examples work in the page's order: zones are made first and deleted last. Other sections go at the "*". */
+const SECTIONS = ["zones", "*", "deleting", "operation"];
+const rank = (/** @type {string} */ name) => SECTIONS.indexOf(SECTIONS.includes(name) ? name : "*");
+
+const FIRST_IN_THEIR_SECTIONS = ["create_zones", "delete_zone"];
 
 /** @type {Map<string, HTMLElement[]>} */
 const sections = new Map();
@@ -108,8 +108,12 @@ for (const [path, item] of Object.entries(spec.paths)) {
       summary,
       form(method, path, operation),
     );
-    const tag = operation.tags?.[0] ?? "";
-    sections.set(tag, [...(sections.get(tag) ?? []), details]);
+    const name = method === "delete" ? "deleting" : (operation.tags?.[0] ?? "");
+    const section = sections.get(name) ?? [];
+    sections.set(name, section);
+    // A zone is made before it is read, and deleted before its whole world is.
+    if (FIRST_IN_THEIR_SECTIONS.includes(operation.operationId)) section.unshift(details);
+    else section.push(details);
   }
 }
 document.getElementById("version")?.append(spec.info.version);

@@ -46,16 +46,34 @@ async function show(reply, output) {
 }
 
 /**
+ * Sends a call, in place of any that `result` still shows. While it runs, a button stops it.
  * @param {Call} call
  * @param {HTMLElement} result
- * @param {AbortSignal} signal
  */
-export async function send(call, result, signal) {
-  const status = make("p", { role: "status" }, "Waiting…");
-  result.replaceChildren(make("pre", {}, curl(call)), status);
+export async function send(call, result) {
+  result.querySelector("button")?.click();
+  const stopping = new AbortController();
+  const stop = make("button", { type: "button", onclick: () => stopping.abort() }, "Stop");
+  const status = make("span", { role: "status" }, "Waiting…");
+  result.replaceChildren(make("pre", {}, curl(call)), make("p", {}, status, " ", stop));
+
+  /** @param {string} text */
+  const fail = (text) => Object.assign(status, { textContent: text, className: "failed" });
+  const headers = call.key ? { ...call.headers, Authorization: `Bearer ${call.key}` } : call.headers;
+  const unsendable = Object.entries(headers).find(([, value]) => /[^ -~]/.test(value))?.[0];
+  /** @type {Response | undefined} */
+  let reply;
   try {
-    const headers = call.key ? { ...call.headers, Authorization: `Bearer ${call.key}` } : call.headers;
-    const reply = await fetch(call.url, { method: call.method, headers, body: call.body ?? null, signal });
+    if (unsendable)
+      return void fail(
+        `${unsendable === "Authorization" ? "A key" : unsendable} can hold only ASCII characters.`,
+      );
+    reply = await fetch(call.url, {
+      method: call.method,
+      headers,
+      body: call.body ?? null,
+      signal: stopping.signal,
+    });
     status.textContent = `${reply.status} ${reply.statusText}`;
     status.classList.toggle("failed", !reply.ok);
     const output = make("pre", { className: "reply", tabIndex: 0 });
@@ -63,8 +81,10 @@ export async function send(call, result, signal) {
     output.append(make("small", {}, ...lines), "\n");
     result.append(output);
     await show(reply, output);
-  } catch (failure) {
-    status.textContent = String(failure);
-    status.classList.add("failed");
+  } catch {
+    if (stopping.signal.aborted) status.textContent = "Stopped.";
+    else fail(reply ? "The connection was lost before the reply ended." : "The server cannot be reached.");
+  } finally {
+    stop.remove();
   }
 }

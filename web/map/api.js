@@ -1,34 +1,58 @@
-// Calls to the server's public routes.
+// Calls to the server's public routes. Every call ends: one that falls silent fails as a lost connection does.
 /** @import { Call } from "../types.js" */
-import { askForKey, currentKey } from "./key.js";
+import { askForKey, currentKey, keepKey } from "./key.js";
 import { state } from "./state.js";
+
+/** Longer than the 10 s that the server gives a job by default. */
+const USUAL_PATIENCE_MS = 15_000;
+/** The slowest upload that is waited for. */
+const UPLOAD_BYTES_A_MS = 100;
+
+export const RETRY_MS = 1000;
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if there was no reply
-   * @param {string} detail
+   * @param {{ detail: string, code?: string, field?: string }} problem
    */
-  constructor(status, detail) {
+  constructor(status, { detail, code, field }) {
     super(detail);
     this.status = status;
+    this.code = code;
+    this.field = field;
   }
 }
 
-/** The newest revision heard of. Sending it keeps a lagging replica from answering with older zones. */
-let newestRevision = 0;
+/**
+ * @param {unknown} error
+ * @param {number[]} statuses
+ */
+export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);
+
+/**
+ * Whether the same call may work later.
+ * @param {unknown} error
+ */
+export const isTemporary = (error) => hasStatus(error, 0, 408, 429, 502, 503, 504);
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** The newest revision heard of, and when. Sending it keeps a lagging replica from answering with older zones. */
+export let newest = { revision: 0, heardAt: 0 };
 
 /** @param {number} revision */
 export function heardOfRevision(revision) {
-  newestRevision = Math.max(newestRevision, revision);
+  if (revision > newest.revision) newest = { revision, heardAt: performance.now() };
 }
 
 /** A restarted or restored server may count from lower down. */
 export function forgetRevision() {
-  newestRevision = 0;
+  newest = { revision: 0, heardAt: 0 };
 }
 
 /**
- * A call about one zone of the open world.
+ * A call about one zone, by default of the open world.
  * @param {string} id
  * @param {string} [route] such as "/mesh"
  * @param {Call["query"]} [query]
@@ -43,54 +67,126 @@ export const zoneCall = (id, route = "", query = {}) => ({
 export function urlOf({ path, query = {} }) {
   const url = new URL(path, location.href);
   for (const [name, value] of Object.entries(query)) {
-    if (value === undefined || (name === "world" && value === "default")) continue;
+    // Only to an import does no world mean something other than the default one.
+    if (value === undefined || (name === "world" && value === "default" && path !== "import")) continue;
     for (const each of [value].flat()) url.searchParams.append(name, String(each));
   }
   return url;
 }
 
 /**
- * Resolves to a successful response, asking for a key if need be; rejects with an `ApiError`.
  * @param {Call} call
- * @param {AbortSignal} [signal]
- * @returns {Promise<Response>}
+ * @param {string | null} key
  */
-export async function send(call, signal) {
-  const key = currentKey();
-  const headers = new Headers();
+function headersOf(call, key) {
+  const headers = new Headers(call.headers);
   if (key) headers.set("Authorization", `Bearer ${key}`);
-  if (newestRevision) headers.set("Zonekeeper-Min-Revision", String(newestRevision));
-  if (call.ifMatch !== undefined) headers.set("If-Match", `"${call.ifMatch}"`);
-  const body = call.file ?? JSON.stringify(call.json);
-  const response = await fetch(urlOf(call), {
-    method: call.method,
-    headers,
-    body,
-    signal,
-    cache: "no-store",
-  }).catch(() => {
-    throw new ApiError(0, "The server cannot be reached.");
-  });
-  if (response.ok) {
-    heardOfRevision(Number(response.headers.get("Zonekeeper-Revision")));
-    return response;
+  if (newest.revision && !call.atAnyRevision) headers.set("Zonekeeper-Min-Revision", String(newest.revision));
+  return headers;
+}
+
+/**
+ * @param {number} status
+ * @param {string} body a problem, unless it comes from a proxy
+ */
+function refusal(status, body) {
+  const detail = `The server answered ${status}.`;
+  try {
+    return new ApiError(status, { detail, ...JSON.parse(body) });
+  } catch {
+    return new ApiError(status, { detail });
   }
-  const problem = await response.json().catch(() => ({}));
-  const detail = problem.detail ?? `The server answered ${response.status}.`;
-  if (response.status === 401 || (response.status === 403 && key)) {
-    if (key !== currentKey() || (await askForKey(key ? detail : ""))) return send(call, signal);
+}
+
+/**
+ * Sends a call once, and passes on the text of a successful reply as it arrives.
+ * @param {Call} call
+ * @param {{ key: string | null, isNew: boolean }} credentials
+ * @param {(text: string) => void} take
+ * @param {AbortSignal} [signal]
+ */
+async function attempt(call, { key, isNew }, take, signal) {
+  const body = call.file ?? call.text ?? JSON.stringify(call.json);
+  const bytes = call.file?.size ?? call.text?.length ?? 0;
+  const patience = (call.patience ?? USUAL_PATIENCE_MS) + bytes / UPLOAD_BYTES_A_MS;
+  const silence = new AbortController();
+  /** @type {<T>(step: Promise<T>) => Promise<T>} */
+  const inTime = async (step) => {
+    const timer = setTimeout(() => silence.abort(), patience);
+    try {
+      return await step;
+    } catch {
+      signal?.throwIfAborted();
+      const detail = silence.signal.aborted ? "The server does not answer." : "The server cannot be reached.";
+      throw new ApiError(0, { detail });
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+
+  const response = await inTime(
+    fetch(urlOf(call), {
+      method: call.method,
+      headers: headersOf(call, key),
+      body,
+      signal: AbortSignal.any(signal ? [signal, silence.signal] : [silence.signal]),
+      cache: "no-store",
+    }),
+  );
+  const { status } = response;
+  // A key replaces the one in use only once it has worked, so a wrong write key does not cost the read key.
+  if (key && isNew && status < 500 && status !== 401 && status !== 403) keepKey(key);
+  if (!response.ok) throw refusal(status, await inTime(response.text()));
+  const revision = Number(response.headers.get("Zonekeeper-Revision"));
+  heardOfRevision(revision);
+
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  while (reader) {
+    const { done, value } = await inTime(reader.read());
+    if (done) break;
+    take(value);
   }
-  throw new ApiError(response.status, detail);
+  return revision;
+}
+
+/**
+ * Sends a call, asking for a key if need be. Resolves to the revision that a write made; rejects with an `ApiError`.
+ * @param {Call} call
+ * @param {(text: string) => void} take is given each piece of the reply
+ * @param {AbortSignal} [signal]
+ */
+export async function send(call, take, signal) {
+  let credentials = { key: currentKey(), isNew: false };
+  for (;;) {
+    try {
+      return await attempt(call, credentials, take, signal);
+    } catch (error) {
+      const { key, isNew } = credentials;
+      if (!(error instanceof ApiError) || !(error.status === 401 || (error.status === 403 && key)))
+        throw error;
+      if (!isNew && key !== currentKey()) {
+        credentials = { key: currentKey(), isNew: false };
+      } else {
+        credentials = { key: await askForKey(key ? error.message : ""), isNew: true };
+        if (!credentials.key) throw error;
+      }
+    }
+  }
 }
 
 /**
  * @param {Call} call
- * @returns {Promise<any>} the reply's JSON
+ * @param {AbortSignal} [signal]
  */
-export const ask = async (call) => (await send(call)).json();
+export async function askForText(call, signal) {
+  let reply = "";
+  await send(call, (text) => (reply += text), signal);
+  return reply;
+}
 
 /**
- * @param {unknown} error
- * @param {number[]} statuses
+ * @param {Call} call
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} the reply's JSON
  */
-export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);
+export const ask = async (call, signal) => JSON.parse((await askForText(call, signal)) || "null");

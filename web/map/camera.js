@@ -5,16 +5,27 @@ import { iconButton } from "./icons.js";
 import { AXES } from "./plane.js";
 import { setView, view } from "./stage.js";
 import { chosenZone, currentPlane, state, watch } from "./state.js";
-import { boxAround } from "./zone.js";
+import { boxAround, overlap } from "./zone.js";
 
 const ZOOM_STEP = 1.5;
+const LEAST_VISIBLE_PIXELS = 32;
 
 export const zoomIn = () => setView(view.zoomed(ZOOM_STEP));
 export const zoomOut = () => setView(view.zoomed(1 / ZOOM_STEP));
 
 /** @param {Zone[]} zones */
 export function fit(zones) {
-  if (zones.length) setView(view.fitted(boxAround(zones)));
+  const drawn = zones.filter(({ rings }) => rings.length);
+  if (drawn.length) setView(view.fitted(boxAround(drawn)));
+}
+
+/**
+ * Fits a zone if it is out of sight or too small to see.
+ * @param {Zone} zone
+ */
+export function bringIntoView(zone) {
+  const { box } = zone;
+  if (!overlap(box, view.box()) || view.pixelsBetween(box.min, box.max) < LEAST_VISIBLE_PIXELS) fit([zone]);
 }
 
 export const fitAll = () => fit(state.preview ?? state.listed);
@@ -53,7 +64,7 @@ export function startCamera() {
   );
   showDirection();
   watch(["world"], () => showDirection());
-  watch(["worlds"], () => showDirection(view.yUp));
+  watch(["worlds", "emptyPlane"], () => showDirection(view.yUp));
 
   // A world is framed when its first zones arrive, unless they were drawn right here.
   let framed = false;

@@ -17,9 +17,11 @@ export function byId(id, type) {
  * @param {K} tag
  * @param {Partial<HTMLElementTagNameMap[K]>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...children);
   return made;
 }
@@ -45,10 +47,20 @@ export function showLines(list, lines) {
 }
 
 /**
- * A number field's value, if it is above zero.
- * @param {HTMLInputElement} input
+ * Leaves a menu alone if it is already right, since it may be open.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string} chosen
  */
-export const positiveValue = (input) => (input.valueAsNumber > 0 ? input.valueAsNumber : undefined);
+export function offer(select, values, chosen) {
+  if (values.length !== select.length || values.some((value, i) => select.options[i].value !== value)) {
+    select.replaceChildren(...values.map((value) => element("option", { value }, value || "All")));
+  }
+  select.value = values.includes(chosen) ? chosen : values[0];
+}
+
+/** Sorts `plot-2` before `plot-10`. */
+export const natural = new Intl.Collator("en", { numeric: true });
 
 /**
  * A length or an area, for reading.

@@ -2,7 +2,7 @@
 import { showCurl } from "./curl.js";
 import { byId } from "./dom.js";
 import { chooseFile } from "./importer.js";
-import { state, watch } from "./state.js";
+import { currentPlane, state, watch } from "./state.js";
 import { drawTool } from "./tool-draw.js";
 import { useTool } from "./toolbar.js";
 
@@ -11,8 +11,9 @@ const EXAMPLE = { id: "pond", tags: ["water"], circle: { center: [40, 25], radiu
 export function startEmptyState() {
   byId("empty-import").onclick = chooseFile;
   byId("empty-draw").onclick = () => useTool(drawTool);
-  watch(["zones", "preview", "tool"], () => {
+  watch(["zones", "preview", "tool", "emptyPlane"], () => {
     byId("empty").hidden = state.zones?.size !== 0 || state.preview !== null || state.tool === drawTool;
-    showCurl(byId("empty-curl"), { path: "zones", query: { world: state.world }, json: EXAMPLE });
+    const json = currentPlane() === "xy" ? EXAMPLE : { ...EXAMPLE, plane: currentPlane() };
+    showCurl(byId("empty-curl"), { path: "zones", query: { world: state.world }, json });
   });
 }

@@ -1,19 +1,37 @@
 // The animals of one zone. They start on sampled points and walk the paths that /wander gives them.
-/** @import { Named, Vec, Zone } from "../types.js" */
-import { ask, zoneCall } from "./api.js";
-import { fromPlane, toPlane } from "./plane.js";
+/** @import { Named, Summary, Vec, Zone } from "../types.js" */
+import { ApiError, ask, isTemporary, pause, RETRY_MS, zoneCall } from "./api.js";
+import { messageOf } from "./notice.js";
+import { neighboursOf, obstacleTags } from "./obstacles.js";
+import { flatten, fromPlane, toPlane } from "./plane.js";
 
 /** @typedef {{ at: Vec, heading: number, way: Vec[], rest: number }} Animal */
+/** @typedef {{ margin: number, exclude_tag: string[] }} AreaOptions */
 
-/** Animals keep out of other zones that have these tags. */
-const OBSTACLE_TAGS = ["water", "building", "fenced"];
 const LONGEST_REST_SECONDS = 2.5;
 const TURNS_PER_SECOND = 7;
+const LENGTHS_PER_SECOND = 1.3;
+const WANDER_LENGTHS = 8;
+/** An animal is this many times as long as its margin. */
+const MARGINS_IN_A_LENGTH = 3;
+/** Where there is no room for animals of the usual size, smaller ones are tried. */
+const SIZES_TRIED = [1, 1 / 4, 1 / 16, 1 / 256];
 
 export class Herd {
   /** @type {Animal[]} */
   animals = [];
-  #asking = false;
+  /** The rings of the allowed area. @type {Float64Array[]} */
+  rings = [];
+  /** Why the animals are missing or standing still, if they are. */
+  trouble = "Waiting for the server…";
+  /** Null until it is known how large a margin leaves room. @type {AreaOptions | null} */
+  area = null;
+  /** The zones that the allowed area was made from, as they were then. @type {Zone[]} */
+  #ground = [];
+  /** Aborted when the ground changes, which makes any answer on its way useless. */
+  #asking = new AbortController();
+  #isPlanning = false;
+  #isStuck = false;
 
   /**
    * @param {Zone} zone
@@ -25,18 +43,55 @@ export class Herd {
     this.zone = zone;
     this.species = species;
     this.count = count;
-    this.size = size;
-    // A duck is at home in the water, and in any other pond that overlaps its own.
-    this.area = {
-      margin: Number((size / 3).toPrecision(2)),
-      exclude_tag: OBSTACLE_TAGS.filter((tag) => !zone.tags.includes(tag)),
-    };
+    this.usualSize = this.size = size;
   }
 
-  async #spawn() {
+  /**
+   * Takes the zone as it is now. If it or an obstacle has changed, the paths may lead through walls, and are dropped.
+   * @param {Zone} zone
+   */
+  follow(zone) {
+    const tags = obstacleTags(zone);
+    const matters = (/** @type {Zone} */ other) => other.tags.some((tag) => tags.includes(tag));
+    // The bounds of a composed zone are not kept current, and any zone may be one of its parts.
+    const others = zone.composed
+      ? neighboursOf({ ...zone, box: EVERYWHERE })
+      : neighboursOf(zone).filter(matters);
+    const ground = [zone, ...others];
+    const known = new Set(this.#ground);
+    if (ground.length === known.size && ground.every((each) => known.has(each))) return;
+    this.zone = zone;
+    this.#ground = ground;
+    this.#asking.abort();
+    this.#asking = new AbortController();
+    this.area = null;
+    this.#isStuck = false;
+    for (const animal of this.animals) animal.way = [];
+  }
+
+  /** @param {AbortSignal} signal */
+  async #findRoom(signal) {
+    const tags = obstacleTags(this.zone);
+    for (const share of SIZES_TRIED) {
+      const size = this.usualSize * share;
+      const area = { margin: Number((size / MARGINS_IN_A_LENGTH).toPrecision(2)), exclude_tag: tags };
+      /** @type {Pick<Summary, "rings">} */
+      const { rings } = await ask(zoneCall(this.zone.id, "/mesh", area), signal).catch(emptyIfNoRoom);
+      this.rings = rings.map(({ points }) => flatten(points, this.zone.plane));
+      if (rings.length) return Object.assign(this, { size, area }).area;
+    }
+    this.animals = [];
+    throw new Error(tags.length ? `No room: zones tagged ${tags.join(" or ")} cover it.` : "No room.");
+  }
+
+  /**
+   * @param {AreaOptions} area
+   * @param {AbortSignal} signal
+   */
+  async #spawn(area, signal) {
     /** @type {{ points: Named[] }} */
-    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n: this.count, ...this.area }));
-    this.count = points.length;
+    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n: this.count, ...area }), signal);
+    if (!points.length) throw new Error("No room.");
     this.animals = points.map((point) => ({
       at: toPlane(point, this.zone.plane),
       heading: Math.random() * 2 * Math.PI,
@@ -45,30 +100,47 @@ export class Herd {
     }));
   }
 
-  /** @param {Animal[]} idle */
-  async #wander(idle) {
+  /**
+   * @param {AreaOptions} area
+   * @param {AbortSignal} signal
+   */
+  async #wander(area, signal) {
     const { id, plane } = this.zone;
+    const idle = this.animals.filter(({ way }) => !way.length);
+    if (!idle.length) return;
+    /** @type {(route: string, json: object) => Promise<{ results: { point?: Named, points?: Named[] }[] }>} */
+    const post = (route, json) => ask({ ...zoneCall(id, route), method: "POST", json }, signal);
+    // An edit may have left an animal outside, or under a new building, and then it walks out first.
     const queries = idle.map(({ at }) => ({ point: fromPlane(at, plane) }));
-    // However far an edit has left an animal outside, the snap brings it back in.
-    const json = { ...this.area, radius: this.size * 8, snap: 1e15, queries };
-    /** @type {{ results: { points?: Named[] }[] }} */
-    const { results } = await ask({ ...zoneCall(id, "/wander"), method: "POST", json });
+    const starts = (await post("/nearest", { ...area, queries })).results.map(({ point }) => ({ point }));
+    const { results } = await post("/wander", {
+      ...area,
+      radius: this.size * WANDER_LENGTHS,
+      queries: starts,
+    });
     idle.forEach((animal, i) => {
       animal.way = (results[i].points ?? []).map((point) => toPlane(point, plane));
       animal.rest = Math.random() * LONGEST_REST_SECONDS;
     });
   }
 
-  /** Asks the server for whatever the animals lack: a place to start, or somewhere to go. */
+  /** Asks the server for whatever the animals lack: room, a place to start, or somewhere to go. */
   async plan() {
-    if (this.#asking) return;
-    this.#asking = true;
+    if (this.#isPlanning || this.#isStuck) return;
+    this.#isPlanning = true;
+    const { signal } = this.#asking;
     try {
-      const idle = this.animals.filter(({ way }) => !way.length);
-      if (this.animals.length < this.count) await this.#spawn();
-      else if (idle.length) await this.#wander(idle);
+      const area = this.area ?? (await this.#findRoom(signal));
+      if (this.count && !this.animals.length) await this.#spawn(area, signal);
+      await this.#wander(area, signal);
+      this.trouble = "";
+    } catch (error) {
+      if (signal.aborted) return;
+      this.trouble = messageOf(error);
+      if (isTemporary(error)) await pause(RETRY_MS);
+      else this.#isStuck = true;
     } finally {
-      this.#asking = false;
+      this.#isPlanning = false;
     }
   }
 
@@ -79,7 +151,7 @@ export class Herd {
       const [goal] = animal.way;
       if (!goal || animal.rest > 0) continue;
       const [du, dv] = [goal[0] - animal.at[0], goal[1] - animal.at[1]];
-      const share = (1.3 * this.size * seconds) / Math.hypot(du, dv);
+      const share = (LENGTHS_PER_SECOND * this.size * seconds) / Math.hypot(du, dv);
       if (share < 1) {
         const turn = Math.atan2(dv, du) - animal.heading;
         animal.heading +=
@@ -91,4 +163,13 @@ export class Herd {
       }
     }
   }
+}
+
+/** @type {Zone["box"]} */
+const EVERYWHERE = { min: [-Infinity, -Infinity], max: [Infinity, Infinity] };
+
+/** @param {unknown} error */
+function emptyIfNoRoom(error) {
+  if (!(error instanceof ApiError && error.code === "no_room")) throw error;
+  return { rings: [] };
 }

@@ -1,130 +1,257 @@
-// A level file that is dropped on the page or chosen: first a preview, then the import.
-/** @import { Call, Summary } from "../types.js" */
-import { ask } from "./api.js";
+// A level file that is dropped on the page or chosen: first a preview, then the import of exactly what it showed.
+/** @import { Call, Imported } from "../types.js" */
+import { ApiError, ask, hasStatus, isTemporary, send } from "./api.js";
 import { fit, setDirection, showDirection } from "./camera.js";
 import { showCurl } from "./curl.js";
-import { byId, counted, showLines } from "./dom.js";
-import { latest } from "./latest.js";
-import { messageOf, notify } from "./notice.js";
+import { byId, counted, element, showLines } from "./dom.js";
+import * as options from "./import-options.js";
+import { countsByWorld, effectsOf, notesOn } from "./import-summary.js";
+import { showError } from "./inputs.js";
+import { messageOf, notify, report } from "./notice.js";
+import { question } from "./question.js";
 import { view } from "./stage.js";
 import { openWorld, state, update } from "./state.js";
-import { titleOf, toZone } from "./zone.js";
+import { reload } from "./sync.js";
+import { enqueue } from "./writes.js";
+import { toZone } from "./zone.js";
 
-/** @typedef {{ zones: Summary[], deleted: string[], skipped: { name: string, reason: string }[] }} Imported */
-
-/** Tiled and Godot count y downward. */
-const Y_DOWN_FILE = /\.(tmx|tmj|tscn)$/i;
-const MOST_NOTES = 50;
+/** These count y downward, in their 2D levels. */
+const Y_DOWN_FORMATS = ["tiled", "godot", "ldtk"];
+/** A large level may take the server longer than a query does. */
+const PATIENCE_MS = 120_000;
 
 const picker = byId("file", HTMLInputElement);
-const world = byId("preview-world", HTMLInputElement);
-const prefix = byId("preview-prefix", HTMLInputElement);
 const accept = byId("preview-accept", HTMLButtonElement);
-
-/** @type {File | undefined} */
-let file;
-
-const targetWorld = () => world.value.trim() || "default";
+const fields = byId("preview-options", HTMLFieldSetElement);
 
 /**
- * @param {Call["query"]} [extra]
- * @returns {Call}
+ * The file, held in memory so that saving it again in an editor cannot change what is imported. `isBackup` says that
+ * its zones name their worlds, and `isNew` that it has had no preview yet.
+ * @type {{ file: File, isBackup: boolean, isNew: boolean } | null}
  */
-const importCall = (extra) => ({
-  method: "POST",
-  path: "import",
-  query: { world: targetWorld(), source: file?.name, prefix: prefix.value.trim() || undefined, ...extra },
-  file,
+let opened = null;
+/** The import that the panel shows, if it shows one. @type {{ call: Call, plan: string } | null} */
+let previewed = null;
+let drawnWorld = "";
+let hasTypedPrefix = false;
+
+/** @returns {Call | null} */
+function importCall() {
+  const query = options.currentOptions();
+  if (!opened || !query) return null;
+  // A backup's zones keep their own sources, so that they replace the zones that they were.
+  const source = opened.isBackup ? undefined : opened.file.name;
+  return {
+    method: "POST",
+    path: "import",
+    query: { ...query, source },
+    file: opened.file,
+    patience: PATIENCE_MS,
+  };
+}
+
+/** @type {(call: Call, query: Call["query"]) => Call} */
+const withQuery = (call, query) => ({ ...call, query: { ...call.query, ...query } });
+
+/**
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ * @returns {Promise<Imported>}
+ */
+async function askForPreview(call, signal) {
+  try {
+    return await ask(call, signal);
+  } catch (error) {
+    // A level of tiles alone has no zone until a layer is ticked, and its refusal lists no layers.
+    const everyLayer = withQuery(call, { tile_layer: "*", rings: undefined });
+    const layered = hasStatus(error, 422) && (await ask(everyLayer, signal).catch(() => null));
+    if (layered) options.showTileLayers(layered.tile_layers ?? []);
+    throw error;
+  }
+}
+
+/**
+ * Draws the preview's zones of one world, since worlds would lie on top of each other.
+ * @param {Imported} preview
+ * @param {string} world
+ */
+function draw({ zones }, world) {
+  drawnWorld = world;
+  update({ preview: zones.filter((zone) => zone.world === world).map(toZone) });
+  for (const row of byId("preview-worlds").querySelectorAll("button"))
+    row.ariaPressed = String(row.value === world);
+}
+
+/** @param {Imported} preview */
+function show(preview) {
+  const call = importCall();
+  if (!opened || !call) return "";
+  if (!preview.zones.length) return "This file has no zones.";
+  const { file, isBackup, isNew } = opened;
+  const prefix =
+    !isBackup && !options.inputs.prefix.value && !hasTypedPrefix && options.earlierPrefix(preview);
+  if (prefix) {
+    options.inputs.prefix.value = prefix;
+    askForAnother();
+    return "";
+  }
+
+  const effects = effectsOf(
+    preview,
+    (world, revision) => isBackup || revision > (options.lastImport(world, file.name)?.revision ?? 0),
+  );
+  const worlds = countsByWorld(preview, effects);
+  const rows = worlds.map(({ world, counts }) => {
+    const onclick = () => {
+      draw(preview, world);
+      fit(state.preview ?? []);
+    };
+    return element(
+      "button",
+      { type: "button", value: world, onclick },
+      element("strong", {}, world),
+      ` ${counts}`,
+    );
+  });
+  byId("preview-worlds").replaceChildren(...rows);
+  showLines(byId("preview-notes"), notesOn(preview, effects));
+  options.showTileLayers(preview.tile_layers ?? []);
+  draw(preview, (worlds.find(({ world }) => world === state.world) ?? worlds[0]).world);
+  const isYDown = Y_DOWN_FORMATS.includes(preview.format) && preview.zones[0].plane === "xy";
+  if (isNew) showDirection(isYDown ? false : undefined);
+  else showDirection(view.yUp);
+  fit(state.preview ?? []);
+
+  opened.isNew = false;
+  previewed = { call, plan: preview.plan };
+  accept.disabled = false;
+  if (isNew && !fields.contains(document.activeElement)) accept.focus();
+  return `${counted(preview.zones.length, "zone")} to import. Nothing is stored yet.`;
+}
+
+const askForAnother = question({
+  status: byId("preview-result"),
+  calls() {
+    const call = importCall();
+    showCurl(byId("preview-curl"), ...(call ? [call] : []));
+    return call ? [withQuery(call, { dry_run: true, rings: true })] : [];
+  },
+  read: askForPreview,
+  show: ([preview]) => show(preview),
+  clear() {
+    previewed = null;
+    accept.disabled = true;
+    byId("preview-worlds").replaceChildren();
+    showLines(byId("preview-notes"), []);
+    if (state.preview?.length) update({ preview: [] });
+  },
+  explain(error) {
+    if (isTemporary(error)) return undefined;
+    const field = error instanceof ApiError ? error.field : undefined;
+    const [, input] = Object.entries(options.inputs).find(([name]) => name === field) ?? [];
+    if (input) showError(input, messageOf(error));
+    else showLines(byId("preview-notes"), [messageOf(error)]);
+    return "This file cannot be imported with these options.";
+  },
 });
 
-/**
- * @param {string} text
- * @param {string[]} [notes]
- */
-function showResult(text, notes = []) {
-  byId("preview-result").textContent = text;
-  const more = notes.length > MOST_NOTES ? [`And ${notes.length - MOST_NOTES} more.`] : [];
-  showLines(byId("preview-notes"), [...notes.slice(0, MOST_NOTES), ...more]);
+function optionsChanged() {
+  for (const input of Object.values(options.inputs)) showError(input, "");
+  askForAnother();
 }
 
 /**
- * One note for each reason, since a level may skip a hundred coins for the same one.
- * @param {Imported["skipped"]} skipped
+ * Whether a file is an export, whose zones name their worlds.
+ * @param {File} file
  */
-function skipNotes(skipped) {
-  /** @type {Map<string, { first: string, more: number }>} */
-  const byReason = new Map();
-  for (const { name, reason } of skipped) {
-    const group = byReason.get(reason);
-    if (group) group.more++;
-    else byReason.set(reason, { first: name, more: 0 });
+async function namesWorlds(file) {
+  try {
+    /** @type {{ zones?: { world?: string }[], features?: { zonekeeper?: { world?: string } }[] }} */
+    const { zones = [], features = [] } = JSON.parse(await file.text());
+    return zones.some(({ world }) => world) || features.some(({ zonekeeper }) => zonekeeper?.world);
+  } catch {
+    return false;
   }
-  return [...byReason].map(
-    ([reason, { first, more }]) => `Skips ${first}${more ? ` and ${more} more` : ""}: ${reason}`,
-  );
 }
 
-/** @param {unknown} error */
-const showRefusal = (error) => showResult("This file cannot be imported.", [messageOf(error)]);
+/** @param {typeof opened} next */
+function setOpened(next) {
+  opened = next;
+  hasTypedPrefix = false;
+  fields.disabled = false;
+  byId("preview").hidden = !opened;
+  byId("preview-title").textContent = opened?.file.name ?? "";
+  options.inputs.world.placeholder = opened?.isBackup ? "as in the file" : "default";
+  options.showTileLayers([]);
+  if (opened) options.restoreOptions(opened.isBackup ? "" : state.world, opened.file.name);
+  update({ preview: opened && [], playing: false });
+  optionsChanged();
+}
 
-const preview = latest(async (outdated) => {
-  if (!file) return;
-  accept.disabled = true;
-  showResult("Reading…");
-  showCurl(byId("preview-curl"), importCall());
-  /** @type {Imported} */
-  const { zones, deleted, skipped } = await ask(importCall({ dry_run: true, rings: true }));
-  if (outdated()) return;
-  const drawn = zones.map(toZone);
-  update({ preview: drawn });
-  showDirection(view.yUp);
-  fit(drawn);
-  showResult(`${counted(zones.length, "zone")} to import. Nothing is stored yet.`, [
-    ...deleted.map((id) => `Deletes ${id}, which this file no longer has.`),
-    ...skipNotes(skipped),
-    ...zones.flatMap((zone) => zone.warnings.map((warning) => `${titleOf(zone)}: ${warning}`)),
-  ]);
-  accept.disabled = false;
-  if (document.activeElement?.tagName !== "INPUT") accept.focus();
-}, showRefusal);
+/** @param {File | undefined} chosen */
+async function open(chosen) {
+  if (!chosen) return;
+  const file = new File([await chosen.arrayBuffer()], chosen.name);
+  picker.value = "";
+  setOpened({ file, isBackup: await namesWorlds(file), isNew: true });
+}
 
-/** @param {File | undefined} chosen none ends the preview */
-function open(chosen) {
-  file = chosen;
-  byId("preview").hidden = !file;
-  byId("preview-title").textContent = file?.name ?? "";
-  world.value = state.world;
-  prefix.value = picker.value = "";
-  update({ preview: file ? [] : null, playing: false });
-  showDirection(file && Y_DOWN_FILE.test(file.name) ? false : undefined);
-  preview();
+export function cancelPreview() {
+  if (fields.disabled) return;
+  setOpened(null);
+  showDirection();
+  fit(state.listed);
 }
 
 async function store() {
-  accept.disabled = true;
-  const [into, { yUp }] = [targetWorld(), view];
-  /** @type {Imported} */
-  const { zones } = await ask(importCall());
-  notify(`Imported ${counted(zones.length, "zone")} into ${into}.`);
-  open(undefined);
-  openWorld(into);
-  setDirection(yUp);
+  if (!previewed || !opened) return;
+  const [{ call, plan }, importing, into, { yUp }] = [previewed, opened, drawnWorld, view];
+  accept.disabled = fields.disabled = true;
+  byId("preview-result").textContent = "Importing…";
+  try {
+    let reply = "";
+    const revision = await enqueue(() => send(withQuery(call, { plan }), (text) => (reply += text)));
+    /** @type {Imported} */
+    const { zones } = JSON.parse(reply);
+    const worlds = new Set(zones.map(({ world }) => world));
+    notify(
+      `Imported ${counted(zones.length, "zone")} into ${worlds.size > 1 ? counted(worlds.size, "world") : into}.`,
+    );
+    if (opened !== importing) return;
+    if (!importing.isBackup) options.rememberImport(into, importing.file.name, revision);
+    setOpened(null);
+    openWorld(into);
+    setDirection(yUp);
+    reload();
+  } catch (error) {
+    notify(failureOf(error), { isError: true });
+    fields.disabled = false;
+    askForAnother();
+  }
+}
+
+/** @param {unknown} error */
+function failureOf(error) {
+  if (hasStatus(error, 412))
+    return "The stored zones changed after that preview. Check this one, and import again.";
+  if (!isTemporary(error)) return messageOf(error);
+  return `${messageOf(error)} The import may or may not have happened: the preview shows what is left to do.`;
 }
 
 export const chooseFile = () => picker.click();
 
 export function startImporter() {
   byId("import").onclick = chooseFile;
-  picker.onchange = () => open(picker.files?.[0]);
-  world.onchange = prefix.onchange = preview;
-  accept.onclick = () =>
-    store()
-      .catch(showRefusal)
-      .finally(() => (accept.disabled = false));
-  byId("preview-cancel").onclick = () => {
-    open(undefined);
-    fit(state.listed);
+  picker.onchange = () => open(picker.files?.[0]).catch(report);
+  fields.oninput = ({ target }) => {
+    hasTypedPrefix ||= target === options.inputs.prefix;
+    const world = options.inputs.world.value;
+    if (target === options.inputs.world && opened && options.lastImport(world, opened.file.name))
+      options.restoreOptions(world, opened.file.name);
+    optionsChanged();
   };
+  accept.onclick = store;
+  byId("preview-cancel").onclick = cancelPreview;
 
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(type, (event) => {
@@ -134,7 +261,7 @@ export function startImporter() {
       if (type !== "drop") return;
       const { files } = event.dataTransfer;
       if (files.length > 1) notify(`One file at a time: this is ${files[0].name}.`);
-      open(files[0]);
+      open(files[0]).catch(report);
     });
   }
 }

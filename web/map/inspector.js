@@ -1,79 +1,95 @@
-// The chosen zone's facts, warnings and properties; editing its tags, and deleting it.
-/** @import { Detail } from "../types.js" */
+// The chosen zone's facts and warnings, the fields of its definition, and deleting it.
 import { zoneCall } from "./api.js";
 import { showCurl } from "./curl.js";
 import { byId, counted, measure, showFacts, showLines } from "./dom.js";
-import { save } from "./edits.js";
-import { notify } from "./notice.js";
+import { save, undo } from "./edits.js";
+import { zoneField } from "./field.js";
+import { readId, readLength, readNumber, readObjectText, readTags, writeTags } from "./inputs.js";
+import { indented } from "./json-text.js";
+import { notify, report } from "./notice.js";
 import { state, watch } from "./state.js";
 import { titleOf } from "./zone.js";
-
-const tags = byId("zone-tags", HTMLInputElement);
-
-/** The zone as it was when the typing of tags began. @type {Detail | null} */
-let typingOn = null;
-
-/**
- * Commas part the tags, so one that holds a comma or a quote is written as a JSON string.
- * @param {string[]} list
- */
-const writeTags = (list) =>
-  list.map((tag) => (/[,"]|^\s|\s$|\p{Cc}/u.test(tag) ? JSON.stringify(tag) : tag)).join(", ");
-
-/** @param {string} text */
-function readTags(text) {
-  const words = (text.match(/"(?:[^"\\]|\\.)*"|[^,\s][^,]*/g) ?? []).map((word) => {
-    try {
-      return word.startsWith('"') ? String(JSON.parse(word)) : word.trim();
-    } catch {
-      return word.trim();
-    }
-  });
-  return [...new Set(words)];
-}
 
 function show() {
   const { detail } = state;
   byId("welcome").hidden = state.chosen !== null;
   byId("zone").hidden = !detail;
   if (!detail) return;
-  const { definition } = detail;
-  const { height } = definition;
+  byId("zone").classList.toggle("composed", Boolean(detail.composed));
   byId("zone-name").textContent = titleOf(detail);
   showFacts(byId("zone-facts"), {
-    Id: detail.id,
     Area: measure(detail.area),
     Outline: `${detail.vertex_count.toLocaleString("en")} vertices, ${counted(detail.triangle_count, "triangle")}`,
-    Height:
-      height &&
-      `${height.min ?? "any"} to ${height.max ?? "any"}${definition.transform ? ", before the transform" : ""}`,
-    Priority: detail.priority ? String(detail.priority) : undefined,
-    Source: definition.source,
+    Source: detail.definition.source,
     Revision: String(detail.revision),
   });
-  if (!typingOn) tags.value = writeTags(detail.tags);
   showLines(byId("zone-warnings"), detail.warnings);
-  byId("zone-properties").textContent = JSON.stringify(definition.properties, null, 2) ?? "";
+  byId("height-note").hidden = !detail.definition.transform || !detail.definition.height;
   showCurl(byId("zone-curl"), zoneCall(detail.id));
 }
 
-async function saveTags() {
-  const base = typingOn;
-  typingOn = null;
-  if (base && !(await save(base.id, base, { ...base.definition, tags: readTags(tags.value) }))) show();
+/** @param {string} text */
+function readPriority(text) {
+  if (!/^\s*(-?\d+)?\s*$/.test(text)) throw new Error("Use a whole number, such as 2 or -1.");
+  return String(BigInt(text));
+}
+
+function startFields() {
+  const input = (/** @type {string} */ name) => byId(`field-${name}`, HTMLInputElement);
+  const textArea = (/** @type {string} */ name) => byId(`field-${name}`, HTMLTextAreaElement);
+  zoneField(
+    input("name"),
+    ({ name }) => name ?? "",
+    (text) => ({ name: text.trim() }),
+  );
+  zoneField(
+    input("id"),
+    ({ id }) => id,
+    (text) => ({ id: readId(text) }),
+  );
+  zoneField(
+    input("tags"),
+    ({ tags }) => writeTags(tags ?? []),
+    (text) => ({ tags: readTags(text) }),
+  );
+  zoneField(
+    input("priority"),
+    ({ priority }) => priority ?? "",
+    (text) => ({ priority: readPriority(text) }),
+  );
+  for (const end of /** @type {const} */ (["min", "max"])) {
+    zoneField(
+      input(end),
+      ({ height }) => String(height?.[end] ?? ""),
+      (text, { height }) => ({ height: { ...height, [end]: readNumber(text) } }),
+    );
+  }
+  zoneField(
+    input("weld"),
+    ({ weld }) => String(weld ?? ""),
+    (text) => ({ weld: readLength(text) }),
+  );
+  zoneField(
+    textArea("properties"),
+    ({ properties }) => indented(properties ?? ""),
+    (text) => ({ properties: readObjectText(text, '{"depth": 3}') }),
+  );
+  zoneField(
+    textArea("transform"),
+    ({ transform }) => JSON.stringify(transform) ?? "",
+    (text) => ({ transform: JSON.parse(readObjectText(text, '{"rotation": 90}') ?? "null") }),
+  );
 }
 
 async function deleteZone() {
   const { detail } = state;
-  if (detail && (await save(detail.id, detail, null)))
-    notify(`Deleted ${titleOf(detail)}. Undo brings it back.`);
+  if (!detail) return;
+  await save(detail, () => null);
+  notify(`Deleted ${titleOf(detail)}.`, { action: { name: "Bring it back", run: undo } });
 }
 
 export function startInspector() {
-  // Choosing another zone takes the focus, and so saves; only the zone's deletion gets here in mid-word.
-  watch(["chosen"], () => (typingOn = null));
   watch(["chosen", "detail"], show);
-  tags.oninput = () => (typingOn ??= state.detail);
-  tags.onchange = tags.onblur = saveTags;
-  byId("zone-delete").onclick = deleteZone;
+  startFields();
+  byId("zone-delete").onclick = () => deleteZone().catch(report);
 }

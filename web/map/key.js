@@ -5,13 +5,16 @@ const STORED_AS = "zonekeeper.key";
 const dialog = byId("key-dialog", HTMLDialogElement);
 const input = byId("key", HTMLInputElement);
 
-/** @type {Promise<boolean> | null} */
+/** @type {Promise<string | null> | null} */
 let asking = null;
 
 export const currentKey = () => sessionStorage.getItem(STORED_AS);
 
+/** @param {string} key */
+export const keepKey = (key) => sessionStorage.setItem(STORED_AS, key);
+
 /**
- * Resolves to whether a key was given. Requests that are refused together share one question.
+ * Resolves to the key that was typed, if any. Requests that are refused together share one question.
  * @param {string} reason
  */
 export function askForKey(reason) {
@@ -19,11 +22,9 @@ export function askForKey(reason) {
     byId("key-reason").textContent = reason;
     dialog.returnValue = "";
     dialog.onclose = () => {
-      const given = dialog.returnValue === "use";
-      if (given) sessionStorage.setItem(STORED_AS, input.value.trim());
+      resolve(dialog.returnValue === "use" ? input.value.trim() : null);
       input.value = "";
       asking = null;
-      resolve(given);
     };
     dialog.showModal();
   });

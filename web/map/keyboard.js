@@ -3,6 +3,7 @@
 import { fitAll, fitChosen, zoomIn, zoomOut } from "./camera.js";
 import { byId } from "./dom.js";
 import { redo, undo } from "./edits.js";
+import { cancelPreview } from "./importer.js";
 import { hoverAt } from "./pointer.js";
 import { redrawOverlay, setView, surface, view } from "./stage.js";
 import { choose, state, update } from "./state.js";
@@ -52,17 +53,21 @@ function mapKey(event) {
  */
 function anyKey(event) {
   const { target, key } = event;
-  if (
-    event.altKey ||
-    (target instanceof Element && target.closest("input:not([type=checkbox]), select, dialog"))
-  )
+  if (event.altKey || document.querySelector("dialog[open]")) return false;
+  if (key === "Escape" && state.preview) {
+    cancelPreview();
+    return true;
+  }
+  if (target instanceof Element && target.closest("input:not([type=checkbox]), select, textarea"))
     return false;
   if (event.ctrlKey || event.metaKey) {
     const action = { z: event.shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
-    action?.();
+    // A key held down to take back a ring's vertices must not run on into what is saved.
+    if (!event.repeat || state.tool?.isBusy?.()) action?.();
     return Boolean(action);
   }
-  if (target === surface && mapKey(event)) return true;
+  if ((target === surface || (target === document.body && state.tool?.isBusy?.())) && mapKey(event))
+    return true;
   SHORTCUTS[key]?.();
   return Boolean(SHORTCUTS[key]);
 }

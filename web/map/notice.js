@@ -3,16 +3,23 @@ import { byId } from "./dom.js";
 
 const SHOWN_MS = 5000;
 const notice = byId("notice");
+const actionButton = byId("notice-action");
 let timer = 0;
 
 /**
  * @param {string} text
- * @param {boolean} [isError]
+ * @param {{ isError?: boolean, action?: { name: string, run(): void } }} [options]
  */
-export function notify(text, isError = false) {
+export function notify(text, { isError = false, action } = {}) {
   notice.hidden = false;
   notice.classList.toggle("error", isError);
   byId("notice-text").textContent = text;
+  actionButton.hidden = !action;
+  actionButton.textContent = action?.name ?? "";
+  actionButton.onclick = () => {
+    dismiss();
+    action?.run();
+  };
   clearTimeout(timer);
   if (!isError) timer = setTimeout(dismiss, SHOWN_MS);
 }
@@ -21,7 +28,12 @@ export function notify(text, isError = false) {
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {unknown} error */
-export const report = (error) => notify(messageOf(error), true);
+export const report = (error) => notify(messageOf(error), { isError: true });
+
+/** An error about an earlier attempt no longer holds once the user makes another. */
+export function dismissError() {
+  if (notice.classList.contains("error")) dismiss();
+}
 
 function dismiss() {
   notice.hidden = true;

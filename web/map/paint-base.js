@@ -22,11 +22,28 @@ const stacked = new WeakMap();
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {View} view
- * @param {Zone} zone
+ * @param {Float64Array[]} rings
  */
-function traceZone(pen, view, zone) {
+function traceRings(pen, view, rings) {
   pen.beginPath();
-  return zone.rings.reduce((lines, ring) => lines + traceRing(pen, view, ring), 0);
+  return rings.reduce((lines, ring) => lines + traceRing(pen, view, ring), 0);
+}
+
+/**
+ * An allowed area: what a margin and exclusions leave of a zone.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Float64Array[]} rings
+ * @param {string} fill empty for an outline alone
+ */
+function* paintArea(pen, view, rings, fill) {
+  const lines = traceRings(pen, view, rings);
+  if (fill) {
+    pen.fillStyle = fill;
+    pen.fill("evenodd");
+  }
+  stroke(pen, fill ? ink().accent : ink().mesh, 1 / devicePixelRatio);
+  yield lines + PATH_WORK;
 }
 
 /**
@@ -43,7 +60,7 @@ function* paintZones(pen, view, zones) {
       yield 2;
       continue;
     }
-    const lines = traceZone(pen, view, zone);
+    const lines = traceRings(pen, view, zone.rings);
     pen.fillStyle = fillOf(zone.hue);
     pen.fill("evenodd");
     stroke(pen, lineOf(zone.hue), 1 / devicePixelRatio);
@@ -100,19 +117,26 @@ function* paintSamples(pen, view, points) {
  * @returns {Generator<number>}
  */
 export function* paintBase(pen, view) {
-  const { triangles, samples } = state;
+  const { triangles, samples, pathArea } = state;
   const chosen = chosenZone();
   const all = state.preview ?? state.listed;
-  const stack = stacked.get(all) ?? all.toSorted(bottomToTop);
+  const stack = stacked.get(all) ?? all.filter(({ composed }) => !composed).toSorted(bottomToTop);
   stacked.set(all, stack);
   const screen = view.box();
   const visible = stack.filter(({ box }) => overlap(box, screen));
 
   paintGrid(pen, view);
   yield* paintZones(pen, view, visible);
+  for (const rings of state.playAreas) yield* paintArea(pen, view, rings, "");
   if (chosen) {
+    if (chosen.composed && !pathArea) {
+      yield traceRings(pen, view, chosen.rings);
+      pen.fillStyle = `${ink().accent}2e`;
+      pen.fill("evenodd");
+    }
+    if (pathArea) yield* paintArea(pen, view, pathArea, `${ink().accent}2e`);
     if (triangles) yield* paintTriangles(pen, view, triangles);
-    const lines = traceZone(pen, view, chosen);
+    const lines = traceRings(pen, view, chosen.rings);
     stroke(pen, ink().accent, lines > MOST_WIDE_LINES ? 1 / devicePixelRatio : 2.25);
     yield lines;
     if (samples) yield* paintSamples(pen, view, samples);

@@ -45,6 +45,17 @@ export function fromPlane([u, v], plane, height) {
 }
 
 /**
+ * A position as the server writes it in a definition: the plane's two axes, or x, y and z.
+ * @param {Vec} point
+ * @param {Plane} plane
+ * @param {number} [height]
+ */
+export function toPosition(point, plane, height) {
+  const { x = 0, y = 0, z = 0 } = fromPlane(point, plane, height);
+  return height === undefined ? point : [x, y, z];
+}
+
+/**
  * A point as query parameters, such as `from_x` and `from_z`.
  * @param {Vec} point
  * @param {Plane} plane

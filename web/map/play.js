@@ -1,13 +1,15 @@
 // The play button: a herd for each zone whose properties name an `animal` and a `count`.
 /** @import { Zone } from "../types.js" */
-import { hasStatus } from "./api.js";
+import { byId, showLines } from "./dom.js";
 import { Herd } from "./herd.js";
-import { notify, report } from "./notice.js";
+import { notify } from "./notice.js";
+import { OBSTACLE_TAGS } from "./obstacles.js";
 import { paintAnimal } from "./paint-animal.js";
 import { ink } from "./palette.js";
 import { stroke, traceLine } from "./pen.js";
 import { overlayPainters, redrawOverlay, view } from "./stage.js";
-import { chosenZone, state, update, watch } from "./state.js";
+import { state, update, watch } from "./state.js";
+import { titleOf } from "./zone.js";
 
 const MOST_HERDS = 40;
 const MOST_IN_A_HERD = 100;
@@ -18,17 +20,34 @@ const LONGEST_STEP_SECONDS = 0.1;
 const LEAST_ANIMAL_PIXELS = 9;
 
 /** @type {Herd[]} */
-let herds = [];
+export let herds = [];
 let lastFrame = 0;
 let lastPlan = 0;
 
-/** The zones that name an animal; failing that the chosen zone, or else all that are listed. */
+/** The zones that name an animal; failing that the chosen zone, the composed ones, or all listed but obstacles. */
 function homes() {
-  const stocked = [...(state.zones?.values() ?? [])].filter(
-    ({ properties }) => typeof properties?.animal === "string",
-  );
-  const chosen = chosenZone();
-  return (stocked.length ? stocked : chosen ? [chosen] : state.listed).slice(0, MOST_HERDS);
+  const chosen = state.zones?.get(state.chosen ?? "");
+  const choices = [
+    [...(state.zones?.values() ?? [])].filter(({ properties }) => typeof properties?.animal === "string"),
+    chosen ? [chosen] : [],
+    state.listed.filter(({ composed }) => composed),
+    state.listed.filter(({ tags }) => !tags.some((tag) => OBSTACLE_TAGS.includes(tag))),
+    state.listed,
+  ];
+  return (choices.find((zones) => zones.length) ?? []).slice(0, MOST_HERDS);
+}
+
+/**
+ * A length for animals that suits a zone: a ninth of its width, or less if it is all corridors.
+ * @param {Zone} zone
+ */
+function fittingSize({ area, rings }) {
+  let perimeter = 0;
+  for (const ring of rings) {
+    for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
+      perimeter += Math.hypot(ring[i] - ring[j], ring[i + 1] - ring[j + 1]);
+  }
+  return Math.min(Math.sqrt(area) / 9, area / perimeter) || 1;
 }
 
 /**
@@ -36,34 +55,43 @@ function homes() {
  * @param {number} size
  */
 function herdFor(zone, size) {
-  const { animal = "sheep", count } = zone.properties ?? {};
-  const wanted = typeof count === "number" ? Math.min(Math.floor(count), MOST_IN_A_HERD) : USUAL_COUNT;
+  const { animal, count } = zone.properties ?? {};
+  const species = typeof animal === "string" ? animal : "sheep";
+  const wanted =
+    typeof count === "number" ? Math.max(0, Math.min(Math.floor(count), MOST_IN_A_HERD)) : USUAL_COUNT;
   const kept = herds.find(
-    (herd) => herd.zone.id === zone.id && herd.species === animal && herd.count === wanted,
+    (herd) => herd.zone.id === zone.id && herd.species === species && herd.count === wanted,
   );
-  if (!kept) return new Herd(zone, String(animal), wanted, size);
-  // A path through the zone's old shape may now lead outside.
-  if (kept.zone.revision !== zone.revision) for (const { way } of kept.animals) way.length = 0;
-  kept.zone = zone;
-  return kept;
+  const herd = kept ?? new Herd(zone, species, wanted, size);
+  herd.follow(zone);
+  return herd;
 }
 
 function gather() {
   const zones = state.playing && !state.preview ? homes() : [];
-  const middling = zones.map(({ area }) => area).sort((a, b) => a - b)[zones.length >> 1];
-  herds = zones.map((zone) => herdFor(zone, Math.sqrt(middling) / 9));
+  const middling = zones.map(fittingSize).sort((a, b) => a - b)[zones.length >> 1];
+  herds = zones.map((zone) => herdFor(zone, middling));
+  showHerds();
   if (state.playing && !zones.length) {
     notify("There is no zone for animals to wander in.");
     update({ playing: false });
   }
 }
 
-/** @param {unknown} error */
-function stumble(error) {
-  // The zone was just deleted, or just lost its room: the next gathering sees to it.
-  if (hasStatus(error, 404, 422)) return;
-  report(error);
-  update({ playing: false });
+let shownLines = "";
+
+/** Lists each herd, or why it is not walking, and has its allowed area drawn. */
+function showHerds() {
+  const lines = herds.map(({ zone, species, animals, area, trouble }) => {
+    const margin = area ? `, margin ${area.margin}` : "";
+    return `${titleOf(zone)}: ${trouble || `${animals.length} × ${species}${margin}`}`;
+  });
+  byId("herds").hidden = !herds.length;
+  if (shownLines !== lines.join("\n")) showLines(byId("herd-list"), lines);
+  shownLines = lines.join("\n");
+  const areas = herds.map(({ rings }) => rings);
+  if (areas.length !== state.playAreas.length || areas.some((rings, i) => rings !== state.playAreas[i]))
+    update({ playAreas: areas });
 }
 
 /**
@@ -74,7 +102,8 @@ function paint(pen, now) {
   if (!state.playing) return;
   if (now - lastPlan > PLAN_EVERY_MS) {
     lastPlan = now;
-    for (const herd of herds) herd.plan().catch(stumble);
+    for (const herd of herds) herd.plan();
+    showHerds();
   }
   for (const herd of herds) {
     herd.advance(Math.min((now - lastFrame) / 1000, LONGEST_STEP_SECONDS));

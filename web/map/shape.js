@@ -1,22 +1,45 @@
 // A zone's rings while they are edited. They stay in the definition's own coordinates, so its transform and
 // its heights survive, and a vertex that is not touched is saved as it was.
 /** @import { Definition, Detail, Position, Vec } from "../types.js" */
-import { fromPlane, heightOf, toPlane } from "./plane.js";
+import { heightOf, toPlane, toPosition } from "./plane.js";
 import { Placement } from "./transform.js";
 
 /** @typedef {{ ring: number, index: number }} Vertex */
 
-const SHAPE_FIELDS = ["polygon", "holes", "paths", "fill", "geometry", "wkt", "rect", "circle"];
+const SHAPE_FIELDS = ["polygon", "holes", "paths", "fill", "geometry", "wkt", "rect", "circle", "tiles"];
+
+/**
+ * @param {Definition} definition
+ * @param {Partial<Definition>} shape
+ * @returns {Definition}
+ */
+export function withShape(definition, shape) {
+  const rest = Object.entries(definition).filter(([field]) => !SHAPE_FIELDS.includes(field));
+  return { id: definition.id, ...Object.fromEntries(rest), ...shape };
+}
+
+/**
+ * Whether a shape gives heights of its own. Otherwise those of its outline are only the foot of the zone's `height`.
+ * @param {Detail} zone
+ */
+function givesHeights({ definition, plane }) {
+  const { polygon = [], holes = [], paths = [], geometry, wkt, rect, circle } = definition;
+  if (wkt) return /Z/i.test(wkt) || (/\([^(),\s]+(\s+[^(),\s]+){2}/.test(wkt) && !/M\s*\(/i.test(wkt));
+  const parts = geometry?.type === "Polygon" ? [geometry.coordinates] : (geometry?.coordinates ?? []);
+  const positions = [polygon, ...holes, ...paths, ...parts.flat()].flat();
+  return [...positions, rect?.min, circle?.center].some((at) => at && heightOf(at, plane) !== undefined);
+}
 
 export class Shape {
   /**
    * @param {Detail} base
-   * @param {boolean} [fromOutline] start from the repaired outline, as shapes without vertices of their own must
+   * @param {{ fromOutline?: boolean }} [options] start from the repaired outline, as shapes without rings always do
    */
-  constructor(base, fromOutline = false) {
+  constructor(base, { fromOutline = false } = {}) {
     const { definition, plane } = base;
     this.base = base;
     this.placement = new Placement(definition.transform, plane);
+    this.hasHeights = givesHeights(base);
     const given = definition.polygon ? [definition.polygon, ...(definition.holes ?? [])] : definition.paths;
     if (given && !fromOutline) {
       this.isPolygon = Boolean(definition.polygon);
@@ -25,11 +48,12 @@ export class Shape {
       this.rings = given.map((ring) => this.#opened(ring));
     } else {
       const rings = base.rings.toSorted((a, b) => Number(a.hole) - Number(b.hole));
+      const level = heightOf(definition.circle?.center ?? definition.rect?.min ?? {}, plane);
+      const localHeight = (/** @type {Position} */ point) =>
+        this.hasHeights ? (level ?? this.placement.toLocalHeight(heightOf(point, plane))) : undefined;
       this.isPolygon = rings.length === 1 || rings[1].hole;
       this.rings = rings.map(({ points }) =>
-        points.map((point) =>
-          this.#position(toPlane(point, plane), this.placement.toLocalHeight(heightOf(point, plane))),
-        ),
+        points.map((point) => this.#position(toPlane(point, plane), localHeight(point))),
       );
     }
     /** The same rings in world coordinates. */
@@ -53,8 +77,7 @@ export class Shape {
    * @returns {Position}
    */
   #position(world, height) {
-    const local = this.placement.toLocal(world);
-    return height === undefined ? local : fromPlane(local, this.base.plane, height);
+    return toPosition(this.placement.toLocal(world), this.base.plane, height);
   }
 
   /** @param {Vertex} vertex */
@@ -121,28 +144,39 @@ export class Shape {
   }
 
   /**
+   * @param {Vertex} vertex
+   * @returns {number | undefined} in the world
+   */
+  heightAt(vertex) {
+    return this.placement.toWorldHeight(this.#height(vertex));
+  }
+
+  /**
+   * @param {Vertex} vertex
+   * @param {number | undefined} height in the world
+   */
+  setHeight({ ring, index }, height) {
+    const { plane } = this.base;
+    const local = toPlane(this.rings[ring][index], plane);
+    this.rings[ring][index] = toPosition(local, plane, this.placement.toLocalHeight(height));
+  }
+
+  /**
    * @param {Vec[]} points
    * @param {(number | undefined)[]} heights in the world
    */
-  addRing(points, heights) {
-    this.rings.push(
-      points.map((point, i) => this.#position(point, this.placement.toLocalHeight(heights[i]))),
-    );
-    this.world.push(points);
+  toLocalRing(points, heights) {
+    return points.map((point, i) => this.#position(point, this.placement.toLocalHeight(heights[i])));
   }
 
-  hasHeights() {
-    return this.#height({ ring: 0, index: 0 }) !== undefined;
+  /** Equal for two shapes with the same vertices in the same places. */
+  fingerprint() {
+    return JSON.stringify([this.rings, this.base.definition.transform]);
   }
 
-  /** @returns {Definition} */
-  toDefinition() {
-    const rest = Object.fromEntries(
-      Object.entries(this.base.definition).filter(([field]) => !SHAPE_FIELDS.includes(field)),
-    );
+  /** @returns {Partial<Definition>} */
+  toFields() {
     const rings = this.rings.map((ring) => [...ring]);
-    return this.isPolygon
-      ? { ...rest, polygon: rings[0], holes: rings.slice(1) }
-      : { ...rest, paths: rings, fill: this.fill };
+    return this.isPolygon ? { polygon: rings[0], holes: rings.slice(1) } : { paths: rings, fill: this.fill };
   }
 }

@@ -1,41 +1,20 @@
-// The choice of world, and the searchable list of its zones. Only the rows in sight exist as elements.
+// The searchable list of the world's zones. Only the rows in sight exist as elements.
 /** @import { Zone } from "../types.js" */
-import { fitChosen } from "./camera.js";
-import { byId, counted, element } from "./dom.js";
+import { bringIntoView, fitChosen } from "./camera.js";
+import { byId, counted, element, natural, offer } from "./dom.js";
 import { lineOf } from "./palette.js";
-import { view } from "./stage.js";
-import { choose, openWorld, state, update, watch } from "./state.js";
-import { overlap, titleOf } from "./zone.js";
+import { choose, state, update, watch } from "./state.js";
+import { titleOf } from "./zone.js";
 
 const ROW_PIXELS = 32;
 
-const worldSelect = byId("world", HTMLSelectElement);
 const tagSelect = byId("tag", HTMLSelectElement);
 const search = byId("search", HTMLInputElement);
 const list = byId("list");
 const rows = byId("rows");
-const natural = new Intl.Collator("en", { numeric: true });
 
 /** The world's zones, by title. @type {Zone[]} */
 let sorted = [];
-
-/**
- * Leaves a menu alone if it is already right, since it may be open.
- * @param {HTMLSelectElement} select
- * @param {string[]} values
- * @param {string} chosen
- */
-function offer(select, values, chosen) {
-  if (values.length !== select.length || values.some((value, i) => select.options[i].value !== value)) {
-    select.replaceChildren(...values.map((value) => element("option", { value }, value || "All")));
-  }
-  select.value = values.includes(chosen) ? chosen : values[0];
-}
-
-function showWorlds() {
-  const names = new Set([state.world, ...state.worlds.map(({ name }) => name)]);
-  offer(worldSelect, [...names].sort(natural.compare), state.world);
-}
 
 /** The zones that did not change stay in order, which makes sorting after a small change quick. */
 function sortZones() {
@@ -55,14 +34,10 @@ function filter() {
   update({ listed });
 }
 
-/**
- * Chooses a zone, and brings it into view if it is out of sight or too small to see.
- * @param {Zone} zone
- */
+/** @param {Zone} zone */
 function goTo(zone) {
   choose(zone.id);
-  if (!overlap(zone.box, view.box()) || view.pixelsBetween(zone.box.min, zone.box.max) < ROW_PIXELS)
-    fitChosen();
+  bringIntoView(zone);
 }
 
 /**
@@ -70,8 +45,10 @@ function goTo(zone) {
  * @param {number} index
  */
 function row(zone, index) {
-  const swatch = element("i", { className: "swatch" });
-  swatch.style.background = lineOf(zone.hue);
+  const swatch = element("i", { className: zone.composed ? "swatch hollow" : "swatch" });
+  swatch.style.color = lineOf(zone.hue);
+  // What the list knows of a composed zone's parts, and so of its warnings, may be out of date.
+  const note = zone.composed ? "composed" : (zone.warnings.length ? "⚠ " : "") + zone.tags.join(", ");
   const made = element(
     "div",
     {
@@ -83,7 +60,7 @@ function row(zone, index) {
     },
     swatch,
     element("span", {}, titleOf(zone)),
-    element("span", { className: "muted" }, (zone.warnings.length ? "⚠ " : "") + zone.tags.join(", ")),
+    element("span", { className: "muted" }, note),
   );
   Object.assign(made.style, { top: `${index * ROW_PIXELS}px`, height: `${ROW_PIXELS}px` });
   return made;
@@ -125,7 +102,10 @@ function listKey(event) {
 }
 
 export function startSidebar() {
-  watch(["worlds", "world"], showWorlds);
+  watch(["world"], () => {
+    search.value = tagSelect.value = "";
+    filter();
+  });
   watch(["zones"], () => {
     sortZones();
     offer(
@@ -137,9 +117,7 @@ export function startSidebar() {
   });
   watch(["listed"], showRows);
   watch(["chosen"], scrollToChosen);
-  showWorlds();
 
-  worldSelect.onchange = () => openWorld(worldSelect.value);
   tagSelect.onchange = search.oninput = filter;
   search.onkeydown = (event) => {
     if ((event.key !== "Enter" && event.key !== "ArrowDown") || !state.listed.length) return;

@@ -19,6 +19,10 @@ const overlay = byId("overlay", HTMLCanvasElement);
 let front = byId("base", HTMLCanvasElement);
 let back = /** @type {HTMLCanvasElement} */ (front.cloneNode());
 
+const coarsePointer = matchMedia("(pointer: coarse)");
+/** How near a vertex a press must be to count as on it. A finger is less exact than a mouse. */
+export const reachPixels = () => (coarsePointer.matches ? 16 : 8);
+
 export let view = new View([40, 25], 8, [surface.clientWidth, surface.clientHeight], true);
 let frontView = view;
 /** @type {{ view: View, slices: Generator<number> } | null} */
@@ -79,7 +83,8 @@ function drawFrame(now) {
   alignBase();
   const pen = freshPen(overlay);
   for (const paint of overlayPainters) paint(pen, now);
-  byId("hint").textContent = state.tool?.hint() ?? "";
+  const hint = state.tool?.hint() ?? "";
+  if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
   const unfinished = drawing !== null || baseStale;
   surface.ariaBusy = String(unfinished);
   if (unfinished) redrawOverlay();
@@ -106,5 +111,8 @@ new ResizeObserver(() => setView(view.with({ size: [surface.clientWidth, surface
   surface,
 );
 darkMode.addEventListener("change", redrawBase);
-watch(["listed", "preview", "chosen", "triangles", "samples"], redrawBase);
+watch(
+  ["listed", "preview", "chosen", "composed", "triangles", "samples", "pathArea", "playAreas"],
+  redrawBase,
+);
 watch(["tool", "detail", "playing"], redrawOverlay);

@@ -1,44 +1,51 @@
-// Keeps the open world's zones, and the chosen zone's definition, equal to the server's.
-/** @import { Detail, Summary, Zone } from "../types.js" */
-import { ask, hasStatus, send, zoneCall } from "./api.js";
+// Keeps the list of worlds, and the open world's zones, equal to the server's.
+/** @import { Zone } from "../types.js" */
+/** @import { Change } from "./events.js" */
+import { ask, hasStatus, heardOfRevision, pause, RETRY_MS } from "./api.js";
+import { detailCall, pagesOfZones } from "./definition.js";
 import { listen } from "./events.js";
-import { latest } from "./latest.js";
-import { report } from "./notice.js";
-import { choose, chosenZone, openWorld, state, update, watch } from "./state.js";
+import { messageOf } from "./notice.js";
+import { openWorld, state, update, watch } from "./state.js";
 import { toZone } from "./zone.js";
 
 /** With more changed zones than this, reading the world in pages is quicker than asking for each. */
 const MOST_SINGLE_FETCHES = 50;
 /** Changes that come together are fetched together. */
 const GATHER_MS = 30;
-const RETRY_MS = 2000;
+/** A change that takes longer than this to fetch leaves the map out of date, and it says so. */
+const SLOW_MS = 1000;
 
-/** What happened last to each zone that has yet to be fetched. @type {Map<string, "put" | "delete">} */
+const UPDATING = { label: "Updating", reason: "" };
+
+/** What happened last to each zone that has yet to be fetched. @type {Map<string, Change>} */
 let pending = new Map();
 let everythingStale = true;
 /** Until a world has been shown or linked to, any world with zones is better than an empty default. */
-let mayPickWorld = !location.hash;
+let mayPickWorld = !new URLSearchParams(location.hash.slice(1)).has("world");
+let isWanted = false;
+let isRunning = false;
+/** Aborted when another world is opened. */
+let visit = new AbortController();
 
-/** @param {string} world */
-async function fetchWorld(world) {
+/** @param {AbortSignal} signal */
+async function fetchWorld(signal) {
   /** @type {Map<string, Zone>} */
   const zones = new Map();
-  let after;
-  do {
-    /** @type {{ zones: Summary[], next?: string }} */
-    const page = await ask({ path: "zones", query: { world, rings: true, after } });
-    for (const summary of page.zones) zones.set(summary.id, toZone(summary));
-    after = page.next;
-  } while (after && world === state.world);
+  for await (const page of pagesOfZones({ world: state.world, rings: true }, signal)) {
+    for (const summary of page) zones.set(summary.id, toZone(summary));
+  }
   return zones;
 }
 
-/** @param {Map<string, "put" | "delete">} changes */
-async function fetchChanges(changes) {
+/**
+ * @param {Change[]} changes
+ * @param {AbortSignal} signal
+ */
+async function fetchChanges(changes, signal) {
   const zones = new Map(state.zones);
   await Promise.all(
-    [...changes].map(async ([id, change]) => {
-      const summary = change === "put" && (await ask(zoneCall(id, "", { rings: true })).catch(ignoreMissing));
+    changes.map(async ({ world, id, change }) => {
+      const summary = change === "put" && (await ask(detailCall(world, id), signal).catch(ignoreMissing));
       if (summary) zones.set(id, toZone(summary));
       else zones.delete(id);
     }),
@@ -54,85 +61,78 @@ function ignoreMissing(error) {
   if (!hasStatus(error, 404)) throw error;
 }
 
-const catchUp = latest(
-  async () => {
-    await new Promise((resume) => setTimeout(resume, GATHER_MS));
-    /** @type {Pick<typeof state, "worlds">} */
-    const { worlds } = await ask({ path: "worlds" });
-    if (mayPickWorld && worlds.length && !worlds.some(({ name }) => name === state.world))
-      openWorld(worlds[0].name);
-    mayPickWorld = false;
+/** @param {AbortSignal} signal */
+async function fetchWhatIsStale(signal) {
+  /** @type {Pick<typeof state, "worlds">} */
+  const { worlds } = await ask({ path: "worlds" }, signal);
+  if (mayPickWorld && worlds.length && !worlds.some(({ name }) => name === state.world))
+    openWorld(worlds[0].name);
+  mayPickWorld = false;
+  signal.throwIfAborted();
 
-    const { world } = state;
-    const changes = pending;
-    const whole = everythingStale || changes.size > MOST_SINGLE_FETCHES;
-    pending = new Map();
-    everythingStale = false;
-    if (!whole && !changes.size) return update({ worlds });
-    const zones = await (whole ? fetchWorld(world) : fetchChanges(changes));
-    if (world !== state.world || (!whole && !state.zones)) return;
-    update({ worlds, zones });
-    if (state.chosen !== null && !zones.has(state.chosen) && !pending.has(state.chosen)) choose(null);
-  },
-  (error) => {
-    report(error);
-    everythingStale = true;
-    if (hasStatus(error, 0, 503)) setTimeout(catchUp, RETRY_MS);
-  },
-);
+  // The stream's news of the map's own write, or a lagging replica's news, may be older than what is shown.
+  const changes = [...pending.values()].filter(
+    ({ id, revision }) => revision > (state.zones?.get(id)?.revision ?? 0),
+  );
+  const whole = everythingStale || changes.length > MOST_SINGLE_FETCHES;
+  pending = new Map();
+  everythingStale = false;
+  if (!whole && !changes.length) return update({ worlds });
+  const zones = await (whole ? fetchWorld(signal) : fetchChanges(changes, signal));
+  signal.throwIfAborted();
+  for (const { revision } of zones.values()) heardOfRevision(revision);
+  update({ worlds, zones });
+}
 
-function reload() {
+/** Fetches what is stale, one round at a time, until nothing is. */
+async function catchUp() {
+  isWanted = true;
+  if (isRunning) return;
+  isRunning = true;
+  while (isWanted) {
+    await pause(GATHER_MS);
+    isWanted = false;
+    const { signal } = visit;
+    const slow = setTimeout(() => update({ syncTrouble: state.syncTrouble ?? UPDATING }), SLOW_MS);
+    try {
+      await fetchWhatIsStale(signal);
+      if (!everythingStale) update({ syncTrouble: null });
+    } catch (error) {
+      everythingStale = true;
+      if (signal.aborted) continue;
+      update({ syncTrouble: { label: "Offline", reason: messageOf(error) } });
+      isWanted ||= !hasStatus(error, 400, 401, 403);
+      await pause(RETRY_MS);
+    } finally {
+      clearTimeout(slow);
+    }
+  }
+  isRunning = false;
+}
+
+/** Has the whole world fetched again. */
+export function reload() {
   everythingStale = true;
+  update({ syncTrouble: UPDATING });
   catchUp();
 }
 
 /**
- * Has a zone of the open world fetched again.
- * @param {string} id
- * @param {"put" | "delete"} change
+ * Has a changed zone fetched again.
+ * @param {Change} change
  */
-export function refresh(id, change) {
-  pending.set(id, change);
+export function refresh(change) {
+  const isNews = change.revision >= (pending.get(change.id)?.revision ?? 0);
+  if (change.world === state.world && isNews) pending.set(change.id, change);
   catchUp();
 }
-
-/**
- * Parses JSON, keeping each number's digits, so that saving a zone cannot round a 64-bit id in its properties.
- * @param {string} text
- */
-function parseVerbatim(text) {
-  const { rawJSON } = /** @type {{ rawJSON?: (text: string) => unknown }} */ (JSON);
-  /** @type {(key: string, value: unknown, context?: { source: string }) => unknown} */
-  const keepDigits = (_, value, context) =>
-    typeof value === "number" && rawJSON && context ? rawJSON(context.source) : value;
-  return JSON.parse(text, keepDigits);
-}
-
-const loadDetail = latest(
-  async () => {
-    const zone = chosenZone();
-    if (!zone) return;
-    const text = await (await send(zoneCall(zone.id, "", { rings: true }))).text();
-    /** @type {Detail} */
-    const detail = JSON.parse(text);
-    if (detail.definition.properties)
-      detail.definition.properties = parseVerbatim(text).definition.properties;
-    if (state.world === detail.world && state.chosen === detail.id) update({ detail });
-  },
-  (error) => hasStatus(error, 404) || report(error),
-);
 
 export function startSync() {
-  /** @type {Zone | undefined} */
-  let detailed;
-  watch(["zones", "chosen", "preview"], () => {
-    if (chosenZone() === detailed) return;
-    detailed = chosenZone();
-    loadDetail();
+  watch(["world"], () => {
+    visit.abort();
+    visit = new AbortController();
+    mayPickWorld = false;
+    reload();
   });
-  watch(["world"], reload);
-  listen({
-    reset: reload,
-    change: ({ world, id, change }) => (world === state.world ? refresh(id, change) : catchUp()),
-  });
+  listen({ reset: reload, change: refresh });
 }

@@ -1,38 +1,55 @@
 // The tool that moves, adds and removes the chosen zone's vertices.
 /** @import { Tool, Vec } from "../types.js" */
 /** @import { Vertex } from "./shape.js" */
+import { byId } from "./dom.js";
 import { save } from "./edits.js";
-import { notify } from "./notice.js";
+import { notify, report } from "./notice.js";
 import { ink } from "./palette.js";
 import { dot, sidesBeyond, stroke, traceLine } from "./pen.js";
-import { Shape } from "./shape.js";
-import { redrawOverlay, setView, view } from "./stage.js";
-import { state, watch } from "./state.js";
+import { Shape, withShape } from "./shape.js";
+import { reachPixels, redrawOverlay, setView, view } from "./stage.js";
+import { state, update, watch } from "./state.js";
 import { chooseAt } from "./tool-select.js";
+import { afterOwnWrites } from "./writes.js";
 
-const GRAB_PIXELS = 8;
 /** An edge gets a handle in its middle once it is this long. */
 const SPLITTABLE_PIXELS = 26;
 /** More handles than this on the screen could not be told apart. */
 const MOST_HANDLES = 1000;
 
-/** @type {Shape | null} */
+/** What the user sees and edits. It may be ahead of the server. @type {Shape | null} */
 let shape = null;
 /** @type {Vertex | null} */
 let active = null;
-/** While a vertex is held, the shape stays on the revision that the edit began on. */
-let held = false;
-let changed = false;
-/** Set from a save until the zone comes back with its new revision, which the next edit needs. */
-let saving = false;
+/**
+ * The handle that is held. `before` is the shape's fingerprint when it was taken.
+ * @type {{ vertex: Vertex, isMiddle: boolean, before: string, hasMoved: boolean } | null}
+ */
+let held = null;
+/** How many of the shape's edits are being saved, and the revision that the last one made. */
+let saving = 0;
+let savedAs = 0;
 let crowded = false;
 
-function currentShape() {
-  if (!held && shape?.base !== state.detail) {
-    shape = state.detail && new Shape(state.detail);
-    if (active && !shape?.world[active.ring]?.[active.index]) active = null;
+/** Takes the server's shape, unless an edit is under way that it does not hold yet. */
+function follow() {
+  const { detail } = state;
+  if (state.tool !== editTool || !detail || detail.composed) return reset();
+  if (held || (shape && (saving || detail.revision < savedAs || shape.base === detail))) return;
+  const last = shape;
+  shape = new Shape(detail);
+  if (last && active && last.fingerprint() !== shape.fingerprint()) {
+    // The same index may be another vertex now.
+    active = null;
+    if (afterOwnWrites(last.base).revision !== detail.revision)
+      notify("Someone else reshaped this zone. Choose the vertex again.");
   }
-  return shape;
+  showActive();
+}
+
+function showActive() {
+  update({ vertex: shape && active && { at: shape.at(active), height: shape.heightAt(active) } });
+  redrawOverlay();
 }
 
 /**
@@ -40,7 +57,7 @@ function currentShape() {
  * @returns {(Vertex & { at: Vec, isMiddle: boolean })[]}
  */
 function handles() {
-  const edited = currentShape();
+  const edited = shape;
   const found = [];
   crowded = false;
   for (const [ring, points] of edited?.world.entries() ?? []) {
@@ -63,46 +80,92 @@ function handles() {
 /** @param {Vec} point */
 const handleAt = (point) =>
   handles()
-    .filter(({ at }) => view.pixelsBetween(at, point) <= GRAB_PIXELS)
+    .filter(({ at }) => view.pixelsBetween(at, point) <= reachPixels())
     .sort((a, b) => view.pixelsBetween(a.at, point) - view.pixelsBetween(b.at, point))[0];
 
 /** @param {Vec} point */
 function grab(point) {
   const handle = handleAt(point);
-  if (!shape || !handle || saving) return false;
-  held = true;
-  changed = handle.isMiddle;
-  active = handle.isMiddle ? shape.split(handle) : handle;
+  if (!shape || !handle) return false;
+  held = { vertex: handle, isMiddle: handle.isMiddle, before: shape.fingerprint(), hasMoved: false };
+  active = handle.isMiddle ? null : handle;
+  showActive();
   return true;
 }
 
 /** @param {Vec} to */
 function drag(to) {
-  if (!held || !shape || !active) return;
+  if (!held || !shape) return;
+  // An edge's middle becomes a vertex only once it moves.
+  active ??= shape.split(held.vertex);
   shape.move(active, to);
-  changed = true;
+  held.hasMoved = true;
+  showActive();
 }
 
-async function drop() {
-  const edited = held && changed && shape;
-  held = changed = false;
-  if (!edited) return;
-  saving = true;
-  if (!(await save(edited.base.id, edited.base, edited.toDefinition()))) reset();
-  redrawOverlay();
+function drop() {
+  const dropped = held;
+  held = null;
+  if (shape && dropped?.hasMoved) store(shape, dropped.before);
+  else follow();
+}
+
+/**
+ * @param {Shape} edited
+ * @param {string} before its fingerprint before this edit
+ */
+async function store(edited, before) {
+  const fields = edited.toFields();
+  saving++;
+  showActive();
+  try {
+    const { revision } = await save(edited.base, (zone) => {
+      // An undo or a hole, still in the queue when this edit began, would be lost under it.
+      if (new Shape(zone).fingerprint() !== before)
+        throw new Error("The shape changed before this edit was saved.");
+      return withShape(zone.definition, fields);
+    });
+    if (shape === edited) savedAs = revision ?? 0;
+  } catch (error) {
+    report(error);
+    if (shape === edited) reset();
+  }
+  saving--;
+  follow();
 }
 
 function reset() {
-  shape = active = null;
-  held = changed = saving = false;
+  shape = active = held = null;
+  savedAs = 0;
+  showActive();
+}
+
+/** Puts a held vertex back. */
+function letGo() {
+  const wasHeld = Boolean(held);
+  if (wasHeld) reset();
+  follow();
+  return wasHeld;
 }
 
 function removeActive() {
-  if (!active || saving) return;
-  held = changed = Boolean(currentShape()?.remove(active));
-  if (!changed) notify("A zone needs at least three vertices.");
+  if (!shape || !active || held) return;
+  const before = shape.fingerprint();
+  if (!shape.remove(active)) return notify("A zone needs at least three vertices.");
   active = null;
-  drop();
+  store(shape, before);
+}
+
+/**
+ * @param {Vec} at
+ * @param {number | undefined} height
+ */
+export function placeActiveVertex(at, height) {
+  if (!shape || !active || held) return;
+  const before = shape.fingerprint();
+  if (at !== shape.at(active)) shape.move(active, at);
+  if (height !== shape.heightAt(active)) shape.setHeight(active, height);
+  store(shape, before);
 }
 
 /**
@@ -110,7 +173,7 @@ function removeActive() {
  * @param {1 | -1} direction
  */
 function step(direction) {
-  const rings = currentShape()?.world;
+  const rings = shape?.world;
   if (!rings || held) return;
   let { ring, index } = active
     ? { ring: active.ring, index: active.index + direction }
@@ -121,16 +184,14 @@ function step(direction) {
   }
   active = { ring, index };
   setView(view.with({ centre: rings[ring][index] }));
+  showActive();
 }
-
-watch(["chosen"], reset);
-watch(["detail"], () => (saving = false));
 
 /** @type {Tool} */
 export const editTool = {
   hint() {
     if (!state.detail) return "Click the zone to edit.";
-    if (saving) return "Saving…";
+    if (state.detail.composed) return "A composed zone has no vertices of its own. Click one of its parts.";
     if (held) return "Let go, or press Space, to save. Esc cancels.";
     if (crowded) return "Zoom in to edit: there are too many vertices on the screen.";
     return "Drag a vertex, or an edge's middle to add one. Double-click removes. Keys: [ ] step, Space lifts, Delete.";
@@ -138,12 +199,14 @@ export const editTool = {
   grab,
   drag,
   drop,
-  reset,
+  reset: letGo,
+  undo: letGo,
+  isBusy: () => Boolean(held),
   // From the keyboard, a vertex is lifted with Space, carried by the crosshair, and put down with Space.
   hover: drag,
   click(at) {
     if (held) drop();
-    else if (!grab(at) && !saving) chooseAt(at);
+    else if (!grab(at)) chooseAt(at);
   },
   doubleClick(at) {
     if (handleAt(at)) removeActive();
@@ -151,14 +214,13 @@ export const editTool = {
   key({ key }) {
     if (key === "]" || key === "[") step(key === "]" ? 1 : -1);
     else if (key === "Delete" || key === "Backspace") removeActive();
-    else if (key === "Escape" && held) reset();
-    else return false;
+    else return key === "Escape" && letGo();
     return true;
   },
   paint(pen) {
     const { accent, paper } = ink();
     const shown = handles();
-    if (shape && active && (held || saving)) {
+    if (shape && active && (held || saving || savedAs > shape.base.revision)) {
       traceLine(pen, view, [shape.at(active, -1), shape.at(active), shape.at(active, 1)]);
       stroke(pen, ink().mark, 2);
     }
@@ -169,3 +231,7 @@ export const editTool = {
     if (shape && active) dot(pen, view.toScreen(shape.at(active)), 6, ink().mark);
   },
 };
+
+watch(["chosen", "world"], reset);
+watch(["detail", "tool"], follow);
+byId("vertex-remove").onclick = removeActive;

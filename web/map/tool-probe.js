@@ -1,13 +1,11 @@
 // The tool that asks about the point under the cursor: its zones, and its angle sum in the chosen zone.
-/** @import { Call, Tool, Vec, Zone } from "../types.js" */
+/** @import { Tool, Vec, Zone } from "../types.js" */
 import { ask, zoneCall } from "./api.js";
-import { showCurl } from "./curl.js";
 import { byId, showFacts } from "./dom.js";
-import { latest } from "./latest.js";
-import { messageOf } from "./notice.js";
 import { ink } from "./palette.js";
 import { caption, dot, stroke } from "./pen.js";
 import { describePoint, toParameters } from "./plane.js";
+import { question } from "./question.js";
 import { redrawOverlay, view } from "./stage.js";
 import { chosenZone, currentPlane, state, watch } from "./state.js";
 
@@ -20,28 +18,36 @@ let point = null;
 let pinned = false;
 let verdict = "";
 
-const probe = latest(
-  async () => {
-    const [at, zone] = [point, chosenZone()];
-    if (!at) return;
-    const where = toParameters(at, currentPlane());
-    /** @type {Call[]} */
-    const calls = [{ path: "locate", query: { world: state.world, ...where } }];
-    if (zone) calls.push(zoneCall(zone.id, "/contains", { ...where, method: "angle" }));
-    const [located, contained] = await Promise.all(calls.map(ask));
+const probe = question({
+  status: byId("probe-status"),
+  curl: byId("probe-curl"),
+  followsPointer: true,
+  calls() {
+    const zone = chosenZone();
+    if (!point) return [];
+    const where = toParameters(point, currentPlane());
+    const locate = { path: "locate", query: { world: state.world, ...where } };
+    return zone ? [locate, zoneCall(zone.id, "/contains", { ...where, method: "angle" })] : [locate];
+  },
+  // The pointer may have moved on, so an answer carries the point that it is about.
+  read: async (call, signal) => ({ at: point, zone: state.chosen, ...(await ask(call, signal)) }),
+  show([located, contained]) {
     const angle = contained?.angle === undefined ? undefined : `${Number(contained.angle.toFixed(3))}°`;
     verdict = contained ? [angle, contained.inside ? "inside" : "outside"].join(" ") : "";
     showFacts(byId("probe-result"), {
-      At: describePoint(at, currentPlane()),
+      At: describePoint(located.at, currentPlane()),
       Zones: located.zones.join(", ") || "none",
-      Location: contained && `${contained.location} of ${zone?.id}`,
+      Location: contained && `${contained.location} of ${contained.zone}`,
       "Angle sum": angle,
     });
-    showCurl(byId("probe-curl"), ...calls);
     redrawOverlay();
   },
-  (error) => showFacts(byId("probe-result"), { Error: messageOf(error) }),
-);
+  clear() {
+    verdict = "";
+    showFacts(byId("probe-result"), {});
+    redrawOverlay();
+  },
+});
 
 /**
  * Rays to the vertices, and an arc that sweeps through the angle of each edge in turn.
@@ -78,6 +84,7 @@ function paintAngleSum(pen, zone, [x, y]) {
 
 /** @type {Tool} */
 export const probeTool = {
+  hasPanel: true,
   hint() {
     if (pinned) return "Click to let go of the point.";
     return `Move over the map; click to pin the point.${chosenZone() ? "" : " Choose a zone to see its angle sum."}`;
@@ -95,6 +102,7 @@ export const probeTool = {
   reset() {
     point = null;
     pinned = false;
+    probe();
   },
   paint(pen) {
     if (!point) return;

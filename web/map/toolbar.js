@@ -1,10 +1,11 @@
 // The tools, and the buttons over the map.
 /** @import { Tool } from "../types.js" */
 import { byId } from "./dom.js";
-import { onHistoryChange, redo, undo } from "./edits.js";
+import { canRedo, canUndo, redo, undo } from "./edits.js";
 import { iconButton } from "./icons.js";
-import { surface } from "./stage.js";
+import { overlayPainters, redrawOverlay, surface } from "./stage.js";
 import { state, update, watch } from "./state.js";
+import { composeTool } from "./tool-compose.js";
 import { drawTool, holeTool } from "./tool-draw.js";
 import { editTool } from "./tool-edit.js";
 import { pathTool } from "./tool-path.js";
@@ -18,6 +19,7 @@ export const TOOLS = /** @type {const} */ ([
   { icon: "hole", name: "Hole", tool: holeTool },
   { icon: "probe", name: "Probe", tool: probeTool },
   { icon: "path", name: "Path", tool: pathTool },
+  { icon: "compose", name: "Compose", tool: composeTool },
 ]);
 
 /** @param {Tool} tool */
@@ -50,10 +52,19 @@ export function startToolbar() {
   const undoButton = iconButton("undo", "Undo", undo, { shortcut: "Ctrl+Z" });
   const redoButton = iconButton("redo", "Redo", redo, { shortcut: "Ctrl+Shift+Z" });
   byId("history").append(undoButton, redoButton);
-  onHistoryChange((canUndo, canRedo) => {
-    undoButton.disabled = !canUndo;
-    redoButton.disabled = !canRedo;
+  overlayPainters.push(() => {
+    const isBusy = state.tool?.isBusy?.() ?? false;
+    undoButton.disabled = !(isBusy || canUndo() || state.unsaved);
+    redoButton.disabled = isBusy || !canRedo();
   });
+  watch(["unsaved"], redrawOverlay);
+  // After a click on a button over the map, keys go to the map again; a button that was reached by Tab keeps them.
+  for (const group of ["history", "animals", "camera"]) {
+    byId(group).addEventListener("click", ({ detail: clicks }) => {
+      if (clicks) surface.focus();
+      redrawOverlay();
+    });
+  }
 
   const play = iconButton("play", "Play", () => update({ playing: !state.playing }), {
     labelled: true,

@@ -57,6 +57,13 @@ export class Placement {
     ];
   }
 
+  /** @param {number | undefined} height local */
+  toWorldHeight(height) {
+    if (height === undefined || this.isIdentity) return height;
+    const { position, offset, scale } = this.heights;
+    return tidy(position + scale * (height + offset));
+  }
+
   /** @param {number | undefined} height in the world */
   toLocalHeight(height) {
     if (height === undefined || this.isIdentity) return height;

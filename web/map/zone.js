@@ -7,12 +7,12 @@ import { flatten, toPlane } from "./plane.js";
  * @param {Summary} summary
  * @returns {Zone}
  */
-export function toZone({ rings, bounds, ...facts }) {
+export function toZone({ rings = [], bounds, ...facts }) {
   const { plane } = facts;
   return {
     ...facts,
     rings: rings.map(({ points }) => flatten(points, plane)),
-    box: { min: toPlane(bounds.min, plane), max: toPlane(bounds.max, plane) },
+    box: { min: toPlane(bounds?.min ?? {}, plane), max: toPlane(bounds?.max ?? {}, plane) },
     hue: hueOf(facts),
   };
 }
@@ -29,7 +29,7 @@ export const bottomToTop = (a, b) => a.priority - b.priority || b.area - a.area 
 
 /**
  * Where the zone's boundary crosses the level line at `v`, in no order.
- * @param {Zone} zone
+ * @param {{ rings: ArrayLike<number>[] }} zone
  * @param {number} v
  */
 export function crossings(zone, v) {
@@ -45,7 +45,7 @@ export function crossings(zone, v) {
 
 /**
  * Good enough to pick with a pointer; the server has the exact answer.
- * @param {Zone} zone
+ * @param {{ rings: ArrayLike<number>[], box: Box }} zone
  * @param {Vec} point
  */
 export function covers(zone, [u, v]) {
@@ -55,12 +55,12 @@ export function covers(zone, [u, v]) {
 }
 
 /**
- * The zones at a point, topmost first.
+ * The zones at a point, topmost first. A composed zone is no place, and is left out.
  * @param {Zone[]} zones
  * @param {Vec} point
  */
 export const zonesAt = (zones, point) =>
-  zones.filter((zone) => covers(zone, point)).sort((a, b) => bottomToTop(b, a));
+  zones.filter((zone) => !zone.composed && covers(zone, point)).sort((a, b) => bottomToTop(b, a));
 
 /**
  * @param {Box} a
@@ -68,6 +68,20 @@ export const zonesAt = (zones, point) =>
  */
 export const overlap = (a, b) =>
   a.min[0] <= b.max[0] && b.min[0] <= a.max[0] && a.min[1] <= b.max[1] && b.min[1] <= a.max[1];
+
+/**
+ * @param {ArrayLike<number>} ring flat coordinates
+ * @returns {Box}
+ */
+export function boxOfRing(ring) {
+  /** @type {Box} */
+  const box = { min: [Infinity, Infinity], max: [-Infinity, -Infinity] };
+  for (let i = 0; i < ring.length; i++) {
+    box.min[i % 2] = Math.min(box.min[i % 2], ring[i]);
+    box.max[i % 2] = Math.max(box.max[i % 2], ring[i]);
+  }
+  return box;
+}
 
 /**
  * @param {Zone[]} zones at least one

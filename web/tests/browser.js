@@ -1,9 +1,18 @@
-// Headless Chromium: the one that $CHROMIUM names, or else the one on the PATH.
+// The headless browser: Chromium, or Firefox if $TEST_BROWSER says so. $CHROMIUM and $FIREFOX name their programs.
 import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+export const isFirefox = process.env.TEST_BROWSER === "firefox";
+
+const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
 export function launchBrowser() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  if (isFirefox)
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+    });
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mapTest, POND } from "./map-page.js";
+import { box, mapTest, POND } from "./map-page.js";
 
 const level = (...objects) => `<?xml version="1.0"?>
 <map version="1.10" orientation="orthogonal" width="10" height="10" tilewidth="16" tileheight="16">
@@ -10,9 +10,9 @@ const ROAD = '<object id="3" name="road" x="0" y="0"><polyline points="0,0 9,9"/
 
 mapTest(
   "a dropped level is previewed, imported, and imported again",
-  { zones: [POND] },
+  { zones: [POND], isMain: true },
   async ({ map, page, server }) => {
-    const ids = async () => (await server.call("GET", "/zones?world=level-1")).zones.map(({ id }) => id);
+    const ids = () => server.ids("level-1");
     await map.drop("level.tmx", level(LAKE, CAVE, ROAD, ROAD.replace('id="3"', 'id="4"')));
     await map.shows("#preview-result", /^2 zones to import/);
     await map.shows("#preview-notes", /^Skips road and 1 more: [^\n]+$/);
@@ -23,8 +23,7 @@ mapTest(
     );
     assert.ok((await map.pixel([0, 140]))[1] > (await map.pixel([0, 100]))[1], "y runs down, as in Tiled");
     await page.locator("#preview-world").fill("level-1");
-    await map.keys("Enter");
-    await map.shows("#preview-curl", /world=level-1/);
+    await map.shows("#preview-worlds", "level-1 2 new");
     assert.deepEqual(await ids(), []);
     await map.press("Import");
     await map.lists(["cave", "lake"]);
@@ -33,18 +32,139 @@ mapTest(
       .locator("#file")
       .setInputFiles({ name: "level.tmx", mimeType: "text/xml", buffer: Buffer.from(level(LAKE)) });
     await map.shows("#preview-notes", /Deletes cave/);
-    await map.press("Cancel");
+    await map.keys("Escape");
+    await map.hides("#preview");
     assert.deepEqual(await ids(), ["cave", "lake"]);
   },
 );
 
+mapTest("a file that is no level says why, and cannot be imported", {}, async ({ map, page }) => {
+  await map.drop("notes.txt", "buy more ducks");
+  await map.shows("#preview-result", /cannot be imported/);
+  await map.shows("#preview-notes", /\w+/);
+  assert.ok(await page.locator("#preview-accept").isDisabled());
+});
+
+const fromLevel = (id, world) => box(id, 0, { world, source: "level.tmx" });
+
 mapTest(
-  "a file that is no level says why, and cannot be imported",
-  { logs: /status of 4/ },
-  async ({ map, page }) => {
-    await map.drop("notes.txt", "buy more ducks");
+  "nothing is imported that was not previewed, when the world is retyped or the zones change",
+  { zones: [POND, fromLevel("keep", "old")] },
+  async ({ map, page, server, proxy }) => {
+    await map.drop("level.tmx", level(LAKE));
+    await map.shows("#preview-worlds", "default 1 new");
+    const slow = proxy.hold(/dry_run/);
+    await page.locator("#preview-world").fill("old");
+    await page.locator("#preview-accept").click({ force: true });
+    await map.shows("#preview-result", /^Waiting/);
+    slow.end();
+    await map.shows("#preview-worlds", "old 1 new, 1 deleted");
+
+    await server.call("POST", "/zones", fromLevel("unlisted", "old"));
+    await map.press("Import");
+    await map.shows("#notice-text", /changed after that preview/);
+    await map.shows("#preview-notes", /Deletes keep.*Deletes unlisted/s);
+    assert.deepEqual(await server.ids("old"), ["keep", "unlisted"]);
+
+    const lost = proxy.failReply(/plan=/);
+    await map.press("Import");
+    await map.shows("#notice-text", /may or may not have happened/);
+    lost.end();
+    await map.shows("#preview-worlds", "old 1 unchanged");
+  },
+);
+
+mapTest(
+  "importing again keeps the prefix, and names the edits that would be lost",
+  {},
+  async ({ map, server }) => {
+    await server.call("POST", "/import?source=level.tmx&prefix=l1-", level(LAKE));
+    await map.drop("level.tmx", level(LAKE, CAVE));
+    await map.shows("#preview-worlds", "default 1 new, 1 unchanged");
+    await map.holds("#preview-prefix", "l1-");
+    await map.type("#preview-prefix", "l 1");
+    await map.shows("#preview-prefix-error", /letters, digits/);
+    await map.type("#preview-prefix", "l1-");
+    await map.press("Import");
+    await map.choose("lake");
+    await map.type("#field-tags", "deep");
+    await map.at(3);
+
+    await map.drop("level.tmx", level(LAKE, CAVE.replace('x="200"', 'x="210"')));
+    await map.shows("#preview-worlds", "default 1 changed, 1 overwritten");
+    await map.shows("#preview-notes", "Overwrites l1-lake: any edits to it are lost.");
+    await map.press("Import");
+    await map.at(4);
+    assert.deepEqual(await server.ids(), ["l1-cave", "l1-lake"]);
+  },
+);
+
+mapTest(
+  "a backup goes back to its own worlds, and is counted by world",
+  { zones: [POND, box("pond", 0, { world: "night" }), box("crypt", 20, { world: "night" })] },
+  async ({ map, server }) => {
+    const backup = await server.text("GET", "/export?world=*");
+    await server.call("PATCH", "/zones/pond", { name: "Puddle" });
+    await server.call("DELETE", "/zones/crypt?world=night");
+    await map.drop("backup.json", backup);
+    await map.shows("#preview-worlds", "default 1 overwritten\nnight 1 new, 1 unchanged");
+    await map.press("Import");
+    await map.shows("#notice-text", "Imported 3 zones into 2 worlds.");
+    assert.equal(await server.text("GET", "/export?world=*"), backup);
+  },
+);
+
+const tileLayer = (id, name, data) => ({
+  type: "tilelayer",
+  id,
+  name,
+  width: 3,
+  height: 2,
+  x: 0,
+  y: 0,
+  data,
+});
+const tiledJson = (...layers) =>
+  JSON.stringify({
+    type: "map",
+    orientation: "orthogonal",
+    width: 3,
+    height: 2,
+    tilewidth: 10,
+    tileheight: 10,
+    tilesets: [{ firstgid: 1, name: "tiles", tilewidth: 10, tileheight: 10, tilecount: 1, columns: 1 }],
+    layers,
+  });
+const WATER = tileLayer(1, "Water", [1, 1, 0, 0, 0, 0]);
+
+mapTest(
+  "tile layers are ticked, and the options are kept for the next import",
+  {},
+  async ({ map, page, server }) => {
+    await map.drop("lake.json", tiledJson(WATER));
     await map.shows("#preview-result", /cannot be imported/);
-    await map.shows("#preview-notes", /\w+/);
-    assert.ok(await page.locator("#preview-accept").isDisabled());
+    await page.getByLabel("Water").check();
+    await map.shows("#preview-worlds", "default 1 new");
+    assert.ok((await map.pixel([0, 10]))[1] > (await map.pixel([0, 0]))[1], "y runs down, as in Tiled");
+
+    const points = {
+      type: "objectgroup",
+      id: 3,
+      name: "Marks",
+      objects: [{ id: 1, name: "Spawn", point: true, x: 5, y: 15 }],
+    };
+    const file = tiledJson(WATER, tileLayer(2, "Collision", [0, 0, 1, 0, 0, 1]), points);
+    await map.drop("town.json", file);
+    await page.getByLabel("Water").check();
+    await page.getByLabel("Compose the walkable ground").check();
+    await page.getByLabel("Radius of points").fill("2");
+    await page.locator("#preview-plane").selectOption("xz");
+    await map.shows("#preview-worlds", "default 4 new");
+    await map.press("Import");
+    await map.lists(["Collision", "Spawn", "walkable", "Water"]);
+    const { area, plane } = await server.zone("walkable");
+    assert.deepEqual([area, plane], [400, "xz"]);
+    await map.drop("town.json", file);
+    await map.shows("#preview-worlds", "default 4 unchanged");
   },
 );

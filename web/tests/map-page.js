@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launchBrowser } from "./browser.js";
-import { startServer } from "./server.js";
+import { isFirefox, launchBrowser } from "./browser.js";
+import { startProxy } from "./proxy.js";
+import { inRepository, startServer } from "./server.js";
 
 const PATIENCE_MS = 20_000;
 
@@ -27,6 +28,22 @@ export const POND = {
   ],
 };
 
+export const FARM = ["--zones", inRepository("examples/farm.json")];
+
+export const square = (left, bottom, side) => [
+  [left, bottom],
+  [left + side, bottom],
+  [left + side, bottom + side],
+  [left, bottom + side],
+];
+
+/** A square of side 8. */
+export const box = (id, left, more = {}) => ({ id, rect: { min: [left, 0], max: [left + 8, 8] }, ...more });
+
+/** Clicks land on pixels, so coordinates are compared to the nearest unit. */
+export const rounded = (value) =>
+  JSON.parse(JSON.stringify(value), (_, each) => (typeof each === "number" ? Math.round(each) + 0 : each));
+
 /** Waits until `read` gives what is expected: an equal value, or text that matches. */
 export async function eventually(read, expected) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(25)) {
@@ -45,6 +62,8 @@ class MapPage {
 
   press = (name) => this.page.getByRole("button", { name, exact: true }).click();
   shows = (selector, expected) => eventually(() => this.page.locator(selector).innerText(), expected);
+  hides = (selector) => this.page.locator(selector).waitFor({ state: "hidden" });
+  holds = (selector, text) => eventually(() => this.page.locator(selector).inputValue(), text);
   lists = (names) => eventually(() => this.page.locator("#rows span:first-of-type").allInnerTexts(), names);
   drawn = () => this.page.locator("#surface[aria-busy=false]").waitFor();
 
@@ -76,6 +95,25 @@ class MapPage {
     await this.page.locator("#rows").getByText(name, { exact: true }).first().click();
     await this.shows("#zone-name", name);
   }
+
+  /** Types into a field in place of what it holds, and presses a key. */
+  async type(selector, text, key = "Enter") {
+    await this.page.locator(selector).fill(text);
+    await this.keys(key);
+  }
+
+  /** Answers a new zone's question. */
+  async name(name) {
+    await this.type("#new-name", name);
+    await this.shows("#zone-name", name);
+  }
+
+  /** A field of the page's state, with its lists of coordinates as arrays. */
+  state = (name) =>
+    this.page.evaluate(async (field) => {
+      const { state } = await import("/map/state.js");
+      return JSON.parse(JSON.stringify(state[field], (_, v) => (v instanceof Float64Array ? [...v] : v)));
+    }, name);
 
   /** Waits until the chosen zone is shown at a revision. */
   at = (revision) => this.shows("#zone-facts dd:last-child", String(revision));
@@ -110,30 +148,45 @@ class MapPage {
 let browser;
 after(async () => (await browser)?.close());
 
+/** Opens the map through a proxy. The page and the proxy last as long as the test. */
+export async function openMap(context, server, { path = "/", device, hasClock } = {}) {
+  const proxy = await startProxy(server);
+  context.after(proxy.stop);
+  const page = await (
+    await (browser ??= launchBrowser())
+  ).newPage({ viewport: { width: 1280, height: 800 }, ...device });
+  context.after(() => page.close());
+  page.setDefaultTimeout(PATIENCE_MS);
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(error.stack));
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(proxy.url) || complaints.push(request.url()));
+  if (hasClock) await page.clock.install();
+  await page.goto(proxy.url + path);
+  return { map: new MapPage(page), page, proxy, complaints };
+}
+
 /**
- * A test with its own server and page. It fails on any error or warning in the console, which includes a breach of
- * the content security policy; `logs` matches the browser's own lines about requests that are meant to fail.
+ * A test with its own server, proxy and page. It fails on any error or warning in the console, which includes a breach
+ * of the content security policy, but for the browser's own lines about failed requests and those that match `logs`.
+ * Only a test that is marked `isMain` runs in Firefox too.
  */
-export function mapTest(name, { zones = [], path = "/", logs, ...serverOptions }, body) {
-  test(name, async (context) => {
+export function mapTest(name, { zones = [], path, device, hasClock, logs, isMain, ...serverOptions }, body) {
+  test(name, { skip: isFirefox && !isMain }, async (context) => {
     const server = await startServer(serverOptions);
     context.after(server.stop);
     if (zones.length) await server.call("POST", "/zones", { zones });
-    const page = await (
-      await (browser ??= launchBrowser())
-    ).newPage({ viewport: { width: 1280, height: 800 } });
-    context.after(() => page.close());
-    page.setDefaultTimeout(PATIENCE_MS);
-    const complaints = [];
-    page.on("pageerror", (error) => complaints.push(error.stack));
-    page.on("console", (message) => logs?.test(message.text()) || complaints.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(server.url) || complaints.push(request.url()));
-    await page.goto(server.url + path);
-    const map = new MapPage(page);
-    if (path === "/" && !serverOptions.key) await map.shows("#count", /zone/);
-    await body({ map, page, server, context }).catch((cause) => {
+    const { map, page, proxy, complaints } = await openMap(context, server, { path, device, hasClock });
+    try {
+      if (!serverOptions.key && !path?.startsWith("/docs")) await map.shows("#connection", "Live");
+      await body({ map, page, server, proxy, context });
+    } catch (cause) {
       throw new Error(`the console holds ${JSON.stringify(complaints)}`, { cause });
-    });
-    assert.deepEqual(complaints, []);
+    }
+    const isExpected = (line) => /^Failed to load resource: (?!.* 500 )/.test(line) || logs?.test(line);
+    assert.deepEqual(
+      complaints.filter((line) => !isExpected(line)),
+      [],
+    );
   });
 }

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { eventually, mapTest, POND } from "./map-page.js";
-import { inRepository } from "./server.js";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { box, eventually, FARM, mapTest, POND } from "./map-page.js";
 
 /** Runs the last curl command of a panel, as a user who pasted it would. */
 async function runCurl(page, panel) {
   const command = await page.locator(`#${panel}-curl pre`).last().innerText();
-  return JSON.parse(execFileSync("sh", ["-c", `${command} --silent --noproxy '*'`], { maxBuffer: 1e7 }));
+  const { stdout } = await promisify(execFile)("sh", ["-c", `${command} --silent --noproxy '*'`]);
+  return JSON.parse(stdout);
 }
-
-const layer = (page, name) =>
-  page.evaluate(async (field) => [...((await import("/map/state.js")).state[field] ?? [])], name);
 
 mapTest(
   "samples follow their controls, and the curl command gives the same points",
@@ -22,12 +20,15 @@ mapTest(
     await page.getByLabel("Spacing").fill("3");
     await map.shows("#sample-result", /no room for more/);
     await page.getByLabel("Spacing").fill("");
+    await page.getByLabel("Margin").fill("-2");
+    await map.shows("#sample-margin-error", /not negative/);
+    assert.equal(await map.state("samples"), null);
     await page.getByLabel("Margin").fill("2.5");
     await map.press("100");
     await map.shows("#sample-result", "100 points.");
     const { points } = await runCurl(page, "sample");
     await eventually(
-      () => layer(page, "samples"),
+      () => map.state("samples"),
       points.flatMap(({ x, y }) => [x, y]),
     );
     assert.ok(points.every(({ x, y }) => Math.min(x, y, 40 - x, 40 - y) >= 2.5));
@@ -52,7 +53,7 @@ mapTest(
     await map.choose("bow");
     await map.shows("#zone-warnings", (await server.call("GET", "/zones/bow")).warnings.join("\n"));
     await page.getByLabel("Show triangles").check();
-    await eventually(async () => (await layer(page, "triangles")).length, 12);
+    await eventually(async () => (await map.state("triangles")).length, 12);
     assert.equal((await runCurl(page, "triangles")).triangles.length, 6);
   },
 );
@@ -69,7 +70,7 @@ mapTest("the probe gives a point's zones and its angle sum", { zones: [POND] }, 
   assert.equal((await runCurl(page, "probe")).inside, true);
 });
 
-mapTest("two clicks give the path round the hole", { zones: [POND] }, async ({ map, page }) => {
+mapTest("two clicks give the path round the hole", { zones: [POND], isMain: true }, async ({ map, page }) => {
   await map.press("Path");
   await map.click([5, 21], [35, 21]);
   await map.shows("#path-result", /^31\.\d+ long, through 4 points/);
@@ -80,35 +81,60 @@ mapTest("two clicks give the path round the hole", { zones: [POND] }, async ({ m
 });
 
 mapTest(
-  "on the example farm every animal wanders in its own zone",
-  { flags: ["--zones", inRepository("examples/farm.json")] },
-  async ({ map, page, server }) => {
-    const ways = new Map();
-    page.on("response", async (response) => {
-      const zone = /zones\/(.*)\/wander/.exec(response.url())?.[1];
-      if (zone && !ways.has(zone)) ways.set(zone, response.json());
-    });
-    const picture = () => page.evaluate(() => document.getElementById("overlay").toDataURL());
-    const blank = await picture();
-    await map.press("Play");
-    const homes = (await server.call("GET", "/zones")).zones.filter(({ properties }) => properties.animal);
-    await eventually(
-      () => [...ways.keys()].sort(),
-      homes.map(({ id }) => id),
+  "the probe is empty when it is opened in another world",
+  { zones: [POND, box("crypt", 0, { world: "night" })] },
+  async ({ map, page }) => {
+    await map.press("Probe");
+    await map.click([5, 5]);
+    await map.shows("#probe-result", /pond/);
+    await page.locator("#world").selectOption("night");
+    await page.getByRole("button", { name: "Probe" }).press("Enter");
+    await map.shows("#probe", /^point$/i);
+  },
+);
+
+mapTest(
+  "a path says which zone it uses, keeps out of its obstacles, and shows what a radius leaves",
+  { zones: [{ ...POND, id: "yard", tags: [], holes: [] }, box("shed", 16, { tags: ["building"] })] },
+  async ({ map, page }) => {
+    await map.press("Path");
+    await map.click([5, 4], [35, 4]);
+    await map.shows("#path-zone", "In yard");
+    await map.holds("#path-exclude", "building");
+    await map.shows("#path-result", /through 4 points/);
+    await page.locator("#path-margin").fill("2");
+    await eventually(async () => Math.round(Math.max(...(await map.state("pathArea")).flat())), 38);
+    await page.locator("#path-margin").fill("30");
+    await map.shows("#path-result", /leave no room/);
+    await page.locator("#path-margin").fill("");
+    await page.locator("#path-exclude").fill("");
+    await map.shows("#path-result", /through 2 points/);
+  },
+);
+
+mapTest(
+  "a path says when an end was moved to where the mover fits",
+  { zones: [POND] },
+  async ({ map, page }) => {
+    await map.press("Path");
+    await page.locator("#path-margin").fill("4");
+    await map.click([8, 8], [39, 8]);
+    await map.shows("#path-result", /points\. The goal is not in the allowed area, and was moved [23]/);
+  },
+);
+
+mapTest(
+  "on the farm a path takes the composed ground over the bridge",
+  { flags: FARM },
+  async ({ map, page }) => {
+    await map.press("Path");
+    await map.click([20, 40], [25, 21]);
+    await map.shows("#path-result", /long/);
+    const { points } = await runCurl(page, "path");
+    assert.match(await page.locator("#path-curl").innerText(), /cat-ground/);
+    assert.ok(
+      points.some(({ x, y }) => Math.hypot(x - 36.7, y - 36.3) < 2),
+      JSON.stringify(points),
     );
-    for (const { id, properties } of homes) {
-      const { results } = await ways.get(id);
-      assert.equal(results.length, properties.count);
-      const { inside } = await server.call("POST", `/zones/${id}/contains`, {
-        points: results.flatMap(({ points }) => points),
-      });
-      assert.ok(inside.length > results.length && inside.every(Boolean));
-    }
-    // They ask again only once they have walked the whole way.
-    ways.clear();
-    await eventually(() => ways.size > 0, true);
-    assert.notEqual(await picture(), blank);
-    await map.press("Play");
-    await eventually(async () => (await picture()) === blank, true);
   },
 );

@@ -1,4 +1,4 @@
-// The real binary, on a free port, with an empty memory store.
+// The real binary, on a free port, by default with an empty memory store.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,9 +7,9 @@ import { fileURLToPath } from "node:url";
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-export async function startServer({ flags = [], key, listen = "127.0.0.1:0" } = {}) {
+export async function startServer({ flags = [], key, listen = "127.0.0.1:0", store = "memory" } = {}) {
   const binary = process.env.ZONEKEEPER_BINARY ?? inRepository("target/debug/zonekeeper");
-  const usual = ["--listen", listen, "--store", "memory", "--log-format", "json", "--job-priority", "normal"];
+  const usual = ["--listen", listen, "--store", store, "--log-format", "json"];
   const child = spawn(binary, [...usual, ...flags], {
     stdio: ["ignore", "ignore", "pipe"],
     env: { RUST_LOG: "info" },
@@ -40,5 +40,9 @@ export async function startServer({ flags = [], key, listen = "127.0.0.1:0" } = 
 
   const call = async (...request) => JSON.parse((await text(...request)) || "null");
   const stop = () => child.kill("SIGKILL") && exited;
-  return { address, url, text, call, stop };
+  const zone = (id) => call("GET", `/zones/${id}`);
+  const definition = async (id) => (await zone(id)).definition;
+  const ids = async (world = "default") =>
+    (await call("GET", `/zones?world=${world}`)).zones.map(({ id }) => id);
+  return { address, url, text, call, zone, definition, ids, stop };
 }

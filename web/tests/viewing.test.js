@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { eventually, mapTest, POND } from "./map-page.js";
+import { box, eventually, mapTest, POND } from "./map-page.js";
 import { startServer } from "./server.js";
 
-const box = (id, left, more = {}) => ({ id, rect: { min: [left, 0], max: [left + 8, 8] }, ...more });
 const isBlue = ([red, , blue]) => blue > red + 25;
 
-mapTest("another client's changes arrive", { zones: [POND] }, async ({ map, server }) => {
+mapTest("another client's changes arrive", { zones: [POND], isMain: true }, async ({ map, server }) => {
   assert.deepEqual([isBlue(await map.colourAt([7, 7])), isBlue(await map.colourAt([22, 22]))], [true, false]);
   await server.call("PATCH", "/zones/pond", { holes: null });
   await eventually(async () => isBlue(await map.colourAt([22, 22])), true);
@@ -22,7 +21,7 @@ mapTest("another client's changes arrive", { zones: [POND] }, async ({ map, serv
 
 mapTest(
   "the map catches up with a server that restarted",
-  { zones: [POND], logs: /net::ERR_/ },
+  { zones: [POND] },
   async ({ map, server, context }) => {
     await server.call("POST", "/zones", box("barn", 50));
     await map.lists(["barn", "pond"]);
@@ -52,7 +51,6 @@ mapTest(
     await page.locator("#tag").selectOption("");
     await page.locator("#search").fill("RED");
     await map.lists(["Red barn"]);
-    await page.locator("#search").fill("");
     await page.locator("#world").selectOption("night");
     await map.choose("crypt");
     await page.reload();
@@ -99,11 +97,13 @@ const HTML = `<img src=x onerror="document.title='run'"><b>'&amp;`;
 
 mapTest(
   "HTML in a name, a tag, properties or a file's name stays text",
-  { zones: [box("x", 0, { name: HTML, tags: [HTML], properties: { [HTML]: HTML } })] },
+  { zones: [box("x", 0, { name: HTML, tags: [HTML], properties: { [HTML]: HTML } })], isMain: true },
   async ({ map, page }) => {
     await map.choose(HTML);
-    assert.deepEqual(JSON.parse(await page.locator("#zone-properties").innerText()), { [HTML]: HTML });
+    assert.deepEqual(JSON.parse(await page.locator("#field-properties").inputValue()), { [HTML]: HTML });
     assert.deepEqual(await page.locator("#tag option").allTextContents(), ["All", HTML]);
+    await map.press("Play");
+    await map.shows("#herd-list", /^<img src=x/);
     await map.drop(HTML, "POLYGON((0 0, 9 0, 0 9, 0 0))");
     await map.shows("#preview-result", /^1 zone/);
     await map.shows("#preview-title", HTML);
@@ -129,9 +129,9 @@ mapTest(
 const [READ, WRITE] = ["read-key-of-the-tests", "write-key-of-the-tests"];
 
 mapTest(
-  "a key is asked for when one is needed, and never shown",
-  { zones: [POND], flags: ["--read-key", READ, "--write-key", WRITE], key: WRITE, logs: /status of 40[13]/ },
-  async ({ map, page }) => {
+  "a key is asked for when one is needed, is never shown, and is not lost to a wrong one",
+  { zones: [POND], flags: ["--read-key", READ, "--write-key", WRITE], key: WRITE, isMain: true },
+  async ({ map, page, server }) => {
     const give = async (key) => {
       await page.locator("#key").fill(key);
       await map.press("Use key");
@@ -143,7 +143,43 @@ mapTest(
     await map.shows("#zone-curl", /Bearer \$ZONEKEEPER_KEY/);
     assert.ok(!(await page.content()).includes(READ));
     await map.press("Delete zone");
+    await give("wrong");
+    await map.shows("#key-reason", /no such key/);
+    await map.press("Cancel");
+    await server.call("POST", "/zones", box("barn", 50));
+    await map.lists(["barn", "pond"]);
+    await map.shows("#connection", "Live");
+    await map.press("Delete zone");
     await give(WRITE);
-    await map.lists([]);
+    await map.lists(["barn"]);
+  },
+);
+
+mapTest(
+  "the map follows its address to a world and a far zone, or says why not",
+  { zones: [...SCATTERED, box("far", 1e6, { world: "night" })], isMain: true },
+  async ({ map, page, server }) => {
+    const go = (hash) => page.evaluate((to) => (location.hash = to), hash);
+    await go("world=night&zone=far");
+    await map.shows("#zone-name", "far");
+    const [left, right] = await Promise.all(
+      [
+        [1e6, 0],
+        [1e6 + 8, 0],
+      ].map(map.pixel),
+    );
+    assert.ok(left[0] > 250 && right[0] - left[0] > 300, "the zone fills the view");
+    await map.press("Draw");
+    await map.click([1e6 + 1, 1], [1e6 + 5, 1], [1e6 + 5, 5], [1e6 + 1, 1]);
+    await map.name("near");
+    assert.deepEqual(await server.ids("night"), ["crypt", "far", "near"]);
+
+    await go("world=default&zone=pnod");
+    await map.shows("#notice-text", /cannot go there.*did you mean "pond"/);
+    await go("world=no such/name");
+    await map.shows("#trouble", /letters, digits/);
+    await go("world=night");
+    await map.shows("#connection", "Live");
+    await map.hides("#trouble");
   },
 );

@@ -1,0 +1,43 @@
+// Which other zones Path and Play keep out of.
+/** @import { Zone } from "../types.js" */
+import { state } from "./state.js";
+import { covers, overlap } from "./zone.js";
+
+export const OBSTACLE_TAGS = ["solid", "water", "building", "fenced"];
+
+/**
+ * Whether a zone stands on another, as a bridge on a pond or a coop in a yard, rather than being blocked by it.
+ * @param {Zone} zone
+ * @param {Zone} other
+ */
+function standsOn(zone, other) {
+  if (other.area <= zone.area) return false;
+  const { min, max } = zone.box;
+  const isInBox = [0, 1].every(
+    (axis) => other.box.min[axis] <= min[axis] && max[axis] <= other.box.max[axis],
+  );
+  const isInside = () => zone.rings.every((ring) => covers(other, [ring[0], ring[1]]));
+  return other.priority < zone.priority || (isInBox && isInside());
+}
+
+/**
+ * The other zones that reach into a zone's bounds.
+ * @param {Zone} zone
+ */
+export const neighboursOf = (zone) =>
+  [...(state.zones?.values() ?? [])].filter(
+    (other) => !other.composed && other.id !== zone.id && overlap(other.box, zone.box),
+  );
+
+/**
+ * The tags of the obstacles in a zone. A composed zone says for itself what it leaves out.
+ * @param {Zone} zone
+ */
+export function obstacleTags(zone) {
+  const neighbours = zone.composed ? [] : neighboursOf(zone);
+  return OBSTACLE_TAGS.filter((tag) => {
+    const tagged = neighbours.filter(({ tags }) => tags.includes(tag));
+    // A duck is at home in the water, and in any other pond that overlaps its own.
+    return tagged.length && !zone.tags.includes(tag) && !tagged.some((other) => standsOn(zone, other));
+  });
+}

@@ -1,0 +1,136 @@
+// Composed zones: the tool that picks their parts on the map, and the list of their steps.
+/** @import { Operation, Step, Tool } from "../types.js" */
+import { OPERATIONS, readStep, writeStep } from "./compose.js";
+import { byId, element } from "./dom.js";
+import { save } from "./edits.js";
+import { iconButton } from "./icons.js";
+import { showError } from "./inputs.js";
+import { createNamed } from "./new-zone.js";
+import { messageOf, report } from "./notice.js";
+import { state, watch } from "./state.js";
+import { titleOf, zonesAt } from "./zone.js";
+
+/** Starts a tag where a part is typed. No id can hold it. */
+const TAG_MARK = "#";
+const MOST_SUGGESTIONS = 200;
+
+const nextOperation = byId("step-operation", HTMLSelectElement);
+const nextPart = byId("step-part", HTMLInputElement);
+
+const operationOptions = () =>
+  Object.entries(OPERATIONS).map(([value, name]) => element("option", { value }, name));
+
+/** @param {(steps: Step[]) => Step[]} change is given the latest steps */
+async function changeSteps(change) {
+  if (!state.detail) return;
+  await save(state.detail, ({ definition }) => ({
+    ...definition,
+    compose: change(definition.compose ?? []),
+  }));
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} byTag
+ */
+function appendStep(name, byTag) {
+  const step = writeStep({ operation: /** @type {Operation} */ (nextOperation.value), byTag, names: [name] });
+  // The same step twice in a row, as from a double click, changes nothing.
+  return changeSteps((steps) => (isSame(steps.at(-1), step) ? steps : [...steps, step]));
+}
+
+/** @type {(a: Step | undefined, b: Step) => boolean} */
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/**
+ * @param {Step} step
+ * @param {number} index
+ * @param {Step[]} all
+ */
+function stepRow(step, index, all) {
+  const { operation, byTag, names } = readStep(step);
+  /** An earlier click may have moved the step, and then this one does nothing. @param {(steps: Step[]) => Step[]} change */
+  const edit = (change) =>
+    changeSteps((steps) => (isSame(steps[index], step) ? change(steps) : steps)).catch((error) => {
+      report(error);
+      showSteps();
+    });
+  const choice = element("select", { ariaLabel: `Step ${index + 1}` }, ...operationOptions());
+  choice.value = operation;
+  choice.onchange = () => {
+    const changed = writeStep({ operation: /** @type {Operation} */ (choice.value), byTag, names });
+    edit((steps) => steps.with(index, changed));
+  };
+  const raise = iconButton("up", `Move step ${index + 1} up`, () =>
+    edit((steps) => steps.toSpliced(index - 1, 2, step, steps[index - 1])),
+  );
+  const remove = iconButton("cross", `Remove step ${index + 1}`, () =>
+    edit((steps) => steps.toSpliced(index, 1)),
+  );
+  raise.disabled = index === 0;
+  remove.disabled = all.length === 1;
+  const parts = names.map((name) =>
+    byTag ? TAG_MARK + name : titleOf(state.zones?.get(name) ?? { id: name }),
+  );
+  return element("li", {}, choice, element("span", {}, parts.join(", ")), raise, remove);
+}
+
+function showSteps() {
+  byId("steps").replaceChildren(...(state.detail?.definition.compose ?? []).map(stepRow));
+}
+
+function suggestParts() {
+  const typed = nextPart.value.trim().toLowerCase();
+  const zones = [...(state.zones?.values() ?? [])].filter(({ id }) => id !== state.chosen);
+  const tags = new Set(
+    zones.flatMap((zone) => (zone.composed ? [] : zone.tags.map((tag) => TAG_MARK + tag))),
+  );
+  const parts = [...tags, ...zones.map(({ id }) => id)].filter((part) => part.toLowerCase().includes(typed));
+  byId("step-parts").replaceChildren(
+    ...parts.slice(0, MOST_SUGGESTIONS).map((value) => element("option", { value })),
+  );
+  showError(nextPart, "");
+}
+
+async function appendTypedStep() {
+  const text = nextPart.value.trim();
+  const byTag = text.startsWith(TAG_MARK);
+  try {
+    if (!text) throw new Error(`Give a zone's id, or a tag after ${TAG_MARK}.`);
+    await appendStep(byTag ? text.slice(TAG_MARK.length) : text, byTag);
+    if (nextPart.value.trim() === text) nextPart.value = "";
+  } catch (error) {
+    showError(nextPart, messageOf(error));
+  }
+}
+
+/** @type {Tool} */
+export const composeTool = {
+  hint: () =>
+    state.detail?.composed
+      ? `Click a zone to ${nextOperation.value} it. The step's kind, and steps by tag, are in the panel.`
+      : "Click the zone that a new composed zone starts from.",
+  click(at) {
+    const [part] = zonesAt(state.listed, at);
+    if (!part) return;
+    if (state.detail?.composed) appendStep(part.id, false).catch(report);
+    else createNamed("New composed zone", { compose: [{ add: part.id }] });
+  },
+};
+
+export function startComposing() {
+  nextOperation.append(...operationOptions());
+  nextOperation.value = "subtract";
+  nextPart.onfocus = nextPart.oninput = suggestParts;
+  byId("step-form").onsubmit = (event) => {
+    event.preventDefault();
+    appendTypedStep();
+  };
+  // A part's change reloads the zone, and must not close a menu that is open in its steps.
+  let shown = "";
+  watch(["detail"], () => {
+    const version = `${state.detail?.id} ${state.detail?.revision}`;
+    if (version !== shown) showSteps();
+    shown = version;
+  });
+}
