@@ -63,6 +63,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: status
         in: query
         description: |-
@@ -109,6 +110,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: tag
         in: query
         description: Only zones with this tag; may repeat, for any of them.
@@ -211,6 +213,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: tag
         in: query
         description: Added to every zone; may repeat.
@@ -269,6 +272,12 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: plan
+        in: query
+        description: The `plan` of a dry run. The import goes ahead only if it would do exactly what that one answered.
+        required: false
+        schema:
+          type: string
       - name: rings
         in: query
         description: Add each zone's outline to its summary.
@@ -316,6 +325,11 @@ paths:
                 tile_layers: []
                 created: 1
                 changed: 0
+                changes:
+                - world: default
+                  id: zone
+                  change: created
+                format: wkt
           headers:
             Zonekeeper-Revision:
               $ref: '#/components/headers/Revision'
@@ -334,7 +348,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '412':
-          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          description: '`revision_mismatch`: the import is no longer as `plan` says. `If-Match` does not apply here.'
           content:
             application/problem+json:
               schema:
@@ -403,6 +417,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -458,6 +473,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -524,6 +540,176 @@ paths:
           $ref: '#/components/responses/Unavailable'
       parameters:
       - $ref: '#/components/parameters/MinRevision'
+  /nearby:
+    get:
+      tags:
+      - tracking
+      summary: Find the zones nearest to a point
+      operationId: find_nearby_zones
+      parameters:
+      - name: x
+        in: query
+        description: The two axes of the world's plane are required. Height plays no part.
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 48
+      - name: y
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+        example: 42
+      - name: z
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: tag
+        in: query
+        description: Only zones with this tag. It may repeat, for zones with any of them.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: The most zones to name. The default is 1.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: radius
+        in: query
+        description: Only zones that are no farther than this.
+        required: false
+        schema:
+          type: number
+          format: double
+          minimum: 0
+      - name: details
+        in: query
+        description: 'Adds `details`: the summary of each zone named.'
+        required: false
+        schema:
+          type: boolean
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The zones.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NearbyZones'
+              example:
+                zones:
+                - id: barn
+                  distance: 5.0
+                  point:
+                    x: 51.0
+                    y: 46.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - tracking
+      summary: Find the zones nearest to each of many points
+      description: All the points are answered from one snapshot.
+      operationId: find_nearby_zones_of_points
+      parameters:
+      - name: tag
+        in: query
+        description: Adds to the body's `tag`.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: radius
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: number
+          format: double
+          minimum: 0
+      - name: details
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: boolean
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NearbyRequest'
+            example:
+              points:
+              - - 48
+                - 42
+              tag:
+              - building
+        required: true
+      responses:
+        '200':
+          description: The zones near each point.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NearbyReply'
+              example:
+                results:
+                - zones:
+                  - id: barn
+                    distance: 5.0
+                    point:
+                      x: 51.0
+                      y: 46.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /openapi.yaml:
     get:
       tags:
@@ -543,6 +729,96 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /overlap:
+    post:
+      tags:
+      - tracking
+      summary: Find the zones that each of many shapes touches
+      description: All the shapes are answered from one snapshot.
+      operationId: overlap_shapes
+      parameters:
+      - name: tag
+        in: query
+        description: Adds to the body's `tag`.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+      - name: details
+        in: query
+        description: As in the body.
+        required: false
+        schema:
+          type: boolean
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OverlapRequest'
+            example:
+              shapes:
+              - circle:
+                  center:
+                  - 48
+                  - 42
+                  radius: 6
+              - sector:
+                  center:
+                  - 5
+                  - 22
+                  radius: 10
+                  direction: 0
+                  angle: 60
+        required: true
+      responses:
+        '200':
+          description: The zones of each shape.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LocateReply'
+              example:
+                results:
+                - zones:
+                  - barn
+                  - meadow
+                  - ground
+                - zones:
+                  - pond
+                  - ground
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          description: '`invalid_geometry`: a polygon has fewer than 3 distinct points.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /ready:
     get:
       tags:
@@ -690,6 +966,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -767,6 +1044,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -874,6 +1152,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -963,6 +1242,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: tag
         in: query
         description: 'Only zones with this tag. It may repeat: any of them.'
@@ -1045,6 +1325,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -1156,7 +1437,7 @@ paths:
         required: false
         schema:
           type: string
-        example: match-42
+        example: example
       - name: tag
         in: query
         description: 'Only zones with this tag. It may repeat: any of them.'
@@ -1205,6 +1486,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -1216,7 +1498,7 @@ paths:
               - id: pond
                 transform:
                   position:
-                  - 1
+                  - 0.25
                   - 0
         required: true
       responses:
@@ -1284,6 +1566,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: rings
         in: query
         description: Adds the zone's outline.
@@ -1400,6 +1683,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: If-Match
         in: header
         description: Write only if the zone has this `ETag`.
@@ -1561,6 +1845,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: If-Match
         in: header
         description: Delete only if the zone has this `ETag`.
@@ -1613,6 +1898,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: If-Match
         in: header
         description: Write only if the zone has this `ETag`.
@@ -1628,8 +1914,8 @@ paths:
             example:
               transform:
                 position:
-                  x: 100
-                  y: 50
+                  x: 0.25
+                  y: -0.25
         required: true
       responses:
         '200':
@@ -1746,6 +2032,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -1820,6 +2107,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -1876,6 +2164,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -1973,6 +2262,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2023,6 +2313,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -2201,6 +2492,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: snap
         in: query
         description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
@@ -2259,6 +2551,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -2303,7 +2596,7 @@ paths:
                               type: array
                               items:
                                 $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend, and the end.
+                              description: The start, each bend or change of slope, and the end.
                         - type: object
                           required:
                           - found
@@ -2443,6 +2736,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: snap
         in: query
         description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
@@ -2502,6 +2796,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -2707,6 +3002,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2789,6 +3085,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -2944,6 +3241,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - name: snap
         in: query
         description: How far outside the zone a start may be. The default is 0.001.
@@ -2985,7 +3283,7 @@ paths:
                       type: array
                       items:
                         $ref: '#/components/schemas/WorldPoint'
-                      description: The start, each bend, and the end.
+                      description: The start, each bend or change of slope, and the end.
                 - type: object
                   required:
                   - seed
@@ -3037,6 +3335,7 @@ paths:
         required: false
         schema:
           type: string
+        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -3081,7 +3380,7 @@ paths:
                               type: array
                               items:
                                 $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend, and the end.
+                              description: The start, each bend or change of slope, and the end.
                         - type: object
                           required:
                           - error
@@ -3364,7 +3663,7 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/WorldPoint'
-            description: The start, each bend, and the end.
+            description: The start, each bend or change of slope, and the end.
       - type: object
         required:
         - found
@@ -3398,6 +3697,25 @@ components:
           - number
           - 'null'
           format: double
+    ImportChange:
+      type: object
+      required:
+      - world
+      - id
+      - change
+      properties:
+        change:
+          type: string
+          description: '`created`, `changed` or `deleted`.'
+        id:
+          $ref: '#/components/schemas/ZoneId'
+        replaces:
+          type: integer
+          format: int64
+          description: The revision of the zone that was there, if one was.
+          minimum: 0
+        world:
+          $ref: '#/components/schemas/WorldName'
     Imported:
       type: object
       required:
@@ -3407,11 +3725,18 @@ components:
       - tile_layers
       - created
       - changed
+      - changes
+      - format
       properties:
         changed:
           type: integer
           description: How many of `zones` differ from what was stored.
           minimum: 0
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportChange'
+          description: Each zone that is new, differs or is deleted, with its world.
         created:
           type: integer
           description: How many of `zones` are new.
@@ -3421,6 +3746,12 @@ components:
           items:
             $ref: '#/components/schemas/ZoneId'
           description: The zones that an earlier version of the file had.
+        format:
+          type: string
+          description: The format that the file was read as.
+        plan:
+          type: string
+          description: Only from a dry run. Send it as `plan` to import exactly this, or nothing.
         skipped:
           type: array
           items:
@@ -3457,7 +3788,7 @@ components:
                 items:
                   type: string
                 description: Ids, by priority (highest first), then by area (smallest first), then by id.
-          description: One for each point, in order.
+          description: One for each point or shape, in order.
     LocateRequest:
       type: object
       required:
@@ -3632,6 +3963,107 @@ components:
           items:
             type: string
           description: 'The last reply''s `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.'
+    NearbyReply:
+      type: object
+      required:
+      - results
+      properties:
+        details:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+          description: 'With `details=true`: each zone named, once.'
+        results:
+          type: array
+          items:
+            type: object
+            required:
+            - zones
+            properties:
+              zones:
+                type: array
+                items:
+                  type: object
+                  description: A zone, and its closest point.
+                  required:
+                  - id
+                  - distance
+                  - point
+                  properties:
+                    distance:
+                      type: number
+                      description: In the plane, and 0 inside.
+                    id:
+                      type: string
+                    point:
+                      $ref: '#/components/schemas/WorldPoint'
+                description: Nearest first, and those equally near in `/locate`'s order.
+          description: One for each point, in order.
+    NearbyRequest:
+      type: object
+      required:
+      - points
+      properties:
+        details:
+          type:
+          - boolean
+          - 'null'
+          description: 'Adds `details`: the summary of each zone named, once.'
+        limit:
+          type:
+          - integer
+          - 'null'
+          description: The most zones to name for each point. The default is 1.
+          minimum: 1
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/Position'
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Only zones that are no farther than this.
+          minimum: 0
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags.
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    NearbyZones:
+      type: object
+      required:
+      - zones
+      properties:
+        details:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+          description: 'With `details=true`: each zone named, once.'
+        zones:
+          type: array
+          items:
+            type: object
+            description: A zone, and its closest point.
+            required:
+            - id
+            - distance
+            - point
+            properties:
+              distance:
+                type: number
+                description: In the plane, and 0 inside.
+              id:
+                type: string
+              point:
+                $ref: '#/components/schemas/WorldPoint'
+          description: Nearest first, and those equally near in `/locate`'s order.
     NearestBatch:
       type: object
       description: All but `queries` may also be given in the query string.
@@ -3709,6 +4141,145 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/Definition'
+    OverlapCircle:
+      type: object
+      description: All that is within `radius` of `center`.
+      required:
+      - center
+      - radius
+      properties:
+        center:
+          $ref: '#/components/schemas/Position'
+        radius:
+          type: number
+          format: double
+          minimum: 0
+    OverlapHeight:
+      type: object
+      description: Leaves out the zones whose own `height` does not reach this range. Both ends are inclusive, and either may be absent.
+      properties:
+        max:
+          type:
+          - number
+          - 'null'
+          format: double
+        min:
+          type:
+          - number
+          - 'null'
+          format: double
+    OverlapRect:
+      type: object
+      description: A rectangle along the plane's axes.
+      required:
+      - min
+      - max
+      properties:
+        max:
+          $ref: '#/components/schemas/Position'
+        min:
+          $ref: '#/components/schemas/Position'
+    OverlapRequest:
+      type: object
+      required:
+      - shapes
+      properties:
+        details:
+          type:
+          - boolean
+          - 'null'
+          description: 'Adds `details`: the summary of each zone named, once.'
+        limit:
+          type:
+          - integer
+          - 'null'
+          description: The most zones to name for each shape.
+          minimum: 1
+        shapes:
+          type: array
+          items:
+            $ref: '#/components/schemas/OverlapShape'
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags.
+        world:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: It must agree with the `world` parameter, if both are given.
+          - type: 'null'
+    OverlapSector:
+      type: object
+      description: A slice of a circle.
+      required:
+      - center
+      - radius
+      - direction
+      - angle
+      properties:
+        angle:
+          type: number
+          format: double
+          description: The whole opening, in degrees.
+          maximum: 360
+          minimum: 0
+        center:
+          $ref: '#/components/schemas/Position'
+        direction:
+          type: number
+          format: double
+          description: 'Where its middle points, in degrees: from x toward y, from z toward x, or from y toward z.'
+        radius:
+          type: number
+          format: double
+          minimum: 0
+    OverlapSegment:
+      type: object
+      description: All that is within `radius` of the straight line between two points.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          $ref: '#/components/schemas/Position'
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The default is 0.
+          minimum: 0
+        to:
+          $ref: '#/components/schemas/Position'
+    OverlapShape:
+      type: object
+      description: Exactly one of `circle`, `sector`, `segment`, `rect` and `polygon`. Curves are true curves, and touching counts.
+      properties:
+        circle:
+          oneOf:
+          - $ref: '#/components/schemas/OverlapCircle'
+          - type: 'null'
+        height:
+          oneOf:
+          - $ref: '#/components/schemas/OverlapHeight'
+          - type: 'null'
+        polygon:
+          oneOf:
+          - $ref: '#/components/schemas/Ring'
+          - type: 'null'
+        rect:
+          oneOf:
+          - $ref: '#/components/schemas/OverlapRect'
+          - type: 'null'
+        sector:
+          oneOf:
+          - $ref: '#/components/schemas/OverlapSector'
+          - type: 'null'
+        segment:
+          oneOf:
+          - $ref: '#/components/schemas/OverlapSegment'
+          - type: 'null'
     PatchList:
       type: object
       description: Stands in the spec for the body of a bulk patch.
@@ -4074,7 +4645,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldPoint'
-          description: The start, each bend, and the end.
+          description: The start, each bend or change of slope, and the end.
     Transform:
       type: object
       description: 'From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.'

@@ -28,6 +28,9 @@ mod box_tree;
 mod budget;
 #[allow(dead_code)]
 mod cells;
+mod closest;
+#[allow(dead_code)]
+mod density;
 mod edge_index;
 mod grid;
 mod inset;
@@ -38,6 +41,7 @@ mod nearest;
 mod nesting;
 mod orient;
 mod outline;
+mod overlap;
 mod passage;
 mod point;
 mod precision;
@@ -46,6 +50,7 @@ mod region;
 mod sampler;
 mod sampling_table;
 mod scatter;
+mod segment;
 mod sweep_line;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -60,12 +65,16 @@ pub use budget::{Budget, Exhausted};
 pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 #[allow(unused_imports)]
 pub(crate) use cells::Cells;
+pub(crate) use closest::Closest;
+#[allow(unused_imports)]
+pub(crate) use density::{Density, Layer};
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
 pub use location::Location;
 pub(crate) use movement::{MoveError, Mover, NavMesh};
 pub(crate) use orient::orient;
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
+pub(crate) use overlap::QueryShape;
 pub(crate) use passage::Span;
 pub use point::Point;
 pub use precision::Precision;

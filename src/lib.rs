@@ -21,7 +21,10 @@ mod server;
 mod zone;
 
 pub use area::{Area, AreaCache, AreaSpec, Avoid, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
-pub use atlas::{Atlas, Change, Lists, LocateOptions, Move, Transition, TransitionOptions, World};
+pub use atlas::{
+    Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,
+    World,
+};
 pub use error::{Code, Error, Result};
 pub use geometry::{Budget, Precision, Seed};
 pub use import::{

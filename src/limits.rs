@@ -80,7 +80,7 @@ limits! {
     total_vertices, "max-total-vertices", "ZONEKEEPER_MAX_TOTAL_VERTICES", 50_000_000, "vertices in all zones";
     total_bytes, "max-total-bytes", "ZONEKEEPER_MAX_TOTAL_BYTES", 4 << 30, "bytes in all definitions";
     copies, "max-copies", "ZONEKEEPER_MAX_COPIES", 100_000, "copies of worlds";
-    points, "max-points", "ZONEKEEPER_MAX_POINTS", 1_000_000, "points or moves in a request or reply";
+    points, "max-points", "ZONEKEEPER_MAX_POINTS", 1_000_000, "points, moves or shapes in a request or reply";
     spaced_points, "max-spaced-points", "ZONEKEEPER_MAX_SPACED_POINTS", 100_000, "points with min_distance";
     avoid, "max-avoid", "ZONEKEEPER_MAX_AVOID", 100_000, "avoid entries";
     queries, "max-queries", "ZONEKEEPER_MAX_QUERIES", 100_000, "movement queries in a request";

@@ -53,7 +53,8 @@ impl Area {
         }
         let (most, bytes_each) = room_for(options, region.bounds());
         budget.allocate(most.saturating_mul(bytes_each))?;
-        let constraints = Constraints { region, margin, near, avoid: &avoid, min_distance, precision };
+        let constraints =
+            Constraints { margin, near, avoid: &avoid, min_distance, ..Constraints::none(region, precision) };
         let points = match tags {
             Some(tags) => with_zones(world, &tags, constraints, options, budget)?,
             None if is_plain => unconstrained(ground, constraints, options, budget)?,

@@ -6,6 +6,7 @@ mod events;
 mod geometry;
 mod import;
 mod movement;
+mod nearby;
 mod requests;
 mod sampling;
 mod store;
@@ -26,6 +27,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("movement", movement::run),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
+    ("nearby", nearby::against_shapely),
+    ("nearby-many-zones", nearby::many_zones),
     ("requests", requests::throughput),
     ("busy", busy::heavy_requests),
     ("latency", busy::latency),

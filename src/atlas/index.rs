@@ -5,11 +5,13 @@
 //! only on its bounds and id, no history of moves wears the tree out.
 
 mod key;
+mod nearest;
 mod node;
 mod sieve;
 
 use std::sync::Arc;
 
+pub use self::nearest::{Pending, Visitor};
 use self::node::{Child, Entry, parents};
 use self::sieve::{Mask, SCRIBBLE, rank};
 use crate::error::Result;

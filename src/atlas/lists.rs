@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use crate::error::Result;
+use crate::geometry::Budget;
+use crate::limits::Limit;
+
 /// One list for each item of a batch, such as the zones of each point. They are laid end to end in memory.
 #[derive(Clone, Debug)]
 pub struct Lists<T> {
@@ -17,6 +21,19 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T> Lists<T> {
+    /// No lists yet, with room for `count` of them. Add each to `items`, and then call [`Self::end_list`].
+    pub(super) fn with_capacity(count: usize, budget: &mut Budget) -> Result<Self> {
+        let mut starts = budget.vec_with_capacity(count + 1)?;
+        starts.push(0);
+        Ok(Self { items: budget.vec_with_capacity(count)?, starts })
+    }
+
+    /// Makes a list of the items added since the last one. `limit` bounds the items of all lists together.
+    pub(super) fn end_list(&mut self, limit: &Limit) -> Result<()> {
+        self.starts.push(self.items.len());
+        if self.items.len() > limit.max { Err(limit.exceeded()) } else { Ok(()) }
+    }
+
     /// The list at `index`, or an empty one past the last.
     #[inline]
     pub fn get(&self, index: usize) -> &[T] {

@@ -37,7 +37,7 @@ pub(super) fn sort(zones: &mut [&Arc<Zone>], budget: &mut Budget) -> Result<()> 
 
 /// Puts the first `most` of `zones` at their start, in [`locate_order`].
 #[inline]
-fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Result<()> {
+pub(super) fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Result<()> {
     if zones.len() <= most {
         return sort(zones, budget);
     }
@@ -45,7 +45,15 @@ fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Res
     sort(zones.select_nth_unstable_by(most, |one, other| locate_order(one, other)).0, budget)
 }
 
-/// Which zones [`World::locate_all`] names. The default is all of them.
+/// The most zones that a `limit` allows for each point or shape.
+pub(super) fn most_zones(limit: Option<usize>) -> Result<usize> {
+    match limit {
+        Some(0) => Err(Error::invalid("limit", "limit must be at least 1; leave it out for every zone")),
+        limit => Ok(limit.unwrap_or(usize::MAX)),
+    }
+}
+
+/// Which zones [`World::locate_all`] and [`World::overlap_all`] name. The default is all of them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LocateOptions {
@@ -111,10 +119,7 @@ impl World {
         limit: Option<usize>,
         budget: &mut Budget,
     ) -> Result<Lists<&Arc<Zone>>> {
-        if limit == Some(0) {
-            return Err(Error::invalid("limit", "limit must be at least 1; leave it out for every zone"));
-        }
-        let mut found = Found::new(places.len(), limit.unwrap_or(usize::MAX), &self.limits().reply_ids, budget)?;
+        let mut found = Found::new(places.len(), most_zones(limit)?, &self.limits().reply_ids, budget)?;
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
             if let Some(last) = found.last_kept {

@@ -5,6 +5,9 @@ use super::{Bounds, BoxTree, Budget, Exhausted, Outline, Point};
 /// The cost of walking down the tree, whatever is found.
 pub(super) const STEPS_PER_DESCENT: usize = 16;
 
+/// Up to this many edges, reading them all is quicker than building and searching their index.
+pub(super) const MAX_EDGES_TO_SCAN: usize = 64;
+
 /// Edge `i` starts at the outline's vertex `i`, and has the interior on its left.
 #[derive(Clone, Debug)]
 pub(crate) struct EdgeIndex {

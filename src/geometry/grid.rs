@@ -14,7 +14,7 @@ mod pairs;
 
 pub(crate) use self::pairs::PairTester;
 use super::orient::approximate_orient;
-use super::{Bounds, Location, Point, orient};
+use super::{Bounds, Location, Point, orient, prefetch};
 
 /// Positions on the grid are fixed-point numbers, with this many bits for the place within a cell.
 const FRACTION_BITS: u32 = 30;
@@ -151,6 +151,12 @@ impl Grid {
         let is_outside = |cell| matches!(self.bits(cell), CellBits { touched: false, odd: false });
         (right - left).max(top - bottom) < MAX_CELLS_ACROSS
             && (bottom..=top).all(|row| (left..=right).all(|column| is_outside(row * self.frame.columns + column)))
+    }
+
+    /// Starts to fetch the first of the cells.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.words[..]);
     }
 
     /// The most edges that one point is tested against.

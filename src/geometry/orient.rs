@@ -70,7 +70,7 @@ pub(super) fn orient_at_level(a: Point, b: Point, start: (Point, f64), end: (Poi
 }
 
 /// A double as a whole number of the smallest positive double.
-fn in_smallest_units(value: f64) -> BigInt {
+pub(super) fn in_smallest_units(value: f64) -> BigInt {
     let exponent = (value.to_bits() >> 52) & 0x7ff;
     let fraction = value.to_bits() & ((1 << 52) - 1);
     let size = if exponent == 0 { BigInt::from(fraction) } else { BigInt::from(fraction | 1 << 52) << (exponent - 1) };

@@ -7,11 +7,9 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::ops::{ControlFlow, RangeInclusive};
 
+use super::edge_index::MAX_EDGES_TO_SCAN;
 use super::orient::orient_at_level;
 use super::{Bounds, Budget, Exhausted, Location, Point, Region, orient};
-
-/// Up to this many edges, reading them all is quicker than building and searching their index.
-const MAX_EDGES_TO_SCAN: usize = 64;
 
 /// The part of a step during which a height that changes evenly, from `start` to `end`, is from `low` to `high`.
 #[derive(Clone, Copy, Debug)]

@@ -122,6 +122,13 @@ impl Region {
         prefetch(&self.area);
     }
 
+    /// Starts to fetch what a test of the region's edges reads first.
+    #[inline]
+    pub(crate) fn prefetch_outline(&self) {
+        self.grid.prefetch();
+        self.outline.prefetch();
+    }
+
     /// Whether `point`, returned in `precision`, is inside however a client reads it.
     pub(crate) fn contains_as(&self, point: Point, precision: Precision) -> bool {
         let [rounded, reread] = precision.readings(point);

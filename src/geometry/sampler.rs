@@ -3,8 +3,9 @@
 //! A point so near a side of its triangle that rounding could move it out is tested exactly, and drawn again if it is
 //! outside. The draws that a seed gives are a promise of every release, so their order must not change.
 
+use super::sampling_table::SamplingTable;
 use super::vectors::with_widest_vectors;
-use super::{Point, Precision, Region, Rng, Seed};
+use super::{Budget, Density, Point, Precision, Region, Rng, Seed};
 
 /// A region can be sampled in floats if this many draws of the first `PROBES` fall inside.
 const PROBE_HITS: usize = 4;
@@ -32,6 +33,8 @@ const CHUNK: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct Sampler<'a> {
     region: &'a Region,
+    /// Made from `region`. Its triangles are drawn from in place of the region's own.
+    density: Option<&'a Density>,
     precision: Precision,
     /// Bounds how far rounding moves a point, relative to the size of its coordinates.
     rounding: f64,
@@ -44,20 +47,37 @@ pub struct Sampler<'a> {
 impl Region {
     /// A sampler, or `None` if the region is too small, this far from the origin, to hold floats.
     pub fn sampler(&self, precision: Precision) -> Option<Sampler<'_>> {
-        let vertex = self.outline().vertices()[0];
-        let sampler =
-            Sampler { region: self, precision, rounding: 32.0 * f64::EPSILON, max_draws: 32, fallback: vertex };
-        if precision == Precision::F64 {
-            return Some(sampler);
+        let sampler = Sampler::unprobed(self, None, precision);
+        if precision == Precision::F64 { Some(sampler) } else { sampler.probed() }
+    }
+
+    /// As [`Self::sampler`], but by `density`, which was made from this region, if there is one.
+    pub(crate) fn sampler_by<'a>(&'a self, density: Option<&'a Density>, precision: Precision) -> Option<Sampler<'a>> {
+        match density {
+            // A vertex may have a weight of zero, so even in doubles the fallback has to be looked for.
+            Some(_) => Sampler::unprobed(self, density, precision).probed(),
+            None => self.sampler(precision),
         }
-        let sampler = Sampler { rounding: 4.0 * f64::from(f32::EPSILON), max_draws: PROBES, ..sampler };
-        let mut rng = Rng::fixed();
-        let fallback = (0..PROBES).filter_map(|_| sampler.try_draw(&mut rng)).nth(PROBE_HITS - 1)?;
-        Some(Sampler { fallback, ..sampler })
     }
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    /// A sampler whose fallback is a vertex.
+    fn unprobed(region: &'a Region, density: Option<&'a Density>, precision: Precision) -> Self {
+        let (rounding, max_draws) = match precision {
+            Precision::F64 => (32.0 * f64::EPSILON, 32),
+            Precision::F32 => (4.0 * f64::from(f32::EPSILON), PROBES),
+        };
+        Self { region, density, precision, rounding, max_draws, fallback: region.outline().vertices()[0] }
+    }
+
+    /// The same with a drawn point as its fallback, or `None` if too few draws succeed.
+    fn probed(self) -> Option<Self> {
+        let mut rng = Rng::fixed();
+        let fallback = (0..PROBES).filter_map(|_| self.try_draw(&mut rng)).nth(PROBE_HITS - 1)?;
+        Some(Self { fallback, ..self })
+    }
+
     /// Fills `points` with those that `seed` gives, from number `first` on. They are the service's own.
     pub fn fill(&self, seed: Seed, first: u64, points: &mut [Point]) {
         if let [point] = points {
@@ -79,8 +99,9 @@ impl Sampler<'_> {
             for index in 0..CHUNK {
                 (bits[index], [lows[index], highs[index]]) = draw_numbers(&mut stream(index));
             }
+            let by_mass = &self.table().triangles;
             for (triangle, &bits) in triangles.iter_mut().zip(&bits[..points.len()]) {
-                *triangle = self.region.sampling_table().triangles.pick_by(bits);
+                *triangle = by_mass.pick_by(bits);
             }
             let (triangle_map, mut are_clear) = (self.triangle_map(), [true; CHUNK]);
             for (index, (point, is_clear)) in points.iter_mut().zip(&mut are_clear).enumerate() {
@@ -106,16 +127,29 @@ impl Sampler<'_> {
     #[inline]
     fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
         let (bits, cuts) = draw_numbers(rng);
-        let (point, is_clear) =
-            self.triangle_map().point_in(self.region.sampling_table().triangles.pick_by(bits), cuts);
+        let (point, is_clear) = self.triangle_map().point_in(self.table().triangles.pick_by(bits), cuts);
         let point = self.precision.round(point);
-        (is_clear || self.region.contains_as(point, self.precision)).then_some(point)
+        (is_clear || self.admits(point)).then_some(point)
+    }
+
+    fn admits(&self, point: Point) -> bool {
+        let has_weight =
+            |density: &Density| density.admits(point, self.precision, &mut Budget::unlimited()) == Ok(true);
+        self.region.contains_as(point, self.precision) && self.density.is_none_or(has_weight)
+    }
+
+    #[inline(always)]
+    fn table(&self) -> &SamplingTable {
+        self.density.map_or(self.region.sampling_table(), |density| &density.table)
     }
 
     #[inline(always)]
     fn triangle_map(&self) -> TriangleMap<'_> {
-        let (triangles, vertices) = (self.region.triangles(), self.region.outline().vertices());
-        TriangleMap { triangles, vertices, thinness: &self.region.sampling_table().thinness, rounding: self.rounding }
+        let (triangles, vertices) = match self.density {
+            Some(density) => (&density.triangles[..], &density.vertices[..]),
+            None => (self.region.triangles(), self.region.outline().vertices()),
+        };
+        TriangleMap { triangles, vertices, thinness: &self.table().thinness, rounding: self.rounding }
     }
 }
 

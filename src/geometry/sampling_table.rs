@@ -15,15 +15,17 @@ pub(super) struct SamplingTable {
 
 impl SamplingTable {
     pub fn new(corners: impl Iterator<Item = [Point; 3]>, areas: Vec<f64>) -> Self {
-        let thinness = |([a, b, c], area): ([Point; 3], &f64)| {
-            let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
-            let magnitude = Bounds::around([a, b, c]).magnitude().max(SMALLEST_MAGNITUDE);
-            if longest > 0.0 { (magnitude / (2.0 * area / longest)) as f32 } else { f32::INFINITY }
-        };
-        Self { thinness: corners.zip(&areas).map(thinness).collect(), triangles: AliasTable::new(areas) }
+        let measure = |(corners, &area)| thinness(corners, area, Bounds::around(corners).magnitude());
+        Self { thinness: corners.zip(&areas).map(measure).collect(), triangles: AliasTable::new(areas) }
     }
 
     pub fn heap_bytes(&self) -> usize {
         self.triangles.heap_bytes() + size_of_val(&*self.thinness)
     }
+}
+
+/// `magnitude`, the size of the coordinates, over a triangle's least altitude.
+pub(super) fn thinness([a, b, c]: [Point; 3], area: f64, magnitude: f64) -> f32 {
+    let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
+    if longest > 0.0 { (magnitude.max(SMALLEST_MAGNITUDE) / (2.0 * area / longest)) as f32 } else { f32::INFINITY }
 }

@@ -5,6 +5,8 @@
 //! whatever the proposal is. When too many miss, the proposal becomes a [`Cover`] of triangles and is tightened, with
 //! an effort in proportion to the misses. An empty cover proves that no room is left.
 //!
+//! With a [`Density`], the proposal has that density too, and each piece cut from a triangle keeps its weight.
+//!
 //! With `min_distance` it is Poisson-disk sampling by dart throwing; Cline et al., "Dart Throwing on Surfaces" (2009),
 //! also draw from triangles that are subdivided as they fill.
 
@@ -15,13 +17,14 @@ mod free_area;
 mod margin;
 mod obstacle;
 mod proposal;
+mod regions;
 mod spacing;
 mod stopping_rule;
 
 pub(crate) use margin::Margin;
 pub(crate) use obstacle::Disc;
 
-use super::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng, Seed};
+use super::{Bounds, Budget, Density, Exhausted, Point, Precision, Region, Rng, Seed};
 use cover::{Cover, Triangle};
 use free_area::FreeArea;
 use proposal::{CandidateBuffer, Proposal};
@@ -49,8 +52,13 @@ pub(crate) struct Constraints<'a> {
     pub region: &'a Region,
     /// Made from `region`.
     pub margin: Option<&'a Margin>,
+    /// Made from `region`. Absent for uniform points.
+    pub density: Option<&'a Density>,
     pub near: Option<Disc>,
     pub avoid: &'a [Disc],
+    /// Points are outside these, and farther than `avoid_margin` from them.
+    pub avoid_regions: &'a [&'a Region],
+    pub avoid_margin: f64,
     /// Zero for none.
     pub min_distance: f64,
     pub precision: Precision,
@@ -59,7 +67,17 @@ pub(crate) struct Constraints<'a> {
 impl<'a> Constraints<'a> {
     /// The whole of `region`.
     pub fn none(region: &'a Region, precision: Precision) -> Self {
-        Self { region, margin: None, near: None, avoid: &[], min_distance: 0.0, precision }
+        Self {
+            region,
+            margin: None,
+            density: None,
+            near: None,
+            avoid: &[],
+            avoid_regions: &[],
+            avoid_margin: 0.0,
+            min_distance: 0.0,
+            precision,
+        }
     }
 
     /// `count` points, or fewer if the room runs out. A smaller count gives the first of them.
@@ -145,9 +163,12 @@ impl<'a> Constraints<'a> {
 
     /// The smallest of the shapes that cost nothing to make.
     fn first_proposal(&self, budget: &mut Budget) -> Result<Option<Proposal<'a>>, Exhausted> {
-        let whole = match self.margin {
-            Some(margin) => Some(Proposal::Margin(&margin.cover)),
-            None => self.region.sampler(Precision::F64).map(|sampler| Proposal::Region(sampler, self.region.area())),
+        let whole = match (self.margin, self.density) {
+            (Some(margin), None) => Some(Proposal::Margin(&margin.cover)),
+            (_, density) => {
+                let sampler = self.region.sampler_by(density, Precision::F64);
+                sampler.map(|sampler| Proposal::Region(sampler, self.region.area()))
+            }
         };
         let Some(near) = self.near else { return Ok(whole) };
         budget.spend(self.avoid.len())?;
@@ -156,13 +177,14 @@ impl<'a> Constraints<'a> {
             return Ok(None);
         }
         let square = Proposal::Box(near.bounds());
-        Ok(whole.map(|whole| if square.area() < whole.area() { square } else { whole }))
+        Ok(whole.map(|whole| if self.density.is_none() && square.area() < whole.area() { square } else { whole }))
     }
 
     /// The misses that are cheaper than tightening `proposal`.
     fn miss_limit(&self, proposal: &Proposal) -> usize {
         let triangles = match (proposal, self.margin) {
             (Proposal::Tightened(cover), _) => cover.triangles().len(),
+            _ if let Some(density) = self.density => density.triangles.len(),
             // Most triangles are only compared with the box.
             (Proposal::Box(_), _) => self.region.triangles().len() / 8,
             (_, Some(margin)) => margin.cover.triangles().len(),
@@ -179,6 +201,12 @@ impl<'a> Constraints<'a> {
     fn first_cover(&self, budget: &mut Budget) -> Result<Option<Cover>, Exhausted> {
         let window = self.near.map_or(self.bounds(), Disc::bounds);
         let reaches = |triangle: &Triangle| Bounds::around(*triangle).intersects(window);
+        if let Some(density) = self.density {
+            budget.spend(density.triangles.len())?;
+            let all = density.weights.iter().enumerate().map(|(triangle, &weight)| (density.corners(triangle), weight));
+            let (triangles, weights) = all.filter(|(triangle, _)| reaches(triangle)).unzip();
+            return Cover::weighted(triangles, weights, budget);
+        }
         budget.spend(self.region.triangles().len())?;
         let triangles = match self.margin {
             Some(margin) => margin.cover.triangles().iter().copied().filter(reaches).collect(),

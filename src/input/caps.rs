@@ -18,11 +18,11 @@ const NAMES: Limit = Limit::fixed(10_000, "ids or tags in a list");
 
 pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limit> {
     match field {
-        "points" | "moves" => Some(&limits.points),
+        "points" | "moves" | "shapes" => Some(&limits.points),
         "avoid" => Some(&limits.avoid),
         "queries" => Some(&limits.queries),
         "tags" => Some(&limits.tags),
-        "tag" | "exclude" | "exclude_tag" => Some(&NAMES),
+        "tag" | "exclude" | "exclude_tag" | "weights" => Some(&NAMES),
         _ => None,
     }
 }

@@ -76,6 +76,10 @@ fn the_largest_batches() {
     survives("POST /zones/pond/contains", &points(usize::MAX), &[413]);
     survives("POST /zones/pond/contains?format=binary&dims=3", &vec![0; 24_000_000], &[200]);
     survives("POST /locate", points(1_000_000).trim_ascii_end(), &[200]);
+    survives("POST /nearby", points(1_000_000).trim_ascii_end(), &[200]);
+    let shapes = |shape: &'static str| near_limit("{\"shapes\":[", |_| shape.into(), 1_000_000, "]}");
+    survives("POST /overlap", shapes(r#"{"circle":{"center":[1,2],"radius":3}}"#).trim_ascii_end(), &[200]);
+    survives("POST /overlap", shapes(r#"{"polygon":[[0,0],[1,0],[0,1]]}"#).trim_ascii_end(), &[413]);
     let moves = near_limit("{\"moves\":[", |_| "{\"to\":[1,2]}".into(), 1_000_000, "]}");
     survives("POST /transitions", moves.trim_ascii_end(), &[200]);
 }

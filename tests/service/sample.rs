@@ -4,7 +4,7 @@ mod areas;
 mod constraints;
 mod corpus;
 mod golden;
-mod oracle;
+pub mod oracle;
 mod refusals;
 mod room;
 mod tags;

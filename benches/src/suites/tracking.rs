@@ -26,16 +26,16 @@ const LOAD_START: Duration = Duration::from_millis(150);
 const SPACING: f64 = 64.0;
 
 /// A server with zones strewn at random over a square field.
-struct Field {
-    bounds: Bounds,
-    rings: Vec<Vec<Point>>,
-    random: Random,
-    client: Client,
+pub struct Field {
+    pub bounds: Bounds,
+    pub rings: Vec<Vec<Point>>,
+    pub random: Random,
+    pub client: Client,
     server: Server,
 }
 
 impl Field {
-    fn new(zones: usize) -> Result<Self> {
+    pub fn new(zones: usize) -> Result<Self> {
         let side = SPACING * (zones as f64).sqrt();
         let (bounds, mut random) = (Bounds { min: Point::default(), max: Point::new(side, side) }, Random(4));
         let ring = |_| {

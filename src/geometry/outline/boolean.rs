@@ -21,6 +21,11 @@ impl Outline {
         combine([&Vec::from_iter(self.paths()), &Vec::from_iter(other.paths())], Rule::Difference, budget)
     }
 
+    /// What is in both this outline and `other`.
+    pub(crate) fn intersection(&self, other: &Self, budget: &mut Budget) -> Result<Self, OutlineError> {
+        combine([&Vec::from_iter(self.paths()), &Vec::from_iter(other.paths())], Rule::Intersection, budget)
+    }
+
     /// What any `paths` wind around counter-clockwise on balance. They may cross, as offset curves do.
     pub(in crate::geometry) fn wound_positively(
         paths: &[Vec<Point>],

@@ -5,13 +5,14 @@ use crate::geometry::Point;
 /// A subject and a clip, each a list of open rings.
 pub(super) type Layers<'a> = [&'a [&'a [Point]]; 2];
 
-/// Which winding numbers of subject and clip are filled. Only `Difference` takes a clip.
+/// Which winding numbers of subject and clip are filled. Only the last two take a clip.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     NonZero,
     EvenOdd,
     Positive,
     Difference,
+    Intersection,
 }
 
 impl Rule {
@@ -21,6 +22,7 @@ impl Rule {
             Self::EvenOdd => subject % 2 != 0,
             Self::Positive => subject > 0,
             Self::Difference => subject != 0 && clip == 0,
+            Self::Intersection => subject != 0 && clip != 0,
         }
     }
 }

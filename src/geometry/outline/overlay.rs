@@ -34,6 +34,7 @@ fn lattice_rules(rule: Rule) -> (OverlayRule, FillRule) {
         Rule::EvenOdd => (OverlayRule::Subject, FillRule::EvenOdd),
         Rule::Positive => (OverlayRule::Subject, FillRule::Positive),
         Rule::Difference => (OverlayRule::Difference, FillRule::NonZero),
+        Rule::Intersection => (OverlayRule::Intersect, FillRule::NonZero),
     }
 }
 

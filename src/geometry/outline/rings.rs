@@ -1,6 +1,6 @@
 //! An outline: rings that are known to be valid.
 
-use crate::geometry::{Point, orient};
+use crate::geometry::{Point, orient, prefetch};
 
 /// Rings that are exactly valid as doubles: each is simple, has the interior on its left, and meets
 /// others only at shared vertices. An outline may be empty.
@@ -46,9 +46,17 @@ impl Outline {
     }
 
     /// The vertices of each ring.
-    pub(super) fn paths(&self) -> impl Iterator<Item = &[Point]> {
+    pub(in crate::geometry) fn paths(&self) -> impl Iterator<Item = &[Point]> {
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.vertices[start as usize..end as usize])
+    }
+
+    /// Starts to fetch the rings, or the first part of long ones.
+    #[inline]
+    pub(in crate::geometry) fn prefetch(&self) {
+        const POINTS_PER_CACHE_LINE: usize = 4;
+        prefetch(&self.ends[..]);
+        self.vertices.iter().step_by(POINTS_PER_CACHE_LINE).take(8).for_each(prefetch);
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Triangles that hold all of the free area, and less and less else as they are tightened.
 
-use super::obstacle::Obstacle;
+use super::obstacle::{Obstacle, depth_inside};
+use crate::geometry::outline::sides;
 use crate::geometry::random::point_in_triangle;
 use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng, prefetch};
 
@@ -21,21 +22,44 @@ const CHUNK: usize = 32;
 /// Triangles that do not overlap, at least one of them.
 pub(super) struct Cover {
     triangles: Vec<Triangle>,
-    by_area: AliasTable,
+    /// The density in each triangle, or nothing if it is 1 in all. A triangle's mass is its area times that.
+    weights: Vec<f64>,
+    by_mass: AliasTable,
     area: f64,
-    /// The last tightening did not cut triangles with less area than this.
+    mass: f64,
+    /// The last tightening did not cut triangles with less mass than this.
     cut_threshold: f64,
 }
 
 impl Cover {
     /// `None` if the triangles have no area.
-    pub fn new(mut triangles: Vec<Triangle>, budget: &mut Budget) -> Result<Option<Self>, Exhausted> {
+    pub fn new(triangles: Vec<Triangle>, budget: &mut Budget) -> Result<Option<Self>, Exhausted> {
+        Self::weighted(triangles, Vec::new(), budget)
+    }
+
+    /// As [`Self::new`], with a weight for each triangle or for none.
+    pub fn weighted(
+        mut triangles: Vec<Triangle>,
+        mut weights: Vec<f64>,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Exhausted> {
         budget.spend(STEPS_PER_TRIANGLE * triangles.len())?;
+        let mut owners = triangles.iter();
+        weights.retain(|_| owners.next().is_some_and(|&triangle| !is_lost_in_rounding(triangle)));
         triangles.retain(|&triangle| !is_lost_in_rounding(triangle));
         triangles.shrink_to_fit();
-        let areas: Vec<f64> = triangles.iter().map(|&triangle| area(triangle)).collect();
-        let area = areas.iter().sum();
-        Ok((area > 0.0).then(|| Self { triangles, by_area: AliasTable::new(areas), area, cut_threshold: area }))
+        let mut masses: Vec<f64> = triangles.iter().map(|&triangle| area(triangle)).collect();
+        let area = masses.iter().sum();
+        masses.iter_mut().zip(&weights).for_each(|(mass, weight)| *mass *= weight);
+        let mass = masses.iter().sum();
+        Ok((mass > 0.0).then(|| Self {
+            triangles,
+            weights,
+            by_mass: AliasTable::new(masses),
+            area,
+            mass,
+            cut_threshold: mass,
+        }))
     }
 
     pub fn triangles(&self) -> &[Triangle] {
@@ -47,13 +71,13 @@ impl Cover {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&self.triangles[..]) + self.by_area.heap_bytes()
+        size_of_val(&self.triangles[..]) + size_of_val(&self.weights[..]) + self.by_mass.heap_bytes()
     }
 
-    /// A point, uniform by area.
+    /// A point, by mass.
     #[inline]
     pub fn draw(&self, rng: &mut Rng) -> Point {
-        let triangle = self.triangles[self.by_area.pick(rng)];
+        let triangle = self.triangles[self.by_mass.pick(rng)];
         rng.point_in(triangle)
     }
 
@@ -65,7 +89,7 @@ impl Cover {
             let draws = &mut draws[..points.len()];
             draws.fill_with(|| (rng.next(), [rng.unit(), rng.unit()]));
             for (choice, _) in &mut *draws {
-                *choice = self.by_area.pick_by(*choice) as u64;
+                *choice = self.by_mass.pick_by(*choice) as u64;
                 let [first, _, last] = &self.triangles[*choice as usize];
                 [first, last].into_iter().for_each(prefetch);
             }
@@ -84,13 +108,15 @@ impl Cover {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Option<Self>, Exhausted> {
-        let cut_threshold = (0.5 * self.cut_threshold).min(self.area / probes as f64);
+        let cut_threshold = (0.5 * self.cut_threshold).min(self.mass / probes as f64);
         let mut kept = Vec::with_capacity(self.triangles.len());
-        let mut pending = Vec::new();
+        let (mut kept_weights, mut pending) = (Vec::new(), Vec::new());
         // Triangles smaller than the threshold are never cut, so they would pile up if none were ever looked at.
         let checks_small_triangles = probes >= self.triangles.len();
-        for &triangle in &self.triangles {
-            if checks_small_triangles && area(triangle) <= cut_threshold {
+        for (index, &triangle) in self.triangles.iter().enumerate() {
+            let weight = self.weights.get(index).copied();
+            let mass = |triangle| area(triangle) * weight.unwrap_or(1.0);
+            if checks_small_triangles && mass(triangle) <= cut_threshold {
                 let obstacle = obstacle_at(center(triangle), budget)?;
                 if obstacle.is_some_and(|obstacle| triangle.iter().all(|&corner| obstacle.holds(corner))) {
                     continue;
@@ -100,7 +126,7 @@ impl Cover {
             while let Some(triangle) = pending.pop() {
                 budget.spend(STEPS_PER_TRIANGLE)?;
                 let mut obstacle = None;
-                if area(triangle) > cut_threshold && !is_lost_in_rounding(triangle) {
+                if mass(triangle) > cut_threshold && !is_lost_in_rounding(triangle) {
                     obstacle = obstacle_at(center(triangle), budget)?;
                     if obstacle.is_none() {
                         // A free centre may be all that is free.
@@ -113,14 +139,20 @@ impl Cover {
                     None => return Err(Exhausted::Work),
                 }
             }
+            if let Some(weight) = weight {
+                kept_weights.resize(kept.len(), weight);
+            }
         }
-        Ok(Self::new(kept, budget)?.map(|cover| Self { cut_threshold, ..cover }))
+        Ok(Self::weighted(kept, kept_weights, budget)?.map(|cover| Self { cut_threshold, ..cover }))
     }
 }
 
 /// Adds smaller triangles to `pieces` that hold all of `triangle` that `obstacle` does not.
 #[inline]
 fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
+    if let Obstacle::Triangle { corners, slack } = *obstacle {
+        return subtract(triangle, corners, slack, pieces);
+    }
     let held = triangle.map(|corner| obstacle.holds(corner));
     let most_left = TRIMMED_SHARE * area(triangle);
     let starting_at = |first: usize| [0, 1, 2].map(|k| triangle[(first + k) % 3]);
@@ -166,6 +198,31 @@ fn cut(triangle: Triangle, obstacle: &Obstacle, pieces: &mut Vec<Triangle>) {
     let [a, b, c] = starting_at(longest);
     let middle = (a + b) * 0.5;
     pieces.extend([[a, middle, c], [middle, b, c]]);
+}
+
+/// Adds to `pieces` what lies more than `slack` outside any side of `corners`, by Sutherland–Hodgman clipping.
+///
+/// Trimming and halving would only close in on a straight side, and never finish with it.
+fn subtract(triangle: Triangle, corners: Triangle, slack: f64, pieces: &mut Vec<Triangle>) {
+    let mut rest = triangle.to_vec();
+    for side in sides(&corners) {
+        let (mut inside, mut outside) = (Vec::new(), Vec::new());
+        for [from, to] in sides(&rest) {
+            let [from_depth, to_depth] = [from, to].map(|point| depth_inside(side, point) + slack);
+            if from_depth >= 0.0 {
+                inside.push(from)
+            } else {
+                outside.push(from)
+            }
+            if (from_depth >= 0.0) != (to_depth >= 0.0) {
+                let crossing = from + (to - from) * (from_depth / (from_depth - to_depth));
+                inside.push(crossing);
+                outside.push(crossing);
+            }
+        }
+        pieces.extend((2..outside.len()).map(|corner| [outside[0], outside[corner - 1], outside[corner]]));
+        rest = inside;
+    }
 }
 
 fn center([a, b, c]: Triangle) -> Point {

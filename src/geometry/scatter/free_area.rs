@@ -3,12 +3,14 @@
 use super::Constraints;
 use super::discs::Discs;
 use super::obstacle::{Disc, Obstacle};
+use super::regions::Regions;
 use super::spacing::Spacing;
 use crate::geometry::{Budget, Exhausted, Point, Precision};
 
 pub(super) struct FreeArea<'a> {
     constraints: Constraints<'a>,
     avoid: Option<Discs>,
+    avoid_regions: Option<Regions<'a>>,
     /// With `min_distance`, one for each way in which a caller may read the points.
     spacings: Vec<Spacing>,
 }
@@ -16,6 +18,7 @@ pub(super) struct FreeArea<'a> {
 impl<'a> FreeArea<'a> {
     pub fn new(constraints: Constraints<'a>, area_per_point: f64, budget: &mut Budget) -> Result<Self, Exhausted> {
         let Constraints { near, avoid, min_distance, precision, .. } = constraints;
+        let window = near.map_or(constraints.bounds(), Disc::bounds);
         let readings = match precision {
             _ if min_distance <= 0.0 => 0,
             Precision::F64 => 1,
@@ -23,7 +26,8 @@ impl<'a> FreeArea<'a> {
         };
         Ok(Self {
             constraints,
-            avoid: Discs::new(avoid, near.map_or(constraints.bounds(), Disc::bounds), budget)?,
+            avoid: Discs::new(avoid, window, budget)?,
+            avoid_regions: Regions::new(constraints, window, budget)?,
             spacings: (0..readings).map(|_| Spacing::new(min_distance, constraints.bounds(), area_per_point)).collect(),
         })
     }
@@ -31,8 +35,9 @@ impl<'a> FreeArea<'a> {
     /// Whether a candidate needs no further test, now or later: the margin is the only constraint, and it is well clear.
     #[inline]
     pub fn is_surely_free(&self, candidate: Point) -> bool {
-        let Constraints { margin, near, precision, .. } = self.constraints;
-        let has_only_margin = near.is_none() && self.avoid.is_none() && self.spacings.is_empty();
+        let Constraints { margin, density, near, precision, .. } = self.constraints;
+        let avoids_nothing = self.avoid.is_none() && self.avoid_regions.is_none();
+        let has_only_margin = density.is_none() && near.is_none() && avoids_nothing && self.spacings.is_empty();
         has_only_margin && margin.is_some_and(|margin| margin.is_well_clear(candidate, precision))
     }
 
@@ -50,7 +55,7 @@ impl<'a> FreeArea<'a> {
         keep: impl FnOnce(Point, &mut Budget) -> Result<Option<T>, E>,
         budget: &mut Budget,
     ) -> Result<Option<T>, E> {
-        let Constraints { region, precision, .. } = self.constraints;
+        let Constraints { region, density, precision, .. } = self.constraints;
         let point = precision.round(candidate);
         let readings = precision.readings(point);
         let is_free = match precision {
@@ -62,7 +67,10 @@ impl<'a> FreeArea<'a> {
                     && self.is_unobstructed_as(readings[1], 1, budget)?
             }
         };
-        let Some(kept) = (if is_free { keep(point, budget)? } else { None }) else { return Ok(None) };
+        if !is_free || !density.map_or(Ok(true), |density| density.admits(point, precision, budget))? {
+            return Ok(None);
+        }
+        let Some(kept) = keep(point, budget)? else { return Ok(None) };
         for (spacing, reading) in self.spacings.iter_mut().zip(readings) {
             spacing.insert(reading, budget)?;
         }
@@ -79,6 +87,9 @@ impl<'a> FreeArea<'a> {
         }
         if let (None, Some(avoid)) = (obstacle, &self.avoid) {
             obstacle = avoid.deepest(point, budget)?.map(Obstacle::Disc);
+        }
+        if let (None, Some(regions)) = (obstacle, &self.avoid_regions) {
+            obstacle = regions.obstacle_at(point, budget)?;
         }
         if let (None, Some(margin)) = (obstacle, margin) {
             obstacle = margin.obstacle_at(point, region, budget)?;
@@ -99,6 +110,11 @@ impl<'a> FreeArea<'a> {
         }
         if let Some(margin) = margin
             && !margin.is_clear(point, region, budget)?
+        {
+            return Ok(false);
+        }
+        if let Some(regions) = &self.avoid_regions
+            && regions.hold(point, budget)?
         {
             return Ok(false);
         }

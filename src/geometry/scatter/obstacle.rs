@@ -1,5 +1,6 @@
 //! The convex shapes that a constraint keeps points out of.
 
+use crate::geometry::outline::sides;
 use crate::geometry::{Bounds, Point};
 
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +50,11 @@ pub(super) enum Obstacle {
         disc: Disc,
         direction: Point,
     },
+    /// A counter-clockwise triangle, with its sides moved out by `slack`, so that no sliver is left between two.
+    Triangle {
+        corners: [Point; 3],
+        slack: f64,
+    },
 }
 
 impl Obstacle {
@@ -60,6 +66,7 @@ impl Obstacle {
                 Disc { center: point.closest_on_segment(a, b), radius }.holds(point)
             }
             Self::HalfPlane { disc, direction } => (point - disc.center).dot(direction) > disc.radius,
+            Self::Triangle { corners, slack } => sides(&corners).all(|side| depth_inside(side, point) + slack >= 0.0),
         }
     }
 
@@ -76,10 +83,17 @@ impl Obstacle {
             Self::HalfPlane { disc, direction } => {
                 (disc.radius - (inside - disc.center).dot(direction)) / step.dot(direction)
             }
+            // A triangle is subtracted whole, so nothing is lost by leaving it at once.
+            Self::Triangle { .. } => 0.0,
         };
         // A fraction that is not a number, from a step too short to square, takes nothing away.
         if fraction > 0.0 { inside + step * fraction.min(1.0) } else { inside }
     }
+}
+
+/// How far `point` is to the left of the line along a side.
+pub(super) fn depth_inside([a, b]: [Point; 2], point: Point) -> f64 {
+    (b - a).cross(point - a) / a.distance(b)
 }
 
 /// The `t` at which `from + step * t` leaves through a straight side of the capsule, or 0 if it does not.

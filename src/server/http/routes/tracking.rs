@@ -2,6 +2,8 @@
 
 mod draft;
 mod locate;
+mod nearby;
+mod overlap;
 mod transitions;
 
 use axum::response::Response;
@@ -24,7 +26,7 @@ const WORKING_FACTOR: usize = 28;
 const BODY_BYTES: [usize; 2] = [16 << 10, 1 << 20];
 
 pub fn router() -> Routes {
-    locate::router().merge(transitions::router())
+    locate::router().merge(transitions::router()).merge(overlap::router()).merge(nearby::router())
 }
 
 /// Replies with what `question`, whose body has `body_bytes`, makes of one snapshot.

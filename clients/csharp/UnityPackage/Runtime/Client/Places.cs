@@ -33,7 +33,7 @@ namespace Zonekeeper
         public double? Angle { get; }
     }
 
-    /// <summary>Which zones to name at a point.</summary>
+    /// <summary>Which zones to name at a point, or under a shape.</summary>
     public sealed class LocateOptions
     {
         /// <summary>Only those with any of these tags.</summary>
@@ -49,7 +49,7 @@ namespace Zonekeeper
             new() { ["tag"] = options?.Tags, ["limit"] = options?.Limit, ["details"] = options?.Details };
     }
 
-    /// <summary>The zones at a point.</summary>
+    /// <summary>The zones at a point, or under a shape.</summary>
     public sealed class LocateResult
     {
         internal LocateResult(Json json, IReadOnlyDictionary<string, ZoneSummary> details)
@@ -63,6 +63,12 @@ namespace Zonekeeper
 
         /// <summary>Summaries by id, if they were asked for. A batch shares them.</summary>
         public IReadOnlyDictionary<string, ZoneSummary> Details { get; }
+
+        internal static LocateResult[] ReadAll(Json json)
+        {
+            var details = ReadDetails(json);
+            return json.List("results", result => new LocateResult(result, details));
+        }
 
         internal static Dictionary<string, ZoneSummary> ReadDetails(Json json) =>
             json.List("details", ZoneSummary.Read).ToDictionary(zone => zone.Id);

@@ -40,15 +40,8 @@ namespace Zonekeeper
 
         /// <summary>The zones at each point.</summary>
         public Task<LocateResult[]> LocateAsync(
-            IEnumerable<ZonePoint> points, LocateOptions? options = null, CancellationToken cancellation = default)
-        {
-            static LocateResult[] Read(Json json)
-            {
-                var details = LocateResult.ReadDetails(json);
-                return json.List("results", result => new LocateResult(result, details));
-            }
-            return PostAsync("locate", LocateOptions.ToFields(options).With("points", points), Read, cancellation);
-        }
+            IEnumerable<ZonePoint> points, LocateOptions? options = null, CancellationToken cancellation = default) =>
+            PostAsync("locate", LocateOptions.ToFields(options).With("points", points), LocateResult.ReadAll, cancellation);
 
         /// <summary>
         /// The zones that each move entered, left and crossed. <see cref="ZoneTracker{TMover}"/> makes events of these.

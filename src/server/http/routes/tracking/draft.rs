@@ -12,6 +12,7 @@ use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 use crate::atlas::World;
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
+use crate::input::Position;
 use crate::server::http::App;
 use crate::server::http::memory::Counted;
 use crate::server::http::reply::typed;
@@ -82,6 +83,26 @@ impl Draft {
     pub fn end_list(&mut self) {
         self.text.pop_if(|last| *last == b',');
         self.raw("]");
+    }
+
+    /// Appends a finite number.
+    #[inline]
+    pub fn number(&mut self, number: f64) {
+        self.raw(zmij::Buffer::new().format_finite(number));
+    }
+
+    /// Appends a point, as an object with the axes that it has.
+    pub fn point(&mut self, point: Position) {
+        self.raw("{");
+        for (key, axis) in [(r#""x":"#, point.x()), (r#""y":"#, point.y()), (r#""z":"#, point.z())] {
+            if let Some(number) = axis {
+                self.raw(key);
+                self.number(number);
+                self.raw(",");
+            }
+        }
+        self.text.pop_if(|last| *last == b',');
+        self.raw("}");
     }
 
     /// Appends a caller's own text as an item of a list.

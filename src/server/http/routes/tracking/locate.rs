@@ -69,25 +69,25 @@ async fn locate_point(State(app): State<App>, Params(params): Params<PointParams
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"zones":["#);
         draft.id_items(found.get(0));
-        finish(draft, world, &found, details, budget)
+        finish(draft, world, found.items().iter().copied(), details, budget)
     })
     .await
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct BatchParams {
+pub(super) struct BatchParams {
     /// Adds to the body's `tag`.
     #[serde(default)]
     #[param(required = false)]
-    tag: Vec<String>,
+    pub tag: Vec<String>,
     /// As in the body.
     #[param(minimum = 1)]
-    limit: Option<usize>,
+    pub limit: Option<usize>,
     /// As in the body.
-    details: Option<bool>,
+    pub details: Option<bool>,
     #[param(value_type = Option<String>)]
-    world: Option<WorldName>,
+    pub world: Option<WorldName>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -123,30 +123,40 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
 
         let places = world.resolve_all(&request.points)?;
         let found = world.locate_places(&places, &tags, limit, budget)?;
-
-        let mut draft = Draft::with_capacity((1 + places.len() + found.items().len()) * ITEM_BYTES);
-        draft.raw(r#"{"results":["#);
-        for first in (0..places.len()).step_by(RUN) {
-            let run = first..places.len().min(first + RUN);
-            found.items_of(run.clone()).iter().for_each(|zone| prefetch(zone.id().as_str()));
-            for at in run {
-                draft.raw(r#"{"zones":["#);
-                draft.id_items(found.get(at));
-                draft.end_list();
-                draft.raw("},");
-                draft.count_bytes(budget)?;
-            }
-        }
-        finish(draft, world, &found, details, budget)
+        batch_reply(world, &found, details, budget)
     })
     .await
 }
 
-/// Ends the reply's first list, adds the summaries if they are wanted, and ends the reply.
-fn finish(
-    mut draft: Draft,
+/// The reply that has a result for each list of `found`.
+pub(super) fn batch_reply(
     world: &World,
     found: &Lists<&Arc<Zone>>,
+    details: Option<bool>,
+    budget: &mut Budget,
+) -> Result<Draft> {
+    let count = found.iter().len();
+    let mut draft = Draft::with_capacity((1 + count + found.items().len()) * ITEM_BYTES);
+    draft.raw(r#"{"results":["#);
+    for first in (0..count).step_by(RUN) {
+        let run = first..count.min(first + RUN);
+        found.items_of(run.clone()).iter().for_each(|zone| prefetch(zone.id().as_str()));
+        for at in run {
+            draft.raw(r#"{"zones":["#);
+            draft.id_items(found.get(at));
+            draft.end_list();
+            draft.raw("},");
+            draft.count_bytes(budget)?;
+        }
+    }
+    finish(draft, world, found.items().iter().copied(), details, budget)
+}
+
+/// Ends the reply's first list, adds the summaries if they are wanted, and ends the reply.
+pub(super) fn finish<'a>(
+    mut draft: Draft,
+    world: &World,
+    named: impl Iterator<Item = &'a Arc<Zone>>,
     details: Option<bool>,
     budget: &mut Budget,
 ) -> Result<Draft> {
@@ -154,7 +164,7 @@ fn finish(
     if details == Some(true) {
         draft.raw(r#","details":["#);
         let mut described = HashSet::with_hasher(foldhash::fast::RandomState::default());
-        for zone in found.items().iter().filter(|zone| described.insert(Arc::as_ptr(zone))) {
+        for zone in named.filter(|zone| described.insert(Arc::as_ptr(zone))) {
             draft.summary_item(world, zone, budget)?;
         }
         draft.end_list();
@@ -167,7 +177,7 @@ fn zones_schema() -> ObjectBuilder {
     id_lists_schema(&[("zones", "Ids, by priority (highest first), then by area (smallest first), then by id.")])
 }
 
-fn with_details(reply: ObjectBuilder) -> RefOr<Schema> {
+pub(super) fn with_details(reply: ObjectBuilder) -> RefOr<Schema> {
     let summaries = ArrayBuilder::new().items(Ref::from_schema_name(Summary::name()));
     reply.property("details", summaries.description(Some("With `details=true`: each zone named, once."))).into()
 }
@@ -184,11 +194,12 @@ impl PartialSchema for Located {
 impl ToSchema for Located {}
 
 /// Stands in the spec for the reply about many.
-struct LocateReply;
+pub(super) struct LocateReply;
 
 impl PartialSchema for LocateReply {
     fn schema() -> RefOr<Schema> {
-        let results = ArrayBuilder::new().items(zones_schema()).description(Some("One for each point, in order."));
+        let results =
+            ArrayBuilder::new().items(zones_schema()).description(Some("One for each point or shape, in order."));
         with_details(ObjectBuilder::new().property("results", results).required("results"))
     }
 }

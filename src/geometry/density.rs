@@ -1,0 +1,157 @@
+//! A density over a region that is constant in parts, for weighted sampling.
+//!
+//! The region is cut into parts of one weight each, and the parts into triangles. One alias table then picks a triangle
+//! by its area times its weight, so a point takes constant time however uneven the weights are.
+
+use super::orient::doubled_area;
+use super::sampling_table::{SamplingTable, thinness};
+use super::triangulate::triangulate;
+use super::{AliasTable, Bounds, Budget, Exhausted, Outline, OutlineError, Point, Precision, Region};
+
+/// A smaller weight, other than zero, counts as this one, so that its product with an area is not zero.
+const SMALLEST_WEIGHT: f64 = 1e-100;
+
+/// A triangle this thin is a sliver that rounding left where two boundaries were meant to coincide.
+const SLIVER_THINNESS: f32 = 0.5 / f64::EPSILON as f32;
+
+/// Some regions, and the weight that they give to the points in them.
+pub(crate) struct Layer<'a> {
+    pub regions: Vec<&'a Region>,
+    pub weight: f64,
+}
+
+/// The triangles of a region that have a weight above zero.
+#[derive(Debug)]
+pub(crate) struct Density {
+    pub(super) vertices: Vec<Point>,
+    pub(super) triangles: Vec<[u32; 3]>,
+    /// For each triangle.
+    pub(super) weights: Vec<f64>,
+    pub(super) table: SamplingTable,
+    /// Present if any layer has a weight of zero.
+    support: Option<Support>,
+}
+
+/// Where the density is above zero.
+#[derive(Debug)]
+struct Support {
+    region: Region,
+    /// A layer owns its boundary, and cutting rounds the corners that it makes. So a point keeps this far inside.
+    clearance: f64,
+}
+
+impl Density {
+    /// Gives each point of `region` the weight of the first layer that holds it, or else 1. `None` if all get zero.
+    pub fn new(region: &Region, layers: &[Layer], budget: &mut Budget) -> Result<Option<Self>, OutlineError> {
+        let mut parts = Vec::new();
+        partition(region.outline().clone(), layers, 1.0, &mut parts, budget)?;
+
+        let mut support = None;
+        let mut magnitude = region.bounds().magnitude();
+        if layers.iter().any(|layer| layer.weight == 0.0) {
+            let all = layers.iter().flat_map(|layer| &layer.regions).map(|region| region.bounds());
+            let bounds = all.fold(region.bounds(), Bounds::union);
+            let Some(region) = without_zeros(region, &parts, budget)? else { return Ok(None) };
+            (support, magnitude) = (Some(Support { region, clearance: bounds.rounding() }), bounds.magnitude());
+        }
+
+        let (mut vertices, mut triangles, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut masses, mut all_thinness) = (Vec::new(), Vec::new());
+        for Part { outline, weight } in parts.iter().filter(|part| part.weight > 0.0) {
+            let (first, weight) = (vertices.len() as u32, weight.max(SMALLEST_WEIGHT));
+            vertices.extend_from_slice(outline.vertices());
+            for triangle in triangulate(outline, budget)? {
+                let corners @ [a, b, c] = triangle.map(|vertex| outline.vertices()[vertex as usize]);
+                let area = doubled_area(a, b, c) / 2.0;
+                if area * weight > 0.0 && thinness(corners, area, Bounds::around(corners).magnitude()) < SLIVER_THINNESS
+                {
+                    triangles.push(triangle.map(|vertex| first + vertex));
+                    weights.push(weight);
+                    masses.push(area * weight);
+                    all_thinness.push(thinness(corners, area, magnitude));
+                }
+            }
+        }
+        if triangles.is_empty() {
+            return Ok(None);
+        }
+        let table = SamplingTable { triangles: AliasTable::new(masses), thinness: all_thinness };
+        Ok(Some(Self { vertices, triangles, weights, table, support }))
+    }
+
+    /// Whether a point of `precision`, however a client reads it, is clear of all that has a weight of zero.
+    pub(super) fn admits(&self, point: Point, precision: Precision, budget: &mut Budget) -> Result<bool, Exhausted> {
+        let Some(Support { region, clearance }) = &self.support else { return Ok(true) };
+        let [rounded, reread] = precision.readings(point);
+        let mut is_clear = |point: Point| -> Result<bool, Exhausted> {
+            Ok(region.contains(point) && region.edges().nearest(point, *clearance, budget)?.is_none())
+        };
+        Ok(is_clear(rounded)? && (reread == rounded || is_clear(reread)?))
+    }
+
+    pub(super) fn corners(&self, triangle: usize) -> [Point; 3] {
+        self.triangles[triangle].map(|vertex| self.vertices[vertex as usize])
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.vertices.capacity() * size_of::<Point>()
+            + self.triangles.capacity() * size_of::<[u32; 3]>()
+            + self.weights.capacity() * size_of::<f64>()
+            + self.table.heap_bytes()
+            + self.support.as_ref().map_or(0, |support| support.region.heap_bytes())
+    }
+}
+
+/// Some of the region, all of one weight.
+struct Part {
+    outline: Outline,
+    weight: f64,
+}
+
+/// Cuts `outline` into `parts`. What no layer holds gets the weight `otherwise`.
+///
+/// It halves the layers each time, so that a vertex is handled once for each halving and not once for each layer.
+fn partition(
+    outline: Outline,
+    layers: &[Layer],
+    otherwise: f64,
+    parts: &mut Vec<Part>,
+    budget: &mut Budget,
+) -> Result<(), OutlineError> {
+    if outline.is_empty() {
+        return Ok(());
+    }
+    let (earlier, later) = layers.split_at(layers.len().div_ceil(2));
+    let Some((last, before_last)) = earlier.split_last() else {
+        budget.allocate(outline.heap_bytes())?;
+        parts.push(Part { outline, weight: otherwise });
+        return Ok(());
+    };
+    let bounds = Bounds::around(outline.vertices().iter().copied());
+    let regions = earlier.iter().flat_map(|layer| &layer.regions);
+    budget.spend(outline.vertices().len() + regions.clone().count())?;
+    let near: Vec<&Outline> =
+        regions.filter(|region| region.bounds().intersects(bounds)).map(|region| region.outline()).collect();
+    if near.is_empty() {
+        return partition(outline, later, otherwise, parts, budget);
+    }
+    let covered = Outline::union(&near, budget)?;
+    let (inside, outside) = (outline.intersection(&covered, budget)?, outline.difference(&covered, budget)?);
+    drop((outline, covered));
+    partition(inside, before_last, last.weight, parts, budget)?;
+    partition(outside, later, otherwise, parts, budget)
+}
+
+/// `region` less its parts of no weight, with its edges indexed. `None` if nothing is left.
+fn without_zeros(region: &Region, parts: &[Part], budget: &mut Budget) -> Result<Option<Region>, OutlineError> {
+    let zeros: Vec<&Outline> = parts.iter().filter(|part| part.weight == 0.0).map(|part| &part.outline).collect();
+    let rest = region.outline().difference(&Outline::union(&zeros, budget)?, budget)?;
+    match Region::new(rest, budget) {
+        Ok(rest) => {
+            rest.edges_within(budget)?;
+            Ok(Some(rest))
+        }
+        Err(OutlineError::NoArea) => Ok(None),
+        Err(cause) => Err(cause),
+    }
+}
