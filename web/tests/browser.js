@@ -7,7 +7,8 @@ export const isFirefox = process.env.TEST_BROWSER === "firefox";
 const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
 export function launchBrowser() {
-  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  // This channel drives an ordinary Firefox, by WebDriver BiDi. playwright-core is pinned because later releases send
+  // `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 refuses.
   if (isFirefox)
     return firefox.launch({
       channel: "moz-firefox",

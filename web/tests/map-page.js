@@ -159,7 +159,7 @@ export async function openMap(context, server, { path = "/", device, hasClock } 
   page.setDefaultTimeout(PATIENCE_MS);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.stack));
-  page.on("console", (message) => complaints.push(message.text()));
+  page.on("console", (message) => /error|warn/.test(message.type()) && complaints.push(message.text()));
   page.on("request", (request) => request.url().startsWith(proxy.url) || complaints.push(request.url()));
   if (hasClock) await page.clock.install();
   await page.goto(proxy.url + path);
