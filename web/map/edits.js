@@ -1,6 +1,6 @@
-// The user's edits, and their history for undo and redo.
+// The user's edits, and their history for undo and redo. Each edit dismisses the notice about the one before.
 /** @import { Change, Definition, Version } from "../types.js" */
-import { dismissError, report } from "./notice.js";
+import { dismiss, report } from "./notice.js";
 import { openWorld, state } from "./state.js";
 import { Conflict, enqueue, write, writeNew } from "./writes.js";
 
@@ -28,7 +28,7 @@ function remember(back) {
  * @param {Definition} definition
  */
 export function create(world, definition) {
-  dismissError();
+  dismiss();
   return enqueue(async (signal) => {
     remember({ from: await writeNew(world, definition, signal), definition: null });
   });
@@ -40,7 +40,7 @@ export function create(world, definition) {
  * @param {Change} change
  */
 export function save(seen, change) {
-  dismissError();
+  dismiss();
   return enqueue(async (signal) => {
     const { to, was } = await write(seen, change, signal);
     if (was) remember({ from: to, definition: was });
@@ -67,7 +67,7 @@ async function take({ from, definition }, signal) {
  * @param {Step[]} target
  */
 function travel(source, target) {
-  dismissError();
+  dismiss();
   enqueue(async (signal) => {
     const step = source.at(-1);
     if (!step || state.preview) return;

@@ -1,9 +1,10 @@
 // The animals of one zone. They start on sampled points and walk the paths that /wander gives them.
 /** @import { Named, Summary, Vec, Zone } from "../types.js" */
-import { ApiError, ask, isTemporary, pause, RETRY_MS, zoneCall } from "./api.js";
+import { ask, isTemporary, pause, RETRY_MS, zoneCall } from "./api.js";
 import { messageOf } from "./notice.js";
 import { neighboursOf, obstacleTags } from "./obstacles.js";
 import { flatten, fromPlane, toPlane } from "./plane.js";
+import { state } from "./state.js";
 
 /** @typedef {{ at: Vec, heading: number, way: Vec[], rest: number }} Animal */
 /** @typedef {{ margin: number, exclude_tag: string[] }} AreaOptions */
@@ -26,11 +27,11 @@ export class Herd {
   trouble = "Waiting for the server…";
   /** Null until it is known how large a margin leaves room. @type {AreaOptions | null} */
   area = null;
-  /** The zones that the allowed area was made from, as they were then. @type {Zone[]} */
-  #ground = [];
-  /** Aborted when the ground changes, which makes any answer on its way useless. */
-  #asking = new AbortController();
+  /** The zones that the allowed area may depend on, as they last were. @type {Set<Zone>} */
+  #ground = new Set();
+  #hasGroundChanged = false;
   #isPlanning = false;
+  /** Set by a failure that only a change of the ground can mend. */
   #isStuck = false;
 
   /**
@@ -46,52 +47,51 @@ export class Herd {
     this.usualSize = this.size = size;
   }
 
-  /**
-   * Takes the zone as it is now. If it or an obstacle has changed, the paths may lead through walls, and are dropped.
-   * @param {Zone} zone
-   */
+  /** @param {Zone} zone as it is now */
   follow(zone) {
     const tags = obstacleTags(zone);
-    const matters = (/** @type {Zone} */ other) => other.tags.some((tag) => tags.includes(tag));
-    // The bounds of a composed zone are not kept current, and any zone may be one of its parts.
+    // Any zone may be a part of a composed one.
     const others = zone.composed
-      ? neighboursOf({ ...zone, box: EVERYWHERE })
-      : neighboursOf(zone).filter(matters);
-    const ground = [zone, ...others];
-    const known = new Set(this.#ground);
-    if (ground.length === known.size && ground.every((each) => known.has(each))) return;
-    this.zone = zone;
+      ? (state.zones?.values() ?? [])
+      : neighboursOf(zone).filter((other) => other.tags.some((tag) => tags.includes(tag)));
+    const ground = new Set([zone, ...others]);
+    this.#hasGroundChanged ||=
+      ground.size !== this.#ground.size || [...ground].some((each) => !this.#ground.has(each));
     this.#ground = ground;
-    this.#asking.abort();
-    this.#asking = new AbortController();
-    this.area = null;
-    this.#isStuck = false;
+    this.zone = zone;
+  }
+
+  /** Their ways may now lead through walls. */
+  #halt() {
     for (const animal of this.animals) animal.way = [];
   }
 
-  /** @param {AbortSignal} signal */
-  async #findRoom(signal) {
+  /** @returns {Promise<AreaOptions>} */
+  async #findRoom() {
     const tags = obstacleTags(this.zone);
     for (const share of SIZES_TRIED) {
       const size = this.usualSize * share;
       const area = { margin: Number((size / MARGINS_IN_A_LENGTH).toPrecision(2)), exclude_tag: tags };
       /** @type {Pick<Summary, "rings">} */
-      const { rings } = await ask(zoneCall(this.zone.id, "/mesh", area), signal).catch(emptyIfNoRoom);
-      this.rings = rings.map(({ points }) => flatten(points, this.zone.plane));
-      if (rings.length) return Object.assign(this, { size, area }).area;
+      const mesh = await ask(zoneCall(this.zone.id, "/mesh", area));
+      const rings = mesh.rings.map(({ points }) => flatten(points, this.zone.plane));
+      if (!rings.length) continue;
+      if (!sameRings(rings, this.rings)) {
+        this.rings = rings;
+        this.#halt();
+      }
+      this.size = size;
+      return area;
     }
+    this.rings = [];
     this.animals = [];
     throw new Error(tags.length ? `No room: zones tagged ${tags.join(" or ")} cover it.` : "No room.");
   }
 
-  /**
-   * @param {AreaOptions} area
-   * @param {AbortSignal} signal
-   */
-  async #spawn(area, signal) {
+  /** @param {AreaOptions} area */
+  async #spawn(area) {
     /** @type {{ points: Named[] }} */
-    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n: this.count, ...area }), signal);
-    if (!points.length) throw new Error("No room.");
+    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n: this.count, ...area }));
     this.animals = points.map((point) => ({
       at: toPlane(point, this.zone.plane),
       heading: Math.random() * 2 * Math.PI,
@@ -100,16 +100,13 @@ export class Herd {
     }));
   }
 
-  /**
-   * @param {AreaOptions} area
-   * @param {AbortSignal} signal
-   */
-  async #wander(area, signal) {
+  /** @param {AreaOptions} area */
+  async #wander(area) {
     const { id, plane } = this.zone;
     const idle = this.animals.filter(({ way }) => !way.length);
     if (!idle.length) return;
     /** @type {(route: string, json: object) => Promise<{ results: { point?: Named, points?: Named[] }[] }>} */
-    const post = (route, json) => ask({ ...zoneCall(id, route), method: "POST", json }, signal);
+    const post = (route, json) => ask({ ...zoneCall(id, route), method: "POST", json });
     // An edit may have left an animal outside, or under a new building, and then it walks out first.
     const queries = idle.map(({ at }) => ({ point: fromPlane(at, plane) }));
     const starts = (await post("/nearest", { ...area, queries })).results.map(({ point }) => ({ point }));
@@ -118,25 +115,26 @@ export class Herd {
       radius: this.size * WANDER_LENGTHS,
       queries: starts,
     });
-    idle.forEach((animal, i) => {
-      animal.way = (results[i].points ?? []).map((point) => toPlane(point, plane));
-      animal.rest = Math.random() * LONGEST_REST_SECONDS;
-    });
+    idle.forEach(
+      (animal, i) => (animal.way = (results[i].points ?? []).map((point) => toPlane(point, plane))),
+    );
   }
 
   /** Asks the server for whatever the animals lack: room, a place to start, or somewhere to go. */
   async plan() {
-    if (this.#isPlanning || this.#isStuck) return;
+    if (this.#isPlanning || (this.#isStuck && !this.#hasGroundChanged)) return;
+    const knownArea = this.#hasGroundChanged ? null : this.area;
     this.#isPlanning = true;
-    const { signal } = this.#asking;
+    this.#hasGroundChanged = this.#isStuck = false;
     try {
-      const area = this.area ?? (await this.#findRoom(signal));
-      if (this.count && !this.animals.length) await this.#spawn(area, signal);
-      await this.#wander(area, signal);
+      this.area = knownArea ?? (await this.#findRoom());
+      if (this.count && !this.animals.length) await this.#spawn(this.area);
+      await this.#wander(this.area);
       this.trouble = "";
     } catch (error) {
-      if (signal.aborted) return;
       this.trouble = messageOf(error);
+      this.area = null;
+      this.#halt();
       if (isTemporary(error)) await pause(RETRY_MS);
       else this.#isStuck = true;
     } finally {
@@ -160,16 +158,13 @@ export class Herd {
       } else {
         animal.at = goal;
         animal.way.shift();
+        if (!animal.way.length) animal.rest = Math.random() * LONGEST_REST_SECONDS;
       }
     }
   }
 }
 
-/** @type {Zone["box"]} */
-const EVERYWHERE = { min: [-Infinity, -Infinity], max: [Infinity, Infinity] };
-
-/** @param {unknown} error */
-function emptyIfNoRoom(error) {
-  if (!(error instanceof ApiError && error.code === "no_room")) throw error;
-  return { rings: [] };
-}
+/** @type {(a: Float64Array[], b: Float64Array[]) => boolean} */
+const sameRings = (a, b) =>
+  a.length === b.length &&
+  a.every((ring, i) => ring.length === b[i].length && ring.every((value, j) => value === b[i][j]));

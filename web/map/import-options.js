@@ -16,6 +16,7 @@ const walkable = byId("preview-walkable", HTMLInputElement);
 
 /** The `source_object` of each tile layer that is ticked. @type {Set<string>} */
 let tileLayers = new Set();
+let shownLayers = "";
 
 /**
  * The fields as parameters, or null if one is refused.
@@ -70,6 +71,7 @@ export function restoreOptions(world, source) {
     inputs.plane.value = state.emptyPlane;
   walkable.checked = last?.walkable ?? false;
   tileLayers = new Set(last?.tileLayers);
+  shownLayers = "";
 }
 
 /**
@@ -102,8 +104,6 @@ function layerRow({ name, source_object: key, tiles, solid }) {
   const facts = element("span", { className: "muted" }, (solid ? "solid, " : "") + counted(tiles, "tile"));
   return element("label", { className: "check" }, box, element("span", {}, name), facts);
 }
-
-let shownLayers = "";
 
 /**
  * Leaves the boxes alone if they are already right, since one may have the focus.

@@ -30,12 +30,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {unknown} error */
 export const report = (error) => notify(messageOf(error), { isError: true });
 
-/** An error about an earlier attempt no longer holds once the user makes another. */
-export function dismissError() {
-  if (notice.classList.contains("error")) dismiss();
-}
-
-function dismiss() {
+export function dismiss() {
   notice.hidden = true;
 }
 

@@ -42,6 +42,8 @@ export function hoverAt(point) {
 /** @param {PointerEvent} event */
 function press(event) {
   if (event.button > 1) return;
+  // A field that has the focus saves its text now, before the press can choose something else.
+  surface.focus();
   surface.setPointerCapture(event.pointerId);
   surface.classList.remove("keyboard");
   pressed.set(event.pointerId, pixelOf(event));

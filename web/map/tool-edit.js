@@ -194,7 +194,7 @@ export const editTool = {
     if (state.detail.composed) return "A composed zone has no vertices of its own. Click one of its parts.";
     if (held) return "Let go, or press Space, to save. Esc cancels.";
     if (crowded) return "Zoom in to edit: there are too many vertices on the screen.";
-    return "Drag a vertex, or an edge's middle to add one. Double-click removes. Keys: [ ] step, Space lifts, Delete.";
+    return "Drag a vertex, or an edge's middle to add one. Double-click removes. Keys: [ ] Space Delete.";
   },
   grab,
   drag,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isFirefox } from "./browser.js";
 import { eventually, mapTest, POND, rounded, square } from "./map-page.js";
 
 const cornersOf = async (server, id) => rounded((await server.call("GET", `/zones/${id}/mesh`)).vertices);
@@ -54,6 +55,8 @@ mapTest(
     await map.drag([20, 0], [20, 5]);
     await map.at(3);
     await page.mouse.dblclick(...(await map.pixel([15, 15])));
+    // Firefox's driver makes two single clicks of that.
+    if (isFirefox) await map.press("Remove vertex");
     await map.at(4);
     const { polygon, holes } = await server.definition("pond");
     assert.deepEqual(rounded(polygon), [
