@@ -5,6 +5,7 @@
 
 mod change;
 mod commit;
+mod composed;
 mod copies;
 mod directory;
 mod index;
@@ -17,9 +18,11 @@ mod overlap;
 mod overlap_shape;
 mod patches;
 mod restore;
+mod stamps;
 mod tags;
 mod transaction;
 mod transitions;
+mod warnings;
 mod world;
 
 use std::fmt;
@@ -30,6 +33,7 @@ use imbl::OrdSet;
 
 pub use self::change::Change;
 pub use self::commit::{Action, Changed, Commit, Edit};
+pub(crate) use self::composed::MAX_NESTING;
 use self::copies::Families;
 use self::directory::Directory;
 pub use self::lists::Lists;

@@ -26,7 +26,6 @@ mod angle_sum;
 mod bounds;
 mod box_tree;
 mod budget;
-#[allow(dead_code)]
 mod cells;
 mod closest;
 #[allow(dead_code)]
@@ -63,7 +62,6 @@ pub(crate) use box_tree::{BoxTree, hilbert_index};
 pub use budget::{Budget, Exhausted};
 #[cfg(feature = "server")]
 pub(crate) use budget::{CapReached, MemoryCap, Reservation};
-#[allow(unused_imports)]
 pub(crate) use cells::Cells;
 pub(crate) use closest::Closest;
 #[allow(unused_imports)]
@@ -74,6 +72,7 @@ pub use location::Location;
 pub(crate) use movement::{MoveError, Mover, NavMesh};
 pub(crate) use orient::orient;
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
+pub(crate) use outline::{Flaws, crack_tolerance};
 pub(crate) use overlap::QueryShape;
 pub(crate) use passage::Span;
 pub use point::Point;

@@ -36,7 +36,7 @@ pub use limits::{Limit, Limits};
 pub use sample::{Sample, SampleOptions};
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};
-pub use zone::{Definition, Plane, WorldName, Zone, ZoneId};
+pub use zone::{Definition, Plane, Step, WorldName, Zone, ZoneId};
 
 /// For this repository's fuzz targets and benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]

@@ -1,7 +1,7 @@
 //! The definition that users send, and the compiled zone that answers queries.
 
-mod batch;
 mod compile;
+mod compose;
 mod definition;
 mod footprint;
 mod geojson;
@@ -13,6 +13,7 @@ mod properties;
 mod shape;
 mod summary;
 mod surface;
+mod tiles;
 mod transform;
 mod version;
 mod wkt;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::geometry::{Location, Region, prefetch};
 pub use crate::input::Polygons;
+pub use compose::{Composition, NAMES_IN_STEPS, Operation, Step};
 pub use definition::{Definition, Definitions};
 pub use footprint::Footprint;
 pub use height::HeightRange;
@@ -31,9 +33,10 @@ pub use patch::Patch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
 pub use shape::{FillRule, Shape};
-pub use summary::{Summary, WorldRing};
+pub use summary::{Measured, Summary, WorldRing};
+pub use tiles::Tiles;
 pub use transform::{Scale, Transform, direction};
-pub use version::Version;
+pub use version::{Version, unique_number};
 
 /// A named area of a world, ready for queries. It never changes, and is cheap to clone.
 ///
@@ -61,6 +64,7 @@ struct Compiled {
     definition: Box<str>,
     properties_length: usize,
     version: Version,
+    composition: Option<Box<Composition>>,
 }
 
 impl Zone {
@@ -109,7 +113,18 @@ impl Zone {
         self.compiled.footprint.height
     }
 
+    /// Whether it is [made from other zones](Definition::composed).
+    pub fn is_composed(&self) -> bool {
+        self.compiled.composition.is_some()
+    }
+
+    pub(crate) fn composition(&self) -> Option<&Composition> {
+        self.compiled.composition.as_deref()
+    }
+
     /// Its outline, bounds, area and triangles, in the axes of its plane.
+    ///
+    /// A composed zone's own region is empty. [`Area::region`](crate::Area::region) gives what its parts make.
     pub fn region(&self) -> &Arc<Region> {
         &self.compiled.footprint.region
     }

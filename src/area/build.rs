@@ -1,14 +1,17 @@
 //! Follows recipes, taking from the cache whatever has been built before.
 
+use std::any::{Any, TypeId};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::cache::{AreaCache, Entry, Key, Value};
+use super::combine::Combiner;
 use super::layers::{Layers, Purpose};
 use super::part::{Combined, Part, refusal};
-use super::recipe::{Input, Inputs, Operation, Recipe};
+use super::recipe::{Input, Inputs, Recipe};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Outline};
-use crate::zone::HeightRange;
+use crate::geometry::{Budget, Region};
+use crate::zone::Operation;
 
 /// The last word of a key, which says what kind of value it is for.
 #[derive(Clone, Copy)]
@@ -16,6 +19,7 @@ enum Kind {
     Combined,
     Layers,
     Refusal,
+    Derived,
 }
 
 /// An area's layers, and the cache's entry for them, which the cache may or may not be keeping.
@@ -86,6 +90,29 @@ impl Built {
     }
 }
 
+/// The `T` that `build` makes from `regions` and `words`, or that it made before. It gives the value's bytes too.
+pub fn derived<T: Any + Send + Sync>(
+    cache: &AreaCache,
+    regions: &[Arc<Region>],
+    words: &[u64],
+    build: impl FnOnce() -> Result<(T, usize)>,
+) -> Result<Arc<T>> {
+    let mut key = Key::default();
+    regions.iter().for_each(|region| key.push_region(region));
+    let kind = foldhash::quality::FixedState::default().hash_one(TypeId::of::<T>());
+    words.iter().chain(&[regions.len() as u64, kind]).for_each(|&word| key.push(word));
+    let key = of_kind(key, Kind::Derived);
+    let entry = match cache.get(&key) {
+        Some(entry) => entry,
+        None => {
+            let (value, bytes) = build()?;
+            cache.insert(key, Value::Derived(Arc::new(value), bytes), Vec::new())
+        }
+    };
+    let Value::Derived(value, _) = entry.value.clone() else { return Err(wrong_kind()) };
+    value.downcast().map_err(|_| wrong_kind())
+}
+
 struct Builder<'a> {
     cache: &'a AreaCache,
     /// What this build has made or found, so that it makes nothing twice even if the cache has no room.
@@ -120,25 +147,19 @@ impl Builder<'_> {
     }
 
     fn follow(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Combined> {
-        let (mut outline, mut added) = (Outline::default(), Vec::new());
+        let (mut combiner, mut added) = (Combiner::new(recipe.role), Vec::new());
         for step in &recipe.steps {
             let parts = step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<Vec<_>>>()?;
             // Rounding in a union may depend on the order of its outlines, so that order is by id.
             let mut by_id: Vec<_> = step.inputs.iter().zip(&parts).collect();
             by_id.sort_by_key(|(input, _)| input.id());
-            let mut outlines: Vec<_> = by_id.into_iter().map(|(_, part)| part.outline()).collect();
-            outline = match step.operation {
-                Operation::Add => {
-                    outlines.extend((!outline.is_empty()).then_some(&outline));
-                    union(&outlines, budget)?
-                }
-                Operation::Subtract => outline.difference(&union(&outlines, budget)?, budget).map_err(refusal)?,
-            };
+            let by_id: Vec<_> = by_id.into_iter().map(|(_, part)| part).collect();
+            combiner.apply(step.operation, &by_id, budget).map_err(refusal)?;
             if step.operation == Operation::Add {
                 added.extend(parts);
             }
         }
-        Ok(Combined::new(outline, HeightRange::default(), added))
+        Ok(combiner.finish(added))
     }
 
     /// The entries of those of `parts` that this builder has combined.
@@ -152,13 +173,6 @@ impl Builder<'_> {
             }
         }
         entries
-    }
-}
-
-fn union(outlines: &[&Outline], budget: &mut Budget) -> Result<Outline> {
-    match outlines {
-        [only] => Ok((*only).clone()),
-        _ => Outline::union(outlines, budget).map_err(refusal),
     }
 }
 

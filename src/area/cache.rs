@@ -1,5 +1,6 @@
 //! Keeps what is costly to derive from zones, within a limit on its bytes, dropping the least recently used first.
 
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
@@ -8,11 +9,17 @@ use foldhash::HashMap;
 
 use super::layers::Layers;
 use super::part::Combined;
+use super::shortcut::Shortcut;
 use crate::error::Error;
+use crate::geometry::Region;
 use crate::zone::Version;
 
 /// The cache's own records of an entry.
 const BYTES_PER_ENTRY: usize = 512;
+
+/// Shortcuts take about this much each besides their words, and this share of the cache's size on top of it.
+const BYTES_PER_SHORTCUT: usize = 192;
+const SHORTCUT_SHARE: usize = 64;
 
 /// What a value is derived from, as a list of numbers. It names zones by their versions, so a zone that is reshaped,
 /// or deleted and made again, gives another key, while one that is relabelled or copied to another world does not.
@@ -21,6 +28,7 @@ pub struct Key {
     words: Vec<u64>,
     /// Once any of these is gone, nobody can ask for the key again.
     versions: Vec<Weak<u64>>,
+    regions: Vec<Weak<Region>>,
 }
 
 impl Key {
@@ -33,13 +41,20 @@ impl Key {
         self.versions.push(version.watch());
     }
 
+    /// A region is known by its address, which watching it keeps from being used again.
+    pub fn push_region(&mut self, region: &Arc<Region>) {
+        self.words.push(Arc::as_ptr(region).addr() as u64);
+        self.regions.push(Arc::downgrade(region));
+    }
+
     fn is_stale(&self) -> bool {
         self.versions.iter().any(|version| version.strong_count() == 0)
+            || self.regions.iter().any(|region| region.strong_count() == 0)
     }
 
     /// Watching a version keeps its allocation, of three words.
     fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions)
+        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions) + self.regions.len() * size_of::<Region>()
     }
 }
 
@@ -63,6 +78,8 @@ pub enum Value {
     Layers(Arc<Layers>),
     /// A build failed so, with a budget of this many steps. It would fail again with any that is no larger.
     Refusal(Error, u64),
+    /// Anything else that is derived from regions, with its bytes.
+    Derived(Arc<dyn Any + Send + Sync>, usize),
 }
 
 pub struct Entry {
@@ -76,11 +93,17 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// What the cache needs room for to keep it.
+    pub fn total_bytes(self: &Arc<Self>) -> usize {
+        self.with_held().into_iter().map(|entry| entry.weight()).sum()
+    }
+
     fn weight(&self) -> usize {
         let value = match &self.value {
             Value::Combined(combined) => combined.heap_bytes(),
             Value::Layers(layers) => layers.heap_bytes(),
             Value::Refusal(..) => 0,
+            Value::Derived(_, bytes) => *bytes,
         };
         BYTES_PER_ENTRY + self.key.heap_bytes() + value
     }
@@ -119,6 +142,8 @@ struct Shared {
 struct Table {
     entries: HashMap<Arc<Key>, Arc<Entry>>,
     bytes: usize,
+    shortcuts: HashMap<Shortcut, Weak<Entry>>,
+    shortcut_bytes: usize,
 }
 
 impl AreaCache {
@@ -134,11 +159,38 @@ impl AreaCache {
 
     /// Frees the areas that were made from zones which no snapshot has any longer. A full cache does this by itself.
     pub fn drop_stale(&self) {
-        let entries: Vec<_> = self.read().entries.values().cloned().collect();
-        let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
-        // The entries are freed after the lock is, since `stale` holds them.
-        let mut table = self.write();
-        stale.iter().for_each(|entry| table.remove(entry));
+        // Freeing an entry frees its regions, which makes what was derived from those stale in turn.
+        loop {
+            let entries: Vec<_> = self.read().entries.values().cloned().collect();
+            let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
+            if stale.is_empty() {
+                return;
+            }
+            // The entries are freed after the lock is, since `stale` holds them.
+            let mut table = self.write();
+            stale.iter().for_each(|entry| table.remove(entry));
+        }
+    }
+
+    pub(crate) fn max_bytes(&self) -> usize {
+        self.0.max_bytes
+    }
+
+    pub(super) fn follow(&self, shortcut: &Shortcut) -> Option<Arc<Entry>> {
+        let entry = self.read().shortcuts.get(shortcut)?.upgrade()?;
+        self.touch(&entry);
+        Some(entry)
+    }
+
+    /// Writes make ever new shortcuts, so all are forgotten when they fill their share. Finding one again builds nothing.
+    pub(super) fn add_shortcut(&self, shortcut: Shortcut, entry: &Arc<Entry>) {
+        let (bytes, mut table) = (BYTES_PER_SHORTCUT + shortcut.heap_bytes(), self.write());
+        if table.shortcut_bytes + bytes > self.0.max_bytes / SHORTCUT_SHARE {
+            table.shortcuts.clear();
+            table.shortcut_bytes = 0;
+        }
+        table.shortcuts.insert(shortcut, Arc::downgrade(entry));
+        table.shortcut_bytes += bytes;
     }
 
     pub(super) fn get(&self, key: &Key) -> Option<Arc<Entry>> {
@@ -157,13 +209,13 @@ impl AreaCache {
         entry
     }
 
-    /// Keeps `entry` and all that it holds, at their present weight, and makes room for them. Says whether they fit.
-    pub(super) fn keep(&self, entry: &Arc<Entry>) -> bool {
+    /// Keeps `entry` and all that it holds, at their present weight, and makes room for them.
+    pub(super) fn keep(&self, entry: &Arc<Entry>) {
         let weighed: Vec<_> = entry.with_held().into_iter().map(|entry| (entry, entry.weight())).collect();
         let needed: usize = weighed.iter().map(|(_, bytes)| bytes).sum();
         if needed > self.0.max_bytes {
             self.write().remove(entry);
-            return false;
+            return;
         }
         if self.bytes() + needed > self.0.max_bytes {
             self.drop_stale();
@@ -179,7 +231,6 @@ impl AreaCache {
             dropped.extend(table.shrink_to(needed.max(self.0.max_bytes - self.0.max_bytes / 8)));
         }
         drop(table);
-        true
     }
 
     /// What an entry holds counts as used later than the entry, and so is never dropped before it.

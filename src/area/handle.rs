@@ -1,22 +1,22 @@
 //! An area as its callers hold it: which area it is, and whatever of its geometry has been needed so far.
 
+use std::any::Any;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use super::build::Built;
+use super::build::{Built, derived};
 use super::cache::AreaCache;
+use super::gather::gather;
 use super::layers::{Layers, Purpose};
-use super::recipe::Inputs;
+use super::shortcut::Shortcut;
 use super::spec::{AreaSpec, Base, Length};
+use super::tester::Tester;
 use crate::atlas::{Atlas, Tags, World};
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Budget};
-use crate::input::{Position, length};
-use crate::zone::{Plane, Zone};
-
-/// The steps that are worth spending to learn whether the cache has an area.
-const LOOKUP_STEPS: u64 = 16_384;
+use crate::error::{Code, Error, Result};
+use crate::geometry::{Bounds, Budget, Region};
+use crate::input::{Position, length, quoted};
+use crate::zone::{Place, Plane, WorldPoint, Zone};
 
 /// The ground that something may be on: a zone, or the zones with some tags, less other zones and a margin.
 ///
@@ -105,6 +105,19 @@ impl Area {
         Ok(is_inside && layers.base.height().admits(place.height))
     }
 
+    /// The polygon that [`Self::contains`] tests and movers use, in the axes of the plane: its outline, area and
+    /// triangles, and a quicker test for many points at once. If nothing is left, it is empty.
+    pub fn region(&self, budget: &mut Budget) -> Result<Arc<Region>> {
+        Ok(self.tester(budget)?.region)
+    }
+
+    /// A warning for each tag of its [`AreaSpec`] that selects no zone, as [`World::tag_warnings`] gives them.
+    pub fn warnings(&self) -> Vec<String> {
+        let selected = if let Base::Tags(tags) = &self.spec.base { &tags[..] } else { &[] };
+        let tags = selected.iter().chain(&self.spec.exclude_tag);
+        self.world.as_ref().map_or_else(Vec::new, |world| world.tag_warnings(tags))
+    }
+
     /// The plane of its world.
     pub fn plane(&self) -> Plane {
         self.world.as_ref().map_or(Plane::default(), World::plane)
@@ -120,7 +133,7 @@ impl Area {
 
     /// A box that holds it, found without building anything.
     pub(crate) fn bounds(&self) -> Bounds {
-        let zone = self.zone.as_ref().map(|zone| zone.region().bounds());
+        let zone = self.zone.as_ref().filter(|zone| !zone.is_composed()).map(|zone| zone.region().bounds());
         zone.or_else(|| self.world.as_ref().map(World::bounds)).unwrap_or(Bounds::EMPTY)
     }
 
@@ -136,50 +149,115 @@ impl Area {
 
     /// The zone, if the area is just that, and so has nothing to cut.
     pub(crate) fn whole_zone(&self) -> Option<&Zone> {
-        self.zone.as_deref().filter(|_| self.spec.is_whole())
+        self.zone.as_deref().filter(|zone| self.spec.is_whole() && !zone.is_composed())
     }
 
     /// How errors speak of what it is cut from.
-    pub(super) fn base_name(&self) -> String {
+    pub(crate) fn base_name(&self) -> String {
         self.zone.as_ref().map_or_else(|| "the tagged zones".to_owned(), |zone| format!("zone \"{}\"", zone.id()))
+    }
+
+    pub(crate) fn tester(&self, budget: &mut Budget) -> Result<Tester> {
+        if let Some(zone) = self.whole_zone() {
+            return Ok(Tester::of_zone(zone));
+        }
+        let layers = self.layers(Purpose::Contains, budget)?;
+        let region = layers.map_or(Ok(None), |layers| layers.polygon(budget))?.unwrap_or(Region::empty()).clone();
+        Ok(Tester {
+            region,
+            height: layers.map(|layers| layers.base.height()).unwrap_or_default(),
+            plane: self.plane(),
+        })
+    }
+
+    /// The vertices of [`Self::region`], ring after ring, as a reply gives them.
+    pub(crate) fn vertices(&self, budget: &mut Budget) -> Result<Vec<WorldPoint>> {
+        if let Some(zone) = self.whole_zone() {
+            return Ok(zone.vertices().collect());
+        }
+        let region = self.region(budget)?;
+        let Some(layers) = self.layers(Purpose::Contains, budget)? else { return Ok(Vec::new()) };
+        let place = |&point| Ok(self.plane().to_world(Place { point, height: layers.base.height_at(point, budget)? }));
+        region.outline().vertices().iter().map(place).collect()
+    }
+
+    /// The region of another zone of its world, built if that zone is composed. `None` if it is empty.
+    #[allow(dead_code)]
+    pub(crate) fn region_of(&self, id: &str, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
+        let world =
+            self.world.as_ref().ok_or_else(|| Error::new(Code::ZoneNotFound, format!("no zone {}", quoted(id))))?;
+        let zone = world.existing(id)?;
+        if !zone.is_composed() {
+            return Ok(Some(zone.region().clone()));
+        }
+        let other = Self { cache: self.cache.clone(), ..world.area(AreaSpec::zone(id))? };
+        Ok(Some(other.region(budget)?).filter(|region| !region.outline().is_empty()))
+    }
+
+    /// A value that depends on `regions` and `words` alone, from the cache if it is there. `build` gives it with its
+    /// bytes. It must not hold any of the regions, or it would never be seen to be stale.
+    #[allow(dead_code)]
+    pub(crate) fn derived<T: Any + Send + Sync>(
+        &self,
+        regions: &[Arc<Region>],
+        words: &[u64],
+        build: impl FnOnce() -> Result<(T, usize)>,
+    ) -> Result<Arc<T>> {
+        derived(&self.cache(), regions, words, build)
+    }
+
+    fn cache(&self) -> AreaCache {
+        self.cache.clone().unwrap_or_else(|| AreaCache::new(0))
     }
 
     /// Its layers, built for `purpose`. `None` in a world that has no zones.
     pub(crate) fn layers(&self, purpose: Purpose, budget: &mut Budget) -> Result<Option<&Layers>> {
-        let known = self.built.get();
+        let known = self.known();
         if let Some(built) = known.filter(|built| built.layers.is_built(purpose)) {
             return Ok(Some(&built.layers));
         }
         let Some(world) = &self.world else { return Ok(None) };
-        let inputs = Inputs::gather(world, &self.spec, budget)?;
-        let cache = self.cache.clone().unwrap_or_else(|| AreaCache::new(0));
-        let built = Built::prepare(known.cloned(), &inputs, purpose, &cache, budget)?;
+        let inputs = gather(world, &self.spec, budget)?;
+        let built = Built::prepare(known.cloned(), &inputs, purpose, &self.cache(), budget)?;
         // If another thread got there first, its layers may lack what this purpose needs, and build that on demand.
-        Ok(Some(&self.built.get_or_init(|| built).layers))
+        Ok(Some(&self.adopt(world, built).layers))
     }
 
-    /// Whether a call for `purpose` would find all that it needs built, here or in the cache. Always quick.
+    /// Its own layers, or those that a shortcut leads to, however many of them are built.
+    fn known(&self) -> Option<&Built> {
+        self.built.get().or_else(|| {
+            let entry = self.cache.as_ref()?.follow(&Shortcut::new(self.world.as_ref()?, &self.spec))?;
+            Built::of(entry).map(|built| self.built.get_or_init(|| built))
+        })
+    }
+
+    fn adopt(&self, world: &World, built: Built) -> &Built {
+        if let Some(cache) = self.cache.as_ref().filter(|_| self.built.get().is_none()) {
+            cache.add_shortcut(Shortcut::new(world, &self.spec), &built.entry);
+        }
+        self.built.get_or_init(|| built)
+    }
+
+    /// Whether a call for `purpose` is known to find all that it needs built, here or in the cache. Always quick.
     pub(crate) fn is_prepared(&self, purpose: Purpose) -> bool {
-        let needs_only_the_zone = self.whole_zone().is_some() && purpose == Purpose::Contains;
-        let Some(world) = self.world.as_ref().filter(|_| !needs_only_the_zone) else { return true };
-        if self.built.get().is_none()
-            && let Some(cache) = &self.cache
-            && let Ok(inputs) = Inputs::gather(world, &self.spec, &mut Budget::new(LOOKUP_STEPS))
-            && let Some(built) = Built::find(&inputs, cache)
-        {
-            self.built.get_or_init(|| built);
-        }
-        match self.built.get() {
-            Some(built) => built.layers.is_built(purpose),
-            None => self.whole_zone().is_some() && purpose != Purpose::Move,
-        }
+        let needs_only_the_zone = self.whole_zone().is_some() && purpose != Purpose::Move;
+        self.world.is_none() || needs_only_the_zone || self.known().is_some_and(|built| built.layers.is_built(purpose))
     }
 
-    pub(crate) fn plan(&self, budget: &mut Budget) -> Result<BuildPlan> {
-        let world = self.world.as_ref().ok_or_else(|| Error::internal("an area with no world needs no build"))?;
-        let inputs = Inputs::gather(world, &self.spec, budget)?;
+    /// What there is to build for `purpose`, or `None` if gathering its zones shows that the cache has all of that.
+    pub(crate) fn plan(&self, purpose: Purpose, budget: &mut Budget) -> Result<Option<BuildPlan>> {
+        let Some(world) = &self.world else { return Ok(None) };
+        let inputs = gather(world, &self.spec, budget)?;
+        if Built::find(&inputs, &self.cache()).is_some_and(|built| self.adopt(world, built).layers.is_built(purpose)) {
+            return Ok(None);
+        }
         let fingerprint = foldhash::quality::FixedState::default().hash_one(inputs.key());
-        Ok(BuildPlan { fingerprint, vertices: inputs.vertex_count() })
+        Ok(Some(BuildPlan { fingerprint, vertices: inputs.vertex_count() }))
+    }
+
+    /// What a cache needs room for, to keep what is built of it so far.
+    pub(crate) fn built_bytes(&self) -> usize {
+        self.built.get().map_or(0, |built| built.entry.total_bytes())
     }
 }
 

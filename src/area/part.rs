@@ -24,6 +24,7 @@ pub struct Combined {
     /// Built only for a query that needs it. An area with a margin needs just the outline.
     region: Lazy<Option<Arc<Region>>>,
     height: HeightRange,
+    rounding: f64,
     surface: CombinedSurface,
     has_heights: bool,
     has_ground: bool,
@@ -38,7 +39,7 @@ enum CombinedSurface {
 
 impl Combined {
     /// `added` are the parts that give it heights, in the order in which they were added.
-    pub fn new(outline: Outline, height: HeightRange, added: Vec<Part>) -> Self {
+    pub fn new(outline: Outline, height: HeightRange, rounding: f64, added: Vec<Part>) -> Self {
         let floor = height.min.or(height.max);
         let has_heights = floor.is_some() || added.iter().any(Part::has_heights);
         let has_ground = added.iter().any(Part::has_ground);
@@ -52,7 +53,7 @@ impl Combined {
                 CombinedSurface::Parts(added, BoxTree::new(&boxes))
             }
         };
-        Self { outline, region: Lazy::default(), height, surface, has_heights, has_ground }
+        Self { outline, region: Lazy::default(), height, rounding, surface, has_heights, has_ground }
     }
 
     /// The parts that it keeps, to look up heights in.
@@ -129,6 +130,14 @@ impl Part {
         match self {
             Self::Zone(zone) => zone.height,
             Self::Combined(combined) => combined.height,
+        }
+    }
+
+    /// More than rounding can have moved any of its points by.
+    pub fn rounding(&self) -> f64 {
+        match self {
+            Self::Zone(zone) => zone.rounding,
+            Self::Combined(combined) => combined.rounding,
         }
     }
 

@@ -1,25 +1,10 @@
-//! Which zones an area is made from, and how: gathered from a world, before any geometry is worked out.
+//! Which zones an area is made from, and how, before any geometry is worked out.
 
 use std::sync::Arc;
 
 use super::cache::Key;
-use super::spec::{AreaSpec, Base};
-use crate::atlas::{Tags, World, locate_order};
-use crate::error::Result;
-use crate::geometry::{Bounds, Budget};
-use crate::zone::Zone;
-
-/// Up to this many zones with an excluded tag are looked at one by one. More are found by place.
-const FEW_TAGGED: usize = 256;
-
-/// The steps of work in finding one zone and putting it in a key.
-const STEPS_PER_ZONE: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Operation {
-    Add,
-    Subtract,
-}
+use crate::geometry::Bounds;
+use crate::zone::{HeightRange, Operation, Zone};
 
 /// An operand of a step.
 #[derive(Clone)]
@@ -29,16 +14,31 @@ pub enum Input<'a> {
 }
 
 /// An operation with the union of some inputs. Of added inputs that overlap, the last gives a point its height.
-pub struct Step<'a> {
+pub struct RecipeStep<'a> {
     pub operation: Operation,
     pub inputs: Vec<Input<'a>>,
 }
 
+/// What a recipe is for, which decides what is done about edges that nearly meet.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// A base less excluded zones. The area's clearance removes whatever rounding leaves.
+    Exclusion,
+    /// The union of tagged zones, whose cracks are closed.
+    Tagged,
+    /// A composed zone. Its slivers go too, and gaps up to `weld` are filled.
+    Composed { weld: f64, height: HeightRange },
+}
+
 /// Steps that are applied in order, starting from nothing.
 pub struct Recipe<'a> {
-    pub steps: Vec<Step<'a>>,
+    pub role: Role,
+    pub steps: Vec<RecipeStep<'a>>,
     /// Holds all that is added.
-    bounds: Bounds,
+    pub bounds: Bounds,
+    /// Of all its zones, each as often as it is used.
+    pub zones: usize,
+    pub vertices: usize,
 }
 
 /// What an area is made from.
@@ -52,34 +52,7 @@ pub struct Inputs<'a> {
     pub clearance: f64,
 }
 
-impl<'a> Inputs<'a> {
-    pub fn gather(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Result<Self> {
-        let (base, own_id) = match &spec.base {
-            Base::Zone(id) => (Input::Zone(world.existing(id)?), Some(id.as_str())),
-            Base::Tags(tags) => (union_of_tagged(world, tags, budget)?, None),
-        };
-        let bounds = base.bounds();
-        let mut excluded = tagged_near(world, &spec.exclude_tag, bounds, budget)?;
-        excluded.retain(|zone| Some(zone.id().as_str()) != own_id);
-        for id in &spec.exclude {
-            budget.spend(STEPS_PER_ZONE)?;
-            excluded.push(world.existing(id)?);
-        }
-        excluded.sort_by_key(|zone| zone.id());
-        excluded.dedup_by_key(|zone| zone.id());
-        let mut excluded: Vec<_> = excluded.into_iter().map(Input::Zone).collect();
-        excluded.retain(|input| input.bounds().intersects(bounds));
-        if excluded.is_empty() {
-            return Ok(Self { base, cut: None, clearance: spec.margin.0 });
-        }
-        let rounding = excluded.iter().map(Input::bounds).fold(bounds, Bounds::union).rounding();
-        let steps = vec![
-            Step { operation: Operation::Add, inputs: vec![base.clone()] },
-            Step { operation: Operation::Subtract, inputs: excluded },
-        ];
-        Ok(Self { base, cut: Some(Recipe::new(steps)), clearance: spec.margin.0 + rounding })
-    }
-
+impl Inputs<'_> {
     /// Two areas with equal keys are the same area, whichever world or snapshot they were gathered from.
     pub fn key(&self) -> Key {
         let mut key = Key::default();
@@ -88,36 +61,58 @@ impl<'a> Inputs<'a> {
             None => self.base.describe(&mut key),
         }
         key.push(self.clearance.to_bits());
-        key.push(u64::from(self.cut.is_some()));
         key
     }
 
-    /// Of all the zones, each as often as it is used.
     pub fn vertex_count(&self) -> usize {
-        self.cut.as_ref().map_or_else(|| self.base.vertex_count(), Recipe::vertex_count)
+        self.cut.as_ref().map_or_else(|| self.base.vertex_count(), |cut| cut.vertices)
     }
 }
 
 impl<'a> Recipe<'a> {
-    fn new(steps: Vec<Step<'a>>) -> Self {
-        let added = steps.iter().filter(|step| step.operation == Operation::Add).flat_map(|step| &step.inputs);
-        Self { bounds: added.map(Input::bounds).fold(Bounds::EMPTY, Bounds::union), steps }
+    pub fn new(role: Role) -> Self {
+        Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0 }
+    }
+
+    /// Appends a step, without the inputs that are too far from what has been added to make a difference.
+    pub fn push(&mut self, operation: Operation, mut inputs: Vec<Input<'a>>) {
+        if operation == Operation::Add {
+            self.bounds = inputs.iter().map(Input::bounds).fold(self.bounds, Bounds::union);
+        } else {
+            inputs.retain(|input| input.bounds().intersects(self.bounds));
+        }
+        for input in &inputs {
+            self.zones = self.zones.saturating_add(input.zone_count());
+            self.vertices = self.vertices.saturating_add(input.vertex_count());
+        }
+        // One overlay for a run of steps is quicker than one for each. Intersections do not merge so.
+        match self.steps.last_mut() {
+            _ if operation == Operation::Intersect => self.steps.push(RecipeStep { operation, inputs }),
+            Some(last) if last.operation == operation => last.inputs.extend(inputs),
+            _ if inputs.is_empty() => {}
+            _ => self.steps.push(RecipeStep { operation, inputs }),
+        }
     }
 
     /// Every list is preceded by its length, so that no two recipes are described alike.
     pub fn describe(&self, key: &mut Key) {
         // No zone has the version 0.
         key.push(0);
+        match self.role {
+            Role::Exclusion => key.push(0),
+            Role::Tagged => key.push(1),
+            Role::Composed { weld, height } => {
+                key.push(2);
+                let numbers = [weld, height.min.unwrap_or(f64::NEG_INFINITY), height.max.unwrap_or(f64::INFINITY)];
+                numbers.into_iter().for_each(|number| key.push(number.to_bits()));
+            }
+        }
         key.push(self.steps.len() as u64);
-        for Step { operation, inputs } in &self.steps {
+        for RecipeStep { operation, inputs } in &self.steps {
             key.push(*operation as u64);
             key.push(inputs.len() as u64);
             inputs.iter().for_each(|input| input.describe(key));
         }
-    }
-
-    fn vertex_count(&self) -> usize {
-        self.steps.iter().flat_map(|step| &step.inputs).map(Input::vertex_count).sum()
     }
 }
 
@@ -130,7 +125,7 @@ impl Input<'_> {
         }
     }
 
-    fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Zone(zone) => zone.region().bounds(),
             Self::Recipe(recipe) => recipe.bounds,
@@ -144,41 +139,17 @@ impl Input<'_> {
         }
     }
 
+    fn zone_count(&self) -> usize {
+        match self {
+            Self::Zone(_) => 1,
+            Self::Recipe(recipe) => 1 + recipe.zones,
+        }
+    }
+
     fn vertex_count(&self) -> usize {
         match self {
             Self::Zone(zone) => zone.vertex_count(),
-            Self::Recipe(recipe) => recipe.vertex_count(),
+            Self::Recipe(recipe) => recipe.vertices,
         }
     }
-}
-
-/// A point takes its height from the zone that `locate` names first.
-fn union_of_tagged<'a>(world: &'a World, tags: &[String], budget: &mut Budget) -> Result<Input<'a>> {
-    let mut zones = world.select(&Tags::any_of(tags.to_vec()), None, usize::MAX, budget)?;
-    zones.sort_by(|one, other| locate_order(other, one));
-    let inputs = zones.into_iter().map(|zone| Input::Zone(zone)).collect::<Vec<_>>();
-    Ok(match &inputs[..] {
-        [only] => only.clone(),
-        _ => Input::Recipe(Arc::new(Recipe::new(vec![Step { operation: Operation::Add, inputs }]))),
-    })
-}
-
-/// At least those zones with any of `tags` that reach into `bounds`.
-fn tagged_near<'a>(world: &'a World, tags: &[String], bounds: Bounds, budget: &mut Budget) -> Result<Vec<&'a Zone>> {
-    if tags.is_empty() {
-        return Ok(Vec::new());
-    }
-    let tags = Tags::any_of(tags.to_vec());
-    let few = world.select(&tags, None, FEW_TAGGED, budget)?;
-    if few.len() < FEW_TAGGED {
-        return Ok(few.into_iter().map(Arc::as_ref).collect());
-    }
-    let mut near = Vec::new();
-    for zone in world.overlapping(bounds, budget)? {
-        if tags.admit(zone, budget)? {
-            budget.spend(STEPS_PER_ZONE)?;
-            near.push(zone.as_ref());
-        }
-    }
-    Ok(near)
 }

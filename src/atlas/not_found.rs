@@ -47,6 +47,6 @@ impl Atlas {
     }
 }
 
-fn suggestion<'a>(typo: &str, candidates: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn suggestion<'a>(typo: &str, candidates: impl Iterator<Item = &'a str>) -> String {
     nearest(typo, candidates).map(|name| format!("; did you mean {name:?}?")).unwrap_or_default()
 }

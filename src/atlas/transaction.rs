@@ -18,6 +18,7 @@ pub struct Transaction<'a> {
     /// zone the last counts, and the others become `None`.
     waiting: Vec<Option<ZoneChange>>,
     waiting_by_world: HashMap<WorldName, WaitingInWorld>,
+    parts_must_exist: bool,
 }
 
 struct ZoneChange {
@@ -37,7 +38,18 @@ struct WaitingInWorld {
 
 impl<'a> Transaction<'a> {
     pub fn new(before: &'a Atlas) -> Self {
-        Self { before, commit: Commit::on(before), waiting: Vec::new(), waiting_by_world: HashMap::new() }
+        Self {
+            before,
+            commit: Commit::on(before),
+            waiting: Vec::new(),
+            waiting_by_world: HashMap::new(),
+            parts_must_exist: true,
+        }
+    }
+
+    /// Lets composed zones name parts that do not exist, as those of an export do whose parts had been deleted.
+    pub fn allow_missing_parts(&mut self) {
+        self.parts_must_exist = false;
     }
 
     /// The atlas without any of this transaction's changes.
@@ -141,6 +153,7 @@ impl<'a> Transaction<'a> {
         if !self.commit.edits.is_empty() {
             self.commit.atlas.revision = self.revision();
             self.check_totals()?;
+            self.commit.check_composed(self.before, self.parts_must_exist)?;
         }
         Ok(self.commit)
     }

@@ -13,6 +13,7 @@ use super::Tags;
 use super::copies::Origin;
 use super::directory::Directory;
 use super::index::Index;
+use super::stamps::Stamps;
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
 use crate::input::Position;
@@ -37,7 +38,10 @@ pub struct World {
     pub(super) zones: Directory<ZoneId, Arc<Zone>>,
     /// Each tag with each id that has it. Ids are options so that a search can start before the first.
     tagged: OrdSet<(Arc<str>, Option<ZoneId>)>,
+    /// Of all zones but the composed ones, which are views and not places.
     pub(super) index: Index,
+    composed: OrdSet<ZoneId>,
+    stamps: Stamps,
     /// Present if it began as a copy.
     pub(super) origin: Option<Arc<Origin>>,
     pub(super) expires_at: Option<SystemTime>,
@@ -52,6 +56,8 @@ impl World {
             zones: Directory::default(),
             tagged: OrdSet::new(),
             index: Index::default(),
+            composed: OrdSet::new(),
+            stamps: Stamps::default(),
             origin: None,
             expires_at: None,
             limits,
@@ -106,6 +112,19 @@ impl World {
 
     pub(crate) fn origin(&self) -> Option<&Origin> {
         self.origin.as_deref()
+    }
+
+    pub(crate) fn stamps(&self) -> &Stamps {
+        &self.stamps
+    }
+
+    pub(super) fn composed_zones(&self) -> impl Iterator<Item = &Arc<Zone>> {
+        self.composed.iter().filter_map(|id| self.get(id.as_str()))
+    }
+
+    /// Whether any zone has `tag`, composed or not.
+    pub(super) fn has_tag(&self, tag: &str) -> bool {
+        self.tagged.get_next(&(Arc::from(tag), None)).is_some_and(|(next, _)| **next == *tag)
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -207,6 +226,12 @@ impl World {
     fn file(&mut self, zone: &Arc<Zone>) -> Option<Arc<Zone>> {
         self.plane = zone.plane();
         let replaced = self.zones.insert(zone.id(), zone.clone());
+        self.stamps.exchange(replaced.as_deref(), Some(zone));
+        if zone.is_composed() {
+            self.composed.insert(zone.id().clone());
+        } else if replaced.as_ref().is_some_and(|replaced| replaced.is_composed()) {
+            self.composed.remove(zone.id());
+        }
         if replaced.as_ref().is_none_or(|replaced| replaced.tags() != zone.tags()) {
             replaced.iter().for_each(|replaced| self.untag(replaced));
             self.tagged.extend(tag_pairs(zone));
@@ -221,13 +246,15 @@ impl World {
         for zone in zones {
             let replaced = self.file(&zone);
             if !rebuilds {
-                replaced.iter().for_each(|replaced| self.index.remove(replaced.clone()));
-                self.index.insert(zone);
+                replaced.iter().filter(is_place).for_each(|replaced| self.index.remove(replaced.clone()));
+                if is_place(&&zone) {
+                    self.index.insert(zone);
+                }
             }
             all_replaced.extend(replaced);
         }
         if rebuilds {
-            self.index = Index::new(self.zones.values().cloned());
+            self.index = Index::new(self.zones.values().filter(is_place).cloned());
         }
         all_replaced
     }
@@ -235,7 +262,12 @@ impl World {
     pub(super) fn remove(&mut self, id: &str) -> Option<Arc<Zone>> {
         let zone = self.zones.remove(id)?;
         self.untag(&zone);
-        self.index.remove(zone.clone());
+        self.stamps.exchange(Some(&zone), None);
+        if zone.is_composed() {
+            self.composed.remove(zone.id());
+        } else {
+            self.index.remove(zone.clone());
+        }
         Some(zone)
     }
 
@@ -250,6 +282,10 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World").field("name", &self.name.as_str()).field("zones", &self.len()).finish()
     }
+}
+
+fn is_place(zone: &&Arc<Zone>) -> bool {
+    !zone.is_composed()
 }
 
 fn tag_pairs(zone: &Zone) -> impl Iterator<Item = (Arc<str>, Option<ZoneId>)> {

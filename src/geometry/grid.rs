@@ -104,6 +104,20 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// One cell, which is outside.
+    pub fn empty() -> Self {
+        let nowhere = Point::default();
+        Self {
+            frame: Frame { origin: nowhere, scale: nowhere, last: nowhere, columns: 1, rows: 1 },
+            words: vec![CellWord::default()],
+            ranks: vec![0],
+            starts: vec![0],
+            entries: Vec::new(),
+            points: Vec::new(),
+            longest_list: 0,
+        }
+    }
+
     #[inline]
     pub fn locate(&self, point: Point) -> Location {
         match self.bits(self.frame.cell(self.frame.fixed_point(point))) {

@@ -1,15 +1,19 @@
 //! Valid rings, and the ways to make them: repairing a drawn shape, or combining other outlines.
 
 mod boolean;
+mod cracks;
 mod crossings;
 mod error;
+mod gaps;
 mod layers;
 mod overlay;
+mod pairs;
 mod repair;
 mod rings;
 mod tally;
 mod trace;
 
+pub(crate) use cracks::{Flaws, crack_tolerance};
 pub use error::OutlineError;
 pub use repair::{Fill, Polygon, Repair, RepairKind, Shape};
 pub(super) use rings::sides;

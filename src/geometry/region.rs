@@ -1,6 +1,6 @@
 //! An outline with everything precomputed that queries need.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::edge_index::STEPS_PER_DESCENT;
 use super::grid::Grid;
@@ -68,6 +68,23 @@ impl Region {
         })
     }
 
+    /// The region that holds nothing. [`Self::new`] never gives it, and it has no sampler.
+    pub(crate) fn empty() -> &'static Arc<Self> {
+        static EMPTY: LazyLock<Arc<Region>> = LazyLock::new(|| {
+            Arc::new(Region {
+                grid: Grid::empty(),
+                outline: Outline::default(),
+                bounds: Bounds::EMPTY,
+                area: 0.0,
+                triangles: Vec::new(),
+                sampling_table: SamplingTable::new(std::iter::empty(), Vec::new()),
+                edges: OnceLock::new(),
+                triangle_tree: OnceLock::new(),
+            })
+        });
+        &EMPTY
+    }
+
     /// The rings that every answer is exact for.
     pub fn outline(&self) -> &Outline {
         &self.outline
@@ -78,7 +95,7 @@ impl Region {
         self.bounds
     }
 
-    /// The area, which is never zero.
+    /// The area, which is never zero for a region that [`Self::new`] made.
     pub fn area(&self) -> f64 {
         self.area
     }

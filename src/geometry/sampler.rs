@@ -47,6 +47,9 @@ pub struct Sampler<'a> {
 impl Region {
     /// A sampler, or `None` if the region is too small, this far from the origin, to hold floats.
     pub fn sampler(&self, precision: Precision) -> Option<Sampler<'_>> {
+        if self.outline().is_empty() {
+            return None;
+        }
         let sampler = Sampler::unprobed(self, None, precision);
         if precision == Precision::F64 { Some(sampler) } else { sampler.probed() }
     }

@@ -81,6 +81,7 @@ impl Batch {
 
     /// Puts the file's zones, and deletes those that an earlier version of it had.
     pub fn make_in(&self, transaction: &mut Transaction) -> Result<()> {
+        transaction.allow_missing_parts();
         let atlas = transaction.before();
         for (world, zone) in self.stale(atlas) {
             transaction.delete(world.as_str(), zone.id().as_str())?;

@@ -23,6 +23,7 @@ pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limi
         "queries" => Some(&limits.queries),
         "tags" => Some(&limits.tags),
         "tag" | "exclude" | "exclude_tag" | "weights" => Some(&NAMES),
+        "compose" | "add" | "subtract" | "intersect" | "add_tag" | "subtract_tag" | "intersect_tag" => Some(&NAMES),
         _ => None,
     }
 }

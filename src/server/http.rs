@@ -4,6 +4,7 @@ mod app;
 mod areas;
 mod body;
 mod browser;
+mod composed;
 mod connection;
 mod deadline;
 mod declare;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::{Compiled, Definition, Patch, Version, WorldName, Zone};
+use super::{Compiled, Definition, Patch, Shape, Version, WorldName, Zone};
 use crate::error::{Error, Result};
 use crate::geometry::Budget;
 use crate::limits::{Limits, TEXT};
@@ -57,7 +57,12 @@ impl Zone {
         // The labels are kept twice: in the text, and by themselves.
         let labels: usize = definition.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
         budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
+        let composition = match definition.shape {
+            Shape::Composed(composition) => Some(Box::new(composition)),
+            _ => None,
+        };
         let compiled = Compiled {
+            composition,
             footprint,
             version,
             id,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::shape::Rings;
 use super::surface::Surface;
-use super::{Definition, HeightRange, Place, Plane, Transform};
+use super::{Composition, Definition, HeightRange, Place, Plane, Shape, Transform};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Budget, Outline, OutlineError, Point, Polygon, Region};
+use crate::geometry::{self, Bounds, Budget, Flaws, Outline, OutlineError, Point, Polygon, Region, crack_tolerance};
 use crate::input;
 use crate::limits::Limits;
 
@@ -20,6 +20,8 @@ pub struct Footprint {
     pub region: Arc<Region>,
     pub height: HeightRange,
     pub(super) plane: Plane,
+    /// More than placing it in the world can have moved any of its points by.
+    pub rounding: f64,
     pub(super) surface: Surface,
     pub(super) warnings: Arc<[String]>,
 }
@@ -27,13 +29,20 @@ pub struct Footprint {
 impl Footprint {
     pub(super) fn new(definition: &Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         let mut warnings = Warnings::default();
-        let (rings, height) = placed_rings(definition, limits, &mut warnings)?;
-        let region = Arc::new(repaired_region(definition, &rings, limits, &mut warnings, budget)?);
-        budget.allocate(size_of::<Region>() + region.heap_bytes())?;
+        let plane = definition.plane.unwrap_or_default();
+        let (rings, height, rounding) = placed_rings(definition, limits, &mut warnings, budget)?;
+        let region = if let Shape::Composed(composition) = &definition.shape {
+            check_composed(composition, &definition.transform)?;
+            Region::empty().clone()
+        } else {
+            let region = repaired_region(definition, &rings, rounding, limits, &mut warnings, budget)?;
+            budget.allocate(size_of::<Region>() + region.heap_bytes())?;
+            Arc::new(region)
+        };
         let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
         let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor);
         let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);
-        Ok(Self { region, plane: definition.plane.unwrap_or_default(), height, surface, warnings: warnings.finish() })
+        Ok(Self { region, plane, height, rounding, surface, warnings: warnings.finish() })
     }
 
     /// Whether its vertices have heights, as a range of heights alone does not give them.
@@ -77,11 +86,25 @@ impl Footprint {
     }
 }
 
-/// The shape's rings and the range of heights, in world coordinates.
-fn placed_rings(definition: &Definition, limits: &Limits, warnings: &mut Warnings) -> Result<(Rings, HeightRange)> {
+fn check_composed(composition: &Composition, transform: &Transform) -> Result<()> {
+    if *transform != Transform::default() {
+        let detail =
+            "a composed zone has no transform, since it lies where its parts do; move those, and set transform to null";
+        return Err(Error::invalid("transform", detail));
+    }
+    composition.check()
+}
+
+/// The shape's rings and the range of heights, in world coordinates, and how far rounding may have moved the rings.
+fn placed_rings(
+    definition: &Definition,
+    limits: &Limits,
+    warnings: &mut Warnings,
+    budget: &mut Budget,
+) -> Result<(Rings, HeightRange, f64)> {
     let Definition { shape, transform, height, .. } = definition;
     let plane = definition.plane.unwrap_or_default();
-    let mut rings = shape.rings(plane, limits, &mut |warning| warnings.add(warning))?;
+    let mut rings = shape.rings(plane, limits, &mut |warning| warnings.add(warning), budget)?;
     let is_closed = |ring: &[Place]| ring.first().map(|place| place.point) == ring.last().map(|place| place.point);
     let vertices = rings.groups.iter().flatten().map(|ring| ring.len() - usize::from(is_closed(ring))).sum();
     limits.vertices.check(vertices).map_err(|error| error.at(shape.field()))?;
@@ -93,15 +116,18 @@ fn placed_rings(definition: &Definition, limits: &Limits, warnings: &mut Warning
     }
     check_coordinates("height", &[], *height)?;
     check_coordinates(shape.field(), &rings.groups, HeightRange::default())?;
+    let bounds = |rings: &Rings| Bounds::around(rings.groups.iter().flatten().flatten().map(|place| place.point));
+    let drawn = bounds(&rings);
     // With no transform, even the sign of a zero is kept.
     if *transform == Transform::default() {
-        return Ok((rings, *height));
+        return Ok((rings, *height, drawn.rounding()));
     }
     let placement = transform.placement(plane);
     rings.groups.iter_mut().flatten().flatten().for_each(|place| *place = placement.apply(*place));
     let height = placement.apply_to_range(*height);
     check_coordinates("transform", &rings.groups, height)?;
-    Ok((rings, height))
+    let rounding = bounds(&rings).rounding().max(placement.rounding_within(drawn));
+    Ok((rings, height, rounding))
 }
 
 fn check_coordinates(field: &str, groups: &[Vec<Vec<Place>>], height: HeightRange) -> Result<()> {
@@ -115,6 +141,7 @@ fn check_coordinates(field: &str, groups: &[Vec<Vec<Place>>], height: HeightRang
 fn repaired_region(
     definition: &Definition,
     rings: &Rings,
+    rounding: f64,
     limits: &Limits,
     warnings: &mut Warnings,
     budget: &mut Budget,
@@ -131,6 +158,14 @@ fn repaired_region(
     };
     let region = Outline::repair(&shape, limits.crossings.max, budget).and_then(|(outline, repairs)| {
         drop(shape);
+        // Parts that were valid as given keep their coordinates, however narrow the gap between them.
+        let is_rounded = definition.transform != Transform::default() || !repairs.is_empty();
+        let outline = if is_rounded && may_have_cracks(definition, rings) {
+            let tolerance = crack_tolerance(rounding, outline.rings().map(|ring| ring.points));
+            outline.mended(Flaws::Cracks, tolerance, budget)?.unwrap_or(outline)
+        } else {
+            outline
+        };
         repairs.iter().for_each(|repair| warnings.add(format_args!("{repair}")));
         Region::new(outline, budget)
     });
@@ -141,6 +176,12 @@ fn repaired_region(
         OutlineError::Exhausted(cause) => Error::from(cause).at(field),
         OutlineError::OutOfRange => Error::invalid(field, format!("{field}: {cause}")),
     })
+}
+
+/// Whether the shape has parts that may have been drawn edge to edge. Tiles are merged before they are placed.
+fn may_have_cracks(definition: &Definition, rings: &Rings) -> bool {
+    let parts = if rings.fill.is_some() { rings.groups.iter().map(Vec::len).sum() } else { rings.groups.len() };
+    parts > 1 && !matches!(definition.shape, Shape::Tiles(_))
 }
 
 fn no_area(definition: &Definition, rings: &Rings, warnings: &Warnings) -> Error {

@@ -16,6 +16,12 @@ impl HeightRange {
         self.min.is_none() && self.max.is_none()
     }
 
+    /// Whether some height is in both ranges.
+    pub fn meets(self, other: Self) -> bool {
+        let is_below = |low: Self, high: Self| low.max.zip(high.min).is_some_and(|(max, min)| max < min);
+        !is_below(self, other) && !is_below(other, self)
+    }
+
     /// A point that gives no height is never refused for it.
     #[inline]
     pub fn admits(self, height: Option<f64>) -> bool {

@@ -7,14 +7,14 @@ use std::mem::take;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use self::parts::{CirclePatch, HeightPatch, RectPatch, TransformPatch};
-use super::{Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
+use self::parts::{CirclePatch, HeightPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
+use super::{Composition, Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Field, Position, Ring};
 use crate::limits::Limits;
 
-/// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect` or `circle`.
-/// `null`, `""` and `[]` mean absent.
+/// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
+/// `compose`. `null`, `""` and `[]` mean absent.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "server", schema(as = Definition))]
@@ -87,6 +87,17 @@ pub struct Patch {
     #[cfg_attr(feature = "server", schema(value_type = Option<CirclePatch>))]
     circle: Field<CirclePatch>,
     #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<TilesPatch>))]
+    tiles: Field<TilesPatch>,
+    /// Steps that make this zone from others, in order. It follows their changes, and no tag selects it.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<StepPatch>>))]
+    compose: Field<Vec<StepPatch>>,
+    /// With `compose`, closes gaps up to this width between the parts that it adds.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<f64>))]
+    weld: Field<f64>,
+    #[serde(default)]
     #[cfg_attr(feature = "server", schema(value_type = Option<TransformPatch>))]
     transform: Field<TransformPatch>,
     #[serde(default)]
@@ -111,6 +122,7 @@ impl<'de> Deserialize<'de> for Definition {
 }
 
 impl Patch {
+    /// With no limits, it reads whatever an earlier run accepted.
     pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
         let mut patch: Self = input::from_json_text(json, "", limits).map_err(|error| match error.code {
             Code::InvalidRequest if input::has_field(json, "definition") => Error::invalid(
@@ -134,11 +146,11 @@ impl Patch {
         Ok(patch)
     }
 
-    pub fn id(&self) -> Option<&ZoneId> {
+    pub(crate) fn id(&self) -> Option<&ZoneId> {
         if let Field::Set(id) = &self.id { Some(id) } else { None }
     }
 
-    pub fn world(&self) -> Option<&WorldName> {
+    pub(crate) fn world(&self) -> Option<&WorldName> {
         if let Field::Set(world) = &self.world { Some(world) } else { None }
     }
 
@@ -146,7 +158,12 @@ impl Patch {
     fn drop_unused_shapes(&mut self) {
         let is_rect_unused = matches!(&self.rect, Field::Set(rect) if rect.is_zeroed());
         let is_circle_unused = matches!(&self.circle, Field::Set(circle) if circle.is_zeroed());
-        if self.shapes_given().count() > usize::from(is_rect_unused) + usize::from(is_circle_unused) {
+        let are_tiles_unused = matches!(&self.tiles, Field::Set(tiles) if tiles.is_zeroed());
+        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused].into_iter().filter(|&is_unused| is_unused);
+        if self.shapes_given().count() > unused.count() {
+            if are_tiles_unused {
+                self.tiles = Field::Blank;
+            }
             if is_rect_unused {
                 self.rect = Field::Blank;
             }
@@ -190,7 +207,8 @@ impl Patch {
         let Self { polygon, holes, paths, fill, geometry, wkt, rect, circle, transform, plane, height, .. } = self;
         let rings = polygon.is_missing() && holes.is_missing() && paths.is_missing() && fill.is_missing();
         let other_shapes = geometry.is_missing() && wkt.is_missing() && rect.is_missing() && circle.is_missing();
-        !(rings && other_shapes && transform.is_missing() && plane.is_missing() && height.is_missing())
+        let made = self.tiles.is_missing() && self.compose.is_missing() && self.weld.is_missing();
+        !(rings && other_shapes && made && transform.is_missing() && plane.is_missing() && height.is_missing())
     }
 
     fn shapes_given(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -201,6 +219,8 @@ impl Patch {
             ("wkt", self.wkt.is_set()),
             ("rect", self.rect.is_set()),
             ("circle", self.circle.is_set()),
+            ("tiles", self.tiles.is_set()),
+            ("compose", self.compose.is_set()),
         ];
         fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
     }
@@ -212,8 +232,13 @@ impl Patch {
         if let Some(second) = given.next() {
             return Err(Error::invalid(second, format!("{field} and {second} are both given; a zone has one shape")));
         }
-        for (part, is_set, owner) in [("holes", self.holes.is_set(), "polygon"), ("fill", self.fill.is_set(), "paths")]
-        {
+        let is_welded = matches!(self.weld, Field::Set(weld) if weld != 0.0);
+        let parts = [
+            ("holes", self.holes.is_set(), "polygon"),
+            ("fill", self.fill.is_set(), "paths"),
+            ("weld", is_welded, "compose"),
+        ];
+        for (part, is_set, owner) in parts {
             if is_set && field != owner {
                 return Err(Error::invalid(
                     part,
@@ -248,6 +273,16 @@ impl Patch {
             "geometry" => take(&mut self.geometry).merge(old, |json, _| Shape::from_geojson(json.get(), limits))?,
             "wkt" => take(&mut self.wkt).map(Shape::Wkt).over(old),
             "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
+            "tiles" => take(&mut self.tiles).merge(old, TilesPatch::over)?,
+            "compose" => {
+                let (steps, weld) = match old {
+                    Some(Shape::Composed(Composition { steps, weld })) => (Some(steps), Some(weld)),
+                    _ => (None, None),
+                };
+                let read = |new: Vec<StepPatch>, _| (0..).zip(new).map(|(index, step)| step.into_step(index)).collect();
+                let weld = take(&mut self.weld).over(weld).unwrap_or(0.0);
+                take(&mut self.compose).merge(steps, read)?.map(|steps| Shape::Composed(Composition { steps, weld }))
+            }
             _ => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
         };
         shape.ok_or_else(no_shape)
@@ -255,5 +290,8 @@ impl Patch {
 }
 
 fn no_shape() -> Error {
-    Error::invalid("polygon", "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect or circle")
+    Error::invalid(
+        "polygon",
+        "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect, circle, tiles or compose",
+    )
 }

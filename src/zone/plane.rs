@@ -159,7 +159,9 @@ impl Plane {
         WorldPoint { position: self.position(place), precision: Precision::F64 }
     }
 
+    /// The bounds of nothing are written as the origin.
     pub(crate) fn to_world_bounds(self, bounds: Bounds) -> WorldBounds {
+        let bounds = if bounds == Bounds::EMPTY { Bounds::around([Point::default()]) } else { bounds };
         let [min, max] = [bounds.min, bounds.max].map(|point| self.to_world(Place { point, height: None }));
         WorldBounds { min, max }
     }

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::transform::direction;
-use super::{Place, Plane};
+use super::{Composition, Place, Plane, Tiles};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Fill, Point};
+use crate::geometry::{Budget, Fill, Point};
 use crate::input::{Polygons, Position};
 use crate::limits::Limits;
 
@@ -16,12 +16,28 @@ const SEGMENTS: std::ops::RangeInclusive<usize> = 3..=4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
-    Polygon { outer: Vec<Position>, holes: Vec<Vec<Position>> },
-    Paths { paths: Vec<Vec<Position>>, fill: FillRule },
+    Polygon {
+        outer: Vec<Position>,
+        holes: Vec<Vec<Position>>,
+    },
+    Paths {
+        paths: Vec<Vec<Position>>,
+        fill: FillRule,
+    },
     Geometry(Polygons),
     Wkt(String),
-    Rect { min: Position, max: Position },
-    Circle { center: Position, radius: f64, segments: Option<usize> },
+    Rect {
+        min: Position,
+        max: Position,
+    },
+    Circle {
+        center: Position,
+        radius: f64,
+        segments: Option<usize>,
+    },
+    Tiles(Tiles),
+    /// It has no rings of its own.
+    Composed(Composition),
 }
 
 /// Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.
@@ -62,11 +78,19 @@ impl Shape {
             Self::Wkt(_) => "wkt",
             Self::Rect { .. } => "rect",
             Self::Circle { .. } => "circle",
+            Self::Tiles(_) => "tiles",
+            Self::Composed(_) => "compose",
         }
     }
 
     /// Calls `warn` for whatever it has to mend or leave out.
-    pub(super) fn rings(&self, plane: Plane, limits: &Limits, warn: &mut dyn FnMut(fmt::Arguments)) -> Result<Rings> {
+    pub(super) fn rings(
+        &self,
+        plane: Plane,
+        limits: &Limits,
+        warn: &mut dyn FnMut(fmt::Arguments),
+        budget: &mut Budget,
+    ) -> Result<Rings> {
         let one = |rings| Rings { groups: vec![rings], fill: None };
         match self {
             Self::Polygon { outer, holes } => {
@@ -88,6 +112,10 @@ impl Shape {
             Self::Wkt(text) => polygon_rings(plane, "wkt", &super::wkt::polygons(text, limits)?, warn),
             Self::Rect { min, max } => Ok(one(vec![rect(plane, min, max, warn)?])),
             Self::Circle { center, radius, segments } => Ok(one(vec![circle(plane, center, *radius, *segments)?])),
+            Self::Tiles(tiles) => {
+                Ok(Rings { groups: vec![tiles.rings(plane, limits, budget)?], fill: Some(Fill::NonZero) })
+            }
+            Self::Composed(_) => Ok(Rings { groups: Vec::new(), fill: None }),
         }
     }
 }

@@ -1,6 +1,10 @@
 //! What replies say about a zone.
 
+use std::sync::Arc;
+
 use serde::{Serialize, Serializer};
+
+use crate::geometry::Region;
 
 use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
@@ -29,8 +33,12 @@ pub struct Summary<'a> {
     triangle_count: usize,
     /// The store's revision at this zone's last change.
     revision: u64,
-    /// What was repaired, and where.
+    /// What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
     warnings: &'a [String],
+    /// Present, and true, for a zone that is made from others.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "server", schema(required = false))]
+    composed: bool,
     /// The outline, if `rings=true` asked for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(nullable = false))]
@@ -53,7 +61,7 @@ impl Serialize for DefinitionIn<'_> {
 }
 
 /// A ring of a zone's outline, in world coordinates. It is open: the last point joins the first.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct WorldRing {
     hole: bool,
@@ -79,24 +87,49 @@ impl Zone {
             triangle_count: region.triangles().len(),
             revision,
             warnings: &self.compiled.footprint.warnings,
+            composed: self.is_composed(),
             rings: None,
             definition: None,
             zone: self,
         }
     }
+}
 
-    pub(crate) fn rings(&self) -> Vec<WorldRing> {
-        let mut vertices = self.vertices();
-        let rings = self.region().outline().rings();
+/// What a composed zone's parts make of it, at one moment.
+pub struct Measured {
+    pub region: Arc<Region>,
+    pub warnings: Vec<String>,
+    /// If they were asked for.
+    pub rings: Option<Vec<WorldRing>>,
+}
+
+impl WorldRing {
+    /// The rings of `region`, given its vertices as a reply writes them.
+    pub fn all_of(region: &Region, mut vertices: impl Iterator<Item = WorldPoint>) -> Vec<Self> {
+        let rings = region.outline().rings();
         rings
-            .map(|ring| WorldRing { hole: ring.is_hole, points: vertices.by_ref().take(ring.points.len()).collect() })
+            .map(|ring| Self { hole: ring.is_hole, points: vertices.by_ref().take(ring.points.len()).collect() })
             .collect()
     }
 }
 
-impl Summary<'_> {
+impl<'a> Summary<'a> {
     pub fn with_rings(self, wanted: bool) -> Self {
-        Self { rings: wanted.then(|| self.zone.rings()), ..self }
+        Self { rings: wanted.then(|| WorldRing::all_of(self.zone.region(), self.zone.vertices())), ..self }
+    }
+
+    /// For a composed zone, puts `measured` in place of its own empty shape. Call it after [`Self::with_rings`].
+    pub fn with_measured(self, measured: Option<&'a Measured>) -> Self {
+        let Some(Measured { region, warnings, rings }) = measured else { return self };
+        Self {
+            area: region.area(),
+            bounds: self.plane.to_world_bounds(region.bounds()),
+            vertex_count: region.outline().vertices().len(),
+            triangle_count: region.triangles().len(),
+            warnings,
+            rings: rings.clone(),
+            ..self
+        }
     }
 
     pub fn with_definition(self) -> Self {

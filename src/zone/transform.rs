@@ -1,7 +1,7 @@
 //! From a definition's own coordinates to the world's.
 
 use super::{HeightRange, Place, Plane};
-use crate::geometry::Point;
+use crate::geometry::{Bounds, Point};
 use crate::input::Position;
 
 /// `position + rotate(scale * (point + offset))`. An axis that a part leaves out is not affected by it.
@@ -56,6 +56,14 @@ impl Placement {
             self.position[1] + (first * sin + second * cos),
         );
         Place { point, height: place.height.map(|height| self.lift(height)) }
+    }
+
+    /// More than [`Self::apply`] rounds a point of `drawn` by. Its steps may be far larger than its result.
+    pub(super) fn rounding_within(&self, drawn: Bounds) -> f64 {
+        let [offset, position] =
+            [self.offset, self.position].map(|[first, second, _]| Bounds::around([Point::new(first, second)]));
+        let scale = self.scale[0].abs().max(self.scale[1].abs());
+        (scale * drawn.union(offset).rounding()).max(position.rounding())
     }
 
     pub(super) fn apply_to_range(&self, range: HeightRange) -> HeightRange {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::error::OutlineError;
 use super::layers::{Layers, Rule};
-use super::overlay::overlay;
+use super::overlay::{Overlaid, overlay};
 use super::rings::Outline;
 use super::tally::Tally;
 use crate::geometry::{Budget, Point};
@@ -161,17 +161,30 @@ impl Repairer<'_> {
         }
         self.note(RepairKind::RepeatedPoint, repeats);
         let paths: Vec<&[Point]> = paths.iter().map(Vec::as_slice).collect();
-        self.overlay([&paths, &[]], rule, [RepairKind::Crossing, RepairKind::Spike, RepairKind::Overlap])
+        let mut overlaid = overlay([&paths, &[]], rule, self.crossings_left, self.budget)?;
+        // An edge that two paths share cancels as a spike does, but is no flaw.
+        if paths.len() > 1 && overlaid.cancelled.count > 0 {
+            overlaid.cancelled = Tally::default();
+            for path in &paths {
+                let Tally { count, first } = overlay([&[path], &[]], rule, self.crossings_left, self.budget)?.cancelled;
+                (0..count).for_each(|_| overlaid.cancelled.add(first));
+            }
+        }
+        Ok(self.take(overlaid, [RepairKind::Crossing, RepairKind::Spike, RepairKind::Overlap]))
     }
 
-    /// `kinds` says what crossed, cancelled and redundant edges mean to the author of these layers.
     fn overlay(&mut self, layers: Layers, rule: Rule, kinds: [RepairKind; 3]) -> Result<Outline, OutlineError> {
         let overlaid = overlay(layers, rule, self.crossings_left, self.budget)?;
+        Ok(self.take(overlaid, kinds))
+    }
+
+    /// `kinds` says what crossed, cancelled and redundant edges mean to the author of the overlaid rings.
+    fn take(&mut self, overlaid: Overlaid, kinds: [RepairKind; 3]) -> Outline {
         self.crossings_left = self.crossings_left.saturating_sub(overlaid.crossings.count);
         for (kind, tally) in kinds.into_iter().zip([overlaid.crossings, overlaid.cancelled, overlaid.redundant]) {
             self.note(kind, tally);
         }
-        Ok(overlaid.outline)
+        overlaid.outline
     }
 
     fn note(&mut self, kind: RepairKind, Tally { count, first }: Tally) {

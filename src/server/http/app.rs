@@ -42,7 +42,7 @@ impl Deref for App {
 
 impl App {
     pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
-        Ok(Self(Arc::new(Shared {
+        let app = Self(Arc::new(Shared {
             areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: MemoryCap::new(load.max_in_flight.get()),
@@ -51,7 +51,15 @@ impl App {
             store,
             limits,
             load,
-        })))
+        }));
+        app.sweep_areas();
+        Ok(app)
+    }
+
+    /// For a task in the background, which must not keep the server alive. It gives the app for as long as there is one.
+    pub(super) fn downgrade(&self) -> impl Fn() -> Option<Self> + Send + use<> {
+        let shared = Arc::downgrade(&self.0);
+        move || shared.upgrade().map(Self)
     }
 
     /// Counts `bytes` against `--max-in-flight` until the result is dropped, or gives a 503. Inside a job, count through

@@ -1,13 +1,14 @@
 //! Schedules the building of areas: each once, as a job, however many requests wait for it.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use super::App;
 use super::lanes::Lane;
 use super::turns::Turns;
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::geometry::{Budget, Exhausted};
 use crate::zone::WorldName;
 
@@ -17,8 +18,17 @@ const WORKING_BYTES_PER_VERTEX: usize = 1024;
 /// An area with more vertices than this is not worth trying to build as a brief job.
 const BRIEF_VERTICES: usize = 5000;
 
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+/// An area that is too large is logged this often at most, since every request for it meets the same.
+const WARNING_INTERVAL: Duration = Duration::from_secs(60);
+
 pub struct Areas {
     pub cache: AreaCache,
+    pub built: AtomicU64,
+    /// Builds whose result did not fit the cache, and builds that were refused for their size.
+    pub too_large: AtomicU64,
+    last_warning: parking_lot::Mutex<Option<Instant>>,
     /// Requests for the same area of one world. Each that builds it leaves it for the rest.
     requests: Turns<(String, AreaSpec, Purpose), Option<Recent>>,
     /// Builds from the same zones, which copies of a world share.
@@ -33,7 +43,35 @@ struct Recent {
 
 impl Areas {
     pub fn new(max_bytes: usize) -> Self {
-        Self { cache: AreaCache::new(max_bytes), requests: Turns::default(), builds: Turns::default() }
+        Self {
+            cache: AreaCache::new(max_bytes),
+            built: 0.into(),
+            too_large: 0.into(),
+            last_warning: None.into(),
+            requests: Turns::default(),
+            builds: Turns::default(),
+        }
+    }
+
+    /// Counts a build, and tells the operator if its area is too large to keep or to build.
+    fn count(&self, area: &Area, outcome: &Result<()>) {
+        self.built.fetch_add(u64::from(outcome.is_ok()), Relaxed);
+        let (bytes, room) = (area.built_bytes(), self.cache.max_bytes());
+        let problem = match outcome {
+            Err(error) if error.code == Code::TooLarge => error.detail.clone(),
+            Ok(()) if bytes > room && room > 0 => format!(
+                "it takes {bytes} bytes and --area-cache is {room}, so every request builds it again; raise that, give \
+                 circles fewer segments, or exclude fewer zones"
+            ),
+            _ => return,
+        };
+        self.too_large.fetch_add(1, Relaxed);
+        let mut last = self.last_warning.lock();
+        if last.is_none_or(|last| last.elapsed() >= WARNING_INTERVAL) {
+            *last = Some(Instant::now());
+            let world = area.world().map(|world| world.name().as_str());
+            tracing::warn!(world, area = ?area.base_name(), "an area is too large: {problem}");
+        }
     }
 }
 
@@ -75,18 +113,49 @@ impl App {
             return Ok(recent.area.clone());
         }
         let (as_of, area) = (Instant::now(), Arc::new(self.area(&world, spec)?));
-        if !area.is_prepared(purpose) {
-            self.build(area.clone(), purpose).await?;
-        }
+        self.build(&area, purpose).await?;
         Ok(recent.insert(Recent { as_of, area: Arc::unwrap_or_clone(area) }).area.clone())
     }
 
-    async fn build(&self, area: Arc<Area>, purpose: Purpose) -> Result<()> {
+    /// Builds what `purpose` needs of this very area, unless the cache has it.
+    pub(super) async fn build(&self, area: &Arc<Area>, purpose: Purpose) -> Result<()> {
+        if area.is_prepared(purpose) {
+            return Ok(());
+        }
         let planned = area.clone();
-        let plan = self.attempt(Lane::Inline, 0, move |budget| planned.plan(budget)).await?;
-        let _turn = self.areas.builds.take(plan.fingerprint).await;
+        let plan = self.attempt(Lane::Inline, 0, move |budget| planned.plan(purpose, budget)).await?;
+        let Some(plan) = plan else { return Ok(()) };
+        let turn = tokio::time::timeout_at(self.jobs.deadline().into(), self.areas.builds.take(plan.fingerprint));
+        let _turn = turn.await.map_err(|_| Exhausted::Time)?;
+        if area.is_prepared(purpose) {
+            return Ok(());
+        }
         let first = if plan.vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
-        let bytes = plan.vertices.saturating_mul(WORKING_BYTES_PER_VERTEX);
-        self.attempt(first, bytes, move |budget| area.prepare(purpose, budget)).await
+        let (bytes, built) = (plan.vertices.saturating_mul(WORKING_BYTES_PER_VERTEX), area.clone());
+        let outcome = self.attempt(first, bytes, move |budget| built.prepare(purpose, budget)).await;
+        self.areas.count(area, &outcome);
+        outcome
+    }
+
+    /// Frees, about once a second while there are writes, the areas of zones that have changed or gone.
+    pub(super) fn sweep_areas(&self) {
+        let app = self.downgrade();
+        tokio::spawn(async move {
+            // A request may hold an old snapshot during one sweep, so a few more follow the last write.
+            let (mut revision, mut sweeps_left) = (0, 0);
+            loop {
+                tokio::time::sleep(SWEEP_INTERVAL).await;
+                let Some(app) = app() else { return };
+                let latest = app.store.snapshot().revision();
+                if std::mem::replace(&mut revision, latest) != latest {
+                    sweeps_left = app.load.compute_timeout.as_secs().saturating_add(2);
+                }
+                if sweeps_left > 0 && app.areas.cache.bytes() > 0 {
+                    let cache = app.areas.cache.clone();
+                    drop(tokio::task::spawn_blocking(move || cache.drop_stale()));
+                }
+                sweeps_left = sweeps_left.saturating_sub(1);
+            }
+        });
     }
 }

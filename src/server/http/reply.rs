@@ -24,6 +24,24 @@ impl Json {
     }
 }
 
+impl Json {
+    /// Adds `warnings` to this JSON object, if there are any.
+    pub fn with_warnings(self, warnings: &[String]) -> Self {
+        match self.0.strip_suffix(b"}") {
+            Some(members) if !warnings.is_empty() => Self([members, &warnings_member(warnings), b"}"].concat().into()),
+            _ => self,
+        }
+    }
+}
+
+/// The text that adds `warnings` after the last member of a JSON object. It is empty if there are none.
+pub fn warnings_member(warnings: &[String]) -> Vec<u8> {
+    if warnings.is_empty() {
+        return Vec::new();
+    }
+    format!(r#","warnings":{}"#, serde_json::json!(warnings)).into_bytes()
+}
+
 impl IntoResponse for Json {
     fn into_response(self) -> Response {
         typed("application/json", self.0)

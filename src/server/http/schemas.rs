@@ -53,7 +53,7 @@ impl PartialSchema for Scale {
     fn schema() -> RefOr<Schema> {
         let schema = AnyOfBuilder::new()
             .description(Some(
-                "One factor for all three axes, or a point, whose absent axes are 1. It may be negative.",
+                "One number for every axis, or a point. As a transform's scale it may be negative, and absent axes are 1.",
             ))
             .item(ObjectBuilder::new().schema_type(Type::Number))
             .item(Ref::from_schema_name(Position::name()));

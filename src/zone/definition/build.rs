@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Definition;
 use crate::error::{Error, Result};
 use crate::input::Position;
-use crate::zone::{HeightRange, Plane, Properties};
+use crate::zone::{HeightRange, Plane, Properties, Step};
 
 /// The constructors go through the reader of JSON, so that both ways in meet the same checks.
 impl Definition {
@@ -30,6 +30,44 @@ impl Definition {
     /// A regular polygon of 128 sides, inscribed in the circle.
     pub fn circle(id: &str, center: impl Into<Position>, radius: f64) -> Result<Self> {
         json!({"id": id, "circle": {"center": center.into(), "radius": radius}}).to_string().parse()
+    }
+
+    /// The filled tiles of a grid, each `size` wide. `.`, a space and `0` are empty, and any other character is filled.
+    ///
+    /// ```
+    /// use zonekeeper::{Atlas, Change, Definition};
+    ///
+    /// let cave = Definition::tiles("cave", 32.0, ["####.", "#..##", "#####"])?;
+    /// let atlas = Atlas::new().apply([Change::put("level", cave)])?;
+    /// assert_eq!(atlas.zone("level", "cave")?.region().area(), 12.0 * 32.0 * 32.0);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn tiles(id: &str, size: f64, rows: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
+        let rows: Vec<String> = rows.into_iter().map(Into::into).collect();
+        json!({"id": id, "tiles": {"size": size, "rows": rows}}).to_string().parse()
+    }
+
+    /// A zone that is made from others by `steps`, in order, and follows their changes. `weld` closes gaps up to that
+    /// width between the parts that it adds; cracks from rounding are closed even with 0.
+    ///
+    /// It is a view and not a place: an [`Area`](crate::Area) answers for it, but `locate` never names it.
+    ///
+    /// ```
+    /// use zonekeeper::{AreaSpec, Atlas, Change, Definition, Step};
+    ///
+    /// let steps = [Step::add(["field"]), Step::subtract_tag(["water"]), Step::add(["bridge"])];
+    /// let zones = [
+    ///     Definition::rect("field", [0, 0], [30, 20])?,
+    ///     Definition::rect("river", [14, 0], [16, 20])?.with_tags(["water"]),
+    ///     Definition::rect("bridge", [13, 9], [17, 11])?,
+    ///     Definition::composed("dry", steps, 0.0)?,
+    /// ];
+    /// let atlas = Atlas::new().apply(zones.map(|zone| Change::put("level", zone)))?;
+    /// assert!(atlas.area("level", AreaSpec::zone("dry"))?.path([2, 2], [28, 2])?.found);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn composed(id: &str, steps: impl IntoIterator<Item = Step>, weld: f64) -> Result<Self> {
+        json!({"id": id, "compose": Vec::from_iter(steps), "weld": weld}).to_string().parse()
     }
 
     /// Adds tags, by which queries can choose zones.

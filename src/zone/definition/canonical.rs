@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::Definition;
 use crate::input::{Compact, Position};
 use crate::zone::properties::Verbatim;
-use crate::zone::{FillRule, HeightRange, Plane, Scale, Shape, Transform};
+use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Shape, Tiles, Transform};
 
 /// A part of a definition, with the plane that gives its points their meaning.
 struct In<'a, T: ?Sized>(Plane, &'a T);
@@ -41,6 +41,10 @@ impl Serialize for Definition {
                 optional(&mut map, "fill", Some(fill).filter(|&&fill| fill != FillRule::default()))?;
             }
             Shape::Wkt(text) => map.serialize_entry("wkt", text)?,
+            Shape::Composed(Composition { steps, weld }) => {
+                map.serialize_entry("compose", steps)?;
+                optional(&mut map, "weld", (*weld != 0.0).then_some(Compact(*weld)))?;
+            }
             shape => map.serialize_entry(shape.field(), &In(plane, shape))?,
         }
         let is_moved = self.transform != Transform::default();
@@ -76,7 +80,11 @@ impl Serialize for In<'_, Shape> {
                 map.serialize_entry("radius", &Compact(*radius))?;
                 optional(&mut map, "segments", *segments)?;
             }
-            Shape::Polygon { .. } | Shape::Paths { .. } | Shape::Wkt(_) => {}
+            Shape::Tiles(Tiles { size, rows }) => {
+                optional(&mut map, "size", size.as_ref().map(|size| In(plane, size)))?;
+                map.serialize_entry("rows", rows)?;
+            }
+            Shape::Polygon { .. } | Shape::Paths { .. } | Shape::Wkt(_) | Shape::Composed(_) => {}
         }
         map.end()
     }
@@ -88,13 +96,18 @@ impl Serialize for In<'_, Transform> {
         let mut map = serializer.serialize_map(None)?;
         optional(&mut map, "position", transform.position.map(|position| Axes(plane, position)))?;
         optional(&mut map, "rotation", transform.rotation.map(Compact))?;
-        match transform.scale {
-            Some(Scale::Uniform(factor)) => map.serialize_entry("scale", &Compact(factor))?,
-            Some(Scale::Axes(factors)) => map.serialize_entry("scale", &Axes(plane, factors))?,
-            None => {}
-        }
+        optional(&mut map, "scale", transform.scale.as_ref().map(|scale| In(plane, scale)))?;
         optional(&mut map, "offset", transform.offset.map(|offset| Axes(plane, offset)))?;
         map.end()
+    }
+}
+
+impl Serialize for In<'_, Scale> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self.1 {
+            Scale::Uniform(factor) => Compact(factor).serialize(serializer),
+            Scale::Axes(factors) => Axes(self.0, factors).serialize(serializer),
+        }
     }
 }
 

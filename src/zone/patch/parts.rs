@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, Result};
 use crate::input::{Field, Position};
-use crate::zone::{HeightRange, Plane, Scale, Shape, Transform};
+use crate::zone::{HeightRange, Plane, Scale, Shape, Step, Tiles, Transform};
 
 /// A rectangle along the plane's axes.
 #[derive(Deserialize)]
@@ -39,6 +39,63 @@ pub(super) struct CirclePatch {
     #[serde(default)]
     #[cfg_attr(feature = "server", schema(value_type = Option<u32>))]
     segments: Field<usize>,
+}
+
+/// A grid of tiles. The first row and column start at the origin.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = Tiles))]
+pub(super) struct TilesPatch {
+    /// The size of a tile: a number, or a point. The default is 1.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Scale>))]
+    size: Field<Scale>,
+    /// Rows of equal length. `.`, a space and `0` are empty, and any other character is a tile of the zone.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<String>>))]
+    rows: Field<Vec<String>>,
+}
+
+/// One step of a composed zone. It has exactly one field, whose value stands for the union of the zones that it names.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", schema(as = ComposeStep))]
+pub(super) struct StepPatch {
+    /// Adds these zones.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    add: Field<Vec<String>>,
+    /// Takes these zones away.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    subtract: Field<Vec<String>>,
+    /// Keeps only what is also in one of these zones.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    intersect: Field<Vec<String>>,
+    /// Adds the zones with any of these tags.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    add_tag: Field<Vec<String>>,
+    /// Takes away the zones with any of these tags.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    subtract_tag: Field<Vec<String>>,
+    /// Keeps only what is also in a zone with any of these tags.
+    #[serde(default)]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Names>))]
+    intersect_tag: Field<Vec<String>>,
+}
+
+/// Stands in the spec for a list that may also be given as its one item.
+#[cfg(feature = "server")]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[serde(untagged)]
+#[schema(description = "One id or tag, or a list of them.")]
+#[expect(dead_code)]
+enum Names {
+    One(String),
+    Many(Vec<String>),
 }
 
 /// From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.
@@ -78,6 +135,14 @@ fn merge_point(new: Field<Position>, old: Option<Position>) -> Option<Position> 
     new.map(|new| old.map_or(new, |old| new.over(old))).over(old)
 }
 
+fn merge_scale(new: Field<Scale>, old: Option<Scale>) -> Option<Scale> {
+    let merge = |new| match (new, old) {
+        (Scale::Axes(new), Some(Scale::Axes(old))) => Scale::Axes(new.over(old)),
+        _ => new,
+    };
+    new.map(merge).over(old)
+}
+
 fn required<T>(field: &str, value: Option<T>) -> Result<T> {
     value.ok_or_else(|| Error::invalid(field, format!("{field} is required")))
 }
@@ -115,16 +180,54 @@ impl CirclePatch {
     }
 }
 
+impl TilesPatch {
+    pub(super) fn is_zeroed(&self) -> bool {
+        matches!(self.rows, Field::Blank)
+    }
+
+    pub(super) fn over(self, old: Option<Shape>) -> Result<Shape> {
+        let (size, rows) = match old {
+            Some(Shape::Tiles(Tiles { size, rows })) => (size, Some(rows)),
+            _ => (None, None),
+        };
+        Ok(Shape::Tiles(Tiles {
+            size: merge_scale(self.size, size),
+            rows: required("tiles.rows", self.rows.over(rows))?,
+        }))
+    }
+}
+
+impl StepPatch {
+    /// The step that is at `index` in its list.
+    pub(super) fn into_step(self, index: usize) -> Result<Step> {
+        let fields = [
+            self.add.over(None).map(Step::add),
+            self.subtract.over(None).map(Step::subtract),
+            self.intersect.over(None).map(Step::intersect),
+            self.add_tag.over(None).map(Step::add_tag),
+            self.subtract_tag.over(None).map(Step::subtract_tag),
+            self.intersect_tag.over(None).map(Step::intersect_tag),
+        ];
+        let mut given = fields.into_iter().flatten();
+        let fault = match (given.next(), given.next()) {
+            (Some(step), None) => return Ok(step),
+            (Some(one), Some(other)) => {
+                format!("has both {} and {}; give each a step of its own", one.field(), other.field())
+            }
+            (None, _) => {
+                "is empty; give one of add, subtract, intersect, add_tag, subtract_tag or intersect_tag".to_owned()
+            }
+        };
+        Err(Error::invalid(format!("compose[{index}]"), format!("compose[{index}] {fault}")))
+    }
+}
+
 impl TransformPatch {
     pub(super) fn over(self, old: Transform) -> Transform {
-        let scale = self.scale.map(|new| match (new, old.scale) {
-            (Scale::Axes(new), Some(Scale::Axes(old))) => Scale::Axes(new.over(old)),
-            _ => new,
-        });
         Transform {
             position: merge_point(self.position, old.position),
             rotation: self.rotation.over(old.rotation),
-            scale: scale.over(old.scale),
+            scale: merge_scale(self.scale, old.scale),
             offset: merge_point(self.offset, old.offset),
         }
     }

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use self::packed::Layout;
+use crate::area::{Area, AreaSpec, Purpose, Tester};
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Location};
 use crate::input::Position;
@@ -17,10 +18,10 @@ use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::{Params, PathId};
-use crate::server::http::lanes::SPOT_STEPS;
-use crate::server::http::options::Width;
+use crate::server::http::lanes::{INLINE_STEPS, Lane};
+use crate::server::http::options::{Width, either};
 use crate::server::http::reply::{Json, typed};
-use crate::zone::{Place, WorldName, Zone};
+use crate::zone::{Place, WorldName};
 
 /// An arctangent costs about this many edge tests.
 const STEPS_PER_ANGLE: usize = 8;
@@ -49,6 +50,12 @@ pub struct PointParams {
     /// `angle` sums the angles that the edges span as seen from the point. It gives the same answer, more slowly.
     #[param(inline)]
     method: Option<Method>,
+    /// Counts points in these zones as outside, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Counts points in the world's other zones with any of these tags as outside.
+    exclude_tag: Option<Vec<String>>,
+    /// Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+    margin: Option<f64>,
     #[param(value_type = Option<String>)]
     world: Option<WorldName>,
 }
@@ -68,7 +75,7 @@ struct Containment {
 
 /// Test one point
 ///
-/// The answer is exact, with no tolerance, for the rings that `/mesh` returns.
+/// The answer is exact, with no tolerance, for the rings that `/mesh` returns with the same exclusions and margin.
 #[utoipa::path(get, path = "/zones/{id}/contains", tag = "queries",
     params(("id" = String, Path, example = "pond"), PointParams),
     responses((status = 200, description = "Where the point lies.", body = Containment)))]
@@ -77,25 +84,39 @@ async fn test_point(State(app): State<App>, PathId(id): PathId, Params(params): 
 }
 
 pub async fn answer(app: &App, id: &str, params: PointParams) -> Result<Json> {
-    let method = params.method.unwrap_or_default();
-    let (zone, place) = {
+    let PointParams { x, y, z, method, exclude, exclude_tag, margin, world } = params;
+    let (position, method) = (Position::named(x, y, z), method.unwrap_or_default());
+    if method == Method::Grid && exclude.is_none() && exclude_tag.is_none() && margin.is_none() {
         let atlas = app.store.snapshot();
-        let zone = atlas.zone(WorldName::or_default(&params.world), id)?;
-        let place = zone.plane().resolve(&Position::named(params.x, params.y, params.z))?;
-        if method == Method::Grid && zone.contains_cost(1) <= SPOT_STEPS {
-            return Ok(located(zone.locate(place)));
+        let zone = atlas.zone(WorldName::or_default(&world), id)?;
+        if !zone.is_composed() && zone.region().locate_cost() <= INLINE_STEPS {
+            return Ok(located(zone.locate(zone.plane().resolve(&position)?)));
         }
-        (zone.clone(), place)
-    };
-    let steps = match method {
-        Method::Grid => zone.contains_cost(1),
-        Method::Angle => zone.vertex_count() * STEPS_PER_ANGLE,
-    };
-    app.run(steps, move |budget| {
-        budget.spend(steps)?;
-        if method == Method::Grid { Ok(located(zone.locate(place))) } else { by_angle(&zone, place) }
-    })
-    .await
+    }
+    let area = app.area(&world, spec(id, [exclude, None], [exclude_tag, None], margin))?;
+    let place = area.plane().resolve(&position)?;
+    // Boxed, so that the plain request's future stays small.
+    let answer = Box::pin(app.ask(area, Purpose::Contains, Lane::Inline, move |area, budget| {
+        let tester = area.tester(budget)?;
+        let json = match method {
+            Method::Grid => budget.spend(tester.cost(1)).map(|()| located(tester.locate(place)))?,
+            Method::Angle => by_angle(&tester, place, budget)?,
+        };
+        Ok(json.with_warnings(&area.warnings()))
+    }));
+    answer.await
+}
+
+/// From the lists of the query string and of the body.
+fn spec(id: &str, ids: [Option<Vec<String>>; 2], tags: [Option<Vec<String>>; 2], margin: Option<f64>) -> AreaSpec {
+    let [ids, tags] = [ids, tags].map(|lists| lists.into_iter().flatten().flatten());
+    AreaSpec::zone(id).exclude(ids).exclude_tag(tags).margin(margin.unwrap_or(0.0))
+}
+
+/// What tests the points of a batch, and the warnings for its reply.
+async fn tester(app: &App, world: &Option<WorldName>, spec: AreaSpec) -> Result<(Tester, Vec<String>)> {
+    let find = |area: &Area, budget: &mut Budget| Ok((area.tester(budget)?, area.warnings()));
+    app.ask(app.area(world, spec)?, Purpose::Contains, Lane::Inline, find).await
 }
 
 /// The commonest replies of all, ready encoded.
@@ -107,12 +128,9 @@ fn located(location: Location) -> Json {
     }))
 }
 
-fn by_angle(zone: &Zone, place: Place) -> Result<Json> {
-    let (location, angle) = if zone.height().admits(place.height) {
-        zone.region().angle_sum(place.point)
-    } else {
-        (Location::Exterior, Some(0.0))
-    };
+fn by_angle(tester: &Tester, place: Place, budget: &mut Budget) -> Result<Json> {
+    budget.spend(tester.region.outline().vertices().len() * STEPS_PER_ANGLE)?;
+    let (location, angle) = tester.angle_sum(place);
     let name = match location {
         Location::Interior => "interior",
         Location::Boundary => "boundary",
@@ -144,6 +162,12 @@ struct BatchParams {
     /// `angle` is for single points only.
     #[param(inline)]
     method: Option<Method>,
+    /// Counts points in these zones as outside, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Counts points in the world's other zones with any of these tags as outside.
+    exclude_tag: Option<Vec<String>>,
+    /// Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+    margin: Option<f64>,
     #[param(value_type = Option<String>)]
     world: Option<WorldName>,
 }
@@ -151,6 +175,12 @@ struct BatchParams {
 #[derive(Deserialize, ToSchema)]
 struct ContainsRequest {
     points: Vec<Position>,
+    /// Counts points in these zones as outside, whatever their height.
+    exclude: Option<Vec<String>>,
+    /// Counts points in the world's other zones with any of these tags as outside.
+    exclude_tag: Option<Vec<String>>,
+    /// Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+    margin: Option<f64>,
     /// It must agree with the `world` parameter, if both are given.
     world: Option<WorldName>,
 }
@@ -177,32 +207,35 @@ async fn test_points(
     Params(params): Params<BatchParams>,
     body: Body,
 ) -> Result<Response> {
-    let find = |world: &Option<WorldName>| app.store.snapshot().zone(WorldName::or_default(world), &id).cloned();
     if params.method == Some(Method::Angle) {
         return Err(Error::invalid("method", "method=angle is for single points; leave it out for the same answers"));
     }
     if params.format == Some(Format::Binary) {
         let layout = Layout::new(params.precision, params.dims)?;
-        let answers = packed::contains(&app, find(&params.world)?, layout, &body).await?;
+        let spec = spec(&id, [params.exclude, None], [params.exclude_tag, None], params.margin);
+        let answers = packed::contains(&app, tester(&app, &params.world, spec).await?.0, layout, &body).await?;
         return Ok(typed("application/octet-stream", answers));
     }
     if let Some(field) = params.dims.map(|_| "dims").or(params.precision.map(|_| "precision")) {
         return Err(Error::invalid(field, format!("{field} describes a packed body; add format=binary")));
     }
-    let ContainsRequest { points, world } = body.json(&app).await?;
-    let zone = find(&WorldName::agreed(world, params.world.as_ref())?)?;
-    let steps = zone.contains_cost(points.len());
+    let ContainsRequest { points, exclude, exclude_tag, margin, world } = body.json(&app).await?;
+    let margin = either("margin", params.margin, margin)?;
+    let spec = spec(&id, [params.exclude, exclude], [params.exclude_tag, exclude_tag], margin);
+    let (tester, warnings) = tester(&app, &WorldName::agreed(world, params.world.as_ref())?, spec).await?;
+    let steps = tester.cost(points.len());
     app.budget().spend(steps)?;
-    Ok(app.run(steps, move |budget| listed(&zone, &points, budget)).await?.into_response())
+    let json = app.run(steps, move |budget| Ok(listed(&tester, &points, budget)?.with_warnings(&warnings)));
+    Ok(json.await?.into_response())
 }
 
-fn listed(zone: &Zone, points: &[Position], budget: &mut Budget) -> Result<Json> {
-    let plane = zone.plane();
+fn listed(tester: &Tester, points: &[Position], budget: &mut Budget) -> Result<Json> {
+    let plane = tester.plane;
     let check = |first: usize, run: &[Position]| {
         run.iter().zip(first..).try_for_each(|(point, index)| {
             plane.resolve(point).map(drop).map_err(|error| error.within(format_args!("points[{index}]")))
         })
     };
-    let inside = zone.contains_each(points, check, |point| plane.resolve(point).unwrap_or_default(), budget)?;
+    let inside = tester.contains_each(points, check, |point| plane.resolve(point).unwrap_or_default(), budget)?;
     Json::of(&ContainsReply { inside })
 }

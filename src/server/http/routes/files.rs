@@ -17,6 +17,7 @@ use crate::import::{
 };
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::composed::Measurements;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::memory::Counted;
@@ -186,17 +187,26 @@ async fn import_file(
     };
     let written = if dry_run { app.store.rehearse(import).await? } else { app.store.write(import).await? };
     let revision = Revision(written.revision);
+    let mut composed = Measurements::after_write(rings);
+    for zone in batch.zones.iter().filter(|zone| zone.is_composed()) {
+        composed.add(&app, written.after.world_or_empty(zone.written_to().as_str()), zone).await?;
+    }
     // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
-    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, rings, dry_run));
+    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, &composed, dry_run));
     Ok((revision, reply.await.map_err(Error::internal)??))
 }
 
-fn imported(batch: &Batch, Written { before, after, .. }: &Written, rings: bool, is_dry_run: bool) -> Result<Json> {
+fn imported(
+    batch: &Batch,
+    Written { before, after, .. }: &Written,
+    composed: &Measurements,
+    is_dry_run: bool,
+) -> Result<Json> {
     let outcomes = batch.outcomes(before, after);
     let having = |outcome| outcomes.iter().filter(move |zone| zone.outcome == outcome);
     let in_file = outcomes.iter().filter_map(|zone| {
         let world = after.world(zone.world.as_str())?;
-        Some(world.summary(world.get(zone.id.as_str())?).with_rings(rings))
+        Some(composed.summary(world, world.get(zone.id.as_str())?))
     });
     Json::of(&Imported {
         zones: in_file.collect(),

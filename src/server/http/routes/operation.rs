@@ -82,12 +82,11 @@ fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     write_gauge(out, "zonekeeper_store_staleness_seconds", "Time since this replica was known current.", staleness)?;
     write_counter(out, "zonekeeper_store_commits_total", "Commits by this server.", store.commits)?;
     write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
-    write_gauge(
-        out,
-        "zonekeeper_area_cache_bytes",
-        "Bytes counted against --area-cache.",
-        app.areas.cache.bytes() as u64,
-    )?;
+    let areas = &app.areas;
+    write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", areas.cache.bytes())?;
+    write_counter(out, "zonekeeper_area_builds_total", "Areas built.", areas.built.load(Relaxed))?;
+    let help = "Areas too large for --area-cache or for --max-work.";
+    write_counter(out, "zonekeeper_areas_too_large_total", help, areas.too_large.load(Relaxed))?;
     write_gauge(out, "zonekeeper_jobs", "Heavy jobs, running or waiting.", app.jobs.admitted())?;
     write_gauge(out, "zonekeeper_in_flight_bytes", "Bytes counted against --max-in-flight.", app.memory.held())
 }

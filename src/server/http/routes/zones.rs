@@ -3,6 +3,7 @@
 mod create;
 mod delete;
 mod list;
+mod mesh;
 mod patch;
 pub(super) mod precondition;
 mod put;
@@ -21,6 +22,8 @@ use utoipa_axum::routes;
 
 use crate::atlas::{Atlas, World};
 use crate::error::Result;
+use crate::server::http::App;
+use crate::server::http::composed::Measurements;
 use crate::server::http::declare::Routes;
 use crate::server::http::reply::{Json, Revision};
 use crate::server::store::Written;
@@ -32,7 +35,7 @@ pub fn router() -> Routes {
         .write(routes!(create::create_zones, patch::patch_zones, delete::delete_zones))
         .read(routes!(read::get_zone))
         .write(routes!(put::put_zone, patch::patch_zone, delete::delete_zone))
-        .read(routes!(read::get_mesh))
+        .read(routes!(mesh::get_mesh))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -60,12 +63,14 @@ fn find<'a>(atlas: &'a Atlas, world: &str, id: &str) -> Result<(&'a World, &'a A
 }
 
 /// The reply to a write of one zone: the summary of what the store now holds under that name.
-fn written_zone(written: &Written, world: &str, id: &str) -> Result<Response> {
+async fn written_zone(app: &App, written: &Written, world: &str, id: &str) -> Result<Response> {
     let is_new = written.before.get(world, id).is_none();
     let (world, zone) = find(&written.after, world, id)?;
     let (status, location) =
         if is_new { (StatusCode::CREATED, Some(location(world, zone))) } else { (StatusCode::OK, None) };
-    let summary = Json::of(&world.summary(zone))?;
+    let mut composed = Measurements::after_write(false);
+    composed.add(app, world, zone).await?;
+    let summary = Json::of(&composed.summary(world, zone))?;
     Ok((status, Revision(written.revision), etag(world, zone), location, summary).into_response())
 }
 

@@ -1,17 +1,18 @@
 //! Tests points that are packed as little-endian numbers, straight from the body's bytes and on several cores.
 
 use std::num::NonZero;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use futures_util::future::try_join_all;
 
+use crate::area::Tester;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Point};
 use crate::input;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::options::{Width, has_three_dims};
-use crate::zone::{Place, Zone};
+use crate::zone::Place;
 
 /// With fewer points than this, waking another thread costs more than it saves.
 const LEAST_SHARE: usize = 1 << 16;
@@ -38,19 +39,19 @@ impl Layout {
     }
 
     /// `first` is the index in the request of the first point of `bytes`.
-    fn contains(self, zone: &Zone, bytes: &[u8], first: usize, budget: &mut Budget) -> Result<Vec<u8>> {
+    fn contains(self, tester: &Tester, bytes: &[u8], first: usize, budget: &mut Budget) -> Result<Vec<u8>> {
         let single = |bytes| f64::from(f32::from_le_bytes(bytes));
         match (self.width, self.has_height) {
-            (Width::F64, false) => contains_as::<8, 2>(zone, bytes, first, f64::from_le_bytes, budget),
-            (Width::F64, true) => contains_as::<8, 3>(zone, bytes, first, f64::from_le_bytes, budget),
-            (Width::F32, false) => contains_as::<4, 2>(zone, bytes, first, single, budget),
-            (Width::F32, true) => contains_as::<4, 3>(zone, bytes, first, single, budget),
+            (Width::F64, false) => contains_as::<8, 2>(tester, bytes, first, f64::from_le_bytes, budget),
+            (Width::F64, true) => contains_as::<8, 3>(tester, bytes, first, f64::from_le_bytes, budget),
+            (Width::F32, false) => contains_as::<4, 2>(tester, bytes, first, single, budget),
+            (Width::F32, true) => contains_as::<4, 3>(tester, bytes, first, single, budget),
         }
     }
 }
 
 /// One byte for each point of `body`.
-pub(super) async fn contains(app: &App, zone: Arc<Zone>, layout: Layout, body: &Body) -> Result<Vec<u8>> {
+pub(super) async fn contains(app: &App, tester: Tester, layout: Layout, body: &Body) -> Result<Vec<u8>> {
     let (length, point_bytes) = (body.len(), layout.point_bytes());
     if length % point_bytes != 0 {
         let detail = format!(
@@ -60,13 +61,18 @@ pub(super) async fn contains(app: &App, zone: Arc<Zone>, layout: Layout, body: &
     }
     let count = length / point_bytes;
     app.limits.points.check(count).map_err(|error| error.at("points"))?;
-    app.budget().spend(zone.contains_cost(count))?;
+    app.budget().spend(tester.cost(count))?;
 
     let share = count.div_ceil((count / LEAST_SHARE).clamp(1, MAX_SHARES.min(*CORES))).max(1);
     let jobs = (0..count).step_by(share).map(|first| {
-        let (zone, body, end) = (zone.clone(), body.clone(), count.min(first + share));
-        app.run(zone.contains_cost(end - first), move |budget| {
-            layout.contains(&zone, body.get(first * point_bytes..end * point_bytes).unwrap_or_default(), first, budget)
+        let (tester, body, end) = (tester.clone(), body.clone(), count.min(first + share));
+        app.run(tester.cost(end - first), move |budget| {
+            layout.contains(
+                &tester,
+                body.get(first * point_bytes..end * point_bytes).unwrap_or_default(),
+                first,
+                budget,
+            )
         })
     });
     let mut answers = try_join_all(jobs).await?;
@@ -74,7 +80,7 @@ pub(super) async fn contains(app: &App, zone: Arc<Zone>, layout: Layout, body: &
 }
 
 fn contains_as<const WIDTH: usize, const DIMS: usize>(
-    zone: &Zone,
+    tester: &Tester,
     bytes: &[u8],
     first: usize,
     number: impl Fn([u8; WIDTH]) -> f64 + Copy,
@@ -94,7 +100,7 @@ fn contains_as<const WIDTH: usize, const DIMS: usize>(
             })
         })
     };
-    let plane = zone.plane();
+    let plane = tester.plane;
     let place = |packed: &[[u8; WIDTH]; DIMS]| match *packed.as_slice() {
         [first, second] => Place { point: Point::new(number(first), number(second)), height: None },
         [x, y, z] => {
@@ -103,5 +109,5 @@ fn contains_as<const WIDTH: usize, const DIMS: usize>(
         }
         _ => Place::default(),
     };
-    zone.contains_each(points, check, place, budget)
+    tester.contains_each(points, check, place, budget)
 }

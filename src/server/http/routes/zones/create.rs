@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::input;
 use crate::server::http::App;
 use crate::server::http::body::Body;
+use crate::server::http::composed::Measurements;
 use crate::server::http::extract::Params;
 use crate::server::http::memory::Counted;
 use crate::server::http::reply::{Json, Revision};
@@ -44,6 +45,7 @@ enum Created<'a> {
             ("Location" = String, description = "For one zone, where it is."),
             ("ETag" = String, description = "For one zone, its revision."),
         ), example = json!(example_summary())),
+        (status = 404, description = "`zone_not_found`: a step of `compose` names no zone."),
         (status = 409, description = "`zone_exists`, or `plane_mismatch`: the world's zones are in another plane."),
         (status = 412, description = "`revision_mismatch`: `If-Match` does not apply here."),
         (status = 422, description = "`invalid_geometry`: a ring has too few points, or the shape has no area."),
@@ -66,13 +68,18 @@ pub(super) async fn create_zones(
     let written = app.store.write(move |transaction| planned.create_in(transaction)).await?;
 
     if let (false, [zone]) = (new.is_list, &*new.zones) {
-        return written_zone(&written, zone.written_to().as_str(), zone.id().as_str());
+        return written_zone(&app, &written, zone.written_to().as_str(), zone.id().as_str()).await;
+    }
+    let mut composed = Measurements::after_write(false);
+    for zone in new.zones.iter().filter(|zone| zone.is_composed()) {
+        let (world, zone) = find(&written.after, zone.written_to().as_str(), zone.id().as_str())?;
+        composed.add(&app, world, zone).await?;
     }
     let revision = Revision(written.revision);
     // The zones are stored, so the reply is no longer a job that may be refused.
     let encode = tokio::task::spawn_blocking(move || {
         let stored = new.zones.iter().map(|zone| find(&written.after, zone.written_to().as_str(), zone.id().as_str()));
-        let summaries = stored.map(|found| found.map(|(world, zone)| world.summary(zone)));
+        let summaries = stored.map(|found| found.map(|(world, zone)| composed.summary(world, zone)));
         Json::of(&Created::Many { zones: summaries.collect::<Result<_>>()? })
     });
     Ok((StatusCode::CREATED, revision, encode.await.map_err(Error::internal)??).into_response())

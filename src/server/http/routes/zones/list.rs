@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::server::http::App;
+use crate::server::http::composed::Measurements;
 use crate::server::http::extract::Params;
 use crate::server::http::reply::Json;
 use crate::zone::{Summary, WorldName, Zone, ZoneId};
@@ -71,23 +72,26 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
     let atlas = app.store.snapshot().clone();
     let totals = atlas.totals();
     let steps = (totals.zones + if rings { totals.vertices } else { 0 }) * STEPS_PER_ZONE + totals.bytes;
-    app.run(steps, move |budget| {
-        let world = atlas.world_or_empty(WorldName::or_default(&world));
-        let zones = world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?;
-        let (mut bytes, mut vertices) = (0, 0);
-        let fitting = zones.iter().take(limit).take_while(|zone| {
-            let fits = bytes < PAGE_BYTES && vertices < PAGE_VERTICES;
-            if fits {
-                bytes += summary_bytes(zone);
-                vertices += if rings { zone.vertex_count() } else { 0 };
-            }
-            fits
-        });
-        let (page, rest) = zones.split_at(fitting.count());
+    let (selected, name) = (atlas.clone(), world.clone());
+    let zones = app.run(steps, move |budget| {
+        let world = selected.world_or_empty(WorldName::or_default(&name));
+        Ok(Vec::from_iter(world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?.into_iter().cloned()))
+    });
+    let zones = zones.await?;
+    let (mut composed, mut fitting, mut bytes, mut vertices) = (Measurements::for_read(rings), 0, 0, 0);
+    for zone in zones.iter().take(limit) {
+        if bytes >= PAGE_BYTES || vertices >= PAGE_VERTICES {
+            break;
+        }
+        let own = composed.add(&app, atlas.world_or_empty(WorldName::or_default(&world)), zone).await?;
+        (fitting, bytes, vertices) = (fitting + 1, bytes + summary_bytes(zone), vertices + if rings { own } else { 0 });
+    }
+    app.run(steps.max(vertices * STEPS_PER_ZONE), move |budget| {
+        let (world, (page, rest)) = (atlas.world_or_empty(WorldName::or_default(&world)), zones.split_at(fitting));
         // The text takes twice its size while its buffer grows.
         budget.allocate(2 * bytes + page.len() * size_of::<Summary>() + vertices * BYTES_PER_VERTEX)?;
         let next = page.last().filter(|_| !rest.is_empty()).map(|zone| zone.id());
-        Json::of(&ZonePage { zones: page.iter().map(|zone| world.summary(zone).with_rings(rings)).collect(), next })
+        Json::of(&ZonePage { zones: page.iter().map(|zone| composed.summary(world, zone)).collect(), next })
     })
     .await
 }

@@ -70,7 +70,7 @@ pub(super) async fn patch_zone(
             Patches::of_one(atlas, target.0.as_str(), &target.1, json, budget)
         }
     };
-    written_zone(&write_patches(&app, &body, check, prepare).await?, target.0.as_str(), &target.1)
+    written_zone(&app, &write_patches(&app, &body, check, prepare).await?, target.0.as_str(), &target.1).await
 }
 
 /// Stands in the spec for the body of a bulk patch.

@@ -54,5 +54,5 @@ pub(super) async fn put_zone(
         transaction.put(new);
         Ok(())
     });
-    written_zone(&written.await?, zone.written_to().as_str(), zone.id().as_str())
+    written_zone(&app, &written.await?, zone.written_to().as_str(), zone.id().as_str()).await
 }

@@ -1,0 +1,145 @@
+//! Finds in a world the zones that an area is made from.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::recipe::{Input, Inputs, Recipe, Role};
+use super::spec::{AreaSpec, Base};
+use crate::atlas::{MAX_NESTING, Tags, World, locate_order};
+use crate::error::{Code, Error, Result};
+use crate::geometry::{Bounds, Budget};
+use crate::limits::Limit;
+use crate::zone::{Composition, Operation, Step, Zone};
+
+/// Up to this many zones with a tag are looked at one by one. More are found by place.
+const FEW_TAGGED: usize = 256;
+
+/// The steps of work in finding one zone and putting it in a key.
+const STEPS_PER_ZONE: usize = 20;
+
+/// Each takes about 50 bytes in a recipe and its key.
+const USES_OF_ZONES: Limit = Limit::fixed(2_000_000, "zones in one area, each counted as often as steps use it");
+
+pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Result<Inputs<'a>> {
+    let mut gatherer = Gatherer { world, composed: HashMap::new(), depth: 0 };
+    let (base, own_id) = match &spec.base {
+        Base::Zone(id) => (gatherer.input(world.existing(id)?, budget)?, Some(id.as_str())),
+        Base::Tags(tags) => (gatherer.union_of_tagged(tags, budget)?, None),
+    };
+    let mut excluded = gatherer.tagged_near(&spec.exclude_tag, base.bounds(), budget)?;
+    excluded.retain(|zone| Some(zone.id().as_str()) != own_id);
+    for id in &spec.exclude {
+        excluded.push(world.existing(id)?);
+    }
+    excluded.sort_by_key(|zone| zone.id());
+    excluded.dedup_by_key(|zone| zone.id());
+
+    let mut cut = Recipe::new(Role::Exclusion);
+    cut.push(Operation::Add, vec![base.clone()]);
+    cut.push(Operation::Subtract, gatherer.inputs(excluded, budget)?);
+    USES_OF_ZONES.check(cut.zones)?;
+    budget.spend(cut.zones)?;
+    let Some(excluded) = cut.steps.get(1) else { return Ok(Inputs { base, cut: None, clearance: spec.margin.0 }) };
+    let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
+    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding })
+}
+
+struct Gatherer<'a> {
+    world: &'a World,
+    /// The recipes of the composed zones that have been met.
+    composed: HashMap<&'a str, Arc<Recipe<'a>>>,
+    /// How many composed zones it is inside.
+    depth: usize,
+}
+
+impl<'a> Gatherer<'a> {
+    fn inputs(&mut self, zones: Vec<&'a Zone>, budget: &mut Budget) -> Result<Vec<Input<'a>>> {
+        zones.into_iter().map(|zone| self.input(zone, budget)).collect()
+    }
+
+    fn input(&mut self, zone: &'a Zone, budget: &mut Budget) -> Result<Input<'a>> {
+        budget.spend(STEPS_PER_ZONE)?;
+        let Some(composition) = zone.composition() else { return Ok(Input::Zone(zone)) };
+        if let Some(recipe) = self.composed.get(zone.id().as_str()) {
+            return Ok(Input::Recipe(recipe.clone()));
+        }
+        // Every write checks this, but a store can be edited by other means.
+        if self.depth == MAX_NESTING {
+            return Err(Error::new(
+                Code::InvalidGeometry,
+                format!("composed zones nest too deep at \"{}\"", zone.id()),
+            ));
+        }
+        self.depth += 1;
+        let recipe = Arc::new(self.recipe(zone, composition, budget)?);
+        self.depth -= 1;
+        self.composed.insert(zone.id().as_str(), recipe.clone());
+        Ok(Input::Recipe(recipe))
+    }
+
+    fn recipe(&mut self, zone: &Zone, composition: &Composition, budget: &mut Budget) -> Result<Recipe<'a>> {
+        let mut recipe = Recipe::new(Role::Composed { weld: composition.weld, height: zone.height() });
+        for (index, step) in composition.steps.iter().enumerate() {
+            let mut parts = self.parts(step, recipe.bounds, budget)?;
+            parts.retain(|part| part.height().meets(zone.height()));
+            recipe.push(step.operation, self.inputs(parts, budget)?);
+            USES_OF_ZONES.check(recipe.zones).map_err(|error| step.blame(index, error))?;
+        }
+        Ok(recipe)
+    }
+
+    /// The zones of a step, in an order that depends on the zones alone. `bounds` hold what earlier steps have made.
+    fn parts(&self, step: &Step, bounds: Bounds, budget: &mut Budget) -> Result<Vec<&'a Zone>> {
+        if !step.by_tag {
+            budget.spend(STEPS_PER_ZONE * step.names.len())?;
+            return Ok(step.names.iter().filter_map(|id| self.world.get(id)).map(Arc::as_ref).collect());
+        }
+        if step.operation == Operation::Add {
+            return self.tagged(&step.names, budget);
+        }
+        let mut zones = self.tagged_near(&step.names, bounds, budget)?;
+        zones.sort_by_key(|zone| zone.id());
+        Ok(zones)
+    }
+
+    fn union_of_tagged(&mut self, tags: &[String], budget: &mut Budget) -> Result<Input<'a>> {
+        let zones = self.tagged(tags, budget)?;
+        if let [only] = zones[..] {
+            return Ok(Input::Zone(only));
+        }
+        let mut recipe = Recipe::new(Role::Tagged);
+        recipe.push(Operation::Add, zones.into_iter().map(Input::Zone).collect());
+        Ok(Input::Recipe(Arc::new(recipe)))
+    }
+
+    /// The zones that `tags` select. The one that `locate` names first comes last, so that it gives a point its height.
+    fn tagged(&self, tags: &[String], budget: &mut Budget) -> Result<Vec<&'a Zone>> {
+        let mut zones = places(self.world.select(&Tags::any_of(tags.to_vec()), None, usize::MAX, budget)?);
+        zones.sort_by(|one, other| locate_order(other, one));
+        Ok(zones)
+    }
+
+    /// At least those zones with any of `tags` that reach into `bounds`.
+    fn tagged_near(&self, tags: &[String], bounds: Bounds, budget: &mut Budget) -> Result<Vec<&'a Zone>> {
+        if tags.is_empty() || bounds == Bounds::EMPTY {
+            return Ok(Vec::new());
+        }
+        let tags = Tags::any_of(tags.to_vec());
+        let few = self.world.select(&tags, None, FEW_TAGGED, budget)?;
+        if few.len() < FEW_TAGGED {
+            return Ok(places(few));
+        }
+        let mut near = Vec::new();
+        for zone in self.world.overlapping(bounds, budget)? {
+            if tags.admit(zone, budget)? {
+                near.push(zone.as_ref());
+            }
+        }
+        Ok(near)
+    }
+}
+
+/// No tag selects a composed zone.
+fn places(zones: Vec<&Arc<Zone>>) -> Vec<&Zone> {
+    zones.into_iter().map(Arc::as_ref).filter(|zone| !zone.is_composed()).collect()
+}
