@@ -1,19 +1,20 @@
-//! The spatial index of one world: a persistent Hilbert R-tree.
+//! The spatial index of one world: a persistent Hilbert R-tree (Kamel and Faloutsos, "Hilbert R-tree: An Improved
+//! R-tree Using Fractals", 1994).
 //!
 //! It is a B-tree of zones in the order of a space-filling curve, whose nodes also know their children's bounds. A
 //! write copies one path and shares the rest, so it takes logarithmic time at worst, and since a zone's place depends
-//! only on its bounds and id, no history of moves wears the tree out.
+//! only on its bounds and id, no history of moves degrades the tree.
 
+mod boxes;
 mod key;
 mod nearest;
 mod node;
-mod sieve;
 
 use std::sync::Arc;
 
+use self::boxes::{LISTED_AT_ONCE, Mask, rounded};
 pub use self::nearest::{Pending, Visitor};
 use self::node::{Child, Entry, parents};
-use self::sieve::{Mask, SCRIBBLE, rank};
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget, prefetch, with_widest_vectors};
 use crate::zone::{Place, Zone};
@@ -23,13 +24,13 @@ const NODE_STEPS: usize = 3;
 
 /// How many searches go down a level together: enough for their cache misses to overlap, and few enough that what
 /// they fetch is still there when it is used.
-const WAVE: usize = 128;
+const BATCH: usize = 128;
 
 /// The position of a place, and a zone whose bounds may hold it.
 pub type Candidate<'a> = (usize, &'a Arc<Zone>);
 
 /// The position of a place, and a node or a zone that its search has reached.
-type Reach<'a> = (usize, &'a Child);
+type Visit<'a> = (usize, &'a Child);
 
 #[derive(Clone, Default)]
 pub struct Index {
@@ -94,17 +95,17 @@ impl Index {
     ) -> Result<()> {
         let Some(Entry { child: root, .. }) = &self.root else { return Ok(()) };
         let height = std::iter::successors(root.node(), |node| node.children[0].node()).count();
-        let (mut wave, mut levels, mut zones) = (Vec::new(), vec![Vec::new(); height], Vec::new());
-        let mut visit = |reached: &[Reach<'a>], budget: &mut Budget| {
-            let candidate = |&(at, child): &Reach<'a>| Some((at, child.zone().inspect(|&zone| prefetch(&**zone))?));
+        let (mut batch, mut levels, mut zones) = (Vec::new(), vec![Vec::new(); height], Vec::new());
+        let mut visit = |reached: &[Visit<'a>], budget: &mut Budget| {
+            let candidate = |&(at, child): &Visit<'a>| Some((at, child.zone().inspect(|&zone| prefetch(&**zone))?));
             zones.clear();
             zones.extend(reached.iter().filter_map(candidate));
             visit(&mut zones, budget)
         };
-        for first in (0..places.len()).step_by(WAVE) {
-            wave.clear();
-            wave.extend((first..places.len().min(first + WAVE)).map(|at| (at, root)));
-            descend(&wave, &mut levels, places, budget, &mut visit)?;
+        for first in (0..places.len()).step_by(BATCH) {
+            batch.clear();
+            batch.extend((first..places.len().min(first + BATCH)).map(|at| (at, root)));
+            descend(&batch, &mut levels, places, budget, &mut visit)?;
         }
         Ok(())
     }
@@ -121,57 +122,57 @@ fn search<'a>(
     match child {
         Child::Zone(zone) => visit(zone, budget),
         Child::Node(node) => {
-            let mut touched = node.sieve.touching(query).positions().filter(|&at| keep(node.labels[at].1));
+            let mut touched = node.boxes.touching(query).positions().filter(|&at| keep(node.labels[at].1));
             touched.try_for_each(|at| search(&node.children[at], query, keep, budget, visit))
         }
         Child::Vacant => Ok(()),
     }
 }
 
-/// Takes searches that have all reached the same level down to the zones. `levels` is room to work in, for each.
+/// Takes searches that have all reached the same level down to the zones. `levels` has a buffer for each below.
 fn descend<'a>(
-    searches: &[Reach<'a>],
-    levels: &mut [Vec<Reach<'a>>],
+    searches: &[Visit<'a>],
+    levels: &mut [Vec<Visit<'a>>],
     places: &[Place],
     budget: &mut Budget,
-    visit: &mut impl FnMut(&[Reach<'a>], &mut Budget) -> Result<()>,
+    visit: &mut impl FnMut(&[Visit<'a>], &mut Budget) -> Result<()>,
 ) -> Result<()> {
-    let Some((room, lower)) = levels.split_first_mut() else { return visit(searches, budget) };
-    searches.chunks(WAVE).try_for_each(|wave| {
-        budget.spend(wave.len() * NODE_STEPS)?;
+    let Some((buffer, lower)) = levels.split_first_mut() else { return visit(searches, budget) };
+    searches.chunks(BATCH).try_for_each(|batch| {
+        budget.spend(batch.len() * NODE_STEPS)?;
         let count = with_widest_vectors(
             #[inline(always)]
-            || fan_out(wave, places, room),
+            || fan_out(batch, places, buffer),
         );
-        descend(&room[..count], lower, places, budget, visit)
+        descend(&buffer[..count], lower, places, budget, visit)
     })
 }
 
-/// Lists in `room` the children that each search goes on to, and counts them.
+/// Lists in `buffer` the children that each search goes on to, and counts them.
 #[inline(always)]
-fn fan_out<'a>(wave: &[Reach<'a>], places: &[Place], room: &mut Vec<Reach<'a>>) -> usize {
+fn fan_out<'a>(batch: &[Visit<'a>], places: &[Place], buffer: &mut Vec<Visit<'a>>) -> usize {
     // Each pass is short, and has no branch to guess wrong, so that the searches and their cache misses overlap.
-    let mut offsets = [[0.0; 2]; WAVE];
-    for (offset, &(at, child)) in offsets.iter_mut().zip(wave) {
+    let mut offsets = [[0.0; 2]; BATCH];
+    for (offset, &(at, child)) in offsets.iter_mut().zip(batch) {
         let Child::Node(node) = child else { continue };
-        *offset = node.sieve.offset_of(places[at].point);
+        *offset = node.boxes.offset_of(places[at].point);
     }
-    let mut ranks = [[0; 2]; WAVE];
-    for (slot, &offset) in ranks.as_flattened_mut().iter_mut().zip(offsets[..wave.len()].as_flattened()) {
-        *slot = rank(offset);
+    let mut rounded_offsets = [[0; 2]; BATCH];
+    for (slot, &offset) in rounded_offsets.as_flattened_mut().iter_mut().zip(offsets[..batch.len()].as_flattened()) {
+        *slot = rounded(offset);
     }
-    let (mut masks, mut total) = ([Mask::default(); WAVE], 0);
-    for ((mask, &[x, y]), (_, child)) in masks.iter_mut().zip(&ranks).zip(wave) {
+    let (mut masks, mut total) = ([Mask::default(); BATCH], 0);
+    for ((mask, &[x, y]), (_, child)) in masks.iter_mut().zip(&rounded_offsets).zip(batch) {
         let Child::Node(node) = child else { continue };
-        *mask = node.sieve.touching_ranks([x, y, x, y]);
+        *mask = node.boxes.touching_rounded([x, y, x, y]);
         total += mask.count();
     }
-    room.resize(room.len().max(total + SCRIBBLE), (0, &Child::Vacant));
-    let (room, mut count) = (&mut room[..], 0);
-    for (mask, &(at, child)) in masks.iter().zip(wave) {
+    buffer.resize(buffer.len().max(total + LISTED_AT_ONCE), (0, &Child::Vacant));
+    let (buffer, mut count) = (&mut buffer[..], 0);
+    for (mask, &(at, child)) in masks.iter().zip(batch) {
         let Child::Node(node) = child else { continue };
         let children = &node.children;
-        mask.list(&mut room[count..], |position| (at, &children[position]));
+        mask.list(&mut buffer[count..], |position| (at, &children[position]));
         count += mask.count();
     }
     count

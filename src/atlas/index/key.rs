@@ -4,38 +4,38 @@ use crate::geometry::{Bounds, hilbert_index};
 
 /// A box this many times longer than it is broad is kept with its like. A node that held one road running east and
 /// another running north would cover the whole square between them.
-const SLENDER: f64 = 16.0;
+const LONG_ASPECT_RATIO: f64 = 16.0;
 
 /// Bits kept of each coordinate: a sign, 50 for whole numbers up to the largest coordinate, and the fraction.
 const BITS: u32 = 96;
 const FRACTION_BITS: u32 = 45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Build {
+enum Aspect {
     Compact,
     Wide,
     Tall,
 }
 
-/// A box's build, then where its centre lies along three Hilbert curves, each within one cell of the one before.
+/// A box's aspect, then where its centre lies along three Hilbert curves, each within one cell of the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
-    build: Build,
+    aspect: Aspect,
     along: [u64; 3],
 }
 
 impl Key {
     pub fn of(bounds: Bounds) -> Self {
         let (size, center) = (bounds.size(), bounds.center());
-        let build = if size.x > size.y * SLENDER {
-            Build::Wide
-        } else if size.y > size.x * SLENDER {
-            Build::Tall
+        let aspect = if size.x > size.y * LONG_ASPECT_RATIO {
+            Aspect::Wide
+        } else if size.y > size.x * LONG_ASPECT_RATIO {
+            Aspect::Tall
         } else {
-            Build::Compact
+            Aspect::Compact
         };
         let [x, y] = [center.x, center.y].map(fixed_point);
-        Self { build, along: [64, 32, 0].map(|shift| hilbert_index((x >> shift) as u32, (y >> shift) as u32)) }
+        Self { aspect, along: [64, 32, 0].map(|shift| hilbert_index((x >> shift) as u32, (y >> shift) as u32)) }
     }
 }
 

@@ -90,5 +90,5 @@ impl<'a, V: Visitor<'a>> Search<'a, '_, V> {
 /// At least those children whose boxes touch `window`, with their boxes.
 #[inline]
 fn children_touching(node: &Node, window: Bounds) -> impl Iterator<Item = (Bounds, &Child)> {
-    node.sieve.touching(window).positions().map(|at| (node.labels[at].1, &node.children[at]))
+    node.boxes.touching(window).positions().map(|at| (node.labels[at].1, &node.children[at]))
 }

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::boxes::{PackedBoxes, WIDTH};
 use super::key::Key;
-use super::sieve::{Sieve, WIDTH};
 use crate::geometry::Bounds;
 use crate::zone::Zone;
 
 /// A node that a removal leaves with fewer children is merged with a neighbour.
-const FEWEST: usize = WIDTH / 2 - 2;
+const MIN_CHILDREN: usize = WIDTH / 2 - 2;
 
 #[derive(Clone)]
 pub enum Child {
@@ -31,7 +31,7 @@ pub struct Entry {
 /// Never changed once made. Its children are in order, and are all zones or all nodes of one height.
 #[repr(C)]
 pub struct Node {
-    pub sieve: Sieve,
+    pub boxes: PackedBoxes,
     pub children: [Child; WIDTH],
     /// Each child's key and exact bounds, out of line because finding a point does not read them.
     pub labels: Box<[(Key, Bounds)]>,
@@ -64,7 +64,7 @@ impl Entry {
         Self { key: Key::of(bounds), bounds, child: Child::Zone(zone) }
     }
 
-    /// By key, then id: zones that are stacked on one spot are still found without a search.
+    /// By key, then id: zones that are stacked in one place are still found without a search.
     pub fn order(&self, other: &Self) -> Ordering {
         self.key.cmp(&other.key).then_with(|| self.first_zone().map(Zone::id).cmp(&other.first_zone().map(Zone::id)))
     }
@@ -100,7 +100,7 @@ impl Entry {
         let mut entries = node.entries();
         let mut at = entries.partition_point(|entry| entry.order(zone).is_le()).saturating_sub(1);
         let mut rest = entries.remove(at).without(zone);
-        if (1..FEWEST).contains(&rest.len()) {
+        if (1..MIN_CHILDREN).contains(&rest.len()) {
             let neighbour = at.saturating_sub(1);
             let theirs = entries.remove(neighbour).child.node().map(Node::entries).unwrap_or_default();
             let side = if neighbour < at { 0 } else { rest.len() };
@@ -121,10 +121,10 @@ pub fn parents(entries: Vec<Entry>) -> Vec<Entry> {
         let labels: Box<[_]> = entries.as_slice()[..size].iter().map(|entry| (entry.key, entry.bounds)).collect();
         let mut own = entries.by_ref().take(size);
         let children = std::array::from_fn(|_| own.next().map_or(Child::Vacant, |entry| entry.child));
-        let boxes = labels.iter().map(|&(_, bounds)| bounds);
-        let sieve = Sieve::new(boxes.clone(), labels[size / 2].1.center());
-        let (key, bounds) = (labels[0].0, boxes.fold(Bounds::EMPTY, Bounds::union));
-        Entry { key, bounds, child: Child::Node(Arc::new(Node { sieve, children, labels })) }
+        let exact = labels.iter().map(|&(_, bounds)| bounds);
+        let boxes = PackedBoxes::new(exact.clone(), labels[size / 2].1.center());
+        let (key, bounds) = (labels[0].0, exact.fold(Bounds::EMPTY, Bounds::union));
+        Entry { key, bounds, child: Child::Node(Arc::new(Node { boxes, children, labels })) }
     };
     (1..=count).rev().map(parent).collect()
 }

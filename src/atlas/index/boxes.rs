@@ -4,29 +4,30 @@ use wide::i8x16;
 
 use crate::geometry::{Bounds, Point};
 
-/// The most boxes in a sieve.
+/// The most boxes in a node.
 pub const WIDTH: usize = 64;
 
 /// Few masks have more bits than this, so a loop that lists this many at once nearly always runs once.
-pub const SCRIBBLE: usize = 4;
+pub const LISTED_AT_ONCE: usize = 4;
 
-/// Boxes in 16-bit floats, measured from a point among them, so that they stay sharp at any place and scale.
+/// Boxes in 16-bit floats (bfloat16: the top half of an `f32`), measured from a point among them, so that they stay
+/// precise at any place and scale.
 ///
 /// A query is rounded just as the boxes were. Rounding never reverses an order, so no box is missed; one that the
 /// query only nearly touches may be let through.
 #[repr(C)]
-pub struct Sieve {
+pub struct PackedBoxes {
     /// The least x of each box, then the least y, the greatest x and the greatest y.
     sides: [[i16; WIDTH]; 4],
     origin: Point,
 }
 
-impl Sieve {
+impl PackedBoxes {
     pub fn new(boxes: impl Iterator<Item = Bounds>, origin: Point) -> Self {
-        // No number has so great a rank, so a lane with no box never matches.
+        // No number rounds to so great a value, so a lane with no box never matches.
         let mut sides = [[i16::MAX; WIDTH]; 4];
         for (lane, bounds) in boxes.enumerate() {
-            for (lanes, side) in sides.iter_mut().zip(ranks(bounds, origin)) {
+            for (lanes, side) in sides.iter_mut().zip(rounded_sides(bounds, origin)) {
                 lanes[lane] = side;
             }
         }
@@ -36,18 +37,18 @@ impl Sieve {
     /// The boxes that may touch `query`.
     #[inline]
     pub fn touching(&self, query: Bounds) -> Mask {
-        self.touching_ranks(ranks(query, self.origin))
+        self.touching_rounded(rounded_sides(query, self.origin))
     }
 
-    /// Where `point` is, for [`rank`].
+    /// Where `point` is, for [`rounded`].
     #[inline(always)]
     pub fn offset_of(&self, point: Point) -> [f32; 2] {
         offset(point, self.origin)
     }
 
-    /// As [`Self::touching`], given the ranks of the query's sides.
+    /// As [`Self::touching`], given the query's sides as [`rounded`] gives them.
     #[inline(always)]
-    pub fn touching_ranks(&self, [min_x, min_y, max_x, max_y]: [i16; 4]) -> Mask {
+    pub fn touching_rounded(&self, [min_x, min_y, max_x, max_y]: [i16; 4]) -> Mask {
         let [left, bottom, right, top] = &self.sides;
         // The compiler vectorises this loop well at any width, but not the packing of its results into bits.
         let mut misses = [0; WIDTH];
@@ -62,14 +63,19 @@ impl Sieve {
     }
 }
 
-/// One bit for each box of a sieve.
+/// One bit for each box of a node.
 #[derive(Clone, Copy, Default)]
 pub struct Mask(u64);
 
 impl Mask {
+    /// The set bits, lowest first.
     pub fn positions(self) -> impl Iterator<Item = usize> {
-        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = (rest != 0).then_some(rest.trailing_zeros() as usize);
+            rest &= rest.wrapping_sub(1);
+            lowest
+        })
     }
 
     #[inline(always)]
@@ -77,11 +83,11 @@ impl Mask {
         self.0.count_ones() as usize
     }
 
-    /// Writes `item` of each position at the start of `room`, and may scribble on [`SCRIBBLE`] slots after them.
+    /// Writes `item` of each position at the start of `buffer`, and may overwrite [`LISTED_AT_ONCE`] slots after.
     #[inline(always)]
-    pub fn list<T>(self, room: &mut [T], item: impl Fn(usize) -> T) {
+    pub fn list<T>(self, buffer: &mut [T], item: impl Fn(usize) -> T) {
         let mut rest = self.0;
-        for slots in room.as_chunks_mut::<SCRIBBLE>().0 {
+        for slots in buffer.as_chunks_mut::<LISTED_AT_ONCE>().0 {
             for slot in slots {
                 *slot = item(rest.trailing_zeros() as usize % WIDTH);
                 rest &= rest.wrapping_sub(1);
@@ -100,16 +106,18 @@ fn offset(point: Point, origin: Point) -> [f32; 2] {
 
 /// The top half of a float, in a form that compares as an integer.
 #[inline(always)]
-pub fn rank(offset: f32) -> i16 {
+pub fn rounded(offset: f32) -> i16 {
     // Adding zero turns -0 into 0.
     let bits = (offset + 0.0).to_bits() as i32;
-    ((bits >> 16) ^ (bits >> 31 & 0x7fff)) as i16
+    // The magnitude of a negative float grows as its value falls, so its bits are flipped.
+    let flip_if_negative = bits >> 31 & 0x7fff;
+    ((bits >> 16) ^ flip_if_negative) as i16
 }
 
 #[inline]
-fn ranks(bounds: Bounds, origin: Point) -> [i16; 4] {
+fn rounded_sides(bounds: Bounds, origin: Point) -> [i16; 4] {
     let ([min_x, min_y], [max_x, max_y]) = (offset(bounds.min, origin), offset(bounds.max, origin));
-    [rank(min_x), rank(min_y), rank(max_x), rank(max_y)]
+    [rounded(min_x), rounded(min_y), rounded(max_x), rounded(max_y)]
 }
 
 #[cfg(test)]
@@ -119,10 +127,10 @@ mod tests {
     #[test]
     fn a_box_is_never_missed_and_an_empty_lane_never_matches() {
         let values = [-1e15, -3.0, -1e-300, -0.0, 0.0, 5e-324, 1e-30, 1.0, 1.0 + f64::EPSILON, 300.0, 1e15];
-        let spot = |x| Bounds::around([Point::new(x, -x)]);
+        let point_box = |x| Bounds::around([Point::new(x, -x)]);
         for (origin, query) in values.into_iter().flat_map(|origin| values.map(|query| (origin, query))) {
-            let sieve = Sieve::new(values.into_iter().map(spot), Point::new(origin, origin));
-            let matched: Vec<f64> = sieve.touching(spot(query)).positions().map(|at| values[at]).collect();
+            let boxes = PackedBoxes::new(values.into_iter().map(point_box), Point::new(origin, origin));
+            let matched: Vec<f64> = boxes.touching(point_box(query)).positions().map(|at| values[at]).collect();
             let count = |among: &[f64]| among.iter().filter(|&&value| value == query).count();
             assert_eq!(count(&matched), count(&values), "{query} from {origin}");
             let is_close = |value: &f64| (value - query).abs() <= (query - origin).abs() / 64.0 + 1e-38;
