@@ -18,7 +18,9 @@ impl Bounds {
 
     /// The smallest box that holds all of `points`.
     pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+        // Adding zero turns -0 into 0. Which of the two `min` and `max` pick depends on the CPU.
+        let points = points.into_iter().map(|point| point + Point::new(0.0, 0.0));
+        points.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
