@@ -1,5 +1,6 @@
 //! The bounded pools of threads that do heavy work, away from those that answer requests.
 
+use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,6 +8,8 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout_at;
@@ -25,6 +28,20 @@ const SPARE_THREADS: usize = 3;
 const MODEST_BYTES: usize = 16 << 20;
 
 type Task = Box<dyn FnOnce() + Send>;
+
+/// A job's result, with its type erased so that queueing and waiting are compiled once, and not for each handler.
+pub type Output = Box<dyn Any + Send>;
+
+type Job = Box<dyn FnOnce(&mut Budget) -> Result<Output> + Send>;
+
+/// The result of a job whose [`Output`] is known to be a `T`.
+pub async fn typed<T: 'static>(job: BoxFuture<'_, Result<Output>>) -> Result<T> {
+    job.await?.downcast().map(|output| *output).map_err(|_| Error::internal("a job gave a result of another type"))
+}
+
+fn erased<T: Send + 'static>(job: impl FnOnce(&mut Budget) -> Result<T> + Send + 'static) -> Job {
+    Box::new(|budget| Ok(Box::new(job(budget)?)))
+}
 
 /// Brief and long jobs have a queue and threads each, so that no backlog of long ones delays a brief one.
 pub struct Jobs {
@@ -62,11 +79,16 @@ impl Jobs {
 
     /// Runs a new job, if there is a place for it, once there is room for the `bytes` that it works in. One that needs
     /// more than all the room runs alone. Dropping the future cancels the job.
-    pub async fn run<T, F>(&self, lane: Lane, bytes: usize, budget: Budget, job: F) -> Result<T>
+    pub fn run<T, F>(&self, lane: Lane, bytes: usize, budget: Budget, job: F) -> impl Future<Output = Result<T>>
     where
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
+        typed(self.admit(lane, bytes, budget, erased(job)).boxed())
+    }
+
+    /// As [`Self::run`], for a job whose type is erased.
+    pub async fn admit(&self, lane: Lane, bytes: usize, budget: Budget, job: Job) -> Result<Output> {
         let take = |places: &Arc<Semaphore>| {
             places.clone().try_acquire_owned().map_err(|_| {
                 let detail =
@@ -92,22 +114,18 @@ impl Jobs {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        self.submit(Lane::Long, [None, None, None], Instant::now() + self.timeout, budget, job)
+        typed(self.submit(Lane::Long, [None, None, None], Instant::now() + self.timeout, budget, erased(job)).boxed())
     }
 
     /// The `permits` are held until the job has really stopped, which may be after its caller has gone.
-    fn submit<T, F>(
+    fn submit(
         &self,
         lane: Lane,
         permits: [Option<OwnedSemaphorePermit>; 3],
         deadline: Instant,
         budget: Budget,
-        job: F,
-    ) -> impl Future<Output = Result<T>> + use<T, F>
-    where
-        T: Send + 'static,
-        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
-    {
+        job: Job,
+    ) -> impl Future<Output = Result<Output>> + use<> {
         let cancel = CancelOnDrop(Arc::default());
         let mut budget = budget.until(deadline).cancelled_by(cancel.0.clone());
         let (sender, receiver) = oneshot::channel();
@@ -163,8 +181,6 @@ impl Drop for CancelOnDrop {
 #[cfg(test)]
 mod tests {
     use std::pin::pin;
-
-    use futures_util::FutureExt;
 
     use super::*;
 

@@ -1,5 +1,8 @@
 //! Which thread a piece of work runs on.
 
+use futures_util::FutureExt;
+
+use super::jobs::{self, Output};
 use super::{App, memory};
 use crate::error::Result;
 use crate::geometry::Budget;
@@ -14,6 +17,8 @@ const BRIEF_STEPS: usize = 8_000_000;
 const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
 const COMPILE_BYTES_PER_VERTEX: usize = 280;
 
+type RepeatableJob = Box<dyn Fn(&mut Budget) -> Result<Output> + Send>;
+
 /// Work that is not inline is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
@@ -24,9 +29,6 @@ pub enum Lane {
     /// Threads for all the rest.
     Long,
 }
-
-#[allow(dead_code)]
-pub const SPOT_STEPS: usize = INLINE_STEPS;
 
 impl Lane {
     #[allow(dead_code, non_upper_case_globals)]
@@ -62,14 +64,13 @@ impl App {
     {
         match lane {
             Lane::Inline => job(&mut self.budget()),
-            // Boxed, so that the future of a small request stays small.
-            lane => Box::pin(self.jobs.run(lane, 0, self.budget(), job)).await,
+            lane => self.jobs.run(lane, 0, self.budget(), job).await,
         }
     }
 
     /// Runs a job whose size only trying tells. It starts in the lane `first`, and again in the next whenever it proves
     /// too long, each try having cost little beside the next. As a long job, it waits for `bytes` of `--job-memory`.
-    pub async fn attempt<T, F>(&self, first: Lane, bytes: usize, mut job: F) -> Result<T>
+    pub async fn attempt<T, F>(&self, first: Lane, bytes: usize, job: F) -> Result<T>
     where
         T: Send + 'static,
         F: Fn(&mut Budget) -> Result<T> + Send + 'static,
@@ -79,6 +80,11 @@ impl App {
         {
             return Ok(done);
         }
+        let job = Box::new(move |budget: &mut Budget| Ok(Box::new(job(budget)?) as Output));
+        jobs::typed(self.attempt_as_job(first, bytes, job).boxed()).await
+    }
+
+    async fn attempt_as_job(&self, first: Lane, bytes: usize, mut job: RepeatableJob) -> Result<Output> {
         if first != Lane::Long {
             let brief = move |budget: &mut Budget| Ok(try_within(budget, &job)?.ok_or(job));
             match self.jobs.run(Lane::Brief, 0, self.budget_of(BRIEF_STEPS), brief).await? {
@@ -86,11 +92,12 @@ impl App {
                 Err(unfinished) => job = unfinished,
             }
         }
-        self.jobs.run(Lane::Long, bytes, self.budget(), job).await
+        self.jobs.admit(Lane::Long, bytes, self.budget(), Box::new(job)).await
     }
 
     /// Attempts a job that compiles `bytes` of definitions. Their size bounds neither its work nor its memory, since a
-    /// circle, or a ring that crosses itself often, is short to write, so as a long job it is given room for the largest zone.
+    /// circle, or a ring that crosses itself often, is short to write. So as a long job it is given room for the largest
+    /// zone.
     pub async fn compile<T, F>(&self, bytes: usize, job: F) -> Result<T>
     where
         T: Send + 'static,

@@ -7,7 +7,7 @@ use axum::http::HeaderValue;
 use axum::response::Response;
 use serde_json::{Value, json};
 use utoipa::IntoResponses;
-use utoipa::openapi::{self, RefOr};
+use utoipa::openapi::{self, HeaderBuilder, Object, RefOr, Type};
 
 use crate::error::Result;
 use crate::sample::Sample;
@@ -68,15 +68,18 @@ pub struct SampledByTag;
 
 impl IntoResponses for Sampled {
     fn responses() -> BTreeMap<String, RefOr<openapi::Response>> {
-        let header = |kind, meaning| json!({"description": meaning, "schema": {"type": kind}});
         let mut points = json_reply(json!({"x": 1.25, "y": 7.5}));
         points["content"]["text/csv"] = json!({"schema": {"type": "string"}, "example": "x,y\n1.25,7.5\n"});
         points["content"]["application/octet-stream"] = json!({});
-        points["headers"] = json!({
-            "Zonekeeper-Seed": header("string", "With `csv` and `binary`, the new seed, if the request gave none."),
-            "Zonekeeper-Complete": header("boolean", "With `csv` and `binary`, whether there are `n` points."),
-        });
-        described(json!({"200": points}))
+        let mut points = described(&points);
+        for (name, kind, meaning) in [
+            ("Zonekeeper-Seed", Type::String, "With `csv` and `binary`, the new seed, if the request gave none."),
+            ("Zonekeeper-Complete", Type::Boolean, "With `csv` and `binary`, whether there are `n` points."),
+        ] {
+            let header = HeaderBuilder::new().schema(Some(Object::with_type(kind))).description(Some(meaning));
+            points.headers.insert(name.into(), header.build().into());
+        }
+        [("200".into(), points.into())].into()
     }
 }
 
@@ -86,7 +89,8 @@ impl IntoResponses for SampledByTag {
         let point = &mut points["content"]["application/json"]["schema"]["properties"]["points"]["items"];
         point["properties"]["zone"] = json!({"type": "string", "description": "The first, in the order of `/locate`."});
         point["required"] = json!(["zone"]);
-        described(json!({"200": points, "404": {"description": "`zone_not_found`: `exclude` names no zone."}}))
+        let not_found = openapi::Response::new("`zone_not_found`: `exclude` names no zone.");
+        [("200".into(), described(&points).into()), ("404".into(), not_found.into())].into()
     }
 }
 
@@ -108,6 +112,9 @@ fn json_reply(example_point: Value) -> Value {
     }}})
 }
 
-fn described(responses: Value) -> BTreeMap<String, RefOr<openapi::Response>> {
-    serde_json::from_value(responses).expect("the description is valid OpenAPI")
+/// Passes `content` on as it is written. Parsing it into utoipa's types would compile a reader for all of OpenAPI.
+fn described(reply: &Value) -> openapi::Response {
+    let mut response = openapi::Response::new(reply["description"].as_str().unwrap_or_default());
+    response.extensions.get_or_insert_default().insert("content".into(), reply["content"].clone());
+    response
 }
