@@ -980,6 +980,9 @@ paths:
                 - complete
                 - points
                 properties:
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
                   complete:
                     type: boolean
                     description: False if the room ran out before `n` points.
@@ -988,8 +991,6 @@ paths:
                     items:
                       type: object
                       description: The two axes of the plane, and the third when the height is known.
-                      required:
-                      - zone
                       properties:
                         x:
                           type: number
@@ -1000,9 +1001,8 @@ paths:
                         zone:
                           type: string
                           description: The first, in the order of `/locate`.
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
+                      required:
+                      - zone
               example:
                 seed: ducks
                 complete: true
@@ -1073,6 +1073,9 @@ paths:
                 - complete
                 - points
                 properties:
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
                   complete:
                     type: boolean
                     description: False if the room ran out before `n` points.
@@ -1081,8 +1084,6 @@ paths:
                     items:
                       type: object
                       description: The two axes of the plane, and the third when the height is known.
-                      required:
-                      - zone
                       properties:
                         x:
                           type: number
@@ -1093,9 +1094,8 @@ paths:
                         zone:
                           type: string
                           description: The first, in the order of `/locate`.
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
+                      required:
+                      - zone
               example:
                 seed: ducks
                 complete: true
@@ -3025,6 +3025,9 @@ paths:
                 - complete
                 - points
                 properties:
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
                   complete:
                     type: boolean
                     description: False if the room ran out before `n` points.
@@ -3040,9 +3043,6 @@ paths:
                           type: number
                         z:
                           type: number
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
               example:
                 seed: ducks
                 complete: true
@@ -3123,6 +3123,9 @@ paths:
                 - complete
                 - points
                 properties:
+                  seed:
+                    type: string
+                    description: The request's, or a new one. It gives these points again.
                   complete:
                     type: boolean
                     description: False if the room ran out before `n` points.
@@ -3138,9 +3141,6 @@ paths:
                           type: number
                         z:
                           type: number
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
               example:
                 seed: ducks
                 complete: true
