@@ -1,28 +1,44 @@
-//! Files in and out: [`read`] gives a file's objects as definitions, and a [`Batch`] names and compiles them.
+//! Files in and out.
 //!
-//! Each format has its own reader. None of them recurses without a bound, and each pays the budget for what it holds.
+//! Each format has a reader, which hands the file's objects to a `Collector`; the result is a `Level`. A [`Batch`] then
+//! names and compiles them. No reader recurses without a bound, and each pays the budget for what it holds.
 
 mod affine;
 mod atlas;
 mod batch;
+mod collector;
+mod csv;
+mod detection;
+mod dimensions;
+mod drawing;
 mod encoding;
 mod export;
+mod feature;
 mod figure;
+mod file_index;
 mod files;
 mod format;
 mod geojson;
 mod godot;
 mod ids;
 mod json;
+mod ldtk;
 mod level;
+mod marks;
+mod merge;
+mod navigation_mesh;
 mod options;
 mod read;
 mod references;
 mod refusal;
 mod report;
 mod settings;
+mod space;
 mod tiled;
+mod tiles;
 mod unity;
+mod volume;
+mod walkable;
 mod wkt;
 mod zones;
 

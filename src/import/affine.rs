@@ -20,6 +20,17 @@ impl Affine {
         Self { x: Point::new(1.0, 0.0), y: Point::new(0.0, 1.0), origin }
     }
 
+    pub const fn scale(factors: Point) -> Self {
+        Self { x: Point::new(factors.x, 0.0), y: Point::new(0.0, factors.y), origin: Point::new(0.0, 0.0) }
+    }
+
+    /// Swaps the axes if `transpose`, then mirrors along each axis that is to be flipped, as tile maps do.
+    pub fn flip(transpose: bool, flip_x: bool, flip_y: bool) -> Self {
+        let sign = |flip| if flip { -1.0 } else { 1.0 };
+        let mirror = Self::scale(Point::new(sign(flip_x), sign(flip_y)));
+        if transpose { Self { x: mirror.y, y: mirror.x, ..mirror } } else { mirror }
+    }
+
     /// Turns x toward y, exactly at multiples of 90 degrees.
     pub fn turn_degrees(degrees: f64) -> Self {
         let x = direction(degrees);
@@ -27,11 +38,16 @@ impl Affine {
     }
 
     pub fn apply(&self, point: Point) -> Point {
-        self.stretch(point) + self.origin
+        self.apply_to_vector(point) + self.origin
     }
 
-    fn stretch(&self, vector: Point) -> Point {
+    pub fn apply_to_vector(&self, vector: Point) -> Point {
         self.x * vector.x + self.y * vector.y
+    }
+
+    /// Whether it turns counter-clockwise rings into clockwise ones.
+    pub fn mirrors(&self) -> bool {
+        self.x.cross(self.y) < 0.0
     }
 
     /// The factor by which every length grows, if the map keeps circles round.
@@ -47,6 +63,6 @@ impl Mul for Affine {
 
     /// `inner` first, then `self`.
     fn mul(self, inner: Self) -> Self {
-        Self { x: self.stretch(inner.x), y: self.stretch(inner.y), origin: self.apply(inner.origin) }
+        Self { x: self.apply_to_vector(inner.x), y: self.apply_to_vector(inner.y), origin: self.apply(inner.origin) }
     }
 }

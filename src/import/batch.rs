@@ -29,6 +29,7 @@ pub struct Batch {
     pub skipped: Vec<Skipped>,
     pub tile_layers: Vec<TileLayer>,
     pub format: Format,
+    pub warnings: Vec<String>,
     source: Option<String>,
     /// In each world that the file has zones for, the ids that it still has or has skipped.
     kept: BTreeMap<WorldName, HashSet<ZoneId>>,
@@ -37,15 +38,22 @@ pub struct Batch {
 impl Batch {
     /// Objects keep the ids that they have in `atlas`. The zones of a dry run all count against the budget.
     pub fn prepare(
-        Level { mut entries, strict, tile_layers, format }: Level,
+        Level { mut entries, strict, tile_layers, warnings, format }: Level,
         options: &ImportOptions,
         atlas: &Atlas,
         is_dry_run: bool,
         budget: &mut Budget,
     ) -> Result<Self> {
         let kept = assign_ids(&mut entries, options, atlas, budget)?;
-        let mut batch =
-            Self { zones: Vec::new(), skipped: Vec::new(), tile_layers, format, source: options.source.clone(), kept };
+        let mut batch = Self {
+            zones: Vec::new(),
+            skipped: Vec::new(),
+            tile_layers,
+            warnings,
+            format,
+            source: options.source.clone(),
+            kept,
+        };
         let mut compiler = if is_dry_run { ZoneCompiler::for_dry_run(atlas) } else { ZoneCompiler::new(atlas, budget) };
         // What the transaction would refuse, unless another write changes the atlas first.
         let mut conflict = Ok(());
@@ -129,7 +137,8 @@ impl Batch {
     }
 
     pub(super) fn into_report(self, before: &Atlas, after: &Atlas) -> ImportReport {
-        ImportReport { zones: self.outcomes(before, after), skipped: self.skipped, tile_layers: self.tile_layers }
+        let zones = self.outcomes(before, after);
+        ImportReport { zones, skipped: self.skipped, tile_layers: self.tile_layers, warnings: self.warnings }
     }
 
     /// The zones that came from this source, and that the file no longer has.

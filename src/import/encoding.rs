@@ -1,15 +1,22 @@
-//! Turns a file's bytes into text, or says what kind of file it is instead.
+//! Turns a file's bytes into text, or says what kind of file it is instead; and base64 text into bytes.
 
 use std::borrow::Cow;
 
-use super::refusal::invalid_file;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+
+use super::refusal::{Reason, invalid_file};
 use crate::error::Result;
 use crate::input;
 
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let advice = match bytes {
         [b'R', b'S', b'R' | b'C', b'C', ..] => "it is a binary Godot resource; save it as .tscn or .tres",
-        [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => "it is compressed; unpack it first",
+        [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => "it is compressed; unpack it first, or save a spreadsheet as CSV",
+        [b'g', b'l', b'T', b'F', ..] => "it is a glTF model; import the scene that gives it collision shapes",
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => "it is an image; import the level that uses it",
+        [0, 0, 0x27, 0x0a, ..] => "it is a shapefile; export it as GeoJSON",
+        _ if bytes.starts_with(b"SQLite format 3") => "it is a database or a GeoPackage; export it as GeoJSON",
         _ => match input::text(bytes) {
             Ok(text) if text.contains('\r') && !text.contains(['\n', '\0']) => {
                 return Ok(text.replace('\r', "\n").into());
@@ -23,4 +30,10 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         },
     };
     Err(invalid_file(format!("the file is not text: {advice}")))
+}
+
+/// White space is ignored, since editors wrap and indent the text. The reason follows the name of the data.
+pub fn from_base64(text: &str) -> Result<Vec<u8>, Reason> {
+    let compact: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    STANDARD_PAD_INDIFFERENT.decode(compact).map_err(|cause| format!("is not base64: {cause}"))
 }

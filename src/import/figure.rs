@@ -1,12 +1,14 @@
 //! The shapes that level editors draw.
 
 use super::affine::Affine;
-use crate::geometry::{Point, Polygon};
+use crate::geometry::{Bounds, Point, Polygon};
 use crate::input::Position;
 use crate::zone::{FillRule, Shape, direction};
 
 /// The sides of a full turn of any curve, as for a zone's `circle`.
 const CURVE_SIDES: usize = 128;
+
+pub const OUT_OF_RANGE: &str = "a coordinate is not a number, or is beyond 1e15";
 
 #[derive(Clone, Debug)]
 pub enum Figure {
@@ -22,6 +24,18 @@ impl Figure {
 
     pub fn rectangle(min: Point, max: Point) -> Self {
         Self::ring(corners(min, max).into())
+    }
+
+    pub fn circle(center: Point, radius: f64) -> Self {
+        Self::Circle { center, radius }
+    }
+
+    /// The capsule that fits a box: a rectangle whose two short sides are half circles.
+    pub fn capsule(min: Point, max: Point) -> Self {
+        let (center, half) = ((min + max) * 0.5, Point::new((max.x - min.x).abs(), (max.y - min.y).abs()) * 0.5);
+        let radius = half.x.min(half.y);
+        let reach = half - Point::new(radius, radius);
+        Self::rounded(corners(center - reach, center + reach), [180.0, 270.0, 0.0, 90.0], radius)
     }
 
     /// The ellipse that fits a box.
@@ -50,22 +64,47 @@ impl Figure {
     }
 
     /// The same figure in other coordinates.
-    pub fn placed(mut self, map: &Affine) -> Self {
-        let rings: Vec<&mut Vec<Point>> = match &mut self {
-            &mut Self::Circle { center, radius } => {
-                return match map.uniform_scale() {
-                    Some(scale) => Self::Circle { center: map.apply(center), radius: radius * scale },
-                    None => Self::curve(center, Point::new(radius, radius)).placed(map),
-                };
-            }
-            Self::Paths(paths, _) => paths.iter_mut().collect(),
-            Self::Polygon(Polygon { outer, holes }) => [outer].into_iter().chain(holes).collect(),
-        };
-        for point in rings.into_iter().flatten() {
+    pub fn placed(self, map: &Affine) -> Self {
+        match (&self, map.uniform_scale()) {
+            (&Self::Circle { center, radius }, Some(scale)) => Self::circle(map.apply(center), radius * scale),
             // Adding zero turns -0 into 0.
-            *point = map.apply(*point) + Point::default();
+            _ => self.map_points(|point| map.apply(point) + Point::default()),
         }
-        self
+    }
+
+    /// Moves every point. A circle becomes a polygon first.
+    pub fn map_points(self, map: impl Fn(Point) -> Point) -> Self {
+        let ring = |ring: Vec<Point>| ring.into_iter().map(&map).collect();
+        match self.without_curves() {
+            Self::Polygon(Polygon { outer, holes }) => {
+                Self::Polygon(Polygon { outer: ring(outer), holes: holes.into_iter().map(ring).collect() })
+            }
+            Self::Paths(paths, fill) => Self::Paths(paths.into_iter().map(ring).collect(), fill),
+            circle => circle,
+        }
+    }
+
+    /// A circle as the polygon that its zone would have, and any other figure as it is.
+    pub fn without_curves(self) -> Self {
+        match self {
+            Self::Circle { center, radius } => Self::curve(center, Point::new(radius, radius)),
+            other => other,
+        }
+    }
+
+    pub fn into_rings(self) -> Vec<Vec<Point>> {
+        match self {
+            Self::Polygon(Polygon { outer, holes }) => [outer].into_iter().chain(holes).collect(),
+            Self::Paths(paths, _) => paths,
+            circle => circle.without_curves().into_rings(),
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Circle { center, radius } => Bounds::around([*center]).grown(*radius),
+            _ => Bounds::around(self.rings().flatten().copied()),
+        }
     }
 
     /// The points that it lists.
@@ -76,16 +115,16 @@ impl Figure {
     /// Why the figure cannot be a zone, as far as a glance tells.
     pub fn fault(&self) -> Option<&'static str> {
         let in_range = |point: &Point| point.x.abs() <= Point::MAX_COORDINATE && point.y.abs() <= Point::MAX_COORDINATE;
-        let (sound, empty) = match self {
+        let (is_in_range, is_empty) = match self {
             Self::Circle { center, radius } => {
                 (in_range(center) && radius.abs() <= Point::MAX_COORDINATE, *radius <= 0.0)
             }
             _ => (self.rings().flatten().all(in_range), self.rings().all(|ring| ring.len() < 3)),
         };
-        if !sound {
-            return Some("a coordinate is not a number, or is beyond 1e15");
+        if !is_in_range {
+            return Some(OUT_OF_RANGE);
         }
-        empty.then_some("it has no area")
+        is_empty.then_some("it has no area")
     }
 
     fn rings(&self) -> impl Iterator<Item = &Vec<Point>> {

@@ -1,23 +1,21 @@
 //! GeoJSON: a collection, a feature or a bare geometry; or several, in a list or one after another.
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::collector::Collector;
 use super::export::Original;
-use super::json;
 use super::json::Items;
-use super::level::Collector;
-use super::refusal::{Reason, excerpt, invalid_file, skippable};
+use super::level::Traits;
+use super::refusal::{POINT_RADIUS, Reason, excerpt, invalid_file, skippable};
+use super::{feature, json};
 use crate::error::Result;
+use crate::geometry::Point;
 use crate::limits::Limits;
 use crate::zone::{Definition, Polygons, Properties, Shape};
 
 /// Of collections inside collections, each of which is scanned again.
 const MAX_DEPTH: usize = 8;
-
-const NAMES: &[&str] = &["name", "title"];
-const TAGS: &[&str] = &["tags", "tag", "class", "layer"];
 
 /// Any GeoJSON object.
 #[derive(Default, Deserialize)]
@@ -31,6 +29,8 @@ struct Object<'a> {
     properties: Option<&'a RawValue>,
     #[serde(borrow, alias = "Geometry")]
     geometry: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Coordinates")]
+    coordinates: Option<&'a RawValue>,
     #[serde(borrow, alias = "Geometries")]
     geometries: Option<Items<'a>>,
     #[serde(borrow, alias = "Features")]
@@ -43,6 +43,7 @@ struct Object<'a> {
 #[derive(Default)]
 struct Parts {
     polygons: Polygons,
+    points: Vec<Point>,
     /// The type of a part that is no polygon.
     other: Option<String>,
 }
@@ -73,30 +74,30 @@ impl Object<'_> {
 }
 
 fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
-    out.hold(written.get().len() * 4)?;
-    let feature: Object = match json::parse_part(written) {
-        Ok(feature) => feature,
+    out.spend_on_text(written.get().len() * 4)?;
+    let object: Object = match json::parse_part(written) {
+        Ok(object) => object,
         Err(reason) => return out.add("", None, Some(place), Err(reason)),
     };
-    let fields = json::parse_properties(feature.properties)?;
+    let fields = json::parse_properties(object.properties)?;
     let fields = &fields;
-    let field = |names: &'static [&str]| {
-        let members = move || fields.as_object().into_iter().flatten();
-        let named = move |name: &&str| members().find(|(key, _)| key.eq_ignore_ascii_case(name));
-        names.iter().filter_map(move |name| fields.get(name).or_else(|| Some(named(name)?.1)))
-    };
-    let id = json::parse_properties(feature.id)?;
-    let key = text(&id).or_else(|| field(&["id"]).find_map(text));
-    let name = field(NAMES).find_map(text).or_else(|| id.as_str().map(Into::into)).unwrap_or_default();
+    let id = json::parse_properties(object.id)?;
+    let key = feature::text(&id).or_else(|| feature::key(fields));
+    let name = feature::name(fields).or_else(|| id.as_str().map(Into::into)).unwrap_or_default();
 
     let mut parts = Parts::default();
-    let geometry = if feature.is("Feature") || feature.kind.is_empty() { feature.geometry } else { Some(written) };
+    let geometry = if object.is("Feature") || object.kind.is_empty() { object.geometry } else { Some(written) };
     let outcome = match geometry {
         Some(geometry) => parts.gather(geometry, 0, out.limits)?,
         None => Err("its geometry is null".into()),
     };
+    let circles = if parts.polygons.is_empty() { feature::circles(&parts.points, out)? } else { None };
     let fault = match (outcome, parts.other) {
         (Err(reason), _) => Some(reason),
+        (Ok(()), _) if circles.is_some() => None,
+        (Ok(()), Some(kind)) if parts.polygons.is_empty() && !parts.points.is_empty() => {
+            Some(format!("a {kind} has no area; {POINT_RADIUS}"))
+        }
         (Ok(()), Some(kind)) if parts.polygons.is_empty() => Some(format!("a {kind} has no area")),
         (Ok(()), Some(kind)) => {
             out.skip(&name, None, format!("its polygons are imported, but its {kind} has no area"))?;
@@ -107,31 +108,39 @@ fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
     if let Some(fault) = fault {
         return out.add(&name, key, Some(place), Err(fault));
     }
-    if let Some(original) = feature.zonekeeper {
+    if let Some(original) = object.zonekeeper {
         let outcome = skippable(original.restore(parts.polygons, fields, out.limits))?;
         return match outcome {
             Ok(definition) => out.add("", None, Some(place), Ok(definition)),
             Err(reason) => out.add(&name, key, Some(place), Err(reason)),
         };
     }
-    let tags = field(TAGS).flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-    let tags = tags.filter_map(Value::as_str).map(Into::into).collect();
-    let written = feature.properties.filter(|_| fields.is_object()).map_or("{}", RawValue::get);
+    let tags = feature::tags(fields);
+    let written = object.properties.filter(|_| fields.is_object()).map_or("{}", RawValue::get);
+    let traits = Traits { gives_way: circles.is_some(), walkable: None };
     let outcome = skippable(Properties::parse(written, Some(out.limits)))?.map(|properties| Definition {
-        shape: Shape::Geometry(parts.polygons),
+        shape: circles.unwrap_or(Shape::Geometry(parts.polygons)),
         tags,
         properties,
         ..Definition::default()
     });
-    out.add(&name, key, Some(place), outcome)
+    out.add(&name, key, Some(place), outcome)?;
+    out.set_traits(traits);
+    Ok(())
 }
 
-fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) if !text.is_empty() => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
+/// The points of a `Point` or a `MultiPoint`. Those that cannot be read are none.
+fn points_of(geometry: &Object) -> Vec<Point> {
+    let positions = match geometry.coordinates {
+        Some(one) if geometry.is("Point") => vec![one],
+        Some(list) if geometry.is("MultiPoint") => json::parse_part::<Items>(list).unwrap_or_default().0,
+        _ => Vec::new(),
+    };
+    let point = |position| match json::parse_part::<Vec<f64>>(position).ok()?[..] {
+        [x, y, ..] => Some(Point::new(x, y)),
         _ => None,
-    }
+    };
+    positions.into_iter().filter_map(point).collect()
 }
 
 impl Parts {
@@ -149,6 +158,7 @@ impl Parts {
             }
         } else if ["Point", "MultiPoint", "LineString", "MultiLineString"].iter().any(|kind| object.is(kind)) {
             self.other = Some(excerpt(&object.kind));
+            self.points.extend(points_of(&object));
         } else {
             match skippable(Shape::from_geojson(geometry.get(), Some(limits)))? {
                 Ok(Shape::Geometry(polygons)) => self.polygons.extend(polygons),

@@ -2,17 +2,19 @@
 //!
 //! A name that is unique in its file is the id. A repeated or missing one gets the editor's key for the object as a
 //! suffix, or failing that a count. That alone would rename a zone whenever its name became, or ceased to be, repeated,
-//! so an object that is stored already keeps the id that it has.
+//! so an object that is stored already keeps the id that it has, and some kinds of object give way to the others.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::level::Entry;
+use super::drawing::SOLID;
+use super::level::{Entry, WalkablePart};
 use super::refusal::invalid_file;
 use crate::error::Result;
-use crate::zone::{Zone, ZoneId};
+use crate::zone::{Definition, Zone, ZoneId};
 
 const MAX_CHARACTERS: usize = 128;
 /// A dash and sixteen hexadecimal digits.
@@ -34,7 +36,8 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
     namer.taken.extend(spared.iter().cloned());
 
     let mut unnamed: Vec<(&mut Entry, String)> = Vec::new();
-    let mut uses: HashMap<String, usize> = HashMap::new();
+    // For each plain id, how many objects want it: of those that do not give way, and of all.
+    let mut uses: HashMap<String, [usize; 2]> = HashMap::new();
     // A skipped object with no key holds its place in the count only if a stored zone would otherwise be lost.
     let mut vacancies: HashMap<String, usize> = HashMap::new();
     for zone in stored.iter().filter(|zone| zone.source_object().is_none()) {
@@ -45,7 +48,9 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
         let (name, key) = (entry.definition.name.as_deref(), entry.definition.source_object.as_deref());
         let plain = namer.plain(name);
         if entry.skipped.is_none() {
-            *uses.entry(plain.clone()).or_default() += 1;
+            let [firm, all] = uses.entry(plain.clone()).or_default();
+            *firm += usize::from(!entry.traits.gives_way);
+            *all += 1;
             if let Some(vacancies) = vacancies.get_mut(&plain).filter(|_| key.is_none()) {
                 *vacancies = vacancies.saturating_sub(1);
             }
@@ -66,9 +71,12 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
     });
 
     // Plain names go first, so that no suffix takes one: `Pond` twice must not rename `Pond-2`.
+    unnamed.sort_by_key(|(entry, _)| entry.traits.gives_way);
     for (entry, plain) in &mut unnamed {
+        let [firm, all] = uses.get(plain).copied().unwrap_or_default();
+        let is_unique = if entry.traits.gives_way { all == 1 } else { firm == 1 };
         let definition = &mut entry.definition;
-        if definition.source_object.is_none() || (definition.name.is_some() && uses.get(plain) == Some(&1)) {
+        if definition.source_object.is_none() || (definition.name.is_some() && is_unique) {
             definition.id = namer.claim(plain.clone())?;
         }
     }
@@ -85,7 +93,32 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
         }
         definition.id = Some(id);
     }
+    write_walkable_steps(entries)?;
     Ok(spared)
+}
+
+/// Gives the zone `walkable`, if there is one, the ids of its parts.
+fn write_walkable_steps(entries: &mut [&mut Entry]) -> Result<()> {
+    let is = |entry: &Entry, part| entry.traits.walkable == Some(part);
+    let Some(whole) =
+        entries.iter().position(|entry| is(entry, WalkablePart::Whole) || is(entry, WalkablePart::Whole3d))
+    else {
+        return Ok(());
+    };
+    let ids_of = |part| -> Vec<&ZoneId> {
+        entries.iter().filter(|entry| is(entry, part)).filter_map(|entry| entry.definition.id.as_ref()).collect()
+    };
+    // The lowest sheet of a navigation mesh comes first in the file, and the last to be added gives a point's height.
+    let (mut ground, obstacles) = (ids_of(WalkablePart::Ground), ids_of(WalkablePart::Obstacle));
+    ground.reverse();
+    let mut steps = vec![json!({"add": ground})];
+    if entries[whole].traits.walkable == Some(WalkablePart::Whole) {
+        steps.push(json!({"subtract_tag": SOLID}));
+    } else if !obstacles.is_empty() {
+        steps.push(json!({"subtract": obstacles}));
+    }
+    entries[whole].definition.shape = Definition::from_json(&json!({"compose": steps}).to_string(), None)?.shape;
+    Ok(())
 }
 
 /// The stored zones that came from a skipped object, or from inside one.

@@ -75,3 +75,8 @@ fn message(cause: &serde_json::Error) -> String {
 pub fn json_number(text: &str) -> Option<Value> {
     text.parse::<serde_json::Number>().ok().map(Into::into)
 }
+
+/// Reads `true` or `1` as true, and anything else as false.
+pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(matches!(<&RawValue>::deserialize(deserializer)?.get(), "true" | "1"))
+}

@@ -1,33 +1,20 @@
-//! What every reader makes of a file, and the bounds on it.
+//! What every reader makes of a file.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::figure::Figure;
 use super::format::Format;
-use super::ids;
-use super::refusal::{Reason, excerpt, skippable};
-use crate::error::Result;
-use crate::geometry::Budget;
-use crate::limits::{Limit, Limits, TEXT};
-use crate::zone::{self, Definition};
+use super::refusal::{Reason, excerpt};
+use crate::zone::Definition;
 
-pub type Properties = serde_json::Map<String, Value>;
-
-pub const PROPERTY_VALUES: Limit = Limit::fixed(100_000, "values in an object's properties");
-const SKIPPED: Limit = Limit::fixed(500_000, "skipped objects in a file");
-
-/// Names, tags and shapes are repeated for each object that inherits them, so a small file can describe a great deal.
-/// At this price the default budget buys a gigabyte.
-const STEPS_PER_BYTE: usize = 2;
-
-/// A file's objects, in its own order.
+/// A file's objects, in its own order, read and not yet stored.
 pub struct Level {
+    pub(super) format: Format,
     pub(super) entries: Vec<Entry>,
     /// Whether the file is a list of definitions, of which one bad one refuses all, as in `POST /zones`.
     pub(super) strict: bool,
     pub(super) tile_layers: Vec<TileLayer>,
-    pub(super) format: Format,
+    /// Where the zones are not exactly what the game has.
+    pub(super) warnings: Vec<String>,
 }
 
 /// A layer of tiles in a level, whether or not it was imported.
@@ -41,7 +28,7 @@ pub struct TileLayer {
     pub source_object: String,
     /// How many of its cells hold a tile.
     pub tiles: usize,
-    /// Whether some of its tiles block. Those are a zone tagged `solid`, with no option.
+    /// Whether some of its tiles block. Those are a zone with no option.
     pub solid: bool,
     /// Whether `tile_layer` asked for it, so that all of its tiles are a zone.
     pub imported: bool,
@@ -53,13 +40,42 @@ pub struct Entry {
     /// Where an object is in its file, for when it has no name to be reported by.
     pub place: Option<String>,
     pub skipped: Option<Reason>,
+    pub traits: Traits,
 }
 
-/// An object of a level editor, in the level's coordinates.
-pub struct Drawing {
-    pub figure: Figure,
-    pub tags: Vec<String>,
-    pub properties: Properties,
+/// What the naming of zones needs to know of an object, beyond its definition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Traits {
+    /// Whether it leaves a name that it shares to the other object. Tiles, points, composites and the rarer shapes do,
+    /// so that a tile layer called `Pond`, or `point_radius`, does not change the id of the polygon called `Pond`.
+    pub gives_way: bool,
+    pub walkable: Option<WalkablePart>,
+}
+
+/// An object's part in the zone `walkable`, whose steps can be written only once the others have their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WalkablePart {
+    Ground,
+    Obstacle,
+    /// The composed zone itself, which leaves out whatever is tagged `solid`.
+    Whole,
+    /// The same in 3D, where floors and roofs are solid too, so it leaves out only the obstacles that are marked.
+    Whole3d,
+}
+
+impl Level {
+    pub(super) fn new(format: Format) -> Self {
+        Self { format, entries: Vec::new(), strict: false, tile_layers: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl TileLayer {
+    /// Whether a value of `tile_layer` stands for this layer.
+    pub(super) fn is_named(&self, wanted: &str) -> bool {
+        wanted == "*" || (wanted == self.name && !wanted.is_empty()) || wanted == self.source_object
+    }
 }
 
 impl Entry {
@@ -68,100 +84,11 @@ impl Entry {
         let numbered = || source_object.as_ref().map(|key| format!("object {key}"));
         excerpt(&name.clone().or_else(|| self.place.clone()).or_else(numbered).unwrap_or_else(|| "an object".into()))
     }
-}
 
-/// Gathers a [`Level`], within the limits.
-pub struct Collector<'a> {
-    pub limits: &'a Limits,
-    budget: &'a mut Budget,
-    level: Level,
-    skipped: usize,
-}
-
-impl<'a> Collector<'a> {
-    pub fn new(limits: &'a Limits, budget: &'a mut Budget) -> Self {
-        Self {
-            limits,
-            budget,
-            level: Level { entries: Vec::new(), strict: false, tile_layers: Vec::new(), format: Format::Zones },
-            skipped: 0,
-        }
-    }
-
-    pub fn finish(self) -> Level {
-        self.level
-    }
-
-    pub fn be_strict(&mut self) {
-        self.level.strict = true;
-    }
-
-    pub fn list_tile_layer(&mut self, layer: TileLayer) -> Result<()> {
-        self.hold(size_of::<TileLayer>() + layer.name.len() + layer.source_object.len())?;
-        self.level.tile_layers.push(layer);
-        Ok(())
-    }
-
-    pub fn spend(&mut self, steps: usize) -> Result<()> {
-        Ok(self.budget.spend(steps)?)
-    }
-
-    /// Pays for memory that is, or is about to be, in use.
-    pub fn hold(&mut self, bytes: usize) -> Result<()> {
-        self.spend(bytes.saturating_mul(STEPS_PER_BYTE))
-    }
-
-    /// `key` is the editor's own name for the object. Those of a prefab's or scene's objects start with its, and `/`.
-    pub fn draw(&mut self, name: &str, key: Option<String>, drawing: Result<Drawing, Reason>) -> Result<()> {
-        let outcome = match drawing {
-            Ok(drawing) => self.define(drawing)?,
-            Err(reason) => Err(reason),
-        };
-        self.add(name, key, None, outcome)
-    }
-
-    pub fn skip(&mut self, name: &str, key: Option<String>, reason: Reason) -> Result<()> {
-        self.add(name, key, None, Err(reason))
-    }
-
-    fn define(&mut self, Drawing { figure, mut tags, properties }: Drawing) -> Result<Result<Definition, Reason>> {
-        tags.retain(|tag| !tag.is_empty());
-        let properties = Value::Object(properties).to_string();
-        self.hold(figure.point_count() * 24 + properties.len() + tags.iter().map(|tag| 24 + tag.len()).sum::<usize>())?;
-        if let Some(fault) = figure.fault() {
-            return Ok(Err(fault.into()));
-        }
-        let properties = skippable(zone::Properties::parse(&properties, None))?;
-        Ok(properties.map(|properties| Definition { shape: figure.into(), tags, properties, ..Definition::default() }))
-    }
-
-    /// Adds an object under its name and key, unless its definition has its own.
-    pub fn add(
-        &mut self,
-        name: &str,
-        key: Option<String>,
-        place: Option<String>,
-        outcome: Result<Definition, Reason>,
-    ) -> Result<()> {
-        let (mut definition, skipped) = match outcome {
-            Ok(definition) => (definition, None),
-            Err(reason) => (Definition::default(), Some(reason)),
-        };
-        let texts = [Some(name), key.as_deref(), skipped.as_deref()];
-        self.hold(size_of::<Entry>() + texts.into_iter().flatten().map(str::len).sum::<usize>())?;
-        self.skipped += usize::from(skipped.is_some());
-        for (limit, count) in
-            [(SKIPPED, self.skipped), (self.limits.zones, self.level.entries.len() + 1 - self.skipped)]
-        {
-            if count > limit.max {
-                return Err(limit.exceeded());
-            }
-        }
-        definition.name = definition.name.or_else(|| Some(name.to_owned()).filter(|name| !name.is_empty()));
-        // A character is at most four bytes.
-        let key = key.map(|key| if key.len() > TEXT.max { ids::shortened(key, TEXT.max / 4) } else { key });
-        definition.source_object = definition.source_object.or(key);
-        self.level.entries.push(Entry { definition, place, skipped });
-        Ok(())
+    /// Leaves out an object that was read.
+    pub fn skip(&mut self, reason: Reason) {
+        let Definition { name, source_object, .. } = std::mem::take(&mut self.definition);
+        self.definition = Definition { name, source_object, ..Definition::default() };
+        self.skipped = Some(reason);
     }
 }

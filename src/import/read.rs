@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
+use super::collector::Collector;
+use super::detection::format_of;
 use super::encoding::decode;
 use super::files::Files;
 use super::format::Format;
-use super::level::{Collector, Level};
+use super::level::Level;
 use super::options::ReadOptions;
 use super::references::References;
 use super::refusal::invalid_file;
-use super::{geojson, godot, tiled, unity, wkt, zones};
-use crate::error::Result;
+use super::{csv, dimensions, geojson, godot, ldtk, tiled, unity, walkable, wkt, zones};
+use crate::error::{Error, Result};
 use crate::geometry::Budget;
+use crate::input::{nearest, quoted};
 use crate::limits::Limits;
 
 /// Reads one file on its own. Objects that need another file are skipped.
@@ -40,8 +43,8 @@ pub fn upload_for(
 ) -> Result<(Vec<u8>, Format)> {
     let bytes = bytes_of(path, files)?;
     let text = decode(&bytes)?;
-    match options.format.map_or_else(|| Format::of(&text), Ok)? {
-        Format::Tiled | Format::Unity | Format::Godot => {
+    match options.format.map_or_else(|| format_of(&text), Ok)? {
+        Format::Tiled | Format::Unity | Format::Godot | Format::Ldtk => {
             let level = read_text(&text, References::new(path, files), options, limits, budget)?;
             Ok((zones::write(&level)?, Format::Zones))
         }
@@ -61,8 +64,8 @@ fn read_text(
     budget: &mut Budget,
 ) -> Result<Level> {
     options.check()?;
-    let mut out = Collector::new(limits, budget);
-    let format = options.format.map_or_else(|| Format::of(text), Ok)?;
+    let format = options.format.map_or_else(|| format_of(text), Ok)?;
+    let mut out = Collector::new(format, options, limits, budget);
     match format {
         Format::Zones => zones::read(text, &mut out),
         Format::Geojson => geojson::read(text, &mut out),
@@ -70,6 +73,27 @@ fn read_text(
         Format::Tiled => tiled::read(text, references, &mut out),
         Format::Unity => unity::read(text, references, &mut out),
         Format::Godot => godot::read(text, references, &mut out),
+        Format::Ldtk => ldtk::read(text, references, &mut out),
+        Format::Csv => csv::read(text, &mut out),
     }?;
-    Ok(Level { format, ..out.finish() })
+    check_tile_layers(&mut out)?;
+    dimensions::choose(&mut out);
+    if options.walkable {
+        walkable::add(&mut out)?;
+    }
+    Ok(out.finish())
+}
+
+/// Refuses a `tile_layer` that names none of the file's.
+fn check_tile_layers(out: &mut Collector) -> Result<()> {
+    out.spend(out.options.tile_layers.len() * out.level.tile_layers.len())?;
+    let layers = &out.level.tile_layers;
+    let mut names = out.options.tile_layers.iter().filter(|name| !matches!(name.as_str(), "" | "*"));
+    let Some(unknown) = names.find(|name| !layers.iter().any(|layer| layer.is_named(name))) else { return Ok(()) };
+    let advice = match nearest(unknown, layers.iter().map(|layer| layer.name.as_str())) {
+        Some(name) => format!("did you mean {}?", quoted(name)),
+        None if layers.is_empty() => "it has none".into(),
+        None => format!("it has {}", layers.iter().take(20).map(|it| quoted(&it.name)).collect::<Vec<_>>().join(", ")),
+    };
+    Err(Error::invalid("tile_layer", format!("the file has no tile layer {}; {advice}", quoted(unknown))))
 }

@@ -7,6 +7,9 @@ use crate::error::{Code, Error, Result};
 /// Why an object is skipped, as a clause that can follow its name.
 pub type Reason = String;
 
+/// Ends the reason for skipping a point.
+pub const POINT_RADIUS: &str = "--point-radius imports it as a circle";
+
 pub fn invalid_file(detail: impl Into<String>) -> Error {
     Error::new(Code::InvalidFile, detail)
 }

@@ -15,6 +15,8 @@ pub struct ImportReport {
     pub skipped: Vec<Skipped>,
     /// Every tile layer of the file, imported or not.
     pub tile_layers: Vec<TileLayer>,
+    /// Where the zones are not exactly what the game has.
+    pub warnings: Vec<String>,
 }
 
 /// What an import did to one zone.

@@ -1,8 +1,11 @@
 //! Well-known text: one geometry a line, or over several lines while a bracket is open.
 
-use super::level::Collector;
-use super::refusal::{invalid_line, skippable};
+use super::collector::Collector;
+use super::feature;
+use super::level::Traits;
+use super::refusal::{POINT_RADIUS, Reason, invalid_line, skippable};
 use crate::error::Result;
+use crate::geometry::Point;
 use crate::input::quoted;
 use crate::zone::{Definition, Shape};
 
@@ -64,17 +67,57 @@ fn named(word: &str) -> Option<&'static str> {
     AREAS.iter().chain(OTHERS).copied().find(|kind| kind.eq_ignore_ascii_case(word))
 }
 
+/// Whether a text is one whole geometry, as far as a glance tells.
+pub fn is_geometry(text: &str) -> bool {
+    let is_closed = text.ends_with(')') && text.matches('(').count() == text.matches(')').count();
+    let has_coordinates = || {
+        text.split_once('(').is_some_and(|(start, rest)| {
+            words(start.rsplit(';').next().unwrap_or(start)).filter(|word| word.len() > 2).count() == 1
+                && rest.contains(' ')
+        })
+    };
+    kind(text).is_some() && ((is_closed && has_coordinates()) || text.to_ascii_uppercase().ends_with(" EMPTY"))
+}
+
+pub fn is_points(geometry: &str) -> bool {
+    matches!(kind(geometry), Some("POINT" | "MULTIPOINT"))
+}
+
 fn add(geometry: &str, line: usize, out: &mut Collector) -> Result<()> {
-    out.hold(geometry.len() * 6)?;
+    let outcome = shape(geometry, line, out)?.map(|shape| Definition { shape, ..Definition::default() });
+    let gives_way = outcome.is_ok() && is_points(geometry);
+    out.add("", None, Some(format!("line {line}")), outcome)?;
+    out.set_traits(Traits { gives_way, walkable: None });
+    Ok(())
+}
+
+/// The shape of the geometry on `line`, or why it is skipped.
+pub fn shape(geometry: &str, line: usize, out: &mut Collector) -> Result<Result<Shape, Reason>> {
+    out.spend_on_text(geometry.len() * 6)?;
     if kind(geometry).is_none() {
         return Err(invalid_line(line, format!("expected a geometry such as POLYGON ((…)), not {}", quoted(geometry))));
     }
-    let outcome = match skippable(Shape::from_wkt(geometry, out.limits))? {
-        Ok(shape) => Ok(Definition { shape, ..Definition::default() }),
-        Err(reason) => match words(geometry).filter_map(named).find(|kind| OTHERS.contains(kind)) {
-            Some(other) => Err(format!("it has a {other}, and only polygons are imported")),
-            None => return Err(invalid_line(line, reason)),
-        },
+    if is_points(geometry)
+        && let Some(circles) = feature::circles(&points(geometry).unwrap_or_default(), out)?
+    {
+        return Ok(Ok(circles));
+    }
+    let reason = match skippable(Shape::from_wkt(geometry, out.limits))? {
+        Ok(shape) => return Ok(Ok(shape)),
+        Err(reason) => reason,
     };
-    out.add("", None, Some(format!("line {line}")), outcome)
+    let Some(other) = words(geometry).filter_map(named).find(|kind| OTHERS.contains(kind)) else {
+        return Err(invalid_line(line, reason));
+    };
+    let advice = if is_points(geometry) { format!("; {POINT_RADIUS}") } else { String::new() };
+    Ok(Err(format!("it has a {other}, and only polygons are imported{advice}")))
+}
+
+/// The first two coordinates of each point of a `POINT` or a `MULTIPOINT`.
+fn points(geometry: &str) -> Option<Vec<Point>> {
+    let point = |text: &str| {
+        let mut numbers = text.trim().trim_matches(['(', ')']).split_whitespace().map(|number| number.parse().ok());
+        Some(Point::new(numbers.next()??, numbers.next()??))
+    };
+    geometry.split_once('(')?.1.trim_end_matches(';').split(',').map(point).collect()
 }

@@ -7,19 +7,25 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::collector::Collector;
 use super::json;
-use super::level::{Collector, Level, TileLayer};
+use super::level::{Level, TileLayer, Traits};
 use crate::error::{Error, Result};
 use crate::input;
-use crate::zone::{Definition, Definitions};
+use crate::zone::{Definition, Definitions, WorldName};
 
 #[derive(Serialize, Deserialize)]
 struct Resolved<Zone> {
     zones: Vec<Zone>,
     skipped: Vec<Omission>,
-    /// Left out when there is none, since a server from before tile layers refuses the field.
+    // Each of these is left out when it is empty, since the first release refuses fields that it does not know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tile_layers: Vec<TileLayer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    /// Of the zones whose traits are not the default, each with its index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    traits: Vec<(usize, Traits)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,39 +37,49 @@ struct Omission {
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     json::parse::<IgnoredAny>(text)?;
-    let limits = out.limits;
-    let ((definitions, world), skipped) = if input::has_field(text, "skipped") {
-        let Resolved::<&RawValue> { zones, skipped, tile_layers } = input::from_json_text(text, "", Some(limits))?;
-        tile_layers.into_iter().try_for_each(|layer| out.list_tile_layer(layer))?;
-        ((Definitions::Many(zones), None), skipped)
-    } else {
-        out.be_strict();
-        let is_list = text.trim_start().starts_with('[');
-        (
-            if is_list { (Definitions::Many(json::parse(text)?), None) } else { Definitions::split(text, limits)? },
-            Vec::new(),
-        )
+    if input::has_field(text, "skipped") {
+        return read_resolved(input::from_json_text(text, "", Some(out.limits))?, out);
+    }
+    out.level.strict = true;
+    let is_list = text.trim_start().starts_with('[');
+    let (definitions, world) =
+        if is_list { (Definitions::Many(json::parse(text)?), None) } else { Definitions::split(text, out.limits)? };
+    add_all(&definitions, world.as_ref(), out)
+}
+
+fn add_all(definitions: &Definitions, world: Option<&WorldName>, out: &mut Collector) -> Result<()> {
+    let add = |json: &str| {
+        out.spend_on_text(json.len() * 4)?;
+        out.add("", None, None, Ok(Definition::from_json(json, Some(out.limits))?.in_world(world)?))
     };
-    definitions.try_map(|json| {
-        out.hold(json.len() * 4)?;
-        out.add("", None, None, Ok(Definition::from_json(json, Some(limits))?.in_world(world.as_ref())?))
-    })?;
-    for Omission { name, source_object, reason } in skipped {
+    definitions.try_map(add).map(drop)
+}
+
+fn read_resolved(resolved: Resolved<&RawValue>, out: &mut Collector) -> Result<()> {
+    add_all(&Definitions::Many(resolved.zones), None, out)?;
+    for (index, traits) in resolved.traits {
+        if let Some(entry) = out.level.entries.get_mut(index) {
+            entry.traits = traits;
+        }
+    }
+    for Omission { name, source_object, reason } in resolved.skipped {
         out.skip(&name.unwrap_or_default(), source_object, reason)?;
     }
-    Ok(())
+    resolved.warnings.into_iter().for_each(|warning| out.warn(warning));
+    resolved.tile_layers.into_iter().try_for_each(|layer| out.list_tile_layer(layer))
 }
 
 pub fn write(level: &Level) -> Result<Vec<u8>> {
-    let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers: level.tile_layers.clone() };
+    let (tile_layers, warnings) = (level.tile_layers.clone(), level.warnings.clone());
+    let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers, warnings, traits: Vec::new() };
     for entry in &level.entries {
         let Definition { name, source_object, .. } = &entry.definition;
-        match entry.skipped.clone() {
-            Some(reason) => {
-                resolved.skipped.push(Omission { name: name.clone(), source_object: source_object.clone(), reason });
-            }
-            None => resolved.zones.push(&entry.definition),
+        if let Some(reason) = entry.skipped.clone() {
+            resolved.skipped.push(Omission { name: name.clone(), source_object: source_object.clone(), reason });
+            continue;
         }
+        resolved.traits.extend((entry.traits != Traits::default()).then_some((resolved.zones.len(), entry.traits)));
+        resolved.zones.push(&entry.definition);
     }
     serde_json::to_vec(&resolved).map_err(Error::internal)
 }

@@ -3,11 +3,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::value::StrDeserializer;
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use super::position::{GeoJsonPosition, Position};
 
 pub(super) const NAME: &str = "$ring";
+
+/// Points in a list are counted against the limits as they are read. Those in a text are not, so it has a limit of its own.
+const MAX_TEXT: usize = 4 << 20;
 
 /// A list of points, or `{"points":[…]}`: Unity's `JsonUtility` cannot write a list inside a list.
 pub struct Ring(pub Vec<Position>);
@@ -49,6 +53,17 @@ impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> 
             ring.push(point.into());
         }
         Ok(ring)
+    }
+
+    /// Godot writes a `PackedVector2Array` as the text `[(0, 0), (200, 0), (0, 100)]`.
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        if text.len() > MAX_TEXT {
+            return Err(E::custom(format_args!("a ring as text may have {MAX_TEXT} bytes; send it as a list")));
+        }
+        let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let inside = inside.ok_or_else(|| E::invalid_type(Unexpected::Str(text), &self))?;
+        let points = inside.trim().split_inclusive(')').map(|point| point.trim_start().trim_start_matches(','));
+        points.map(|point| Position::deserialize(StrDeserializer::new(point))).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {

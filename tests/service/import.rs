@@ -5,13 +5,20 @@ mod bad_files;
 mod cases;
 mod commands;
 mod corpus;
+mod engine_rules;
 mod engines;
 mod export;
+mod games;
 mod gis;
 mod godot;
+mod solids;
+mod tables;
 mod tiled;
+pub mod tiles;
 mod unity;
+mod walkable;
 
+use std::f64::consts::PI;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -67,7 +74,13 @@ fn zone(app: &TestApp, id: &str) -> Value {
 
 fn bounds(summary: &Value) -> [f64; 4] {
     let bounds = &summary["bounds"];
-    [("min", "x"), ("min", "y"), ("max", "x"), ("max", "y")].map(|(end, axis)| bounds[end][axis].as_f64().unwrap())
+    let second = if bounds["min"]["y"].is_null() { "z" } else { "y" };
+    [("min", "x"), ("min", second), ("max", "x"), ("max", second)]
+        .map(|(end, axis)| bounds[end][axis].as_f64().unwrap())
+}
+
+fn holds(app: &TestApp, id: &str, [x, y]: [f64; 2]) -> bool {
+    app.get(&format!("/zones/{id}/contains?x={x}&y={y}")).expect(200)["inside"] == true
 }
 
 /// Bounds are least x and y, then greatest. The area of a curve falls 0.04% short.

@@ -5,40 +5,25 @@ use std::rc::Rc;
 use super::syntax;
 use crate::geometry::Point;
 use crate::import::refusal::{Reason, excerpt};
+use crate::import::space::Vector;
 
 /// The ones that bear on a shape or its place.
+#[rustfmt::skip]
 const WANTED: &[&str] = &[
-    "position",
-    "rotation",
-    "rotation_degrees",
-    "scale",
-    "skew",
-    "top_level",
-    "offset",
-    "polygon",
-    "polygons",
-    "internal_vertex_count",
-    "invert_enable",
-    "invert_enabled",
-    "invert_border",
-    "disabled",
-    "enabled",
-    "size",
-    "extents",
-    "radius",
-    "vertices",
-    "outlines",
-    "anchor_left",
-    "anchor_top",
-    "offset_left",
-    "offset_top",
-    "margin_left",
-    "margin_top",
-    "pivot_offset",
-    "rect_rotation",
-    "rect_scale",
-    "rect_pivot_offset",
-    "transform",
+    // Nodes.
+    "position", "rotation", "rotation_degrees", "scale", "skew", "transform", "top_level", "disabled", "enabled",
+    // Shapes.
+    "offset", "polygon", "polygons", "internal_vertex_count", "invert_enable", "invert_enabled", "invert_border", "size",
+    "extents", "radius", "height", "depth", "points", "segments", "normal", "distance", "d", "vertices", "outlines",
+    "use_collision",
+    // Controls.
+    "anchor_left", "anchor_top", "anchor_right", "anchor_bottom", "offset_left", "offset_top", "offset_right",
+    "offset_bottom", "margin_left", "margin_top", "custom_minimum_size", "pivot_offset", "pivot_offset_ratio",
+    "rect_rotation", "rect_scale", "rect_pivot_offset",
+    // Tile maps, their layers and their tile sets.
+    "name", "format", "tile_data", "tile_map_data", "collision_enabled", "navigation_enabled", "collision_use_parent",
+    "mode", "cell_size", "cell_custom_transform", "cell_half_offset", "cell_tile_origin", "centered_textures",
+    "compatibility_mode", "tile_size", "tile_shape", "tile_layout", "tile_offset_axis",
 ];
 
 #[derive(Clone, Default)]
@@ -67,6 +52,14 @@ impl BuiltIn {
 
     pub fn point(&self, key: &str) -> Result<Option<Point>, Reason> {
         self.parsed(key, "a Vector2", syntax::point)
+    }
+
+    pub fn vector(&self, key: &str) -> Result<Option<Vector>, Reason> {
+        self.parsed(key, "a Vector3", syntax::vector)
+    }
+
+    pub fn vectors(&self, key: &str) -> Result<Vec<Vector>, Reason> {
+        Ok(self.parsed(key, "a list of points", syntax::vectors)?.unwrap_or_default())
     }
 
     pub fn points(&self, key: &str) -> Result<Vec<Point>, Reason> {

@@ -4,11 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::properties::BuiltIn;
-use crate::import::figure::Figure;
-use crate::import::refusal::Reason;
-
-/// The shape that a resource holds.
-pub type Resource = Rc<Result<Figure, Reason>>;
+use super::resource::Loaded;
 
 /// Parents come before their children, and the root first.
 #[derive(Default)]
@@ -25,6 +21,8 @@ pub struct Node {
     pub class: Result<Rc<str>, Rc<str>>,
     /// Whether the node came from another file, or stands for one.
     pub instanced: bool,
+    /// Since Godot 4.6, what other scenes know it by once it is renamed or moved.
+    pub unique_id: Option<u32>,
     /// Shared among the instances of a scene until one overrides it.
     pub content: Rc<Content>,
 }
@@ -32,7 +30,13 @@ pub struct Node {
 #[derive(Clone, Default)]
 pub struct Content {
     pub built_in: BuiltIn,
-    pub resource: Option<Resource>,
+    /// Of a `TileMap` in Godot 4, by number.
+    pub layers: BTreeMap<u32, BuiltIn>,
+    /// Its shape, navigation mesh or tile set.
+    pub resource: Option<Loaded>,
+    pub has_script: bool,
+    /// Whether it is the root of an imported model, which has no transform but what the scene gives it.
+    pub is_model: bool,
     pub groups: Vec<Rc<str>>,
     /// Metadata and script variables, as written.
     pub custom: BTreeMap<Rc<str>, Rc<str>>,
@@ -56,6 +60,26 @@ impl Scene {
 
     pub fn child(&self, parent: usize, name: &str) -> Option<usize> {
         self.children.get(&(parent, name.into())).copied()
+    }
+
+    /// The node under `ancestor` that has `unique_id`, or the nearest if instances repeat it.
+    pub fn descendant(&self, ancestor: usize, unique_id: u32) -> Option<usize> {
+        // A node comes after its parent, so one pass finds every depth.
+        let mut depths = HashMap::from([(ancestor, 0_usize)]);
+        let mut matches = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate().skip(ancestor + 1) {
+            let Some(depth) = node.parent.and_then(|parent| depths.get(&parent)).map(|depth| depth + 1) else {
+                continue;
+            };
+            depths.insert(index, depth);
+            matches.extend((node.unique_id == Some(unique_id)).then_some((depth, index)));
+        }
+        matches.into_iter().min().map(|(_, index)| index)
+    }
+
+    /// Lets paths reach a node by a name that it once had.
+    pub fn add_alias(&mut self, parent: usize, name: &Rc<str>, index: usize) {
+        self.children.insert((parent, name.clone()), index);
     }
 
     /// Copies `other` in, with its root renamed, and gives the index of that root.

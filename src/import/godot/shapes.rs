@@ -1,99 +1,153 @@
-//! The figure of each kind of node and resource, in its own coordinates.
-
-use std::collections::BTreeMap;
+//! The shape of each kind of node and resource, in its own coordinates. Godot does not save a default value.
 
 use super::properties::BuiltIn;
+use super::resource::Resource;
 use super::syntax;
-use crate::geometry::{Point, Polygon};
+use crate::error::Result;
+use crate::geometry::{Bounds, Point, Polygon};
+use crate::import::collector::Collector;
 use crate::import::figure::{Figure, corners};
+use crate::import::merge::{self, Union, counter_clockwise};
 use crate::import::refusal::{Reason, excerpt};
+use crate::import::volume::Volume;
 use crate::zone::FillRule;
 
-/// A collision shape or a navigation polygon.
-pub fn of_resource(class: &str, properties: &BuiltIn) -> Result<Figure, Reason> {
-    match class {
+/// A collision shape, a navigation polygon or a navigation mesh.
+pub fn of_resource(
+    class: &str,
+    properties: &BuiltIn,
+    is_godot_3: bool,
+    out: &mut Collector,
+) -> Result<Result<Resource, Reason>> {
+    Ok(match class {
+        "NavigationPolygon" => of_navigation_polygon(properties, is_godot_3, out)?.map(Resource::Flat),
+        "NavigationMesh" => properties.vectors("vertices").and_then(|it| faces(properties, &it)).map(Resource::Mesh),
+        _ if class.ends_with("2D") => of_shape_2d(class, properties, is_godot_3),
+        _ => of_shape_3d(class, properties).map(Resource::Volume),
+    })
+}
+
+fn of_shape_2d(class: &str, properties: &BuiltIn, is_godot_3: bool) -> Result<Resource, Reason> {
+    let radius = properties.number("radius")?.unwrap_or(10.0);
+    Ok(match class {
         "RectangleShape2D" => {
-            // Godot 4 writes the size, Godot 3 half of it, and neither writes the default.
+            // Godot 4 writes the size, and Godot 3 half of it.
             let half = properties.point("size")?.map(|size| size * 0.5).or(properties.point("extents")?);
             let half = half.unwrap_or(Point::new(10.0, 10.0));
-            Ok(Figure::rectangle(half * -1.0, half))
+            Resource::Flat(Figure::rectangle(half * -1.0, half))
         }
-        "CircleShape2D" => {
-            Ok(Figure::Circle { center: Point::default(), radius: properties.number("radius")?.unwrap_or(10.0) })
+        "CircleShape2D" => Resource::Flat(Figure::circle(Point::default(), radius)),
+        "CapsuleShape2D" => {
+            // In Godot 3 the height leaves out the two round ends.
+            let height = properties.number("height")?;
+            let height = if is_godot_3 { height.unwrap_or(20.0) + 2.0 * radius } else { height.unwrap_or(30.0) };
+            let half = Point::new(radius, radius.max(height / 2.0));
+            Resource::RareFlat(Figure::capsule(half * -1.0, half))
         }
-        // Agents walk on the baked polygons, which leave out obstacles and the agent's radius.
-        "NavigationPolygon" => match faces(properties, &properties.points("vertices")?)? {
-            Some(baked) => Ok(baked),
-            None => {
-                let outlines = |value: &str| syntax::items(value).map(syntax::points).collect();
-                let outlines = properties.parsed("outlines", "a list of outlines", outlines)?;
-                Ok(Figure::Paths(outlines.unwrap_or_default(), FillRule::EvenOdd))
-            }
+        "ConvexPolygonShape2D" => Resource::RareFlat(Figure::ring(properties.points("points")?)),
+        "ConcavePolygonShape2D" => Resource::Segments(properties.points("segments")?),
+        "WorldBoundaryShape2D" | "LineShape2D" => Resource::HalfPlane {
+            normal: properties.point("normal")?.unwrap_or(Point::new(0.0, -1.0)),
+            distance: properties.number("distance")?.or(properties.number("d")?).unwrap_or_default(),
         },
-        _ => Err(format!("a {} is not imported; use a rectangle, a circle or a CollisionPolygon2D", excerpt(class))),
+        _ => {
+            let advice = "use a rectangle, a circle, a capsule or a CollisionPolygon2D";
+            return Err(format!("a {} is not imported; {advice}", excerpt(class)));
+        }
+    })
+}
+
+/// The classes of Godot 3 have no `3D` in their names, and other defaults.
+fn of_shape_3d(class: &str, properties: &BuiltIn) -> Result<Volume, Reason> {
+    let (radius, height) = (properties.number("radius"), properties.number("height"));
+    Ok(match class {
+        "BoxShape3D" => Volume::cuboid(properties.vector("size")?.unwrap_or([1.0; 3])),
+        "BoxShape" => Volume::cuboid(properties.vector("extents")?.unwrap_or([1.0; 3]).map(|half| half * 2.0)),
+        "SphereShape3D" => Volume::sphere(radius?.unwrap_or(0.5)),
+        "SphereShape" => Volume::sphere(radius?.unwrap_or(1.0)),
+        "CapsuleShape3D" => {
+            let radius = radius?.unwrap_or(0.5);
+            Volume::capsule(1, height?.unwrap_or(2.0) - 2.0 * radius, radius)
+        }
+        // It lies along z, and its height leaves out the round ends.
+        "CapsuleShape" => Volume::capsule(2, height?.unwrap_or(1.0), radius?.unwrap_or(1.0)),
+        "CylinderShape3D" => Volume::Cylinder { radius: radius?.unwrap_or(0.5), height: height?.unwrap_or(2.0) },
+        "CylinderShape" => Volume::Cylinder { radius: radius?.unwrap_or(1.0), height: height?.unwrap_or(2.0) },
+        "ConvexPolygonShape3D" | "ConvexPolygonShape" => Volume::Hull(properties.vectors("points")?),
+        _ => {
+            let advice = "use a box, a sphere, a capsule, a cylinder or a convex shape, or bake a navigation mesh";
+            return Err(format!("a {} is not imported; {advice}", excerpt(class)));
+        }
+    })
+}
+
+/// A `CollisionPolygon3D`.
+pub fn of_extruded_polygon(properties: &BuiltIn) -> Result<Volume, Reason> {
+    Ok(Volume::Prism { ring: properties.points("polygon")?, depth: properties.number("depth")?.unwrap_or(1.0) })
+}
+
+/// Agents walk on the baked polygons, which leave out obstacles and the agent's radius. Without those, its outlines.
+fn of_navigation_polygon(
+    properties: &BuiltIn,
+    is_godot_3: bool,
+    out: &mut Collector,
+) -> Result<Result<Figure, Reason>> {
+    match properties.points("vertices").and_then(|vertices| faces(properties, &vertices)) {
+        Ok(faces) if faces.is_empty() => {}
+        Ok(faces) => return union_of_faces(faces, out).map(Ok),
+        Err(reason) => return Ok(Err(reason)),
     }
+    let outlines = |value: &str| syntax::items(value).map(syntax::points).collect();
+    let outlines: Vec<Vec<Point>> = match properties.parsed("outlines", "a list of outlines", outlines) {
+        Ok(outlines) => outlines.unwrap_or_default(),
+        Err(reason) => return Ok(Err(reason)),
+    };
+    // In Godot 3 an outline inside another is a hole. Godot 4 unites them.
+    Ok(Ok(if is_godot_3 || outlines.len() == 1 {
+        Figure::Paths(outlines, FillRule::EvenOdd)
+    } else {
+        Figure::Paths(merge::union(outlines.into_iter().map(Figure::ring), out)?, FillRule::NonZero)
+    }))
 }
 
 /// What a `Polygon2D` draws.
-pub fn of_polygon(properties: &BuiltIn) -> Result<Figure, Reason> {
-    let offset = properties.point("offset")?.unwrap_or_default();
-    let mut points: Vec<Point> = properties.points("polygon")?.into_iter().map(|point| point + offset).collect();
-    let inverted = properties.is_true("invert_enabled") || properties.is_true("invert_enable");
-    if !inverted && let Some(faces) = faces(properties, &points)? {
-        return Ok(faces);
-    }
-    let internal = properties.number("internal_vertex_count")?.unwrap_or_default() as usize;
-    points.truncate(points.len().saturating_sub(internal));
-    if !inverted || points.len() < 3 {
-        return Ok(Figure::ring(points));
-    }
-    let border = properties.number("invert_border")?.unwrap_or(100.0);
-    let extreme = |pick: fn(f64, f64) -> f64| {
-        points.iter().fold(points[0], |most, point| Point::new(pick(most.x, point.x), pick(most.y, point.y)))
+pub fn of_polygon(properties: &BuiltIn, out: &mut Collector) -> Result<Result<Figure, Reason>> {
+    let is_inverted = properties.is_true("invert_enabled") || properties.is_true("invert_enable");
+    let read = || -> Result<_, Reason> {
+        let offset = properties.point("offset")?.unwrap_or_default();
+        let mut points: Vec<Point> = properties.points("polygon")?.into_iter().map(|point| point + offset).collect();
+        let faces = if is_inverted { Vec::new() } else { faces(properties, &points)? };
+        let internal = properties.number("internal_vertex_count")?.unwrap_or_default() as usize;
+        points.truncate(points.len().saturating_sub(internal));
+        Ok((points, faces, properties.number("invert_border")?.unwrap_or(100.0)))
     };
-    let border = Point::new(border, border);
-    let outer = corners(extreme(f64::min) - border, extreme(f64::max) + border).into();
-    Ok(Figure::Polygon(Polygon { outer, holes: vec![points] }))
+    Ok(match read() {
+        Err(reason) => Err(reason),
+        Ok((_, faces, _)) if !faces.is_empty() => Ok(union_of_faces(faces, out)?),
+        Ok((points, _, border)) if is_inverted && points.len() >= 3 => {
+            let frame = Bounds::around(points.iter().copied()).grown(border);
+            Ok(Figure::Polygon(Polygon { outer: corners(frame.min, frame.max).into(), holes: vec![points] }))
+        }
+        Ok((points, ..)) => Ok(Figure::ring(points)),
+    })
 }
 
-/// The union of the `polygons` property: faces that each list indices into `vertices`.
-///
-/// Sides that two faces share cancel out here. Left in, they would be reported as a fault that had to be repaired.
-fn faces(properties: &BuiltIn, vertices: &[Point]) -> Result<Option<Figure>, Reason> {
-    let index = |text: &str| text.parse().ok().filter(|&index| index < vertices.len());
-    let mut sides = Sides::new();
-    for face in syntax::items(properties.get("polygons").unwrap_or_default()) {
-        let face: Vec<usize> =
-            syntax::items(face).map(index).collect::<Option<_>>().ok_or("its polygons name a vertex that it lacks")?;
-        let around = || face.iter().copied().zip(face.iter().copied().cycle().skip(1));
-        let from_first = |corner: usize| vertices[corner] - vertices[face[0]];
-        let is_clockwise = around().map(|(a, b)| from_first(a).cross(from_first(b))).sum::<f64>() < 0.0;
-        for (a, b) in around().map(|(a, b)| if is_clockwise { (b, a) } else { (a, b) }) {
-            if !take(&mut sides, (b, a)) {
-                *sides.entry((a, b)).or_default() += 1;
-            }
-        }
-    }
-    // As many sides leave each vertex as reach it, so every walk ends where it began.
-    let mut rings = Vec::new();
-    while let Some(&(start, mut at)) = sides.keys().next() {
-        take(&mut sides, (start, at));
-        let mut ring = vec![vertices[start]];
-        while let Some((&side, _)) = sides.range((at, 0)..(at + 1, 0)).next().filter(|_| at != start) {
-            take(&mut sides, side);
-            ring.push(vertices[at]);
-            at = side.1;
-        }
-        rings.extend((ring.len() >= 3).then_some(ring));
-    }
-    Ok((!rings.is_empty()).then_some(Figure::Paths(rings, FillRule::NonZero)))
+/// The `polygons` property: faces that each list indices into `vertices`.
+fn faces<Vertex: Copy>(properties: &BuiltIn, vertices: &[Vertex]) -> Result<Vec<Vec<Vertex>>, Reason> {
+    let vertex = |index: &str| vertices.get(index.parse::<usize>().ok()?).copied();
+    let listed = syntax::items(properties.get("polygons").unwrap_or_default());
+    let faces: Option<Vec<Vec<Vertex>>> = listed.map(|face| syntax::items(face).map(vertex).collect()).collect();
+    let mut faces = faces.ok_or("its polygons name a vertex that it lacks")?;
+    faces.retain(|face| face.len() >= 3);
+    Ok(faces)
 }
 
-/// How many times each side, from one vertex to another, occurs.
-type Sides = BTreeMap<(usize, usize), usize>;
-
-fn take(sides: &mut Sides, side: (usize, usize)) -> bool {
-    let count = sides.remove(&side);
-    sides.extend(count.filter(|&count| count > 1).map(|count| (side, count - 1)));
-    count.is_some()
+/// Left in, the sides that faces share would be reported as a fault that had to be repaired.
+fn union_of_faces(faces: Vec<Vec<Point>>, out: &mut Collector) -> Result<Figure> {
+    let mut union = Union::default();
+    for face in faces {
+        union.add(&counter_clockwise(face), Point::default(), out)?;
+    }
+    let outline = union.into_outline(out)?;
+    Ok(Figure::Paths(outline.rings().map(|ring| ring.points.to_vec()).collect(), FillRule::NonZero))
 }

@@ -8,8 +8,10 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::geometry::Point;
+use crate::import::affine::Affine;
 use crate::import::json::json_number;
 use crate::import::refusal::{excerpt, invalid_line};
+use crate::import::space::{Affine3, Vector};
 
 /// Nesting beyond this is kept as text.
 const JSON_DEPTH: usize = 16;
@@ -189,6 +191,41 @@ pub fn points(value: &str) -> Option<Vec<Point>> {
         points.push(Point::new(x?, numbers.next()??));
     }
     Some(points)
+}
+
+/// A `Transform2D(…)`: its two axes, then its origin.
+pub fn transform_2d(value: &str) -> Option<Affine> {
+    match points(value)?[..] {
+        [x, y, origin] => Some(Affine { x, y, origin }),
+        _ => None,
+    }
+}
+
+/// A `PackedVector3Array(…)`, or Godot 3's `PoolVector3Array(…)`.
+pub fn vectors(value: &str) -> Option<Vec<Vector>> {
+    call(value)?;
+    let mut numbers = items(value).map(number);
+    let mut vectors = Vec::new();
+    while let Some(x) = numbers.next() {
+        vectors.push([x?, numbers.next()??, numbers.next()??]);
+    }
+    Some(vectors)
+}
+
+/// A `Vector3(…)`.
+pub fn vector(value: &str) -> Option<Vector> {
+    match vectors(value)?[..] {
+        [vector] => Some(vector),
+        _ => None,
+    }
+}
+
+/// A `Transform3D(…)`, or Godot 3's `Transform(…)`: the three rows of its basis, then its origin.
+pub fn transform_3d(value: &str) -> Option<Affine3> {
+    match vectors(value)?[..] {
+        [x, y, z, origin] => Some(Affine3 { axes: [0, 1, 2].map(|axis| [x[axis], y[axis], z[axis]]), origin }),
+        _ => None,
+    }
 }
 
 /// The content of a string, a `&"name"` or a `^"path"`; any other value as it is.

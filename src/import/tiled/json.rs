@@ -1,25 +1,46 @@
-//! Tiled's JSON: `.tmj` maps and `.tj` templates.
+//! Tiled's JSON: `.tmj` maps, `.tsj` tile sets and `.tj` templates.
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Grid, Kind, Layer, Map, Object};
+use super::parts::{
+    Chunk, Kind, Layer, Object, Part, Receiver, TILE_SET_PARTS, Template, Tile, TileData, TileSet, TileSetContent,
+    TileSetEntry, whole,
+};
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::import::drawing::Properties;
 use crate::import::json::{Items, parse, parse_part, parse_properties};
-use crate::import::level::Properties;
-use crate::import::refusal::invalid_file;
+use crate::import::refusal::{Reason, invalid_file};
 
-/// A map, group or layer. Children stay unparsed until their turn, so that one at a time is in memory.
+/// About what parsed properties take for each byte of their text.
+const BYTES_PER_PROPERTY_BYTE: usize = 8;
+
+/// A map, group, layer or chunk. Children stay unparsed until their turn, so that one at a time is in memory.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Branch<'a> {
+    id: Option<f64>,
+    r#type: String,
     name: String,
     class: String,
     offsetx: f64,
     offsety: f64,
+    x: f64,
+    y: f64,
+    width: Option<f64>,
+    height: Option<f64>,
+    compression: Option<String>,
+    #[serde(borrow)]
+    data: Option<&'a RawValue>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
+    #[serde(borrow)]
+    chunks: Items<'a>,
     #[serde(borrow)]
     layers: Items<'a>,
     #[serde(borrow)]
@@ -30,27 +51,71 @@ struct Branch<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
+struct WrittenTileSet<'a> {
+    name: String,
+    tilewidth: f64,
+    tileheight: f64,
+    tilecount: f64,
+    tileoffset: Option<Vertex>,
+    objectalignment: String,
+    tilerendersize: String,
+    fillmode: String,
+    grid: TileSetGrid,
+    /// A list, or before Tiled 1.2 an object by id.
+    #[serde(borrow)]
+    tiles: Option<&'a RawValue>,
+    /// Before Tiled 1.2.
+    #[serde(borrow)]
+    tileproperties: BTreeMap<u32, &'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TileSetGrid {
+    orientation: String,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WrittenTile<'a> {
+    id: Option<f64>,
+    class: Option<String>,
+    r#type: Option<String>,
+    width: Option<f64>,
+    height: Option<f64>,
+    imagewidth: Option<f64>,
+    imageheight: Option<f64>,
+    #[serde(borrow)]
+    properties: Option<&'a RawValue>,
+    #[serde(borrow)]
+    objectgroup: Option<Branch<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Label {
-    id: Option<u64>,
+    id: Option<f64>,
     name: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Written<'a> {
-    id: Option<u64>,
+struct WrittenObject<'a> {
+    id: Option<f64>,
     name: String,
     class: Option<String>,
     r#type: Option<String>,
     template: Option<String>,
-    gid: u64,
+    gid: f64,
     x: f64,
     y: f64,
     width: Option<f64>,
     height: Option<f64>,
     rotation: Option<f64>,
     polygon: Option<Vec<Vertex>>,
-    polyline: Option<IgnoredAny>,
+    polyline: Option<Vec<Vertex>>,
     text: Option<IgnoredAny>,
     ellipse: bool,
     capsule: bool,
@@ -65,61 +130,180 @@ struct Vertex {
     y: f64,
 }
 
-pub fn read_map(text: &str, map: &mut Map) -> Result<()> {
-    map.set_grid(&parse::<Grid>(text)?)?;
-    let root: Branch = parse(text)?;
-    for tileset in &root.tilesets.0 {
-        map.out.spend(tileset.get().len())?;
-        if tileset.get().contains("\"objectgroup\"") {
-            map.skip_tile_shapes(&parse_part::<Label>(tileset).unwrap_or_default().name)?;
-        }
+impl Vertex {
+    fn point(&self) -> Point {
+        Point::new(self.x, self.y)
     }
-    read_layers(&root.layers.0, map)
 }
 
-pub fn read_template(text: &str) -> Result<Object> {
+pub fn read_map<'a>(text: &'a str, receive: Receiver<'_, 'a>) -> Result<()> {
+    receive(Part::Header(parse(text)?))?;
+    let root: Branch = parse(text)?;
+    for entry in root.tilesets.0 {
+        receive(Part::Work(entry.get().len()))?;
+        receive(Part::TileSet(read_tile_set_entry(entry)?))?;
+    }
+    read_layers(&root.layers.0, receive)
+}
+
+pub fn read_template(text: &str) -> Result<Template> {
     #[derive(Deserialize)]
-    struct Template<'a> {
+    struct WrittenTemplate<'a> {
         #[serde(borrow)]
         object: &'a RawValue,
+        #[serde(borrow)]
+        tileset: Option<&'a RawValue>,
     }
-    read_object(parse::<Template>(text)?.object)
+    let WrittenTemplate { object, tileset } = parse(text)?;
+    Ok(Template { object: read_object(object)?, tile_set: tileset.map(read_tile_set_entry).transpose()? })
 }
 
-fn read_layers(layers: &[&RawValue], map: &mut Map) -> Result<()> {
-    for layer in layers {
-        map.out.spend(layer.get().len())?;
-        let Branch { name, class, offsetx, offsety, layers, objects, .. } =
-            parse_part(layer).map_err(|reason| invalid_file(format!("a layer cannot be read: {reason}")))?;
-        map.enter(Layer { name, class, offset: Point::new(offsetx, offsety) })?;
-        read_layers(&layers.0, map)?;
-        for object in objects.0 {
-            map.add(read_object(object)?)?;
+pub fn read_tile_set(text: &str) -> Result<TileSet> {
+    read_tile_set_content(parse(text)?)?.map_err(invalid_file)
+}
+
+fn read_layers<'a>(layers: &[&'a RawValue], receive: Receiver<'_, 'a>) -> Result<()> {
+    let branch = |part: &'a RawValue| -> Result<Branch<'a>> {
+        parse_part(part).map_err(|reason| invalid_file(format!("a layer cannot be read: {reason}")))
+    };
+    for written in layers {
+        receive(Part::Work(written.get().len()))?;
+        let layer = branch(written)?;
+        receive(Part::Enter(Layer {
+            id: layer.id.and_then(whole),
+            name: layer.name.clone(),
+            class: layer.class.clone(),
+            offset: Point::new(layer.offsetx, layer.offsety),
+            has_tiles: layer.r#type == "tilelayer" || layer.data.is_some() || !layer.chunks.0.is_empty(),
+        }))?;
+        receive(Part::Properties(properties(parse_properties(layer.properties)?)))?;
+        let compression = layer.compression.as_deref().unwrap_or_default();
+        read_chunk(&layer, Point::default(), compression, receive)?;
+        for chunk in &layer.chunks.0 {
+            let chunk = branch(chunk)?;
+            read_chunk(&chunk, Point::new(chunk.x, chunk.y), compression, receive)?;
         }
-        map.leave();
+        read_layers(&layer.layers.0, receive)?;
+        for object in layer.objects.0 {
+            receive(Part::Object(read_object(object)?))?;
+        }
+        receive(Part::Leave)?;
     }
     Ok(())
 }
 
+fn read_chunk<'a>(chunk: &Branch<'a>, corner: Point, compression: &str, receive: Receiver<'_, 'a>) -> Result<()> {
+    let Some(written) = chunk.data else { return Ok(()) };
+    // The inside of a list of numbers is CSV.
+    let data = match written.get().strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+        Some(list) => TileData::Csv(list.into()),
+        None => {
+            let text: String =
+                parse_part(written).map_err(|it| invalid_file(format!("a layer's data is wrong: {it}")))?;
+            TileData::Base64 { text: text.into(), compression: compression.into() }
+        }
+    };
+    receive(Part::Chunk(Chunk { corner, size: [chunk.width, chunk.height], data }))
+}
+
+fn read_tile_set_entry(entry: &RawValue) -> Result<TileSetEntry> {
+    #[derive(Default, Deserialize)]
+    struct Reference {
+        firstgid: Option<f64>,
+        source: Option<String>,
+    }
+    let Reference { firstgid, source } = parse_part(entry).unwrap_or_default();
+    let content = match source {
+        Some(path) => TileSetContent::External(path),
+        None => match read_tile_set_content(entry)? {
+            Ok(set) => TileSetContent::Embedded(set.into()),
+            Err(reason) => TileSetContent::Unreadable(reason),
+        },
+    };
+    Ok(TileSetEntry { first_id: firstgid.and_then(whole).unwrap_or(1), content })
+}
+
+fn read_tile_set_content(written: &RawValue) -> Result<Result<TileSet, Reason>> {
+    let parsed = parse_part(written).and_then(|written: WrittenTileSet| Ok((tiles_of(&written)?, written)));
+    let (tiles, written) = match parsed {
+        Ok(parsed) => parsed,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let TileSetGrid { orientation, width, height } = written.grid;
+    let mut set = TileSet {
+        name: written.name,
+        tile_size: Point::new(written.tilewidth, written.tileheight),
+        tile_count: whole(written.tilecount).unwrap_or_default(),
+        offset: written.tileoffset.as_ref().map(Vertex::point).unwrap_or_default(),
+        alignment: written.objectalignment,
+        fits_grid: written.tilerendersize == "grid",
+        keeps_aspect: written.fillmode == "preserve-aspect-fit",
+        isometric_grid: (orientation == "isometric").then_some(Point::new(width, height)),
+        ..TileSet::default()
+    };
+    // Counts parts before they are parsed, and text as the parts that would take as much memory.
+    let mut count = |parts: usize, text: Option<&RawValue>| {
+        set.bytes += parts * size_of::<Object>() + text.map_or(0, |text| text.get().len() * BYTES_PER_PROPERTY_BYTE);
+        TILE_SET_PARTS.check(set.bytes / size_of::<Object>())
+    };
+    for (id, tile) in tiles {
+        let tile: WrittenTile = match parse_part(tile) {
+            Ok(tile) => tile,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        count(1, tile.properties)?;
+        let mut collision = Vec::new();
+        for object in tile.objectgroup.unwrap_or_default().objects.0 {
+            count(1, None)?;
+            collision.push(Object { properties: Properties::new(), ..read_object(object)? });
+        }
+        let size = tile.width.zip(tile.height).or(tile.imagewidth.zip(tile.imageheight));
+        let read = Tile {
+            class: tile.class.or(tile.r#type).unwrap_or_default(),
+            properties: properties(parse_properties(tile.properties)?),
+            size: size.map(|(width, height)| Point::new(width, height)),
+            collision,
+        };
+        set.tiles.extend(id.or(tile.id.and_then(whole)).map(|id| (id, read)));
+    }
+    for (id, written) in written.tileproperties {
+        count(1, Some(written))?;
+        set.tiles.entry(id).or_default().properties = properties(parse_properties(Some(written))?);
+    }
+    Ok(Ok(set))
+}
+
+/// Each tile, with its id if that is written outside it.
+fn tiles_of<'a>(set: &WrittenTileSet<'a>) -> Result<Vec<(Option<u32>, &'a RawValue)>, Reason> {
+    let Some(tiles) = set.tiles else { return Ok(Vec::new()) };
+    Ok(if tiles.get().starts_with('{') {
+        parse_part::<BTreeMap<u32, &RawValue>>(tiles)?.into_iter().map(|(id, tile)| (Some(id), tile)).collect()
+    } else {
+        parse_part::<Items>(tiles)?.0.into_iter().map(|tile| (None, tile)).collect()
+    })
+}
+
 fn read_object(object: &RawValue) -> Result<Object> {
-    let written: Written = match parse_part(object) {
+    let written: WrittenObject = match parse_part(object) {
         Ok(written) => written,
         Err(reason) => {
             let Label { id, name } = parse_part(object).unwrap_or_default();
-            return Ok(Object { id, name, fault: Some(reason), ..Object::default() });
+            return Ok(Object { id: id.and_then(whole), name, fault: Some(reason), ..Object::default() });
         }
     };
-    let kinds = [
-        (written.gid != 0, Kind::Tile),
-        (written.ellipse, Kind::Ellipse),
-        (written.capsule, Kind::Capsule),
-        (written.point, Kind::Mark("point")),
-        (written.polyline.is_some(), Kind::Mark("polyline")),
-        (written.text.is_some(), Kind::Mark("text")),
-    ];
-    let polygon = written.polygon.map(|ring| ring.iter().map(|vertex| Point::new(vertex.x, vertex.y)).collect());
+    let points = |vertices: Vec<Vertex>| vertices.iter().map(Vertex::point).collect();
+    let tile = whole(written.gid);
+    let kind = match (written.polygon, written.polyline) {
+        (Some(ring), _) => Some(Kind::Polygon(points(ring))),
+        _ if tile != Some(0) => tile.map(Kind::Tile),
+        _ if written.ellipse => Some(Kind::Ellipse),
+        _ if written.capsule => Some(Kind::Capsule),
+        _ if written.point => Some(Kind::Point),
+        (_, Some(line)) => Some(Kind::Polyline(points(line))),
+        _ => written.text.map(|_| Kind::Text),
+    };
     Ok(Object {
-        id: written.id,
+        id: written.id.and_then(whole),
         name: written.name,
         class: written.class.or(written.r#type).unwrap_or_default(),
         template: written.template,
@@ -127,9 +311,9 @@ fn read_object(object: &RawValue) -> Result<Object> {
         width: written.width,
         height: written.height,
         rotation: written.rotation,
-        kind: polygon.map(Kind::Polygon).or_else(|| kinds.into_iter().find_map(|(is, kind)| is.then_some(kind))),
+        kind,
         properties: properties(parse_properties(written.properties)?),
-        fault: None,
+        fault: tile.is_none().then(|| "its gid is not a tile id".into()),
     })
 }
 

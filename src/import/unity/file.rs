@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::fields::{Assignment, Origin};
 use super::part::Part;
 use super::yaml::{Document, Fault, documents, element};
 use crate::error::Result;
-use crate::import::level::Collector;
+use crate::import::collector::Collector;
 use crate::import::refusal::{Reason, excerpt, invalid_line};
 
 /// An object's number in its file. Zero is no object.
@@ -51,6 +52,8 @@ pub struct Instance {
 #[derive(Default)]
 pub struct Override {
     pub target: FileId,
+    /// Of the prefab that the target is in.
+    guid: String,
     pub path: String,
     pub value: String,
 }
@@ -105,8 +108,10 @@ impl File {
             }
             self.instances.push(instance);
         } else if let Some(mut part) = Part::new(class) {
-            let needed = !matches!(part, Part::Script(_));
-            walk(needed, &mut |path, value| links.set(path, value).and_then(|()| part.set(path, value, true)))?;
+            let needed = !matches!(part, Part::Script(_) | Part::Body(_));
+            walk(needed, &mut |path, value| {
+                links.set(path, value).and_then(|()| part.set(Assignment { path, value, origin: Origin::File }))
+            })?;
             if document.is_last && matches!(part, Part::Transform(_)) && links.father.is_none() {
                 return Err(invalid_line(line, "the transform has no m_Father; the file may be cut short"));
             }
@@ -135,6 +140,11 @@ impl Links {
 }
 
 impl Instance {
+    /// Whether an override is of this instance's prefab. One that is left from a prefab that it replaced is not.
+    pub fn owns(&self, entry: &Override) -> bool {
+        entry.guid.is_empty() || entry.guid == self.guid
+    }
+
     fn set(&mut self, path: &str, value: &str) -> Result<(), Reason> {
         if let Some((index, field)) = element(path, "m_Modification.m_Modifications") {
             if index == self.overrides.len() {
@@ -142,6 +152,7 @@ impl Instance {
             }
             match (self.overrides.get_mut(index), field) {
                 (Some(entry), ".target.fileID") => entry.target = file_id(value)?,
+                (Some(entry), ".target.guid") => entry.guid = value.into(),
                 (Some(entry), ".propertyPath") => entry.path = value.into(),
                 (Some(entry), ".value") => entry.value = value.into(),
                 _ => {}

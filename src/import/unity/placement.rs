@@ -8,51 +8,66 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
 use crate::import::refusal::{excerpt, invalid_file};
+use crate::import::space::{Affine3, Vector, dot};
 
-/// The images of the three axes and the origin. Depth matters, since a turn about x or y folds it into the plane.
+/// An object's transform in the world. Depth matters in 2D too, since a turn about x or y folds it into the plane.
 #[derive(Clone, Copy)]
-pub struct Matrix([[f64; 3]; 4]);
+pub struct Pose {
+    pub map: Affine3,
+    /// The rotations and mirrorings in it, without the scales and the shear that they cause.
+    pub turn: Affine3,
+    /// Along each axis, -1 if it is mirrored, or else 1.
+    signs: Vector,
+}
 
 #[derive(Clone)]
 pub enum Placement {
-    At(Matrix),
+    At(Rc<Pose>),
     /// With the reason.
     Skipped(Rc<str>),
     /// An instance has deleted the object from its prefab.
     Removed,
 }
 
-impl Matrix {
-    const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 3]]);
+impl Pose {
+    const IDENTITY: Self = Self { map: Affine3::IDENTITY, turn: Affine3::IDENTITY, signs: [1.0; 3] };
 
-    fn times(&self, transform: &Transform) -> Self {
-        let [x, y, z, w] = transform.rotation;
-        // Dividing by the norm undoes the rounding of the written quaternion.
-        let norm = x * x + y * y + z * z + w * w;
-        let twice = |product: f64| if norm == 0.0 { 0.0 } else { 2.0 * product / norm };
-        let axes = [
-            [1.0 - twice(y * y + z * z), twice(x * y + z * w), twice(x * z - y * w)],
-            [twice(x * y - z * w), 1.0 - twice(x * x + z * z), twice(y * z + x * w)],
-            [twice(x * z + y * w), twice(y * z - x * w), 1.0 - twice(x * x + y * y)],
-        ];
-        let [a, b, c, origin] = self.0;
-        let stretch = |v: [f64; 3]| [0, 1, 2].map(|i| a[i] * v[0] + b[i] * v[1] + c[i] * v[2]);
-        let [x, y, z] = [0, 1, 2].map(|k| stretch(axes[k].map(|part| part * transform.scale[k])));
-        let moved = stretch(transform.position);
-        Self([x, y, z, [0, 1, 2].map(|i| origin[i] + moved[i])])
+    fn of_child(&self, transform: &Transform) -> Self {
+        let rotation = Affine3::rotation(transform.rotation);
+        let signs = transform.scale.map(|factor| 1.0_f64.copysign(factor));
+        Self {
+            map: self.map * Affine3 { origin: transform.position, ..rotation * Affine3::scale(transform.scale) },
+            turn: self.turn * rotation * Affine3::scale(signs),
+            signs: [0, 1, 2].map(|axis| self.signs[axis] * signs[axis]),
+        }
     }
 
     /// The map as 2D physics sees it, along z.
     pub fn flat(&self) -> Affine {
-        let [x, y, _, origin] = self.0.map(|[x, y, _]| Point::new(x, y));
-        Affine { x, y, origin }
+        along_z(&self.map)
     }
 
-    /// The larger of the scales along x and y, which is what a circle's radius is multiplied by.
-    pub fn largest_scale(&self) -> f64 {
-        let [x, y, ..] = self.0.map(|[x, y, z]| (x * x + y * y + z * z).sqrt());
-        x.max(y)
+    pub fn flat_without_scale(&self) -> Affine {
+        along_z(&self.turn)
     }
+
+    /// The position and the angle that a `Rigidbody2D` on the object has.
+    pub fn of_body_2d(&self) -> Affine {
+        let rotation = along_z(&(self.turn * Affine3::scale(self.signs)));
+        let length = rotation.x.distance(Point::default());
+        let x = if length > 0.0 && !rotation.mirrors() { rotation.x * length.recip() } else { Point::new(1.0, 0.0) };
+        Affine { x, y: Point::new(-x.y, x.x), origin: self.flat().origin }
+    }
+
+    /// The size of Unity's `lossyScale`: the diagonal of what is left of the map once its rotation is undone.
+    pub fn lossy_scale(&self) -> Vector {
+        [0, 1, 2].map(|axis| dot(self.turn.axes[axis], self.map.axes[axis]).abs())
+    }
+}
+
+fn along_z(map: &Affine3) -> Affine {
+    let [x, y, origin] = [map.axes[0], map.axes[1], map.origin].map(|[x, y, _]| Point::new(x, y));
+    Affine { x, y, origin }
 }
 
 /// Works placements out as they are asked for, each once, and without recursion.
@@ -69,7 +84,7 @@ impl<'a> Placements<'a> {
     /// The placement of a transform or an unread instance. `None` is the top of the scene.
     pub fn of(&mut self, mut next: Option<usize>) -> Result<Placement> {
         let mut chain = Vec::new();
-        let mut placement = Placement::At(Matrix::IDENTITY);
+        let mut placement = Placement::At(Pose::IDENTITY.into());
         while let Some(index) = next {
             if let Some(known) = &self.known[index] {
                 placement = known.clone();
@@ -94,11 +109,11 @@ impl<'a> Placements<'a> {
         if owner.is_some_and(|owner| owner.removed) {
             return Placement::Removed;
         }
-        let Placement::At(matrix) = outer else { return outer };
+        let Placement::At(pose) = outer else { return outer };
         let inactive = owner.is_some_and(|owner| matches!(&*owner.part, Part::GameObject(object) if object.inactive));
         let reason = match &*item.part {
-            _ if inactive => format!("{:?} is inactive", self.name(item)),
-            Part::Transform(transform) if !transform.is_rect => return Placement::At(matrix.times(transform)),
+            _ if inactive => format!("{:?} is inactive; activate it to import it", self.name(item)),
+            Part::Transform(transform) if !transform.is_rect => return Placement::At(pose.of_child(transform).into()),
             Part::Transform(_) => format!("{:?} has a RectTransform, which is laid out at run time", self.name(item)),
             Part::Unread { reason, .. } => format!("it is inside a prefab instance that was not read: {reason}"),
             _ => "its parent is not a transform".into(),

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::fields::{Assignment, Origin, new_size};
 use super::file::{File, FileId, Instance};
-use super::part::{Part, new_size};
+use super::part::Part;
 use super::project::Project;
 use crate::error::Result;
-use crate::import::level::Collector;
+use crate::import::collector::Collector;
 use crate::import::references::References;
 use crate::import::refusal::{Reason, excerpt, invalid_line};
 
@@ -26,7 +27,7 @@ pub struct Item {
     pub owner: Option<usize>,
     /// For a transform or an unread instance, the transform above it.
     pub father: Option<usize>,
-    /// For a collider or an unread instance: the ids of the instances that lead to it, then its own.
+    /// For a collider, a tilemap or an unread instance: the ids of the instances that lead to it, then its own.
     pub key: Option<String>,
     pub removed: bool,
 }
@@ -38,16 +39,17 @@ struct Placed {
     prefab: Option<Rc<Scene>>,
 }
 
-pub struct Loader<'a, 'b> {
-    references: References<'a>,
-    project: Option<Project<'a>>,
+pub struct Loader<'a, 'files, 'out> {
+    references: References<'files>,
+    project: &'a mut Project<'files>,
     loaded: HashMap<String, Result<Rc<Scene>, Rc<str>>>,
-    out: &'a mut Collector<'b>,
+    out: &'a mut Collector<'out>,
 }
 
 impl Item {
     fn new(part: Part, id: FileId) -> Self {
-        let key = matches!(part, Part::Collider(_) | Part::Unread { name: Some(_), .. }).then(|| id.to_string());
+        let key = matches!(part, Part::Collider(_) | Part::Tilemap(_) | Part::Unread { name: Some(_), .. })
+            .then(|| id.to_string());
         Self { part: Rc::new(part), owner: None, father: None, key, removed: false }
     }
 }
@@ -58,9 +60,9 @@ impl Placed {
     }
 }
 
-impl<'a, 'b> Loader<'a, 'b> {
-    pub fn new(references: References<'a>, out: &'a mut Collector<'b>) -> Self {
-        Self { references, project: None, loaded: HashMap::new(), out }
+impl<'a, 'files, 'out> Loader<'a, 'files, 'out> {
+    pub fn new(references: References<'files>, project: &'a mut Project<'files>, out: &'a mut Collector<'out>) -> Self {
+        Self { references, project, loaded: HashMap::new(), out }
     }
 
     pub fn read(&mut self, text: &str) -> Result<Scene> {
@@ -139,15 +141,16 @@ impl<'a, 'b> Loader<'a, 'b> {
 
         let placed = Placed { start, prefab: Some(prefab) };
         // Lists get their lengths, outermost first, before their elements are set.
-        let mut overrides: Vec<_> = instance.overrides.iter().collect();
+        let mut overrides: Vec<_> = instance.overrides.iter().filter(|entry| instance.owns(entry)).collect();
         overrides.sort_by_key(|entry| new_size(&entry.path, &entry.value).map_or(usize::MAX, |_| entry.path.len()));
         for entry in overrides {
             let Some(item) = placed.find(entry.target).and_then(|index| scene.items.get_mut(index)) else { continue };
             if Rc::strong_count(&item.part) > 1 {
-                self.out.hold(item.part.weight())?;
+                self.out.hold(item.part.copy_bytes())?;
             }
-            self.out.hold(new_size(&entry.path, &entry.value).unwrap_or_default().saturating_mul(24))?;
-            Rc::make_mut(&mut item.part).set(&entry.path, &entry.value, false).map_err(|reason| {
+            self.out.hold(new_size(&entry.path, &entry.value).unwrap_or_default().saturating_mul(48))?;
+            let assignment = Assignment { path: &entry.path, value: &entry.value, origin: Origin::Override };
+            Rc::make_mut(&mut item.part).set(assignment).map_err(|reason| {
                 invalid_line(instance.line, format!("in the override of {}, {reason}", excerpt(&entry.path)))
             })?;
         }
@@ -179,7 +182,7 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     fn locate(&mut self, guid: &str) -> Result<std::path::PathBuf, Reason> {
-        let folder = self.references.folder(&format!("the prefab {guid}"))?;
-        self.project.get_or_insert_with(|| Project::around(self.references.files(), folder)).prefab(guid)
+        self.references.folder(&format!("the prefab {guid}"))?;
+        self.project.prefab(guid)
     }
 }

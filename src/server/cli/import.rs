@@ -24,7 +24,7 @@ const ROWS: usize = 30;
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ImportFlags {
-    /// Unity scenes or prefabs, Godot scenes, Tiled maps, GeoJSON, WKT or zones; `-` reads standard input
+    /// Unity scenes or prefabs, Godot scenes, Tiled maps, LDtk projects, GeoJSON, WKT, CSV or zones; `-` reads standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The files' format [default: told from the content]
@@ -77,6 +77,8 @@ struct Reply {
     zones: Vec<Stored>,
     deleted: Vec<String>,
     skipped: Vec<Skipped>,
+    #[serde(default)]
+    warnings: Vec<String>,
     created: usize,
     changed: usize,
 }
@@ -126,7 +128,9 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
         io::stdin().read_to_end(&mut body)?;
         (body, flags.format, String::new())
     } else {
-        let limits = Limits::default();
+        // The server may allow larger zones than the default, and it is the one to refuse.
+        let mut limits = Limits::default();
+        limits.vertices.max = limits.total_vertices.max;
         let (body, format) =
             import::upload_for(path, &Disk, &flags.read_options(), &limits, &mut disk::budget(&limits))?;
         (body, Some(format), disk::source_of(path))
@@ -155,7 +159,7 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
 }
 
 fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
-    let Reply { zones, deleted, skipped, created, changed } = reply;
+    let Reply { zones, deleted, skipped, warnings, created, changed } = reply;
     let most = if flags.all { usize::MAX } else { ROWS };
     let stored = zones.iter().map(|zone| {
         let tags = if zone.tags.is_empty() { String::new() } else { format!(", tags: {}", zone.tags.join(", ")) };
@@ -178,6 +182,9 @@ fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
         if *count > rows.len() {
             let _ = writeln!(text, "{kind:7}  … and {} more; --all lists them", count - rows.len());
         }
+    }
+    for warning in warnings {
+        let _ = writeln!(text, "warning  {}", printable(warning));
     }
     let _ = writeln!(
         text,

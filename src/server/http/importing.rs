@@ -34,6 +34,9 @@ async fn import_file(app: &App, path: PathBuf) -> Result<()> {
     for skipped in &batch.skipped {
         tracing::info!(file = ?source, name = ?skipped.name, reason = ?skipped.reason, "skipped an object");
     }
+    for warning in &batch.warnings {
+        tracing::info!(file = ?source, warning = ?warning, "some zones are approximate");
+    }
     let deleted = batch.outcomes(&before, &after).iter().filter(|zone| zone.outcome == ImportOutcome::Deleted).count();
     let (zones, skipped) = (batch.zones.len(), batch.skipped.len());
     tracing::info!(file = ?source, zones, deleted, skipped, "imported");

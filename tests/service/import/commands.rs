@@ -33,9 +33,9 @@ fn import_has_a_flag_for_each_parameter_and_prints_what_it_did() {
     pond().expect(404);
     let table = import(&app, &shapes, &flags).unwrap();
     let row = |start: &str, end: &str| table.lines().any(|line| line.starts_with(start) && line.ends_with(end));
-    assert!(row("stored   p-Pond", "4 vertices, area 400, tags: water, fish, t"), "{table}");
+    assert!(row("stored   p-Pond", "4 vertices, area 400, tags: water, fish, trigger, t"), "{table}");
     assert!(
-        row("skipped  Shut", "it is disabled") && row("", "6 zones (6 new, 0 changed), 0 deleted, 4 skipped"),
+        row("skipped  Shut", "to import it") && row("", "7 zones (7 new, 0 changed), 0 deleted, 3 skipped"),
         "{table}"
     );
     let pond = pond().expect(200);

@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// Each file, with the number of active shapes that a search of its text finds, counting those of its prefabs and templates.
+/// Each file, with the number of active shapes that a search of its text finds, counting those of its prefabs and templates,
+/// its tile objects, and its tile layers that block.
 const FILES: &[(&str, usize)] = &[
     ("geojson/africa.geojson", 56),
     ("geojson/austria-states.geojson", 9),
@@ -12,7 +13,7 @@ const FILES: &[(&str, usize)] = &[
     ("geojson/six-counties-three-null.geojson", 3),
     ("godot/v3-navigation.tscn", 1),
     ("godot/v3-polygons-lines.tscn", 4),
-    ("godot/v3-test-shapes.tscn", 4),
+    ("godot/v3-test-shapes.tscn", 5),
     ("godot/v4-dungeon.tscn", 41),
     ("godot/v4-navigation-external.tscn", 0),
     ("godot/v4-navigation-inline.tscn", 1),
@@ -21,8 +22,8 @@ const FILES: &[(&str, usize)] = &[
     ("godot/v4-tileset-edit.tscn", 12),
     ("tiled/dottiled-many-layers/map-with-many-layers.tmj", 3),
     ("tiled/dottiled-many-layers/map-with-many-layers.tmx", 3),
-    ("tiled/excalibur-isometric/isometric.tmx", 4),
-    ("tiled/excalibur-test.json", 8),
+    ("tiled/excalibur-isometric/isometric.tmx", 13),
+    ("tiled/excalibur-test.json", 9),
     ("tiled/melonjs-map1.json", 17),
     ("tiled/melonjs-map1.tmx", 17),
     ("tiled/rs-tiled-group-offsets.tmx", 2),
@@ -44,7 +45,7 @@ const FILES: &[(&str, usize)] = &[
     ("unity/truck-scene/WheelJoint2D_Truck.unity", 6),
 ];
 
-fn corpus(path: &str) -> PathBuf {
+pub fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("ZONEKEEPER_CORPUS").expect("set ZONEKEEPER_CORPUS")).join(path)
 }
 

@@ -1,5 +1,3 @@
-use std::f64::consts::PI;
-
 use serde_json::json;
 
 use super::*;
@@ -18,7 +16,7 @@ fn a_nested_prefab_is_placed_through_every_parent() {
     assert_eq!(stored_ids(&app), ["Fire", "Flag", "Lake", "Pavilion", "Store", "Tent"]);
     let tent = zone(&app, "Tent");
     assert_shape(&tent, [10.0, 100.0, 12.0, 102.0], 2.0);
-    assert_eq!(tent["tags"], json!(["Shelter", "Buildings", "layer-8"]));
+    assert_eq!(tent["tags"], json!(["Shelter", "Buildings", "layer-8", "solid"]));
     assert_eq!(tent["properties"], json!({"beds": 2, "motto": "Two lines\n"}));
 }
 
@@ -42,7 +40,7 @@ fn circles_and_edge_radii_stay_round_under_any_scale() {
     assert_shape(&zone(&app, "Fire"), [-4.5, 95.5, -1.5, 98.5], PI * 2.25);
     let lake = zone(&app, "Lake");
     assert_shape(&lake, [-34.0, 97.0, -26.0, 103.0], 44.0 + PI);
-    assert_eq!(lake["tags"], json!(["Water"]));
+    assert_eq!(lake["tags"], json!(["Water", "solid"]));
 }
 
 #[test]

@@ -80,6 +80,8 @@ struct Imported<'a> {
     skipped: &'a [Skipped],
     /// Every tile layer of the file, imported or not.
     tile_layers: &'a [TileLayer],
+    /// Where the zones are not exactly what the game has.
+    warnings: &'a [String],
     /// How many of `zones` are new.
     created: usize,
     /// How many of `zones` differ from what was stored.
@@ -122,8 +124,9 @@ impl<'a> ImportChange<'a> {
 
 /// Import a level or a file of zones.
 ///
-/// The body is a Unity scene or prefab, a Godot scene, a Tiled map, GeoJSON, WKT, or zone definitions. All of its zones
-/// are stored, or none. The server opens no file that an upload names: objects that need one are listed in `skipped`.
+/// The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
+/// column, or zone definitions. All of its zones are stored, or none. The server opens no file that an upload names:
+/// objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
 #[utoipa::path(post, path = "/import", tag = "files", params(ImportParams),
     request_body(content = String, content_type = "text/plain", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
     responses(
@@ -133,7 +136,7 @@ impl<'a> ImportChange<'a> {
                 "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
                 "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
             }],
-            "deleted": [], "skipped": [], "tile_layers": [], "created": 1, "changed": 0,
+            "deleted": [], "skipped": [], "tile_layers": [], "warnings": [], "created": 1, "changed": 0,
             "changes": [{"world": "default", "id": "zone", "change": "created"}], "format": "wkt"
         })),
         (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
@@ -213,6 +216,7 @@ fn imported(
         deleted: having(ImportOutcome::Deleted).map(|zone| &zone.id).collect(),
         skipped: &batch.skipped,
         tile_layers: &batch.tile_layers,
+        warnings: &batch.warnings,
         created: having(ImportOutcome::Created).count(),
         changed: having(ImportOutcome::Changed).count(),
         changes: outcomes.iter().filter_map(|zone| ImportChange::of(zone, before)).collect(),

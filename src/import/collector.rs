@@ -1,0 +1,227 @@
+//! Gathers a [`Level`] from a reader, within the limits.
+
+use serde_json::Value;
+
+use super::drawing::{Drawing, HeightKind, Heights, Role};
+use super::figure::Figure;
+use super::format::Format;
+use super::ids;
+use super::level::{Entry, Level, TileLayer, Traits};
+use super::options::ReadOptions;
+use super::refusal::{Reason, skippable};
+use crate::error::Result;
+use crate::geometry::{Bounds, Budget};
+use crate::input::{Position, Spelling};
+use crate::limits::{Limit, Limits, TEXT};
+use crate::zone::{self, Definition, HeightRange, Plane, Shape};
+
+const SKIPPED: Limit = Limit::fixed(500_000, "skipped objects in a file");
+const MAX_WARNINGS: usize = 100;
+
+/// Names, tags and shapes are repeated for each object that inherits them, so a small file can describe a great deal.
+/// At this price the default budget buys a gigabyte.
+const STEPS_PER_BYTE: usize = 2;
+
+pub struct Collector<'a> {
+    pub limits: &'a Limits,
+    pub options: &'a ReadOptions,
+    pub budget: &'a mut Budget,
+    pub level: Level,
+    /// One for each drawing that became a definition.
+    pub drawn: Vec<Drawn>,
+    /// The level's extent, if the file states one.
+    pub stated_extent: Option<Figure>,
+    /// The box around every tile of every layer.
+    pub tile_bounds: Bounds,
+    /// The first tile layer whose walls are unknown, and why.
+    pub unread_walls: Option<(String, Reason)>,
+    skipped: usize,
+    /// What [`Self::hold`] has counted.
+    reader_bytes: usize,
+}
+
+/// What is remembered of a drawing, for the steps that look at the whole level.
+pub struct Drawn {
+    /// Its index among the level's entries.
+    pub entry: usize,
+    pub bounds: Bounds,
+    pub role: Option<Role>,
+    pub heights: Option<Heights>,
+    /// Kept only if `walkable` may need it.
+    pub figure: Option<Figure>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(format: Format, options: &'a ReadOptions, limits: &'a Limits, budget: &'a mut Budget) -> Self {
+        Self {
+            limits,
+            options,
+            budget,
+            level: Level::new(format),
+            drawn: Vec::new(),
+            stated_extent: None,
+            tile_bounds: Bounds::EMPTY,
+            unread_walls: None,
+            skipped: 0,
+            reader_bytes: 0,
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        Ok(self.budget.spend(steps)?)
+    }
+
+    /// The level. What only its reader held is no longer counted.
+    pub fn finish(self) -> Level {
+        self.budget.release(self.reader_bytes);
+        self.level
+    }
+
+    /// Pays for memory that the reader has, or is about to have, in use.
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.keep(bytes)?;
+        self.reader_bytes += bytes;
+        Ok(())
+    }
+
+    /// Pays for memory that the level keeps.
+    fn keep(&mut self, bytes: usize) -> Result<()> {
+        self.spend_on_text(bytes)?;
+        Ok(self.budget.allocate(bytes)?)
+    }
+
+    /// Pays for the work of making `bytes` of values from text. What is kept of them is paid for when it is added.
+    pub fn spend_on_text(&mut self, bytes: usize) -> Result<()> {
+        self.spend(bytes.saturating_mul(STEPS_PER_BYTE))
+    }
+
+    pub fn list_tile_layer(&mut self, layer: TileLayer) -> Result<()> {
+        self.keep(size_of::<TileLayer>() + layer.name.len() + layer.source_object.len())?;
+        self.level.tile_layers.push(layer);
+        Ok(())
+    }
+
+    /// Says that some zones are not exactly what the game has.
+    pub fn warn(&mut self, warning: String) {
+        let warnings = &mut self.level.warnings;
+        if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        } else if warnings.len() == MAX_WARNINGS {
+            warnings.push("and there are more warnings".into());
+        }
+    }
+
+    /// The box around the level's tiles and 2D obstacles, or with no tiles around all of its 2D shapes.
+    pub fn bounds_in_2d(&self) -> Bounds {
+        let has_tiles = self.tile_bounds != Bounds::EMPTY;
+        let counts = |drawn: &&Drawn| drawn.heights.is_none() && (!has_tiles || drawn.role == Some(Role::Solid));
+        self.drawn.iter().filter(counts).fold(self.tile_bounds, |all, drawn| all.union(drawn.bounds))
+    }
+
+    /// `key` is the editor's own name for the object. Those of a prefab's or scene's objects start with its, and `/`.
+    pub fn draw(&mut self, name: &str, key: Option<String>, drawing: Result<Drawing, Reason>) -> Result<()> {
+        let traits = Traits { gives_way: drawing.as_ref().is_ok_and(|drawing| drawing.gives_way), walkable: None };
+        let outcome = match drawing {
+            Ok(drawing) => self.define(drawing)?,
+            Err(reason) => Err(reason),
+        };
+        self.add(name, key, None, outcome)?;
+        self.set_traits(traits);
+        Ok(())
+    }
+
+    /// With a `key`, a zone that the object gave earlier is kept. Without one, it is deleted.
+    pub fn skip(&mut self, name: &str, key: Option<String>, reason: Reason) -> Result<()> {
+        self.add(name, key, None, Err(reason))
+    }
+
+    /// Sets the traits of the object that was added last.
+    pub fn set_traits(&mut self, traits: Traits) {
+        if let Some(entry) = self.level.entries.last_mut() {
+            entry.traits = traits;
+        }
+    }
+
+    fn define(&mut self, drawing: Drawing) -> Result<Result<Definition, Reason>> {
+        let Drawing { figure, role, mut tags, properties, heights, .. } = drawing;
+        tags.retain(|tag| !tag.is_empty());
+        tags.extend(role.and_then(Role::tag).map(String::from));
+        let properties = Value::Object(properties).to_string();
+        self.spend(figure.point_count() + properties.len() + tags.iter().map(String::len).sum::<usize>())?;
+        self.hold(size_of::<Drawn>())?;
+        if let Some(fault) = figure.fault() {
+            return Ok(Err(fault.into()));
+        }
+        let properties = match skippable(zone::Properties::parse(&properties, None))? {
+            Ok(properties) => properties,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        let is_needed = self.options.walkable && (heights.is_some() || role == Some(Role::Navigation));
+        let (bounds, kept) = (figure.bounds(), is_needed.then(|| figure.clone()));
+        let mut definition = Definition { shape: figure.into(), tags, properties, ..Definition::default() };
+        if let Some(heights) = &heights {
+            raise(&mut definition, heights);
+        }
+        self.drawn.push(Drawn { entry: self.level.entries.len(), bounds, role, heights, figure: kept });
+        Ok(Ok(definition))
+    }
+
+    /// Adds an object under its name and key, unless its definition has its own.
+    pub fn add(
+        &mut self,
+        name: &str,
+        key: Option<String>,
+        place: Option<String>,
+        outcome: Result<Definition, Reason>,
+    ) -> Result<()> {
+        let (mut definition, skipped) = match outcome {
+            Ok(definition) => (definition, None),
+            Err(reason) => (Definition::default(), Some(reason)),
+        };
+        let texts = [Some(name), key.as_deref(), skipped.as_deref()];
+        self.keep(
+            size_of::<Entry>() + heap_bytes(&definition) + texts.into_iter().flatten().map(str::len).sum::<usize>(),
+        )?;
+        self.skipped += usize::from(skipped.is_some());
+        let zones = self.level.entries.len() + 1 - self.skipped;
+        for (limit, count) in [(SKIPPED, self.skipped), (self.limits.zones, zones)] {
+            if count > limit.max {
+                return Err(limit.exceeded());
+            }
+        }
+        definition.name = definition.name.or_else(|| Some(name.to_owned()).filter(|name| !name.is_empty()));
+        // A character is at most four bytes.
+        let key = key.map(|key| if key.len() > TEXT.max { ids::shortened(key, TEXT.max / 4) } else { key });
+        definition.source_object = definition.source_object.or(key);
+        self.level.entries.push(Entry { definition, place, skipped, traits: Traits::default() });
+        Ok(())
+    }
+}
+
+/// Roughly what a definition's lists and texts take.
+fn heap_bytes(definition: &Definition) -> usize {
+    let of_rings = |rings: &[Vec<Position>]| rings.iter().map(|ring| 24 + size_of_val(&ring[..])).sum::<usize>();
+    let shape = match &definition.shape {
+        Shape::Polygon { outer, holes } => size_of_val(&outer[..]) + of_rings(holes),
+        Shape::Paths { paths, .. } => of_rings(paths),
+        Shape::Geometry(polygons) => polygons.iter().map(|rings| of_rings(rings)).sum(),
+        Shape::Wkt(text) => text.len(),
+        _ => 0,
+    };
+    shape + definition.properties.json().len() + definition.tags.iter().map(|tag| 24 + tag.len()).sum::<usize>()
+}
+
+/// Lays a definition on the ground of a 3D level, and gives it its heights.
+fn raise(definition: &mut Definition, heights: &Heights) {
+    definition.plane = Some(Plane::Xz);
+    let (HeightKind::Surface { vertices, .. }, Shape::Paths { paths, .. }) = (&heights.kind, &mut definition.shape)
+    else {
+        definition.height = HeightRange { min: Some(heights.min), max: Some(heights.max) };
+        return;
+    };
+    for (position, height) in paths.iter_mut().flatten().zip(vertices) {
+        if let (Spelling::Pair(x, z), Some(_)) = (position.spelling(), height) {
+            *position = Position::named(Some(x), *height, Some(z));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A table with a column of well-known text, as QGIS and spreadsheets save it. The other columns are properties.
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use serde_json::Value;
+
+use super::collector::Collector;
+use super::json::json_number;
+use super::level::Traits;
+use super::refusal::{invalid_file, invalid_line, skippable};
+use super::{feature, wkt};
+use crate::error::Result;
+use crate::limits::Limit;
+use crate::zone::{Definition, Properties};
+
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The header and the first geometry must be among this many rows.
+const ROWS_TO_SEARCH: usize = 100;
+/// As many as a spreadsheet has.
+const COLUMNS: Limit = Limit::fixed(16_384, "columns in a table");
+
+/// How a table is laid out.
+struct Layout {
+    delimiter: u8,
+    geometry_column: usize,
+    /// The names of the columns. Empty if there is no header.
+    header: Vec<String>,
+    /// How many rows come before the data: the header, and any title above it.
+    rows_above: usize,
+    columns: usize,
+}
+
+pub fn is_table(text: &str) -> bool {
+    layout(text).is_some_and(|layout| layout.columns > 1 || !layout.header.is_empty())
+}
+
+pub fn read(text: &str, out: &mut Collector) -> Result<()> {
+    out.spend(text.len() * DELIMITERS.len())?;
+    let Some(Layout { delimiter, geometry_column, header, rows_above, .. }) = layout(text) else {
+        return Err(invalid_file(
+            "the table has no column of well-known text, such as \"POLYGON ((0 0, 4 0, 0 3, 0 0))\" in quotes; \
+             in QGIS, export the layer as CSV with GEOMETRY set to AS_WKT",
+        ));
+    };
+    for (line, mut cells) in Rows::new(text, delimiter).skip(rows_above) {
+        COLUMNS.check(cells.len())?;
+        if cells.iter().all(String::is_empty) {
+            continue;
+        }
+        if !header.is_empty() && cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            let detail = format!(
+                "the row has {} cells, and the header {}; put text with a separator in quotes",
+                cells.len(),
+                header.len()
+            );
+            return Err(invalid_line(line, detail));
+        }
+        let geometry = cells.get_mut(geometry_column).map(std::mem::take).unwrap_or_default();
+        out.spend(header.iter().map(|name| 16 + name.len()).sum())?;
+        let filled = header.iter().zip(cells).filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
+        let fields: Value = filled.map(|(name, cell)| (name.clone(), value_of(cell))).collect();
+        let shape =
+            if geometry.is_empty() { Err("it has no geometry".into()) } else { wkt::shape(&geometry, line, out)? };
+        let outcome = match shape {
+            Ok(shape) => skippable(Properties::parse(&fields.to_string(), Some(out.limits)))?.map(|properties| {
+                Definition { shape, tags: feature::tags(&fields), properties, ..Definition::default() }
+            }),
+            Err(reason) => Err(reason),
+        };
+        let gives_way = outcome.is_ok() && wkt::is_points(&geometry);
+        out.add(
+            &feature::name(&fields).unwrap_or_default(),
+            feature::key(&fields),
+            Some(format!("line {line}")),
+            outcome,
+        )?;
+        out.set_traits(Traits { gives_way, walkable: None });
+    }
+    Ok(())
+}
+
+/// A number stays text unless it reads back as it is written, which keeps `007` and `1.50`.
+fn value_of(cell: String) -> Value {
+    json_number(&cell).filter(|number| number.to_string().as_str() == cell).unwrap_or(Value::String(cell))
+}
+
+/// Tries each delimiter. The right one leaves a whole geometry in a cell, and of those that do, gives the most columns.
+fn layout(text: &str) -> Option<Layout> {
+    let with = |delimiter: u8| {
+        let mut above: Vec<Vec<String>> = Vec::new();
+        for (_, cells) in Rows::new(text, delimiter).take(ROWS_TO_SEARCH) {
+            let Some(geometry_column) = cells.iter().position(|cell| wkt::is_geometry(cell)) else {
+                above.push(cells);
+                continue;
+            };
+            // A title has fewer cells that are filled, and a row of data above this one has no geometry.
+            let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
+            let names_column =
+                |(_, row): &(usize, Vec<String>)| row.get(geometry_column).is_some_and(|it| !it.is_empty());
+            let header = above.into_iter().enumerate().filter(names_column).max_by_key(|(_, row)| filled(row));
+            let (rows_above, header) = header.map_or((0, Vec::new()), |(index, row)| (index + 1, row));
+            return Some(Layout { delimiter, geometry_column, header, rows_above, columns: cells.len() });
+        }
+        None
+    };
+    DELIMITERS.into_iter().rev().filter_map(with).max_by_key(|layout| layout.columns)
+}
+
+/// Each row that is not blank, with its line. A row is cut off one cell past the limit on columns.
+struct Rows<'a> {
+    reader: Reader,
+    rest: &'a [u8],
+    line: usize,
+}
+
+impl<'a> Rows<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        Self { reader: ReaderBuilder::new().delimiter(delimiter).build(), rest: text.as_bytes(), line: 1 }
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        let (passed, rest) = self.rest.split_at(bytes);
+        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+        self.rest = rest;
+    }
+}
+
+impl Iterator for Rows<'_> {
+    type Item = (usize, Vec<String>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let blank_lines = self.rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).filter(|&&it| it == b'\n');
+        let line = self.line + blank_lines.count();
+        let (mut cells, mut cell, mut buffer) = (Vec::new(), Vec::new(), [0; 256]);
+        loop {
+            let (result, read, written) = self.reader.read_field(self.rest, &mut buffer);
+            self.advance(read);
+            cell.extend_from_slice(&buffer[..written]);
+            match result {
+                ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
+                ReadFieldResult::End => return None,
+                ReadFieldResult::Field { record_end } => {
+                    if cells.len() <= COLUMNS.max {
+                        cells.push(String::from_utf8_lossy(&cell).trim().to_owned());
+                    }
+                    cell.clear();
+                    if record_end {
+                        return Some((line, cells));
+                    }
+                }
+            }
+        }
+    }
+}

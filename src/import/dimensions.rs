@@ -1,0 +1,36 @@
+//! Makes a level 2D or 3D. All zones of a world share one plane, so it cannot be both.
+
+use super::collector::{Collector, Drawn};
+use super::drawing::HeightKind;
+use crate::input::quoted;
+use crate::zone::Plane;
+
+const NOT_3D: &str = "it is 3D, and the level is imported as 2D; --plane xz imports its 3D shapes instead";
+const NOT_2D: &str = "it is 2D, and the level is imported as 3D; --plane xy imports its 2D shapes instead";
+
+/// Skips the shapes of the other kind, and says which of those left are larger than in the game.
+pub fn choose(out: &mut Collector) {
+    let is_3d = |drawn: &Drawn| drawn.heights.is_some();
+    let keeps_3d = match out.options.plane {
+        None => out.drawn.iter().all(is_3d),
+        // A level with only 2D shapes can be laid in any plane.
+        Some(plane) => plane == Plane::Xz && out.drawn.iter().any(is_3d),
+    };
+    for drawn in out.drawn.extract_if(.., |drawn| is_3d(drawn) != keeps_3d) {
+        out.level.entries[drawn.entry].skip(if keeps_3d { NOT_2D } else { NOT_3D }.into());
+    }
+
+    let adds_room = |drawn: &&Drawn| drawn.heights.as_ref().is_some_and(|it| matches!(it.kind, HeightKind::Enclosing));
+    let mut enclosed = out.drawn.iter().filter(adds_room);
+    if let Some(first) = enclosed.next() {
+        let name = quoted(&out.level.entries[first.entry].label());
+        let subject = match enclosed.count() {
+            0 => format!("{name} is"),
+            others => format!("{name} and {others} more are"),
+        };
+        out.warn(format!(
+            "{subject} round or tilted: the zone of such a shape is its whole shadow on the ground, \
+             from its lowest point to its highest, which is more room than the shape takes"
+        ));
+    }
+}

@@ -1,0 +1,80 @@
+//! The resources that give a node its shape, once they are read.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::properties::BuiltIn;
+use crate::geometry::Point;
+use crate::import::affine::Affine;
+use crate::import::figure::Figure;
+use crate::import::refusal::Reason;
+use crate::import::space::Vector;
+use crate::import::volume::Volume;
+
+/// A resource, or why it gives no shape. Many nodes may share one.
+pub type Loaded = Rc<Result<Resource, Reason>>;
+
+pub enum Resource {
+    /// A rectangle, a circle or a navigation polygon.
+    Flat(Figure),
+    /// A capsule or a convex polygon.
+    RareFlat(Figure),
+    /// The ends of each segment of a `ConcavePolygonShape2D`.
+    Segments(Vec<Point>),
+    /// All that is behind a line, which is `distance` from the origin along `normal`.
+    HalfPlane {
+        normal: Point,
+        distance: f64,
+    },
+    Volume(Volume),
+    /// The faces of a navigation mesh.
+    Mesh(Vec<Vec<Vector>>),
+    /// The tiles of one image in Godot 4, by their column and row in it and their alternative.
+    Atlas(HashMap<[u16; 3], Vec<TileShape>>),
+    /// Tiles that are scenes.
+    SceneTiles,
+    TileSet(TileSet),
+}
+
+#[derive(Default)]
+pub struct TileSet {
+    /// In Godot 4, the size, shape and layout of cells.
+    pub properties: BuiltIn,
+    /// In Godot 4, by id.
+    pub sources: HashMap<u16, Loaded>,
+    /// In Godot 3, by id.
+    pub tiles: HashMap<u32, Godot3Tile>,
+}
+
+#[derive(Default)]
+pub struct Godot3Tile {
+    /// Whether it is an autotile or an atlas, of which each cell shows one subtile.
+    pub has_subtiles: bool,
+    pub region_size: Point,
+    pub subtile_size: Point,
+    pub navigation_offset: Point,
+    pub shapes: Vec<SubtileShape>,
+}
+
+/// A shape, after the column and row of the subtile that has it.
+pub type SubtileShape = ([u16; 2], TileShape);
+
+pub struct TileShape {
+    pub figure: Figure,
+    /// From the figure's coordinates to the tile's.
+    pub transform: Affine,
+    /// Whether agents walk on it. Otherwise it blocks.
+    pub is_navigation: bool,
+}
+
+impl Resource {
+    /// Of a 2D shape.
+    pub fn point_count(&self) -> usize {
+        match self {
+            Self::Flat(figure) | Self::RareFlat(figure) => figure.point_count(),
+            Self::Segments(ends) => ends.len(),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Turns a map's parts into zones, as a parser hands them over.
+
+use foldhash::HashMap;
+
+use super::data;
+use super::geometry::{Geometry, collision_shapes, object_to_screen, unflipped};
+use super::library::{FoundTile, Library, TileSets};
+use super::parts::{Chunk, Header, Kind, Layer, NESTING, Object, Part, whole};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::import::affine::Affine;
+use crate::import::collector::Collector;
+use crate::import::drawing::{Drawing, Properties, Role};
+use crate::import::figure::Figure;
+use crate::import::references::References;
+use crate::import::refusal::{POINT_RADIUS, Reason, invalid_file};
+use crate::import::tiles::{Area, CELLS, Footprint, LayerBuilder, LayerDetails};
+use crate::import::{marks, merge};
+use crate::zone::FillRule;
+
+const WITHOUT_WALLS: &str =
+    "none of its tiles blocks: to make it a wall, give the layer or its tiles a true property \"collides\"";
+
+pub struct Map<'a, 'b> {
+    header: Header,
+    geometry: Geometry,
+    library: Library<'a>,
+    tile_sets: TileSets,
+    /// What blocks of each tile that has been met, by its global id with its flags.
+    walls: HashMap<u32, Footprint>,
+    /// The enclosing groups and the current layer, outermost first.
+    layers: Vec<OpenLayer>,
+    out: &'a mut Collector<'b>,
+}
+
+struct OpenLayer {
+    /// Its offset includes those of its groups.
+    layer: Layer,
+    properties: Properties,
+    /// Whether it, or else a group that it is in, is marked as collision or as none.
+    blocks: Option<bool>,
+    tiles: Option<LayerBuilder>,
+    cells: usize,
+    unread: Option<Reason>,
+}
+
+impl<'a, 'b> Map<'a, 'b> {
+    pub fn new(references: References<'a>, out: &'a mut Collector<'b>) -> Self {
+        let (header, geometry, tile_sets, walls, layers) = Default::default();
+        Self { header, geometry, library: Library::new(references), tile_sets, walls, layers, out }
+    }
+
+    pub fn receive(&mut self, part: Part) -> Result<()> {
+        match part {
+            Part::Header(header) => self.begin(header),
+            Part::TileSet(entry) => self.library.add_tile_set(entry, &mut self.tile_sets, self.out),
+            Part::Enter(layer) => self.enter(layer),
+            Part::Properties(properties) => {
+                if let Some(open) = self.layers.last_mut() {
+                    open.blocks = marks::blocks(&properties).or(open.blocks);
+                    open.properties = properties;
+                }
+                Ok(())
+            }
+            Part::Object(object) => self.add_object(object),
+            Part::Chunk(chunk) => {
+                self.add_chunk(chunk).map_err(|error| match self.layers.last().and_then(|open| open.tiles.as_ref()) {
+                    Some(tiles) => tiles.blame(error),
+                    None => error,
+                })
+            }
+            Part::Leave => self.leave(),
+            Part::Work(bytes) => self.out.spend(bytes),
+        }
+    }
+
+    fn begin(&mut self, header: Header) -> Result<()> {
+        self.geometry = Geometry::new(&header)?;
+        if self.out.options.walkable && !header.infinite {
+            let (columns, rows) = cell_counts(header.width, header.height)?;
+            self.out.spend(columns * rows)?;
+            let (grid, mut all) = (&self.geometry.grid, Area::default());
+            for cell in 0..columns * rows {
+                all.add(grid, (cell % columns) as i32, (cell / columns) as i32, &Footprint::Cell, self.out)?;
+            }
+            self.out.stated_extent = all.into_figure(grid, self.out)?;
+        }
+        self.header = header;
+        Ok(())
+    }
+
+    fn enter(&mut self, layer: Layer) -> Result<()> {
+        NESTING.check(self.layers.len() + 1)?;
+        let is_named = marks::names_collision(&layer.name) || marks::names_collision(&layer.class);
+        let blocks = is_named.then_some(true).or(self.layers.last().and_then(|group| group.blocks));
+        // Layers have had ids since Tiled 1.2, and are numbered apart from objects.
+        let number = layer.id.unwrap_or(self.out.level.tile_layers.len() as u64 + 1);
+        let builder =
+            || LayerBuilder::new(&layer.name, format!("layer-{number}"), self.geometry.grid.clone(), self.out);
+        let tiles = layer.has_tiles.then(builder).transpose()?;
+        let layer = Layer { offset: self.offset() + layer.offset, ..layer };
+        self.layers.push(OpenLayer { layer, properties: Properties::new(), blocks, tiles, cells: 0, unread: None });
+        Ok(())
+    }
+
+    fn leave(&mut self) -> Result<()> {
+        let has_tiles = self.layers.last().is_some_and(|open| open.tiles.is_some());
+        let tags = if has_tiles { self.layer_tags().collect() } else { Vec::new() };
+        let Some(OpenLayer { layer, properties, tiles: Some(tiles), unread, .. }) = self.layers.pop() else {
+            return Ok(());
+        };
+        let role = if marks::is_trigger(&properties) { Role::Trigger } else { Role::Solid };
+        let placement = Affine::shift(layer.offset);
+        tiles.finish(LayerDetails { placement, role, tags, properties, unread, without_walls: WITHOUT_WALLS }, self.out)
+    }
+
+    fn offset(&self) -> Point {
+        self.layers.last().map(|open| open.layer.offset).unwrap_or_default()
+    }
+
+    fn layer_tags(&self) -> impl Iterator<Item = String> {
+        self.layers.iter().rev().flat_map(|open| [&open.layer.name, &open.layer.class]).cloned()
+    }
+
+    fn add_chunk(&mut self, Chunk { corner, size: [width, height], data }: Chunk) -> Result<()> {
+        let Some(OpenLayer { tiles: Some(tiles), blocks, cells, unread, .. }) = self.layers.last_mut() else {
+            return Ok(());
+        };
+        let (columns, rows) = cell_counts(width.unwrap_or(self.header.width), height.unwrap_or(self.header.height))?;
+        *cells += columns * rows;
+        CELLS.check(*cells)?;
+        // The ids, and the bytes that they are made from in a list that may have just doubled.
+        let bytes = columns * rows * 12;
+        self.out.budget.allocate(bytes)?;
+        let ids = data::ids(data, columns * rows, self.out.budget)?;
+        let Point { x: cell_width, y: cell_height } = self.geometry.cell_size;
+        for (index, &id) in ids.iter().enumerate().filter(|(_, id)| unflipped(**id) != 0) {
+            if !(cell_width > 0.0 && cell_height > 0.0) {
+                return Err(invalid_file("the map needs a tilewidth and a tileheight to place its tiles"));
+            }
+            let own = match self.tile_sets.find(id)? {
+                Ok(FoundTile { tile: None, .. }) => &Footprint::Nothing,
+                Ok(found) => {
+                    if !self.walls.contains_key(&id) {
+                        self.walls.insert(id, wall_of(id, &found, &self.geometry, self.out)?);
+                    }
+                    &self.walls[&id]
+                }
+                Err(reason) => {
+                    unread.get_or_insert_with(|| reason.clone());
+                    &Footprint::Nothing
+                }
+            };
+            let wall = match (*blocks, own) {
+                (Some(false), _) => &Footprint::Nothing,
+                (Some(true), Footprint::Nothing) => &Footprint::Cell,
+                _ => own,
+            };
+            let (column, row) = (corner.x + (index % columns) as f64, corner.y + (index / columns) as f64);
+            tiles.add(column as i32, row as i32, wall, self.out)?;
+        }
+        self.out.budget.release(bytes);
+        Ok(())
+    }
+
+    fn add_object(&mut self, mut object: Object) -> Result<()> {
+        let has_own_kind = object.kind.is_some();
+        let template = match object.template.take().map(|name| self.library.template(&name, self.out)).transpose()? {
+            Some(Ok(template)) => Some(template),
+            Some(Err(reason)) => {
+                object.fault = Some(reason);
+                None
+            }
+            None => None,
+        };
+        if let Some(template) = &template {
+            object.inherit(&template.0);
+        }
+        let (name, key) = (std::mem::take(&mut object.name), object.id.map(|id| id.to_string()));
+        let map = object_to_screen(&object, &self.geometry.projection, self.offset());
+        let drawing = match (&object.kind, self.out.options.point_radius) {
+            (&Some(Kind::Tile(id)), _) if object.fault.is_none() => {
+                let sets = template.as_ref().filter(|_| !has_own_kind).map_or(&self.tile_sets, |template| &template.1);
+                match sets.find(id) {
+                    Ok(Ok(found)) => Ok(tile_object(&mut object, id, &found, &map, &self.geometry, self.out)?),
+                    Ok(Err(reason)) => Err(format!("it is a tile object, and {reason}")),
+                    Err(out_of_range) => Err(out_of_range.detail),
+                }
+            }
+            (_, Some(radius)) if object.is_point() => {
+                Ok(Drawing { gives_way: true, ..Drawing::new(Figure::circle(map.origin, radius)) })
+            }
+            _ if object.is_point() => object.figure().map(Drawing::new).map_err(|it| format!("{it}; {POINT_RADIUS}")),
+            _ => object.figure().map(|figure| Drawing::new(figure.placed(&map))),
+        };
+        let drawing = drawing.map(|drawing| self.describe(drawing, object));
+        self.out.draw(&name, key, drawing)
+    }
+
+    /// Adds an object's tags, its properties and its role.
+    fn describe(&self, drawing: Drawing, object: Object) -> Drawing {
+        let layer = self.layers.last();
+        let is_trigger =
+            marks::is_trigger(&object.properties) || layer.is_some_and(|it| marks::is_trigger(&it.properties));
+        let is_classed = marks::names_collision(&object.class).then_some(true);
+        let blocks = marks::blocks(&object.properties).or(is_classed).or(layer.and_then(|open| open.blocks));
+        let role = match blocks {
+            _ if is_trigger => Some(Role::Trigger),
+            Some(blocks) => blocks.then_some(Role::Solid),
+            None => drawing.role,
+        };
+        let tags = [object.class].into_iter().chain(self.layer_tags()).collect();
+        Drawing { role, tags, properties: object.properties, ..drawing }
+    }
+}
+
+/// A width and a height in cells.
+fn cell_counts(width: f64, height: f64) -> Result<(usize, usize)> {
+    let (Some(columns), Some(rows)) = (whole::<u32>(width), whole::<u32>(height)) else {
+        return Err(invalid_file(format!("its size is {width} by {height}, which are not counts of cells")));
+    };
+    CELLS.check((columns as usize).saturating_mul(rows as usize))?;
+    Ok((columns as usize, rows as usize))
+}
+
+/// What a tile blocks in any layer: its collision shapes, or else its cell if a property says so.
+fn wall_of(id: u32, found: &FoundTile, geometry: &Geometry, out: &mut Collector) -> Result<Footprint> {
+    let Some(tile) = found.tile else { return Ok(Footprint::Nothing) };
+    out.hold(64 + tile.properties.len() * 16)?;
+    let map = geometry.image_in_cell(id, found.set, found.image_size());
+    let shapes = collision_shapes(tile, found.set).into_iter().flatten().map(|shape| shape.placed(&map)).collect();
+    Ok(match geometry.grid.footprint(shapes, out)? {
+        Footprint::Nothing if marks::blocks(&tile.properties) == Some(true) => Footprint::Cell,
+        footprint => footprint,
+    })
+}
+
+/// A tile object is its tile's collision shapes, or else its image. It takes on the tile's class and properties.
+fn tile_object(
+    object: &mut Object,
+    id: u32,
+    found: &FoundTile,
+    to_screen: &Affine,
+    geometry: &Geometry,
+    out: &mut Collector,
+) -> Result<Drawing> {
+    let image = found.image_size();
+    let size = if object.size() == Point::default() { image } else { object.size() };
+    let map = *to_screen * geometry.image_in_object(id, found.set, image, size);
+    let mut rings = Vec::new();
+    if let Some(tile) = found.tile {
+        out.spend(tile.collision.len() * 512 + tile.properties.len() * 64)?;
+        object.inherit(&Object { class: tile.class.clone(), properties: tile.properties.clone(), ..Object::default() });
+        rings = merge::union(collision_shapes(tile, found.set).into_iter().flatten(), out)?;
+    }
+    let (figure, role) = match rings.is_empty() {
+        true => (Figure::rectangle(Point::default(), image), None),
+        false => (Figure::Paths(rings, FillRule::NonZero), Some(Role::Solid)),
+    };
+    Ok(Drawing { role, gives_way: true, ..Drawing::new(figure.placed(&map)) })
+}

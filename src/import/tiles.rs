@@ -1,0 +1,9 @@
+//! Tile layers, whichever editor made them: where cells lie, and how a layer's tiles become zones.
+
+mod area;
+mod grid;
+mod layer;
+
+pub use self::area::Area;
+pub use self::grid::{Footprint, Grid, Stagger};
+pub use self::layer::{CELLS, LayerBuilder, LayerDetails};

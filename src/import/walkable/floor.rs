@@ -1,0 +1,73 @@
+//! Tells the floor of a 3D level from its obstacles. To a physics engine both are only solid.
+
+use crate::geometry::Bounds;
+use crate::import::collector::Drawn;
+use crate::import::drawing::FaceBox;
+
+/// Tops that are this close are one floor. It is Unity's default step height, and both engines measure in metres.
+const STEP: f64 = 0.3;
+/// A solid that starts this far above the floor is a roof or an arch, and not in the way.
+const HEADROOM: f64 = 2.0;
+
+pub struct Floor {
+    /// Indices into the solids. There is at least one.
+    pub parts: Vec<usize>,
+    pub top: f64,
+    area: f64,
+}
+
+impl Floor {
+    pub fn is_blocked_by(&self, solid: &Drawn) -> bool {
+        let [bottom, top] = span(solid);
+        top > self.top && bottom < self.top + HEADROOM
+    }
+}
+
+/// The lowest broad, flat surface that is not a roof.
+pub fn find(solids: &[Drawn]) -> Option<Floor> {
+    let whole_area = area(solids.iter().fold(Bounds::EMPTY, |all, solid| all.union(solid.bounds)));
+    let mut order: Vec<usize> = (0..solids.len()).collect();
+    order.sort_by(|&a, &b| span(&solids[a])[1].total_cmp(&span(&solids[b])[1]));
+
+    let mut candidates: Vec<Floor> = Vec::new();
+    let mut below = 0;
+    while let Some(&lowest) = order.get(below) {
+        let count = order[below..].partition_point(|&index| span(&solids[index])[1] <= span(&solids[lowest])[1] + STEP);
+        let mut parts = order[below..below + count].to_vec();
+        let area_of = |parts: &[usize]| parts.iter().map(|&index| area(solids[index].bounds)).sum::<f64>();
+        // Blocks of any shape are a floor if together they cover the level. Otherwise only slabs are.
+        let covers_level = area_of(&parts) >= whole_area / 2.0;
+        let slabs: Vec<usize> = parts.iter().copied().filter(|&index| is_slab(&solids[index])).collect();
+        if !covers_level || area_of(&slabs) >= whole_area / 2.0 {
+            parts = slabs;
+        }
+        let is_roof = !covers_level && below > solids.len() - below - count;
+        if let Some(&highest) = parts.last().filter(|_| !is_roof && area_of(&parts) >= whole_area / 20.0) {
+            candidates.push(Floor { top: span(&solids[highest])[1], area: area_of(&parts), parts });
+        }
+        below += count;
+    }
+    let broadest = candidates.iter().map(|floor| floor.area).fold(0.0, f64::max);
+    candidates.into_iter().find(|floor| floor.area >= broadest / 4.0)
+}
+
+/// Whether a solid rises above the faces of a navigation mesh around it, and is not high over them.
+pub fn stands_on_mesh(solid: &Drawn, faces: &[FaceBox]) -> bool {
+    let [bottom, top] = span(solid);
+    let reached = |face: &&FaceBox| face.bounds.intersects(solid.bounds) && bottom < face.max + HEADROOM;
+    faces.iter().filter(reached).map(|face| face.max).reduce(f64::max).is_some_and(|highest| top > highest + STEP)
+}
+
+fn span(solid: &Drawn) -> [f64; 2] {
+    solid.heights.as_ref().map_or([0.0; 2], |heights| [heights.min, heights.max])
+}
+
+fn area(bounds: Bounds) -> f64 {
+    bounds.size().x * bounds.size().y
+}
+
+/// At least twice as wide, both ways, as it is thick.
+fn is_slab(solid: &Drawn) -> bool {
+    let ([bottom, top], size) = (span(solid), solid.bounds.size());
+    size.x.min(size.y) >= 2.0 * (top - bottom)
+}
