@@ -28,6 +28,55 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /changes:
+    get:
+      tags:
+      - worlds
+      summary: Follow a world
+      description: |-
+        All that changed since the cursor `after`, up to a whole commit. Without `after`, or with one that cannot be served
+        (too old, from before a restored backup, or from another store), `reset` is true and `put` is the whole world.
+      operationId: get_changes
+      parameters:
+      - name: world
+        in: query
+        description: The default is `default`.
+        required: false
+        schema:
+          type: string
+        example: example
+      - name: after
+        in: query
+        description: 'The `cursor` of the last reply, from any replica. Absent: the whole world.'
+        required: false
+        schema:
+          type: string
+      - name: wait
+        in: query
+        description: With nothing new, how many seconds to wait for a change, up to 300. The default is 0.
+        required: false
+        schema:
+          type: number
+          format: double
+          minimum: 0
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: The changes, which may be none.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changes'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /docs:
     get:
       tags:
@@ -1205,9 +1254,9 @@ paths:
   /worlds:
     get:
       tags:
-      - zones
+      - worlds
       summary: List the worlds
-      description: A world exists for as long as it has a zone.
+      description: A world exists while it has a zone, is a copy, or has a time to expire.
       operationId: list_worlds
       responses:
         '200':
@@ -1228,6 +1277,160 @@ paths:
           $ref: '#/components/responses/Unavailable'
       parameters:
       - $ref: '#/components/parameters/MinRevision'
+  /worlds/{name}:
+    get:
+      tags:
+      - worlds
+      summary: Read a world
+      operationId: get_world
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: default
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '200':
+          description: Its summary.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorldSummary'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`world_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    put:
+      tags:
+      - worlds
+      summary: Copy a world, or set its time
+      description: |-
+        With `copy_of`, it makes a new world with the zones that the other has now. They share memory, and later writes to
+        either leave the other alone. On a world that was made from that `copy_of`, only the time starts again, so one call
+        both starts a match and serves as its heartbeat. With `ttl` alone, it sets the time of a world that exists.
+      operationId: put_world
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: match-42
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WorldRequest'
+            example:
+              copy_of: default
+              ttl: 120
+        required: true
+      responses:
+        '200':
+          description: The world was there already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorldSummary'
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '201':
+          description: Copied.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WorldSummary'
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`world_not_found`: there is no world to copy, or none to set the time of.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`world_exists`: a world of this name was not made from `copy_of`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    delete:
+      tags:
+      - worlds
+      summary: Delete a world
+      description: Its copies stay as they are.
+      operationId: delete_world
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: match-42
+      - $ref: '#/components/parameters/MinRevision'
+      responses:
+        '204':
+          description: Deleted, with all of its zones.
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`world_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /zones:
     get:
       tags:
@@ -3442,6 +3645,51 @@ components:
           type: number
           format: double
           minimum: 0
+    Changes:
+      type: object
+      description: Stands in the spec for the reply.
+      required:
+      - cursor
+      - revision
+      - reset
+      - put
+      - deleted
+      properties:
+        cursor:
+          type: string
+          description: The `after` of the next request. It is opaque.
+        deleted:
+          type: array
+          items:
+            $ref: '#/components/schemas/ZoneId'
+          description: The ids of the zones that are gone. One may have been made and deleted since the cursor.
+        put:
+          type: array
+          items:
+            $ref: '#/components/schemas/Definition'
+          description: The definitions of the zones that are new or changed, in order of id.
+        reset:
+          type: boolean
+          description: 'If true, `put` is the whole world: drop every zone that it does not have.'
+        revision:
+          type: integer
+          format: int64
+          description: The store's revision, as of which this reply is.
+          minimum: 0
+      examples:
+      - cursor: 7-5c1d0e93a2b4f678
+        revision: 5
+        reset: false
+        put:
+        - id: pond
+          world: default
+          circle:
+            center:
+            - 15
+            - 20
+            radius: 5
+        deleted:
+        - barn
     Circle:
       type: object
       description: A regular polygon inscribed in a circle.
@@ -4844,6 +5092,23 @@ components:
         z:
           type: number
           format: double
+    WorldRequest:
+      type: object
+      description: It needs at least one of the two fields.
+      properties:
+        copy_of:
+          oneOf:
+          - $ref: '#/components/schemas/WorldName'
+            description: The world whose zones a new world starts with.
+          - type: 'null'
+        ttl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'In how many seconds the world is deleted. 0 means never. Absent: as before, or never for a new world.'
+          maximum: 315360000
+          minimum: 0
     WorldRing:
       type: object
       description: 'A ring of a zone''s outline, in world coordinates. It is open: the last point joins the first.'
@@ -4867,6 +5132,14 @@ components:
       properties:
         bounds:
           $ref: '#/components/schemas/WorldBounds'
+          description: Around all of its zones. It is the origin alone if there are none.
+        copy_of:
+          $ref: '#/components/schemas/WorldName'
+          description: The world that it was copied from, which may have changed or gone since.
+        expires_at:
+          type: string
+          format: date-time
+          description: When it will be deleted, by the store's clock.
         name:
           $ref: '#/components/schemas/WorldName'
         plane:
@@ -4874,6 +5147,19 @@ components:
         zone_count:
           type: integer
           minimum: 0
+      examples:
+      - name: match-42
+        plane: xy
+        zone_count: 1
+        bounds:
+          min:
+            x: 0
+            y: 0
+          max:
+            x: 10
+            y: 10
+        copy_of: default
+        expires_at: 2030-01-31T12:02:00.000Z
     ZoneId:
       type: string
       description: 1 to 128 letters or digits of any script, or `_ - . :`, and not dots alone.

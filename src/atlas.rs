@@ -35,6 +35,7 @@ pub use self::change::Change;
 pub use self::commit::{Action, Changed, Commit, Edit};
 pub(crate) use self::composed::MAX_NESTING;
 use self::copies::Families;
+pub use self::copies::Origin;
 use self::directory::Directory;
 pub use self::lists::Lists;
 pub use self::locate::LocateOptions;
@@ -45,7 +46,7 @@ pub use self::overlap_shape::OverlapShape;
 #[cfg(feature = "server")]
 pub use self::overlap_shape::ShapeFields;
 pub use self::patches::Patches;
-pub use self::restore::StoredAtlas;
+pub use self::restore::{StoredAtlas, StoredWorld};
 pub use self::tags::Tags;
 pub use self::transaction::Transaction;
 pub use self::transitions::{Move, Transition, TransitionOptions};
@@ -180,6 +181,19 @@ impl Atlas {
 
     pub(crate) fn totals(&self) -> Totals {
         self.totals
+    }
+
+    pub(crate) fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    pub(crate) fn expiring_count(&self) -> usize {
+        self.expiries.len()
+    }
+
+    /// When the first of the worlds that expire does so.
+    pub(crate) fn next_expiry(&self) -> Option<SystemTime> {
+        self.expiries.get_min().map(|(time, _)| *time)
     }
 
     /// Changes a world in place, starting from an empty one if there is none. It keeps no total up to date.

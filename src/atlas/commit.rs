@@ -178,7 +178,7 @@ impl Commit {
 
     /// Notes that `zone` has left `world`, whose origin is `origin`.
     fn account_for_removal(&mut self, world: &WorldName, origin: Option<&Origin>, zone: Arc<Zone>) {
-        let was_own = origin.is_none_or(|origin| zone.serial() > origin.serial);
+        let was_own = origin.is_none_or(|origin| origin.is_older_than(&zone));
         let family = origin.map_or(world, |origin| &origin.family);
         let holds = |name: &WorldName| {
             self.atlas.get(name.as_str(), zone.id().as_str()).is_some_and(|held| Arc::ptr_eq(held, &zone))

@@ -20,6 +20,13 @@ pub struct Origin {
     pub serial: u64,
 }
 
+impl Origin {
+    /// Whether the copy was made before `zone` was written. If so, and the copy holds it, it is the copy's own.
+    pub fn is_older_than(&self, zone: &Zone) -> bool {
+        self.serial < zone.serial()
+    }
+}
+
 /// The families that have a copy, by the name of the world that each began with.
 #[derive(Clone, Default)]
 pub struct Families(OrdMap<WorldName, Family>);

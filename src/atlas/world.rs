@@ -110,6 +110,10 @@ impl World {
         self.expires_at
     }
 
+    pub(crate) fn zones_unordered(&self) -> impl Iterator<Item = &Arc<Zone>> {
+        self.zones.values()
+    }
+
     pub(crate) fn origin(&self) -> Option<&Origin> {
         self.origin.as_deref()
     }

@@ -4,26 +4,29 @@
 //! [`Atlas`].
 
 mod backend;
+mod history;
 mod load;
 mod location;
 mod postgres;
 mod published;
+mod rows;
 mod sqlite;
-mod stage;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
 
 use arc_swap::Guard;
 use tokio::sync::{broadcast, oneshot};
 
+use self::backend::Fault;
+pub use self::history::{Cursor, Difference, History};
 pub use self::location::StoreLocation;
-use self::published::Published;
 pub use self::published::{Event, Health};
-pub use self::sqlite::back_up;
-use self::writer::{Job, Mailbox};
+use self::writer::{Handles, Job};
 pub use crate::atlas::Changed;
 use crate::atlas::{Atlas, Transaction};
 use crate::error::{Code, Error, Result};
@@ -55,30 +58,24 @@ impl Written {
 
 /// A handle on the zones. Clones share one store.
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store(Arc<Handles>);
 
-struct Shared {
-    published: Arc<Published>,
-    writer: Mailbox,
-}
-
-impl Drop for Shared {
+impl Drop for Handles {
     fn drop(&mut self) {
-        self.writer.close();
+        self.mailbox.close();
     }
 }
 
 impl Store {
     /// Opens the store, creating or migrating it as needed, and compiles its zones on all cores.
     pub async fn open(location: StoreLocation, limits: Arc<Limits>) -> Result<Self, OpenError> {
-        let (writer, published) = writer::start(location, limits).await?;
-        Ok(Self(Arc::new(Shared { published, writer })))
+        Ok(Self(Arc::new(writer::start(location, limits).await?)))
     }
 
     /// Finishes the writes that are waiting, then lets go of the file or the database.
     pub async fn close(&self) {
         // An error means that the writer had stopped already.
-        self.0.writer.close().await.ok();
+        self.0.mailbox.close().await.ok();
     }
 
     /// All zones as of now. Clone the `Arc` out of the guard to keep it for long.
@@ -89,7 +86,7 @@ impl Store {
     /// Returns once the snapshot has reached `revision`, which may be never.
     pub async fn wait_for(&self, revision: u64) {
         if self.snapshot().revision() < revision {
-            self.0.writer.wake();
+            self.0.mailbox.wake();
             self.0.published.reached(revision).await;
         }
     }
@@ -97,6 +94,33 @@ impl Store {
     /// The changes from now on, in order. Each is in the snapshot before it is announced.
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
         self.0.published.subscribe()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.0.history
+    }
+
+    /// If another replica may have given out `cursor` and is ahead of this one, waits until this one is as far, or has
+    /// asked the database since. A follower is thus never sent back in time by a replica that merely lags.
+    pub async fn catch_up_with(&self, cursor: Cursor) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(2);
+        const PAUSE: Duration = Duration::from_millis(2);
+        let (started, mut confirmations) = (Instant::now(), 0);
+        let mut since = started;
+        while self.0.has_replicas && self.0.history.cursor().serial < cursor.serial {
+            // The first reading to end may have begun before the cursor was given out, so it takes two.
+            if self.health().staleness < since.elapsed() {
+                (confirmations, since) = (confirmations + 1, Instant::now());
+            }
+            if confirmations == 2 {
+                break;
+            } else if started.elapsed() > PATIENCE {
+                return Err(Error::new(Code::NotReady, "this server has not yet caught up with the cursor; retry"));
+            }
+            self.0.mailbox.wake();
+            tokio::time::sleep(PAUSE).await;
+        }
+        Ok(())
     }
 
     pub fn health(&self) -> Health {
@@ -108,8 +132,16 @@ impl Store {
     /// The plan sees the true latest zones, and no other write on any replica comes between it and its changes. Every
     /// other write waits for it, so compile zones beforehand.
     pub async fn write(&self, plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Written> {
+        self.write_at(|transaction, _| plan(transaction)).await
+    }
+
+    /// As [`Self::write`], for a plan that needs the time by the store's clock.
+    pub async fn write_at(
+        &self,
+        plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<()> + Send + 'static,
+    ) -> Result<Written> {
         let (reply, outcome) = oneshot::channel();
-        self.0.writer.submit(Job { plan: Box::new(plan), reply });
+        self.0.mailbox.submit(Job { plan: Box::new(plan), reply });
         outcome.await.unwrap_or_else(|_| Err(Error::new(Code::StoreUnavailable, "the store is closed; retry")))
     }
 
@@ -128,4 +160,14 @@ impl Store {
         });
         rehearsal.await.map_err(Error::internal)?
     }
+}
+
+/// Writes a checked copy of a SQLite store to `target`, which must not exist, and returns how many zones it holds.
+pub fn back_up(store: &StoreLocation, target: &Path) -> Result<usize, OpenError> {
+    let copied = match store {
+        StoreLocation::Sqlite(source) => sqlite::back_up(source, target),
+        StoreLocation::Memory => Err(Fault("it has no file; use `zonekeeper export`".into())),
+        StoreLocation::Postgres(_) => Err(Fault("it has no file; use pg_dump".into())),
+    };
+    copied.map_err(|fault| OpenError(format!("cannot back up the store {store} to {}: {fault}", target.display())))
 }

@@ -17,13 +17,17 @@ fn every_route_asks_for_the_key_that_it_should() {
         "PATCH /zones/{id}",
         "DELETE /zones/{id}",
         "POST /import",
+        "PUT /worlds/{name}",
+        "DELETE /worlds/{name}",
     ];
     let app = TestApp::with_flags(KEYS);
     let mut seen = Vec::new();
     for (method, pattern, _) in operations() {
         let route = format!("{method} {pattern}");
         // The unknown parameter turns back whatever gets past the key, so nothing is changed and nothing streams.
-        let call = || app.request(&method, &format!("{}?unknown=1", pattern.replace("{id}", "pond")));
+        let call = || {
+            app.request(&method, &format!("{}?unknown=1", pattern.replace("{id}", "pond").replace("{name}", "farm")))
+        };
         let replies =
             [call(), call().key("wrong"), call().key("r-secret"), call().key("w-secret")].map(|call| call.send());
         let refusals = replies.each_ref().map(|reply| Some(reply.status).filter(|status| [401, 403].contains(status)));

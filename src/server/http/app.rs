@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::areas::Areas;
@@ -27,6 +28,8 @@ pub struct Shared {
     pub(super) load: LoadFlags,
     pub(super) jobs: Jobs,
     pub(super) memory: Arc<MemoryCap>,
+    /// A place for each request that waits on `/changes`.
+    pub(super) followers: Semaphore,
     pub(super) metrics: Metrics,
     /// Cancelled once the server has been told to stop.
     pub(super) stopping: CancellationToken,
@@ -46,6 +49,7 @@ impl App {
             areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: MemoryCap::new(load.max_in_flight.get()),
+            followers: Semaphore::new(max_followers(&load)),
             metrics: Metrics::default(),
             stopping: CancellationToken::new(),
             store,
@@ -67,6 +71,11 @@ impl App {
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
         Ok(self.memory.reserve(bytes)?)
     }
+}
+
+/// Requests that wait on `/changes` may take half of the connections.
+pub(super) fn max_followers(load: &LoadFlags) -> usize {
+    load.max_connections.get().div_ceil(2).min(Semaphore::MAX_PERMITS)
 }
 
 #[cfg(test)]

@@ -29,7 +29,8 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
     }
 }
 
-/// The `{id}` of `/zones/{id}/…`, percent-decoded. It need not be a valid id: a lookup then finds no zone.
+/// The `{id}` of `/zones/{id}/…` or the `{name}` of `/worlds/{name}`, percent-decoded.
+/// It need not be a valid id: a lookup then finds no zone.
 pub struct PathId(pub String);
 
 impl PathId {

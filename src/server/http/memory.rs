@@ -3,7 +3,7 @@
 //! A job counts what it allocates through its [`Budget`], which gives the bytes back when the job ends. A large result
 //! that outlives its job is wrapped in a [`Counted`].
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use crate::error::Error;
@@ -53,6 +53,12 @@ impl<T> Deref for Counted<T> {
 
     fn deref(&self) -> &T {
         &self.value
+    }
+}
+
+impl<T> DerefMut for Counted<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
     }
 }
 

@@ -4,6 +4,7 @@
 //! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. Each route is added to
 //! [`Routes`] as `public`, `read` or `write`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
 
+mod changes;
 mod contains;
 mod docs;
 mod events;
@@ -41,6 +42,7 @@ fn document() -> Value {
 
 fn all() -> Routes {
     let resources = [
+        changes::router(),
         contains::router(),
         docs::router(),
         events::router(),

@@ -2,11 +2,11 @@
 
 use std::error::Error;
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use super::Event;
-use super::stage::Edit;
-use crate::atlas::Atlas;
+use super::history::Version;
+use super::published::Event;
+use crate::atlas::{Atlas, Commit};
 
 /// Why a back end failed, for the log. Callers of the service are told only that it did.
 #[derive(Debug)]
@@ -41,7 +41,8 @@ pub fn migrations_after<'a>(format: i64, migrations: &'a [&'a str]) -> Result<&'
 
 /// What other replicas have done.
 pub struct Update {
-    pub atlas: Atlas,
+    pub version: Version,
+    /// With `Reset`, the version may not follow from the last.
     pub event: Event,
 }
 
@@ -62,8 +63,14 @@ pub trait Backend {
         Ok(None)
     }
 
-    /// Durably stores all of `edits`, which lead from `before` to `after`, or none. A fault can mean either.
-    fn commit(&mut self, before: &Atlas, edits: &[Edit], after: &Atlas) -> Result<(), Fault>;
+    /// The time by the store's clock, which decides when worlds expire.
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+
+    /// Durably stores all of `commit`, which was made on `before`, or none of it. A fault can mean either. `stamp` names
+    /// the new state.
+    fn commit(&mut self, before: &Atlas, commit: &Commit, stamp: i64) -> Result<(), Fault>;
 
     /// Ends a write that changes nothing.
     fn abandon(&mut self) {}
@@ -73,7 +80,7 @@ pub trait Backend {
 pub struct Memory;
 
 impl Backend for Memory {
-    fn commit(&mut self, _: &Atlas, _: &[Edit], _: &Atlas) -> Result<(), Fault> {
+    fn commit(&mut self, _: &Atlas, _: &Commit, _: i64) -> Result<(), Fault> {
         Ok(())
     }
 }

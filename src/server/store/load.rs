@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 
 use super::backend::Fault;
-use crate::atlas::{Atlas, StoredAtlas};
+use crate::atlas::Atlas;
 use crate::geometry::Budget;
 use crate::limits::Limits;
 use crate::zone::{Definition, Zone};
@@ -13,7 +13,7 @@ use crate::zone::{Definition, Zone};
 /// Definitions are compiled whenever this many bytes of them have been read, so they are never all in memory twice.
 const BATCH_BYTES: usize = 4 << 20;
 
-/// Less than this is compiled on the spot, so that following a small write never queues behind heavy requests.
+/// Less than this is compiled on one thread, since starting others would take longer.
 const SMALL_BYTES: usize = 64 << 10;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -23,6 +23,7 @@ pub struct Stored {
     pub world: String,
     pub id: String,
     pub revision: u64,
+    pub serial: u64,
     pub definition: String,
 }
 
@@ -53,11 +54,6 @@ impl<'a> Loader<'a> {
     pub fn into_zones(mut self) -> Result<Vec<Arc<Zone>>, Fault> {
         self.compile_waiting()?;
         Ok(self.zones)
-    }
-
-    pub fn into_atlas(self, revision: u64) -> Result<Atlas, Fault> {
-        let known = self.known;
-        Ok(known.restored(StoredAtlas { revision, zones: self.into_zones()?, ..StoredAtlas::default() })?)
     }
 
     fn compile_waiting(&mut self) -> Result<(), Fault> {
@@ -99,12 +95,12 @@ fn map_on_all_cores<'a, T: Sync, R: Send + Sync>(
 }
 
 fn compile(stored: &Stored, known: &Atlas) -> Result<Arc<Zone>, Fault> {
-    let Stored { world, id, revision, definition } = stored;
+    let Stored { world, id, revision, serial, definition } = stored;
     let unreadable = |cause: String| Fault(format!("zone {id:?} of world {world:?} cannot be read: {cause}"));
     let zone = match known.get(world, id).filter(|zone| zone.definition_json() == definition) {
-        Some(zone) if zone.revision() == *revision => return Ok(zone.clone()),
+        Some(zone) if (zone.revision(), zone.serial()) == (*revision, *serial) => return Ok(zone.clone()),
         Some(zone) => Zone::clone(zone),
-        // Limits guard the door. What was let in under other limits stays.
+        // Limits are for new writes. A zone that was accepted under other limits stays.
         None => Definition::from_json(definition, None)
             .and_then(|definition| Zone::compile(definition, &Limits::unlimited(), &mut Budget::unlimited()))
             .map_err(|error| unreadable(error.detail))?,
@@ -112,5 +108,5 @@ fn compile(stored: &Stored, known: &Atlas) -> Result<Arc<Zone>, Fault> {
     if (zone.written_to().as_str(), zone.id().as_str()) != (world, id) {
         return Err(unreadable("its definition names another zone".into()));
     }
-    Ok(Arc::new(zone.stored_as(*revision, 0)))
+    Ok(Arc::new(zone.stored_as(*revision, *serial)))
 }

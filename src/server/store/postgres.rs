@@ -3,6 +3,10 @@
 //! A writer locks the one row of `zonekeeper_head`, so revisions have one order, and it catches up before it plans.
 //! `NOTIFY` only hurries the others along: it can be lost, so they also poll.
 
+mod lock;
+mod log;
+mod parameters;
+mod pooler;
 mod read;
 mod schema;
 mod session;
@@ -10,17 +14,17 @@ mod tls;
 mod url;
 mod write;
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use tokio::runtime::{Builder, Runtime};
 
-use self::read::{Mark, Progress};
+use self::read::Progress;
 use self::session::{Failure, PATIENCE, Session, Wake};
 pub use self::url::Url;
-use super::Event;
 use super::backend::{Backend, Fault, Update};
-use super::stage::Edit;
-use crate::atlas::Atlas;
+use super::history::{Cursor, Version};
+use super::published::Event;
+use crate::atlas::{Atlas, Commit};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -42,7 +46,11 @@ struct Link {
     /// Dropped at any failure, so no transaction outlives one.
     session: Option<Session>,
     /// The state that the published atlas shows.
-    mark: Mark,
+    known: Cursor,
+    /// Whether notifications can reach this replica.
+    listens: bool,
+    /// The last reading of the database's clock, and when it came.
+    clock: (SystemTime, Instant),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,13 +60,20 @@ enum Purpose {
 }
 
 impl Postgres {
-    pub fn open(url: &Url, empty: &Atlas, wake: Wake) -> Result<(Self, Atlas), Fault> {
+    pub fn open(url: &Url, empty: &Atlas, wake: Wake) -> Result<(Self, Version), Fault> {
         let runtime = Builder::new_multi_thread().worker_threads(1).thread_name("postgres").enable_all().build()?;
-        let mut link = Link { url: url.clone(), wake, session: None, mark: Mark::UNKNOWN };
+        let mut link = Link {
+            url: url.clone(),
+            wake,
+            session: None,
+            known: Cursor { serial: 0, stamp: 0 },
+            listens: false,
+            clock: (SystemTime::now(), Instant::now()),
+        };
         let started = Instant::now();
         loop {
             match runtime.block_on(link.start(empty)) {
-                Ok(atlas) => return Ok((Self { link, runtime }, atlas)),
+                Ok(version) => return Ok((Self { link, runtime }, version)),
                 Err(Failure::Disconnected(_)) if started.elapsed() < PATIENCE => std::thread::sleep(START_PAUSE),
                 Err(Failure::Locked) if started.elapsed() < LOCK_PATIENCE => {}
                 Err(failure) => return Err(failure.into()),
@@ -80,11 +95,17 @@ impl Backend for Postgres {
         Ok(self.runtime.block_on(self.link.catch_up(atlas, Purpose::Write))?)
     }
 
-    fn commit(&mut self, _: &Atlas, edits: &[Edit], after: &Atlas) -> Result<(), Fault> {
+    fn now(&self) -> SystemTime {
+        let (reading, read_at) = self.link.clock;
+        reading + read_at.elapsed()
+    }
+
+    fn commit(&mut self, before: &Atlas, commit: &Commit, stamp: i64) -> Result<(), Fault> {
         let link = &mut self.link;
         let session = link.session.take().ok_or_else(|| Fault("no write has begun".into()))?;
-        // If the commit lands but its answer is lost, the old mark finds these edits as it would another replica's.
-        link.mark = self.runtime.block_on(write::commit(&session, link.mark, edits, after))?;
+        // If the commit lands but its answer is lost, the old cursor finds these edits as it would another replica's.
+        self.runtime.block_on(write::commit(&session, link.known, before, commit, stamp))?;
+        link.known = Cursor { serial: commit.atlas.serial(), stamp };
         link.session = Some(session);
         Ok(())
     }
@@ -96,14 +117,29 @@ impl Backend for Postgres {
 
 impl Link {
     /// Only start-up creates tables. Later, missing ones mean that a restore is under way, not that there are no zones.
-    async fn start(&mut self, empty: &Atlas) -> Result<Atlas, Failure> {
+    async fn start(&mut self, empty: &Atlas) -> Result<Version, Failure> {
         let session = Session::connect(&self.url, &self.wake).await?;
         schema::migrate(&session.client).await?;
-        let (head, _) = read::follow(&session.client, read::BEGIN, empty, self.mark).await?;
-        let atlas = read::reload(&session.client, &head, empty).await?;
+        self.listens = !pooler::shares_sessions(&session, &self.url).await?;
+        if self.listens {
+            session.listen().await?;
+        } else {
+            tracing::info!("a pooler shares this connection, so other replicas' writes are found by polling");
+        }
+        let head = read::head(&session.client).await?;
+        self.clock = (head.now, head.received);
+        let version = read::reload(&session.client, &head, empty).await?;
         session.release();
-        (self.session, self.mark) = (Some(session), head.mark);
-        Ok(atlas)
+        (self.session, self.known) = (Some(session), head.cursor);
+        Ok(version)
+    }
+
+    async fn reconnect(&self) -> Result<Session, Failure> {
+        let session = Session::connect(&self.url, &self.wake).await?;
+        if self.listens {
+            session.listen().await?;
+        }
+        Ok(session)
     }
 
     /// Nothing has been written yet, so it is safe to try again.
@@ -123,18 +159,19 @@ impl Link {
     async fn try_catch_up(&mut self, atlas: &Atlas, purpose: Purpose, evict: bool) -> Result<Option<Update>, Failure> {
         let session = match self.session.take() {
             Some(session) => session,
-            None => Session::connect(&self.url, &self.wake).await?,
+            None => self.reconnect().await?,
         };
         let client = &session.client;
         if evict {
-            write::evict_stalled_holder(client).await?;
+            lock::evict_stalled_holder(client).await?;
         }
         let begin = match purpose {
             Purpose::Read => read::BEGIN.to_owned(),
-            Purpose::Write => format!("{}; {}", write::BEGIN, write::LOCK),
+            Purpose::Write => format!("{}; {}", lock::BEGIN, lock::LOCK),
         };
         let (head, update) = loop {
-            let (head, progress) = read::follow(client, &begin, atlas, self.mark).await?;
+            let (head, progress) = read::follow(client, &begin, atlas, self.known).await?;
+            self.clock = (head.now, head.received);
             match progress {
                 Progress::Current => break (head, None),
                 Progress::Followed(update) => break (head, Some(update)),
@@ -144,19 +181,19 @@ impl Link {
                     write::advance_past(&session, atlas.revision()).await?;
                 }
                 Progress::Lost => {
-                    let atlas = read::reload(client, &head, atlas).await?;
+                    let version = read::reload(client, &head, atlas).await?;
                     tracing::info!(
                         revision = head.revision,
                         "read every zone again: this replica was far behind, or the database was restored"
                     );
-                    break (head, Some(Update { atlas, event: Event::Reset }));
+                    break (head, Some(Update { version, event: Event::Reset }));
                 }
             }
         };
         if purpose == Purpose::Read {
             session.release();
         }
-        (self.session, self.mark) = (Some(session), head.mark);
+        (self.session, self.known) = (Some(session), head.cursor);
         Ok(update)
     }
 }

@@ -2,36 +2,25 @@
 
 mod backup;
 mod file;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
-use sha2::{Digest, Sha256};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 pub use self::backup::back_up;
-use super::Changed;
+use self::file::{damaged, explain};
+use self::tables::MIGRATIONS;
 use super::backend::{Backend, Fault, migrations_after};
-use super::load::{Loader, Stored};
-use super::stage::Edit;
-use crate::atlas::Atlas;
-
-/// Entry `n` takes a store from format `n` to `n + 1`. Released entries never change.
-const MIGRATIONS: &[&str] = &["
-    CREATE TABLE head (revision INTEGER NOT NULL) STRICT;
-    INSERT INTO head VALUES (0);
-    CREATE TABLE zones (
-        world TEXT NOT NULL,
-        id TEXT NOT NULL,
-        revision INTEGER NOT NULL,
-        checksum INTEGER NOT NULL,
-        definition TEXT NOT NULL,
-        PRIMARY KEY (world, id)
-    ) STRICT;
-"];
+use super::history::Version;
+use super::load::Loader;
+use super::rows::Rows;
+use crate::atlas::{Atlas, Commit, StoredAtlas};
 
 /// After a large write the log shrinks back to this size.
 const LOG_BYTES: i64 = 16 << 20;
@@ -43,7 +32,7 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn open(path: &Path, empty: &Atlas) -> Result<(Self, Atlas), Fault> {
+    pub fn open(path: &Path, empty: &Atlas) -> Result<(Self, Version), Fault> {
         let path = file::resolve(path)?;
         file::check_header(&path)?;
         let lock = file::lock(&path)?;
@@ -52,38 +41,30 @@ impl Sqlite {
         let mut connection = Connection::open_with_flags(&path, flags)?;
         // Closing folds a crashed server's log into the file, which a refusal must leave untouched.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
-        let atlas = migrate_and_load(&mut connection, MIGRATIONS, empty)?;
+        let version = migrate_and_load(&mut connection, MIGRATIONS, empty)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         // Only now, so that a new store's mark is in the file itself, where `check_header` looks.
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "journal_size_limit", LOG_BYTES)?;
-        Ok((Self { connection, _lock: lock }, atlas))
+        Ok((Self { connection, _lock: lock }, version))
     }
 
-    fn store(&mut self, before: &Atlas, edits: &[Edit], after: &Atlas) -> Result<(), Fault> {
+    fn store(&mut self, before: &Atlas, commit: &Commit, stamp: i64) -> Result<(), Fault> {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let revisions = [before.revision().cast_signed(), after.revision().cast_signed()];
-        if transaction.prepare_cached("UPDATE head SET revision = ?2 WHERE revision = ?1")?.execute(revisions)? != 1 {
+        let (after, sql) =
+            (&commit.atlas, "UPDATE head SET revision = ?2, serial = ?3, stamp = ?4 WHERE revision = ?1");
+        let [known, revision, serial] = [before.revision(), after.revision(), after.serial()].map(u64::cast_signed);
+        if transaction.prepare_cached(sql)?.execute([known, revision, serial, stamp])? != 1 {
             return Err(Fault("another program has changed the file; restart this server to load it".into()));
         }
-        for Edit { changed: Changed { revision, world, id, .. }, zone } in edits {
-            let (world, id) = (world.as_str(), id.as_str());
-            match zone.as_ref().map(|zone| zone.definition_json()) {
-                Some(definition) => transaction
-                    .prepare_cached("INSERT OR REPLACE INTO zones VALUES (?1, ?2, ?3, ?4, ?5)")?
-                    .execute(params![world, id, revision.cast_signed(), checksum(definition), definition])?,
-                None => transaction
-                    .prepare_cached("DELETE FROM zones WHERE world = ?1 AND id = ?2")?
-                    .execute([world, id])?,
-            };
-        }
+        tables::write(&transaction, &Rows::of(before, commit))?;
         Ok(transaction.commit()?)
     }
 }
 
 impl Backend for Sqlite {
-    fn commit(&mut self, before: &Atlas, edits: &[Edit], after: &Atlas) -> Result<(), Fault> {
-        self.store(before, edits, after).inspect_err(|_| {
+    fn commit(&mut self, before: &Atlas, commit: &Commit, stamp: i64) -> Result<(), Fault> {
+        self.store(before, commit, stamp).inspect_err(|_| {
             // On a full disk, this gives back the room that the failed write took in the log, if it can.
             self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
         })
@@ -91,7 +72,7 @@ impl Backend for Sqlite {
 }
 
 /// One transaction, so a store that is refused is not migrated either.
-fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &Atlas) -> Result<Atlas, Fault> {
+fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &Atlas) -> Result<Version, Fault> {
     // `fullfsync` is what macOS needs for a commit to reach the disk. A container may have nowhere for temporary files.
     connection
         .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
@@ -105,45 +86,28 @@ fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &At
         transaction.pragma_update(None, "application_id", file::APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", format)?;
     }
-    let mut loader = Loader::new(empty);
-    read_zones(&transaction, |stored| loader.push(stored))?;
-    let revision: i64 = transaction.query_one("SELECT revision FROM head", [], |row| row.get(0)).map_err(damaged)?;
-    let atlas = loader.into_atlas(revision.cast_unsigned())?;
+    let version = load(&transaction, empty)?;
     transaction.commit()?;
-    Ok(atlas)
+    Ok(version)
+}
+
+fn load(connection: &Connection, empty: &Atlas) -> Result<Version, Fault> {
+    let head = connection.query_one("SELECT revision, serial, stamp FROM head", [], |row| row.try_into());
+    let (revision, serial, stamp): (i64, i64, i64) = head.map_err(damaged)?;
+    let mut stored =
+        StoredAtlas { revision: revision.cast_unsigned(), serial: serial.cast_unsigned(), ..StoredAtlas::default() };
+    for (table, zones) in [("zones", &mut stored.zones), ("retired", &mut stored.retired)] {
+        let mut loader = Loader::new(empty);
+        tables::read_zones(connection, table, |stored| loader.push(stored))?;
+        *zones = loader.into_zones()?;
+    }
+    for row in tables::read_worlds(connection).map_err(damaged)? {
+        stored.worlds.push(row.read().map_err(damaged)?);
+    }
+    Ok(Version { atlas: Arc::new(empty.restored(stored).map_err(damaged)?), stamp, entries: Vec::new() })
 }
 
 fn check_integrity(connection: &Connection) -> Result<(), Fault> {
     let verdict: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)).map_err(explain)?;
     if verdict == "ok" { Ok(()) } else { Err(damaged(verdict.replace('\n', " "))) }
-}
-
-fn read_zones(connection: &Connection, mut visit: impl FnMut(Stored) -> Result<(), Fault>) -> Result<(), Fault> {
-    let mut select =
-        connection.prepare("SELECT world, id, revision, definition, checksum FROM zones").map_err(damaged)?;
-    for row in select.query_map([], |row| <(String, String, i64, String, i64)>::try_from(row))? {
-        let (world, id, revision, definition, expected) = row.map_err(damaged)?;
-        if checksum(&definition) != expected {
-            return Err(damaged(format!("zone {id:?} of world {world:?} does not match its checksum")));
-        }
-        visit(Stored { world, id, revision: revision.cast_unsigned(), definition })?;
-    }
-    Ok(())
-}
-
-/// SQLite checks its own structure but not its contents, and one flipped digit would silently move a boundary.
-fn checksum(definition: &str) -> i64 {
-    Sha256::digest(definition).iter().take(8).fold(0, |sum, &byte| sum << 8 | i64::from(byte))
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Fault {
-    Fault(format!("the file is damaged ({cause}); restore it from a backup"))
-}
-
-fn explain(error: rusqlite::Error) -> Fault {
-    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
-    match error.sqlite_error_code() {
-        Some(DatabaseCorrupt | NotADatabase) => damaged(error),
-        _ => error.into(),
-    }
 }

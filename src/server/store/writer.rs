@@ -1,24 +1,33 @@
-//! The thread that makes every write, and follows the writes of other replicas.
+//! The thread that makes every write, follows the writes of other replicas, and deletes worlds that expire.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use tokio::sync::oneshot;
 
 use super::backend::{Backend, Fault, Memory, Update};
+use super::history::{Entry, History, Version};
 use super::postgres::Postgres;
-use super::published::Published;
+use super::published::{Event, Published};
+use super::rows::{from_millis, to_millis};
 use super::sqlite::Sqlite;
-use super::stage::edits;
-use super::{Event, OpenError, StoreLocation, Written};
+use super::{OpenError, StoreLocation, Written};
 use crate::atlas::{Atlas, Commit, Transaction};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
-type Plan = Box<dyn FnOnce(&mut Transaction) -> Result<()> + Send>;
+/// The most worlds that one commit deletes for their time, so that a backlog of them does not hold up other writes.
+const EXPIRIES_IN_A_COMMIT: usize = 64;
+
+/// While any world has a time, the clock is read at least this often, since it can be set. It is also the pause after a
+/// failure to delete one.
+const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Makes a write's changes, given the time by the store's clock.
+type Plan = Box<dyn FnOnce(&mut Transaction, SystemTime) -> Result<()> + Send>;
 
 pub struct Job {
     pub plan: Plan,
@@ -59,39 +68,52 @@ impl Mailbox {
     }
 }
 
+/// What the writer shares with its readers.
+pub struct Handles {
+    pub mailbox: Mailbox,
+    pub published: Arc<Published>,
+    pub history: Arc<History>,
+    pub has_replicas: bool,
+}
+
 /// Starts the writer, and returns once it has loaded the zones.
-pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<(Mailbox, Arc<Published>), OpenError> {
+pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<Handles, OpenError> {
     let name = location.to_string();
     let (messages, inbox) = mpsc::channel();
     let mailbox = Mailbox { messages, woken: Arc::default() };
     let (report, opened) = oneshot::channel();
-    let thread =
-        std::thread::Builder::new().name("store".into()).spawn(move || match open(location, &limits, &mailbox) {
-            Ok((backend, atlas)) => {
-                let published = Arc::new(Published::new(atlas, backend.refresh_interval().is_some()));
-                let woken = mailbox.woken.clone();
-                if report.send(Ok((mailbox, published.clone()))).is_ok() {
-                    Writer { backend, published }.run(&inbox, &woken);
-                }
-            }
-            Err(fault) => drop(report.send(Err(fault))),
-        });
+    let run = move || {
+        let (backend, version) = match open(location, &limits, &mailbox) {
+            Ok(opened) => opened,
+            Err(fault) => return drop(report.send(Err(fault))),
+        };
+        let (has_replicas, woken) = (backend.refresh_interval().is_some(), mailbox.woken.clone());
+        let published = Arc::new(Published::new(Atlas::clone(&version.atlas), has_replicas));
+        let history = Arc::new(History::new(version));
+        let handles = Handles { mailbox, published: published.clone(), history: history.clone(), has_replicas };
+        if report.send(Ok(handles)).is_ok() {
+            Writer { backend, published, history, next_expiry_attempt: Instant::now() }.run(&inbox, &woken);
+        }
+    };
+    let thread = std::thread::Builder::new().name("store".into()).spawn(run);
     let opened = async { thread.map(|_| opened)?.await? };
     opened.await.map_err(|fault: Fault| OpenError(format!("cannot open the store {name}: {fault}")))
 }
 
-fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Atlas), Fault> {
+fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Version), Fault> {
     let empty = Atlas::with_limits(limits.clone());
     Ok(match location {
-        StoreLocation::Memory => (Box::new(Memory), empty),
+        StoreLocation::Memory => {
+            (Box::new(Memory), Version { atlas: Arc::new(empty), stamp: rand::random(), entries: Vec::new() })
+        }
         StoreLocation::Sqlite(path) => {
-            let (sqlite, atlas) = Sqlite::open(&path, &empty)?;
-            (Box::new(sqlite), atlas)
+            let (sqlite, version) = Sqlite::open(&path, &empty)?;
+            (Box::new(sqlite), version)
         }
         StoreLocation::Postgres(url) => {
             let mailbox = mailbox.clone();
-            let (postgres, atlas) = Postgres::open(&url, &empty, Arc::new(move || mailbox.wake()))?;
-            (Box::new(postgres), atlas)
+            let (postgres, version) = Postgres::open(&url, &empty, Arc::new(move || mailbox.wake()))?;
+            (Box::new(postgres), version)
         }
     })
 }
@@ -99,6 +121,8 @@ fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(
 struct Writer {
     backend: Box<dyn Backend>,
     published: Arc<Published>,
+    history: Arc<History>,
+    next_expiry_attempt: Instant,
 }
 
 impl Writer {
@@ -106,11 +130,15 @@ impl Writer {
         let interval = self.backend.refresh_interval();
         let mut closers = Vec::new();
         while closers.is_empty() {
-            let first = match inbox.recv_timeout(interval.unwrap_or(Duration::MAX)) {
-                Ok(message) => message,
-                Err(RecvTimeoutError::Timeout) => Message::Wake,
-                Err(RecvTimeoutError::Disconnected) => break,
-            };
+            let until_expiry = self.until_expiry().map(|wait| wait.min(CLOCK_INTERVAL));
+            let first =
+                match inbox.recv_timeout(interval.into_iter().chain(until_expiry).min().unwrap_or(Duration::MAX)) {
+                    Ok(message) => message,
+                    Err(RecvTimeoutError::Timeout) => Message::Wake,
+                    Err(RecvTimeoutError::Disconnected) => break,
+                };
+            // Every heartbeat that came before this moment is among the jobs below, and is made before any expiry.
+            let (cutoff, is_expiry_due) = (self.backend.now(), self.until_expiry() == Some(Duration::ZERO));
             // Whatever arrived during the last commit shares the next one.
             let mut jobs = Vec::new();
             for message in std::iter::once(first).chain(inbox.try_iter()) {
@@ -120,14 +148,20 @@ impl Writer {
                     Message::Close(closer) => closers.push(closer),
                 }
             }
-            if !jobs.is_empty() {
-                self.write(jobs);
+            if !jobs.is_empty() || (is_expiry_due && closers.is_empty()) {
+                self.write(jobs, cutoff);
             } else if interval.is_some() && closers.is_empty() {
                 self.refresh();
             }
         }
         // Before `closers`, so that the store can be opened again as soon as they are told.
         drop(self);
+    }
+
+    /// How long it is until a world is to be deleted for its time, if any has one.
+    fn until_expiry(&self) -> Option<Duration> {
+        let by_the_clock = self.published.atlas().next_expiry()?.duration_since(self.backend.now()).unwrap_or_default();
+        Some(by_the_clock.max(self.next_expiry_attempt.saturating_duration_since(Instant::now())))
     }
 
     fn refresh(&mut self) {
@@ -141,18 +175,32 @@ impl Writer {
     }
 
     fn adopt(&self, update: Option<Update>) {
-        if let Some(Update { atlas, event }) = update {
-            self.published.publish(Arc::new(atlas), event);
+        if let Some(update) = update {
+            self.publish(update);
         }
         self.published.note_current();
     }
 
-    fn write(&mut self, jobs: Vec<Job>) {
+    /// The history goes first, so that whoever has seen a revision finds its changes there.
+    fn publish(&self, Update { version, event }: Update) {
+        let atlas = version.atlas.clone();
+        if matches!(event, Event::Reset) {
+            self.history.replace(version)
+        } else {
+            self.history.append(version)
+        }
+        self.published.publish(atlas, event);
+    }
+
+    /// Makes the writes of `jobs`, and then deletes the worlds whose time had run out at `cutoff`.
+    fn write(&mut self, jobs: Vec<Job>, cutoff: SystemTime) {
         // A caller that has gone was promised nothing.
         let wanted = jobs.into_iter().filter(|job| !job.reply.is_closed());
-        let (plans, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.plan, job.reply)).unzip();
+        let (mut plans, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.plan, job.reply)).unzip();
+        plans.push(Box::new(move |transaction, now| transaction.delete_expired(now.min(cutoff), EXPIRIES_IN_A_COMMIT)));
         let outcomes = self.commit(plans).unwrap_or_else(|fault| {
             self.published.note_fault(&fault);
+            self.next_expiry_attempt = Instant::now() + CLOCK_INTERVAL;
             replies.iter().map(|_| Err(unavailable())).collect()
         });
         for (reply, outcome) in replies.into_iter().zip(outcomes) {
@@ -165,28 +213,37 @@ impl Writer {
     fn commit(&mut self, plans: Vec<Plan>) -> Result<Vec<Result<Written>>, Fault> {
         let update = surviving(|| self.backend.begin(&self.published.atlas()))?;
         self.adopt(update);
+        // To the millisecond, so that a time is the same in memory as in the store.
+        let now = from_millis(to_millis(self.backend.now()));
         let start = Arc::clone(&self.published.atlas());
         let (mut latest, mut all) = (start.clone(), Commit::on(&start));
         let mut run = |plan: Plan| {
             let made = catch_unwind(AssertUnwindSafe(|| {
                 let mut transaction = Transaction::new(&latest);
-                plan(&mut transaction)?;
+                plan(&mut transaction, now)?;
                 transaction.finish()
             }));
             let commit = made.map_err(|_| Error::internal("the write failed; nothing changed"))??;
-            let (after, zones_changed) = (Arc::new(commit.atlas.clone()), commit.changed.len());
-            all.append(commit);
-            let before = std::mem::replace(&mut latest, after.clone());
-            Ok(Written { revision: after.revision(), before, after, zones_changed })
+            let (before, zones_changed) = (latest.clone(), commit.changed.len());
+            if !commit.edits.is_empty() {
+                latest = Arc::new(commit.atlas.clone());
+                all.append(commit);
+            }
+            Ok(Written { revision: latest.revision(), before, after: latest.clone(), zones_changed })
         };
         let outcomes = plans.into_iter().map(&mut run).collect();
         if all.edits.is_empty() {
             self.backend.abandon();
-        } else {
-            self.backend.commit(&start, &edits(&all), &latest)?;
-            self.published.publish(latest, Event::Changes(all.changed.into()));
-            self.published.note_commit();
+            return Ok(outcomes);
         }
+        let (follows, stamp) = (self.history.cursor().stamp, rand::random());
+        self.backend.commit(&start, &all, stamp)?;
+        let entries = all.edits.iter().map(|edit| Entry::of(edit, follows)).collect();
+        self.publish(Update {
+            version: Version { atlas: latest, stamp, entries },
+            event: Event::Changes(all.changed.into()),
+        });
+        self.published.note_commit();
         Ok(outcomes)
     }
 }

@@ -1,10 +1,13 @@
 //! One suite for all three back ends. Writes and reads go to different replicas where there can be several.
 
+mod matches;
+
 use std::sync::Barrier;
 use std::thread;
 
 use serde_json::json;
 
+use self::matches::*;
 use super::postgres::Database;
 use super::{StoreFile, awkward, ids, portrait, revision, square, squares, stop};
 use crate::harness::{Reply, TestApp};
@@ -211,4 +214,11 @@ on_every_back_end! {
     the_vertices_and_bytes_of_all_zones_are_limited,
     a_world_has_one_plane_which_its_only_zone_may_change,
     zones_outlast_the_limits_that_let_them_in,
+    any_sequence_of_copies_and_writes_leaves_each_world_its_own_zones,
+    copies_share_their_zones_and_cached_areas_and_do_not_count_against_the_limits,
+    a_world_is_deleted_when_its_time_runs_out_even_across_a_restart,
+    an_acknowledged_heartbeat_keeps_its_world_for_the_whole_time,
+    racing_copies_make_one_world,
+    racing_bulk_patches_each_take_one_revision_and_lose_nothing,
+    a_cursor_is_good_on_any_replica_and_after_a_restart_but_in_no_other_store,
 }

@@ -11,6 +11,7 @@ use utoipa_axum::routes;
 
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
+use crate::server::http::app::max_followers;
 use crate::server::http::declare::Routes;
 use crate::server::http::metrics::{write_counter, write_gauge};
 use crate::server::http::reply::{Json, typed};
@@ -73,7 +74,8 @@ async fn get_metrics(State(app): State<App>) -> Result<Response> {
 fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     app.metrics.write(out)?;
     let (atlas, store) = (app.store.snapshot(), app.store.health());
-    write_gauge(out, "zonekeeper_zones", "Zones in all worlds.", atlas.totals().zones)?;
+    write_gauge(out, "zonekeeper_zones", "Zones in all worlds. A shared one counts once.", atlas.totals().zones)?;
+    write_gauge(out, "zonekeeper_copies", "Worlds that are copies.", atlas.totals().copies)?;
     write_gauge(out, "zonekeeper_vertices", "Vertices in all zones.", atlas.totals().vertices)?;
     write_gauge(out, "zonekeeper_definition_bytes", "The size of all definitions.", atlas.totals().bytes)?;
     write_gauge(out, "zonekeeper_revision", "The store's revision, as this server has it.", atlas.revision())?;
@@ -81,6 +83,8 @@ fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
     let staleness = store.staleness.as_secs_f64();
     write_gauge(out, "zonekeeper_store_staleness_seconds", "Time since this replica was known current.", staleness)?;
     write_counter(out, "zonekeeper_store_commits_total", "Commits by this server.", store.commits)?;
+    let followers = max_followers(&app.load) - app.followers.available_permits();
+    write_gauge(out, "zonekeeper_followers", "Requests that wait on /changes.", followers)?;
     write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
     let areas = &app.areas;
     write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", areas.cache.bytes())?;

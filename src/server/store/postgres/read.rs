@@ -1,122 +1,157 @@
-//! Catching up with the database: by its record of changes when that joins on to what is known, else by reading it all.
+//! Catching up with the database: by its log of edits when that joins on to what is known, else by reading it all.
 
 use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Instant, SystemTime};
 
 use futures_util::TryStreamExt;
-use futures_util::future::try_join3;
+use futures_util::future::join3;
 use tokio_postgres::types::Type;
 use tokio_postgres::{Client, Row, RowStream};
 
+use super::log;
 use super::schema::MIGRATIONS;
 use super::session::{Failure, timed};
-use crate::atlas::{Action, Atlas, Commit, Edit};
+use crate::atlas::{Action, Atlas, Commit, StoredAtlas};
 use crate::server::store::backend::{Fault, Update, migrations_after};
+use crate::server::store::history::{Cursor, Entry, Version};
 use crate::server::store::load::{Loader, Stored};
-use crate::server::store::{Changed, Event};
-use crate::zone::{WorldName, ZoneId};
+use crate::server::store::published::Event;
+use crate::server::store::rows::{WorldRow, from_millis};
 
 /// Starts a transaction that sees one moment and blocks no one. Compiling a long catch-up's query only delays it.
 pub const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off";
 
-const HEAD: &str = "SELECT format, revision, position, stamp, zones, largest FROM zonekeeper_head";
+/// Every column, so that it gets as far as `format` in a store of any format.
+const HEAD: &str = "SELECT *, (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS now FROM zonekeeper_head";
 
-/// Only a zone's last change comes with a definition. The subquery keeps to the index whatever the statistics say.
-const CHANGES: &str = "
-    SELECT world, id, revision,
-        (SELECT definition FROM zonekeeper_zones z WHERE (z.world, z.id, z.revision) = (c.world, c.id, c.revision)),
-        deleted
-    FROM zonekeeper_changes c
-    WHERE position > $1 AND EXISTS (SELECT FROM zonekeeper_changes WHERE position = $1 + 1 AND follows = $2)
-    ORDER BY position";
-
-const ZONES: &str = "SELECT world, id, revision, definition FROM zonekeeper_zones";
-
-/// One state of the zones: see [`MIGRATIONS`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark {
-    pub position: i64,
-    pub stamp: i64,
-}
-
-impl Mark {
-    /// What no database is at, or follows from.
-    pub const UNKNOWN: Self = Self { position: -1, stamp: 0 };
-}
+/// The definition that an edit put, if any world still holds it. Subqueries keep to the indexes whatever the statistics.
+const DEFINITION: &str = "coalesce(
+    (SELECT definition FROM zonekeeper_zones z WHERE (z.world, z.id, z.serial) = (c.world, c.id, c.position)),
+    (SELECT definition FROM zonekeeper_retired r WHERE r.serial = c.position))";
 
 pub struct Head {
-    pub mark: Mark,
+    pub cursor: Cursor,
     pub revision: u64,
-    zones: usize,
+    /// The database's clock, by which all replicas decide expiry.
+    pub now: SystemTime,
+    pub received: Instant,
+    /// How many zones, copies and worlds that expire there are.
+    counts: [usize; 3],
     largest: u64,
 }
 
 pub enum Progress {
     Current,
     Followed(Update),
-    /// The record of changes does not lead from the known state to the head.
+    /// The log does not lead from the known state to the head.
     Lost,
 }
 
-/// Starts a transaction with `begin`, and follows the changes since `mark`, all in one round trip.
-pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, mark: Mark) -> Result<(Head, Progress), Failure> {
-    let since = [(mark.position, Type::INT8), (mark.stamp, Type::INT8)];
-    let exchange = try_join3(
-        client.batch_execute(begin),
-        client.query_typed_opt(HEAD, &[]),
-        client.query_typed_raw(CHANGES, since),
+/// Starts a transaction with `begin`, and follows the edits since `known`, the state of `atlas`, in one round trip.
+pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, known: Cursor) -> Result<(Head, Progress), Failure> {
+    let edits = format!(
+        "SELECT {}, position AS serial, {DEFINITION} AS definition FROM zonekeeper_changes c
+        WHERE position > $1 AND EXISTS (SELECT FROM zonekeeper_changes WHERE position = $1 + 1 AND follows = $2)
+        ORDER BY position",
+        log::COLUMNS
     );
-    let ((), head, rows) = timed(0, exchange).await?;
-    let head = Head::read(&head.ok_or_else(incomplete)?)?;
+    let since = [(known.serial.cast_signed(), Type::INT8), (known.stamp, Type::INT8)];
+    let exchange =
+        join3(client.batch_execute(begin), client.query_typed_opt(HEAD, &[]), client.query_typed_raw(&edits, since));
+    let (begun, head, rows) = timed(0, async { Ok(exchange.await) }).await?;
+    begun?;
+    // Before the edits, since another format explains why those cannot be read.
+    let head = Head::read(&head?.ok_or_else(incomplete)?)?;
 
     let mut loader = Loader::new(atlas);
-    let mut changes = Vec::new();
-    each_row(rows, &head, |row| {
-        let stored = stored(row)?;
-        changes.push((changed(row)?, stored.is_some()));
-        stored.map_or(Ok(()), |stored| loader.push(stored))
+    let (mut edits, mut entries, mut with_definition) = (Vec::new(), Vec::new(), Vec::new());
+    each_row(rows?, &head, |row| {
+        let (edit, follows) = log::read(row)?;
+        if let Some(definition) = row.try_get("definition")? {
+            with_definition.push(edits.len());
+            loader.push(stored(row, definition)?)?;
+        }
+        entries.push(Entry::of(&edit, follows));
+        edits.push(edit);
+        Ok(())
     })
     .await?;
 
-    let joins_on = match changes.len() {
-        0 => head.mark == mark,
-        count => head.mark.position - mark.position == count as i64,
+    let joins_on = match edits.len() {
+        0 => head.cursor == known,
+        count => head.cursor.serial.checked_sub(known.serial) == Some(count as u64),
     };
     if !joins_on || head.revision < atlas.revision() {
         return Ok((head, Progress::Lost));
     }
-    if head.mark == mark && head.revision == atlas.revision() {
+    if head.cursor == known && head.revision == atlas.revision() {
         return Ok((head, Progress::Current));
     }
-    let mut zones = loader.into_zones()?.into_iter();
-    let edit = |(Changed { revision, world, id, deleted }, is_latest)| {
-        let action = match if is_latest { zones.next() } else { None } {
-            Some(zone) => Action::Put(zone),
-            None if deleted => Action::Delete(id),
-            None => Action::Superseded(id),
-        };
-        Edit { revision, world, action }
-    };
-    let progress = match Commit::replay(atlas, changes.into_iter().map(edit).collect(), head.revision) {
-        Ok(Commit { atlas, changed, .. }) if atlas.totals().zones == head.zones => {
-            Progress::Followed(Update { atlas, event: Event::Changes(changed.into()) })
+    for (index, zone) in with_definition.into_iter().zip(loader.into_zones()?) {
+        edits[index].action = Action::Put(zone);
+    }
+    let progress = match Commit::replay(atlas, edits, head.revision) {
+        Ok(Commit { atlas, changed, .. }) if counts(&atlas) == head.counts => {
+            let version = Version { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries };
+            Progress::Followed(Update { version, event: Event::Changes(changed.into()) })
         }
         _ => Progress::Lost,
     };
     Ok((head, progress))
 }
 
-/// Reads every zone in the transaction that gave `head`. Those of `known` that are unchanged are not compiled again.
-pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Atlas, Failure> {
-    let rows = timed(0, client.query_typed_raw(ZONES, [] as [(i64, Type); 0])).await?;
-    let mut loader = Loader::new(known);
-    each_row(rows, head, |row| stored(row)?.map_or(Ok(()), |stored| loader.push(stored))).await?;
-    let atlas = loader.into_atlas(head.revision)?;
+/// Starts a transaction that sees one moment, and reads its head.
+pub async fn head(client: &Client) -> Result<Head, Failure> {
+    timed(0, client.batch_execute(BEGIN)).await?;
+    Ok(Head::read(&timed(0, client.query_typed_opt(HEAD, &[])).await?.ok_or_else(incomplete)?)?)
+}
+
+/// Reads everything, in the transaction that gave `head`. Zones of `known` that are unchanged are not compiled again.
+pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Version, Failure> {
+    let mut stored_atlas =
+        StoredAtlas { revision: head.revision, serial: head.cursor.serial, ..StoredAtlas::default() };
+    for (table, zones) in [("zones", &mut stored_atlas.zones), ("retired", &mut stored_atlas.retired)] {
+        let mut loader = Loader::new(known);
+        let query = format!("SELECT world, id, revision, serial, definition FROM zonekeeper_{table}");
+        select(client, head, &query, |row| loader.push(stored(row, row.try_get("definition")?)?)).await?;
+        *zones = loader.into_zones()?;
+    }
+    select(client, head, "SELECT * FROM zonekeeper_worlds", |row| {
+        stored_atlas.worlds.push(world_row(row)?.read()?);
+        Ok(())
+    })
+    .await?;
     // A restore fills the tables one at a time.
-    if atlas.totals().zones == head.zones { Ok(atlas) } else { Err(incomplete().into()) }
+    let atlas =
+        known.restored(stored_atlas).ok().filter(|atlas| counts(atlas) == head.counts).ok_or_else(incomplete)?;
+
+    // With the log, this replica can serve the cursors that others have given out.
+    let (mut entries, mut next) = (Vec::new(), 0);
+    let query = format!("SELECT {}, position FROM zonekeeper_changes ORDER BY position", log::COLUMNS);
+    select(client, head, &query, |row| {
+        let ((edit, follows), position) = (log::read(row)?, row.try_get::<_, i64>("position")?.cast_unsigned());
+        if position != next {
+            entries.clear();
+        }
+        entries.push(Entry::of(&edit, follows));
+        next = position + 1;
+        Ok(())
+    })
+    .await?;
+    if next != head.cursor.serial + 1 {
+        entries.clear();
+    }
+    Ok(Version { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries })
+}
+
+/// What the head counts, by which a replica knows that it has read all there is.
+pub fn counts(atlas: &Atlas) -> [usize; 3] {
+    [atlas.totals().zones, atlas.totals().copies, atlas.expiring_count()]
 }
 
 fn incomplete() -> Fault {
-    Fault("zonekeeper_head does not agree with zonekeeper_zones; a restore is under way, or they were edited".into())
+    Fault("zonekeeper_head does not agree with the other tables; a restore is under way, or they were edited".into())
 }
 
 impl Head {
@@ -126,12 +161,23 @@ impl Head {
             return Err(Fault("it has gone back to an older format; restart a replica to migrate it".into()));
         }
         Ok(Self {
-            mark: Mark { position: row.try_get("position")?, stamp: row.try_get("stamp")? },
+            cursor: Cursor { serial: count("position")?, stamp: row.try_get("stamp")? },
             revision: count("revision")?,
-            zones: count("zones")? as usize,
+            now: from_millis(row.try_get("now")?),
+            received: Instant::now(),
+            counts: [count("zones")?, count("copies")?, count("expiring")?].map(|count| count as usize),
             largest: count("largest")?,
         })
     }
+}
+
+async fn select(
+    client: &Client,
+    head: &Head,
+    query: &str,
+    visit: impl FnMut(&Row) -> Result<(), Fault>,
+) -> Result<(), Failure> {
+    each_row(timed(0, client.query_typed_raw(query, [] as [(i64, Type); 0])).await?, head, visit).await
 }
 
 async fn each_row(
@@ -146,17 +192,21 @@ async fn each_row(
     Ok(())
 }
 
-fn stored(row: &Row) -> Result<Option<Stored>, Fault> {
-    let Some(definition) = row.try_get(3)? else { return Ok(None) };
-    let revision = row.try_get::<_, i64>(2)?.cast_unsigned();
-    Ok(Some(Stored { world: row.try_get(0)?, id: row.try_get(1)?, revision, definition }))
+fn stored(row: &Row, definition: String) -> Result<Stored, Fault> {
+    let number = |column: &str| row.try_get(column).map(i64::cast_unsigned);
+    let (world, id) = (row.try_get("world")?, row.try_get("id")?);
+    Ok(Stored { world, id, revision: number("revision")?, serial: number("serial")?, definition })
 }
 
-fn changed(row: &Row) -> Result<Changed, Fault> {
-    Ok(Changed {
-        world: WorldName::parse(row.try_get(0)?)?,
-        id: ZoneId::parse(row.try_get(1)?)?,
-        revision: row.try_get::<_, i64>(2)?.cast_unsigned(),
-        deleted: row.try_get(4)?,
+fn world_row(row: &Row) -> Result<WorldRow, Fault> {
+    Ok(WorldRow {
+        name: row.try_get("name")?,
+        expires_at: row.try_get("expires_at")?,
+        copy_of: row.try_get("copy_of")?,
+        family: row.try_get("family")?,
+        revision: row.try_get("revision")?,
+        serial: row.try_get("serial")?,
+        shared: row.try_get("shared")?,
+        unshared: row.try_get("unshared")?,
     })
 }

@@ -10,7 +10,7 @@ use tokio_postgres::config::SslMode;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::{AsyncMessage, Client, Config};
 
-use super::Url;
+use super::url::Url;
 use crate::server::store::backend::Fault;
 
 /// A connection that has owed an answer for this long is taken for dead.
@@ -100,7 +100,6 @@ impl Session {
             }
             dialled => dialled.map_err(|(Dialled::Refused(failure) | Dialled::Failed(failure))| failure)?,
         };
-        timed(0, session.client.batch_execute(&format!("LISTEN {CHANNEL}"))).await?;
         let client = session.client.clone();
         session.tasks.spawn(async move {
             loop {
@@ -110,6 +109,11 @@ impl Session {
             }
         });
         Ok(session)
+    }
+
+    /// Asks to hear of other replicas' writes.
+    pub async fn listen(&self) -> Result<(), Failure> {
+        timed(0, self.client.batch_execute(&format!("LISTEN {CHANNEL}"))).await
     }
 
     async fn dial(url: &Url, config: &Config, wake: &Wake) -> Result<Self, Dialled> {

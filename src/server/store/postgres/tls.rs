@@ -32,6 +32,8 @@ pub struct Tls {
     pub roots: Option<PathBuf>,
     /// The client's certificate and key.
     pub identity: Option<(PathBuf, PathBuf)>,
+    /// Whether the handshake names the host (Server Name Indication).
+    pub sends_name: bool,
 }
 
 impl Tls {
@@ -61,6 +63,7 @@ impl Tls {
             )?,
             None => builder.with_no_client_auth(),
         };
+        config.enable_sni = self.sends_name;
         config.alpn_protocols = vec![b"postgresql".into()];
         Ok(MakeRustlsConnect::new(config))
     }

@@ -1,57 +1,55 @@
-//! The write lock, and what is written under it.
+//! What is written under the write lock.
 
-use std::collections::HashSet;
-
-use futures_util::future::try_join;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio_postgres::Client;
 use tokio_postgres::types::{ToSql, Type};
 
-use super::read::Mark;
+use super::lock::BEGIN;
+use super::log;
+use super::read::counts;
 use super::session::{Failure, Session, timed};
-use crate::atlas::Atlas;
-use crate::server::store::stage::Edit;
+use crate::atlas::{Atlas, Commit};
+use crate::server::store::history::{Cursor, KEPT_EDITS};
+use crate::server::store::rows::{Rows, WorldRow};
+use crate::zone::Zone;
 
-/// How many changes the record keeps. A replica that is further behind reads everything.
-const KEPT_CHANGES: i64 = 100_000;
+/// A large write is sent in parts of about this size, each with its own time limit.
+const PART_BYTES: usize = 1 << 20;
 
-/// A large write goes in statements of about this size, each with its own time limit.
-const STATEMENT_BYTES: usize = 1 << 20;
-
-/// Starts a transaction that will take a lock. Settings are local to it, so they hold behind PgBouncer too.
-///
-/// The wait for a lock ends before the client's patience does, which tells a busy database from a dead one. A holder
-/// whose heartbeat stops loses the lock. A commit is durable whatever the database's default.
-pub const BEGIN: &str = "
-    BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL jit = off;
-    SET LOCAL lock_timeout = '2s';
-    SET LOCAL idle_in_transaction_session_timeout = '5s';
-    SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
-
-pub const LOCK: &str = "SELECT FROM zonekeeper_head FOR UPDATE";
-
-/// The idle timeout misses a holder that was cut off in the middle of a message, so those who wait end its session.
-const EVICT: &str = "
-    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE backend_xid = (SELECT xmax FROM zonekeeper_head)
-        AND (usename, application_name) = (session_user, current_setting('application_name'))
-        AND wait_event_type = 'Client' AND state_change < now() - interval '10s'";
+/// Stands for the cost of a row, so that deletions are split up and timed too.
+const ROW_BYTES: usize = 200;
 
 const ZONES: &str = "
-    WITH edits AS (SELECT * FROM unnest($1, $2, $3, $4) AS edits (world, id, revision, definition)),
+    WITH edits AS (SELECT * FROM unnest($1, $2, $3, $4, $5) AS edits (world, id, revision, definition, serial)),
     deleted AS (
         DELETE FROM zonekeeper_zones z USING edits e WHERE (z.world, z.id) = (e.world, e.id) AND e.definition IS NULL
     )
     INSERT INTO zonekeeper_zones SELECT * FROM edits WHERE definition IS NOT NULL
-    ON CONFLICT (world, id) DO UPDATE SET revision = excluded.revision, definition = excluded.definition";
+    ON CONFLICT (world, id) DO UPDATE
+    SET revision = excluded.revision, definition = excluded.definition, serial = excluded.serial";
 
-const RECORD: &str = "
-    INSERT INTO zonekeeper_changes
-    SELECT $1 + ordinality, $2, revision, world, id, deleted
-    FROM unnest($3, $4, $5, $6) WITH ORDINALITY AS changes (world, id, revision, deleted)";
+const RETIRE: &str = "INSERT INTO zonekeeper_retired SELECT * FROM unnest($1, $2, $3, $4, $5)";
 
-pub async fn evict_stalled_holder(client: &Client) -> Result<(), Failure> {
-    timed(0, client.batch_execute(EVICT)).await
+const WORLD: &str = "
+    INSERT INTO zonekeeper_worlds AS stored VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    ON CONFLICT (name) DO UPDATE SET expires_at = excluded.expires_at,
+        unshared = CASE excluded.unshared WHEN '' THEN stored.unshared ELSE stored.unshared || excluded.unshared END";
+
+type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
+
+type Exchange<'a> = BoxFuture<'a, Result<u64, tokio_postgres::Error>>;
+
+/// A statement that has yet to be sent, and about how many bytes it moves.
+struct Statement<'a> {
+    bytes: usize,
+    exchange: Exchange<'a>,
+}
+
+impl<'a> Statement<'a> {
+    fn new(bytes: usize, exchange: impl Future<Output = Result<u64, tokio_postgres::Error>> + Send + 'a) -> Self {
+        Self { bytes, exchange: exchange.boxed() }
+    }
 }
 
 /// Moves the head past `revision`, unless it is there already.
@@ -60,99 +58,128 @@ pub async fn advance_past(session: &Session, revision: u64) -> Result<(), Failur
     timed(0, session.client.batch_execute(&format!("{BEGIN}; {advance}; {}; COMMIT", session.announce))).await
 }
 
-/// Stores `edits` and commits, in the transaction that took the lock at `before`. A small write is one round trip.
-pub async fn commit(session: &Session, before: Mark, edits: &[Edit], atlas: &Atlas) -> Result<Mark, Failure> {
+/// Stores `commit` and ends the transaction that took the lock at `known`. A small write is one round trip.
+pub async fn commit(
+    session: &Session,
+    known: Cursor,
+    before: &Atlas,
+    commit: &Commit,
+    stamp: i64,
+) -> Result<(), Failure> {
     let Session { client, announce, .. } = session;
-    let after = Mark { position: before.position + edits.len() as i64, stamp: rand::random() };
-    let finish = format!("{}; {announce}; COMMIT", move_head(before, after, edits, atlas));
-    let mut rest = edits;
-    loop {
-        let position = after.position - rest.len() as i64;
-        let (part, bytes) = take_part(&mut rest);
-        let stored = store(client, Mark { position, ..before }, part);
-        if rest.is_empty() {
-            // Requests are sent in the order in which they are first polled, and after an error COMMIT rolls back.
-            timed(bytes, try_join(stored, client.batch_execute(&finish))).await?;
-            return Ok(after);
-        }
-        timed(bytes, stored).await?;
+    let rows = Rows::of(before, commit);
+    let finish = format!("{}; {announce}; COMMIT", move_head(known, commit, stamp));
+    let mut statements = statements(client, &rows);
+    for (index, edits) in commit.edits.chunks(PART_BYTES / ROW_BYTES).enumerate() {
+        let after = Cursor { serial: known.serial + (index * (PART_BYTES / ROW_BYTES)) as u64, ..known };
+        statements.push(Statement::new(edits.len() * ROW_BYTES, log::write(client, after, edits)));
     }
-}
+    // After an error in any statement before it, COMMIT rolls back.
+    statements.push(Statement::new(0, client.batch_execute(&finish).map(|done| done.map(|()| 0))));
 
-fn definition(edit: &Edit) -> Option<&str> {
-    edit.zone.as_ref().map(|zone| zone.definition_json())
-}
-
-/// Splits off as many edits as suit one statement, and says how large they are.
-fn take_part<'a>(edits: &mut &'a [Edit]) -> (&'a [Edit], u64) {
-    /// Stands for the cost of a row, so that deletions are split up too.
-    const ROW_BYTES: usize = 200;
-    let mut bytes = 0;
-    let fits = |edit: &&Edit| {
-        let has_room = bytes < STATEMENT_BYTES;
-        if has_room {
-            bytes += ROW_BYTES + definition(edit).map_or(0, str::len);
+    let mut statements = statements.into_iter().peekable();
+    while statements.peek().is_some() {
+        let (mut part, mut bytes) = (Vec::new(), 0);
+        while let Some(statement) = statements.next_if(|_| bytes < PART_BYTES) {
+            bytes += statement.bytes;
+            part.push(statement.exchange);
         }
-        has_room
-    };
-    let (part, rest) = edits.split_at(edits.iter().take_while(fits).count());
-    *edits = rest;
-    (part, bytes as u64)
+        timed(bytes as u64, pipeline(part)).await?;
+    }
+    Ok(())
 }
 
-async fn store(client: &Client, follows: Mark, edits: &[Edit]) -> Result<(), tokio_postgres::Error> {
-    // One statement may touch a row only once, and writes that share a commit may name the same zone.
-    let mut seen = HashSet::new();
-    let latest: Vec<_> =
-        edits.iter().rev().filter(|edit| seen.insert((&edit.changed.world, &edit.changed.id))).collect();
-    let definitions: Vec<_> = latest.iter().copied().map(definition).collect();
-    let latest = Keys::of(latest);
-    let zones = [&latest.parameters()[..], &[(&definitions, Type::TEXT_ARRAY)]].concat();
-
-    let deleted: Vec<_> = edits.iter().map(|edit| edit.changed.deleted).collect();
-    let all = Keys::of(edits);
-    let mark: [Parameter; 2] = [(&follows.position, Type::INT8), (&follows.stamp, Type::INT8)];
-    let record = [&mark[..], &all.parameters(), &[(&deleted, Type::BOOL_ARRAY)]].concat();
-
-    try_join(client.execute_typed(ZONES, &zones), client.execute_typed(RECORD, &record)).await.map(drop)
+/// Sends every request, in order, before it waits for the first answer.
+async fn pipeline(exchanges: Vec<Exchange<'_>>) -> Result<(), tokio_postgres::Error> {
+    let mut unanswered = Vec::new();
+    for mut exchange in exchanges {
+        // The first poll sends the request.
+        if exchange.as_mut().now_or_never().transpose()?.is_none() {
+            unanswered.push(exchange);
+        }
+    }
+    for exchange in unanswered {
+        exchange.await?;
+    }
+    Ok(())
 }
 
-/// The statements that update the head and trim the record. Only numbers go into them.
-fn move_head(before: Mark, after: Mark, edits: &[Edit], atlas: &Atlas) -> String {
-    let Mark { position, stamp } = after;
-    let (revision, zones) = (atlas.revision(), atlas.totals().zones);
-    let largest = edits.iter().filter_map(definition).map(str::len).max().unwrap_or(0);
+fn statements<'a>(client: &'a Client, rows: &'a Rows) -> Vec<Statement<'a>> {
+    let mut statements = Vec::new();
+    let by_world = [
+        ("DELETE FROM zonekeeper_zones WHERE world = ANY ($1)", &rows.cleared, rows.cleared_zones),
+        ("DELETE FROM zonekeeper_worlds WHERE name = ANY ($1)", &rows.dropped, rows.dropped.len()),
+    ];
+    for (sql, names, count) in by_world.into_iter().filter(|(_, names, _)| !names.is_empty()) {
+        let delete = async move { client.execute_typed(sql, &[(names, Type::TEXT_ARRAY)]).await };
+        statements.push(Statement::new(count * ROW_BYTES, delete));
+    }
+    for row in &rows.worlds {
+        statements.push(Statement::new(ROW_BYTES + row.shared.len() + row.unshared.len(), write_world(client, row)));
+    }
+    let retired = rows.retired.iter().map(|&zone| (zone.written_to().as_str(), zone.id().as_str(), Some(zone)));
+    for (sql, zones) in [(ZONES, rows.zones.clone()), (RETIRE, retired.collect())] {
+        let mut zones = zones.into_iter().peekable();
+        while zones.peek().is_some() {
+            let (mut part, mut bytes) = (Vec::new(), 0);
+            while let Some(row) = zones.next_if(|_| bytes < PART_BYTES) {
+                bytes += ROW_BYTES + row.2.map_or(0, |zone| zone.definition_json().len());
+                part.push(row);
+            }
+            statements.push(Statement::new(bytes, write_zones(client, sql, part)));
+        }
+    }
+    for serials in rows.forgotten.chunks(PART_BYTES / ROW_BYTES) {
+        let sql = "DELETE FROM zonekeeper_retired WHERE serial = ANY ($1)";
+        let delete = async move { client.execute_typed(sql, &[(&serials, Type::INT8_ARRAY)]).await };
+        statements.push(Statement::new(serials.len() * ROW_BYTES, delete));
+    }
+    statements
+}
+
+async fn write_zones(
+    client: &Client,
+    sql: &str,
+    rows: Vec<(&str, &str, Option<&Zone>)>,
+) -> Result<u64, tokio_postgres::Error> {
+    let (worlds, ids): (Vec<_>, Vec<_>) = rows.iter().map(|&(world, id, _)| (world, id)).unzip();
+    let zones = || rows.iter().map(|&(_, _, zone)| zone);
+    let revisions: Vec<_> = zones().map(|zone| zone.map(|zone| zone.revision().cast_signed())).collect();
+    let serials: Vec<_> = zones().map(|zone| zone.map(|zone| zone.serial().cast_signed())).collect();
+    let definitions: Vec<_> = zones().map(|zone| zone.map(Zone::definition_json)).collect();
+    let parameters: [Parameter; 5] = [
+        (&worlds, Type::TEXT_ARRAY),
+        (&ids, Type::TEXT_ARRAY),
+        (&revisions, Type::INT8_ARRAY),
+        (&definitions, Type::TEXT_ARRAY),
+        (&serials, Type::INT8_ARRAY),
+    ];
+    client.execute_typed(sql, &parameters).await
+}
+
+async fn write_world(client: &Client, row: &WorldRow) -> Result<u64, tokio_postgres::Error> {
+    let parameters: [Parameter; 8] = [
+        (&row.name, Type::TEXT),
+        (&row.expires_at, Type::INT8),
+        (&row.copy_of, Type::TEXT),
+        (&row.family, Type::TEXT),
+        (&row.revision, Type::INT8),
+        (&row.serial, Type::INT8),
+        (&row.shared, Type::TEXT),
+        (&row.unshared, Type::TEXT),
+    ];
+    client.execute_typed(WORLD, &parameters).await
+}
+
+/// The statements that update the head and trim the log. Only numbers go into them.
+fn move_head(known: Cursor, Commit { atlas, edits, .. }: &Commit, stamp: i64) -> String {
+    let (revision, position, [zones, copies, expiring]) = (atlas.revision(), atlas.serial(), counts(atlas));
+    let largest = edits.iter().filter_map(|edit| Some(edit.zone()?.definition_json().len())).max().unwrap_or(0);
     // The lower bound keeps the scan off rows that are deleted but not yet vacuumed.
-    let (forgotten, forget) = (before.position - KEPT_CHANGES, position - KEPT_CHANGES);
+    let [forgotten, forget] = [known.serial, position].map(|serial| serial.saturating_sub(KEPT_EDITS as u64));
     format!(
         "UPDATE zonekeeper_head SET revision = {revision}, position = {position}, stamp = {stamp}, zones = {zones},
-            largest = greatest(largest, {largest});
+            copies = {copies}, expiring = {expiring}, largest = greatest(largest, {largest});
         DELETE FROM zonekeeper_changes WHERE position > {forgotten} AND position <= {forget}"
     )
-}
-
-type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
-
-/// The columns that both tables have.
-#[derive(Default)]
-struct Keys<'a> {
-    worlds: Vec<&'a str>,
-    ids: Vec<&'a str>,
-    revisions: Vec<i64>,
-}
-
-impl<'a> Keys<'a> {
-    fn of(edits: impl IntoIterator<Item = &'a Edit>) -> Self {
-        let mut keys = Self::default();
-        for Edit { changed, .. } in edits {
-            keys.worlds.push(changed.world.as_str());
-            keys.ids.push(changed.id.as_str());
-            keys.revisions.push(changed.revision.cast_signed());
-        }
-        keys
-    }
-
-    fn parameters(&self) -> [Parameter<'_>; 3] {
-        [(&self.worlds, Type::TEXT_ARRAY), (&self.ids, Type::TEXT_ARRAY), (&self.revisions, Type::INT8_ARRAY)]
-    }
 }

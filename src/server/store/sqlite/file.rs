@@ -1,10 +1,9 @@
-//! What is settled about a store's file before SQLite may touch it.
+//! What is settled about a store's file before SQLite may touch it, and what is said of one that is damaged.
 
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::damaged;
 use crate::server::store::backend::Fault;
 
 /// Marks a SQLite file as a zonekeeper store.
@@ -76,5 +75,17 @@ pub fn lock(path: &Path) -> Result<File, Fault> {
             Err(Fault("it is in use by another zonekeeper server; stop that one, or share a postgres:// store".into()))
         }
         Err(TryLockError::Error(error)) => Err(Fault(format!("cannot lock {}: {error}", name.display()))),
+    }
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> Fault {
+    Fault(format!("the file is damaged ({cause}); restore it from a backup"))
+}
+
+pub fn explain(error: rusqlite::Error) -> Fault {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+    match error.sqlite_error_code() {
+        Some(DatabaseCorrupt | NotADatabase) => damaged(error),
+        _ => error.into(),
     }
 }
