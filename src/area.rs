@@ -20,11 +20,11 @@ mod slope;
 mod spec;
 mod tester;
 
-pub use avoid::{Avoid, disc_in};
+pub use avoid::{Avoid, AvoidEntry, disc_in};
 pub use cache::AreaCache;
 pub use handle::Area;
 pub use layers::{Exact, Purpose};
-pub use movement::{MoveOptions, Mover, Nearest, Path, Raycast};
+pub use movement::{HeightMode, MoveOptions, Mover, Nearest, Path, Raycast};
 pub use part::Part;
 pub use spec::AreaSpec;
 pub use tester::Tester;

@@ -42,6 +42,7 @@ mod orient;
 mod outline;
 mod overlap;
 mod passage;
+mod patch;
 mod point;
 mod precision;
 mod random;
@@ -54,6 +55,7 @@ mod sweep_line;
 #[cfg(test)]
 pub(crate) mod tests;
 mod triangulate;
+mod union_find;
 mod vectors;
 
 pub(crate) use alias::AliasTable;
@@ -69,7 +71,8 @@ pub(crate) use density::{Density, Layer};
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
 pub use location::Location;
-pub(crate) use movement::{MoveError, Mover, NavMesh};
+pub(crate) use movement::{Avoidance, MeshPoint, MoveError, Mover, NavMesh, Search};
+pub(crate) use nearest::Nearest;
 pub(crate) use orient::orient;
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
 pub(crate) use outline::{Flaws, crack_tolerance};

@@ -20,7 +20,7 @@ mod sample;
 mod server;
 mod zone;
 
-pub use area::{Area, AreaCache, AreaSpec, Avoid, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
+pub use area::{Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
 pub use atlas::{
     Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,
     World,

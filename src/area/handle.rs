@@ -182,7 +182,6 @@ impl Area {
     }
 
     /// The region of another zone of its world, built if that zone is composed. `None` if it is empty.
-    #[allow(dead_code)]
     pub(crate) fn region_of(&self, id: &str, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
         let world =
             self.world.as_ref().ok_or_else(|| Error::new(Code::ZoneNotFound, format!("no zone {}", quoted(id))))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
 use crate::error::Result;
-use crate::geometry::{Budget, Margin, NavMesh, Region};
+use crate::geometry::{Budget, EdgeIndex, Margin, NavMesh, Region};
 
 /// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,7 @@ pub struct Layers {
     inset: Lazy<Option<Arc<Region>>>,
     margin: Lazy<Option<Margin>>,
     mesh: Lazy<Option<NavMesh>>,
+    walls: Lazy<EdgeIndex>,
 }
 
 /// An allowed area by true distance, as sampling uses it: the points of `region` that `margin` finds clear.
@@ -41,7 +42,15 @@ pub struct Exact<'a> {
 
 impl Layers {
     pub fn new(base: Part, cut: Part, clearance: f64) -> Self {
-        Self { base, cut, clearance, inset: Lazy::default(), margin: Lazy::default(), mesh: Lazy::default() }
+        Self {
+            base,
+            cut,
+            clearance,
+            inset: Lazy::default(),
+            margin: Lazy::default(),
+            mesh: Lazy::default(),
+            walls: Lazy::default(),
+        }
     }
 
     /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
@@ -56,8 +65,20 @@ impl Layers {
 
     /// The mesh of [`Self::polygon`].
     pub fn mesh(&self, budget: &mut Budget) -> Result<Option<&NavMesh>> {
-        let mesh = || Ok(self.polygon(budget)?.map(|region| NavMesh::new(region, budget)).transpose()?);
+        let mesh = || {
+            self.walls(budget)?;
+            Ok(self.polygon(budget)?.map(|region| NavMesh::new(region, budget)).transpose()?)
+        };
         Ok(self.mesh.get_or_build(mesh)?.as_ref())
+    }
+
+    /// The boundary of the cut, unless that is the polygon's own. No start is moved through it for the margin's sake.
+    pub fn walls(&self, budget: &mut Budget) -> Result<Option<&EdgeIndex>> {
+        match &self.cut {
+            _ if self.clearance == 0.0 => Ok(None),
+            Part::Zone(zone) => Ok(Some(zone.region.edges_within(budget)?)),
+            cut => self.walls.get_or_build(|| Ok(EdgeIndex::within(cut.outline(), budget)?)).map(Some),
+        }
     }
 
     /// `None` if there is no room.
@@ -95,6 +116,6 @@ impl Layers {
     pub fn heap_bytes(&self) -> usize {
         let margin = self.margin.get().and_then(Option::as_ref).map_or(0, Margin::heap_bytes);
         let mesh = self.mesh.get().and_then(Option::as_ref).map_or(0, NavMesh::heap_bytes);
-        region_bytes(self.inset.get()) + margin + mesh
+        region_bytes(self.inset.get()) + margin + mesh + self.walls.get().map_or(0, EdgeIndex::heap_bytes)
     }
 }

@@ -38,6 +38,11 @@ impl BoxTree {
         Self { levels: std::iter::successors(Some(leaves), parents).collect(), items }
     }
 
+    /// The box around all the items.
+    pub fn bounds(&self) -> Bounds {
+        self.levels.last().into_iter().flatten().copied().fold(Bounds::EMPTY, Bounds::union)
+    }
+
     /// Visits each item whose box passes `keep`, which must also pass any box around one that it passes.
     pub fn search<B>(
         &self,
@@ -77,6 +82,24 @@ impl BoxTree {
         let mut best = (None, (within * within).next_up());
         self.nearest_under(self.levels.len().checked_sub(1)?, 0, point, &mut best, &mut distance_squared);
         Some((best.0?, best.1))
+    }
+
+    /// As [`Self::nearest`], but ends at the first error.
+    pub fn try_nearest<E>(
+        &self,
+        point: Point,
+        within: f64,
+        mut distance_squared: impl FnMut(u32) -> Result<f64, E>,
+    ) -> Result<Option<(u32, f64)>, E> {
+        let mut failure = None;
+        let found = self.nearest(point, within, |item| {
+            distance_squared(item).unwrap_or_else(|error| {
+                failure = Some(error);
+                // Nothing is closer than this, so the search ends.
+                0.0
+            })
+        });
+        failure.map_or(Ok(found), Err)
     }
 
     fn nearest_under(

@@ -4,6 +4,7 @@
 //! are reported equally near, so the caller's rule for ties decides between them.
 
 use super::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
+use super::patch::PatchedRegion;
 use super::segment::SMALLEST_SQUARABLE;
 use super::{Bounds, Budget, Exhausted, Point, Precision, Region};
 
@@ -51,7 +52,13 @@ impl Region {
         if closest.distance == 0.0 {
             return Ok(closest.point);
         }
-        let inside = self.round_inward(closest.point, None, Precision::F64, budget, |_, _: &mut Budget| Ok(true))?;
+        let inside = PatchedRegion::from(self).round_inward(
+            closest.point,
+            None,
+            Precision::F64,
+            budget,
+            |_, _: &mut Budget| Ok(true),
+        )?;
         // A vertex is a double and is inside, so some point is always found.
         Ok(inside.unwrap_or(closest.point))
     }

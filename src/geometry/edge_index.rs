@@ -1,6 +1,8 @@
 //! Finds the edges of an outline by where they are.
 
-use super::{Bounds, BoxTree, Budget, Exhausted, Outline, Point};
+use std::ops::ControlFlow;
+
+use super::{Bounds, BoxTree, Budget, Exhausted, Location, Outline, Point, orient};
 
 /// The cost of walking down the tree, whatever is found.
 pub(super) const STEPS_PER_DESCENT: usize = 16;
@@ -17,7 +19,16 @@ pub(crate) struct EdgeIndex {
 
 impl EdgeIndex {
     pub fn new(outline: &Outline) -> Self {
-        let edges: Vec<_> = outline.edges().collect();
+        Self::of_edges(outline.edges().collect())
+    }
+
+    /// As [`Self::new`], at the budget's cost.
+    pub fn within(outline: &Outline, budget: &mut Budget) -> Result<Self, Exhausted> {
+        budget.spend(outline.vertices().len() * STEPS_PER_DESCENT)?;
+        Ok(Self::new(outline))
+    }
+
+    pub fn of_edges(edges: Vec<[Point; 2]>) -> Self {
         let boxes: Vec<_> = edges.iter().map(|&edge| Bounds::around(edge)).collect();
         Self { edges, tree: BoxTree::new(&boxes) }
     }
@@ -48,6 +59,25 @@ impl EdgeIndex {
         });
         budget.spend(steps)?;
         Ok(found.map(|(edge, distance_squared)| (edge, closest(edge), distance_squared.sqrt())))
+    }
+
+    /// Where `point` lies, exactly, by the crossing-number test. It is for an outline that is not worth a grid.
+    pub fn locate(&self, point: Point, budget: &mut Budget) -> Result<Location, Exhausted> {
+        let ray = Bounds { min: point, max: Point::new(f64::INFINITY, point.y) };
+        let (mut odd, mut steps) = (false, STEPS_PER_DESCENT);
+        let on_boundary = self.tree.search(
+            |bounds| bounds.intersects(ray),
+            |edge| {
+                steps += 8;
+                let [a, b] = self.edge(edge);
+                let (side, a_above, b_above) = (orient(a, b, point), a.y > point.y, b.y > point.y);
+                odd ^= a_above != b_above && side.is_gt() == b_above;
+                let is_on_edge = side.is_eq() && Bounds::around([a, b]).contains(point);
+                if is_on_edge { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        budget.spend(steps)?;
+        Ok(if on_boundary.is_break() { Location::Boundary } else { Location::of_parity(odd) })
     }
 
     pub fn heap_bytes(&self) -> usize {

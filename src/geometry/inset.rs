@@ -35,7 +35,6 @@ impl Outline {
     }
 
     /// The points inside or within `margin` of the boundary: what the inset of everything else leaves out.
-    #[allow(dead_code)]
     pub(crate) fn outset(&self, margin: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
         self.offset_by(margin, Direction::Outward, budget)
     }

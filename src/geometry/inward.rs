@@ -1,5 +1,6 @@
 //! Rounding a point that is in a region, or within rounding of it, so that the result passes `contains`.
 
+use super::patch::PatchedRegion;
 use super::{Budget, Exhausted, Point, Precision, Region};
 
 /// Steps to the representable points around one, nearest first. Two steps each way clear any straight boundary,
@@ -22,13 +23,22 @@ pub(crate) trait Accept: FnMut(Point, &mut Budget) -> Result<bool, Exhausted> {}
 impl<F: FnMut(Point, &mut Budget) -> Result<bool, Exhausted>> Accept for F {}
 
 impl Region {
+    /// On each axis, the least move of `point` that is larger than both rounding and the error of having been computed
+    /// from the region's vertices.
+    pub(crate) fn rounding_step(&self, point: Point, precision: Precision) -> Point {
+        let least = gap_above(self.bounds().magnitude(), Precision::F64);
+        Point::new(gap_above(point.x.abs(), precision).max(least), gap_above(point.y.abs(), precision).max(least))
+    }
+}
+
+impl PatchedRegion<'_> {
     /// A point of `precision` close to `point` that is inside, and that passes `accept`.
     ///
     /// `known_triangle` is the triangle that `point` is in or next to, if the caller knows.
-    pub(crate) fn round_inward(
-        &self,
+    pub fn round_inward(
+        self,
         point: Point,
-        known_triangle: Option<usize>,
+        known_triangle: Option<u32>,
         precision: Precision,
         budget: &mut Budget,
         mut accept: impl Accept,
@@ -37,35 +47,22 @@ impl Region {
             return Ok(Some(found));
         }
         // No neighbouring point is inside, as in a sharp corner. There is more room toward the middle of the triangle.
-        let triangle = known_triangle.map_or_else(|| self.triangle_near(point, budget), Ok)?;
+        let triangle = if known_triangle.is_some() { known_triangle } else { self.triangle_near(point, budget)? };
+        let Some(triangle) = triangle else { return Ok(None) };
         if let Some(found) = self.point_in_triangle(triangle, point, precision, budget, &mut accept)? {
             return Ok(Some(found));
         }
         // The triangle is too thin to hold any point, so take the nearest point that any other holds.
-        let tree = self.triangle_tree(budget)?;
-        let mut point_in = |triangle: u32| {
-            let closest = closest_on_sides(self.corners(triangle as usize), point);
-            self.point_in_triangle(triangle as usize, closest, precision, budget, &mut accept)
+        let mut point_in = |triangle: u32, budget: &mut Budget| {
+            let closest = point.closest_on_sides(self.vertices(triangle));
+            self.point_in_triangle(triangle, closest, precision, budget, &mut accept)
         };
-        let mut exhausted = None;
-        let best = tree.nearest(point, f64::INFINITY, |triangle| match point_in(triangle) {
-            Ok(found) => found.map_or(f64::INFINITY, |found| found.distance_squared(point)),
-            Err(cause) => {
-                exhausted = Some(cause);
-                // Nothing is closer than this, so the search ends.
-                0.0
-            }
-        });
-        match (exhausted, best) {
-            (Some(cause), _) => Err(cause),
-            (None, Some((triangle, _))) => point_in(triangle),
-            (None, None) => Ok(None),
-        }
+        self.nearest_triangle(point, budget, &mut point_in)?.map_or(Ok(None), |triangle| point_in(triangle, budget))
     }
 
     /// Like [`Self::round_inward`], but gives up rather than move the point by more than a rounding error.
-    pub(crate) fn nudge_inward(
-        &self,
+    pub fn nudge_inward(
+        self,
         point: Point,
         precision: Precision,
         budget: &mut Budget,
@@ -75,7 +72,7 @@ impl Region {
         if self.is_acceptable(rounded, precision, budget, &mut accept)? {
             return Ok(Some(rounded));
         }
-        let step = self.rounding_step(rounded, precision);
+        let step = self.base.rounding_step(rounded, precision);
         for (across, up) in NEIGHBOURS {
             let candidate = precision.round(rounded + Point::new(step.x * f64::from(across), step.y * f64::from(up)));
             if self.is_acceptable(candidate, precision, budget, &mut accept)? {
@@ -85,26 +82,19 @@ impl Region {
         Ok(None)
     }
 
-    /// On each axis, the least move of `point` that is larger than both rounding and the error of having been computed
-    /// from the region's vertices.
-    pub(crate) fn rounding_step(&self, point: Point, precision: Precision) -> Point {
-        let least = gap_above(self.bounds().magnitude(), Precision::F64);
-        Point::new(gap_above(point.x.abs(), precision).max(least), gap_above(point.y.abs(), precision).max(least))
-    }
-
     /// Goes from `point` to the triangle's centre in doubling steps, then tries its vertices.
     fn point_in_triangle(
-        &self,
-        triangle: usize,
+        self,
+        triangle: u32,
         point: Point,
         precision: Precision,
         budget: &mut Budget,
         accept: &mut impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
-        let mut vertices = self.corners(triangle);
+        let mut vertices = self.vertices(triangle);
         let [a, b, c] = vertices;
         let centre = a + (b - a + (c - a)) * (1.0 / 3.0);
-        let step = self.rounding_step(point, precision);
+        let step = self.base.rounding_step(point, precision);
         let first = (step.x.min(step.y) / point.distance(centre)).max(f64::EPSILON);
         let fractions = std::iter::successors(Some(first), |fraction| Some(fraction * 2.0));
         let inward = fractions.take_while(|&fraction| fraction < 1.0).map(|part| point + (centre - point) * part);
@@ -123,14 +113,14 @@ impl Region {
     }
 
     fn is_acceptable(
-        &self,
+        self,
         candidate: Point,
         precision: Precision,
         budget: &mut Budget,
         accept: &mut impl Accept,
     ) -> Result<bool, Exhausted> {
-        budget.spend(self.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
-        Ok(self.contains_as(candidate, precision) && accept(candidate, budget)?)
+        budget.spend(self.base.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
+        Ok(self.contains_as(candidate, precision, budget)? && accept(candidate, budget)?)
     }
 }
 
@@ -140,11 +130,4 @@ fn gap_above(size: f64, precision: Precision) -> f64 {
         Precision::F64 => size.next_up() - size,
         Precision::F32 => f64::from((size as f32).next_up() - size as f32),
     }
-}
-
-fn closest_on_sides([a, b, c]: [Point; 3], point: Point) -> Point {
-    [(b, c), (c, a)].into_iter().fold(point.closest_on_segment(a, b), |best, (from, to)| {
-        let closest = point.closest_on_segment(from, to);
-        if closest.distance_squared(point) < best.distance_squared(point) { closest } else { best }
-    })
 }

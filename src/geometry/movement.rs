@@ -3,26 +3,37 @@
 //! A mover may touch the boundary and slide along it. It may not pass through a pinch, a point where the boundary
 //! touches itself, since that is a gap of no width.
 
+mod avoid;
 mod islands;
 mod mesh;
 mod path;
 mod raycast;
+mod sight;
 mod wander;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use mesh::NavMesh;
+pub(crate) use avoid::Avoidance;
+pub(crate) use mesh::{MeshPoint, NavMesh};
+pub(crate) use path::Search;
+
+use std::sync::Arc;
 
 use super::inward::Accept;
-use super::{Budget, Exhausted, Point, Precision, Region};
-use mesh::MeshPoint;
+use super::nearest::Nearest;
+use super::patch::PatchedRegion;
+use super::{Budget, EdgeIndex, Exhausted, Point, Precision, Region};
+use mesh::Mesh;
+use sight::Walls;
 
 /// Why a movement has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MoveError {
     /// The island is so small that it holds no point of the precision asked for.
     NoPointFits,
+    /// Walls hide every allowed point from a start or a goal that has to be moved, or none is left.
+    NothingInSight,
     Exhausted(Exhausted),
 }
 
@@ -36,34 +47,77 @@ impl From<Exhausted> for MoveError {
 ///
 /// Every query first moves its start to the nearest point of the region.
 pub(crate) struct Mover<'a> {
-    region: &'a Region,
-    mesh: &'a NavMesh,
+    region: PatchedRegion<'a>,
+    mesh: Mesh<'a>,
+    /// If the region is an inset: the boundary that it was made from, and the margin.
+    inset_from: Option<(&'a EdgeIndex, f64)>,
+    /// If anything is avoided: the regions among that.
+    avoided: Option<&'a [Arc<Region>]>,
     precision: Precision,
-    search: path::Search,
+    search: Search,
 }
 
 impl<'a> Mover<'a> {
     /// `mesh` must have been built from `region`.
     pub(crate) fn new(region: &'a Region, mesh: &'a NavMesh, precision: Precision) -> Self {
-        Self { region, mesh, precision, search: path::Search::default() }
+        let (region, mesh) = (region.into(), mesh.view(None));
+        Self { region, mesh, inset_from: None, avoided: None, precision, search: Search::default() }
     }
 
-    /// The nearest point of the region, in doubles.
-    fn enter(&self, point: Point, budget: &mut Budget) -> Result<MeshPoint, MoveError> {
+    /// Says that the region is what lies `margin` inside `boundary`, so that no start is moved through that.
+    pub(crate) fn inset_from(self, boundary: &'a EdgeIndex, margin: f64) -> Self {
+        Self { inset_from: Some((boundary, margin)), ..self }
+    }
+
+    /// Keeps out of obstacles, which must have been laid over this mover's region and mesh.
+    pub(crate) fn avoiding(mut self, avoidance: &'a Avoidance) -> Self {
+        if let Some((patch, mesh_patch)) = &avoidance.patches {
+            self.region.patch = Some(patch);
+            self.mesh = self.mesh.patched(mesh_patch);
+        }
+        Self { avoided: Some(&avoidance.regions), ..self }
+    }
+
+    /// Calls `query` with this mover, which meanwhile works in the memory of `search`.
+    pub(crate) fn with_search<T>(&mut self, search: &mut Search, query: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.search, search);
+        let answer = query(self);
+        std::mem::swap(&mut self.search, search);
+        answer
+    }
+
+    /// The closest point of the region, whatever lies between. `None` if it holds no point of the mover's precision.
+    pub(crate) fn nearest(&self, point: Point, budget: &mut Budget) -> Result<Option<Nearest>, Exhausted> {
+        self.region.nearest(point, self.precision, budget)
+    }
+
+    /// The nearest point of the region that no wall hides, in doubles.
+    pub(crate) fn enter(&self, point: Point, budget: &mut Budget) -> Result<MeshPoint, MoveError> {
         if let Some(located) = self.locate(point, budget)? {
             return Ok(located);
         }
-        let nearest = self.region.nearest(point, Precision::F64, budget)?.ok_or(MoveError::NoPointFits)?;
-        self.locate(nearest.point, budget)?.ok_or(MoveError::NoPointFits)
+        let nearest = self.region.nearest(point, Precision::F64, budget)?.ok_or(MoveError::NothingInSight)?.point;
+        let entry = match self.walls(budget)? {
+            Some(walls) => walls.entry(point, nearest, self.region, budget)?.ok_or(MoveError::NothingInSight)?,
+            None => nearest,
+        };
+        self.locate(entry, budget)?.ok_or(MoveError::NoPointFits)
+    }
+
+    /// What a start may not be moved through. `None` if the region's own boundary is all that there is.
+    fn walls(&self, budget: &mut Budget) -> Result<Option<Walls<'a>>, Exhausted> {
+        let (boundary, margin) = match (self.inset_from, self.avoided) {
+            (Some(inset_from), _) => inset_from,
+            (None, Some(_)) => (self.region.base.edges_within(budget)?, 0.0),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Walls { boundary, obstacles: self.avoided.unwrap_or_default(), margin }))
     }
 
     /// `point` with a triangle that holds it, if any does.
     fn locate(&self, point: Point, budget: &mut Budget) -> Result<Option<MeshPoint>, Exhausted> {
-        budget.spend(self.region.locate_cost())?;
-        if !self.region.contains(point) {
-            return Ok(None);
-        }
-        Ok(Some(MeshPoint { point, triangle: self.region.triangle_near(point, budget)? as u32 }))
+        budget.spend(self.region.base.locate_cost())?;
+        Ok(self.region.triangle_at(point, budget)?.map(|triangle| MeshPoint { point, triangle }))
     }
 
     /// `point` with a triangle that holds it, if it is on the same island as `nearby`, which is tried first.
@@ -108,8 +162,8 @@ impl<'a> Mover<'a> {
         budget: &mut Budget,
         accept: impl Accept,
     ) -> Result<Option<MeshPoint>, Exhausted> {
-        let home = Some(located.triangle as usize);
-        let rounded = self.region.round_inward(located.point, home, self.precision, budget, accept)?;
+        let rounded =
+            self.region.round_inward(located.point, Some(located.triangle), self.precision, budget, accept)?;
         rounded.map_or(Ok(None), |point| self.locate_near(point, located.triangle, budget))
     }
 

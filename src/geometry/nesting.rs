@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Region;
+use super::patch::edge_key;
 use super::triangulate::NO_NEIGHBOUR;
-use super::{Point, Region};
+use super::union_find::UnionFind;
 
 impl Region {
     /// For each ring of the outline, the outer ring of its polygon, which for an outer ring is itself.
@@ -15,21 +17,19 @@ impl Region {
         }
         // The rings of one polygon are those that its connected triangles reach. An outer ring comes before its holes,
         // so in a union-find whose roots are the least members, each root is an outer ring.
-        let mut parents: Vec<usize> = (0..is_hole.len()).collect();
+        let mut polygons = UnionFind::new(is_hole.len());
         for rings in self.rings_of_islands() {
-            let roots: Vec<usize> = rings.into_iter().map(|ring| root(&mut parents, ring)).collect();
-            let least = roots.iter().copied().min().unwrap_or_default();
-            roots.into_iter().for_each(|root| parents[root] = least);
+            for &[ring, other] in rings.array_windows() {
+                polygons.join(ring, other);
+            }
         }
-        (0..is_hole.len()).map(|ring| root(&mut parents, ring)).collect()
+        (0..is_hole.len()).map(|ring| polygons.root(ring)).collect()
     }
 
     /// For each set of triangles that share sides, the ring of each of its boundary edges.
     fn rings_of_islands(&self) -> Vec<Vec<usize>> {
-        // Adding zero turns -0 into 0, so that equal points have equal bits.
-        let key = |edge: [Point; 2]| edge.map(|point| [point.x, point.y].map(|part| (part + 0.0).to_bits()));
         let rings = self.outline().rings().enumerate().flat_map(|(index, ring)| ring.points.iter().map(move |_| index));
-        let ring_of: HashMap<_, usize> = self.outline().edges().map(key).zip(rings).collect();
+        let ring_of: HashMap<_, usize> = self.outline().edges().map(edge_key).zip(rings).collect();
         let (vertices, triangles, neighbours) = (self.outline().vertices(), self.triangles(), self.neighbours());
         let mut seen = vec![false; triangles.len()];
         let flood = |start: usize| {
@@ -41,7 +41,7 @@ impl Region {
                 for (side, across) in neighbours[triangle].into_iter().enumerate() {
                     if across == NO_NEIGHBOUR {
                         let edge = [side, (side + 1) % 3].map(|corner| vertices[triangles[triangle][corner] as usize]);
-                        rings.extend(ring_of.get(&key(edge)));
+                        rings.extend(ring_of.get(&edge_key(edge)));
                     } else {
                         waiting.push(across as usize);
                     }
@@ -51,13 +51,4 @@ impl Region {
         };
         (0..triangles.len()).map(flood).filter(|rings| !rings.is_empty()).collect()
     }
-}
-
-/// The find of a union-find, with path halving.
-fn root(parents: &mut [usize], mut ring: usize) -> usize {
-    while parents[ring] != ring {
-        parents[ring] = parents[parents[ring]];
-        ring = parents[ring];
-    }
-    ring
 }

@@ -50,6 +50,14 @@ impl Point {
         if fraction < 1.0 { a + (b - a) * fraction } else { b }
     }
 
+    /// The closest point on the sides of a triangle, rounded.
+    pub(crate) fn closest_on_sides(self, [a, b, c]: [Self; 3]) -> Self {
+        [(b, c), (c, a)].into_iter().fold(self.closest_on_segment(a, b), |best, (from, to)| {
+            let closest = self.closest_on_segment(from, to);
+            if closest.distance_squared(self) < best.distance_squared(self) { closest } else { best }
+        })
+    }
+
     /// Orders by `x`, then `y`. The two zeros are equal, as they are to `==`.
     pub(crate) fn sweep_order(self, other: Self) -> Ordering {
         (self.x + 0.0).total_cmp(&(other.x + 0.0)).then((self.y + 0.0).total_cmp(&(other.y + 0.0)))

@@ -68,7 +68,10 @@ impl SampleOptions {
     /// The discs of `near` and `avoid`.
     pub(super) fn discs(&self, plane: Plane) -> Result<(Option<Disc>, Vec<Disc>)> {
         let near = self.near.map(|(center, radius)| disc_in(plane, "near", center, radius)).transpose()?;
-        let avoid = self.avoid.iter().enumerate().map(|(index, &Avoid::Disc { point, radius })| {
+        let avoid = self.avoid.iter().enumerate().map(|(index, entry)| {
+            let &Avoid::Disc { point, radius } = entry else {
+                return Err(crate::Error::invalid(format!("avoid[{index}].zone"), "a sample takes zones in exclude"));
+            };
             disc_in(plane, "point", point, radius).map_err(|error| error.within(format_args!("avoid[{index}]")))
         });
         Ok((near, avoid.collect::<Result<_>>()?))

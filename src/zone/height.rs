@@ -1,6 +1,7 @@
 //! The heights between which a zone holds a point.
 
 use super::Place;
+use crate::error::{Error, Result};
 use crate::geometry::{Point, Precision};
 
 /// Both ends are inclusive, and either may be open.
@@ -20,6 +21,12 @@ impl HeightRange {
     pub fn meets(self, other: Self) -> bool {
         let is_below = |low: Self, high: Self| low.max.zip(high.min).is_some_and(|(max, min)| max < min);
         !is_below(self, other) && !is_below(other, self)
+    }
+
+    /// The least and the greatest height, as `height=uniform` needs them. `owner` is how an error names the zone.
+    pub fn both_ends(self, owner: &str) -> Result<[f64; 2]> {
+        let detail = || format!("height=uniform needs both height.min and height.max of {owner}");
+        self.min.zip(self.max).map(Into::into).ok_or_else(|| Error::invalid("height", detail()))
     }
 
     /// A point that gives no height is never refused for it.

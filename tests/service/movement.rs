@@ -1,6 +1,10 @@
 //! Moving inside a zone. The geometry has its own property tests; these hold the routes to their contract.
 
+mod across_zones;
+mod avoid;
 mod batches;
+mod ends;
+mod heights;
 mod refusals;
 mod single;
 
@@ -27,6 +31,11 @@ fn points(reply: &Value) -> Vec<[f64; 2]> {
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
+}
+
+#[track_caller]
+fn assert_near(value: &Value, expected: f64) {
+    assert!((number(value) - expected).abs() < 1e-9, "{value} is not {expected}");
 }
 
 #[test]

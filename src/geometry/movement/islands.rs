@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use crate::geometry::Point;
 
 const UNRANKED: u32 = u32::MAX;
@@ -18,8 +20,8 @@ pub(super) struct RankRange {
 }
 
 impl RankRange {
-    const NONE: Self = Self { first: 0, len: 0 };
-    const ALL: Self = Self { first: 0, len: u32::MAX };
+    pub const NONE: Self = Self { first: 0, len: 0 };
+    pub const ALL: Self = Self { first: 0, len: u32::MAX };
 
     pub fn contains(self, rank: u32) -> bool {
         rank.wrapping_sub(self.first) < self.len
@@ -74,8 +76,7 @@ impl Islands {
             islands.walk(root as u32, neighbours, &mut ranges);
             let mut area = 0.0;
             for &triangle in &islands.triangle[first..] {
-                let [a, b, c] = vertices(triangle);
-                area += (b - a).cross(c - a).max(0.0) * 0.5;
+                area += area_of(vertices(triangle));
                 islands.area_so_far.push(area);
                 islands.island[triangle as usize] = islands.ranks.len() as u32;
             }
@@ -127,18 +128,68 @@ impl Islands {
         self.island[triangle as usize]
     }
 
-    pub fn area(&self, island: u32) -> f64 {
-        self.area_so_far[self.ranks[island as usize].end - 1]
+    pub fn count(&self) -> u32 {
+        self.ranks.len() as u32
     }
 
-    /// The triangle at `fraction` of the way through the island's area.
-    pub fn triangle_at(&self, island: u32, fraction: f64) -> u32 {
-        let Range { start, end } = self.ranks[island as usize];
-        let area = self.area(island) * fraction;
-        self.triangle[start + self.area_so_far[start..end - 1].partition_point(|&so_far| so_far <= area)]
+    pub fn triangles_of(&self, island: u32) -> TrianglesByArea<'_> {
+        let ranks = &self.ranks[island as usize];
+        TrianglesByArea { triangles: &self.triangle[ranks.clone()], area_so_far: &self.area_so_far[ranks.clone()] }
     }
 
     pub fn heap_bytes(&self) -> usize {
         3 * size_of_val(&*self.rank) + size_of_val(&*self.area_so_far) + size_of_val(&*self.ranks)
     }
+}
+
+/// How a patch changes the islands.
+#[derive(Default)]
+pub(super) struct PatchIslands {
+    /// The island of each added triangle, and of each other one that has been cut off.
+    pub island_of: HashMap<u32, u32>,
+    /// They are numbered after the mesh's own islands.
+    pub cut_off: Vec<CutOffIsland>,
+    /// For each added triangle, the rank that stands for it.
+    pub ranks: Vec<u32>,
+}
+
+/// An island that a patch has cut off from the one that it was part of.
+#[derive(Default)]
+pub(super) struct CutOffIsland {
+    triangles: Vec<u32>,
+    area_so_far: Vec<f64>,
+}
+
+impl CutOffIsland {
+    pub fn add(&mut self, triangle: u32, vertices: [Point; 3]) {
+        self.triangles.push(triangle);
+        self.area_so_far.push(self.area_so_far.last().unwrap_or(&0.0) + area_of(vertices));
+    }
+
+    pub fn triangles(&self) -> TrianglesByArea<'_> {
+        TrianglesByArea { triangles: &self.triangles, area_so_far: &self.area_so_far }
+    }
+}
+
+/// The triangles of one island, at least one, each with the island's area up to and including it.
+#[derive(Clone, Copy)]
+pub(super) struct TrianglesByArea<'a> {
+    triangles: &'a [u32],
+    area_so_far: &'a [f64],
+}
+
+impl TrianglesByArea<'_> {
+    pub fn area(self) -> f64 {
+        self.area_so_far[self.triangles.len() - 1]
+    }
+
+    /// The triangle at `fraction` of the way through the area.
+    pub fn at(self, fraction: f64) -> u32 {
+        let area = self.area() * fraction;
+        self.triangles[self.area_so_far[..self.triangles.len() - 1].partition_point(|&so_far| so_far <= area)]
+    }
+}
+
+fn area_of([a, b, c]: [Point; 3]) -> f64 {
+    (b - a).cross(c - a).max(0.0) * 0.5
 }

@@ -5,28 +5,30 @@
 
 use std::iter::successors;
 
-use super::islands::{Islands, RankRange};
+use foldhash::HashMap;
+
+use super::islands::{Islands, PatchIslands, RankRange, TrianglesByArea};
 use crate::geometry::{Budget, Exhausted, Point, Region, orient};
 
 /// In place of a side: there is no triangle here.
-const WALL: u32 = u32::MAX;
+pub(super) const WALL: u32 = u32::MAX;
 
 /// A point of the region, and one triangle that holds it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MeshPoint {
+pub(crate) struct MeshPoint {
     pub point: Point,
-    pub triangle: u32,
+    pub(super) triangle: u32,
 }
 
 /// One side of one triangle, directed with the triangle on its left. Triangle `t` has sides `3t` to `3t + 2`.
 #[derive(Clone, Copy)]
-struct Side {
+pub(super) struct Side {
     /// The corner that it starts from.
-    corner: u32,
+    pub corner: u32,
     /// The same edge in the triangle across it, or `WALL`.
-    twin: u32,
+    pub twin: u32,
     /// The ranks of the triangles that are worth crossing it for.
-    beyond: RankRange,
+    pub beyond: RankRange,
 }
 
 /// A vertex with one unbroken fan of triangles, from wall to wall. A pinch is several corners at one point.
@@ -40,16 +42,45 @@ pub(super) struct Corner {
     pub first: u32,
     pub last: u32,
     /// The next corner at the same point, in a cycle.
-    sibling: u32,
+    pub sibling: u32,
     /// Whether the fan spans half a turn or more, so that a shortest path can bend round it.
     pub is_reflex: bool,
+}
+
+impl Corner {
+    /// Corner `number`, with no sibling, whose fan runs from the side `first` to the side `last`.
+    pub fn new(number: u32, first: u32, last: u32, point_of: impl Fn(u32) -> Point) -> Self {
+        let [before, point, after] = [previous(last), first, next(first)].map(point_of);
+        Self { point, before, after, first, last, sibling: number, is_reflex: orient(before, point, after).is_le() }
+    }
 }
 
 /// What raycasts and paths need to know about a region, beyond the region itself.
 pub(crate) struct NavMesh {
     sides: Vec<Side>,
     corners: Vec<Corner>,
-    pub(super) islands: Islands,
+    islands: Islands,
+}
+
+/// Changes to a mesh that are kept beside it. Added sides and corners are numbered after the mesh's own.
+#[derive(Default)]
+pub(super) struct MeshPatch {
+    pub sides: Vec<Side>,
+    /// The new twin of each of the mesh's own sides that now borders an added triangle.
+    pub twins: HashMap<u32, u32>,
+    /// The added corners, and those of the mesh's own that have changed.
+    pub corners: HashMap<u32, Corner>,
+    pub added_corners: usize,
+    pub islands: PatchIslands,
+}
+
+/// A mesh as it is with a patch, if there is one. Every query reads the mesh through this.
+#[derive(Clone, Copy)]
+pub(super) struct Mesh<'a> {
+    sides: &'a [Side],
+    corners: &'a [Corner],
+    islands: &'a Islands,
+    patch: Option<&'a MeshPatch>,
 }
 
 /// The side that follows `side` round its triangle.
@@ -77,7 +108,8 @@ impl NavMesh {
         });
         let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
         mesh.find_corners(point_of);
-        mesh.link_siblings();
+        let points = mesh.corners.iter().map(|corner| corner.point).zip(0..).collect();
+        sibling_cycles(points, |corner, sibling| mesh.corners[corner as usize].sibling = sibling);
         Ok(mesh)
     }
 
@@ -85,29 +117,17 @@ impl NavMesh {
     fn find_corners(&mut self, point_of: impl Fn(u32) -> Point) {
         self.corners.reserve_exact(self.sides.iter().filter(|side| side.twin == WALL).count());
         for first in 0..self.sides.len() as u32 {
-            if self.twin(first).is_some() {
+            if self.sides[first as usize].twin != WALL {
                 continue;
             }
             let corner = self.corners.len() as u32;
             let mut last = first;
             self.sides[first as usize].corner = corner;
-            while let Some(side) = self.counter_clockwise(last) {
+            while let Some(side) = self.view(None).counter_clockwise(last) {
                 self.sides[side as usize].corner = corner;
                 last = side;
             }
-            let [before, point, after] = [previous(last), first, next(first)].map(&point_of);
-            let is_reflex = orient(before, point, after).is_le();
-            self.corners.push(Corner { point, before, after, first, last, sibling: corner, is_reflex });
-        }
-    }
-
-    fn link_siblings(&mut self) {
-        let mut sorted: Vec<(Point, u32)> = self.corners.iter().map(|corner| corner.point).zip(0..).collect();
-        sorted.sort_unstable_by(|a, b| a.0.sweep_order(b.0).then(a.1.cmp(&b.1)));
-        for pinch in sorted.chunk_by(|a, b| a.0 == b.0) {
-            for (&(_, corner), &(_, sibling)) in pinch.iter().zip(pinch.iter().cycle().skip(1)) {
-                self.corners[corner as usize].sibling = sibling;
-            }
+            self.corners.push(Corner::new(corner, first, last, &point_of));
         }
     }
 
@@ -115,75 +135,152 @@ impl NavMesh {
         size_of_val(&*self.sides) + size_of_val(&*self.corners) + self.islands.heap_bytes()
     }
 
-    pub(super) fn corner_count(&self) -> usize {
-        self.corners.len()
+    pub(super) fn view<'a>(&'a self, patch: Option<&'a MeshPatch>) -> Mesh<'a> {
+        Mesh { sides: &self.sides, corners: &self.corners, islands: &self.islands, patch }
+    }
+}
+
+/// Calls `link` with each of `corners` and the next one at the same point, in a cycle.
+pub(super) fn sibling_cycles(mut corners: Vec<(Point, u32)>, mut link: impl FnMut(u32, u32)) {
+    corners.sort_unstable_by(|a, b| a.0.sweep_order(b.0).then(a.1.cmp(&b.1)));
+    for pinch in corners.chunk_by(|a, b| a.0 == b.0) {
+        for (&(_, corner), &(_, sibling)) in pinch.iter().zip(pinch.iter().cycle().skip(1)) {
+            link(corner, sibling);
+        }
+    }
+}
+
+/// Looks in a patch. It is kept out of line, so that the loops over a mesh with no patch stay small.
+#[cold]
+#[inline(never)]
+fn look_up<T>(changes: &HashMap<u32, T>, number: u32) -> Option<&T> {
+    changes.get(&number)
+}
+
+impl<'a> Mesh<'a> {
+    pub fn patched(self, patch: &'a MeshPatch) -> Self {
+        Self { patch: Some(patch), ..self }
     }
 
-    pub(super) fn corner(&self, corner: u32) -> &Corner {
-        &self.corners[corner as usize]
+    pub fn is_patched(&self) -> bool {
+        self.patch.is_some()
+    }
+
+    /// One more than the highest number of a triangle. Removed triangles keep their numbers.
+    pub fn triangle_count(&self) -> u32 {
+        (self.sides.len() + self.patch.map_or(0, |patch| patch.sides.len())) as u32 / 3
+    }
+
+    pub fn corner_count(&self) -> usize {
+        self.corners.len() + self.patch.map_or(0, |patch| patch.added_corners)
+    }
+
+    pub fn island_count(&self) -> u32 {
+        self.islands.count() + self.patch.map_or(0, |patch| patch.islands.cut_off.len() as u32)
+    }
+
+    /// A side as it was built. For its twin, ask [`Self::twin`].
+    #[inline]
+    pub fn side(&self, side: u32) -> &'a Side {
+        self.sides.get(side as usize).unwrap_or_else(|| self.added_side(side))
+    }
+
+    #[cold]
+    fn added_side(&self, side: u32) -> &'a Side {
+        &self.patch.map_or(&[][..], |patch| &patch.sides)[side as usize - self.sides.len()]
+    }
+
+    #[inline]
+    pub fn corner(&self, corner: u32) -> &'a Corner {
+        let changed = self.patch.and_then(|patch| look_up(&patch.corners, corner));
+        changed.unwrap_or_else(|| &self.corners[corner as usize])
     }
 
     /// The corner that `side` starts from.
-    pub(super) fn start(&self, side: u32) -> u32 {
-        self.sides[side as usize].corner
+    #[inline]
+    pub fn start(&self, side: u32) -> u32 {
+        self.side(side).corner
     }
 
     /// The point that `side` starts from.
-    pub(super) fn point(&self, side: u32) -> Point {
-        self.corner(self.start(side)).point
+    #[inline]
+    pub fn point(&self, side: u32) -> Point {
+        // No patch moves a corner, so it is asked only for the corners that it added.
+        let corner = self.start(side);
+        self.corners.get(corner as usize).unwrap_or_else(|| self.corner(corner)).point
     }
 
-    pub(super) fn ends(&self, side: u32) -> [Point; 2] {
+    #[inline]
+    pub fn ends(&self, side: u32) -> [Point; 2] {
         [self.point(side), self.point(next(side))]
     }
 
-    pub(super) fn vertices(&self, triangle: u32) -> [Point; 3] {
+    pub fn vertices(&self, triangle: u32) -> [Point; 3] {
         sides_of(triangle).map(|side| self.point(side))
     }
 
     /// The same edge in the triangle across it, unless it is a wall.
-    pub(super) fn twin(&self, side: u32) -> Option<u32> {
-        Some(self.sides[side as usize].twin).filter(|&twin| twin != WALL)
+    #[inline]
+    pub fn twin(&self, side: u32) -> Option<u32> {
+        let changed = self.patch.and_then(|patch| look_up(&patch.twins, side));
+        Some(*changed.unwrap_or(&self.side(side).twin)).filter(|&twin| twin != WALL)
     }
 
     /// Whether a shortest path to the triangle of this rank could cross `side`.
-    pub(super) fn leads_to(&self, side: u32, rank: u32) -> bool {
-        self.sides[side as usize].beyond.contains(rank)
+    pub fn leads_to(&self, side: u32, rank: u32) -> bool {
+        self.side(side).beyond.contains(rank)
     }
 
     /// The next side out of the same corner, turning counter-clockwise.
-    pub(super) fn counter_clockwise(&self, side: u32) -> Option<u32> {
+    pub fn counter_clockwise(&self, side: u32) -> Option<u32> {
         self.twin(previous(side))
     }
 
-    pub(super) fn clockwise(&self, side: u32) -> Option<u32> {
+    pub fn clockwise(&self, side: u32) -> Option<u32> {
         self.twin(side).map(next)
     }
 
     /// The sides that start at `corner`, one for each triangle of its fan.
-    pub(super) fn fan(&self, corner: u32) -> impl Iterator<Item = u32> {
+    pub fn fan(&self, corner: u32) -> impl Iterator<Item = u32> {
         successors(Some(self.corner(corner).first), |&side| self.counter_clockwise(side))
     }
 
-    pub(super) fn island(&self, triangle: u32) -> u32 {
-        self.islands.of(triangle)
+    pub fn island(&self, triangle: u32) -> u32 {
+        let changed = self.patch.and_then(|patch| look_up(&patch.islands.island_of, triangle));
+        changed.copied().unwrap_or_else(|| self.islands.of(triangle))
+    }
+
+    /// The triangle's place in the order that [`Self::leads_to`] goes by.
+    pub fn rank(&self, triangle: u32) -> u32 {
+        match (self.patch, (triangle as usize).checked_sub(self.sides.len() / 3)) {
+            (Some(patch), Some(added)) => patch.islands.ranks[added],
+            _ => self.islands.rank(triangle),
+        }
+    }
+
+    /// Triangles that cover the island. They are those that it had without the patch, unless that has cut it off.
+    pub fn cover_of(&self, island: u32) -> TrianglesByArea<'a> {
+        match (self.patch, island.checked_sub(self.islands.count())) {
+            (Some(patch), Some(cut_off)) => patch.islands.cut_off[cut_off as usize].triangles(),
+            _ => self.islands.triangles_of(island),
+        }
     }
 
     /// Whether `point` is in `triangle` or on a side of it.
-    pub(super) fn holds(&self, triangle: u32, point: Point) -> bool {
+    pub fn holds(&self, triangle: u32, point: Point) -> bool {
         let [a, b, c] = self.vertices(triangle);
         orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge()
     }
 
     /// The corners at `located`: none unless it is a vertex, and several at a pinch.
-    pub(super) fn corners_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+    pub fn corners_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
         let side = sides_of(located.triangle).into_iter().find(|&side| self.point(side) == located.point);
         let first = side.map(|side| self.start(side));
         successors(first, move |&corner| Some(self.corner(corner).sibling).filter(|&sibling| Some(sibling) != first))
     }
 
     /// The other triangle that holds `located`, if it lies on an edge between two.
-    pub(super) fn across(&self, located: MeshPoint) -> Option<u32> {
+    pub fn across(&self, located: MeshPoint) -> Option<u32> {
         let under = sides_of(located.triangle).into_iter().find(|&side| {
             let [a, b] = self.ends(side);
             orient(a, b, located.point).is_eq()
@@ -192,7 +289,7 @@ impl NavMesh {
     }
 
     /// Every triangle that holds `located`.
-    pub(super) fn triangles_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+    pub fn triangles_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
         let mut corners = self.corners_at(located).peekable();
         let off_vertex =
             if corners.peek().is_none() { [Some(located.triangle), self.across(located)] } else { [None; 2] };

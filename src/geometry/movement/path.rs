@@ -4,31 +4,43 @@ mod cone;
 mod rounding;
 mod search;
 
-pub(super) use search::Search;
+pub(crate) use search::Search;
 
 use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
 use crate::geometry::{Budget, Point, Precision};
 
 impl Mover<'_> {
-    /// The points where the shortest path starts, bends and ends, or `None` between islands.
-    pub(crate) fn path(
+    /// The shortest path to the point of the start's own island that is closest to `to`.
+    pub(crate) fn path_toward(
         &mut self,
-        from: Point,
+        start: MeshPoint,
         to: Point,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<Point>>, MoveError> {
-        let (start, goal) = (self.enter(from, budget)?, self.enter(to, budget)?);
-        self.path_between(start, goal, budget)
+    ) -> Result<Vec<Point>, MoveError> {
+        let mesh = self.mesh;
+        // A start at a pinch is on several islands.
+        let mut islands: Vec<u32> = mesh.triangles_at(start).map(|triangle| mesh.island(triangle)).collect();
+        budget.spend(islands.len())?;
+        islands.sort_unstable();
+        let closest_in =
+            |triangle| if mesh.holds(triangle, to) { to } else { to.closest_on_sides(mesh.vertices(triangle)) };
+        let nearest = self.region.nearest_triangle(to, budget, |triangle, _| {
+            Ok(islands.binary_search(&mesh.island(triangle)).is_ok().then(|| closest_in(triangle)))
+        })?;
+        let triangle = nearest.ok_or(MoveError::NoPointFits)?;
+        let goal = self.round_on_island(MeshPoint { point: closest_in(triangle), triangle }, budget)?;
+        self.path_between(start, goal, budget)?.ok_or(MoveError::NoPointFits)
     }
 
-    pub(super) fn path_between(
+    /// The points where the shortest path starts, bends and ends, or `None` between islands.
+    pub(crate) fn path_between(
         &mut self,
         start: MeshPoint,
         goal: MeshPoint,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Point>>, MoveError> {
-        let Some(path) = self.search.shortest(self.mesh, start, goal, budget)? else { return Ok(None) };
+        let Some(path) = self.search.shortest(&self.mesh, start, goal, budget)? else { return Ok(None) };
         match self.precision {
             // It bends only at vertices, so there is nothing to round.
             Precision::F64 => Ok(Some(path.iter().map(|located| located.point).collect())),

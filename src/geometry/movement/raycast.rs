@@ -3,7 +3,7 @@
 //! It is the straight walk of Devillers, Pion and Teillaud, "Walking in a triangulation" (2002): from triangle to
 //! triangle along the line, steered by exact predicates alone.
 
-use super::mesh::{MeshPoint, NavMesh, next, previous, sides_of};
+use super::mesh::{Mesh, MeshPoint, next, previous, sides_of};
 use super::{MoveError, Mover};
 use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
 
@@ -17,6 +17,8 @@ const GLANCING_SINE: f64 = 0.27;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cast {
+    /// Where the step starts, once it has been moved into the region.
+    pub start: Point,
     /// Where the step ends, rounded inward.
     pub point: Point,
     /// How much of the step that is, from 0 to 1.
@@ -52,7 +54,7 @@ impl Mover<'_> {
         let aside = Point::new(-along.y, along.x) * slack.copysign(along.cross(normal));
         let retried = self.raycast(from + aside, to + aside, budget)?;
         let gets_clear = retried.normal != cast.normal && retried.fraction > cast.fraction;
-        Ok(if gets_clear { retried } else { cast })
+        Ok(if gets_clear { Cast { start: cast.start, ..retried } } else { cast })
     }
 
     pub(crate) fn raycast(&self, from: Point, to: Point, budget: &mut Budget) -> Result<Cast, MoveError> {
@@ -77,6 +79,7 @@ impl Mover<'_> {
         };
         let hit = !matches!(at, WalkState::Triangle(_));
         Ok(Cast {
+            start: start.point,
             point: self.stop_at(MeshPoint { point: end, triangle }, start, hit, budget)?,
             fraction: if hit { end.fraction_along(start.point, to) } else { 1.0 },
             normal: hit.then(|| mesh.normal(at, to).or(unit(step * -1.0)).unwrap_or(Point::new(1.0, 0.0))),
@@ -97,7 +100,7 @@ impl Mover<'_> {
                 (end, direction.cross(end - origin))
             };
             let size = Bounds::around([origin, last]).magnitude();
-            let rounding = self.region.rounding_step(Point::new(size, size), self.precision).x;
+            let rounding = self.region.base.rounding_step(Point::new(size, size), self.precision).x;
             let is_at_end = matches!(at, WalkState::Corner(here) if here == ahead);
             let advances = (end - origin).dot(direction) > 0.0 && !is_at_end;
             let grazes = along.cross(direction).abs() <= SLIDE_SINE && stray.abs() <= SLIDE_STEPS * rounding;
@@ -121,7 +124,7 @@ impl Mover<'_> {
     }
 }
 
-impl NavMesh {
+impl Mesh<'_> {
     /// Whether a mover can go straight from `from` to `to`. Exact. At a pinch, it is on the side of its triangle.
     pub(super) fn sees(&self, from: MeshPoint, to: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
         Ok(matches!(self.walk(self.start_walk(from, to), from.point, to, budget)?, WalkState::Triangle(_)))

@@ -1,14 +1,16 @@
 //! Seeded property tests of movement, against an oracle that knows nothing of triangles.
 
+mod avoid;
 mod corpus;
+mod entry;
 mod oracle;
 mod paths;
 mod steps;
 mod walks;
 
-use super::{Mover, NavMesh};
+use super::{MoveError, Mover, NavMesh};
 use crate::geometry::tests::shapes::{self, polygon, random_shape, rectangle, star};
-use crate::geometry::{Budget, Fill, Point, Precision, Region, Rng, Seed, Shape};
+use crate::geometry::{Budget, Fill, Outline, Point, Precision, Region, Rng, Seed, Shape};
 use oracle::Walls;
 
 const PRECISIONS: [Precision; 2] = [Precision::F64, Precision::F32];
@@ -21,7 +23,11 @@ struct TestGround {
 
 impl TestGround {
     fn new(shape: &Shape) -> Option<Self> {
-        let region = Region::new(shapes::outline(shape), &mut Budget::unlimited()).ok()?;
+        Self::of_outline(shapes::outline(shape))
+    }
+
+    fn of_outline(outline: Outline) -> Option<Self> {
+        let region = Region::new(outline, &mut Budget::unlimited()).ok()?;
         let mesh = NavMesh::new(&region, &mut Budget::unlimited()).unwrap();
         Some(Self { walls: Walls::new(region.outline()), region, mesh })
     }
@@ -37,6 +43,22 @@ impl TestGround {
         let special = [a, (a + b) * 0.5, (a + b) * 0.5][rng.below(3)];
         let uniform = self.region.sampler(Precision::F64).unwrap().draw(rng);
         if rng.below(3) > 0 && self.region.contains(special) { special } else { uniform }
+    }
+}
+
+impl Mover<'_> {
+    fn path(&mut self, from: Point, to: Point, budget: &mut Budget) -> Result<Option<Vec<Point>>, MoveError> {
+        self.path_between(self.enter(from, budget)?, self.enter(to, budget)?, budget)
+    }
+
+    fn wander(
+        &mut self,
+        from: Point,
+        radius: f64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Vec<Point>, MoveError> {
+        self.wander_from(self.enter(from, budget)?, radius, rng, budget)
     }
 }
 

@@ -4,23 +4,22 @@ use std::ops::ControlFlow;
 
 use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
-use crate::geometry::{Budget, Constraints, Disc, Exhausted, Point, Rng};
+use crate::geometry::{Bounds, Budget, Constraints, Disc, Exhausted, Point, Rng};
 
 /// Draws from the whole island, or from the square round the disc, before closing in on the overlap of the two.
 const SIMPLE_DRAWS: usize = 16;
 
 impl Mover<'_> {
     /// The shortest path to a random target no farther than `radius`, which may be infinite, in a straight line.
-    pub(crate) fn wander(
+    pub(crate) fn wander_from(
         &mut self,
-        from: Point,
+        mut start: MeshPoint,
         radius: f64,
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Vec<Point>, MoveError> {
-        let mut start = self.enter(from, budget)?;
         // A start at a pinch is on several islands, and takes the largest.
-        let area = |triangle| self.mesh.islands.area(self.mesh.island(triangle));
+        let area = |triangle| self.mesh.cover_of(self.mesh.island(triangle)).area();
         for corner in self.mesh.corners_at(start) {
             budget.spend(1)?;
             let triangle = self.mesh.corner(corner).first / 3;
@@ -42,7 +41,7 @@ impl Mover<'_> {
     ) -> Result<Option<MeshPoint>, Exhausted> {
         let (mesh, island) = (self.mesh, self.mesh.island(start.triangle));
         let keep = |point: Point, nearby: u32, budget: &mut Budget| {
-            budget.spend(self.region.locate_cost())?;
+            budget.spend(self.region.base.locate_cost())?;
             let point = self.precision.round(point);
             let in_reach = |reading: &Point| reading.distance(start.point) <= radius;
             if in_reach(&point)
@@ -56,43 +55,40 @@ impl Mover<'_> {
             Ok(None)
         };
 
-        let square_is_smaller = 4.0 * radius * radius < mesh.islands.area(island);
+        let cover = mesh.cover_of(island);
+        let square_is_smaller = 4.0 * radius * radius < cover.area();
         for _ in 0..SIMPLE_DRAWS {
             let (point, nearby) = if square_is_smaller {
                 (start.point + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * (2.0 * radius), start.triangle)
             } else {
-                let triangle = mesh.islands.triangle_at(island, rng.unit());
-                (rng.point_in(mesh.vertices(triangle)), triangle)
+                let triangle = cover.at(rng.unit());
+                // A patch may have removed that triangle, or cut it off.
+                (rng.point_in(mesh.vertices(triangle)), if mesh.is_patched() { start.triangle } else { triangle })
             };
             if let Some(located) = keep(point, nearby, budget)? {
                 return Ok(Some(located));
             }
         }
-        let rounding = self.region.rounding_step(start.point, self.precision);
+        let rounding = self.region.base.rounding_step(start.point, self.precision);
         if radius <= rounding.x.min(rounding.y) {
             return Ok(None);
         }
-        let size = self.region.bounds().size();
+        let size = self.region.base.bounds().size();
         let disc = Disc { center: start.point, radius: radius.min(size.x + size.y) };
-        let constraints = Constraints { near: Some(disc), ..Constraints::none(self.region, self.precision) };
+        let constraints = Constraints { near: Some(disc), ..Constraints::none(self.region.base, self.precision) };
         let target = constraints.draw_among(self.triangles_near(disc, island, budget)?, rng, budget)?;
         target.map_or(Ok(None), |point| keep(point, start.triangle, budget))
     }
 
     fn triangles_near(&self, disc: Disc, island: u32, budget: &mut Budget) -> Result<Vec<[Point; 3]>, Exhausted> {
         let mut triangles = Vec::new();
-        let search = self.region.triangle_tree(budget)?.search(
-            |bounds| bounds.distance_squared(disc.center) <= disc.radius * disc.radius,
-            |triangle| {
-                if self.mesh.island(triangle) == island {
-                    triangles.push(self.mesh.vertices(triangle));
-                }
-                budget.spend(4).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-            },
-        );
-        match search {
-            ControlFlow::Break(cause) => Err(cause),
-            ControlFlow::Continue(()) => Ok(triangles),
-        }
+        let reaches_disc = |bounds: &Bounds| bounds.distance_squared(disc.center) <= disc.radius * disc.radius;
+        self.region.visit_triangles(reaches_disc, budget, |triangle| {
+            if self.mesh.island(triangle) == island {
+                triangles.push(self.mesh.vertices(triangle));
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(triangles)
     }
 }

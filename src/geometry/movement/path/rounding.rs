@@ -51,7 +51,7 @@ impl Mover<'_> {
                 && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
                 && let Some(goal) = self.locate_near(goal, to.triangle, budget)?
             {
-                return Ok(self.search.shortest(self.mesh, start, goal, budget)?.map(<[MeshPoint]>::to_vec));
+                return Ok(self.search.shortest(&self.mesh, start, goal, budget)?.map(<[MeshPoint]>::to_vec));
             }
         }
         Ok(None)
@@ -80,7 +80,7 @@ impl Mover<'_> {
         // Both terms point out of the bend. One vanishes when it is nearly straight, and the other at a hairpin.
         let along = (arriving + leaving) * if orient(before, bend.point, after).is_gt() { 1.0 } else { -1.0 };
         let outward = unit(arriving - leaving + Point::new(along.y, -along.x)).unwrap_or_default();
-        let step = self.region.rounding_step(bend.point, self.precision);
+        let step = self.region.base.rounding_step(bend.point, self.precision);
         for clearance in CLEARANCES {
             let point = self.precision.round(bend.point + outward * (clearance * step.x.max(step.y)));
             if self.sees_rounded(bend, point, budget)?

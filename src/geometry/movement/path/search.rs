@@ -16,7 +16,7 @@ use std::collections::BinaryHeap;
 
 use self::run::Run;
 use super::cone::Cone;
-use crate::geometry::movement::mesh::{MeshPoint, NavMesh};
+use crate::geometry::movement::mesh::{Mesh, MeshPoint};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
 /// A point that a path can start or bend at.
@@ -34,7 +34,7 @@ struct Waypoint {
 
 /// The search's working memory. Nothing in it outlives a query but its capacity.
 #[derive(Default)]
-pub(in crate::geometry::movement) struct Search {
+pub(crate) struct Search {
     /// The start comes first.
     waypoints: Vec<Waypoint>,
     /// By corner, its place in `waypoints`. An entry is stale unless that waypoint names the corner, so none is ever
@@ -50,9 +50,9 @@ pub(in crate::geometry::movement) struct Search {
 
 impl Search {
     /// The shortest path, with no needless point between its ends, or `None` between islands.
-    pub fn shortest(
+    pub(in crate::geometry::movement) fn shortest(
         &mut self,
-        mesh: &NavMesh,
+        mesh: &Mesh,
         start: MeshPoint,
         goal: MeshPoint,
         budget: &mut Budget,
@@ -63,10 +63,10 @@ impl Search {
     }
 
     /// Runs the search with each setting of `taut` in turn, until one reaches the goal.
-    pub fn first_found(
+    pub(in crate::geometry::movement) fn first_found(
         &mut self,
         tautness: &[bool],
-        mesh: &NavMesh,
+        mesh: &Mesh,
         start: MeshPoint,
         goal: MeshPoint,
         budget: &mut Budget,
@@ -87,7 +87,7 @@ impl Search {
                     mesh,
                     goal: goal.point,
                     goal_triangles,
-                    goal_rank: mesh.islands.rank(goal_triangles[0]),
+                    goal_rank: mesh.rank(goal_triangles[0]),
                     taut,
                     shortest,
                     last_waypoint: None,
@@ -108,7 +108,7 @@ impl Search {
     }
 
     /// Follows the parents back from waypoint `index`, and stores that path.
-    fn trace(&mut self, mesh: &NavMesh, start: MeshPoint, mut index: u32, goal: MeshPoint) {
+    fn trace(&mut self, mesh: &Mesh, start: MeshPoint, mut index: u32, goal: MeshPoint) {
         self.path.clear();
         self.path.push(goal);
         let mut after = goal.point;

@@ -1,6 +1,5 @@
 use super::*;
 use crate::geometry::Exhausted;
-use crate::geometry::movement::MoveError;
 use crate::geometry::tests::shapes::ring;
 
 #[test]
@@ -32,7 +31,8 @@ fn the_search_that_takes_any_path_agrees_with_the_taut_one() {
         for _ in 0..10 {
             let [start, goal] = [(); 2].map(|()| mover.enter(ground.point(rng), &mut budget()).unwrap());
             let [taut, any] = [true, false].map(|taut| {
-                let path = mover.search.first_found(&[taut], &ground.mesh, start, goal, &mut budget()).unwrap();
+                let path =
+                    mover.search.first_found(&[taut], &ground.mesh.view(None), start, goal, &mut budget()).unwrap();
                 path.unwrap_or_default().iter().map(|located| located.point).collect::<Vec<_>>()
             });
             assert!((length(&taut) - length(&any)).abs() <= 1e-11 * length(&taut), "{taut:?} is not like {any:?}");

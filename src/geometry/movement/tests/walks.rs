@@ -1,8 +1,7 @@
 use super::*;
-use crate::geometry::movement::MoveError;
 use crate::geometry::tests::shapes::ring;
 
-const DRAWS: usize = 20_000;
+pub const DRAWS: usize = 20_000;
 
 fn targets(ground: &TestGround, from: Point, radius: f64) -> Vec<Point> {
     let mut mover = ground.mover(Precision::F64);
@@ -11,7 +10,7 @@ fn targets(ground: &TestGround, from: Point, radius: f64) -> Vec<Point> {
 }
 
 /// The greatest gap between two samples' distributions along an axis, in units where 2 is rare (Kolmogorov, Smirnov).
-fn disagreement(first: &[Point], second: &[Point]) -> f64 {
+pub fn disagreement(first: &[Point], second: &[Point]) -> f64 {
     let along = |axis: fn(&Point) -> f64| {
         let mut merged: Vec<_> =
             first.iter().map(|p| (axis(p), 1)).chain(second.iter().map(|p| (axis(p), -1))).collect();

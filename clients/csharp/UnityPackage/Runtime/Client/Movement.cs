@@ -8,6 +8,18 @@ namespace Zonekeeper
     {
         /// <summary>How far outside the zone a start or a goal may be; 0.001 unless told.</summary>
         public double? Snap { get; set; }
+
+        /// <summary>Circles to stay out of, which may change with every call. The margin is not added to them.</summary>
+        public IReadOnlyList<(ZonePoint Point, double Radius)>? Avoid { get; set; }
+
+        /// <summary>Zones to stay out of, which may change with every call, such as locked doors.</summary>
+        public IReadOnlyList<string>? AvoidZones { get; set; }
+
+        /// <summary>For a flyer or a swimmer: keep its own height, within the zone's range, and not the ground's.</summary>
+        public bool KeepHeight { get; set; }
+
+        /// <summary>For a path whose goal cannot be reached: lead to the closest point that can.</summary>
+        public bool Partial { get; set; }
     }
 
     /// <summary>Where a mover may wander.</summary>
@@ -18,6 +30,9 @@ namespace Zonekeeper
 
         /// <summary>The same seed gives the same target; by default, a new one.</summary>
         public string? Seed { get; set; }
+
+        /// <summary>Give the target a random height, uniform over the zone's range, which needs both ends.</summary>
+        public bool UniformHeight { get; set; }
     }
 
     /// <summary>The answer to a query about moving.</summary>
@@ -65,6 +80,7 @@ namespace Zonekeeper
             Point = json.Find("point")?.Point ?? default;
             Normal = json.Find("normal")?.Point;
             Fraction = json.Find("fraction")?.Number ?? 0;
+            StartMoved = json.Find("start_moved")?.Number;
         }
 
         /// <summary>Whether the boundary stopped it.</summary>
@@ -78,6 +94,9 @@ namespace Zonekeeper
 
         /// <summary>The part of the step that was made, from 0 to 1.</summary>
         public double Fraction { get; }
+
+        /// <summary>How far the start was moved to reach the allowed area, if that is more than the snap.</summary>
+        public double? StartMoved { get; }
     }
 
     /// <summary>A way that stays inside.</summary>
@@ -86,19 +105,27 @@ namespace Zonekeeper
         internal PathResult(Json json, string? seed) : base(json)
         {
             Points = json.Points("points");
-            Found = Points.Count > 0;
+            Found = json.Find("found")?.Flag ?? Points.Count > 0;
             Length = json.Find("length")?.Number ?? 0;
+            StartMoved = json.Find("start_moved")?.Number;
+            GoalMoved = json.Find("goal_moved")?.Number;
             Seed = seed;
         }
 
         /// <summary>Its corners, both ends included.</summary>
         public IReadOnlyList<ZonePoint> Points { get; }
 
-        /// <summary>Whether there is a way. There is none between islands.</summary>
+        /// <summary>Whether it reaches the goal. Between islands it does not, and has no points unless it is partial.</summary>
         public bool Found { get; }
 
         /// <summary>Its length.</summary>
         public double Length { get; }
+
+        /// <summary>How far the start was moved to reach the allowed area, if that is more than the snap.</summary>
+        public double? StartMoved { get; }
+
+        /// <summary>How far the goal was moved to reach the allowed area, if that is more than the snap.</summary>
+        public double? GoalMoved { get; }
 
         /// <summary>When wandering, the seed that gives this way again.</summary>
         public string? Seed { get; }

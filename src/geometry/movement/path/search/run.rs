@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Search, Waypoint};
-use crate::geometry::movement::mesh::{MeshPoint, NavMesh, next, previous};
+use crate::geometry::movement::mesh::{Mesh, MeshPoint, next, previous};
 use crate::geometry::movement::path::cone::{Cone, Ray};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
@@ -17,7 +17,7 @@ const WAYPOINT: u32 = 1 << 31;
 /// One run of the search, toward one goal.
 pub(super) struct Run<'a> {
     pub memory: &'a mut Search,
-    pub mesh: &'a NavMesh,
+    pub mesh: &'a Mesh<'a>,
     pub goal: Point,
     /// The triangles that hold the goal: the same one twice, unless it is on an edge.
     pub goal_triangles: [u32; 2],

@@ -40,7 +40,7 @@ pub async fn find_nearest(
     PathId(id): PathId,
     Params(params): Params<NearestParams>,
 ) -> Result<Json> {
-    answer(&app, &id, params.into_request()).await
+    answer(&app, Some(&id), params.into_request()).await
 }
 
 /// The nearest allowed point to each of many
@@ -58,12 +58,32 @@ pub async fn find_nearest_in_batch(
     Params(query): Params<NearestBatch>,
     body: Body,
 ) -> Result<Json> {
-    answer(&app, &id, query.with(body.json(&app).await?)?).await
+    answer(&app, Some(&id), query.with(body.json(&app).await?)?).await
 }
 
-async fn answer(app: &App, id: &str, request: Request<1>) -> Result<Json> {
-    Job::run(app, id, request, Purpose::Nearest, |job, mover, budget| {
-        Json::of(&job.answers(budget, |_, [point], budget| {
+/// The nearest allowed point to each of many, across zones
+///
+/// Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+#[utoipa::path(post, path = "/nearest", tag = "movement",
+    params(("world" = Option<String>, Query)),
+    request_body(content = NearestBatch,
+        example = json!({"queries": [{"zone": "pond", "point": [12, 3]}]})),
+    responses(
+        (status = 200, description = "One result for each query.", body = inline(Results<NearestPoint>),
+            example = json!({"results": [
+                {"point": {"x": 10.0, "y": 3.0}, "distance": 2.0, "inside": false, "boundary_distance": 2.0}]})),
+        (status = 404, description = "`zone_not_found`: a zone in `exclude` or `avoid`.")))]
+pub async fn find_nearest_across_zones(
+    State(app): State<App>,
+    Params(query): Params<NearestBatch>,
+    body: Body,
+) -> Result<Json> {
+    answer(&app, None, query.with(body.json(&app).await?)?).await
+}
+
+async fn answer(app: &App, id: Option<&str>, request: Request<1>) -> Result<Json> {
+    Job::run(app, id, request.without_uniform_height()?, Purpose::Nearest, |job, scope, budget| {
+        Json::of(&job.answers(scope, budget, |mover, _, [point], budget| {
             let Nearest { point, distance, inside, boundary_distance } = mover.nearest(point, budget)?;
             Ok(NearestPoint { point: job.point(point), distance, inside, boundary_distance })
         })?)

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::area::{Avoid, AvoidEntry, HeightMode};
 use crate::error::{Error, Result};
 use crate::input::{Position, SeedText};
 use crate::server::http::options::{Width, either};
@@ -15,7 +16,10 @@ pub struct Options {
     pub margin: Option<f64>,
     pub exclude: Vec<String>,
     pub exclude_tag: Vec<String>,
+    pub avoid: Option<Vec<Avoid>>,
+    pub height: Option<HeightMode>,
     pub precision: Option<Width>,
+    pub partial: Option<bool>,
     pub snap: Option<f64>,
     pub radius: Option<f64>,
     pub seed: Option<SeedText>,
@@ -27,6 +31,8 @@ pub struct Request<const N: usize> {
     /// The name of each point of a query.
     pub names: [&'static str; N],
     pub queries: Vec<[Position; N]>,
+    /// The queries that name a zone: their index, and its id.
+    pub named_zones: Vec<(usize, String)>,
     pub is_batch: bool,
 }
 
@@ -34,6 +40,9 @@ pub struct Request<const N: usize> {
 #[derive(Deserialize, ToSchema)]
 pub struct PointQuery {
     point: Position,
+    /// The zone to move in. The routes that have no zone in their path need it.
+    #[schema(nullable = false)]
+    zone: Option<String>,
 }
 
 /// One query about a move.
@@ -41,21 +50,27 @@ pub struct PointQuery {
 pub struct MoveQuery {
     from: Position,
     to: Position,
+    /// The zone to move in. The routes that have no zone in their path need it.
+    #[schema(nullable = false)]
+    zone: Option<String>,
 }
+
+/// The zone that a query names, if any, and its points.
+type QueryParts<const N: usize> = (Option<String>, [Position; N]);
 
 impl PointQuery {
     const NAMES: [&str; 1] = ["point"];
 
-    fn positions(self) -> [Position; 1] {
-        [self.point]
+    fn into_parts(self) -> QueryParts<1> {
+        (self.zone, [self.point])
     }
 }
 
 impl MoveQuery {
     const NAMES: [&str; 2] = ["from", "to"];
 
-    fn positions(self) -> [Position; 2] {
-        [self.from, self.to]
+    fn into_parts(self) -> QueryParts<2> {
+        (self.zone, [self.from, self.to])
     }
 }
 
@@ -68,17 +83,31 @@ impl Options {
 }
 
 impl<const N: usize> Request<N> {
+    /// For the routes that draw no target.
+    pub fn without_uniform_height(self) -> Result<Self> {
+        if self.options.height == Some(HeightMode::Uniform) {
+            return Err(Error::invalid("height", "height=uniform is for wander and sample; use height=keep"));
+        }
+        Ok(self)
+    }
+
     fn batch<Q>(
         options: Options,
         names: [&'static str; N],
         queries: Option<Vec<Q>>,
-        positions: fn(Q) -> [Position; N],
+        into_parts: fn(Q) -> QueryParts<N>,
     ) -> Result<Self> {
         let Some(queries) = queries else {
             let detail = format!("queries is required: a list of objects, each with {}", names.join(" and "));
             return Err(Error::invalid("queries", detail));
         };
-        Ok(Self { options, names, queries: queries.into_iter().map(positions).collect(), is_batch: true })
+        let mut named_zones = Vec::new();
+        let positions = |(index, (zone, positions)): (usize, QueryParts<N>)| {
+            named_zones.extend(zone.map(|id| (index, id)));
+            positions
+        };
+        let queries = queries.into_iter().map(into_parts).enumerate().map(positions).collect();
+        Ok(Self { options, names, queries, named_zones, is_batch: true })
     }
 }
 
@@ -104,9 +133,14 @@ pub struct NearestParams {
     precision: Option<Width>,
     #[param(value_type = Option<String>)]
     world: Option<WorldName>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    #[param(inline)]
+    height: Option<HeightMode>,
+    #[param(ignore)]
+    avoid: Option<Vec<Avoid>>,
 }
 
-/// All but `queries` may also be given in the query string.
+/// All but `queries` and `avoid` may also be given in the query string.
 #[derive(Deserialize, ToSchema)]
 pub struct NearestBatch {
     #[schema(required, nullable = false)]
@@ -122,17 +156,30 @@ pub struct NearestBatch {
     precision: Option<Width>,
     #[schema(value_type = Option<String>)]
     world: Option<WorldName>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    #[schema(inline)]
+    height: Option<HeightMode>,
+    /// Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+    #[schema(value_type = Option<Vec<AvoidEntry>>)]
+    avoid: Option<Vec<Avoid>>,
 }
 
 impl NearestParams {
     pub fn into_request(self) -> Request<1> {
-        let Self { margin, precision, world, .. } = self;
-        let options =
-            Options { margin, precision, world, ..Options::excluding([self.exclude, None], [self.exclude_tag, None]) };
+        let Self { avoid, height, margin, precision, world, .. } = self;
+        let options = Options {
+            avoid,
+            height,
+            margin,
+            precision,
+            world,
+            ..Options::excluding([self.exclude, None], [self.exclude_tag, None])
+        };
         Request {
             options,
             names: PointQuery::NAMES,
             queries: vec![[Position::named(self.x, self.y, self.z)]],
+            named_zones: Vec::new(),
             is_batch: false,
         }
     }
@@ -142,12 +189,14 @@ impl NearestBatch {
     /// Joins a query string with its body.
     pub fn with(self, body: Self) -> Result<Request<1>> {
         let options = Options {
+            avoid: body.avoid,
+            height: either("height", self.height, body.height)?,
             margin: either("margin", self.margin, body.margin)?,
             precision: either("precision", self.precision, body.precision)?,
             world: either("world", self.world, body.world)?,
             ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
         };
-        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::positions)
+        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::into_parts)
     }
 }
 
@@ -179,9 +228,17 @@ pub struct MoveParams {
     world: Option<WorldName>,
     /// How far outside the zone a start, or a path's goal, may be. The default is 0.001.
     snap: Option<f64>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    #[param(inline)]
+    height: Option<HeightMode>,
+    #[param(ignore)]
+    avoid: Option<Vec<Avoid>>,
+    /// For `path` only: leads to the closest point that can be reached, if the goal cannot.
+    #[param(ignore)]
+    partial: Option<bool>,
 }
 
-/// All but `queries` may also be given in the query string.
+/// All but `queries` and `avoid` may also be given in the query string.
 #[derive(Deserialize, ToSchema)]
 pub struct MoveBatch {
     #[schema(required, nullable = false)]
@@ -199,16 +256,27 @@ pub struct MoveBatch {
     world: Option<WorldName>,
     /// How far outside the zone a start, or a path's goal, may be. The default is 0.001.
     snap: Option<f64>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    #[schema(inline)]
+    height: Option<HeightMode>,
+    /// Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+    #[schema(value_type = Option<Vec<AvoidEntry>>)]
+    avoid: Option<Vec<Avoid>>,
+    /// For `path` only: leads to the closest point that can be reached, if the goal cannot.
+    partial: Option<bool>,
 }
 
 impl MoveParams {
     pub fn into_request(self) -> Request<2> {
-        let Self { margin, precision, world, snap, .. } = self;
+        let Self { avoid, height, margin, precision, world, snap, partial, .. } = self;
         let options = Options {
+            avoid,
+            height,
             margin,
             precision,
             world,
             snap,
+            partial,
             ..Options::excluding([self.exclude, None], [self.exclude_tag, None])
         };
         Request {
@@ -218,6 +286,7 @@ impl MoveParams {
                 Position::named(self.from_x, self.from_y, self.from_z),
                 Position::named(self.to_x, self.to_y, self.to_z),
             ]],
+            named_zones: Vec::new(),
             is_batch: false,
         }
     }
@@ -227,13 +296,16 @@ impl MoveBatch {
     /// Joins a query string with its body.
     pub fn with(self, body: Self) -> Result<Request<2>> {
         let options = Options {
+            avoid: body.avoid,
+            height: either("height", self.height, body.height)?,
             margin: either("margin", self.margin, body.margin)?,
             precision: either("precision", self.precision, body.precision)?,
             world: either("world", self.world, body.world)?,
             snap: either("snap", self.snap, body.snap)?,
+            partial: either("partial", self.partial, body.partial)?,
             ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
         };
-        Request::batch(options, MoveQuery::NAMES, body.queries, MoveQuery::positions)
+        Request::batch(options, MoveQuery::NAMES, body.queries, MoveQuery::into_parts)
     }
 }
 
@@ -264,9 +336,15 @@ pub struct WanderParams {
     /// The same seed gives the same walks. The default is a new one.
     #[param(value_type = Option<String>)]
     seed: Option<SeedText>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    /// With `uniform`, it makes for a random height in that range.
+    #[param(inline)]
+    height: Option<HeightMode>,
+    #[param(ignore)]
+    avoid: Option<Vec<Avoid>>,
 }
 
-/// All but `queries` may also be given in the query string.
+/// All but `queries` and `avoid` may also be given in the query string.
 #[derive(Deserialize, ToSchema)]
 pub struct WanderBatch {
     #[schema(required, nullable = false)]
@@ -289,12 +367,21 @@ pub struct WanderBatch {
     /// The same seed gives the same walks. The default is a new one.
     #[schema(value_type = Option<String>)]
     seed: Option<SeedText>,
+    /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+    /// With `uniform`, it makes for a random height in that range.
+    #[schema(inline)]
+    height: Option<HeightMode>,
+    /// Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+    #[schema(value_type = Option<Vec<AvoidEntry>>)]
+    avoid: Option<Vec<Avoid>>,
 }
 
 impl WanderParams {
     pub fn into_request(self) -> Request<1> {
-        let Self { margin, precision, world, snap, radius, seed, .. } = self;
+        let Self { avoid, height, margin, precision, world, snap, radius, seed, .. } = self;
         let options = Options {
+            avoid,
+            height,
             margin,
             precision,
             world,
@@ -307,6 +394,7 @@ impl WanderParams {
             options,
             names: PointQuery::NAMES,
             queries: vec![[Position::named(self.x, self.y, self.z)]],
+            named_zones: Vec::new(),
             is_batch: false,
         }
     }
@@ -316,6 +404,8 @@ impl WanderBatch {
     /// Joins a query string with its body.
     pub fn with(self, body: Self) -> Result<Request<1>> {
         let options = Options {
+            avoid: body.avoid,
+            height: either("height", self.height, body.height)?,
             margin: either("margin", self.margin, body.margin)?,
             precision: either("precision", self.precision, body.precision)?,
             world: either("world", self.world, body.world)?,
@@ -324,6 +414,6 @@ impl WanderBatch {
             seed: either("seed", self.seed, body.seed)?,
             ..Options::excluding([self.exclude, body.exclude], [self.exclude_tag, body.exclude_tag])
         };
-        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::positions)
+        Request::batch(options, PointQuery::NAMES, body.queries, PointQuery::into_parts)
     }
 }

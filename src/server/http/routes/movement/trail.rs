@@ -19,6 +19,10 @@ pub struct Trail {
     points: Vec<WorldPoint>,
     /// Measured in the plane.
     length: f64,
+    /// How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    start_moved: Option<f64>,
 }
 
 /// The paths of one reply.
@@ -39,6 +43,10 @@ impl Trails {
             return Err(self.limit.exceeded());
         }
         budget.allocate(path.points.len() * BYTES_PER_POINT)?;
-        Ok(Trail { points: path.points.into_iter().map(|point| job.point(point)).collect(), length: path.length })
+        Ok(Trail {
+            points: path.points.into_iter().map(|point| job.point(point)).collect(),
+            length: path.length,
+            start_moved: path.start_moved,
+        })
     }
 }

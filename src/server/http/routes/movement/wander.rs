@@ -39,7 +39,7 @@ pub async fn wander_once(
     PathId(id): PathId,
     Params(params): Params<WanderParams>,
 ) -> Result<Json> {
-    answer(&app, &id, params.into_request()).await
+    answer(&app, Some(&id), params.into_request()).await
 }
 
 /// A walk for each of many movers
@@ -60,15 +60,35 @@ pub async fn wander_in_batch(
     Params(query): Params<WanderBatch>,
     body: Body,
 ) -> Result<Json> {
-    answer(&app, &id, query.with(body.json(&app).await?)?).await
+    answer(&app, Some(&id), query.with(body.json(&app).await?)?).await
 }
 
-async fn answer(app: &App, id: &str, mut request: Request<1>) -> Result<Json> {
+/// A walk for each of many movers, across zones
+///
+/// Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+#[utoipa::path(post, path = "/wander", tag = "movement",
+    params(("world" = Option<String>, Query)),
+    request_body(content = WanderBatch,
+        example = json!({"radius": 3, "queries": [{"zone": "pond", "point": [1, 5]}]})),
+    responses(
+        (status = 200, description = "One result for each query.", body = inline(Seeded<Results<Trail>>),
+            example = json!({"seed": "cats", "results": [
+                {"points": [{"x": 1.0, "y": 5.0}, {"x": 1.0, "y": 7.5}], "length": 2.5}]})),
+        (status = 404, description = "`zone_not_found`: a zone in `exclude` or `avoid`.")))]
+pub async fn wander_across_zones(
+    State(app): State<App>,
+    Params(query): Params<WanderBatch>,
+    body: Body,
+) -> Result<Json> {
+    answer(&app, None, query.with(body.json(&app).await?)?).await
+}
+
+async fn answer(app: &App, id: Option<&str>, mut request: Request<1>) -> Result<Json> {
     let radius = request.options.radius.map(|radius| length("radius", radius)).transpose()?;
     let (text, limit) = (Seeding::new(request.options.seed.take()).text, app.limits.points);
-    Job::run(app, id, request, Purpose::Move, move |job, mover, budget| {
+    Job::run(app, id, request, Purpose::Move, move |job, scope, budget| {
         let (seed, mut trails) = (Seed::from_text(&text), Trails::new(limit));
-        let reply = job.answers(budget, |index, [from], budget| {
+        let reply = job.answers(scope, budget, |mover, index, [from], budget| {
             trails.of(job, mover.wander(from, radius, seed, index, budget)?, budget)
         })?;
         Json::of(&Seeded { seed: text.clone(), reply })

@@ -5,7 +5,7 @@ use std::mem::take;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::area::{self, Area, AreaSpec, length};
+use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, length};
 use crate::error::{Error, Result};
 use crate::input::{Position, SeedText};
 use crate::limits::Limits;
@@ -23,15 +23,6 @@ enum Format {
     Json,
     Csv,
     Binary,
-}
-
-/// A disc that no point may be in.
-#[derive(Deserialize, ToSchema)]
-#[serde(expecting = "an object with point and radius, in the body of a POST")]
-struct Avoid {
-    point: Position,
-    #[schema(minimum = 0)]
-    radius: f64,
 }
 
 /// A `POST` may also give any of these but `avoid` in its query string.
@@ -72,6 +63,7 @@ pub struct SampleRequest {
     radius: Option<f64>,
     /// Keeps points out of these discs.
     #[param(ignore)]
+    #[schema(value_type = Option<Vec<AvoidEntry>>)]
     avoid: Option<Vec<Avoid>>,
     /// Keeps each point at least this far from the earlier ones.
     min_distance: Option<f64>,
@@ -116,7 +108,7 @@ impl SampleRequest {
         let (near, encoding) = (self.near()?, self.encoding()?);
         let margin = length("margin", self.margin.unwrap_or(0.0))?;
         let seeding = Seeding::new(self.seed);
-        let avoid = self.avoid.into_iter().flatten().map(|avoid| area::Avoid::disc(avoid.point, avoid.radius));
+        let avoid = self.avoid.into_iter().flatten();
         let mut options = SampleOptions::new(self.n.unwrap_or(1), &seeding.text)
             .precision(self.precision.unwrap_or_default().into())
             .avoid(avoid)
