@@ -4,7 +4,7 @@ import { save } from "./edits.js";
 import { showError } from "./inputs.js";
 import { messageOf, notify } from "./notice.js";
 import { state, watch } from "./state.js";
-import { Conflict, IdTaken, keyOf } from "./writes.js";
+import { afterOwnWrites, Conflict, IdTaken, keyOf } from "./writes.js";
 import { titleOf } from "./zone.js";
 
 /**
@@ -81,5 +81,16 @@ export function zoneField(input, read, parse) {
     drafts.delete(keyOfShown());
     show();
   };
-  watch(["detail"], show);
+
+  let last = state.detail;
+  watch(["detail"], () => {
+    // A zone's new id may come back while its next field is being typed in.
+    const draft = last && drafts.get(keyOf(last.world, last.id));
+    if (last && draft && last.id !== state.detail?.id && afterOwnWrites(last).id === state.detail?.id) {
+      drafts.delete(keyOf(last.world, last.id));
+      drafts.set(keyOfShown(), draft);
+    }
+    last = state.detail;
+    show();
+  });
 }

@@ -125,7 +125,8 @@ async function replace({ world, id, revision }, definition, signal) {
   try {
     return { world, id, revision: await persistently(attempt, signal) };
   } catch (error) {
-    if (!hasStatus(error, 404, 412)) throw error;
+    // To a PUT, a 404 is about a composed zone's part.
+    if (!hasStatus(error, 412) && (definition || !hasStatus(error, 404))) throw error;
   }
 
   // What stands in the way may be this very write, sent before by the map or by the browser, whose reply was lost.

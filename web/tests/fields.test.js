@@ -106,3 +106,14 @@ mapTest(
     assert.deepEqual([await server.ids(), (await server.zone("pond")).area], [["Old-mill", "pond"], 1500]);
   },
 );
+
+mapTest("typing goes on while a new id is saved", { zones: [POND] }, async ({ map, page, server, proxy }) => {
+  await map.choose("pond");
+  const slow = proxy.hold(/^PUT/);
+  await map.type("#field-id", "lake", "Tab");
+  await page.keyboard.type("de");
+  slow.end();
+  await map.shows("#zone-name", "lake");
+  await page.keyboard.type("ep\n");
+  await eventually(async () => (await server.zone("lake")).tags, ["deep"]);
+});

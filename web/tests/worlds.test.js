@@ -79,6 +79,12 @@ mapTest(
     assert.deepEqual(await map.colourAt([6, 33]), plain);
     await map.type("#field-id", "ford");
     await eventually(async () => (await server.definition("walk")).compose, steps("ford"));
+
+    await server.call("DELETE", "/zones/ground");
+    await map.choose("walk");
+    await map.shows("#zone-warnings", /ground/);
+    await map.type("#field-name", "Walk");
+    await map.shows("#zone-name", "Walk");
   },
 );
 
