@@ -238,8 +238,9 @@ paths:
       - files
       summary: Import a level or a file of zones.
       description: |-
-        The body is a Unity scene or prefab, a Godot scene, a Tiled map, GeoJSON, WKT, or zone definitions. All of its zones
-        are stored, or none. The server opens no file that an upload names: objects that need one are listed in `skipped`.
+        The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
+        column, or zone definitions. All of its zones are stored, or none. The server opens no file that an upload names:
+        objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
       operationId: import_file
       parameters:
       - name: format
@@ -256,6 +257,8 @@ paths:
           - tiled
           - unity
           - godot
+          - ldtk
+          - csv
       - name: world
         in: query
         description: Where every zone goes. Absent, a zone goes to the world that it names, or to `default`.
@@ -372,6 +375,7 @@ paths:
                 deleted: []
                 skipped: []
                 tile_layers: []
+                warnings: []
                 created: 1
                 changed: 0
                 changes:
@@ -759,6 +763,102 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /nearest:
+    post:
+      tags:
+      - movement
+      summary: The nearest allowed point to each of many, across zones
+      description: Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+      operationId: find_nearest_across_zones
+      parameters:
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NearestBatch'
+            example:
+              queries:
+              - zone: pond
+                point:
+                - 12
+                - 3
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - type: object
+                        required:
+                        - point
+                        - distance
+                        - inside
+                        - boundary_distance
+                        properties:
+                          boundary_distance:
+                            type: number
+                            format: double
+                            description: From the given point to the allowed area's boundary, in the plane. It is never negative.
+                          distance:
+                            type: number
+                            format: double
+                            description: 'From the given point to the allowed area: 0 inside it.'
+                          inside:
+                            type: boolean
+                            description: Whether the given point is in the allowed area.
+                          point:
+                            $ref: '#/components/schemas/WorldPoint'
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - point:
+                    x: 10.0
+                    y: 3.0
+                  distance: 2.0
+                  inside: false
+                  boundary_distance: 2.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a zone in `exclude` or `avoid`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /openapi.yaml:
     get:
       tags:
@@ -866,6 +966,217 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /path:
+    post:
+      tags:
+      - movement
+      summary: The shortest path for each of many movers, across zones
+      description: Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+      operationId: find_paths_across_zones
+      parameters:
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveBatch'
+            example:
+              queries:
+              - zone: pond
+                from:
+                - 1
+                - 5
+                to:
+                - 9
+                - 5
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - allOf:
+                        - type: object
+                          required:
+                          - points
+                          - length
+                          properties:
+                            length:
+                              type: number
+                              format: double
+                              description: Measured in the plane.
+                            points:
+                              type: array
+                              items:
+                                $ref: '#/components/schemas/WorldPoint'
+                              description: The start, each bend or change of slope, and the end.
+                            start_moved:
+                              type: number
+                              format: double
+                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+                        - type: object
+                          required:
+                          - found
+                          properties:
+                            found:
+                              type: boolean
+                              description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
+                            goal_moved:
+                              type: number
+                              format: double
+                              description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - found: true
+                  points:
+                  - x: 1.0
+                    y: 5.0
+                  - x: 9.0
+                    y: 5.0
+                  length: 8.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a zone in `exclude` or `avoid`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /raycast:
+    post:
+      tags:
+      - movement
+      summary: How far each of many steps gets, across zones
+      description: Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+      operationId: cast_rays_across_zones
+      parameters:
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MoveBatch'
+            example:
+              queries:
+              - zone: pond
+                from:
+                - 1
+                - 5
+                to:
+                - 9
+                - 5
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                - results
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                      - type: object
+                        required:
+                        - hit
+                        - point
+                        - fraction
+                        properties:
+                          fraction:
+                            type: number
+                            format: double
+                            description: How much of the step was taken, from 0 to 1.
+                          hit:
+                            type: boolean
+                            description: Whether the boundary stopped it. Sliding along the boundary is no hit.
+                          normal:
+                            $ref: '#/components/schemas/WorldPoint'
+                            description: With a hit, the boundary's unit normal there, pointing inward.
+                          point:
+                            $ref: '#/components/schemas/WorldPoint'
+                            description: Where it ends.
+                          start_moved:
+                            type: number
+                            format: double
+                            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+                      - type: object
+                        required:
+                        - error
+                        properties:
+                          error:
+                            type: string
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                    description: One for each query, in order.
+              example:
+                results:
+                - hit: false
+                  point:
+                    x: 9.0
+                    y: 5.0
+                  fraction: 1.0
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a zone in `exclude` or `avoid`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
   /ready:
@@ -1251,6 +1562,110 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /wander:
+    post:
+      tags:
+      - movement
+      summary: A walk for each of many movers, across zones
+      description: Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+      operationId: wander_across_zones
+      parameters:
+      - name: world
+        in: query
+        required: false
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WanderBatch'
+            example:
+              radius: 3
+              queries:
+              - zone: pond
+                point:
+                - 1
+                - 5
+        required: true
+      responses:
+        '200':
+          description: One result for each query.
+          content:
+            application/json:
+              schema:
+                allOf:
+                - type: object
+                  required:
+                  - results
+                  properties:
+                    results:
+                      type: array
+                      items:
+                        oneOf:
+                        - type: object
+                          required:
+                          - points
+                          - length
+                          properties:
+                            length:
+                              type: number
+                              format: double
+                              description: Measured in the plane.
+                            points:
+                              type: array
+                              items:
+                                $ref: '#/components/schemas/WorldPoint'
+                              description: The start, each bend or change of slope, and the end.
+                            start_moved:
+                              type: number
+                              format: double
+                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+                        - type: object
+                          required:
+                          - error
+                          properties:
+                            error:
+                              type: string
+                              description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+                        description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+                      description: One for each query, in order.
+                - type: object
+                  required:
+                  - seed
+                  properties:
+                    seed:
+                      type: string
+                      description: The request's, or a new one. It gives this reply again.
+              example:
+                seed: cats
+                results:
+                - points:
+                  - x: 1.0
+                    y: 5.0
+                  - x: 1.0
+                    y: 7.5
+                  length: 2.5
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a zone in `exclude` or `avoid`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /worlds:
     get:
       tags:
@@ -1603,6 +2018,12 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`zone_not_found`: a step of `compose` names no zone.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
           $ref: '#/components/responses/Timeout'
         '409':
@@ -2191,7 +2612,7 @@ paths:
       tags:
       - queries
       summary: Test one point
-      description: The answer is exact, with no tolerance, for the rings that `/mesh` returns.
+      description: The answer is exact, with no tolerance, for the rings that `/mesh` returns with the same exclusions and margin.
       operationId: test_point
       parameters:
       - name: id
@@ -2230,6 +2651,29 @@ paths:
           enum:
           - grid
           - angle
+      - name: exclude
+        in: query
+        description: Counts points in these zones as outside, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Counts points in the world's other zones with any of these tags as outside.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+        required: false
+        schema:
+          type: number
+          format: double
       - name: world
         in: query
         required: false
@@ -2305,6 +2749,29 @@ paths:
           enum:
           - grid
           - angle
+      - name: exclude
+        in: query
+        description: Counts points in these zones as outside, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Counts points in the world's other zones with any of these tags as outside.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+        required: false
+        schema:
+          type: number
+          format: double
       - name: world
         in: query
         required: false
@@ -2352,7 +2819,7 @@ paths:
       tags:
       - zones
       summary: Read a zone's outline and triangles
-      description: They are in world coordinates.
+      description: They are in world coordinates. With exclusions or a margin, they are those of the very area that movement uses.
       operationId: get_mesh
       parameters:
       - name: id
@@ -2368,6 +2835,29 @@ paths:
         schema:
           type: string
         example: example
+      - name: exclude
+        in: query
+        description: Leaves out these zones, whatever their height.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        description: Leaves out the world's other zones with any of these tags.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        description: Leaves out what is closer than this to the boundary, to holes and to excluded zones.
+        required: false
+        schema:
+          type: number
+          format: double
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2466,6 +2956,17 @@ paths:
         schema:
           type: string
         example: example
+      - name: height
+        in: query
+        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
+        required: false
+        schema:
+          type: string
+          description: Where the heights of returned points come from.
+          enum:
+          - ground
+          - keep
+          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2570,7 +3071,7 @@ paths:
                         properties:
                           error:
                             type: string
-                            description: '`outside_zone` or `no_room`.'
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
                       description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
                     description: One for each query, in order.
               example:
@@ -2703,6 +3204,23 @@ paths:
         schema:
           type: number
           format: double
+      - name: height
+        in: query
+        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
+        required: false
+        schema:
+          type: string
+          description: Where the heights of returned points come from.
+          enum:
+          - ground
+          - keep
+          - uniform
+      - name: partial
+        in: query
+        description: Leads to the closest point that can be reached, if the goal cannot.
+        required: false
+        schema:
+          type: boolean
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2800,20 +3318,28 @@ paths:
                               items:
                                 $ref: '#/components/schemas/WorldPoint'
                               description: The start, each bend or change of slope, and the end.
+                            start_moved:
+                              type: number
+                              format: double
+                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
                         - type: object
                           required:
                           - found
                           properties:
                             found:
                               type: boolean
-                              description: False between islands, where `points` is empty.
+                              description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
+                            goal_moved:
+                              type: number
+                              format: double
+                              description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
                       - type: object
                         required:
                         - error
                         properties:
                           error:
                             type: string
-                            description: '`outside_zone` or `no_room`.'
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
                       description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
                     description: One for each query, in order.
               example:
@@ -2947,6 +3473,17 @@ paths:
         schema:
           type: number
           format: double
+      - name: height
+        in: query
+        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
+        required: false
+        schema:
+          type: string
+          description: Where the heights of returned points come from.
+          enum:
+          - ground
+          - keep
+          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3049,13 +3586,17 @@ paths:
                           point:
                             $ref: '#/components/schemas/WorldPoint'
                             description: Where it ends.
+                          start_moved:
+                            type: number
+                            format: double
+                            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
                       - type: object
                         required:
                         - error
                         properties:
                           error:
                             type: string
-                            description: '`outside_zone` or `no_room`.'
+                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
                       description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
                     description: One for each query, in order.
               example:
@@ -3465,6 +4006,19 @@ paths:
         required: false
         schema:
           type: string
+      - name: height
+        in: query
+        description: |-
+          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+          With `uniform`, it makes for a random height in that range.
+        required: false
+        schema:
+          type: string
+          description: Where the heights of returned points come from.
+          enum:
+          - ground
+          - keep
+          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3487,6 +4041,10 @@ paths:
                       items:
                         $ref: '#/components/schemas/WorldPoint'
                       description: The start, each bend or change of slope, and the end.
+                    start_moved:
+                      type: number
+                      format: double
+                      description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
                 - type: object
                   required:
                   - seed
@@ -3584,13 +4142,17 @@ paths:
                               items:
                                 $ref: '#/components/schemas/WorldPoint'
                               description: The start, each bend or change of slope, and the end.
+                            start_moved:
+                              type: number
+                              format: double
+                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
                         - type: object
                           required:
                           - error
                           properties:
                             error:
                               type: string
-                              description: '`outside_zone` or `no_room`.'
+                              description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
                         description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
                       description: One for each query, in order.
                 - type: object
@@ -3634,17 +4196,18 @@ components:
   schemas:
     Avoid:
       type: object
-      description: A disc that no point may be in.
-      required:
-      - point
-      - radius
+      description: 'Something to keep out of: a disc, with `point` and `radius`, or a `zone`.'
       properties:
         point:
           $ref: '#/components/schemas/Position'
         radius:
           type: number
           format: double
+          description: '`margin` is not added to it.'
           minimum: 0
+        zone:
+          type: string
+          description: The id of a zone, which counts as in `exclude`.
     Changes:
       type: object
       description: Stands in the spec for the reply.
@@ -3711,6 +4274,40 @@ components:
           format: int32
           description: From 3 to 4,096. The default is 128.
           minimum: 0
+    ComposeStep:
+      type: object
+      description: One step of a composed zone. It has exactly one field, whose value stands for the union of the zones that it names.
+      properties:
+        add:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Adds these zones.
+          - type: 'null'
+        add_tag:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Adds the zones with any of these tags.
+          - type: 'null'
+        intersect:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Keeps only what is also in one of these zones.
+          - type: 'null'
+        intersect_tag:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Keeps only what is also in a zone with any of these tags.
+          - type: 'null'
+        subtract:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Takes these zones away.
+          - type: 'null'
+        subtract_tag:
+          oneOf:
+          - $ref: '#/components/schemas/Names'
+            description: Takes away the zones with any of these tags.
+          - type: 'null'
     Containment:
       type: object
       required:
@@ -3749,6 +4346,26 @@ components:
       required:
       - points
       properties:
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Counts points in these zones as outside, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Counts points in the world's other zones with any of these tags as outside.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
         points:
           type: array
           items:
@@ -3773,13 +4390,20 @@ components:
     Definition:
       type: object
       description: |-
-        What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect` or `circle`.
-        `null`, `""` and `[]` mean absent.
+        What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
+        `compose`. `null`, `""` and `[]` mean absent.
       properties:
         circle:
           oneOf:
           - $ref: '#/components/schemas/Circle'
           - type: 'null'
+        compose:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/ComposeStep'
+          description: Steps that make this zone from others, in order. It follows their changes, and no tag selects it.
         fill:
           oneOf:
           - $ref: '#/components/schemas/FillRule'
@@ -3861,6 +4485,10 @@ components:
           - 'null'
           items:
             type: string
+        tiles:
+          oneOf:
+          - $ref: '#/components/schemas/Tiles'
+          - type: 'null'
         transform:
           oneOf:
           - $ref: '#/components/schemas/Transform'
@@ -3870,6 +4498,12 @@ components:
           - $ref: '#/components/schemas/Ring'
             description: Another name for `polygon`.
           - type: 'null'
+        weld:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: With `compose`, closes gaps up to this width between the parts that it adds.
         wkt:
           type:
           - string
@@ -3912,13 +4546,21 @@ components:
             items:
               $ref: '#/components/schemas/WorldPoint'
             description: The start, each bend or change of slope, and the end.
+          start_moved:
+            type: number
+            format: double
+            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
       - type: object
         required:
         - found
         properties:
           found:
             type: boolean
-            description: False between islands, where `points` is empty.
+            description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
+          goal_moved:
+            type: number
+            format: double
+            description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
     Health:
       type: object
       required:
@@ -3971,6 +4613,7 @@ components:
       - deleted
       - skipped
       - tile_layers
+      - warnings
       - created
       - changed
       - changes
@@ -4009,6 +4652,11 @@ components:
           items:
             $ref: '#/components/schemas/TileLayer'
           description: Every tile layer of the file, imported or not.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Where the zones are not exactly what the game has.
         zones:
           type: array
           items:
@@ -4129,10 +4777,17 @@ components:
         - 2
     MoveBatch:
       type: object
-      description: All but `queries` may also be given in the query string.
+      description: All but `queries` and `avoid` may also be given in the query string.
       required:
       - queries
       properties:
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
         exclude:
           type:
           - array
@@ -4147,12 +4802,27 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
+        height:
+          oneOf:
+          - type: string
+            description: Where the heights of returned points come from.
+            enum:
+            - ground
+            - keep
+            - uniform
+          - type: 'null'
+          description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
           type:
           - number
           - 'null'
           format: double
           description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+        partial:
+          type:
+          - boolean
+          - 'null'
+          description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
         precision:
           oneOf:
           - type: string
@@ -4187,6 +4857,9 @@ components:
           $ref: '#/components/schemas/Position'
         to:
           $ref: '#/components/schemas/Position'
+        zone:
+          type: string
+          description: The zone to move in. The routes that have no zone in their path need it.
     MoveRequest:
       type: object
       required:
@@ -4211,6 +4884,13 @@ components:
           items:
             type: string
           description: 'The last reply''s `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.'
+    Names:
+      oneOf:
+      - type: string
+      - type: array
+        items:
+          type: string
+      description: One id or tag, or a list of them.
     NearbyReply:
       type: object
       required:
@@ -4314,10 +4994,17 @@ components:
           description: Nearest first, and those equally near in `/locate`'s order.
     NearestBatch:
       type: object
-      description: All but `queries` may also be given in the query string.
+      description: All but `queries` and `avoid` may also be given in the query string.
       required:
       - queries
       properties:
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
         exclude:
           type:
           - array
@@ -4332,6 +5019,16 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
+        height:
+          oneOf:
+          - type: string
+            description: Where the heights of returned points come from.
+            enum:
+            - ground
+            - keep
+            - uniform
+          - type: 'null'
+          description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
           type:
           - number
@@ -4570,6 +5267,9 @@ components:
       properties:
         point:
           $ref: '#/components/schemas/Position'
+        zone:
+          type: string
+          description: The zone to move in. The routes that have no zone in their path need it.
     Position:
       anyOf:
       - type: array
@@ -4742,7 +5442,7 @@ components:
       anyOf:
       - type: number
       - $ref: '#/components/schemas/Position'
-      description: One factor for all three axes, or a point, whose absent axes are 1. It may be negative.
+      description: One number for every axis, or a point. As a transform's scale it may be negative, and absent axes are 1.
     SeedText:
       type:
       - string
@@ -4784,6 +5484,10 @@ components:
         point:
           $ref: '#/components/schemas/WorldPoint'
           description: Where it ends.
+        start_moved:
+          type: number
+          format: double
+          description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
     Summary:
       type: object
       description: A zone, without its shape.
@@ -4807,6 +5511,9 @@ components:
           format: double
         bounds:
           $ref: '#/components/schemas/WorldBounds'
+        composed:
+          type: boolean
+          description: Present, and true, for a zone that is made from others.
         definition:
           $ref: '#/components/schemas/Definition'
           description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
@@ -4850,7 +5557,7 @@ components:
           type: array
           items:
             type: string
-          description: What was repaired, and where.
+          description: What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
         world:
           $ref: '#/components/schemas/WorldName'
     TileLayer:
@@ -4871,7 +5578,7 @@ components:
           description: Its name in the editor, by which `tile_layer` asks for it.
         solid:
           type: boolean
-          description: Whether some of its tiles block. Those are a zone tagged `solid`, with no option.
+          description: Whether some of its tiles block. Those are a zone with no option.
         source_object:
           type: string
           description: The editor's id or node path for it. `tile_layer` takes this too, to tell layers of one name apart.
@@ -4879,6 +5586,22 @@ components:
           type: integer
           description: How many of its cells hold a tile.
           minimum: 0
+    Tiles:
+      type: object
+      description: A grid of tiles. The first row and column start at the origin.
+      properties:
+        rows:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Rows of equal length. `.`, a space and `0` are empty, and any other character is a tile of the zone.
+        size:
+          oneOf:
+          - $ref: '#/components/schemas/Scale'
+            description: 'The size of a tile: a number, or a point. The default is 1.'
+          - type: 'null'
     Trail:
       type: object
       required:
@@ -4894,6 +5617,10 @@ components:
           items:
             $ref: '#/components/schemas/WorldPoint'
           description: The start, each bend or change of slope, and the end.
+        start_moved:
+          type: number
+          format: double
+          description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
     Transform:
       type: object
       description: 'From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.'
@@ -4985,10 +5712,17 @@ components:
           - type: 'null'
     WanderBatch:
       type: object
-      description: All but `queries` may also be given in the query string.
+      description: All but `queries` and `avoid` may also be given in the query string.
       required:
       - queries
       properties:
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
         exclude:
           type:
           - array
@@ -5003,6 +5737,18 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
+        height:
+          oneOf:
+          - type: string
+            description: Where the heights of returned points come from.
+            enum:
+            - ground
+            - keep
+            - uniform
+          - type: 'null'
+          description: |-
+            `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+            With `uniform`, it makes for a random height in that range.
         margin:
           type:
           - number
