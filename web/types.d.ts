@@ -67,6 +67,7 @@ export interface TileLayer {
   source_object: string;
   tiles: number;
   solid: boolean;
+  imported: boolean;
 }
 
 /** The reply to an import, or to its dry run. */
@@ -77,9 +78,9 @@ export interface Imported {
   changes: { world: string; id: string; change: "created" | "changed" | "deleted"; replaces?: number }[];
   created: number;
   changed: number;
-  skipped: { name: string; reason: string }[];
+  skipped: { name: string; reason: string; source_object?: string }[];
   warnings?: string[];
-  tile_layers?: TileLayer[];
+  tile_layers: TileLayer[];
 }
 
 export interface Summary {
@@ -87,6 +88,7 @@ export interface Summary {
   name?: string;
   world: string;
   plane: Plane;
+  source?: string;
   tags: string[];
   priority: number;
   properties?: Record<string, unknown>;

@@ -7,6 +7,8 @@ import { setView, view } from "./stage.js";
 import { chosenZone, currentPlane, state, watch } from "./state.js";
 import { boxAround, overlap } from "./zone.js";
 
+/** Tiled, Godot and LDtk count y downward. */
+const Y_DOWN_SOURCE = /\.(tmx|tmj|tscn|ldtk)$/i;
 const ZOOM_STEP = 1.5;
 const LEAST_VISIBLE_PIXELS = 32;
 
@@ -44,13 +46,20 @@ const flip = iconButton("flip", "Flip the vertical axis", () => setDirection(!vi
  * @param {boolean} yUp
  */
 export function setDirection(yUp) {
-  if (yUp) localStorage.removeItem(directionKey());
-  else localStorage.setItem(directionKey(), "true");
+  localStorage.setItem(directionKey(), String(!yUp));
   showDirection(yUp);
 }
 
-/** @param {boolean} [yUp] by default, what the open world was last seen with */
-export function showDirection(yUp = !localStorage.getItem(directionKey())) {
+/** As the open world was last turned, or else as the editor that its zones came from has it. */
+function isUsuallyYUp() {
+  const wasDown = localStorage.getItem(directionKey());
+  if (wasDown) return wasDown !== "true";
+  const zones = [...(state.zones?.values() ?? [])];
+  return !zones.some(({ plane, source = "" }) => plane === "xy" && Y_DOWN_SOURCE.test(source));
+}
+
+/** @param {boolean} [yUp] */
+export function showDirection(yUp = isUsuallyYUp()) {
   if (yUp !== view.yUp) setView(view.with({ yUp }));
   flip.lastChild?.replaceWith(`${AXES[currentPlane()][1]} ${yUp ? "up" : "down"}`);
 }
@@ -69,7 +78,10 @@ export function startCamera() {
   // A world is framed when its first zones arrive, unless they were drawn right here.
   let framed = false;
   watch(["zones"], () => {
-    if (!framed && state.zones && !state.tool?.draws) fit([...state.zones.values()]);
+    if (!framed && state.zones && !state.tool?.draws && !state.preview) {
+      showDirection();
+      fit([...state.zones.values()]);
+    }
     framed = Boolean(state.zones?.size);
   });
 }

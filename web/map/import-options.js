@@ -98,8 +98,7 @@ export function earlierPrefix({ zones, changes }) {
 
 /** @param {TileLayer} layer */
 function layerRow({ name, source_object: key, tiles, solid }) {
-  // A layer that blocks is a zone in any case.
-  const box = element("input", { type: "checkbox", checked: solid || tileLayers.has(key), disabled: solid });
+  const box = element("input", { type: "checkbox", checked: tileLayers.has(key) });
   box.oninput = () => (box.checked ? tileLayers.add(key) : tileLayers.delete(key));
   const facts = element("span", { className: "muted" }, (solid ? "solid, " : "") + counted(tiles, "tile"));
   return element("label", { className: "check" }, box, element("span", {}, name), facts);
@@ -114,4 +113,14 @@ export function showTileLayers(layers) {
   if (listing !== shownLayers) byId("preview-layers").replaceChildren(...layers.map(layerRow));
   shownLayers = listing;
   byId("preview-tiles").hidden = !layers.length;
+}
+
+/**
+ * Returns whether any other layer was ticked.
+ * @param {TileLayer[]} layers
+ */
+export function untickAllBut(layers) {
+  const ticked = tileLayers.size;
+  tileLayers = new Set(layers.map((layer) => layer.source_object).filter((key) => tileLayers.has(key)));
+  return tileLayers.size < ticked;
 }

@@ -71,7 +71,11 @@ function skipNotes(skipped) {
  * @param {Imported} preview
  * @param {Effect[]} effects
  */
-export function notesOn({ zones, skipped, warnings = [] }, effects) {
+export function notesOn({ zones, skipped, warnings = [], tile_layers: layers }, effects) {
+  // A layer that is left out has a box to tick, which says so already.
+  const unticked = new Set(
+    layers.flatMap((layer) => (layer.solid || layer.imported ? [] : layer.source_object)),
+  );
   const hasManyWorlds = zones.some(({ world }) => world !== zones[0].world);
   const named = (/** @type {Outcome} */ wanted) =>
     effects
@@ -81,7 +85,7 @@ export function notesOn({ zones, skipped, warnings = [] }, effects) {
     ...named("deleted").map((zone) => `Deletes ${zone}, which this file no longer has.`),
     ...named("overwritten").map((zone) => `Overwrites ${zone}: any edits to it are lost.`),
     ...warnings,
-    ...skipNotes(skipped),
+    ...skipNotes(skipped.filter(({ source_object: key = "" }) => !unticked.has(key))),
     ...zones.flatMap((zone) => zone.warnings.map((warning) => `${titleOf(zone)}: ${warning}`)),
   ];
   const more = notes.length - MOST_NOTES;

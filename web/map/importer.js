@@ -62,10 +62,14 @@ async function askForPreview(call, signal) {
   try {
     return await ask(call, signal);
   } catch (error) {
-    // A level of tiles alone has no zone until a layer is ticked, and its refusal lists no layers.
+    // A refusal lists no layers, yet it may be for want of a ticked one, or for one that the file no longer has.
+    const isAboutLayers = error instanceof ApiError && (error.status === 422 || error.field === "tile_layer");
     const everyLayer = withQuery(call, { tile_layer: "*", rings: undefined });
-    const layered = hasStatus(error, 422) && (await ask(everyLayer, signal).catch(() => null));
-    if (layered) options.showTileLayers(layered.tile_layers ?? []);
+    const layered = isAboutLayers && (await ask(everyLayer, signal).catch(() => null));
+    if (layered && !signal.aborted) {
+      options.showTileLayers(layered.tile_layers);
+      if (options.untickAllBut(layered.tile_layers)) askForAnother();
+    }
     throw error;
   }
 }
@@ -115,7 +119,7 @@ function show(preview) {
   });
   byId("preview-worlds").replaceChildren(...rows);
   showLines(byId("preview-notes"), notesOn(preview, effects));
-  options.showTileLayers(preview.tile_layers ?? []);
+  options.showTileLayers(preview.tile_layers);
   draw(preview, (worlds.find(({ world }) => world === state.world) ?? worlds[0]).world);
   const isYDown = Y_DOWN_FORMATS.includes(preview.format) && preview.zones[0].plane === "xy";
   if (isNew) showDirection(isYDown ? false : undefined);

@@ -4,47 +4,17 @@
 /** @import { View } from "./view.js" */
 import { paintGrid, paintRulers } from "./paint-grid.js";
 import { paintLabels } from "./paint-labels.js";
+import { paintRings, PATH_WORK } from "./paint-rings.js";
 import { fillOf, ink, lineOf } from "./palette.js";
-import { sidesBeyond, stroke, traceRing } from "./pen.js";
+import { sidesBeyond, stroke } from "./pen.js";
 import { chosenZone, state } from "./state.js";
 import { bottomToTop, overlap } from "./zone.js";
 
 /** A zone smaller than this is drawn as a speck. */
 const SPECK_PIXELS = 3;
-/** What filling and stroking a path costs before its first line. */
-const PATH_WORK = 8;
-/** Wide strokes cost many times more than hairlines, so only outlines of up to this many lines get them. */
-const MOST_WIDE_LINES = 2000;
 
 /** @type {WeakMap<Zone[], Zone[]>} */
 const stacked = new WeakMap();
-
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {View} view
- * @param {Float64Array[]} rings
- */
-function traceRings(pen, view, rings) {
-  pen.beginPath();
-  return rings.reduce((lines, ring) => lines + traceRing(pen, view, ring), 0);
-}
-
-/**
- * An allowed area: what a margin and exclusions leave of a zone.
- * @param {CanvasRenderingContext2D} pen
- * @param {View} view
- * @param {Float64Array[]} rings
- * @param {string} fill empty for an outline alone
- */
-function* paintArea(pen, view, rings, fill) {
-  const lines = traceRings(pen, view, rings);
-  if (fill) {
-    pen.fillStyle = fill;
-    pen.fill("evenodd");
-  }
-  stroke(pen, fill ? ink().accent : ink().mesh, 1 / devicePixelRatio);
-  yield lines + PATH_WORK;
-}
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -60,11 +30,7 @@ function* paintZones(pen, view, zones) {
       yield 2;
       continue;
     }
-    const lines = traceRings(pen, view, zone.rings);
-    pen.fillStyle = fillOf(zone.hue);
-    pen.fill("evenodd");
-    stroke(pen, lineOf(zone.hue), 1 / devicePixelRatio);
-    yield lines + PATH_WORK;
+    yield* paintRings(pen, view, zone.rings, { fill: fillOf(zone.hue), line: lineOf(zone.hue) });
   }
 }
 
@@ -127,18 +93,13 @@ export function* paintBase(pen, view) {
 
   paintGrid(pen, view);
   yield* paintZones(pen, view, visible);
-  for (const rings of state.playAreas) yield* paintArea(pen, view, rings, "");
+  for (const rings of state.playAreas) yield* paintRings(pen, view, rings, { line: ink().mesh });
   if (chosen) {
-    if (chosen.composed && !pathArea) {
-      yield traceRings(pen, view, chosen.rings);
-      pen.fillStyle = `${ink().accent}2e`;
-      pen.fill("evenodd");
-    }
-    if (pathArea) yield* paintArea(pen, view, pathArea, `${ink().accent}2e`);
+    const [line, tint] = [ink().accent, `${ink().accent}2e`];
+    if (pathArea) yield* paintRings(pen, view, pathArea, { fill: tint, line });
     if (triangles) yield* paintTriangles(pen, view, triangles);
-    const lines = traceRings(pen, view, chosen.rings);
-    stroke(pen, ink().accent, lines > MOST_WIDE_LINES ? 1 / devicePixelRatio : 2.25);
-    yield lines;
+    const fill = chosen.composed && !pathArea ? tint : undefined;
+    yield* paintRings(pen, view, chosen.rings, { fill, line, width: 2.25 });
     if (samples) yield* paintSamples(pen, view, samples);
   }
   paintLabels(pen, view, visible);

@@ -79,6 +79,7 @@ mapTest(
   {},
   async ({ map, server }) => {
     await server.call("POST", "/import?source=level.tmx&prefix=l1-", level(LAKE));
+    await map.shows("#camera", "y down");
     await map.drop("level.tmx", level(LAKE, CAVE));
     await map.shows("#preview-worlds", "default 1 new, 1 unchanged");
     await map.holds("#preview-prefix", "l1-");
@@ -159,12 +160,14 @@ mapTest(
     await page.getByLabel("Compose the walkable ground").check();
     await page.getByLabel("Radius of points").fill("2");
     await page.locator("#preview-plane").selectOption("xz");
-    await map.shows("#preview-worlds", "default 4 new");
+    await map.shows("#preview-worlds", "default 5 new");
     await map.press("Import");
-    await map.lists(["Collision", "Spawn", "walkable", "Water"]);
+    await map.lists(["Collision", "Spawn", "walkable", "walkable-extent", "Water"]);
     const { area, plane } = await server.zone("walkable");
     assert.deepEqual([area, plane], [400, "xz"]);
     await map.drop("town.json", file);
-    await map.shows("#preview-worlds", "default 4 unchanged");
+    await map.shows("#preview-worlds", "default 5 unchanged");
+    await map.drop("town.json", tiledJson(tileLayer(2, "Collision", [0, 0, 1, 0, 0, 1]), points));
+    await map.shows("#preview-worlds", "default 1 deleted, 4 unchanged");
   },
 );

@@ -1,5 +1,6 @@
 // A benchmark, not a test: how the map's frames keep up while it pans and zooms over large worlds.
 // Chromium draws in software here, so a machine with a GPU does better. The world of one zone is the baseline.
+// An argument, such as `tiles`, chooses the worlds whose names hold it.
 import { launchBrowser } from "./browser.js";
 import { startProxy } from "./proxy.js";
 import { startServer } from "./server.js";
@@ -69,6 +70,7 @@ async function fly(frames) {
 const browser = await launchBrowser();
 const rows = {};
 for (const [name, { file, query = "", chosen = "z0" }] of Object.entries(WORLDS)) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
   const server = await startServer();
   const site = process.env.PAGES_FROM_DISK ? await startProxy(server) : server;
   try {

@@ -183,3 +183,34 @@ mapTest(
     await map.hides("#trouble");
   },
 );
+
+/** 41 by 41 tiles of side 10, of which every second one in every second row is missing. */
+const LATTICE = Array.from({ length: 41 }, (_, row) => (row % 2 ? "#.".repeat(20) + "#" : "#".repeat(41)));
+
+mapTest(
+  "a zone of hundreds of rings is drawn whole, with no seams",
+  { zones: [{ id: "canals", tags: ["water"], tiles: { size: 10, rows: LATTICE } }] },
+  async ({ map, page }) => {
+    for (const y of [15, 195, 395]) assert.equal(isBlue(await map.colourAt([35, y])), false);
+    const [[x, top], [, bottom]] = await Promise.all(
+      [
+        [25, 405],
+        [25, 5],
+      ].map(map.pixel),
+    );
+    const blueness = await page.evaluate(
+      ([left, from, to]) => {
+        const pen = new OffscreenCanvas(1, to - from).getContext("2d");
+        const base = document.getElementById("base");
+        pen.drawImage(base, Math.round(base.getBoundingClientRect().left - left), -from);
+        const { data } = pen.getImageData(0, 0, 1, to - from);
+        return Array.from({ length: to - from }, (_, i) => data[4 * i + 2] - data[4 * i]);
+      },
+      [x, Math.round(top), Math.round(bottom)],
+    );
+    assert.ok(
+      Math.min(...blueness) > 25 && Math.max(...blueness) - Math.min(...blueness) < 10,
+      String(blueness),
+    );
+  },
+);

@@ -14,11 +14,11 @@ const FILES: &[(&str, &str)] = page_files!("map":
     "edits.js", "empty.js", "events.js", "field.js", "form-dialog.js", "herd.js", "hole.js", "icon.svg", "icons.js",
     "import-options.js", "import-summary.js", "importer.js", "index.html", "inputs.js", "inspector.js",
     "json-text.js", "key.js", "keyboard.js", "layout.css", "link.js", "main.js", "new-zone.js", "notice.js",
-    "obstacles.js", "paint-animal.js", "paint-base.js", "paint-grid.js", "paint-labels.js", "palette.js",
-    "panels.css", "pen.js", "plane.js", "play.js", "pointer.js", "question.js", "samples.js", "shape.js",
-    "sidebar.js", "stage.js", "state.js", "status.js", "sync.js", "tabs.js", "tool-compose.js", "tool-draw.js",
-    "tool-edit.js", "tool-path.js", "tool-probe.js", "tool-select.js", "toolbar.js", "transform.js", "triangles.js",
-    "vertex.js", "view.js", "worlds.js", "writes.js", "zone.js",
+    "obstacles.js", "paint-animal.js", "paint-base.js", "paint-grid.js", "paint-labels.js", "paint-rings.js",
+    "palette.js", "panels.css", "pen.js", "plane.js", "play.js", "pointer.js", "question.js", "samples.js",
+    "shape.js", "sidebar.js", "stage.js", "state.js", "status.js", "sync.js", "tabs.js", "tool-compose.js",
+    "tool-draw.js", "tool-edit.js", "tool-path.js", "tool-probe.js", "tool-select.js", "toolbar.js", "transform.js",
+    "triangles.js", "vertex.js", "view.js", "worlds.js", "writes.js", "zone.js",
 );
 
 pub fn router() -> Routes {
