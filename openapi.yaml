@@ -5326,7 +5326,8 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/Position'
-      description: 'Points in order: open or closed, in either direction.'
+      - type: string
+      description: 'Points in order: open or closed, in either direction. Text is Godot''s `[(0, 0), (4, 0), (0, 3)]`.'
     SampleRequest:
       type: object
       description: A `POST` may also give any of these but `avoid` in its query string.

@@ -46,8 +46,6 @@ pub use self::batch::Batch;
 pub use self::export::{Export, ExportFormat, ExportOptions};
 pub use self::files::Files;
 pub use self::format::Format;
-#[cfg(feature = "internals")]
-pub use self::level::Level;
 pub use self::level::TileLayer;
 pub use self::options::ReadOptions;
 pub use self::read::{read, read_file, upload_for};

@@ -38,16 +38,11 @@ pub use sample::{Sample, SampleOptions};
 pub use server::{Server, StartError, run_command_line};
 pub use zone::{Definition, Plane, Step, WorldName, Zone, ZoneId};
 
-/// For this repository's fuzz targets and benchmarks. Not a stable interface.
+/// For this repository's benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::error::Error;
-    pub use crate::import::{ExportFormat, Files, Format, Level, ReadOptions, read, read_file};
-    pub use crate::input::text;
-    pub use crate::limits::Limits;
     pub use crate::sample::spaced_points;
     #[cfg(feature = "server")]
     pub use crate::server::encode::sample_as_json;
-    pub use crate::zone::{Definition, Patch, Zone};
 }

@@ -34,6 +34,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("latency", busy::latency),
     ("events", events::run),
     ("import", import::scaling),
+    ("tiles", import::tiles),
     ("store", store::many_zones),
     ("replicas", store::replicas),
     ("postgis", databases::single_queries),

@@ -1,9 +1,8 @@
 //! Rings on a coarse lattice, where points repeat and edges touch, overlap and cross, under an awkward transform.
 #![no_main]
 
-use zonekeeper::geometry::Budget;
-use zonekeeper::internals::{Definition, Zone};
-use zonekeeper_fuzz::{check_zone, limits};
+use zonekeeper::{Atlas, Change};
+use zonekeeper_fuzz::{assert_callers_fault, budget, check_zone};
 
 const SCALES: [f64; 6] = [1.0, 0.1, -1.0 / 3.0, 1e-9, 1e12, 1e-150];
 const POSITIONS: [f64; 4] = [0.0, 0.3, 7.34e8, 1e14];
@@ -28,10 +27,9 @@ fn definition(bytes: &[u8]) -> Option<String> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (limits, Some(json)) = (limits(), definition(bytes)) else { return };
-    let compile = |definition| Zone::compile(definition, &limits, &mut Budget::new(limits.work.max as u64));
-    match Definition::from_json(&json, Some(&limits)).and_then(compile) {
-        Ok(zone) => check_zone(&zone),
-        Err(error) => assert!(error.code.status() < 500, "{error:?}"),
+    let Some(json) = definition(bytes) else { return };
+    match json.parse().and_then(|zone| Atlas::new().apply_within([Change::put("default", zone)], &mut budget())) {
+        Ok(atlas) => check_zone(&atlas),
+        Err(error) => assert_callers_fault(&error),
     }
 });

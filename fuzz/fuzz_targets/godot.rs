@@ -1,6 +1,4 @@
-//! Godot scenes and resources.
+//! Godot scenes, with the scenes and resources that they refer to.
 #![no_main]
 
-use zonekeeper::internals::Format;
-
-libfuzzer_sys::fuzz_target!(|file: &[u8]| zonekeeper_fuzz::upload(file, Format::Godot));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| zonekeeper_fuzz::import(input, Some(zonekeeper::Format::Godot)));

@@ -1,6 +1,4 @@
-//! Tiled maps, as XML and as JSON.
+//! Tiled maps, as XML and as JSON, with their tile sets and templates.
 #![no_main]
 
-use zonekeeper::internals::Format;
-
-libfuzzer_sys::fuzz_target!(|file: &[u8]| zonekeeper_fuzz::upload(file, Format::Tiled));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| zonekeeper_fuzz::import(input, Some(zonekeeper::Format::Tiled)));

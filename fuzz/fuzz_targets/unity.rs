@@ -1,6 +1,4 @@
-//! Unity scenes and prefabs.
+//! Unity scenes, with their prefabs and sprites.
 #![no_main]
 
-use zonekeeper::internals::Format;
-
-libfuzzer_sys::fuzz_target!(|file: &[u8]| zonekeeper_fuzz::upload(file, Format::Unity));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| zonekeeper_fuzz::import(input, Some(zonekeeper::Format::Unity)));

@@ -2,48 +2,49 @@
 
 mod zone;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use zonekeeper::geometry::Budget;
-use zonekeeper::internals::{Batch, Error, Export, ExportFormat, Format, Level, Limits, Options, Zone, read};
+use zonekeeper::{Atlas, Budget, Error, ExportFormat, ExportOptions, Format, ImportOptions};
 
 pub use zone::check_zone;
 
 /// Small, so that the time goes into reading files and not into the geometry of a few.
-const WORK: usize = 3_000_000;
-
-pub fn limits() -> Limits {
-    let mut limits = Limits::default();
-    limits.work.max = WORK;
-    limits
+pub fn budget() -> Budget {
+    Budget::new(3_000_000).with_max_bytes(64 << 20)
 }
 
-/// Reads `file` as `format`, and as whatever its content suggests.
-pub fn upload(file: &[u8], format: Format) {
-    let read_as = |format| read(file, format, &limits(), &mut Budget::new(WORK as u64));
-    drop(read_as(None));
-    check(read_as(Some(format)));
+pub fn assert_callers_fault(error: &Error) {
+    assert!(error.code.status() < 500, "{error:?}");
 }
 
-/// A file is refused as the caller's fault, or else its zones export to a file that imports to the same zones.
-pub fn check(level: Result<Level, Error>) {
-    let zones = match level.and_then(|level| compile(level, &mut Budget::new(WORK as u64))) {
-        Ok(zones) => zones,
-        Err(error) => return assert!(error.code.status() < 500, "{error:?}"),
-    };
-    for format in [ExportFormat::Zones, ExportFormat::Geojson] {
-        let (mut file, mut budget) = (Vec::new(), Budget::unlimited());
-        let mut export = Export::new(zones.iter().cloned().map(Arc::new).collect(), format);
-        while export.write(&mut file, usize::MAX, &mut budget).unwrap() {}
-        let again = compile(read(&file, None, &limits(), &mut budget).unwrap(), &mut budget).unwrap();
-        assert_eq!(definitions(&again), definitions(&zones), "through {format:?}");
+/// A level is refused as the caller's fault, or else its zones export to a file that imports to the same zones.
+///
+/// Form feeds separate the input's files. The first is the level, and each of the others starts with a line that is its
+/// path. The input's length chooses the options.
+pub fn import(input: &[u8], format: Option<Format>) {
+    let mut parts = input.split(|&byte| byte == b'\x0c');
+    let mut files = BTreeMap::from([(PathBuf::from("level"), parts.next().unwrap_or_default())]);
+    for part in parts {
+        let (path, content) = part.split_at(part.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        files.insert(String::from_utf8_lossy(path).trim().into(), content);
     }
-}
-
-fn compile(level: Level, budget: &mut Budget) -> Result<Vec<Zone>, Error> {
-    Batch::prepare(level, Options::default(), |_| std::iter::empty(), &limits(), budget).map(|batch| batch.zones)
-}
-
-fn definitions(zones: &[Zone]) -> Vec<&str> {
-    zones.iter().map(Zone::definition_json).collect()
+    let mut options = ImportOptions::default();
+    options.read.format = format;
+    options.read.walkable = input.len() & 1 != 0;
+    options.read.point_radius = (input.len() & 2 != 0).then_some(2.0);
+    options.read.tile_layers.extend((input.len() & 4 != 0).then(|| "*".into()));
+    let atlas = match Atlas::new().import_file("level", &files, &options, &mut budget()) {
+        Ok((atlas, _)) => atlas,
+        Err(error) => return assert_callers_fault(&error),
+    };
+    let definitions = |atlas: &Atlas| String::from_utf8(atlas.export(&ExportOptions::default()).unwrap()).unwrap();
+    for format in [ExportFormat::Zones, ExportFormat::Geojson] {
+        let mut export = ExportOptions::default();
+        export.format = format;
+        if atlas.worlds().next().is_some() {
+            let again = Atlas::load(atlas.export(&export).unwrap()).unwrap();
+            assert_eq!(definitions(&again), definitions(&atlas), "through {format:?}");
+        }
+    }
 }

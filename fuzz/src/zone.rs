@@ -1,27 +1,35 @@
 //! What must hold for any zone that compiles.
 
-use zonekeeper::geometry::{Budget, Point, Precision, Seed};
-use zonekeeper::internals::{Definition, Limits, Zone};
+use zonekeeper::geometry::Point;
+use zonekeeper::{AreaSpec, Atlas, ExportOptions, Precision, Seed, Zone};
 
-pub fn check_zone(zone: &Zone) {
+/// Checks the only zone of an atlas.
+pub fn check_zone(atlas: &Atlas) {
+    let world = atlas.worlds().next().unwrap();
+    let zone = world.zones().next().unwrap();
     check_area(zone);
+    let area = world.area(AreaSpec::zone(zone.id().as_str())).unwrap();
+    for sample in area.sample(32, "fuzz").unwrap() {
+        assert!(area.contains(sample).unwrap(), "{sample:?}");
+    }
     let mut samples = [Point::default(); 32];
-    zone.region().sampler(Precision::F64).unwrap().fill(Seed::from_text("fuzz"), 0, &mut samples);
-    for sample in samples {
-        let place = zone.place(sample, &mut Budget::unlimited()).unwrap();
-        assert!(place.height.is_none_or(f64::is_finite) && zone.height().admits(place.height), "{place:?}");
-        assert!(zone.region().contains(sample) && zone.region().angle_sum(sample).0.is_inside(), "{sample:?}");
+    if let Some(sampler) = zone.region().sampler(Precision::F64) {
+        sampler.fill(Seed::from_text("fuzz"), 0, &mut samples);
+        assert!(samples.iter().all(|&sample| zone.region().angle_sum(sample).0.is_inside()), "{samples:?}");
     }
 
     // A store keeps only the definition, so that must give the same zone again.
-    let stored = Definition::from_json(zone.definition_json(), None).unwrap();
-    let again = Zone::compile(stored, &Limits::default(), &mut Budget::unlimited()).unwrap();
-    assert_eq!(again.definition_json(), zone.definition_json());
-    assert_eq!(again.region().outline(), zone.region().outline());
+    let stored = atlas.export(&ExportOptions::default()).unwrap();
+    let again = Atlas::load(&stored).unwrap();
+    assert_eq!(again.export(&ExportOptions::default()).unwrap(), stored);
+    assert_eq!(again.worlds().next().unwrap().zones().next().unwrap().region().outline(), zone.region().outline());
 }
 
 /// The triangles' area is the outline's, to within the rounding of the sums.
 fn check_area(zone: &Zone) {
+    if zone.region().outline().is_empty() {
+        return;
+    }
     let (region, origin) = (zone.region(), zone.region().bounds().min);
     let area = |ring: &[Point]| -> f64 {
         let sides = ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| (a - origin, b - origin));

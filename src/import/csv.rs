@@ -9,6 +9,7 @@ use super::level::Traits;
 use super::refusal::{invalid_file, invalid_line, skippable};
 use super::{feature, wkt};
 use crate::error::Result;
+use crate::input::quoted;
 use crate::limits::Limit;
 use crate::zone::{Definition, Properties};
 
@@ -58,8 +59,12 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
         out.spend(header.iter().map(|name| 16 + name.len()).sum())?;
         let filled = header.iter().zip(cells).filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
         let fields: Value = filled.map(|(name, cell)| (name.clone(), value_of(cell))).collect();
-        let shape =
-            if geometry.is_empty() { Err("it has no geometry".into()) } else { wkt::shape(&geometry, line, out)? };
+        let shape = match wkt::kind(&geometry) {
+            Some(_) => wkt::shape(&geometry, line, out)?,
+            None if geometry.is_empty() => Err("it has no geometry".into()),
+            // Spreadsheets gain rows of units, totals and notes.
+            None => Err(format!("it has {} where its geometry belongs", quoted(&geometry))),
+        };
         let outcome = match shape {
             Ok(shape) => skippable(Properties::parse(&fields.to_string(), Some(out.limits)))?.map(|properties| {
                 Definition { shape, tags: feature::tags(&fields), properties, ..Definition::default() }
@@ -78,9 +83,10 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     Ok(())
 }
 
-/// A number stays text unless it reads back as it is written, which keeps `007` and `1.50`.
+/// Codes that only look like numbers stay text: `007`, `12E4`, and those with more digits than a number keeps.
 fn value_of(cell: String) -> Value {
-    json_number(&cell).filter(|number| number.to_string().as_str() == cell).unwrap_or(Value::String(cell))
+    let is_code = !cell.contains(['.', '+', '-']) && cell.parse::<u64>().is_err();
+    json_number(&cell).filter(|_| !is_code).unwrap_or(Value::String(cell))
 }
 
 /// Tries each delimiter. The right one leaves a whole geometry in a cell, and of those that do, gives the most columns.

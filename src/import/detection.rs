@@ -24,6 +24,8 @@ pub fn format_of(text: &str) -> Result<Format> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', ';']));
     let Some(first) = lines.next() else { return Err(invalid_file("the file is empty")) };
     let starts = |marks: &[&str]| marks.iter().any(|mark| first.starts_with(mark));
+    // A table's first column may be called `Polygon`.
+    let could_be_header = !first.contains(['(', '=']) && first.contains([',', ';', '\t', '|']);
     if starts(&["%YAML", "%TAG", "---"]) {
         Ok(Format::Unity)
     } else if starts(&["[gd_"]) {
@@ -32,7 +34,7 @@ pub fn format_of(text: &str) -> Result<Format> {
         Ok(Format::Tiled)
     } else if starts(&["{", "["]) {
         of_json(text)
-    } else if wkt::kind(first).is_some() && first.ends_with([')', '(', ';']) {
+    } else if wkt::kind(first).is_some() && !could_be_header {
         Ok(Format::Wkt)
     } else if csv::is_table(text) {
         Ok(Format::Csv)

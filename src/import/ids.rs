@@ -7,14 +7,13 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::drawing::SOLID;
 use super::level::{Entry, WalkablePart};
 use super::refusal::invalid_file;
 use crate::error::Result;
-use crate::zone::{Definition, Zone, ZoneId};
+use crate::zone::{Composition, Shape, Step, Zone, ZoneId};
 
 const MAX_CHARACTERS: usize = 128;
 /// A dash and sixteen hexadecimal digits.
@@ -32,6 +31,7 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
             return Err(invalid_file(format!("the file has two zones with the id \"{id}\" in one world")));
         }
     }
+    prefix_steps(entries, prefix, &namer.taken);
     let mut spared = of_skipped_keys(entries, stored);
     namer.taken.extend(spared.iter().cloned());
 
@@ -93,32 +93,47 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
         }
         definition.id = Some(id);
     }
-    write_walkable_steps(entries)?;
+    write_walkable_steps(entries);
     Ok(spared)
 }
 
 /// Gives the zone `walkable`, if there is one, the ids of its parts.
-fn write_walkable_steps(entries: &mut [&mut Entry]) -> Result<()> {
+fn write_walkable_steps(entries: &mut [&mut Entry]) {
     let is = |entry: &Entry, part| entry.traits.walkable == Some(part);
     let Some(whole) =
         entries.iter().position(|entry| is(entry, WalkablePart::Whole) || is(entry, WalkablePart::Whole3d))
     else {
-        return Ok(());
+        return;
     };
-    let ids_of = |part| -> Vec<&ZoneId> {
-        entries.iter().filter(|entry| is(entry, part)).filter_map(|entry| entry.definition.id.as_ref()).collect()
+    let ids_of = |part| -> Vec<String> {
+        entries
+            .iter()
+            .filter(|entry| is(entry, part))
+            .filter_map(|entry| Some(entry.definition.id.as_ref()?.to_string()))
+            .collect()
     };
     // The lowest sheet of a navigation mesh comes first in the file, and the last to be added gives a point's height.
     let (mut ground, obstacles) = (ids_of(WalkablePart::Ground), ids_of(WalkablePart::Obstacle));
     ground.reverse();
-    let mut steps = vec![json!({"add": ground})];
-    if entries[whole].traits.walkable == Some(WalkablePart::Whole) {
-        steps.push(json!({"subtract_tag": SOLID}));
+    let mut steps = vec![Step::add(ground)];
+    if is(entries[whole], WalkablePart::Whole) {
+        steps.push(Step::subtract_tag([SOLID]));
     } else if !obstacles.is_empty() {
-        steps.push(json!({"subtract": obstacles}));
+        steps.push(Step::subtract(obstacles));
     }
-    entries[whole].definition.shape = Definition::from_json(&json!({"compose": steps}).to_string(), None)?.shape;
-    Ok(())
+    entries[whole].definition.shape = Shape::Composed(Composition { steps, weld: 0.0 });
+}
+
+/// Where a composed zone names a zone that the file itself defines, the name takes the prefix as that zone's id does.
+fn prefix_steps(entries: &mut [&mut Entry], prefix: &str, ids: &HashSet<ZoneId>) {
+    for entry in entries {
+        let Shape::Composed(composition) = &mut entry.definition.shape else { continue };
+        for name in composition.ids_mut() {
+            if let Some(id) = ZoneId::parse(&format!("{prefix}{name}")).ok().filter(|id| ids.contains(id)) {
+                *name = id.to_string();
+            }
+        }
+    }
 }
 
 /// The stored zones that came from a skipped object, or from inside one.

@@ -2,8 +2,6 @@
 
 mod floor;
 
-use serde_json::json;
-
 use super::collector::{Collector, Drawn};
 use super::drawing::{Drawing, FaceBox, HeightKind, Heights, Role};
 use super::figure::Figure;
@@ -13,7 +11,7 @@ use super::refusal::{invalid_file, skippable};
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::input::quoted;
-use crate::zone::{Definition, FillRule, Plane, Zone, ZoneId};
+use crate::zone::{Composition, Definition, FillRule, Plane, Shape, Step, Zone, ZoneId};
 
 const WHOLE: &str = "walkable";
 /// A composed zone is made only of zones, so the level's extent has to be one.
@@ -39,8 +37,9 @@ pub fn add(out: &mut Collector) -> Result<()> {
         return Ok(());
     }
     // These steps stand in until the parts have their ids.
-    let steps = Definition::from_json(&json!({"compose": [{"add": EXTENT}]}).to_string(), None)?;
-    out.add(WHOLE, None, None, Ok(steps))?;
+    let steps = vec![Step::add([EXTENT])];
+    let shape = Shape::Composed(Composition { steps, weld: 0.0 });
+    out.add(WHOLE, None, None, Ok(Definition { shape, ..Definition::default() }))?;
     adopt_last(WHOLE, if is_3d { WalkablePart::Whole3d } else { WalkablePart::Whole }, is_3d.then_some(Plane::Xz), out)
 }
 

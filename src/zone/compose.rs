@@ -122,7 +122,6 @@ impl Composition {
     }
 
     /// The ids that it names, for an import to give them its prefix.
-    #[allow(dead_code)]
     pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.steps.iter_mut().filter(|step| !step.by_tag).flat_map(|step| &mut step.names)
     }

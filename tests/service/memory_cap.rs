@@ -119,3 +119,23 @@ fn bodies_that_swell_when_parsed() {
     let collection = "{\"type\":\"FeatureCollection\",\"features\":[";
     survives("POST /import", &near_limit(collection, |_| "{}".into(), all, "]}"), &[413, 422]);
 }
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn tile_layers_that_inflate() {
+    use crate::import::tiles::{map_with, packed};
+
+    let map = |size, compression: &str, bytes: &[u8]| {
+        let data =
+            format!(r#"<data encoding="base64" compression="{compression}">{}</data>"#, packed(compression, bytes));
+        map_with("", size, &data).into_bytes()
+    };
+    let flags = ["--max-jobs", "5", "--compute-timeout", "120"];
+    let zeros = vec![0; 128 << 20];
+    for compression in ["zlib", "zstd"] {
+        survives_with(&flags, "POST /import", &map([100, 100], compression, &zeros), &[422]);
+    }
+    // With an odd width, every other cell makes a checkerboard, which has the longest outline that there is.
+    let board: Vec<u8> = (0..2047 * 2048_u32).flat_map(|at| (at % 2).to_le_bytes()).collect();
+    survives_with(&flags, "POST /import", &map([2047, 2048], "zlib", &board), &[413]);
+}

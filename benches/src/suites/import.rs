@@ -1,4 +1,4 @@
-//! Whether importing grows in step with the file: ten times the objects, in each format.
+//! Whether importing grows in step with the file: ten times the objects in each format, and ten times the tiles.
 
 use std::fmt::Write;
 
@@ -10,6 +10,9 @@ use crate::harness::{Figure, Report, Server, Target, median, memory, seconds};
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const ROUNDS: usize = 5;
 const TARGET: Target = Target::Within(12.0);
+type Unit = fn(f64) -> Figure;
+/// What [`measure`] gives.
+const UNITS: [(&str, Unit); 2] = [("time", Figure::Seconds), ("peak memory", Figure::Bytes)];
 /// Of the outline that every object has.
 const AREA: f64 = 24.0;
 
@@ -89,11 +92,10 @@ pub fn scaling(report: &mut Report) -> Result<()> {
         let mut runs = SIZES.map(|_| Vec::new());
         for _ in 0..ROUNDS {
             for ((runs, file), objects) in runs.iter_mut().zip(&files).zip(SIZES) {
-                runs.push(measure(file, objects).context(template.format)?);
+                runs.push(measure(file, objects, AREA).context(template.format)?);
             }
         }
-        let units = [("time", Figure::Seconds as fn(f64) -> Figure), ("peak memory", Figure::Bytes)];
-        for (index, (what, unit)) in units.into_iter().enumerate() {
+        for (index, (what, unit)) in UNITS.into_iter().enumerate() {
             let costs = runs.each_ref().map(|runs| median(runs.iter().map(|run| run[index]).collect()));
             let step = usize::from(costs[2] / costs[1] > costs[1] / costs[0]);
             let work = format!("importing {},000 objects, {}: {what}", SIZES[step + 1] / 1000, template.format);
@@ -103,8 +105,44 @@ pub fn scaling(report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+/// A Tiled map of 1,000 by 1,000 tiles, against one of 316 by 316.
+pub fn tiles(report: &mut Report) -> Result<()> {
+    for (walls, shape_height) in [("whole tiles", 16), ("collision shapes", 8)] {
+        let maps = [316, 1000].map(|side| map_of_rooms(side, shape_height));
+        let mut runs = [Vec::new(), Vec::new()];
+        for _ in 0..ROUNDS {
+            for (runs, (file, area)) in runs.iter_mut().zip(&maps) {
+                runs.push(measure(file, 1, *area)?);
+            }
+        }
+        for (index, (what, unit)) in UNITS.into_iter().enumerate() {
+            let [small, large] = runs.each_ref().map(|runs| median(runs.iter().map(|run| run[index]).collect()));
+            let work = format!("importing 1,000 × 1,000 tiles, walls of {walls}: {what}");
+            report.row(&work, unit(large), "a tenth as many", unit(small), TARGET);
+        }
+    }
+    Ok(())
+}
+
+/// Rooms of 10 by 10 with a door in each wall, and the walls' area. Every cell has a tile, and one in six blocks.
+fn map_of_rooms(side: usize, shape_height: usize) -> (String, f64) {
+    let is_wall = |at: usize| {
+        let (column, row) = (at % side % 10, at / side % 10);
+        (column == 0 && row != 4) || (row == 0 && column != 6)
+    };
+    let ids: Vec<&str> = (0..side * side).map(|at| if is_wall(at) { "2" } else { "1" }).collect();
+    let file = format!(
+        r#"<map width="{side}" height="{side}" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16" tilecount="2">
+        <tile id="1"><objectgroup><object width="16" height="{shape_height}"/></objectgroup></tile></tileset>
+        <layer name="Rooms"><data encoding="csv">{}</data></layer></map>"#,
+        ids.join(",")
+    );
+    (file, ((0..side * side).filter(|&at| is_wall(at)).count() * 16 * shape_height) as f64)
+}
+
 /// The time from the upload's first byte to the reply's last, and how far it raises a new server's peak memory.
-fn measure(file: &str, objects: usize) -> Result<[f64; 2]> {
+fn measure(file: &str, objects: usize, area: f64) -> Result<[f64; 2]> {
     let server = Server::start("memory", &[])?;
     let (mut client, idle) = (server.client()?, memory(server.pid(), "VmRSS")?);
     let mut reply = Ok(Vec::new());
@@ -112,7 +150,7 @@ fn measure(file: &str, objects: usize) -> Result<[f64; 2]> {
     let growth = memory(server.pid(), "VmHWM")? - idle;
 
     let reply: Value = serde_json::from_slice(&reply?)?;
-    let right = reply["zones"].as_array().into_iter().flatten().filter(|zone| zone["area"] == AREA).count();
+    let right = reply["zones"].as_array().into_iter().flatten().filter(|zone| zone["area"] == area).count();
     ensure!(right == objects, "{right} zones of {objects} are right");
     Ok([time, growth])
 }

@@ -102,6 +102,22 @@ internal sealed class ZoneTests : Scenario
         Check.Equal(id, JsonDocument.Parse(await Client.ExportAsync("grass")).RootElement.GetProperty("zones")[0].GetProperty("id").GetString());
     }
 
+    public async Task ALevelIsImportedWithItsTiles()
+    {
+        var map = Encoding.UTF8.GetBytes("""
+            <map width="3" height="1" tilewidth="10" tileheight="10"><tileset firstgid="1"/>
+            <layer id="1" name="Collision"><data encoding="csv">1,0,0</data></layer>
+            <layer id="2" name="Pond"><data encoding="csv">0,1,1</data></layer>
+            <objectgroup><object id="1" name="Start" x="15" y="5"><point/></object></objectgroup></map>
+            """);
+        var result = await Client.ImportAsync(map, new ImportOptions { TileLayers = ["Pond"], Walkable = true, PointRadius = 0.5 });
+        Check.Equal("Collision Pond Start walkable-extent walkable", string.Join(" ", result.Zones.Select(zone => zone.Id)));
+        Check.Equal(200.0, result.Zones[^1].Area);
+        var pond = result.TileLayers[1];
+        Check.Equal(("Pond", "layer-2", 2L, false, true), (pond.Name, pond.SourceObject, pond.Tiles, pond.IsSolid, pond.IsImported));
+        Check.Equal(0, result.Warnings.Count);
+    }
+
     public async Task ErrorsAreTyped()
     {
         ZonePoint[] flatHole = [new(1, 1), new(2, 2)];

@@ -78,7 +78,12 @@ impl Sprites {
             let id = tilemap.sprites.get(sprite).filter(|id| !id.guid.is_empty());
             let wall = match (collider, id) {
                 _ if !collides => &Footprint::Nothing,
-                (ColliderType::None, _) | (ColliderType::Sprite, None) => &Footprint::Nothing,
+                (ColliderType::None, _) => &Footprint::Nothing,
+                // A scripted tile may choose its sprite only when the game runs.
+                (ColliderType::Sprite, None) => {
+                    is_guessed = true;
+                    &Footprint::Cell
+                }
                 (ColliderType::Grid, _) => &Footprint::Cell,
                 (ColliderType::Sprite, Some(_)) if known.contains_key(&[sprite, matrix]) => &known[&[sprite, matrix]],
                 (ColliderType::Sprite, Some(id)) => {

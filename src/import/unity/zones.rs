@@ -215,8 +215,8 @@ impl<'a> Reader<'a, '_, '_> {
         }
         if is_guessed {
             self.out.warn(format!(
-                "some tiles of {} block their whole square, since their sprites have no Custom Physics Shape here; \
-                 for Unity's own outline, add a CompositeCollider2D and save the scene",
+                "the shapes of some tiles of {} are not in the files: each blocks its sprite's rectangle, or its cell \
+                 if the sprite's .meta file is missing too. For Unity's own outline, add a CompositeCollider2D and save",
                 quoted(name)
             ));
         }

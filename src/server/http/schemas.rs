@@ -29,9 +29,12 @@ impl PartialSchema for Ring {
     fn schema() -> RefOr<Schema> {
         let points = || ArrayBuilder::new().items(Ref::from_schema_name(Position::name()));
         let schema = AnyOfBuilder::new()
-            .description(Some("Points in order: open or closed, in either direction."))
+            .description(Some(
+                "Points in order: open or closed, in either direction. Text is Godot's `[(0, 0), (4, 0), (0, 3)]`.",
+            ))
             .item(points())
-            .item(ObjectBuilder::new().property("points", points()).required("points"));
+            .item(ObjectBuilder::new().property("points", points()).required("points"))
+            .item(ObjectBuilder::new().schema_type(Type::String));
         Schema::AnyOf(schema.build()).into()
     }
 }

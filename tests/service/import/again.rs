@@ -146,7 +146,7 @@ fn a_file_as_people_save_it_gives_the_same_zones() {
     let app = TestApp::start();
     let wkt = "POLYGON ((0 0, 2 0, 0 2, 0 0))\nMULTIPOLYGON (((0 0, 3 0, 0 3, 0 0)))\n";
     let levels = ["tiled/market.tmx", "tiled/market.tmj", "godot4/shapes.tscn", "unity/Assets/Prefabs/Tent.prefab"];
-    let others = ["examples/farm.json", "fuzz/seeds/geojson/null-and-z.geojson"];
+    let others = ["examples/farm.json", "fuzz/seeds/any_file/null-and-z.geojson"];
     let paths = levels.map(level).into_iter().chain(others.map(repository));
     let zones = |file: Vec<u8>| upload(&app, "dry_run=true&rings=true", file).expect(200)["zones"].take();
     for file in paths.map(|path| text(&path)).chain([wkt.into()]) {

@@ -30,8 +30,8 @@ fn a_file_that_is_cut_short_is_refused_with_its_line() {
         (level("tiled/market.tmx"), "<polygon points=\"0,0", "line 29"),
         (level("tiled/market.tmj"), "\"fields\"", "line 14"),
         (repository("examples/farm.json"), "\"Ground\"", "line 5"),
-        (repository("fuzz/seeds/geojson/null-and-z.geojson"), "[[[3, 2", "line 6"),
-        (repository("fuzz/seeds/wkt/lakes.wkt"), "0 4 3", "line 3"),
+        (repository("fuzz/seeds/any_file/null-and-z.geojson"), "[[[3, 2", "line 6"),
+        (repository("fuzz/seeds/any_file/lakes.wkt"), "0 4 3", "line 3"),
     ] {
         assert_refused(&app, cut(&text(&path), last), &[&format!("{line}:"), "cut short"]);
     }

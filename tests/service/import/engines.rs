@@ -71,7 +71,8 @@ fn contained(app: &TestApp, id: &str, points: &[[f64; 2]]) -> Vec<bool> {
 }
 
 fn boundary_distance(app: &TestApp, id: &str, [first, second]: [f64; 2]) -> f64 {
-    let reply = app.post(&format!("/zones/{id}/nearest"), &json!({"point": [first, second]})).expect(200);
+    // Of y and z, the one that is not in the plane is a height, which does not change the distance.
+    let reply = app.get(&format!("/zones/{id}/nearest?x={first}&y={second}&z={second}")).expect(200);
     reply["boundary_distance"].as_f64().unwrap()
 }
 

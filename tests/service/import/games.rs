@@ -86,44 +86,44 @@ fn check(path: &str, read: fn(&Path) -> Vec<Obstacle>, margin: f64, counts: [usi
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_tiny_mmo() {
-    check("tiny-mmo/source/common/gameplay/maps/maps/hub.tscn", godot::obstacles, 8.0, [0, 0, 0]);
+    check("tiny-mmo/source/common/gameplay/maps/maps/hub.tscn", godot::obstacles, 8.0, [48, 8, 1538]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_tiny_mmo_overworld() {
-    check("tiny-mmo/source/common/gameplay/maps/maps/overworld.tscn", godot::obstacles, 8.0, [0, 0, 0]);
+    check("tiny-mmo/source/common/gameplay/maps/maps/overworld.tscn", godot::obstacles, 8.0, [89, 20, 3371]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_third_person() {
-    check("third-person/Main.tscn", godot::obstacles, 8.0, [0, 0, 0]);
+    check("third-person/Main.tscn", godot::obstacles, 8.0, [99, 50, 50]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_kailius() {
-    check("kailius/Assets/Scenes/Scene_1.unity", unity::obstacles, 8.0, [0, 0, 0]);
+    check("kailius/Assets/Scenes/Scene_1.unity", unity::obstacles, 8.0, [58, 3, 313]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_mirror() {
     let scene = "mirror/Assets/Mirror/Examples/AdditiveScenes/Scenes/MirrorAdditiveScenesMain.unity";
-    check(scene, unity::obstacles, 8.0, [0, 0, 0]);
+    check(scene, unity::obstacles, 8.0, [15, 13, 13]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_reldens() {
-    check("reldens/reldens-forest.json", editors::tiled_obstacles, 8.0, [0, 0, 0]);
+    check("reldens/reldens-forest.json", editors::tiled_obstacles, 8.0, [7, 5, 303]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_ldtk() {
-    check("ldtk/Typical_TopDown_example.ldtk", editors::ldtk_obstacles, 8.0, [0, 0, 0]);
+    check("ldtk/Typical_TopDown_example.ldtk", editors::ldtk_obstacles, 8.0, [26, 3, 363]);
 }
 
 /// All of this level's shape is in a binary resource, which the corpus does not have.

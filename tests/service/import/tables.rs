@@ -15,12 +15,27 @@ fn each_row_is_a_zone_however_the_table_was_saved() {
     assert_skipped(&reply, "Unmapped", "no geometry");
 
     let separated = |by: &str| table.replace(", ", "\0").replace(',', by).replace('\0', ", ");
-    let titled = format!("\u{feff}Fields of the farm,,,,\n\n{table},,,,\n").replace('\n', "\r\n");
-    for variant in [separated(";"), separated("\t").replace('"', ""), format!("sep=;\n{}", separated(";")), titled] {
+    let titled = format!("\u{feff}Fields of the farm,,,,\n\n{table},,,,\nTotal,,,17.5,\n").replace('\n', "\r\n");
+    let exponent = table.replace("12.5", "1.250E+01");
+    for variant in
+        [exponent, separated(";"), separated("\t").replace('"', ""), format!("sep=;\n{}", separated(";")), titled]
+    {
         assert_eq!(upload(&app, "dry_run=true", variant.clone()).expect(200)["zones"], reply["zones"], "{variant}");
     }
     let refusal = upload(&app, "", table.replace("\"Marsh, east\"", "Marsh, east")).expect_error(422, "invalid_file");
     assert!(refusal["detail"].as_str().unwrap().starts_with("line 3: the row has 6 cells"), "{refusal}");
+}
+
+#[test]
+fn a_table_is_told_from_plain_well_known_text() {
+    let app = TestApp::start();
+    for (file, format) in [
+        ("Polygon;name\nPOLYGON ((0 0, 4 0, 0 3));Pen", "csv"),
+        ("POLYGON ((0 0, 4 0,\n0 3))\nPOLYGON ((0 0, 4 0, 0 3))", "wkt"),
+        ("POLYGON\n((0 0, 4 0, 0 3))\nPOLYGON ((0 0, 4 0, 0 3))", "wkt"),
+    ] {
+        assert_eq!(upload(&app, "dry_run=true", file).expect(200)["format"], format);
+    }
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_tiles_shapes_or_its_property_make_the_wall_and_other_layers_are_listed() {
     assert_shape(&zone(&app, "Pond"), [32.0, 32.0, 96.0, 64.0], 2048.0);
     assert_eq!(zone(&app, "Pond")["tags"], json!(["Pond"]));
     assert_shape(&zone(&app, "Start"), [46.0, 46.0, 50.0, 50.0], 4.0 * PI);
-    assert!(import(&app, &level("tiled/yard.tmx"), &[]).unwrap().contains("2 deleted"));
+    assert!(import(&app, &level("tiled/yard.tmx"), &[]).unwrap().contains("deleted  Pond"));
     let failure = import(&app, &level("tiled/yard.tmx"), &["--tile-layer", "Pnod"]).unwrap_err();
     assert!(failure.contains(r#"did you mean "Pond""#), "{failure}");
 }
@@ -194,7 +194,7 @@ fn unity_tiles_block_as_their_collider_type_says_and_a_composite_gives_its_saved
     // An upload has no sprites, so those tiles block their cells, and the reply says so.
     let reply = upload(&app, "world=upload", text(&level("unity/Assets/Scenes/Cave.unity"))).expect(200);
     assert_shape(&reply["zones"][0], [0.0, 0.0, 1.28, 0.32], 4.0 * 0.32 * 0.32);
-    assert!(reply["warnings"][0].as_str().unwrap().contains(r#""Rock" block their whole square"#), "{reply}");
+    assert!(reply["warnings"][0].as_str().unwrap().contains(r#""Rock" are not in the files"#), "{reply}");
 }
 
 #[test]

@@ -62,6 +62,10 @@ fn it_takes_a_prefix_works_for_any_format_and_survives_export() {
     let table = "wkt,tag\n\"POLYGON ((0 0, 9 0, 9 9, 0 0))\",\n\"POLYGON ((1 1, 3 1, 3 3, 1 3, 1 1))\",solid\n";
     upload(&app, "walkable=true&prefix=a-", table).expect(200);
     assert_shape(&zone(&app, "a-walkable"), [0.0, 0.0, 9.0, 9.0], 77.0);
+    let zones =
+        json!([{"id": "pen", "circle": {"radius": 1}}, {"id": "both", "compose": [{"add": ["pen", "a-zone"]}]}]);
+    upload(&app, "prefix=b-", zones.to_string()).expect(200);
+    assert_eq!(zone(&app, "b-both")["definition"]["compose"][0]["add"], json!(["b-pen", "a-zone"]));
     for (world, path) in ["tiled/yard.tmx", "godot4/bridge.tscn", "unity/Assets/Scenes/Arena.unity"].iter().enumerate()
     {
         import(&app, &level(path), &["--walkable", "--world", &world.to_string()]).unwrap();

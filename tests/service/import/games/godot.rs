@@ -89,15 +89,14 @@ impl Node {
         self.properties.get(key).map_or(default.to_vec(), |value| numbers(value))
     }
 
-    /// From its own coordinates to its parent's. In 3D these are x and z, so the node must stand upright.
-    fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    /// From its own coordinates to its parent's. A point is in the level's plane, and then its height.
+    fn place(&self, [x, y, height]: [f64; 3]) -> [f64; 3] {
         if let Some(m) = self.properties.get("transform").map(|value| numbers(value)) {
-            assert!(m[1].abs() + m[7].abs() < 1e-3, "a node is tilted");
-            return [m[0] * x + m[2] * y + m[9], m[6] * x + m[8] * y + m[11]];
+            return [0, 2, 1].map(|row| m[row * 3] * x + m[row * 3 + 1] * height + m[row * 3 + 2] * y + m[9 + row]);
         }
         let (position, scale) = (self.numbers("position", &[0.0; 2]), self.numbers("scale", &[1.0; 2]));
         let ((sin, cos), x, y) = (self.numbers("rotation", &[0.0])[0].sin_cos(), x * scale[0], y * scale[1]);
-        [position[0] + x * cos - y * sin, position[1] + x * sin + y * cos]
+        [position[0] + x * cos - y * sin, position[1] + x * sin + y * cos, height]
     }
 
     fn shape(&self) -> Vec<[f64; 2]> {
@@ -158,7 +157,11 @@ pub fn obstacles(path: &Path) -> Vec<Obstacle> {
             class if class.starts_with("Collision") && is_static => vec![node.shape()],
             _ => continue,
         };
-        let place = |point| line().fold(point, |point, path| nodes[path].place(point));
+        // A cylinder is judged by the disc at its middle, which its shadow holds however it leans.
+        let place = |[x, y]: [f64; 2]| {
+            let [x, y, _] = line().fold([x, y, 0.0], |point, path| nodes[path].place(point));
+            [x, y]
+        };
         let rings = shapes.into_iter().filter(|ring| !ring.is_empty());
         obstacles.extend(rings.map(|ring| Obstacle::new(ring.into_iter().map(place).collect())));
     }

@@ -21,6 +21,15 @@ namespace Zonekeeper
         /// <summary>The plane of every zone.</summary>
         public ZonePlane? Plane { get; set; }
 
+        /// <summary>Tile layers whose tiles also become a zone, by name; <c>*</c> is every layer.</summary>
+        public IReadOnlyList<string>? TileLayers { get; set; }
+
+        /// <summary>Also makes the zone <c>walkable</c>: the level's navigation regions, or else its extent, less what is solid.</summary>
+        public bool Walkable { get; set; }
+
+        /// <summary>Imports points, and objects of no size, as circles of this radius.</summary>
+        public double? PointRadius { get; set; }
+
         /// <summary>Answers without storing.</summary>
         public bool DryRun { get; set; }
 
@@ -34,9 +43,40 @@ namespace Zonekeeper
             ["tag"] = Tags,
             ["prefix"] = Prefix,
             ["plane"] = Plane,
+            ["tile_layer"] = TileLayers,
+            ["walkable"] = Walkable ? true : null,
+            ["point_radius"] = PointRadius,
             ["dry_run"] = DryRun,
             ["plan"] = Plan,
         };
+    }
+
+    /// <summary>A layer of tiles in an imported level.</summary>
+    public sealed class ImportedTileLayer
+    {
+        internal ImportedTileLayer(Json json)
+        {
+            Name = json["name"].Text;
+            SourceObject = json["source_object"].Text;
+            Tiles = json["tiles"].Integer;
+            IsSolid = json["solid"].Flag;
+            IsImported = json["imported"].Flag;
+        }
+
+        /// <summary>Its name in the editor.</summary>
+        public string Name { get; }
+
+        /// <summary>The editor's id or node path for it, which <see cref="ImportOptions.TileLayers"/> takes too.</summary>
+        public string SourceObject { get; }
+
+        /// <summary>How many of its cells hold a tile.</summary>
+        public long Tiles { get; }
+
+        /// <summary>Whether some of its tiles block. Those are a zone with no option.</summary>
+        public bool IsSolid { get; }
+
+        /// <summary>Whether <see cref="ImportOptions.TileLayers"/> asked for it.</summary>
+        public bool IsImported { get; }
     }
 
     /// <summary>What an import did.</summary>
@@ -47,6 +87,8 @@ namespace Zonekeeper
             Zones = ZoneSummary.ReadAll(json);
             Deleted = json.Texts("deleted");
             Skipped = json.List("skipped", skipped => (skipped["name"].Text, skipped["reason"].Text));
+            TileLayers = json.List("tile_layers", layer => new ImportedTileLayer(layer));
+            Warnings = json.Texts("warnings");
             Changes = json.List("changes", zone => (zone["world"].Text, zone["id"].Text, zone["change"].Text));
             Plan = json.Find("plan")?.Text;
         }
@@ -59,6 +101,12 @@ namespace Zonekeeper
 
         /// <summary>The file's objects that made no zone.</summary>
         public IReadOnlyList<(string Name, string Reason)> Skipped { get; }
+
+        /// <summary>Every tile layer of the file, imported or not.</summary>
+        public IReadOnlyList<ImportedTileLayer> TileLayers { get; }
+
+        /// <summary>Where the zones are not exactly what the game has.</summary>
+        public IReadOnlyList<string> Warnings { get; }
 
         /// <summary>Each zone that is <c>created</c>, <c>changed</c> or <c>deleted</c>.</summary>
         public IReadOnlyList<(string World, string Id, string Change)> Changes { get; }
