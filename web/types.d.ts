@@ -111,6 +111,8 @@ export interface Zone extends Omit<Summary, "rings" | "bounds"> {
   rings: Float64Array[];
   box: Box;
   hue: number;
+  /** Only if it was made from a `Detail`. */
+  definition?: Definition;
 }
 
 export interface Call {

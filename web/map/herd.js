@@ -1,10 +1,12 @@
 // The animals of one zone. They start on sampled points and walk the paths that /wander gives them.
 /** @import { Named, Summary, Vec, Zone } from "../types.js" */
 import { ask, isTemporary, pause, RETRY_MS, zoneCall } from "./api.js";
+import { askForDetail, detailCall } from "./definition.js";
 import { messageOf } from "./notice.js";
 import { neighboursOf, obstacleTags } from "./obstacles.js";
 import { flatten, fromPlane, toPlane } from "./plane.js";
 import { state } from "./state.js";
+import { toZone } from "./zone.js";
 
 /** @typedef {{ at: Vec, heading: number, way: Vec[], rest: number }} Animal */
 /** @typedef {{ margin: number, exclude_tag: string[] }} AreaOptions */
@@ -68,12 +70,13 @@ export class Herd {
 
   /** @returns {Promise<AreaOptions>} */
   async #findRoom() {
-    const tags = obstacleTags(this.zone);
+    const { world, id, composed } = this.zone;
+    const tags = obstacleTags(composed ? toZone(await askForDetail(detailCall(world, id))) : this.zone);
     for (const share of SIZES_TRIED) {
       const size = this.usualSize * share;
       const area = { margin: Number((size / MARGINS_IN_A_LENGTH).toPrecision(2)), exclude_tag: tags };
       /** @type {Pick<Summary, "rings">} */
-      const mesh = await ask(zoneCall(this.zone.id, "/mesh", area));
+      const mesh = await ask(zoneCall(id, "/mesh", area));
       const rings = mesh.rings.map(({ points }) => flatten(points, this.zone.plane));
       if (!rings.length) continue;
       if (!sameRings(rings, this.rings)) {

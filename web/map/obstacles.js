@@ -1,5 +1,6 @@
 // Which other zones Path and Play keep out of.
-/** @import { Zone } from "../types.js" */
+/** @import { Step, Zone } from "../types.js" */
+import { readStep } from "./compose.js";
 import { state } from "./state.js";
 import { covers, overlap } from "./zone.js";
 
@@ -30,14 +31,28 @@ export const neighboursOf = (zone) =>
   );
 
 /**
- * The tags of the obstacles in a zone. A composed zone says for itself what it leaves out.
- * @param {Zone} zone
+ * The obstacle tags that a composed zone's steps have settled already, as by taking out water and putting back a bridge.
+ * @param {Step[]} steps
+ */
+function settledTags(steps) {
+  return steps.map(readStep).flatMap(({ byTag, names }) => {
+    if (byTag) return names;
+    const parts = names.flatMap((id) => state.zones?.get(id) ?? []);
+    // The steps of a composed part are not at hand, so it is trusted to have settled everything.
+    return parts.flatMap(({ composed, tags }) => (composed ? OBSTACLE_TAGS : tags));
+  });
+}
+
+/**
+ * The tags of the obstacles in a zone.
+ * @param {Zone} zone if it is composed, with its definition
  */
 export function obstacleTags(zone) {
-  const neighbours = zone.composed ? [] : neighboursOf(zone);
+  const neighbours = neighboursOf(zone);
+  // A duck is at home in the water, and in any other pond that overlaps its own.
+  const harmless = [...zone.tags, ...settledTags(zone.definition?.compose ?? [])];
   return OBSTACLE_TAGS.filter((tag) => {
     const tagged = neighbours.filter(({ tags }) => tags.includes(tag));
-    // A duck is at home in the water, and in any other pond that overlaps its own.
-    return tagged.length && !zone.tags.includes(tag) && !tagged.some((other) => standsOn(zone, other));
+    return tagged.length && !harmless.includes(tag) && !tagged.some((other) => standsOn(zone, other));
   });
 }

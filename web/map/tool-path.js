@@ -24,14 +24,20 @@ let way = [];
 /** Until the user types in it, the field of tags follows the chosen zone's obstacles. */
 let areTagsTyped = false;
 
+/** The chosen zone, while this tool is in use. A composed one is of no use until its steps have loaded. */
+function ground() {
+  const zone = state.tool === pathTool ? chosenZone() : undefined;
+  return zone?.composed && !zone.definition ? undefined : zone;
+}
+
 /**
  * A call about the allowed area, if there is one to ask about.
  * @param {string} route
  * @param {Call["query"]} [query]
  */
 function areaCalls(route, query) {
-  const [zone, radius] = [chosenZone(), lengthIn(margin)];
-  if (state.tool !== pathTool || !zone || radius === null) return [];
+  const [zone, radius] = [ground(), lengthIn(margin)];
+  if (!zone || radius === null) return [];
   return [zoneCall(zone.id, route, { ...query, margin: radius, exclude_tag: readTags(keepOut.value) })];
 }
 
@@ -89,7 +95,7 @@ const findPath = question({
 });
 
 function askAgain() {
-  const zone = state.tool === pathTool ? chosenZone() : undefined;
+  const zone = ground();
   byId("path").hidden = state.tool !== pathTool;
   byId("path-zone").textContent = zone ? `In ${titleOf(zone)}` : "No zone yet";
   if (!areTagsTyped) keepOut.value = zone ? writeTags(obstacleTags(zone)) : "";
@@ -146,4 +152,4 @@ watch(["chosen", "world"], () => {
   ends = [];
   areTagsTyped = false;
 });
-watch(["tool", "chosen", "zones"], askAgain);
+watch(["tool", "chosen", "zones", "composed"], askAgain);

@@ -6,7 +6,7 @@ const herdsOf = (page) =>
   page.evaluate(async () =>
     (await import("/map/play.js")).herds.map(({ zone, area, animals }) => ({
       id: zone.id,
-      margin: area?.margin,
+      area,
       ways: animals.filter(({ way }) => way.length).map(({ at, way }) => [at, ...way]),
     })),
   );
@@ -32,10 +32,11 @@ mapTest(
     assert.equal((await map.state("playAreas")).length, homes.length);
     assert.notEqual(await picture(), blank);
 
-    // The cats' margin leaves them the bridge, which is the only way to the island.
-    const { margin } = herds.find(({ id }) => id === "cat-ground");
-    const toIsland = `/zones/cat-ground/path?from_x=45&from_y=38&to_x=26&to_y=21&margin=${margin}`;
-    assert.equal((await server.call("GET", toIsland)).found, true);
+    // The cats' margin and exclusions leave them the bridge, which is the only way to the island.
+    const { area } = herds.find(({ id }) => id === "cat-ground");
+    assert.deepEqual(area.exclude_tag, ["building", "fenced"]);
+    const toIsland = { ...area, queries: [{ from: [45, 38], to: [26, 21] }] };
+    assert.equal((await server.call("POST", "/zones/cat-ground/path", toIsland)).results[0].found, true);
     await map.press("Play");
     await eventually(async () => (await picture()) === blank, true);
   },
