@@ -44,6 +44,52 @@ internal sealed class ComponentTests : Scenario
         Send(goat, "OnDisable");
     }
 
+    public async Task AZoneOutlivesTheReloadOfItsScene()
+    {
+        ZonekeeperConnection.Client = Client;
+        var old = Pen(4);
+        await NextBounds(old);
+
+        // The old collider's delete fails once, and its retry is slow.
+        var release = new TaskCompletionSource();
+        Network.Next(Network.Overloaded(), Network.HoldUntil(release.Task));
+        Send(old, "OnDisable");
+        using var reloaded = Connect(_ => { });
+        ZonekeeperConnection.Client = reloaded;
+        var next = Pen(4);
+        await Check.Frames(() => Send(next, "Update") && Network.Requests.Count >= 2);
+        Check.True(Send(next, "Update") && Network.Requests.All(request => request.Method == HttpMethod.Delete));
+
+        release.SetResult();
+        await Check.Frames(() => Send(next, "Update") && reloaded.Revision > Client.Revision);
+        Check.Equal(1, (await reloaded.ListZonesAsync()).Count);
+        var revision = reloaded.Revision;
+        Send(next, "OnDisable");
+        await Check.Frames(() => reloaded.Revision > revision);
+    }
+
+    public async Task AZoneOfTwoObjectsWithOneNameLastsUntilBothAreDisabled()
+    {
+        ZonekeeperConnection.Client = Client;
+        var (first, second) = (Pen(4), Pen(6));
+        await NextBounds(first);
+        Check.Equal(6, (await NextBounds(second)).Item2.X);
+
+        Network.Next();
+        Send(first, "Update");
+        Send(second, "OnDisable");
+        Check.Equal(4, (await NextBounds(first)).Item2.X);
+        Check.True(Network.Requests.All(request => request.Method != HttpMethod.Delete));
+
+        var revision = Client.Revision;
+        Send(first, "OnDisable");
+        await Check.Frames(() => Client.Revision > revision);
+        Check.Equal(0, (await Client.ListZonesAsync()).Count);
+    }
+
+    private static ZoneCollider Pen(float width) =>
+        new() { name = "Pen", Siblings = { new PolygonCollider2D { Paths = { new Vector2[] { new(0, 0), new(width, 0), new(0, 2) } } } } };
+
     private static bool Send(MonoBehaviour component, string message)
     {
         Time.unscaledTime += Time.deltaTime = 0.25f;

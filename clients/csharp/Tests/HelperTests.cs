@@ -84,7 +84,7 @@ internal sealed class HelperTests : Scenario
         await Check.Frames(() =>
         {
             var (from, to) = (wanderer.Position, wanderer.Advance(0.1));
-            var step = double.Hypot(to.X - from.X, to.Y - from.Y);
+            var step = Hypot(to.X - from.X, to.Y - from.Y);
             Check.True(InPond(to, 0.5) && to.Z == 7 && step <= 0.4 + 1e-9, $"{from} to {to} is allowed");
             return (walked += step) > 60;
         });

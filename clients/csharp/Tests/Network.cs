@@ -7,7 +7,7 @@ namespace Zonekeeper.Tests;
 internal delegate Task<HttpResponseMessage> Fault(Func<Task<HttpResponseMessage>> send, CancellationToken cancellation);
 
 /// <summary>Stands between the client and the real server: it notes each request, and spoils the next ones as told.</summary>
-internal sealed class Network() : DelegatingHandler(new SocketsHttpHandler { UseProxy = false })
+internal sealed class Network() : DelegatingHandler(PlatformHandler())
 {
     private readonly ConcurrentQueue<Fault> faults = new();
 
@@ -36,6 +36,19 @@ internal sealed class Network() : DelegatingHandler(new SocketsHttpHandler { Use
 
     public static Fault Overloaded(string? retryAfter = null) =>
         Answer(503, """{"code":"overloaded","detail":"busy"}""", retryAfter);
+
+    /// <summary>On Mono, the handler that Unity has, which sends through <c>HttpWebRequest</c>.</summary>
+    private static HttpClientHandler PlatformHandler()
+    {
+#if NETSTANDARD
+        const string Name = "System.Net.Http.WebRequestHandler, System.Net.Http.WebRequest, Version=4.0.0.0, PublicKeyToken=b03f5f7f11d50a3a";
+        var handler = (HttpClientHandler)Activator.CreateInstance(Type.GetType(Name, throwOnError: true));
+#else
+        var handler = new HttpClientHandler();
+#endif
+        handler.UseProxy = false;
+        return handler;
+    }
 
     public void Next(params Fault[] next)
     {

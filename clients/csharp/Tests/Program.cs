@@ -12,8 +12,11 @@ var tests = typeof(Scenario).Assembly.GetTypes()
     .ToArray();
 var (passed, failed) = (0, 0);
 
+// Mono's Swedish has a plain hyphen.
+var swedish = Type.GetType("Mono.Runtime") == null ? "\u22121,5" : "-1,5";
+
 // Each culture comes with how it writes -1.5, which proves that the machine really has it.
-foreach (var (culture, spelling) in new[] { ("", "-1.5"), ("ru-RU", "-1,5"), ("sv-SE", "\u22121,5") })
+foreach (var (culture, spelling) in new[] { ("", "-1.5"), ("ru-RU", "-1,5"), ("sv-SE", swedish) })
 {
     CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = new CultureInfo(culture);
     Check.Equal(spelling, (-1.5).ToString(CultureInfo.CurrentCulture));

@@ -89,7 +89,7 @@ internal sealed class QueryTests : Scenario
         await PutPond();
         var path = await Client.PathAsync("pond", new(-3, 0.5), new(3, 0.5));
         Check.Same([new(-3, 0.5), new(-1, 1), new(1, 1), new ZonePoint(3, 0.5)], path.Points);
-        Check.Near(2 + (2 * double.Hypot(2, 0.5)), path.Length);
+        Check.Near(2 + (2 * Hypot(2, 0.5)), path.Length);
         Check.Same([true, false], (await Client.PathEachAsync("pond", [(new(2, 2), new(3, 3)), (new(0, 0), new(3, 3))])).Select(each => each.Found));
         await Check.Fails(ErrorCodes.OutsideZone, () => Client.PathAsync("pond", new(5.5, 0), new(3, 0)));
         Check.Near(2, (await Client.PathAsync("pond", new(5.5, 0), new(3, 0), new MoveOptions { Snap = 0.75 })).Length);
@@ -107,5 +107,5 @@ internal sealed class QueryTests : Scenario
         Check.True(batch[1].Points[^1] != first.Points[^1]);
     }
 
-    private static double Apart(ZonePoint a, ZonePoint b) => double.Hypot(a.X - b.X, a.Y - b.Y);
+    private static double Apart(ZonePoint a, ZonePoint b) => Hypot(a.X - b.X, a.Y - b.Y);
 }

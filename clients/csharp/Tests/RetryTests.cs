@@ -61,8 +61,9 @@ internal sealed class RetryTests : Scenario
 
     public async Task ThePlatformDoesNotResendAWriteEither()
     {
-        using var listener = new TcpListener(IPAddress.Loopback, 0);
+        var listener = new TcpListener(IPAddress.Loopback, 0);
         listener.Start();
+        using var socket = listener.Server;
         var heard = 0;
         _ = Task.Run(async () =>
         {
@@ -74,8 +75,7 @@ internal sealed class RetryTests : Scenario
                 heard++;
             }
         });
-        using var handler = new SocketsHttpHandler { UseProxy = false };
-        using var client = Connect(options => options.Handler = handler, $"http://{listener.LocalEndpoint}");
+        using var client = Connect(_ => { }, $"http://{listener.LocalEndpoint}");
         await Check.Fails(ErrorCodes.Unreachable, () => client.DeleteZoneAsync("pond", ifRevision: 1));
         Check.Equal(1, heard);
     }

@@ -44,10 +44,12 @@ internal abstract class Scenario : IDisposable
         Tags = ["water"],
     });
 
+    protected static double Hypot(double x, double y) => Math.Sqrt((x * x) + (y * y));
+
     protected static bool InPond(ZonePoint point, double margin = 0)
     {
         var (x, y) = (Math.Abs(point.X), Math.Abs(point.Y));
-        var fromHole = double.Hypot(Math.Max(x - 1, 0), Math.Max(y - 1, 0));
+        var fromHole = Hypot(Math.Max(x - 1, 0), Math.Max(y - 1, 0));
         return Math.Max(x, y) <= 5 - margin + 1e-6 && Math.Max(x, y) >= 1 - 1e-6 && fromHole >= margin - 1e-6;
     }
 }

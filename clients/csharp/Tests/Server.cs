@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using System.Text.Json;
+using System.Text.RegularExpressions;
 
 namespace Zonekeeper.Tests;
 
@@ -20,14 +20,16 @@ internal sealed class Server : IDisposable
     public static async Task<Server> StartAsync()
     {
         string[] flags = ["--listen", "127.0.0.1:0", "--store", "memory", "--log-format", "json", "--write-key", WriteKey, "--read-key", ReadKey];
-        var process = Process.Start(new ProcessStartInfo(Binary, flags) { RedirectStandardError = true, Environment = { ["RUST_LOG"] = "info" } })!;
+        var start = new ProcessStartInfo(Binary, string.Join(" ", flags)) { UseShellExecute = false, RedirectStandardError = true };
+        start.Environment["RUST_LOG"] = "info";
+        var process = Process.Start(start)!;
         var log = "";
         while (await process.StandardError.ReadLineAsync() is string line)
         {
             log += line + "\n";
-            if (!line.StartsWith('{') || !JsonDocument.Parse(line).RootElement.TryGetProperty("address", out var address)) continue;
+            if (Regex.Match(line, "\"address\":\"([^\"]+)\"") is not { Success: true } address) continue;
             _ = process.StandardError.ReadToEndAsync();
-            return new Server(process, address.GetString()!);
+            return new Server(process, address.Groups[1].Value);
         }
         throw new InvalidOperationException("the server did not start:\n" + log);
     }

@@ -1,5 +1,4 @@
 using System.Text;
-using System.Text.Json;
 
 namespace Zonekeeper.Tests;
 
@@ -99,7 +98,7 @@ internal sealed class ZoneTests : Scenario
         await Check.Fails("revision_mismatch", () => Client.ImportAsync(another, options));
         var id = (await Client.ImportAsync(file, options)).Zones.Single().Id;
         Check.True(id.StartsWith("a-", StringComparison.Ordinal));
-        Check.Equal(id, JsonDocument.Parse(await Client.ExportAsync("grass")).RootElement.GetProperty("zones")[0].GetProperty("id").GetString());
+        Check.True(System.Text.Encoding.UTF8.GetString(await Client.ExportAsync("grass")).StartsWith($"{{\"zones\":[\n{{\"id\":\"{id}\",", StringComparison.Ordinal));
     }
 
     public async Task ALevelIsImportedWithItsTiles()

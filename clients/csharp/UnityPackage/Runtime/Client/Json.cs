@@ -74,6 +74,7 @@ namespace Zonekeeper
 
         public ZonePoint Point => new(Find("x")?.Number, Find("y")?.Number, Find("z")?.Number);
 
+        /// <summary>Never index it: some versions of Mono lack the indexer that .NET Standard declares.</summary>
         private ReadOnlySpan<char> Span => source.AsSpan(start, end - start);
 
         public Json this[string name] => Find(name) ?? throw new FormatException($"it has no \"{name}\"");
@@ -93,7 +94,7 @@ namespace Zonekeeper
             {
                 var key = children[i].Span;
                 if (key.Length == name.Length + 2 && key[1..^1].SequenceEqual(name.AsSpan()))
-                    return children[i + 1].Span[0] == 'n' ? null : children[i + 1];
+                    return source[children[i + 1].start] == 'n' ? null : children[i + 1];
             }
             return null;
         }

@@ -13,6 +13,10 @@ namespace Zonekeeper
     /// <summary>Sends calls: the key, timeouts, retries, and the revision that lets a client read its own writes.</summary>
     internal sealed class Transport : IDisposable
     {
+        private const int MaxConnections = 256;
+
+        private static readonly bool IsMono = Type.GetType("Mono.Runtime") != null;
+
         private readonly Uri address;
         private readonly ZonekeeperOptions options;
         private readonly HttpClient http;
@@ -78,9 +82,11 @@ namespace Zonekeeper
 
         private async Task<Reply> AttemptAsync(Call call, long minRevision, CancellationToken cancellation)
         {
+            AllowParallelCalls();
             using var request = new HttpRequestMessage(call.Method, new Uri(address, call.Target));
             // .NET resends by itself a request with no content whose connection drops, so every write has some.
-            if (call.Body != null || call.Effect != Effect.Query)
+            // Mono does not, and there empty content fails a request whose reply comes before that has been "sent".
+            if (call.Body != null || (call.Effect != Effect.Query && !IsMono))
             {
                 request.Content = new ByteArrayContent(call.Body ?? Array.Empty<byte>());
                 request.Content.Headers.ContentType = new MediaTypeHeaderValue(call.ContentType);
@@ -106,6 +112,16 @@ namespace Zonekeeper
                 var detail = $"Cannot reach zonekeeper at {address.Authority}: {reason}";
                 throw new ZonekeeperException(0, ErrorCodes.Unreachable, detail, error);
             }
+        }
+
+        /// <summary>
+        /// Unity's Mono sends through <c>HttpWebRequest</c>, which opens two connections to a server and queues all other
+        /// calls. It forgets an idle server's settings, so this is done for every call.
+        /// </summary>
+        private void AllowParallelCalls()
+        {
+            var server = ServicePointManager.FindServicePoint(address);
+            if (server.ConnectionLimit < MaxConnections) server.ConnectionLimit = MaxConnections;
         }
 
         private void NoteWrite(Reply reply, long knownBefore)

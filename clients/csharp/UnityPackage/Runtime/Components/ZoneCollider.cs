@@ -25,16 +25,17 @@ namespace Zonekeeper.Components
         [SerializeField, Tooltip("Turn it off if other game servers use the same zone.")]
         private bool deleteOnDisable = true;
 
-        private ZonePublisher? publisher;
+        private ZoneClaims? claims;
         private float nextCheck;
 
         private void Update()
         {
-            if (publisher == null)
+            if (zone.Length == 0) zone = Regex.Replace(name, @"[^\p{L}\p{N}_.:-]+", "-").Trim('-');
+            claims ??= ZoneClaims.Claim(this, world, zone);
+            if (!ReferenceEquals(claims.Owner, this) || claims.Publisher() is not ZonePublisher publisher)
             {
-                if (zone.Length == 0) zone = Regex.Replace(name, @"[^\p{L}\p{N}_.:-]+", "-").Trim('-');
-                publisher = new ZonePublisher(ZonekeeperConnection.In(world), zone);
-                publisher.Failed += Warn;
+                nextCheck = 0;
+                return;
             }
             if (Time.unscaledTime >= nextCheck)
             {
@@ -46,10 +47,11 @@ namespace Zonekeeper.Components
 
         private async void OnDisable()
         {
-            nextCheck = 0;
+            var released = claims;
+            (claims, nextCheck) = (null, 0);
             try
             {
-                if (deleteOnDisable && publisher != null) await publisher.WithdrawAsync().ConfigureAwait(true);
+                if (released != null) await released.ReleaseAsync(this, deleteOnDisable).ConfigureAwait(true);
             }
             catch (ZonekeeperException error)
             {
@@ -66,6 +68,6 @@ namespace Zonekeeper.Components
                 select new ZonePoint(placed.x, placed.y)));
         }
 
-        private void Warn(Exception error) => Debug.LogWarning($"Zone {zone}: {error.Message}", this);
+        internal void Warn(Exception error) => Debug.LogWarning($"Zone {zone}: {error.Message}", this);
     }
 }
