@@ -22,6 +22,8 @@ paths:
           content:
             text/html:
               example: <!doctype html>
+              schema:
+                type: string
         '403':
           $ref: '#/components/responses/Forbidden'
         '503':
@@ -89,6 +91,8 @@ paths:
           content:
             text/html:
               example: <!doctype html>
+              schema:
+                type: string
         '403':
           $ref: '#/components/responses/Forbidden'
         '503':
@@ -133,6 +137,8 @@ paths:
 
                 data: {"revision":7,"world":"default","id":"pond","change":"put"}
 
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -173,11 +179,8 @@ paths:
         description: The default is `zones`.
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/ExportFormat'
           description: The form of an exported file.
-          enum:
-          - zones
-          - geojson
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -185,7 +188,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
+                $ref: '#/components/schemas/JsonObject'
               example:
                 zones:
                 - id: pond
@@ -199,7 +202,7 @@ paths:
                     - 10
             application/geo+json:
               schema:
-                type: object
+                $ref: '#/components/schemas/JsonObject'
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -248,17 +251,8 @@ paths:
         description: Absent, it is told from the content.
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Format'
           description: The kind of file that an import reads.
-          enum:
-          - zones
-          - geojson
-          - wkt
-          - tiled
-          - unity
-          - godot
-          - ldtk
-          - csv
       - name: world
         in: query
         description: Where every zone goes. Absent, a zone goes to the world that it names, or to `default`.
@@ -279,12 +273,8 @@ paths:
         description: The plane of every zone.
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Plane'
           description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
-          enum:
-          - xy
-          - xz
-          - yz
       - name: prefix
         in: query
         description: Starts every id.
@@ -339,9 +329,10 @@ paths:
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
-          text/plain:
+          application/octet-stream:
             schema:
               type: string
+              format: binary
             example: POLYGON ((20 0, 30 0, 30 10, 20 0))
         required: true
       responses:
@@ -796,43 +787,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - type: object
-                        required:
-                        - point
-                        - distance
-                        - inside
-                        - boundary_distance
-                        properties:
-                          boundary_distance:
-                            type: number
-                            format: double
-                            description: From the given point to the allowed area's boundary, in the plane. It is never negative.
-                          distance:
-                            type: number
-                            format: double
-                            description: 'From the given point to the allowed area: 0 inside it.'
-                          inside:
-                            type: boolean
-                            description: Whether the given point is in the allowed area.
-                          point:
-                            $ref: '#/components/schemas/WorldPoint'
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/FindNearestAcrossZonesReply'
               example:
                 results:
                 - point:
@@ -872,6 +827,13 @@ paths:
             application/yaml:
               example: |
                 openapi: 3.1.0
+              schema:
+                type: string
+            text/plain:
+              example: |
+                openapi: 3.1.0
+              schema:
+                type: string
         '403':
           $ref: '#/components/responses/Forbidden'
         '503':
@@ -1004,53 +966,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - allOf:
-                        - type: object
-                          required:
-                          - points
-                          - length
-                          properties:
-                            length:
-                              type: number
-                              format: double
-                              description: Measured in the plane.
-                            points:
-                              type: array
-                              items:
-                                $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend or change of slope, and the end.
-                            start_moved:
-                              type: number
-                              format: double
-                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                        - type: object
-                          required:
-                          - found
-                          properties:
-                            found:
-                              type: boolean
-                              description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
-                            goal_moved:
-                              type: number
-                              format: double
-                              description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/FindPathsAcrossZonesReply'
               example:
                 results:
                 - found: true
@@ -1114,46 +1030,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - type: object
-                        required:
-                        - hit
-                        - point
-                        - fraction
-                        properties:
-                          fraction:
-                            type: number
-                            format: double
-                            description: How much of the step was taken, from 0 to 1.
-                          hit:
-                            type: boolean
-                            description: Whether the boundary stopped it. Sliding along the boundary is no hit.
-                          normal:
-                            $ref: '#/components/schemas/WorldPoint'
-                            description: With a hit, the boundary's unit normal there, pointing inward.
-                          point:
-                            $ref: '#/components/schemas/WorldPoint'
-                            description: Where it ends.
-                          start_moved:
-                            type: number
-                            format: double
-                            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/CastRaysAcrossZonesReply'
               example:
                 results:
                 - hit: false
@@ -1241,21 +1118,14 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: format
         in: query
         description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
         required: false
         schema:
-          type: string
-          enum:
-          - json
-          - csv
-          - binary
+          $ref: '#/components/schemas/SampleFormat'
       - name: dims
         in: query
         description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
@@ -1334,35 +1204,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - seed
-                - complete
-                - points
-                properties:
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
-                  complete:
-                    type: boolean
-                    description: False if the room ran out before `n` points.
-                  points:
-                    type: array
-                    items:
-                      type: object
-                      description: The two axes of the plane, and the third when the height is known.
-                      properties:
-                        x:
-                          type: number
-                        y:
-                          type: number
-                        z:
-                          type: number
-                        zone:
-                          type: string
-                          description: The first, in the order of `/locate`.
-                      required:
-                      - zone
+                $ref: '#/components/schemas/TaggedSample'
               example:
                 seed: ducks
                 complete: true
@@ -1427,35 +1269,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - seed
-                - complete
-                - points
-                properties:
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
-                  complete:
-                    type: boolean
-                    description: False if the room ran out before `n` points.
-                  points:
-                    type: array
-                    items:
-                      type: object
-                      description: The two axes of the plane, and the third when the height is known.
-                      properties:
-                        x:
-                          type: number
-                        y:
-                          type: number
-                        z:
-                          type: number
-                        zone:
-                          type: string
-                          description: The first, in the order of `/locate`.
-                      required:
-                      - zone
+                $ref: '#/components/schemas/TaggedSample'
               example:
                 seed: ducks
                 complete: true
@@ -1596,49 +1410,7 @@ paths:
           content:
             application/json:
               schema:
-                allOf:
-                - type: object
-                  required:
-                  - results
-                  properties:
-                    results:
-                      type: array
-                      items:
-                        oneOf:
-                        - type: object
-                          required:
-                          - points
-                          - length
-                          properties:
-                            length:
-                              type: number
-                              format: double
-                              description: Measured in the plane.
-                            points:
-                              type: array
-                              items:
-                                $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend or change of slope, and the end.
-                            start_moved:
-                              type: number
-                              format: double
-                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                        - type: object
-                          required:
-                          - error
-                          properties:
-                            error:
-                              type: string
-                              description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                        description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                      description: One for each query, in order.
-                - type: object
-                  required:
-                  - seed
-                  properties:
-                    seed:
-                      type: string
-                      description: The request's, or a new one. It gives this reply again.
+                $ref: '#/components/schemas/WanderAcrossZonesReply'
               example:
                 seed: cats
                 results:
@@ -2647,10 +2419,7 @@ paths:
         description: '`angle` sums the angles that the edges span as seen from the point. It gives the same answer, more slowly.'
         required: false
         schema:
-          type: string
-          enum:
-          - grid
-          - angle
+          $ref: '#/components/schemas/ContainsMethod'
       - name: exclude
         in: query
         description: Counts points in these zones as outside, whatever their height.
@@ -2717,20 +2486,14 @@ paths:
         description: 'With `binary`, the body is packed little-endian numbers, and the reply is one byte for each point: 1 or 0.'
         required: false
         schema:
-          type: string
-          enum:
-          - json
-          - binary
+          $ref: '#/components/schemas/ContainsFormat'
       - name: precision
         in: query
         description: The size of a packed number. The default is `f64`.
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: dims
         in: query
         description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
@@ -2745,10 +2508,7 @@ paths:
         description: '`angle` is for single points only.'
         required: false
         schema:
-          type: string
-          enum:
-          - grid
-          - angle
+          $ref: '#/components/schemas/ContainsMethod'
       - name: exclude
         in: query
         description: Counts points in these zones as outside, whatever their height.
@@ -2790,7 +2550,10 @@ paths:
                 - 1
               - x: 5
                 y: 5
-          application/octet-stream: {}
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
         required: true
       responses:
         '200':
@@ -2799,7 +2562,10 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ContainsReply'
-            application/octet-stream: {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -2945,11 +2711,8 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: world
         in: query
         required: false
@@ -2961,12 +2724,8 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/MoveBatchHeight'
           description: Where the heights of returned points come from.
-          enum:
-          - ground
-          - keep
-          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3037,43 +2796,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - type: object
-                        required:
-                        - point
-                        - distance
-                        - inside
-                        - boundary_distance
-                        properties:
-                          boundary_distance:
-                            type: number
-                            format: double
-                            description: From the given point to the allowed area's boundary, in the plane. It is never negative.
-                          distance:
-                            type: number
-                            format: double
-                            description: 'From the given point to the allowed area: 0 inside it.'
-                          inside:
-                            type: boolean
-                            description: Whether the given point is in the allowed area.
-                          point:
-                            $ref: '#/components/schemas/WorldPoint'
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/FindNearestAcrossZonesReply'
               example:
                 results:
                 - point:
@@ -3186,11 +2909,8 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: world
         in: query
         required: false
@@ -3209,12 +2929,8 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/MoveBatchHeight'
           description: Where the heights of returned points come from.
-          enum:
-          - ground
-          - keep
-          - uniform
       - name: partial
         in: query
         description: Leads to the closest point that can be reached, if the goal cannot.
@@ -3295,53 +3011,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - allOf:
-                        - type: object
-                          required:
-                          - points
-                          - length
-                          properties:
-                            length:
-                              type: number
-                              format: double
-                              description: Measured in the plane.
-                            points:
-                              type: array
-                              items:
-                                $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend or change of slope, and the end.
-                            start_moved:
-                              type: number
-                              format: double
-                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                        - type: object
-                          required:
-                          - found
-                          properties:
-                            found:
-                              type: boolean
-                              description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
-                            goal_moved:
-                              type: number
-                              format: double
-                              description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/FindPathsAcrossZonesReply'
               example:
                 results:
                 - found: true
@@ -3455,11 +3125,8 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: world
         in: query
         required: false
@@ -3478,12 +3145,8 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/MoveBatchHeight'
           description: Where the heights of returned points come from.
-          enum:
-          - ground
-          - keep
-          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3559,46 +3222,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - results
-                properties:
-                  results:
-                    type: array
-                    items:
-                      oneOf:
-                      - type: object
-                        required:
-                        - hit
-                        - point
-                        - fraction
-                        properties:
-                          fraction:
-                            type: number
-                            format: double
-                            description: How much of the step was taken, from 0 to 1.
-                          hit:
-                            type: boolean
-                            description: Whether the boundary stopped it. Sliding along the boundary is no hit.
-                          normal:
-                            $ref: '#/components/schemas/WorldPoint'
-                            description: With a hit, the boundary's unit normal there, pointing inward.
-                          point:
-                            $ref: '#/components/schemas/WorldPoint'
-                            description: Where it ends.
-                          start_moved:
-                            type: number
-                            format: double
-                            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                      - type: object
-                        required:
-                        - error
-                        properties:
-                          error:
-                            type: string
-                            description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                      description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                    description: One for each query, in order.
+                $ref: '#/components/schemas/CastRaysAcrossZonesReply'
               example:
                 results:
                 - hit: false
@@ -3661,21 +3285,14 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: format
         in: query
         description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
         required: false
         schema:
-          type: string
-          enum:
-          - json
-          - csv
-          - binary
+          $ref: '#/components/schemas/SampleFormat'
       - name: dims
         in: query
         description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
@@ -3763,30 +3380,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - seed
-                - complete
-                - points
-                properties:
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
-                  complete:
-                    type: boolean
-                    description: False if the room ran out before `n` points.
-                  points:
-                    type: array
-                    items:
-                      type: object
-                      description: The two axes of the plane, and the third when the height is known.
-                      properties:
-                        x:
-                          type: number
-                        y:
-                          type: number
-                        z:
-                          type: number
+                $ref: '#/components/schemas/Sample'
               example:
                 seed: ducks
                 complete: true
@@ -3799,7 +3393,10 @@ paths:
               example: |
                 x,y
                 1.25,7.5
-            application/octet-stream: {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -3861,30 +3458,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                - seed
-                - complete
-                - points
-                properties:
-                  seed:
-                    type: string
-                    description: The request's, or a new one. It gives these points again.
-                  complete:
-                    type: boolean
-                    description: False if the room ran out before `n` points.
-                  points:
-                    type: array
-                    items:
-                      type: object
-                      description: The two axes of the plane, and the third when the height is known.
-                      properties:
-                        x:
-                          type: number
-                        y:
-                          type: number
-                        z:
-                          type: number
+                $ref: '#/components/schemas/Sample'
               example:
                 seed: ducks
                 complete: true
@@ -3897,7 +3471,10 @@ paths:
               example: |
                 x,y
                 1.25,7.5
-            application/octet-stream: {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -3975,11 +3552,8 @@ paths:
         description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/Precision'
           description: The `precision` parameter.
-          enum:
-          - f64
-          - f32
       - name: world
         in: query
         required: false
@@ -4013,12 +3587,8 @@ paths:
           With `uniform`, it makes for a random height in that range.
         required: false
         schema:
-          type: string
+          $ref: '#/components/schemas/MoveBatchHeight'
           description: Where the heights of returned points come from.
-          enum:
-          - ground
-          - keep
-          - uniform
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -4026,32 +3596,7 @@ paths:
           content:
             application/json:
               schema:
-                allOf:
-                - type: object
-                  required:
-                  - points
-                  - length
-                  properties:
-                    length:
-                      type: number
-                      format: double
-                      description: Measured in the plane.
-                    points:
-                      type: array
-                      items:
-                        $ref: '#/components/schemas/WorldPoint'
-                      description: The start, each bend or change of slope, and the end.
-                    start_moved:
-                      type: number
-                      format: double
-                      description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                - type: object
-                  required:
-                  - seed
-                  properties:
-                    seed:
-                      type: string
-                      description: The request's, or a new one. It gives this reply again.
+                $ref: '#/components/schemas/Walk'
               example:
                 seed: cat
                 points:
@@ -4119,49 +3664,7 @@ paths:
           content:
             application/json:
               schema:
-                allOf:
-                - type: object
-                  required:
-                  - results
-                  properties:
-                    results:
-                      type: array
-                      items:
-                        oneOf:
-                        - type: object
-                          required:
-                          - points
-                          - length
-                          properties:
-                            length:
-                              type: number
-                              format: double
-                              description: Measured in the plane.
-                            points:
-                              type: array
-                              items:
-                                $ref: '#/components/schemas/WorldPoint'
-                              description: The start, each bend or change of slope, and the end.
-                            start_moved:
-                              type: number
-                              format: double
-                              description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-                        - type: object
-                          required:
-                          - error
-                          properties:
-                            error:
-                              type: string
-                              description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-                        description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-                      description: One for each query, in order.
-                - type: object
-                  required:
-                  - seed
-                  properties:
-                    seed:
-                      type: string
-                      description: The request's, or a new one. It gives this reply again.
+                $ref: '#/components/schemas/WanderAcrossZonesReply'
               example:
                 seed: cats
                 results:
@@ -4208,14 +3711,29 @@ components:
         zone:
           type: string
           description: The id of a zone, which counts as in `exclude`.
+    CastRaysAcrossZonesReply:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/Step'
+            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
     Changes:
       type: object
       description: Stands in the spec for the reply.
       required:
       - cursor
       - revision
+      - staleness
       - reset
       - put
+      - revisions
       - deleted
       properties:
         cursor:
@@ -4239,9 +3757,21 @@ components:
           format: int64
           description: The store's revision, as of which this reply is.
           minimum: 0
+        revisions:
+          type: array
+          items:
+            type: integer
+            format: int64
+            minimum: 0
+          description: The `revision` of each zone in `put`.
+        staleness:
+          type: number
+          format: double
+          description: The seconds since this replica last knew that it had the latest revision. 0 with only one server.
       examples:
       - cursor: 7-5c1d0e93a2b4f678
         revision: 5
+        staleness: 0
         reset: false
         put:
         - id: pond
@@ -4251,6 +3781,8 @@ components:
             - 15
             - 20
             radius: 5
+        revisions:
+        - 4
         deleted:
         - barn
     Circle:
@@ -4322,11 +3854,20 @@ components:
           type: boolean
           description: True on the boundary too.
         location:
-          type: string
-          description: '`interior`, `boundary` or `exterior`.'
+          $ref: '#/components/schemas/Location'
       examples:
       - inside: true
         location: interior
+    ContainsFormat:
+      type: string
+      enum:
+      - json
+      - binary
+    ContainsMethod:
+      type: string
+      enum:
+      - grid
+      - angle
     ContainsReply:
       type: object
       required:
@@ -4378,14 +3919,7 @@ components:
     Created:
       oneOf:
       - $ref: '#/components/schemas/Summary'
-      - type: object
-        required:
-        - zones
-        properties:
-          zones:
-            type: array
-            items:
-              $ref: '#/components/schemas/Summary'
+      - $ref: '#/components/schemas/SummaryList'
       description: The summary; for `{"zones":[…]}`, the summaries in the same order.
     Definition:
       type: object
@@ -4409,10 +3943,10 @@ components:
           - $ref: '#/components/schemas/FillRule'
           - type: 'null'
         geometry:
-          type:
-          - object
-          - 'null'
           description: A GeoJSON Polygon, MultiPolygon or collection of them.
+          oneOf:
+          - $ref: '#/components/schemas/JsonObject'
+          - type: 'null'
         height:
           oneOf:
           - $ref: '#/components/schemas/HeightRange'
@@ -4461,10 +3995,10 @@ components:
           format: int64
           description: Where zones overlap, the highest comes first. The default is 0.
         properties:
-          type:
-          - object
-          - 'null'
           description: Any JSON object, returned as given.
+          oneOf:
+          - $ref: '#/components/schemas/JsonObject'
+          - type: 'null'
         rect:
           oneOf:
           - $ref: '#/components/schemas/Rect'
@@ -4514,6 +4048,17 @@ components:
           - $ref: '#/components/schemas/WorldName'
             description: It must agree with the `world` parameter, if both are given.
           - type: 'null'
+    DefinitionList:
+      type: object
+      required:
+      - zones
+      properties:
+        world:
+          $ref: '#/components/schemas/WorldName'
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/Definition'
     Deleted:
       type: object
       required:
@@ -4524,43 +4069,113 @@ components:
           minimum: 0
       examples:
       - deleted: 3
+    ErrorCode:
+      type: string
+      enum:
+      - invalid_request
+      - unauthorized
+      - forbidden
+      - zone_not_found
+      - world_not_found
+      - not_found
+      - method_not_allowed
+      - timeout
+      - zone_exists
+      - world_exists
+      - plane_mismatch
+      - revision_mismatch
+      - too_large
+      - invalid_geometry
+      - invalid_file
+      - outside_zone
+      - no_room
+      - internal
+      - overloaded
+      - store_unavailable
+      - not_ready
+    ExportFormat:
+      type: string
+      enum:
+      - zones
+      - geojson
     FillRule:
       type: string
       description: 'Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.'
       enum:
       - evenodd
       - nonzero
+    FindNearestAcrossZonesReply:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/NearestPoint'
+            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
+    FindNearestAcrossZonesReplyResultsItemError:
+      type: object
+      required:
+      - error
+      properties:
+        error:
+          type: string
+          description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+    FindPathsAcrossZonesReply:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/FoundPath'
+            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
+    Format:
+      type: string
+      enum:
+      - zones
+      - geojson
+      - wkt
+      - tiled
+      - unity
+      - godot
+      - ldtk
+      - csv
     FoundPath:
-      allOf:
-      - type: object
-        required:
-        - points
-        - length
-        properties:
-          length:
-            type: number
-            format: double
-            description: Measured in the plane.
-          points:
-            type: array
-            items:
-              $ref: '#/components/schemas/WorldPoint'
-            description: The start, each bend or change of slope, and the end.
-          start_moved:
-            type: number
-            format: double
-            description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
-      - type: object
-        required:
-        - found
-        properties:
-          found:
-            type: boolean
-            description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
-          goal_moved:
-            type: number
-            format: double
-            description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
+      type: object
+      required:
+      - points
+      - length
+      - found
+      properties:
+        length:
+          type: number
+          format: double
+          description: Measured in the plane.
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+          description: The start, each bend or change of slope, and the end.
+        start_moved:
+          type: number
+          format: double
+          description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+        found:
+          type: boolean
+          description: False if the goal cannot be reached. `points` is then empty, unless `partial` was asked for.
+        goal_moved:
+          type: number
+          format: double
+          description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
     Health:
       type: object
       required:
@@ -4662,6 +4277,9 @@ components:
           items:
             $ref: '#/components/schemas/Summary'
           description: Every zone of the file, in its order.
+    JsonObject:
+      type: object
+      additionalProperties: true
     LocateReply:
       type: object
       required:
@@ -4675,15 +4293,7 @@ components:
         results:
           type: array
           items:
-            type: object
-            required:
-            - zones
-            properties:
-              zones:
-                type: array
-                items:
-                  type: string
-                description: Ids, by priority (highest first), then by area (smallest first), then by id.
+            $ref: '#/components/schemas/ZoneIds'
           description: One for each point or shape, in order.
     LocateRequest:
       type: object
@@ -4730,6 +4340,12 @@ components:
           items:
             type: string
           description: Ids, by priority (highest first), then by area (smallest first), then by id.
+    Location:
+      type: string
+      enum:
+      - interior
+      - boundary
+      - exterior
     Mesh:
       type: object
       required:
@@ -4804,12 +4420,8 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/MoveBatchHeight'
             description: Where the heights of returned points come from.
-            enum:
-            - ground
-            - keep
-            - uniform
           - type: 'null'
           description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
@@ -4825,11 +4437,8 @@ components:
           description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
         precision:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
-            enum:
-            - f64
-            - f32
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         queries:
@@ -4846,6 +4455,12 @@ components:
           type:
           - string
           - 'null'
+    MoveBatchHeight:
+      type: string
+      enum:
+      - ground
+      - keep
+      - uniform
     MoveQuery:
       type: object
       description: One query about a move.
@@ -4904,29 +4519,33 @@ components:
         results:
           type: array
           items:
-            type: object
-            required:
-            - zones
-            properties:
-              zones:
-                type: array
-                items:
-                  type: object
-                  description: A zone, and its closest point.
-                  required:
-                  - id
-                  - distance
-                  - point
-                  properties:
-                    distance:
-                      type: number
-                      description: In the plane, and 0 inside.
-                    id:
-                      type: string
-                    point:
-                      $ref: '#/components/schemas/WorldPoint'
-                description: Nearest first, and those equally near in `/locate`'s order.
+            $ref: '#/components/schemas/NearbyReplyResultsItem'
           description: One for each point, in order.
+    NearbyReplyResultsItem:
+      type: object
+      required:
+      - zones
+      properties:
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/NearbyReplyResultsItemZonesItem'
+            description: A zone, and its closest point.
+          description: Nearest first, and those equally near in `/locate`'s order.
+    NearbyReplyResultsItemZonesItem:
+      type: object
+      required:
+      - id
+      - distance
+      - point
+      properties:
+        distance:
+          type: number
+          description: In the plane, and 0 inside.
+        id:
+          type: string
+        point:
+          $ref: '#/components/schemas/WorldPoint'
     NearbyRequest:
       type: object
       required:
@@ -4977,20 +4596,8 @@ components:
         zones:
           type: array
           items:
-            type: object
+            $ref: '#/components/schemas/NearbyReplyResultsItemZonesItem'
             description: A zone, and its closest point.
-            required:
-            - id
-            - distance
-            - point
-            properties:
-              distance:
-                type: number
-                description: In the plane, and 0 inside.
-              id:
-                type: string
-              point:
-                $ref: '#/components/schemas/WorldPoint'
           description: Nearest first, and those equally near in `/locate`'s order.
     NearestBatch:
       type: object
@@ -5021,12 +4628,8 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/MoveBatchHeight'
             description: Where the heights of returned points come from.
-            enum:
-            - ground
-            - keep
-            - uniform
           - type: 'null'
           description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
@@ -5037,11 +4640,8 @@ components:
           description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         precision:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
-            enum:
-            - f64
-            - f32
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         queries:
@@ -5076,16 +4676,7 @@ components:
     NewZones:
       anyOf:
       - $ref: '#/components/schemas/Definition'
-      - type: object
-        required:
-        - zones
-        properties:
-          world:
-            $ref: '#/components/schemas/WorldName'
-          zones:
-            type: array
-            items:
-              $ref: '#/components/schemas/Definition'
+      - $ref: '#/components/schemas/DefinitionList'
     OverlapCircle:
       type: object
       description: All that is within `radius` of `center`.
@@ -5259,6 +4850,15 @@ components:
       - xy
       - xz
       - yz
+    PointList:
+      type: object
+      required:
+      - points
+      properties:
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/Position'
     PointQuery:
       type: object
       description: One query about one point.
@@ -5277,16 +4877,46 @@ components:
           type: number
         maxItems: 3
         minItems: 2
-      - type: object
-        properties:
-          x:
-            type: number
-          y:
-            type: number
-          z:
-            type: number
+      - $ref: '#/components/schemas/WorldPoint'
+      - $ref: '#/components/schemas/TaggedPoint'
       - type: string
       description: A point. Two bare numbers are in the plane's axes; three, or named ones, are world axes. Other keys of an object are ignored. Text is Godot's `(1.5, 2)`.
+    Precision:
+      type: string
+      enum:
+      - f64
+      - f32
+    Problem:
+      type: object
+      description: Why a request was refused. A 4xx changes nothing; after a 503, a write may or may not have happened, wholly.
+      required:
+      - status
+      - title
+      - code
+      - detail
+      properties:
+        code:
+          $ref: '#/components/schemas/ErrorCode'
+          description: The kind of error, for a program to act on. Later releases may add codes.
+        detail:
+          type: string
+          description: What is wrong and how to mend it, for a person to read.
+        field:
+          type: string
+          description: The path of the input at fault, such as `holes[0]`.
+        status:
+          type: integer
+          format: int32
+          description: The HTTP status.
+          minimum: 0
+        title:
+          type: string
+          description: The name of that status.
+      examples:
+      - status: 404
+        title: Not Found
+        code: zone_not_found
+        detail: no zone "pnod"; did you mean "pond"?
     Readiness:
       type: object
       required:
@@ -5318,16 +4948,32 @@ components:
       - type: array
         items:
           $ref: '#/components/schemas/Position'
-      - type: object
-        required:
-        - points
-        properties:
-          points:
-            type: array
-            items:
-              $ref: '#/components/schemas/Position'
-      - type: string
-      description: 'Points in order: open or closed, in either direction. Text is Godot''s `[(0, 0), (4, 0), (0, 3)]`.'
+      - $ref: '#/components/schemas/PointList'
+      description: 'Points in order: open or closed, in either direction.'
+    Sample:
+      type: object
+      required:
+      - seed
+      - complete
+      - points
+      properties:
+        seed:
+          type: string
+          description: The request's, or a new one. It gives these points again.
+        complete:
+          type: boolean
+          description: False if the room ran out before `n` points.
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+            description: The two axes of the plane, and the third when the height is known.
+    SampleFormat:
+      type: string
+      enum:
+      - json
+      - csv
+      - binary
     SampleRequest:
       type: object
       description: A `POST` may also give any of these but `avoid` in its query string.
@@ -5362,11 +5008,7 @@ components:
           description: Keeps points out of the world's other zones with any of these tags.
         format:
           oneOf:
-          - type: string
-            enum:
-            - json
-            - csv
-            - binary
+          - $ref: '#/components/schemas/SampleFormat'
           - type: 'null'
           description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
         margin:
@@ -5410,11 +5052,8 @@ components:
           format: double
         precision:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
-            enum:
-            - f64
-            - f32
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         radius:
@@ -5529,7 +5168,7 @@ components:
           type: integer
           format: int64
         properties:
-          type: object
+          $ref: '#/components/schemas/JsonObject'
         revision:
           type: integer
           format: int64
@@ -5561,6 +5200,47 @@ components:
           description: What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
         world:
           $ref: '#/components/schemas/WorldName'
+    SummaryList:
+      type: object
+      required:
+      - zones
+      properties:
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/Summary'
+    TaggedPoint:
+      type: object
+      properties:
+        x:
+          type: number
+        y:
+          type: number
+        z:
+          type: number
+        zone:
+          type: string
+          description: The first, in the order of `/locate`.
+      required:
+      - zone
+    TaggedSample:
+      type: object
+      required:
+      - seed
+      - complete
+      - points
+      properties:
+        seed:
+          type: string
+          description: The request's, or a new one. It gives these points again.
+        complete:
+          type: boolean
+          description: False if the room ran out before `n` points.
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/TaggedPoint'
+            description: The two axes of the plane, and the third when the height is known.
     TileLayer:
       type: object
       description: A layer of tiles in a level, whether or not it was imported.
@@ -5644,6 +5324,39 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Scale'
           - type: 'null'
+    Transition:
+      type: object
+      required:
+      - zones
+      - entered
+      - left
+      - crossed
+      properties:
+        crossed:
+          type: array
+          items:
+            type: string
+          description: Those whose interior the step passed through, and that it neither began nor ended in.
+        entered:
+          type: array
+          items:
+            type: string
+          description: Those of them that it was not in.
+        id:
+          type:
+          - string
+          - number
+          description: The caller's name for the mover, echoed as it was sent.
+        left:
+          type: array
+          items:
+            type: string
+          description: Those that it was in and is not, including any that were deleted, moved or retagged.
+        zones:
+          type: array
+          items:
+            type: string
+          description: The zones that the mover is now in, in `/locate`'s order. Send them with its next move.
     TransitionsReply:
       type: object
       required:
@@ -5652,38 +5365,7 @@ components:
         results:
           type: array
           items:
-            type: object
-            required:
-            - zones
-            - entered
-            - left
-            - crossed
-            properties:
-              crossed:
-                type: array
-                items:
-                  type: string
-                description: Those whose interior the step passed through, and that it neither began nor ended in.
-              entered:
-                type: array
-                items:
-                  type: string
-                description: Those of them that it was not in.
-              id:
-                type:
-                - string
-                - number
-                description: The caller's name for the mover, echoed as it was sent.
-              left:
-                type: array
-                items:
-                  type: string
-                description: Those that it was in and is not, including any that were deleted, moved or retagged.
-              zones:
-                type: array
-                items:
-                  type: string
-                description: The zones that the mover is now in, in `/locate`'s order. Send them with its next move.
+            $ref: '#/components/schemas/Transition'
           description: One for each move, in order.
     TransitionsRequest:
       type: object
@@ -5711,6 +5393,46 @@ components:
           - $ref: '#/components/schemas/WorldName'
             description: It must agree with the `world` parameter, if both are given.
           - type: 'null'
+    Walk:
+      type: object
+      required:
+      - points
+      - length
+      - seed
+      properties:
+        length:
+          type: number
+          format: double
+          description: Measured in the plane.
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/WorldPoint'
+          description: The start, each bend or change of slope, and the end.
+        start_moved:
+          type: number
+          format: double
+          description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+        seed:
+          type: string
+          description: The request's, or a new one. It gives this reply again.
+    WanderAcrossZonesReply:
+      type: object
+      required:
+      - results
+      - seed
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/Trail'
+            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
+        seed:
+          type: string
+          description: The request's, or a new one. It gives this reply again.
     WanderBatch:
       type: object
       description: All but `queries` and `avoid` may also be given in the query string.
@@ -5740,12 +5462,8 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/MoveBatchHeight'
             description: Where the heights of returned points come from.
-            enum:
-            - ground
-            - keep
-            - uniform
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
@@ -5758,11 +5476,8 @@ components:
           description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         precision:
           oneOf:
-          - type: string
+          - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
-            enum:
-            - f64
-            - f32
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         queries:
@@ -5911,6 +5626,16 @@ components:
       type: string
       description: 1 to 128 letters or digits of any script, or `_ - . :`, and not dots alone.
       example: pond
+    ZoneIds:
+      type: object
+      required:
+      - zones
+      properties:
+        zones:
+          type: array
+          items:
+            type: string
+          description: Ids, by priority (highest first), then by area (smallest first), then by id.
     ZonePage:
       type: object
       required:
@@ -5923,37 +5648,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Summary'
-    Problem:
-      type: object
-      description: Why a request was refused. A 4xx changes nothing; after a 503, a write may or may not have happened, wholly.
-      required:
-      - status
-      - title
-      - code
-      - detail
-      properties:
-        code:
-          type: string
-          description: The kind of error, for a program to act on. Later releases may add codes.
-        detail:
-          type: string
-          description: What is wrong and how to mend it, for a person to read.
-        field:
-          type: string
-          description: The path of the input at fault, such as `holes[0]`.
-        status:
-          type: integer
-          format: int32
-          description: The HTTP status.
-          minimum: 0
-        title:
-          type: string
-          description: The name of that status.
-      examples:
-      - status: 404
-        title: Not Found
-        code: zone_not_found
-        detail: no zone "pnod"; did you mean "pond"?
   securitySchemes:
     key:
       type: http

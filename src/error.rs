@@ -53,6 +53,31 @@ pub enum Code {
 }
 
 impl Code {
+    /// Every code, for the OpenAPI document.
+    pub(crate) const ALL: [Self; 21] = [
+        Self::InvalidRequest,
+        Self::Unauthorized,
+        Self::Forbidden,
+        Self::ZoneNotFound,
+        Self::WorldNotFound,
+        Self::NotFound,
+        Self::MethodNotAllowed,
+        Self::Timeout,
+        Self::ZoneExists,
+        Self::WorldExists,
+        Self::PlaneMismatch,
+        Self::RevisionMismatch,
+        Self::TooLarge,
+        Self::InvalidGeometry,
+        Self::InvalidFile,
+        Self::OutsideZone,
+        Self::NoRoom,
+        Self::Internal,
+        Self::Overloaded,
+        Self::StoreUnavailable,
+        Self::NotReady,
+    ];
+
     /// Its name in a server's replies and metrics, such as `zone_not_found`.
     pub fn label(self) -> &'static str {
         self.label_and_status().0

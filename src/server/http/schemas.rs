@@ -10,14 +10,15 @@ use crate::zone::{Scale, WorldPoint};
 impl PartialSchema for Position {
     fn schema() -> RefOr<Schema> {
         let number = || ObjectBuilder::new().schema_type(Type::Number);
-        let object = ObjectBuilder::new().property("x", number()).property("y", number()).property("z", number());
         let schema = AnyOfBuilder::new()
             .description(Some(
                 "A point. Two bare numbers are in the plane's axes; three, or named ones, are world axes. \
                  Other keys of an object are ignored. Text is Godot's `(1.5, 2)`.",
             ))
             .item(ArrayBuilder::new().items(number()).min_items(Some(2)).max_items(Some(3)))
-            .item(object)
+            // The points of replies, so that a generated client can send one back.
+            .item(Ref::from_schema_name(WorldPoint::name()))
+            .item(Ref::from_schema_name("TaggedPoint"))
             .item(ObjectBuilder::new().schema_type(Type::String));
         Schema::AnyOf(schema.build()).into()
     }

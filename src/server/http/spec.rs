@@ -1,12 +1,16 @@
 //! The OpenAPI document: what the handlers declare, plus what holds for all of them.
 
+mod names;
+
 use serde_json::{Value, json};
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
+use self::names::{members, name_inline_schemas};
 use super::declare::Endpoint;
 use super::keys::Access;
 use super::problem::{self, Problem};
+use crate::error::Code;
 
 const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
 
@@ -40,6 +44,7 @@ pub fn complete(declared: &OpenApi, endpoints: &[Endpoint]) -> Value {
 
     let components = &mut spec["components"];
     components["schemas"]["Problem"] = json!(Problem::schema());
+    components["schemas"]["Problem"]["properties"]["code"]["enum"] = json!(Code::ALL.map(Code::label).as_slice());
     components["securitySchemes"]["key"] =
         json!({"type": "http", "scheme": "bearer", "description": "Needed once the server has any key."});
     components["parameters"]["MinRevision"] = json!({
@@ -65,6 +70,7 @@ pub fn complete(declared: &OpenApi, endpoints: &[Endpoint]) -> Value {
             complete_operation(pattern, *access, operation);
         }
     }
+    name_inline_schemas(&mut spec);
     spec
 }
 
@@ -78,6 +84,8 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
     for world in parameters.into_iter().flatten().filter(|parameter| parameter["name"] == "world") {
         world["example"] = EXAMPLE_WORLD.into();
     }
+    operation.get_mut("requestBody").into_iter().for_each(describe_raw_bodies);
+    members(&mut operation["responses"]).for_each(describe_raw_bodies);
     let has_body = operation.get("requestBody").is_some();
     let Some(responses) = operation["responses"].as_object_mut() else { return };
     for (status, response) in responses.iter_mut() {
@@ -99,6 +107,17 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
         }
     }
     responses.sort_keys();
+}
+
+/// A generator leaves out a request or a reply whose body has no schema.
+fn describe_raw_bodies(message: &mut Value) {
+    for (kind, media) in message.get_mut("content").and_then(Value::as_object_mut).into_iter().flatten() {
+        if kind == "application/octet-stream" {
+            media["schema"] = json!({"type": "string", "format": "binary"});
+        } else if media.get("schema").is_none() && !kind.ends_with("json") {
+            media["schema"] = json!({"type": "string"});
+        }
+    }
 }
 
 fn problem_content() -> Value {

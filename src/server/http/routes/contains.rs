@@ -6,6 +6,7 @@ use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
+use utoipa::openapi::schema::{ObjectBuilder, Type};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -66,11 +67,16 @@ struct Containment {
     /// True on the boundary too.
     inside: bool,
     /// `interior`, `boundary` or `exterior`.
+    #[schema(schema_with = location_schema)]
     location: &'static str,
     /// With `method=angle`, the size of the sum in degrees: 360 inside, 0 outside. Absent on the boundary.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     angle: Option<f64>,
+}
+
+fn location_schema() -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::String).enum_values(Some(["interior", "boundary", "exterior"]))
 }
 
 /// Test one point

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use axum::http::HeaderMap;
+use axum::http::header::ACCEPT;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
 use utoipa_axum::routes;
@@ -26,11 +28,14 @@ pub fn router() -> Routes {
 
 /// This document
 #[utoipa::path(get, path = "/openapi.yaml", tag = "operation", responses(
-    (status = 200, description = "OpenAPI 3.1.", content_type = "application/yaml", example = "openapi: 3.1.0\n")
+    (status = 200, description = "OpenAPI 3.1.", content(
+        ("application/yaml", example = "openapi: 3.1.0\n"), ("text/plain", example = "openapi: 3.1.0\n")))
 ))]
-async fn get_spec() -> Response {
+async fn get_spec(headers: HeaderMap) -> Response {
     static YAML: LazyLock<String> = LazyLock::new(|| yaml_serde::to_string(&super::document()).unwrap_or_default());
-    typed("application/yaml", YAML.as_str())
+    // Some generated clients can read no other kind of text.
+    let wants_text = headers.get(ACCEPT).is_some_and(|kind| kind == "text/plain");
+    typed(if wants_text { "text/plain" } else { "application/yaml" }, YAML.as_str())
 }
 
 /// A page for trying the API

@@ -128,7 +128,7 @@ impl<'a> ImportChange<'a> {
 /// column, or zone definitions. All of its zones are stored, or none. The server opens no file that an upload names:
 /// objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
 #[utoipa::path(post, path = "/import", tag = "files", params(ImportParams),
-    request_body(content = String, content_type = "text/plain", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
+    request_body(content = String, content_type = "application/octet-stream", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
     responses(
         (status = 200, description = "What was stored, deleted and skipped", body = Imported, example = json!({
             "zones": [{
