@@ -43,7 +43,7 @@ pub(crate) use self::locate::locate_order;
 pub use self::nearby::{NearbyOptions, NearbyZone};
 pub use self::new_zones::{NewZones, ZoneCompiler};
 pub use self::overlap_shape::OverlapShape;
-#[cfg(feature = "server")]
+#[cfg(feature = "routes")]
 pub use self::overlap_shape::ShapeFields;
 pub use self::patches::Patches;
 pub use self::restore::{StoredAtlas, StoredWorld};

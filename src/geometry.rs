@@ -62,7 +62,7 @@ pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
 pub(crate) use box_tree::{BoxTree, hilbert_index};
 pub use budget::{Budget, Exhausted};
-#[cfg(feature = "server")]
+#[cfg(feature = "routes")]
 pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 pub(crate) use cells::Cells;
 pub(crate) use closest::Closest;

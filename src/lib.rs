@@ -20,6 +20,16 @@ mod sample;
 mod server;
 mod zone;
 
+// The JavaScript package's engine: the server's own query handlers, with no server around them.
+#[cfg(all(feature = "routes", not(feature = "server")))]
+#[doc(hidden)]
+pub mod mirror;
+#[cfg(all(feature = "routes", not(feature = "server")))]
+use mirror::{routes, server};
+// The handlers list themselves with `utoipa_axum::routes!`. This gives them the mirror's macro of that name.
+#[cfg(all(feature = "routes", not(feature = "server")))]
+extern crate self as utoipa_axum;
+
 pub use area::{Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
 pub use atlas::{
     Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,

@@ -186,6 +186,7 @@ impl Zone {
         if self.height().admits(place.height) { self.region().locate(place.point) } else { Location::Exterior }
     }
 
+    #[inline]
     pub(crate) fn contains(&self, place: Place) -> bool {
         self.height().admits(place.height) && self.region().contains(place.point)
     }

@@ -112,6 +112,7 @@ impl World {
     }
 
     /// For each place, the first `limit` of the zones that hold it, in [`locate_order`].
+    #[inline]
     pub(crate) fn locate_places(
         &self,
         places: &[Place],
@@ -169,6 +170,7 @@ impl<'a, 'l> Found<'a, 'l> {
     }
 
     /// Takes zones that hold their places, in the order of the places.
+    #[inline]
     fn add(&mut self, hits: &[Candidate<'a>], budget: &mut Budget) -> Result<()> {
         let Some(&(last, _)) = hits.last() else { return Ok(()) };
         budget.reserve(&mut self.lists.items, hits.len())?;
@@ -186,6 +188,7 @@ impl<'a, 'l> Found<'a, 'l> {
     }
 
     /// Finishes the lists of the places before `end`.
+    #[inline]
     fn close_until(&mut self, end: usize, budget: &mut Budget) -> Result<()> {
         let closing = self.open..end;
         if closing.is_empty() {

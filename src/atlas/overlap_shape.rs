@@ -2,7 +2,7 @@
 
 mod json;
 
-#[cfg(feature = "server")]
+#[cfg(feature = "routes")]
 pub use self::json::ShapeFields;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Point, QueryShape};

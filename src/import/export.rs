@@ -19,7 +19,8 @@ const PAGE_ZONES: usize = 256;
 
 /// The form of an exported file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ExportFormat {

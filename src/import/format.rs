@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// The kind of file that an import reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema, clap::ValueEnum))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "server", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {

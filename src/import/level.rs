@@ -19,7 +19,7 @@ pub struct Level {
 
 /// A layer of tiles in a level, whether or not it was imported.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct TileLayer {
     /// Its name in the editor, by which `tile_layer` asks for it.

@@ -49,11 +49,11 @@ fn parse_whole(text: &str) -> ReadResult<i128> {
     }
 }
 
-/// A count too great for 64 bits is read as the greatest, so that the limit on it is what refuses it.
+/// A count too great for a `usize` is read as the greatest, so that the limit on it is what refuses it.
 pub(super) fn visit_count<'de, V: Visitor<'de>>(text: &str, visitor: V) -> ReadResult<V::Value> {
     match parse_whole(text)? {
         ..0 => Err(ReadError::of_field("must not be negative")),
-        value => visitor.visit_u64(u64::try_from(value).unwrap_or(u64::MAX)),
+        value => visitor.visit_u64(usize::try_from(value).unwrap_or(usize::MAX) as u64),
     }
 }
 

@@ -41,4 +41,5 @@ pub use flags::{AccessFlags, LoadFlags};
 pub use importing::import_files;
 pub use keys::Keys;
 pub use listener::serve;
+use rand::random;
 pub use starting::answer_probes_during;

@@ -45,9 +45,9 @@ macro_rules! name {
     ($(#[$doc:meta])* $name:ident, $field:literal, $example:literal) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+        #[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
         #[serde(try_from = "String")]
-        #[cfg_attr(feature = "server", schema(value_type = String, example = $example))]
+        #[cfg_attr(feature = "routes", schema(value_type = String, example = $example))]
         pub struct $name(Arc<str>);
 
         impl $name {

@@ -13,7 +13,7 @@ const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
 /// The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Plane {
     /// Height is z.
@@ -55,7 +55,7 @@ impl Serialize for WorldPoint {
 
 /// A box in the two axes of the plane.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 pub struct WorldBounds {
     min: WorldPoint,
     max: WorldPoint,

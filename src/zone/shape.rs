@@ -42,7 +42,7 @@ pub enum Shape {
 
 /// Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum FillRule {
     #[default]

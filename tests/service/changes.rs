@@ -32,11 +32,15 @@ fn a_follower_gets_the_whole_world_and_then_the_net_changes_to_it() {
     app.delete("/zones/b").expect(204);
     app.put("/zones/c?world=cave", &square(1)).expect(201);
     let next = app.get(&after(&whole, "wait=100")).expect(200);
-    let expected =
-        json!({"cursor": next["cursor"], "revision": 6, "reset": false, "put": [definition("a")], "deleted": ["b"]});
+    let expected = json!({"cursor": next["cursor"], "revision": 6, "staleness": 0.0, "reset": false,
+        "put": [definition("a")], "revisions": [app.get("/zones/a").expect(200)["revision"]], "deleted": ["b"]});
     assert_eq!(next, expected);
     let idle = app.get(&after(&next, "wait=0.01")).expect(200);
-    assert_eq!(idle, json!({"cursor": next["cursor"], "revision": 6, "reset": false, "put": [], "deleted": []}));
+    assert_eq!(
+        idle,
+        json!({"cursor": next["cursor"], "revision": 6, "staleness": 0.0, "reset": false,
+        "put": [], "revisions": [], "deleted": []})
+    );
 
     app.put("/worlds/match", &json!({"copy_of": "cave"})).expect(201);
     let copied = app.get(&after(&next, "world=match")).expect(200);

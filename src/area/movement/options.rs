@@ -10,7 +10,7 @@ const DEFAULT_SNAP: f64 = 0.001;
 
 /// Where the heights of returned points come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum HeightMode {

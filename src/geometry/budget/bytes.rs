@@ -43,7 +43,7 @@ impl Budget {
     }
 
     /// Also counts the job's bytes against a shared cap, in `reservation`, until the budget is dropped.
-    #[cfg(any(feature = "server", test))]
+    #[cfg(any(feature = "routes", test))]
     pub(crate) fn drawing_on(mut self, reservation: Reservation) -> Self {
         self.bytes.shared = Some(reservation);
         self
@@ -111,7 +111,7 @@ impl Budget {
     }
 
     /// Hands over what the shared cap counts for this job, so that it can stay counted for as long as the job's result.
-    #[cfg(any(feature = "server", test))]
+    #[cfg(any(feature = "routes", test))]
     pub(crate) fn take_reservation(&mut self) -> Option<Reservation> {
         self.bytes.held = 0;
         self.bytes.shared.as_mut().map(|shared| std::mem::replace(shared, shared.sibling()))

@@ -19,7 +19,7 @@ impl Seeding {
 
 /// Sixteen letters: with no digit in it, nothing on the way back can take it for a number.
 fn new_text() -> String {
-    let bits: u64 = rand::random();
+    let bits: u64 = super::random();
     let letters: [u8; 16] = std::array::from_fn(|letter| b'a' + (bits >> (4 * letter) & 15) as u8);
     String::from_utf8(letters.into()).unwrap_or_default()
 }

@@ -51,8 +51,9 @@ struct ChangesParams {
 /// Stands in the spec for the reply.
 #[derive(ToSchema)]
 #[schema(examples(json!({
-    "cursor": "7-5c1d0e93a2b4f678", "revision": 5, "reset": false,
-    "put": [{"id": "pond", "world": "default", "circle": {"center": [15, 20], "radius": 5}}], "deleted": ["barn"]
+    "cursor": "7-5c1d0e93a2b4f678", "revision": 5, "staleness": 0, "reset": false,
+    "put": [{"id": "pond", "world": "default", "circle": {"center": [15, 20], "radius": 5}}],
+    "revisions": [4], "deleted": ["barn"]
 })))]
 #[expect(dead_code)]
 struct Changes {
@@ -60,10 +61,14 @@ struct Changes {
     cursor: String,
     /// The store's revision, as of which this reply is.
     revision: u64,
+    /// The seconds since this replica last knew that it had the latest revision. 0 with only one server.
+    staleness: f64,
     /// If true, `put` is the whole world: drop every zone that it does not have.
     reset: bool,
     /// The definitions of the zones that are new or changed, in order of id.
     put: Vec<Patch>,
+    /// The `revision` of each zone in `put`.
+    revisions: Vec<u64>,
     /// The ids of the zones that are gone. One may have been made and deleted since the cursor.
     deleted: Vec<ZoneId>,
 }
@@ -119,6 +124,7 @@ struct Reply {
     text: Vec<u8>,
     /// Not yet written.
     put: std::vec::IntoIter<Arc<Zone>>,
+    revisions: Vec<u64>,
     deleted: Option<Vec<ZoneId>>,
 }
 
@@ -126,13 +132,15 @@ impl Reply {
     async fn since(app: &App, cursor: Option<Cursor>, world: &WorldName) -> Result<Counted<Self>> {
         let (store, world) = (app.store.clone(), world.clone());
         let job = move |budget: &mut Budget| {
-            let reply = Self::new(store.history().since(cursor, &world, budget)?, &world, budget)?;
+            let staleness = store.health().staleness;
+            let reply = Self::new(store.history().since(cursor, &world, budget)?, &world, staleness, budget)?;
             Ok(Counted::new(reply, budget))
         };
         app.attempt(Lane::Inline, 0, job).await
     }
 
-    fn new(Difference { atlas, cursor, ids }: Difference, name: &WorldName, budget: &mut Budget) -> Result<Self> {
+    fn new(difference: Difference, name: &WorldName, staleness: Duration, budget: &mut Budget) -> Result<Self> {
+        let Difference { atlas, cursor, ids } = difference;
         let (world, reset) = (atlas.world_or_empty(name.as_str()), ids.is_none());
         let mut deleted = ids.unwrap_or_default();
         budget.spend(deleted.len() * STEPS_PER_ID)?;
@@ -143,10 +151,14 @@ impl Reply {
         put.extend(deleted.iter().filter_map(|id| world.get(id.as_str())));
         deleted.retain(|id| world.get(id.as_str()).is_none());
 
+        let (revision, staleness) = (atlas.revision(), staleness.as_secs_f64());
+        let head = format!(r#"{{"cursor":"{cursor}","revision":{revision},"staleness":{staleness:.3},"reset":{reset}"#);
+        budget.allocate(put.len() * size_of::<u64>())?;
         let mut reply = Self {
             world: name.clone(),
             is_empty: !reset && put.is_empty() && deleted.is_empty(),
-            text: format!(r#"{{"cursor":"{cursor}","revision":{},"reset":{reset},"put":["#, atlas.revision()).into(),
+            text: (head + r#","put":["#).into(),
+            revisions: put.iter().map(|zone| world.revision_of(zone)).collect(),
             put: put.into_iter().cloned().collect::<Vec<_>>().into_iter(),
             deleted: Some(deleted),
         };
@@ -167,7 +179,7 @@ impl Reply {
         while out.len() < CHUNK_BYTES {
             let Some(zone) = self.put.next() else {
                 let deleted = serde_json::json!(self.deleted.take());
-                write!(out, r#"],"deleted":{deleted}}}"#).map_err(Error::internal)?;
+                write!(out, r#"],"revisions":{:?},"deleted":{deleted}}}"#, self.revisions).map_err(Error::internal)?;
                 return Ok(false);
             };
             budget.spend(zone.definition_json().len() / BYTES_PER_STEP)?;

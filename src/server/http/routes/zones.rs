@@ -1,11 +1,15 @@
 //! The zones themselves: creating, reading, changing and deleting them.
 
+#[cfg(feature = "server")]
 mod create;
+#[cfg(feature = "server")]
 mod delete;
 mod list;
 mod mesh;
+#[cfg(feature = "server")]
 mod patch;
 pub(super) mod precondition;
+#[cfg(feature = "server")]
 mod put;
 mod read;
 
@@ -26,16 +30,19 @@ use crate::server::http::App;
 use crate::server::http::composed::Measurements;
 use crate::server::http::declare::Routes;
 use crate::server::http::reply::{Json, Revision};
+#[cfg(feature = "server")]
 use crate::server::store::Written;
 use crate::zone::{WorldName, Zone};
 
+#[cfg(feature = "server")]
 pub fn router() -> Routes {
-    Routes::new()
-        .read(routes!(list::list_zones))
-        .write(routes!(create::create_zones, patch::patch_zones, delete::delete_zones))
-        .read(routes!(read::get_zone))
-        .write(routes!(put::put_zone, patch::patch_zone, delete::delete_zone))
-        .read(routes!(mesh::get_mesh))
+    let on_many = routes!(create::create_zones, patch::patch_zones, delete::delete_zones);
+    reads().write(on_many).write(routes!(put::put_zone, patch::patch_zone, delete::delete_zone))
+}
+
+/// The routes that a mirror has too.
+pub fn reads() -> Routes {
+    Routes::new().read(routes!(list::list_zones)).read(routes!(read::get_zone)).read(routes!(mesh::get_mesh))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -63,6 +70,7 @@ fn find<'a>(atlas: &'a Atlas, world: &str, id: &str) -> Result<(&'a World, &'a A
 }
 
 /// The reply to a write of one zone: the summary of what the store now holds under that name.
+#[cfg(feature = "server")]
 async fn written_zone(app: &App, written: &Written, world: &str, id: &str) -> Result<Response> {
     let is_new = written.before.get(world, id).is_none();
     let (world, zone) = find(&written.after, world, id)?;

@@ -1,0 +1,198 @@
+// The client of a server: every query, and the routes that only a server has.
+import { readJson, readText, segment, toJson, zonePath, type Call, type Reply } from "./call.js";
+import { invalid, ZonekeeperError, type ErrorCode } from "./error.js";
+import { readEvents, type ZoneEvent } from "./events.js";
+import { Mirror, type MirrorOptions } from "./mirror.js";
+import { get, post, Queries } from "./queries.js";
+import { Transport, type TransportOptions } from "./transport.js";
+import type { BodyOf, Definition, ParamsOf, ReplyOf, Summary } from "./types.js";
+
+export interface ZonekeeperOptions extends TransportOptions {
+  /** The world that calls are about. The default is `default`. */
+  world?: string;
+}
+
+export interface WriteOptions {
+  /** Write only if the zone is still at this revision. Such a write is never retried. */
+  ifRevision?: number;
+}
+
+/** Calls a zonekeeper server about one world. Make one and keep it. A call that fails throws a `ZonekeeperError`. */
+export class Zonekeeper extends Queries<"async"> {
+  readonly world: string;
+  private readonly transport: Transport;
+  private readonly signal: AbortSignal | undefined;
+
+  /** A client of the server at an address such as `http://127.0.0.1:8080`. */
+  constructor(address: string | URL, options: ZonekeeperOptions = {}) {
+    super();
+    this.transport = new Transport(address, { ...options });
+    this.world = checkedWorld(options.world ?? "default");
+  }
+
+  /** The revision of this client's last write. Its queries wait for it, so any replica shows them that write. */
+  get revision(): number {
+    return this.transport.revision;
+  }
+
+  /** Has queries also wait for another client's `revision`. */
+  requireRevision(revision: number): void {
+    if (revision > this.transport.revision) this.transport.revision = revision;
+  }
+
+  /** A client of another world, which shares this one's options and revision. */
+  inWorld(world: string): Zonekeeper {
+    return this.copyWith({ world: checkedWorld(world) });
+  }
+
+  /** The same client, but its calls end when `signal` is aborted. A write that ends so may have happened. */
+  withSignal(signal: AbortSignal): Zonekeeper {
+    return this.copyWith({ signal });
+  }
+
+  /** A copy of a world that answers every query at once, and follows the server until it is closed. */
+  async mirror(world: string = this.world, options: MirrorOptions = {}): Promise<Mirror> {
+    return Mirror.following(this.transport, checkedWorld(world), options, this.signal);
+  }
+
+  /** Makes a zone, or replaces the one with this id. */
+  putZone(zone: string, definition: Definition, options?: WriteOptions): Promise<Summary> {
+    return this.json(() => ({ method: "PUT", path: zonePath(zone), body: toJson(definition), ...guard(options) }));
+  }
+
+  /** Changes part of a zone, by a JSON merge patch: `null` removes a field. */
+  patchZone(zone: string, patch: Definition, options?: WriteOptions): Promise<Summary> {
+    return this.json(() => ({ method: "PATCH", path: zonePath(zone), body: toJson(patch), ...guard(options) }));
+  }
+
+  /** Changes part of each of these zones, in one revision: all of them or none. */
+  patchZones(patches: readonly (Definition & { id: string })[]): Promise<ReplyOf<"/zones", "patch">> {
+    return this.json(() => ({
+      method: "PATCH",
+      path: "/zones",
+      body: toJson({ zones: patches }),
+      write: "repeatable",
+    }));
+  }
+
+  /** Deletes a zone. One that is gone already is no error, since an attempt whose reply was lost may have deleted it. */
+  async deleteZone(zone: string, options?: WriteOptions): Promise<void> {
+    const call: Call = { method: "DELETE", path: zonePath(zone), ...guard(options) };
+    await this.ask(() => call, readText).catch(ignoring("zone_not_found"));
+  }
+
+  /** Makes a zone whose id is not taken. With no id, it gets one. */
+  createZone(definition: Definition): Promise<Summary> {
+    return this.json(() => ({ ...post("/zones", definition), write: "once" }));
+  }
+
+  /** Makes all of these zones, or none. */
+  createZones(definitions: readonly Definition[]): Promise<{ zones: Summary[] }> {
+    return this.json(() => ({ ...post("/zones", { zones: definitions }), write: "once" }));
+  }
+
+  /** Deletes the zones that have any of these tags. */
+  deleteTagged(tags: readonly string[]): Promise<ReplyOf<"/zones", "delete">> {
+    return this.json(() => {
+      // With no tag, the route deletes the whole world.
+      if (!(tags.length > 0 && tags.every(Boolean))) throw invalid("tag", "give at least one tag, and no empty one");
+      return { method: "DELETE", path: "/zones", query: { tag: tags }, write: "once" };
+    });
+  }
+
+  listWorlds(): Promise<ReplyOf<"/worlds">> {
+    return this.send(get("/worlds"), readJson<ReplyOf<"/worlds">>);
+  }
+
+  async getWorld(name: string): Promise<ReplyOf<"/worlds/{name}">> {
+    return this.send(get(worldPath(name)), readJson<ReplyOf<"/worlds/{name}">>);
+  }
+
+  /** Makes a world that is a `copy_of` another, or sets its `ttl`. Repeating the call is a match's heartbeat. */
+  async putWorld(name: string, request: BodyOf<"/worlds/{name}", "put">): Promise<ReplyOf<"/worlds/{name}">> {
+    const call: Call = { method: "PUT", path: worldPath(name), body: toJson(request), write: "repeatable" };
+    return this.send(call, readJson<ReplyOf<"/worlds/{name}">>);
+  }
+
+  /** Deletes a world, with all of its zones. One that is gone already is no error. */
+  async deleteWorld(name: string): Promise<void> {
+    const call: Call = { method: "DELETE", path: worldPath(name), write: "repeatable" };
+    await this.send(call, readText).catch(ignoring("world_not_found"));
+  }
+
+  /** The definitions that have changed since a cursor. A mirror is built on this. */
+  changes(options?: ParamsOf<"/changes">): Promise<ReplyOf<"/changes">> {
+    return this.json(() => ({ ...get("/changes", options), wait: options?.wait }));
+  }
+
+  /** Stores all the zones of a level file or an export, or none. */
+  importFile(file: string | Uint8Array, options?: ParamsOf<"/import", "post">): Promise<ReplyOf<"/import", "post">> {
+    const write = options?.dry_run ? undefined : "once";
+    return this.json(() => ({ method: "POST", path: "/import", query: options, body: file, write }));
+  }
+
+  /** The text of a file that `importFile` and `Mirror.fromExport` read. */
+  exportZones(options?: ParamsOf<"/export">): Promise<string> {
+    return this.ask(() => get("/export", options), readText);
+  }
+
+  /** Each change to this world as it happens, starting with a `reset`. It throws when the stream breaks. */
+  events(): AsyncGenerator<ZoneEvent> {
+    return readEvents(this.transport, get("/events", { world: this.world }), this.signal);
+  }
+
+  health(): Promise<ReplyOf<"/health">> {
+    return this.send(get("/health"), readJson<ReplyOf<"/health">>);
+  }
+
+  /** It throws `not_ready` while the server is starting or stopping. */
+  ready(): Promise<ReplyOf<"/ready">> {
+    return this.send(get("/ready"), readJson<ReplyOf<"/ready">>);
+  }
+
+  /** The server's metrics, in Prometheus's text format. */
+  metrics(): Promise<string> {
+    return this.send(get("/metrics"), readText);
+  }
+
+  /** The server's OpenAPI document, in YAML. */
+  spec(): Promise<string> {
+    return this.send(get("/openapi.yaml"), readText);
+  }
+
+  protected async ask<T>(build: () => Call, read: (reply: Reply) => T): Promise<T> {
+    const call = build();
+    return this.send({ ...call, query: { ...call.query, world: this.world } }, read);
+  }
+
+  /** For a route that takes no `world` parameter. */
+  private async send<T>(call: Call, read: (reply: Reply) => T): Promise<T> {
+    return read(await this.transport.send(call, this.signal));
+  }
+
+  private copyWith(changes: { world?: string; signal?: AbortSignal }): Zonekeeper {
+    return Object.assign(Object.create(Zonekeeper.prototype) as Zonekeeper, this, changes);
+  }
+}
+
+/** The server takes an empty `world` for `default`, so a name that was never filled in would write there. */
+function checkedWorld(world: string): string {
+  if (typeof world !== "string" || world.trim() === "") throw invalid("world", "a world needs a name");
+  return world;
+}
+
+function worldPath(name: string): string {
+  return `/worlds/${segment("name", name)}`;
+}
+
+function ignoring(code: ErrorCode): (error: unknown) => void {
+  return (error) => {
+    if (!(error instanceof ZonekeeperError && error.code === code)) throw error;
+  };
+}
+
+function guard({ ifRevision }: WriteOptions = {}): Pick<Call, "write" | "headers"> {
+  return ifRevision === undefined
+    ? { write: "repeatable" }
+    : { write: "once", headers: { "If-Match": `"${ifRevision}"` } };
+}

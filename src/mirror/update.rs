@@ -1,0 +1,158 @@
+//! Brings zones into a mirror: from a reply of `GET /changes`, or from an export.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::Mirror;
+use crate::atlas::{Action, Commit, Edit};
+use crate::error::{Code, Error, Result};
+use crate::geometry::Budget;
+use crate::input;
+use crate::limits::Limits;
+use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};
+
+/// A reply of `GET /changes`. A later server may add fields, so it is not read as strictly as a request.
+#[derive(Deserialize)]
+struct Changes<'a> {
+    cursor: String,
+    revision: u64,
+    staleness: f64,
+    reset: bool,
+    #[serde(borrow)]
+    put: Vec<&'a RawValue>,
+    revisions: Vec<u64>,
+    deleted: Vec<String>,
+}
+
+/// What an update did.
+#[derive(Default, Serialize)]
+struct Applied {
+    cursor: String,
+    revision: u64,
+    staleness: f64,
+    reset: bool,
+    /// The zones that are new or have changed, each with its slot.
+    put: Vec<(ZoneId, usize)>,
+    deleted: Vec<ZoneId>,
+}
+
+impl Mirror {
+    /// Applies a reply of `GET /changes`, wholly or not at all, and says in JSON what it did.
+    pub fn apply(&mut self, reply: &[u8]) -> Result<Vec<u8>> {
+        let Changes { cursor, revision, staleness, reset, put, revisions, deleted } = serde_json::from_slice(reply)
+            .map_err(|cause| Error::internal(format_args!("the reply of /changes cannot be read: {cause}")))?;
+        let mut zones = Vec::with_capacity(put.len());
+        for (json, revision) in put.into_iter().zip(revisions) {
+            zones.push((self.compile(Definition::from_json(json.get(), None)?)?, revision));
+        }
+        let world = self.app.atlas().world_or_empty(self.world.as_str());
+        let leaving: Vec<_> = if reset {
+            let staying: HashSet<_> = zones.iter().map(|(zone, _)| zone.id()).collect();
+            world.zones().filter(|zone| !staying.contains(zone.id())).cloned().collect()
+        } else {
+            deleted.iter().filter_map(|id| world.get(id)).cloned().collect()
+        };
+        let applied = Applied { cursor, staleness, reset, ..self.commit(zones, leaving, revision)? };
+        serde_json::to_vec(&applied).map_err(Error::internal)
+    }
+
+    /// Adds the zones that a file of definitions, such as an export, has for this world. It answers as `apply` does.
+    pub fn load(&mut self, file: &[u8]) -> Result<Vec<u8>> {
+        let text = input::text(file)?;
+        let (definitions, files_world) = Definitions::split(&text, &Limits::unlimited())?;
+        let (mut plane, mut other_world) = (None, None);
+        let zones = definitions.try_map(|json| {
+            let definition = Definition::from_json(json, None)?.in_world(files_world.as_ref())?;
+            if definition.world.as_ref().is_some_and(|world| *world != self.world) {
+                other_world = definition.world;
+                return Ok(None);
+            }
+            let zone = self.compile(Definition { plane: definition.plane.or(plane), ..definition })?;
+            plane.get_or_insert(zone.plane());
+            Ok(Some((zone, 1)))
+        })?;
+        let mut zones: Vec<_> = zones.into_iter().flatten().collect();
+        if let Some(other) = other_world.filter(|_| zones.is_empty()) {
+            return Err(no_such_world(&self.world, &other));
+        }
+        zones.sort_by(|(one, _), (other, _)| one.id().cmp(other.id()));
+        if let Some([(zone, _), _]) = zones.array_windows().find(|[one, other]| one.0.id() == other.0.id()) {
+            return Err(Error::invalid("id", format!("the file has two zones with the id \"{}\"", zone.id())));
+        }
+        serde_json::to_vec(&self.commit(zones, Vec::new(), 1)?).map_err(Error::internal)
+    }
+
+    /// A server has accepted the zone already, perhaps under higher limits than the default ones.
+    fn compile(&self, definition: Definition) -> Result<Zone> {
+        let definition = definition.in_world(Some(&self.world))?;
+        let held = definition.id.as_ref().and_then(|id| self.app.atlas().get(self.world.as_str(), id.as_str()));
+        // After a reset most zones are as they were. They keep their geometry, and the areas that were built from it.
+        let is_same =
+            |zone: &&Arc<Zone>| serde_json::to_string(&definition).is_ok_and(|it| it == zone.definition_json());
+        match held.filter(is_same) {
+            Some(zone) => Ok(Zone::clone(zone)),
+            None => Zone::compile(definition, &Limits::unlimited(), &mut Budget::unlimited()),
+        }
+    }
+
+    /// Puts `zones`, each with its revision, and deletes `leaving`.
+    fn commit(&mut self, zones: Vec<(Zone, u64)>, leaving: Vec<Arc<Zone>>, revision: u64) -> Result<Applied> {
+        let edit = |action| Edit { revision, world: self.world.clone(), action };
+        let mut edits: Vec<_> = leaving.iter().map(|zone| edit(Action::Delete(zone.id().clone()))).collect();
+        let mut unused_slots = self.free_slots.iter().rev().copied().chain(self.slots.len()..);
+        let (mut put, mut slots_taken) = (Vec::new(), 0);
+        for (zone, revision) in zones {
+            let slot = match self.app.atlas().get(self.world.as_str(), zone.id().as_str()) {
+                Some(held) if held.revision() == revision && held.definition_json() == zone.definition_json() => {
+                    continue;
+                }
+                Some(held) => slot_of(held),
+                None => {
+                    slots_taken += 1;
+                    unused_slots.next().unwrap_or_default()
+                }
+            };
+            let zone = Arc::new(zone.stored_as(revision, slot as u64));
+            edits.push(edit(Action::Put(zone.clone())));
+            put.push(zone);
+        }
+        let has_edits = !edits.is_empty();
+        let atlas = Commit::replay(self.app.atlas(), edits, revision)?.atlas;
+
+        // Nothing can fail from here on.
+        let applied = Applied {
+            revision,
+            put: put.iter().map(|zone| (zone.id().clone(), slot_of(zone))).collect(),
+            deleted: leaving.iter().map(|zone| zone.id().clone()).collect(),
+            ..Applied::default()
+        };
+        let reused = slots_taken.min(self.free_slots.len());
+        self.free_slots.truncate(self.free_slots.len() - reused);
+        self.slots.resize(self.slots.len() + slots_taken - reused, None);
+        for zone in leaving {
+            self.slots[slot_of(&zone)] = None;
+            self.free_slots.push(slot_of(&zone));
+        }
+        for zone in put {
+            let slot = slot_of(&zone);
+            self.slots[slot] = Some(zone);
+        }
+        if has_edits {
+            self.composed.clear();
+            self.app.publish(atlas);
+        }
+        Ok(applied)
+    }
+}
+
+pub(super) fn slot_of(zone: &Zone) -> usize {
+    zone.serial() as usize
+}
+
+fn no_such_world(wanted: &WorldName, other: &WorldName) -> Error {
+    let detail = format!("the file has no zone of world \"{wanted}\", but it has some of world \"{other}\"");
+    Error::new(Code::WorldNotFound, detail).at("world")
+}
