@@ -3,7 +3,7 @@
 import { ApiError, zoneCall } from "./api.js";
 import { byId, counted, measure } from "./dom.js";
 import { lengthIn, readTags, writeTags } from "./inputs.js";
-import { obstacleTags } from "./obstacles.js";
+import { OBSTACLE_TAGS, obstacleTags } from "./obstacles.js";
 import { ink } from "./palette.js";
 import { dot, stroke, traceLine } from "./pen.js";
 import { flatten, toParameters, toPlane } from "./plane.js";
@@ -97,18 +97,22 @@ const findPath = question({
 function askAgain() {
   const zone = ground();
   byId("path").hidden = state.tool !== pathTool;
-  byId("path-zone").textContent = zone ? `In ${titleOf(zone)}` : "No zone yet";
+  byId("path-zone").textContent = zone ? `Zone: ${titleOf(zone)}` : "No zone yet";
   if (!areTagsTyped) keepOut.value = zone ? writeTags(obstacleTags(zone)) : "";
   showArea();
   findPath();
 }
 
 /**
- * Where a mover that starts at a point may walk: a composed zone, which was made for that, or else the topmost.
+ * Where a mover that starts at a point may walk: in the pen or pond that it is in, or else a composed zone, which was
+ * made for that, or else the topmost zone.
  * @param {Vec} at
  */
-const groundAt = (at) =>
-  state.listed.find((zone) => zone.composed && covers(zone, at)) ?? zonesAt(state.listed, at)[0];
+function groundAt(at) {
+  const [topmost] = zonesAt(state.listed, at);
+  if (topmost?.tags.some((tag) => OBSTACLE_TAGS.includes(tag))) return topmost;
+  return state.listed.find((zone) => zone.composed && covers(zone, at)) ?? topmost;
+}
 
 /** @type {Tool} */
 export const pathTool = {

@@ -99,7 +99,7 @@ mapTest(
   async ({ map, page }) => {
     await map.press("Path");
     await map.click([5, 4], [35, 4]);
-    await map.shows("#path-zone", "In yard");
+    await map.shows("#path-zone", "Zone: yard");
     await map.holds("#path-exclude", "building");
     await map.shows("#path-result", /through 4 points/);
     await page.locator("#path-margin").fill("2");
@@ -136,5 +136,17 @@ mapTest(
       points.some(({ x, y }) => Math.hypot(x - 36.7, y - 36.3) < 2),
       JSON.stringify(points),
     );
+  },
+);
+
+mapTest(
+  "a path in the farm's spiral jumps no wall, however wide the mover",
+  { flags: FARM },
+  async ({ map, page }) => {
+    await map.press("Path");
+    await page.locator("#path-margin").fill("2.2");
+    await map.click([60, 8], [76, 25]);
+    await map.shows("#path-zone", "Zone: Pig pen");
+    await map.shows("#path-result", /was moved|no room/);
   },
 );
