@@ -52,6 +52,13 @@ pub(super) struct Cone {
 }
 
 impl Cone {
+    /// How far along its side, from 0 to 1, its right and left limits cross it. In doubt, they are wider.
+    #[inline]
+    pub fn interval(&self, root: Point, [a, b]: [Point; 2]) -> [f64; 2] {
+        let (side, from) = (b - a, root - a);
+        [self.right.crossing(root, from, side).unwrap_or(0.0), self.left.crossing(root, from, side).unwrap_or(1.0)]
+    }
+
     /// The A* heuristic: a lower bound on the way from `root` to `goal` through the cone's part of the side from `a`
     /// to `b`.
     #[inline]
@@ -61,8 +68,7 @@ impl Cone {
         let (near, far) = (side.cross(from).abs(), side.cross(to).abs());
         let weight = if near > 0.0 { near / (near + far) } else { 0.0 };
         let unconstrained = side.dot(from + (to - from) * weight) / side.dot(side);
-        let least = self.right.crossing(root, from, side).unwrap_or(0.0);
-        let most = self.left.crossing(root, from, side).unwrap_or(1.0);
+        let [least, most] = self.interval(root, [a, b]);
         let through = side * unconstrained.max(least).min(most);
         from.distance(through) + through.distance(to)
     }

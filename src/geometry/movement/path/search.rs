@@ -8,6 +8,9 @@
 //!
 //! A corner is a node of its own, expanded once, and a cone only moves away from its root, so the search ends on any
 //! mesh. It never enters a dead end that does not hold the goal.
+//!
+//! Unlike Polyanya, it also drops a cone if a way through one end of its side is shorter to all of it. That is the
+//! filter of Xin and Wang, "Improving Chen and Han's algorithm on the discrete geodesic problem" (2009).
 
 mod run;
 
@@ -19,7 +22,7 @@ use super::cone::Cone;
 use crate::geometry::movement::mesh::{Mesh, MeshPoint};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
-/// A point that a path can start or bend at.
+/// The start, or a corner that the search has seen.
 #[derive(Clone, Copy)]
 struct Waypoint {
     point: Point,
@@ -27,6 +30,8 @@ struct Waypoint {
     /// The waypoint before it on the best path so far, and that path's length.
     parent: u32,
     walked: f64,
+    /// The length of the shortest way to it so far, whether or not a path could bend here after that.
+    least_walked: f64,
     /// The way that a taut path turns here: `Greater` is left, and `Equal` is any way.
     turn: Ordering,
     expanded: bool,

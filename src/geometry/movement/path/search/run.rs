@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Search, Waypoint};
-use crate::geometry::movement::mesh::{Mesh, MeshPoint, next, previous};
+use crate::geometry::movement::mesh::{Corner, Mesh, MeshPoint, next, previous};
 use crate::geometry::movement::path::cone::{Cone, Ray};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
@@ -11,6 +11,10 @@ use crate::geometry::{Budget, Exhausted, Point, orient};
 const TRIANGLE_COST: usize = 8;
 /// Steps of budget for room for one more waiting cone. The price is what bounds the search's memory.
 const CONE_ROOM_COST: usize = 500;
+/// A way counts as shorter than another only if it is under this share of it, which no rounding can bring about.
+const SURELY_SHORTER: f64 = 1.0 - 1e-9;
+/// A cone that does not split is tested against other ways once in this many triangles.
+const TRIANGLES_PER_FILTER: usize = 4;
 /// Marks a queue entry as a waypoint, where the others are cones.
 const WAYPOINT: u32 = 1 << 31;
 
@@ -44,6 +48,7 @@ impl Run<'_> {
             corner: u32::MAX,
             parent: 0,
             walked: 0.0,
+            least_walked: 0.0,
             turn: Ordering::Equal,
             expanded: true,
         });
@@ -89,7 +94,7 @@ impl Run<'_> {
     /// Looks round the corner: from its far wall back to the line that the path arrived on.
     fn expand_waypoint(&mut self, root: u32, budget: &mut Budget) -> Result<(), Exhausted> {
         let (mesh, waypoint) = (self.mesh, self.memory.waypoints[root as usize]);
-        if waypoint.expanded {
+        if waypoint.expanded || self.is_beaten(waypoint.walked, waypoint.least_walked) {
             return Ok(());
         }
         self.memory.waypoints[root as usize].expanded = true;
@@ -133,8 +138,13 @@ impl Run<'_> {
     /// Carries the cone from triangle to triangle until it splits or ends.
     fn expand_cone(&mut self, mut cone: Cone, budget: &mut Budget) -> Result<(), Exhausted> {
         let (mesh, root) = (self.mesh, self.memory.waypoints[cone.root as usize].point);
+        let mut crossed = 0;
         while let Some(entry) = mesh.twin(cone.side) {
             budget.spend(TRIANGLE_COST)?;
+            if crossed % TRIANGLES_PER_FILTER == 0 && self.is_dominated(&cone) {
+                break;
+            }
+            crossed += 1;
             if self.goal_triangles.contains(&(entry / 3)) {
                 let goal_is_in_cone =
                     cone.right.side_of(root, self.goal).is_ge() && cone.left.side_of(root, self.goal).is_le();
@@ -174,39 +184,63 @@ impl Run<'_> {
         if corner.point == self.goal {
             return self.reach_goal(root);
         }
-        if !corner.is_reflex {
+        let (point, from) = (corner.point, &self.memory.waypoints[root as usize]);
+        let (from, walked) = (from.point, from.walked + from.point.distance(point));
+        let place = self.waypoint_at(index, point);
+        let known = &mut self.memory.waypoints[place as usize];
+        known.least_walked = known.least_walked.min(walked);
+        let Waypoint { least_walked, .. } = *known;
+        if !corner.is_reflex || known.expanded || known.walked <= walked || self.is_beaten(walked, least_walked) {
             return;
         }
-        let Search { waypoints, waypoint_of, queue, .. } = &mut *self.memory;
-        let (point, from) = (corner.point, waypoints[root as usize]);
-        let mut turn = Ordering::Greater;
-        if self.taut {
-            // The path can wrap round the corner only if both walls are on one side of it.
-            let (before, after) = (orient(from.point, point, corner.before), orient(from.point, point, corner.after));
-            let along_wall =
-                || if (corner.after - point).dot(point - from.point) > 0.0 { Ordering::Less } else { turn };
-            turn = before.then(after).then_with(along_wall);
-            let walls_on_both_sides = after == turn.reverse();
-            // A path that turns left passes the corner on its right.
-            let [open_on_right, open_on_left] = open;
-            let can_pass = if turn.is_lt() { open_on_left } else { open_on_right };
-            if walls_on_both_sides || !can_pass {
-                return;
-            }
-        }
-        let walked = from.walked + from.point.distance(point);
+        let Some(turn) = (if self.taut { taut_turn(from, corner, open) } else { Some(Ordering::Greater) }) else {
+            return;
+        };
+        self.memory.waypoints[place as usize] =
+            Waypoint { point, corner: index, parent: root, walked, least_walked, turn, expanded: false };
         let bound = walked + point.distance(self.goal);
-        let waypoint = Waypoint { point, corner: index, parent: root, walked, turn, expanded: false };
-        let place = &mut waypoint_of[index as usize];
-        match waypoints.get_mut(*place as usize).filter(|known| known.corner == index) {
-            Some(known) if known.expanded || known.walked <= walked => return,
-            Some(known) => *known = waypoint,
-            None => {
-                *place = waypoints.len() as u32;
-                waypoints.push(waypoint);
-            }
+        self.memory.queue.push(Reverse((bound.to_bits(), place | WAYPOINT)));
+    }
+
+    /// The place of a corner's waypoint, which is made if the corner has none.
+    #[inline]
+    fn waypoint_at(&mut self, corner: u32, point: Point) -> u32 {
+        if self.known(corner).is_none() {
+            self.memory.waypoint_of[corner as usize] = self.memory.waypoints.len() as u32;
+            let (walked, turn) = (f64::INFINITY, Ordering::Equal);
+            let unreached = Waypoint { point, corner, parent: 0, walked, least_walked: walked, turn, expanded: false };
+            self.memory.waypoints.push(unreached);
         }
-        queue.push(Reverse((bound.to_bits(), *place | WAYPOINT)));
+        self.memory.waypoint_of[corner as usize]
+    }
+
+    #[inline]
+    fn known(&self, corner: u32) -> Option<&Waypoint> {
+        let place = self.memory.waypoint_of[corner as usize];
+        self.memory.waypoints.get(place as usize).filter(|known| known.corner == corner)
+    }
+
+    /// Whether a way of length `walked` can be part of no shortest path, since one of length `other` ends where it does.
+    #[inline]
+    fn is_beaten(&self, walked: f64, other: f64) -> bool {
+        self.taut && other < SURELY_SHORTER * walked
+    }
+
+    /// Whether a way through one end of the cone's side is shorter to all of the cone's part of it.
+    ///
+    /// Along the side, that way grows at least as fast as the cone's, so it is enough to compare them at the far limit.
+    #[inline]
+    fn is_dominated(&self, cone: &Cone) -> bool {
+        let (mesh, root) = (self.mesh, &self.memory.waypoints[cone.root as usize]);
+        let [right, left] = mesh.ends(cone.side);
+        let [least, most] = cone.interval(root.point, [right, left]);
+        let (side, from) = (left - right, root.point - right);
+        let length = side.dot(side).sqrt();
+        let is_beaten_at = |fraction: f64, end: u32, from_end: f64| {
+            let Some(end) = self.known(mesh.start(end)) else { return false };
+            self.is_beaten(root.walked + from.distance(side * fraction), end.least_walked + from_end.abs() * length)
+        };
+        is_beaten_at(most, cone.side, most) || is_beaten_at(least, next(cone.side), 1.0 - least)
     }
 
     #[inline]
@@ -238,4 +272,20 @@ impl Run<'_> {
             (self.shortest, self.last_waypoint) = (length, Some(root));
         }
     }
+}
+
+/// The way that a taut path from `from` turns at `corner`, if one can go on from there.
+#[inline]
+fn taut_turn(from: Point, corner: &Corner, [open_on_right, open_on_left]: [bool; 2]) -> Option<Ordering> {
+    let (before, after) = (orient(from, corner.point, corner.before), orient(from, corner.point, corner.after));
+    let along_wall = || {
+        let first_wall_is_ahead = (corner.after - corner.point).dot(corner.point - from) > 0.0;
+        if first_wall_is_ahead { Ordering::Less } else { Ordering::Greater }
+    };
+    let turn = before.then(after).then_with(along_wall);
+    // The path can wrap round the corner only if both walls are on one side of it.
+    let walls_on_both_sides = after == turn.reverse();
+    // A path that turns left passes the corner on its right.
+    let can_pass = if turn.is_lt() { open_on_left } else { open_on_right };
+    (can_pass && !walls_on_both_sides).then_some(turn)
 }
