@@ -7,6 +7,7 @@ mod geometry;
 mod import;
 mod movement;
 mod nearby;
+mod paths;
 mod requests;
 mod sampling;
 mod store;
@@ -25,6 +26,9 @@ pub const ALL: &[(&str, Suite)] = &[
     ("compile", geometry::compile),
     ("sampling", sampling::run),
     ("movement", movement::run),
+    ("paths", paths::against_polyanya),
+    ("pillars", paths::among_pillars),
+    ("avoid", paths::past_obstacles),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
     ("nearby", nearby::against_shapely),
