@@ -5,6 +5,7 @@ mod databases;
 mod events;
 mod geometry;
 mod import;
+mod mirror;
 mod movement;
 mod nearby;
 mod paths;
@@ -37,6 +38,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("busy", busy::heavy_requests),
     ("latency", busy::latency),
     ("events", events::run),
+    ("mirror", mirror::run),
     ("import", import::scaling),
     ("tiles", import::tiles),
     ("store", store::many_zones),

@@ -31,7 +31,7 @@ pub struct Field {
     pub rings: Vec<Vec<Point>>,
     pub random: Random,
     pub client: Client,
-    server: Server,
+    pub server: Server,
 }
 
 impl Field {
@@ -58,7 +58,7 @@ impl Field {
     }
 
     /// The points of one tick, with all the digits of a double.
-    fn tick(&mut self) -> Value {
+    pub fn tick(&mut self) -> Value {
         shapes::to_json(&self.random.points_in(self.bounds, POINTS))
     }
 

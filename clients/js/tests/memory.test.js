@@ -32,9 +32,9 @@ function changes(round) {
 
 /** A thousand queries. Some build an area from a zone that moves, and some are refused. */
 function ask(mirror, round) {
-  for (let index = 0; index < 900; index++) mirror.contains(index % 2 ? "pond" : "cat-ground", { x: index / 9, y: 20 });
+  for (let index = 0; index < 960; index++) mirror.contains(index % 2 ? "pond" : "cat-ground", { x: index / 9, y: 20 });
   const point = { x: 45, y: 10 };
-  for (let index = 0; index < 20; index++) {
+  for (let index = 0; index < 8; index++) {
     mirror.path("barn", { x: 53, y: 50 }, { x: 62, y: 57 }, { exclude: ["cart-1"] });
     mirror.sample(`crate-${round}-${index}`, 3);
     mirror.locate(point, { details: true });

@@ -2,7 +2,7 @@
 
 const [inPond, onLand, farOff] = [
   { x: 15, y: 20 },
-  { x: 45.1, y: 10.3 },
+  { x: 50.1, y: 8.3 },
   { x: 500, y: -3 },
 ];
 const acrossThePond = { x: 6, y: 30 };

@@ -1,0 +1,29 @@
+//! Runs a script in Python or in Node, which reads one JSON value and writes one.
+
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::{LOAD_CORE, SERVER_CORE, pinned};
+
+/// A peer from `benches/peers`. It times itself, on the core that the server uses.
+pub fn python(script: &str, input: &Value) -> Result<Value> {
+    let interpreter = std::env::var("ZONEKEEPER_PYTHON").unwrap_or_else(|_| "python3".into());
+    run(pinned(SERVER_CORE, interpreter).arg(format!("{}/peers/{script}", env!("CARGO_MANIFEST_DIR"))), input)
+}
+
+/// A script of the JavaScript package, which must have been built. It runs on the core that the load uses.
+pub fn node(script: &str, input: &Value) -> Result<Value> {
+    run(pinned(LOAD_CORE, "node").arg(format!("{}/../clients/js/{script}", env!("CARGO_MANIFEST_DIR"))), input)
+}
+
+fn run(script: &mut Command, input: &Value) -> Result<Value> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(&serde_json::to_vec(input)?)?;
+    stdin.rewind()?;
+    let output = script.stdin(stdin).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{script:?} failed");
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
