@@ -33,7 +33,9 @@ yard = imported.zones[0].id
 sample = sample_zone.sync(yard, client=client, n=2)
 tagged = sample_tag.sync(client=client, tag=["yard"])
 assert isinstance(sample, Sample) and isinstance(tagged, TaggedSample)
-inside = test_points.sync(yard, client=client, body=ContainsRequest(points=[*sample.points, *tagged.points, [9.0, 9.0]]))
+inside = test_points.sync(
+    yard, client=client, body=ContainsRequest(points=[*sample.points, *tagged.points, [9.0, 9.0]])
+)
 assert isinstance(inside, ContainsReply) and inside.inside == [True, True, True, False]
 
 ways = find_paths.sync(yard, client=client, body=MoveBatch(queries=[MoveQuery(sample.points[0], sample.points[1])]))
