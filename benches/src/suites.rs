@@ -6,6 +6,7 @@ mod events;
 mod geometry;
 mod import;
 mod mirror;
+mod matches;
 mod movement;
 mod nearby;
 mod paths;
@@ -42,6 +43,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("import", import::scaling),
     ("tiles", import::tiles),
     ("store", store::many_zones),
+    ("copies", matches::copies),
+    ("moving-zones", matches::moving_zones),
     ("replicas", store::replicas),
     ("postgis", databases::single_queries),
     ("packed", databases::packed),

@@ -12,6 +12,9 @@ use super::{
     Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Location, Outline, OutlineError, Point, Precision, orient, prefetch,
 };
 
+/// No budget pays for deferred triangles, so they must take no longer than a query that is answered inline.
+const MAX_DEFERRED_VERTICES: usize = 128;
+
 /// An area of the plane, ready for exact point tests and uniform sampling.
 ///
 /// ```
@@ -36,53 +39,79 @@ pub struct Region {
     grid: Grid,
     outline: Outline,
     bounds: Bounds,
-    area: f64,
-    triangles: Vec<[u32; 3]>,
-    sampling_table: SamplingTable,
+    /// The sum of the triangles' areas. It is kept apart from them, since ranking zones reads it and nothing else.
+    area: OnceLock<f64>,
+    triangulation: OnceLock<Triangulation>,
     edges: OnceLock<Box<EdgeIndex>>,
     triangle_tree: OnceLock<Box<BoxTree>>,
+}
+
+#[derive(Debug)]
+struct Triangulation {
+    triangles: Vec<[u32; 3]>,
+    sampling_table: SamplingTable,
+    area: f64,
+}
+
+impl Triangulation {
+    fn new(outline: &Outline, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let triangles = triangulate(outline, budget)?;
+        let corners = || triangles.iter().map(|triangle| triangle.map(|vertex| outline.vertices()[vertex as usize]));
+        let areas: Vec<f64> = corners().map(|[a, b, c]| doubled_area(a, b, c).max(0.0) / 2.0).collect();
+        let area = compensated_sum(&areas);
+        if area <= 0.0 {
+            return Ok(Self::empty());
+        }
+        Ok(Self { sampling_table: SamplingTable::new(corners(), areas), triangles, area })
+    }
+
+    fn empty() -> Self {
+        Self { triangles: Vec::new(), sampling_table: SamplingTable::new(std::iter::empty(), Vec::new()), area: 0.0 }
+    }
 }
 
 impl Region {
     /// Builds the grid and the triangles of `outline`.
     pub fn new(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
-        let triangles = triangulate(&outline, budget)?;
-        let corners = || triangles.iter().map(|triangle| triangle.map(|vertex| outline.vertices()[vertex as usize]));
-        let areas: Vec<f64> = corners().map(|[a, b, c]| doubled_area(a, b, c).max(0.0) / 2.0).collect();
-        let area = compensated_sum(&areas);
-        if area <= 0.0 {
+        let triangulation = Triangulation::new(&outline, budget)?;
+        if triangulation.area <= 0.0 {
             return Err(OutlineError::NoArea);
         }
-        let sampling_table = SamplingTable::new(corners(), areas);
         let bounds = Bounds::around(outline.vertices().iter().copied());
-        let grid = Grid::new(&outline, bounds, budget)?;
-        Ok(Self {
-            grid,
-            outline,
-            bounds,
-            area,
-            triangles,
-            sampling_table,
-            edges: OnceLock::new(),
-            triangle_tree: OnceLock::new(),
-        })
+        let region = Self::without_triangles(Grid::new(&outline, bounds, budget)?, outline, bounds);
+        Ok(Self { area: triangulation.area.into(), triangulation: triangulation.into(), ..region })
+    }
+
+    /// As [`Self::new`], but a small outline's triangles and area wait until they are asked for. Every answer is the same.
+    ///
+    /// It suits a zone that moves every tick, and is seldom sampled before it moves again.
+    pub(crate) fn deferring_triangles(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
+        let bounds = Bounds::around(outline.vertices().iter().copied());
+        if outline.vertices().len() > MAX_DEFERRED_VERTICES || !surely_has_area(&outline, bounds) {
+            return Self::new(outline, budget);
+        }
+        Ok(Self::without_triangles(Grid::new(&outline, bounds, budget)?, outline, bounds))
     }
 
     /// The region that holds nothing. [`Self::new`] never gives it, and it has no sampler.
     pub(crate) fn empty() -> &'static Arc<Self> {
         static EMPTY: LazyLock<Arc<Region>> = LazyLock::new(|| {
-            Arc::new(Region {
-                grid: Grid::empty(),
-                outline: Outline::default(),
-                bounds: Bounds::EMPTY,
-                area: 0.0,
-                triangles: Vec::new(),
-                sampling_table: SamplingTable::new(std::iter::empty(), Vec::new()),
-                edges: OnceLock::new(),
-                triangle_tree: OnceLock::new(),
-            })
+            let region = Region::without_triangles(Grid::empty(), Outline::default(), Bounds::EMPTY);
+            Arc::new(Region { triangulation: Triangulation::empty().into(), ..region })
         });
         &EMPTY
+    }
+
+    fn without_triangles(grid: Grid, outline: Outline, bounds: Bounds) -> Self {
+        let (area, triangulation) = (OnceLock::new(), OnceLock::new());
+        Self { grid, outline, bounds, area, triangulation, edges: OnceLock::new(), triangle_tree: OnceLock::new() }
+    }
+
+    #[inline]
+    fn triangulation(&self) -> &Triangulation {
+        self.triangulation.get_or_init(|| {
+            Triangulation::new(&self.outline, &mut Budget::unlimited()).unwrap_or_else(|_| Triangulation::empty())
+        })
     }
 
     /// The rings that every answer is exact for.
@@ -96,15 +125,16 @@ impl Region {
     }
 
     /// The area, which is never zero for a region that [`Self::new`] made.
+    #[inline]
     pub fn area(&self) -> f64 {
-        self.area
+        *self.area.get_or_init(|| self.triangulation().area)
     }
 
     /// Counter-clockwise triangles that tile the region, as indices into [`Outline::vertices`].
     ///
     /// Where rings touch, all triangles use the first of the vertices at that place.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.triangles
+        &self.triangulation().triangles
     }
 
     /// Where `point` lies, exactly.
@@ -159,7 +189,7 @@ impl Region {
 
     #[inline]
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
-        let [a, b, c] = self.triangles[triangle];
+        let [a, b, c] = self.triangles()[triangle];
         let vertices = self.outline.vertices();
         [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
     }
@@ -167,7 +197,7 @@ impl Region {
     /// For each triangle, the one across its side from corner `k` to the next, or `u32::MAX` at the boundary.
     pub(crate) fn neighbours(&self) -> Vec<[u32; 3]> {
         let across = |twin: u32| if twin == NO_NEIGHBOUR { twin } else { twin / 3 };
-        twins(&self.triangles).as_chunks().0.iter().map(|sides| sides.map(across)).collect()
+        twins(self.triangles()).as_chunks().0.iter().map(|sides| sides.map(across)).collect()
     }
 
     /// The index of the edges, built on first use.
@@ -186,11 +216,11 @@ impl Region {
     /// The boxes of the triangles. Built on first use, at the budget's cost.
     pub(crate) fn triangle_tree(&self, budget: &mut Budget) -> Result<&BoxTree, Exhausted> {
         if self.triangle_tree.get().is_none() {
-            budget.spend(STEPS_PER_DESCENT * self.triangles.len())?;
+            budget.spend(STEPS_PER_DESCENT * self.triangles().len())?;
         }
         Ok(self.triangle_tree.get_or_init(|| {
             let boxes: Vec<_> =
-                (0..self.triangles.len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();
+                (0..self.triangles().len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();
             Box::new(BoxTree::new(&boxes))
         }))
     }
@@ -214,18 +244,28 @@ impl Region {
     }
 
     pub(super) fn sampling_table(&self) -> &SamplingTable {
-        &self.sampling_table
+        &self.triangulation().sampling_table
     }
 
     /// Counts what is built on first use once it has been.
     pub(crate) fn heap_bytes(&self) -> usize {
         self.grid.heap_bytes()
             + self.outline.heap_bytes()
-            + size_of_val(&*self.triangles)
-            + self.sampling_table.heap_bytes()
+            + self
+                .triangulation
+                .get()
+                .map_or(0, |built| size_of_val(&*built.triangles) + built.sampling_table.heap_bytes())
             + self.edges.get().map_or(0, |edges| edges.heap_bytes())
             + self.triangle_tree.get().map_or(0, |tree| tree.heap_bytes())
     }
+}
+
+/// Whether the outline's area, by the shoelace formula, is so far above rounding and underflow that its triangles cannot
+/// add up to nothing.
+fn surely_has_area(outline: &Outline, bounds: Bounds) -> bool {
+    let doubled: f64 = outline.edges().map(|[a, b]| (a - bounds.min).cross(b - bounds.min)).sum();
+    let size = bounds.size();
+    size.x > 1e-50 && size.y > 1e-50 && doubled > 1e-6 * size.x * size.y
 }
 
 /// Compensated summation (Kahan, "Further remarks on reducing truncation errors", 1965), which keeps the sum of a

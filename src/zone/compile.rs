@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::footprint::Footprint;
 use super::{Compiled, Definition, Patch, Shape, Version, WorldName, Zone};
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
+use crate::geometry::{Budget, Region};
 use crate::limits::{Limits, TEXT};
 
 /// Reading or writing a definition takes about one step for this many bytes.
@@ -16,7 +16,7 @@ impl Zone {
     /// Fills in the world, and the id from the name, where the definition has none. The zone's revision is 0.
     pub(crate) fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
-        let footprint = Footprint::new(&definition, limits, budget)?;
+        let footprint = Footprint::new(&definition, Region::new, limits, budget)?;
         Self::assemble(definition, footprint, Version::new(), budget)
     }
 
@@ -37,7 +37,7 @@ impl Zone {
         if keeps_footprint {
             return Self::assemble(new, self.footprint().clone(), self.version().clone(), budget);
         }
-        let footprint = Footprint::new(&new, limits, budget)?;
+        let footprint = Footprint::new(&new, Region::deferring_triangles, limits, budget)?;
         Self::assemble(new, footprint, Version::new(), budget)
     }
 

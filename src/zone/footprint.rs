@@ -13,6 +13,9 @@ use crate::limits::Limits;
 
 const MAX_WARNINGS: usize = 20;
 
+/// One of the constructors of [`Region`].
+type MakeRegion = fn(Outline, &mut Budget) -> Result<Region, OutlineError>;
+
 /// Cheap to clone.
 #[derive(Clone)]
 #[repr(C)]
@@ -27,7 +30,12 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    pub(super) fn new(definition: &Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
+    pub(super) fn new(
+        definition: &Definition,
+        make_region: MakeRegion,
+        limits: &Limits,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let mut warnings = Warnings::default();
         let plane = definition.plane.unwrap_or_default();
         let (rings, height, rounding) = placed_rings(definition, limits, &mut warnings, budget)?;
@@ -35,7 +43,7 @@ impl Footprint {
             check_composed(composition, &definition.transform)?;
             Region::empty().clone()
         } else {
-            let region = repaired_region(definition, &rings, rounding, limits, &mut warnings, budget)?;
+            let region = repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?;
             budget.allocate(size_of::<Region>() + region.heap_bytes())?;
             Arc::new(region)
         };
@@ -142,6 +150,7 @@ fn repaired_region(
     definition: &Definition,
     rings: &Rings,
     rounding: f64,
+    make_region: MakeRegion,
     limits: &Limits,
     warnings: &mut Warnings,
     budget: &mut Budget,
@@ -167,7 +176,7 @@ fn repaired_region(
             outline
         };
         repairs.iter().for_each(|repair| warnings.add(format_args!("{repair}")));
-        Region::new(outline, budget)
+        make_region(outline, budget)
     });
     let field = definition.shape.field();
     region.map_err(|cause| match cause {

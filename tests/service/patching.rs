@@ -148,3 +148,22 @@ fn each_reply_comes_wholly_from_one_version_of_a_zone_that_keeps_being_replaced(
         outcome.unwrap();
     });
 }
+
+#[test]
+fn a_moved_zone_answers_as_one_that_was_written_in_its_new_place() {
+    let app = TestApp::start();
+    let transform = json!({"position": [0.1, 1e6 / 3.0], "rotation": 33.3});
+    let shapes = [json!([[0, 0], [7, 1], [3, 2], [5, 6], [-1, 4]]), json!([[0, 0], [1, 1], [2, 2.0000001]])];
+    for (id, polygon) in ["plain", "sliver"].into_iter().zip(shapes) {
+        app.put(&format!("/zones/{id}?world=moved"), &json!({"polygon": polygon})).expect(201);
+        app.patch("/zones?world=moved", &json!({"zones": [{"id": id, "transform": transform}]})).expect(200);
+        app.put(&format!("/zones/{id}?world=written"), &json!({"polygon": polygon, "transform": transform}))
+            .expect(201);
+        for (route, field) in [("/sample?n=9&seed=1&", "points"), ("/mesh?", "triangles"), ("?", "area")] {
+            let answer = |world| app.get(&format!("/zones/{id}{route}world={world}")).expect(200)[field].clone();
+            assert_eq!(answer("moved"), answer("written"), "{id}{route}");
+        }
+    }
+    let vanishing = json!({"zones": [{"id": "plain", "transform": {"position": [0, 0], "scale": 1e-200}}]});
+    app.patch("/zones?world=moved", &vanishing).expect_error(422, "invalid_geometry");
+}

@@ -35,3 +35,13 @@ pub fn memory(pid: u32, field: &str) -> Result<f64> {
     let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
     Ok(line.split_whitespace().nth(1).context("no value")?.parse::<f64>()? * 1024.0)
 }
+
+/// The processor time that the living threads of a process have used, in the program and in the kernel.
+pub fn cpu_seconds(pid: u32) -> Result<f64> {
+    let mut nanoseconds = 0.0;
+    for thread in std::fs::read_dir(format!("/proc/{pid}/task"))? {
+        let times = std::fs::read_to_string(thread?.path().join("schedstat"))?;
+        nanoseconds += times.split_whitespace().next().context("no run time")?.parse::<f64>()?;
+    }
+    Ok(nanoseconds / 1e9)
+}

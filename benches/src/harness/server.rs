@@ -1,5 +1,6 @@
 //! The real binary, pinned to its core, with a key set.
 
+use std::ffi::OsStr;
 use std::net::{SocketAddr, TcpListener};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -21,8 +22,13 @@ pub struct Server {
 impl Server {
     /// Starts the `zonekeeper` beside this program on `store`, and waits until it is ready.
     pub fn start(store: &str, flags: &[&str]) -> Result<Self> {
+        Self::start_binary(std::env::current_exe()?.with_file_name("zonekeeper"), store, flags)
+    }
+
+    /// The same for another build of it.
+    pub fn start_binary(binary: impl AsRef<OsStr>, store: &str, flags: &[&str]) -> Result<Self> {
         let address = Self::free_address()?;
-        let mut command = pinned(SERVER_CORE, std::env::current_exe()?.with_file_name("zonekeeper"));
+        let mut command = pinned(SERVER_CORE, binary);
         command.args(["serve", "--listen", &address.to_string(), "--store", store, "--write-key", KEY]).args(flags);
         Self::spawn(command.env("RUST_LOG", "error"), address)
     }

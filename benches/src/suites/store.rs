@@ -15,7 +15,7 @@ const ZONES_A_REQUEST: usize = 1000;
 const CONTAINS: &str = "/zones/z0/contains?x=1.5&y=-2.5";
 
 /// A jagged ring of 32 vertices with full-length coordinates, in its own place on a grid.
-fn zone(number: usize, random: &mut Random) -> Value {
+pub fn zone(number: usize, random: &mut Random) -> Value {
     let center = Point::new((number % 316) as f64, (number / 316) as f64) * 20.0;
     let ring = shapes::polar(center, 32, |_| 5.0 + 5.0 * random.unit());
     json!({"id": format!("z{number}"), "polygon": shapes::to_json(&ring)})
