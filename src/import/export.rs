@@ -17,6 +17,9 @@ use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, Wor
 /// The zones are looked up this many at a time.
 const PAGE_ZONES: usize = 256;
 
+/// What an export of no zones is in GeoJSON.
+pub(super) const EMPTY_GEOJSON: &str = "{\"type\":\"FeatureCollection\",\"features\":[\n]}\n";
+
 /// The form of an exported file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]

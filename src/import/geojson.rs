@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::collector::Collector;
-use super::export::Original;
+use super::export::{EMPTY_GEOJSON, Original};
 use super::json::Items;
 use super::level::Traits;
 use super::refusal::{POINT_RADIUS, Reason, excerpt, invalid_file, skippable};
@@ -49,6 +49,10 @@ struct Parts {
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
+    // Any other file with no feature is taken for a mistake.
+    if text == EMPTY_GEOJSON {
+        out.level.strict = true;
+    }
     let mut count = 0;
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|cause| json::refusal(&cause))?;

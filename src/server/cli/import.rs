@@ -1,5 +1,7 @@
 //! `zonekeeper import`: follows each file's references here, and has a running server store its zones.
 
+mod parts;
+
 use std::fmt::Write as _;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -72,7 +74,7 @@ impl ImportFlags {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Reply {
     zones: Vec<Stored>,
     deleted: Vec<String>,
@@ -144,7 +146,6 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
         ("world", flags.world.as_deref()),
         ("plane", flags.plane.as_deref()),
         ("prefix", flags.prefix.as_deref()),
-        ("source", Some(flags.source.as_deref().unwrap_or(&name))),
         ("walkable", flags.walkable.then_some("true")),
         ("point_radius", point_radius.as_deref()),
         ("dry_run", flags.dry_run.then_some("true")),
@@ -154,8 +155,31 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
     let tile_layers = flags.tile_layer.iter().map(|name| ("tile_layer", name.as_str()));
     let query: Vec<_> = given.chain(tags).chain(tile_layers).collect();
     let _storing = Progress::start(format!("storing {} ({:.1} MB)", path.display(), body.len() as f64 / 1e6));
-    let reply = io::BufReader::new(client.post("/import", &query, &body)?.into_reader());
-    Ok(serde_json::from_reader(reply).map_err(|cause| format!("the server's reply cannot be read: {cause}"))?)
+    let send = |body: &[u8], source: &str| -> Result<Reply, Failure> {
+        let query = [&query[..], &[("source", source)]].concat();
+        let reply = io::BufReader::new(client.post("/import", &query, body)?.into_reader());
+        Ok(serde_json::from_reader(reply).map_err(|cause| format!("the server's reply cannot be read: {cause}"))?)
+    };
+    let source = flags.source.as_deref().unwrap_or(&name);
+    let failure = match send(&body, source) {
+        // A prefix must reach the ids in a composed zone's steps too, which takes the whole file.
+        Err(failure) if parts::is_too_much_at_once(&failure) && flags.prefix.is_none() => failure,
+        outcome => return outcome,
+    };
+    let definitions = parts::definitions(&body, source).ok_or(failure)?;
+    Ok(joined(parts::send_all(&definitions, |part| send(part, ""))?))
+}
+
+fn joined(parts: Vec<Reply>) -> Reply {
+    let note =
+        format!("the file was too large for one request, so it went in {} parts, and deleted nothing", parts.len());
+    let mut whole = Reply { warnings: vec![note], ..Reply::default() };
+    for part in parts {
+        whole.zones.extend(part.zones);
+        whole.created += part.created;
+        whole.changed += part.changed;
+    }
+    whole
 }
 
 fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {

@@ -77,3 +77,32 @@ fn export_prints_the_file_and_a_failure_leaves_an_old_one_alone() {
     run(&app, &["export", "--world", "no/such", "-o", path.to_str().unwrap()]).unwrap_err();
     assert_eq!(text(&path), "old");
 }
+
+#[test]
+fn an_export_too_large_for_one_request_is_imported_in_parts() {
+    let original = TestApp::start();
+    let zone = |n: usize| json!({"id": format!("z{n}"), "world": format!("w{}", n % 2), "circle": {"radius": n + 1, "segments": 16}});
+    original.post("/zones", &json!({"zones": (0..60).map(zone).collect::<Vec<_>>()})).expect(201);
+    let (export, folder) = (original.get("/export?world=*").text(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("backup.json");
+    std::fs::write(&file, &export).unwrap();
+
+    for limit in [["--max-body", "1500"], ["--max-work", "60000"]] {
+        let app = TestApp::with_flags(&limit);
+        upload(&app, "", export.clone()).expect_error(413, "too_large");
+        let report = import(&app, &file, &[]).unwrap();
+        assert!(report.contains("parts") && report.contains("60 zones (60 new"), "{report}");
+        assert_eq!(app.get("/export?world=*").text().replace(r#""source":"backup.json","#, ""), export);
+    }
+    let refusal = import(&TestApp::with_flags(&["--max-body", "1500", "--max-zones", "20"]), &file, &[]).unwrap_err();
+    assert!(refusal.contains("--max-zones") && refusal.contains("of its 60 zones"), "{refusal}");
+}
+
+#[test]
+fn the_export_of_an_empty_world_imports_as_nothing() {
+    let app = TestApp::start();
+    for format in ["zones", "geojson"] {
+        let export = app.get(&format!("/export?format={format}")).text();
+        assert_eq!(upload(&app, "source=empty", export).expect(200)["zones"], json!([]));
+    }
+}
