@@ -13,6 +13,7 @@ mod flags;
 mod importing;
 mod jobs;
 mod keys;
+mod lane;
 mod lanes;
 mod listener;
 mod memory;

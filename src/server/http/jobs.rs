@@ -15,7 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout_at;
 
 use super::flags::LoadFlags;
-use super::lanes::Lane;
+use super::lane::Lane;
 use super::priority::Priority;
 use super::{deadline, problem};
 use crate::error::{Code, Error, Result};

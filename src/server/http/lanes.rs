@@ -1,8 +1,9 @@
-//! Which thread a piece of work runs on.
+//! Chooses the lane for a piece of work, and runs it there.
 
 use futures_util::FutureExt;
 
 use super::jobs::{self, Output};
+pub use super::lane::Lane;
 use super::{App, memory};
 use crate::error::Result;
 use crate::geometry::Budget;
@@ -18,31 +19,6 @@ const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
 const COMPILE_BYTES_PER_VERTEX: usize = 280;
 
 type RepeatableJob = Box<dyn Fn(&mut Budget) -> Result<Output> + Send>;
-
-/// Work that is not inline is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lane {
-    /// The thread that answers the request.
-    Inline,
-    /// Threads that are kept for work of a few hundredths of a second, such as a game's tick.
-    Brief,
-    /// Threads for all the rest.
-    Long,
-}
-
-impl Lane {
-    #[allow(dead_code, non_upper_case_globals)]
-    pub const Spot: Self = Self::Inline;
-
-    /// The lane for work of `size`, given the most that may be done inline and as a brief job, in the same unit.
-    pub fn of(size: usize, [inline, brief]: [usize; 2]) -> Self {
-        match size {
-            _ if size <= inline => Self::Inline,
-            _ if size <= brief => Self::Brief,
-            _ => Self::Long,
-        }
-    }
-}
 
 impl App {
     /// Runs `job` within one request's budget of work, in the lane for `steps`, which is an estimate from above.
