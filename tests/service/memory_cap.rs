@@ -4,7 +4,7 @@
 
 use std::thread;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{TestApp, Wire, eventually};
 
@@ -41,8 +41,13 @@ fn survives(line: &str, body: &[u8], answer: &[u16]) {
 fn survives_with(flags: &[&str], line: &str, body: &[u8], answer: &[u16]) {
     let app = TestApp::with_flags(flags);
     app.put("/zones/pond", &json!({"circle": {"center": [0, 0], "radius": 100}})).expect(201);
+    survives_on(&app, line, body, answer);
+}
+
+/// `app` must have a zone `pond` around the origin. Whatever else it holds is small beside the cap.
+fn survives_on(app: &TestApp, line: &str, body: &[u8], answer: &[u16]) {
     let call = || {
-        let mut wire = Wire::begin(&app, line, &[&format!("Content-Length: {}", body.len())]);
+        let mut wire = Wire::begin(app, line, &[&format!("Content-Length: {}", body.len())]);
         wire.send(body).unwrap();
         let reply = wire.reply();
         while reply.header("transfer-encoding").is_some() && wire.chunk().is_some() {}
@@ -52,7 +57,7 @@ fn survives_with(flags: &[&str], line: &str, body: &[u8], answer: &[u16]) {
     let statuses =
         thread::scope(|scope| [(); CLIENTS].map(|()| scope.spawn(call)).map(|client| client.join().unwrap()));
     let answered = statuses.iter().filter(|&&status| status != 503).count();
-    let peak = peak_memory(&app);
+    let peak = peak_memory(app);
     println!("{line}: {answered} answered, and a peak of {} MiB", peak >> 20);
     assert!(answered > 0, "nobody was served");
     assert!(peak < CAP, "the peak was {} MiB", peak >> 20);
@@ -138,4 +143,112 @@ fn tile_layers_that_inflate() {
     // With an odd width, every other cell makes a checkerboard, which has the longest outline that there is.
     let board: Vec<u8> = (0..2047 * 2048_u32).flat_map(|at| (at % 2).to_le_bytes()).collect();
     survives_with(&flags, "POST /import", &map([2047, 2048], "zlib", &board), &[413]);
+}
+
+/// A server with the pond, and `count` other zones. Few jobs may wait, so that clients are turned away and not queued.
+fn with_zones(count: usize, zone: impl Fn(usize) -> Value) -> TestApp {
+    let app = TestApp::with_flags(&["--max-jobs", "8", "--compute-timeout", "600"]);
+    app.put("/zones/pond", &json!({"circle": {"radius": 100}})).expect(201);
+    for first in (0..count).step_by(100) {
+        app.post("/zones", &json!({"zones": (first..count.min(first + 100)).map(&zone).collect::<Vec<_>>()}))
+            .expect(201);
+    }
+    app
+}
+
+fn list(field: &str, count: usize, item: impl Fn(usize) -> Value) -> Vec<u8> {
+    json!({field: (0..count).map(item).collect::<Vec<_>>()}).to_string().into()
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn small_questions_whose_answers_name_ten_million_zones() {
+    for id_length in [8, 36] {
+        let stacked =
+            || with_zones(1999, |n| json!({"id": format!("{n:0id_length$}"), "rect": {"min": [0, 0], "max": [9, 9]}}));
+        survives_on(&stacked(), "POST /locate", &list("points", 5000, |_| json!([1, 2])), &[200]);
+        survives_on(
+            &stacked(),
+            "POST /transitions",
+            &list("moves", 5000, |_| json!({"from": [1, 2], "to": [2, 2]})),
+            &[200],
+        );
+        if id_length == 36 {
+            let circles = list("shapes", 5000, |_| json!({"circle": {"center": [1, 2], "radius": 1}}));
+            survives_on(&stacked(), "POST /overlap", &circles, &[200]);
+            survives_on(&stacked(), "POST /nearby?limit=2000", &list("points", 5000, |_| json!([1, 2])), &[200, 413]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn small_writes_that_compile_to_gigabytes_and_are_then_refused() {
+    let circle = |n: usize| json!({"id": format!("c{n}"), "circle": {"radius": 1, "segments": 4096}});
+    let then = |last: Value| list("zones", 4001, move |n| if n < 4000 { circle(n) } else { last.clone() });
+    let (no_area, taken) = (
+        then(json!({"id": "line", "polygon": [[0, 0], [1, 1], [2, 2]]})),
+        then(json!({"id": "pond", "source": "a", "circle": {"radius": 1}})),
+    );
+    let alone = || with_zones(0, circle);
+    survives_on(&alone(), "POST /zones", &no_area, &[422]);
+    survives_on(&alone(), "POST /import", &taken, &[409]);
+    survives_on(&alone(), "POST /import?dry_run=true", &then(circle(4000)), &[413]);
+
+    let triangles = with_zones(4000, |n| json!({"id": format!("c{n}"), "circle": {"radius": 1, "segments": 3}}));
+    survives_on(&triangles, "PATCH /zones", &list("zones", 4000, circle), &[413]);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn a_write_too_large_to_hold_while_it_is_checked_is_stored_all_the_same() {
+    let app = with_zones(0, |_| Value::Null);
+    let circles = list("zones", 800, |n| json!({"id": format!("c{n}"), "circle": {"radius": 1, "segments": 4096}}));
+    let stored = app.request("POST", "/zones").body(circles).send().expect(201);
+    assert_eq!(
+        (&stored["zones"][799]["id"], &stored["zones"][799]["area"]),
+        (&json!("c799"), &stored["zones"][0]["area"])
+    );
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn reads_with_no_body_and_a_large_answer() {
+    let padding = "x".repeat(60_000);
+    let app = with_zones(
+        1500,
+        |n| json!({"id": format!("z{n}"), "rect": {"min": [0, 0], "max": [9, 9]}, "properties": {"padding": padding}}),
+    );
+    for line in ["GET /zones?limit=2000", "GET /export", "GET /changes", "GET /locate?x=1&y=1&details=true"] {
+        survives_on(&app, line, b"", &[200]);
+    }
+
+    let app = with_zones(
+        100,
+        |n| json!({"id": format!("c{n}"), "tags": ["c"], "circle": {"center": [3 * n, 0], "radius": 1, "segments": 4096}}),
+    );
+    app.put("/zones/all", &json!({"compose": [{"add_tag": "c"}]})).expect(201);
+    for line in
+        ["GET /zones?rings=true", "GET /zones/all?rings=true", "GET /zones/all/mesh", "GET /export?format=geojson"]
+    {
+        survives_on(&app, line, b"", &[200]);
+    }
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn short_queries_with_long_paths() {
+    // Each path rounds half of a circle, by two thousand corners.
+    let app = with_zones(1, |_| json!({"id": "rock", "circle": {"radius": 50, "segments": 4096}}));
+    let queries = |count| list("queries", count, |_| json!({"zone": "pond", "from": [-50.5, 0], "to": [50.5, 0]}));
+    survives_on(&app, "POST /path?exclude=rock", &queries(500), &[200]);
+    survives_on(&app, "POST /path?exclude=rock", &queries(5000), &[413]);
+}
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn short_definitions_of_many_tiles() {
+    let row = |n: usize| if n.is_multiple_of(2) { "#.".repeat(2000) } else { ".#".repeat(2000) };
+    let checkerboard = json!({"tiles": {"size": 1, "rows": (0..4000).map(row).collect::<Vec<_>>()}}).to_string();
+    survives_on(&with_zones(0, |_| Value::Null), "PUT /zones/board", checkerboard.as_bytes(), &[413]);
 }

@@ -135,3 +135,10 @@ fn assert_answers_as_released(app: &TestApp, store: &Path) {
     }
     app.put("/zones/new", &square(1)).expect(201);
 }
+
+/// Copies the default world of a released store, and changes the original. Returns what the copy must go on holding.
+fn copy_and_leave(app: &TestApp) -> String {
+    app.put("/worlds/new", &json!({"copy_of": "default"})).expect(201);
+    app.delete("/zones/pond").expect(204);
+    app.get("/export?world=new").text()
+}

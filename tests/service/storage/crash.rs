@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use super::workload::{Ledger, assert_eventful};
+use super::workload::{Ledger, Matches, assert_eventful};
 use super::{StoreFile, awkward, portrait, summaries};
 use crate::harness::{TestApp, eventually};
 
@@ -16,8 +16,9 @@ fn survive_kills(kills: usize) {
     let mut app = file.serve();
     app.put("/zones/awkward", &awkward()).expect(201);
     let original = portrait(&app, "awkward");
+    let mut matches = Matches::on(&app);
     for kill in 0..kills {
-        let acknowledged = AtomicUsize::new(0);
+        let (acknowledged, match_writes) = (AtomicUsize::new(0), AtomicUsize::new(0));
         thread::scope(|scope| {
             for ledger in &mut ledgers {
                 scope.spawn(|| {
@@ -26,7 +27,14 @@ fn survive_kills(kills: usize) {
                     }
                 });
             }
-            eventually("writes are under way", || acknowledged.load(Ordering::Relaxed) > kill * 7 % 40);
+            scope.spawn(|| {
+                while matches.write(&app) {
+                    match_writes.fetch_add(1, Ordering::Relaxed);
+                }
+            });
+            eventually("writes are under way", || {
+                acknowledged.load(Ordering::Relaxed) > kill * 7 % 40 && match_writes.load(Ordering::Relaxed) > 2
+            });
             app.signal("KILL");
         });
         drop(app);
@@ -34,6 +42,7 @@ fn survive_kills(kills: usize) {
         app = file.serve();
         let zones = summaries(&app);
         ledgers.iter_mut().for_each(|ledger| ledger.check(&zones));
+        matches.check(&app);
         assert_eq!(portrait(&app, "awkward"), original);
     }
     assert_eventful(&ledgers, kills);

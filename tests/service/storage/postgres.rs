@@ -3,6 +3,7 @@
 mod chaos;
 mod connecting;
 mod outages;
+mod pooler;
 mod proxy;
 mod replicas;
 mod restores;
@@ -11,7 +12,7 @@ use std::process::Command;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use self::proxy::Proxy;
-use super::{UNAVAILABLE, assert_answers_as_released, released_stores, required, run, serve};
+use super::{UNAVAILABLE, assert_answers_as_released, copy_and_leave, released_stores, required, run, serve};
 use crate::harness::TestApp;
 
 /// Held for writing by a test that restarts the server, and for reading by the rest.
@@ -103,6 +104,9 @@ fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
     for dump in released_stores("sql") {
         let database = Database::new();
         run(psql(&database.url()).arg("--file").arg(&dump));
-        assert_answers_as_released(&database.replica(), &dump);
+        let replica = database.replica();
+        assert_answers_as_released(&replica, &dump);
+        let copy = copy_and_leave(&replica);
+        assert_eq!(database.replica().get("/export?world=new").text(), copy);
     }
 }

@@ -8,8 +8,8 @@ use rusqlite::Connection;
 
 use super::workload::Ledger;
 use super::{
-    StoreFile, UNAVAILABLE, assert_answers_as_released, awkward, ids, portrait, released_stores, run, serve, square,
-    squares, stop, summaries,
+    StoreFile, UNAVAILABLE, assert_answers_as_released, awkward, copy_and_leave, ids, portrait, released_stores, run,
+    serve, square, squares, stop, summaries,
 };
 use crate::harness::TestApp;
 
@@ -188,10 +188,111 @@ fn a_backup_that_cannot_be_made_says_why_and_leaves_no_file() {
 }
 
 #[test]
+fn a_backup_clears_what_killed_ones_left_and_nothing_else() {
+    let (store, target) = (filled(), StoreFile::new());
+    let beside = |name: &str| target.folder.path().join(name);
+    let [dead, running] = ["monday.db.zonekeeper-0123abcd.partial", "tuesday.db.zonekeeper-4567abcd.partial"];
+    let locks = [dead, running].map(|name| {
+        fs::create_dir(beside(name)).unwrap();
+        fs::write(beside(name).join("copy"), "half").unwrap();
+        fs::File::create(beside(name).join("lock")).unwrap()
+    });
+    locks[1].lock().unwrap();
+    for name in ["zones.db.partial-89abcdef", "film.partial"] {
+        fs::write(beside(name), "half").unwrap();
+    }
+    run(&mut TestApp::command(&["backup", &target.path, "--store", &store.path]));
+    let mut names: Vec<_> = fs::read_dir(&target.folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["film.partial", running, "zones.db"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_store_in_a_read_only_folder_is_backed_up_with_what_its_log_holds() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    const NOBODY: u32 = 65534;
+    let set_mode =
+        |file: &StoreFile, mode| fs::set_permissions(&file.folder, fs::Permissions::from_mode(mode)).unwrap();
+
+    let (closed, crashed) = (filled(), filled());
+    crashed.serve().put("/zones/in-the-log", &square(1)).expect(201);
+    fs::remove_file(format!("{}-shm", crashed.path)).unwrap();
+    for (store, zones) in [(closed, 200), (crashed, 201)] {
+        let target = StoreFile::new();
+        let mut command = TestApp::command(&["backup", &target.path, "--store", &store.path]);
+        // Root may write anywhere, so another user runs it, from a folder that it can reach.
+        if fs::metadata(&store.path).unwrap().uid() == 0 {
+            let binary = target.folder.path().join("zonekeeper");
+            fs::hard_link(command.get_program(), &binary)
+                .or_else(|_| fs::copy(command.get_program(), &binary).map(drop))
+                .unwrap();
+            let mut as_nobody = std::process::Command::new(binary);
+            as_nobody.args(command.get_args()).uid(NOBODY).gid(NOBODY);
+            command = as_nobody;
+        }
+        set_mode(&target, 0o777);
+        set_mode(&store, 0o555);
+        run(&mut command);
+        set_mode(&store, 0o755);
+        assert_eq!(ids(&target.serve()).len(), zones);
+    }
+}
+
+#[test]
+fn a_copy_whose_zones_are_missing_is_damage() {
+    let file = filled();
+    let app = file.serve();
+    app.put("/worlds/match", &serde_json::json!({"copy_of": "default"})).expect(201);
+    stop(app);
+    Connection::open(&file.path).unwrap().execute_batch("DELETE FROM zones WHERE id = 'a-7'").unwrap();
+    assert_refused_untouched(&file, "is damaged");
+}
+
+#[test]
+fn the_zones_that_only_copies_held_leave_the_file_with_the_last_of_them() {
+    let file = filled();
+    let app = file.serve();
+    let rows = |table: &str| -> u32 {
+        let count = format!("SELECT count(*) FROM {table}");
+        Connection::open(&file.path).unwrap().query_one(&count, [], |row| row.get(0)).unwrap()
+    };
+    for name in ["one", "two"] {
+        app.put(&format!("/worlds/{name}"), &serde_json::json!({"copy_of": "default"})).expect(201);
+    }
+    assert_eq!(["zones", "retired", "worlds"].map(rows), [200, 0, 2]);
+    app.delete("/worlds/default").expect(204);
+    app.delete("/zones/a-0?world=one").expect(204);
+    app.delete("/worlds/two").expect(204);
+    assert_eq!(["zones", "retired", "worlds"].map(rows), [0, 199, 1]);
+    app.delete("/worlds/one").expect(204);
+    assert_eq!(["zones", "retired", "worlds"].map(rows), [0; 3]);
+}
+
+#[test]
+fn a_cursor_from_after_a_backup_is_a_reset_once_that_is_restored() {
+    let (file, backup) = (filled(), StoreFile::new());
+    run(&mut TestApp::command(&["backup", &backup.path, "--store", &file.path]));
+    let (original, restored) = (file.serve(), backup.serve());
+    let cursor = || original.get("/changes?world=none").expect(200)["cursor"].as_str().unwrap().to_owned();
+    let before = cursor();
+    original.put("/zones/lost", &square(1)).expect(201);
+    restored.put("/zones/other", &square(1)).expect(201);
+    let resets =
+        [before, cursor()].map(|cursor| restored.get(&format!("/changes?after={cursor}")).expect(200)["reset"].clone());
+    assert_eq!(resets, [false, true]);
+}
+
+#[test]
 fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
     for fixture in released_stores("db") {
         let file = StoreFile::new();
         fs::copy(&fixture, &file.path).unwrap();
-        assert_answers_as_released(&serve(&file.path), &fixture);
+        let app = serve(&file.path);
+        assert_answers_as_released(&app, &fixture);
+        let copy = copy_and_leave(&app);
+        stop(app);
+        assert_eq!(serve(&file.path).get("/export?world=new").text(), copy);
     }
 }

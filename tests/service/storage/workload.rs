@@ -1,9 +1,12 @@
 //! A writer that remembers what it was promised, for tests that break things under it.
 
+mod matches;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+pub use self::matches::Matches;
 use super::{square, squares};
 use crate::harness::{Reply, TestApp};
 

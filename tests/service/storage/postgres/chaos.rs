@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::proxy::Mode;
 use super::{Database, restart_cluster};
 use crate::harness::{TestApp, eventually};
-use crate::storage::workload::{Ledger, assert_eventful};
+use crate::storage::workload::{Ledger, Matches, assert_eventful};
 use crate::storage::{awkward, portrait, revision, square, summaries};
 
 const ROUNDS: usize = 18;
@@ -50,10 +50,19 @@ fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
         let_writes_through();
     };
     let mut ledgers: Vec<_> = (0..6).map(Ledger::new).collect();
+    let mut matches = Matches::on(&replica(0));
     thread::scope(|scope| {
         let havoc = Arc::new(scope.spawn(wreak_havoc));
+        let (matches, replica, during) = (&mut matches, &replica, havoc.clone());
+        scope.spawn(move || {
+            for turn in (0..).take_while(|_| !during.is_finished()) {
+                if !matches.write(&replica(turn / 2)) {
+                    thread::sleep(Duration::from_millis(20));
+                }
+            }
+        });
         for (first, ledger) in ledgers.iter_mut().enumerate() {
-            let (havoc, acknowledged, replica) = (havoc.clone(), &acknowledged, &replica);
+            let (havoc, acknowledged) = (havoc.clone(), &acknowledged);
             scope.spawn(move || {
                 for turn in (first..).take_while(|_| !havoc.is_finished()) {
                     if ledger.write(&replica(turn)) {
@@ -66,6 +75,10 @@ fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
         }
     });
     assert_eventful(&ledgers, ROUNDS);
+    assert!(matches.acknowledged >= ROUNDS);
+    matches.check(&database.replica());
+    // A last moment that got no answer may have been set all the same, and must pass before the revisions are compared.
+    thread::sleep(Duration::from_millis(100));
 
     let tag = replica(0).put("/zones/prize", &square(1)).header("etag").unwrap().to_owned();
     let claim =
@@ -82,7 +95,7 @@ fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
         eventually("the replica catches up", || replica.get("/ready").expect(200)["revision"] == revision(&claims[0]));
         assert_eq!(summaries(&replica), zones);
         assert_eq!(portrait(&replica, "awkward"), original);
-        for path in ["/export?world=*", "/sample?n=100&seed=chaos"] {
+        for path in ["/export?world=*", "/worlds", "/sample?n=100&seed=chaos"] {
             assert_eq!(replica.get(path).expect(200), newcomer.get(path).expect(200), "{path}");
         }
     }

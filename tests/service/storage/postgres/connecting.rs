@@ -124,3 +124,31 @@ fn a_database_that_cannot_hold_every_id_is_refused() {
     administer(&format!("CREATE DATABASE {} ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0", database.name));
     assert!(TestApp::refusal(&["--store", &database.url()]).contains("encoding is LATIN1"));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_user_that_may_not_create_tables_is_told_what_to_grant() {
+    let database = Database::new();
+    administer("DROP ROLE IF EXISTS guest");
+    administer("CREATE ROLE guest LOGIN PASSWORD 'guest'");
+    database.sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+    let url = database.url().replace(&database.login, "guest:guest");
+    assert!(TestApp::refusal(&["--store", &url]).contains("GRANT USAGE, CREATE ON SCHEMA public TO"));
+    database.sql("GRANT USAGE, CREATE ON SCHEMA public TO guest");
+    TestApp::with_flags(&["--store", &url]).put("/zones/a", &square(1)).expect(201);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn urls_that_libpq_takes_connect() {
+    let database = Database::new();
+    let (host, port) = database.address.split_once(':').unwrap();
+    let parameters = "target_session_attrs=primary&keepalives_count=3&gssencmode=disable&client_encoding=UTF8&sslsni=0";
+    let url = format!("{}?port={port}&ssl=true&{parameters}", database.url_at(host));
+    assert_eq!(is_encrypted(&database, &url), Ok(true));
+
+    let mut command = TestApp::command(&["--store", &database.url().replace(&database.name, "")]);
+    command.env("PGDATABASE", &database.name);
+    TestApp::spawn(command).put("/zones/a", &square(1)).expect(201);
+    assert_eq!(database.sql("SELECT id FROM zonekeeper_zones"), "a");
+}
