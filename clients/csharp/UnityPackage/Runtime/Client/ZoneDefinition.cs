@@ -37,7 +37,7 @@ namespace Zonekeeper
         /// <summary>Any JSON object, which is returned as given.</summary>
         public string? PropertiesJson { get; set; }
 
-        /// <summary>The same for all the zones of a world.</summary>
+        /// <summary>The same for all the zones of a world. By default, a new zone takes its world's.</summary>
         public ZonePlane? Plane { get; set; }
 
         /// <summary>The lowest height that is inside.</summary>

@@ -1,5 +1,7 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
+using System.Globalization;
 
 namespace Zonekeeper
 {
@@ -75,7 +77,7 @@ namespace Zonekeeper
         internal static ZoneSummary[] ReadAll(Json json) => json.List("zones", Read);
     }
 
-    /// <summary>A map, a scene or a match that has zones.</summary>
+    /// <summary>A map, a scene or a match.</summary>
     public sealed class WorldSummary
     {
         internal WorldSummary(Json json)
@@ -83,6 +85,8 @@ namespace Zonekeeper
             Name = json["name"].Text;
             Plane = json["plane"].Choice<ZonePlane>();
             ZoneCount = (int)json["zone_count"].Integer;
+            CopyOf = json.Find("copy_of")?.Text;
+            ExpiresAt = json.Find("expires_at") is { } time ? DateTimeOffset.Parse(time.Text, CultureInfo.InvariantCulture) : null;
             Min = json["bounds"]["min"].Point;
             Max = json["bounds"]["max"].Point;
         }
@@ -95,6 +99,12 @@ namespace Zonekeeper
 
         /// <summary>How many zones it has.</summary>
         public int ZoneCount { get; }
+
+        /// <summary>The world that it was copied from, if it is a copy.</summary>
+        public string? CopyOf { get; }
+
+        /// <summary>When it will be deleted, by the store's clock, if it has a time to live.</summary>
+        public DateTimeOffset? ExpiresAt { get; }
 
         /// <summary>The low corner of its zones' bounds.</summary>
         public ZonePoint Min { get; }

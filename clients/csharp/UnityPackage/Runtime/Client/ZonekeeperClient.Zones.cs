@@ -38,7 +38,7 @@ namespace Zonekeeper
             return zones;
         }
 
-        /// <summary>Every world that has a zone.</summary>
+        /// <summary>Every world, by name.</summary>
         public Task<WorldSummary[]> ListWorldsAsync(CancellationToken cancellation = default) =>
             ReadAsync(
                 new Call(HttpMethod.Get, "worlds", new Fields()),
@@ -82,6 +82,17 @@ namespace Zonekeeper
             string zone, string patchJson, long? ifRevision = null, CancellationToken cancellation = default) =>
             ReadAsync(NewCall(Patch, ZonePath(zone)).WithJson(patchJson).Writing(ifRevision), ZoneSummary.Read, cancellation);
 
+        /// <summary>
+        /// Changes many zones in one revision, or none of them, and counts those that now differ. Each of
+        /// <paramref name="changes"/> has the <see cref="ZoneDefinition.Id"/> of its zone. Never retried: the count would
+        /// be wrong, and the next tick's patch takes the place of one that is lost.
+        /// </summary>
+        public Task<long> PatchZonesAsync(IEnumerable<ZoneDefinition> changes, CancellationToken cancellation = default)
+        {
+            var body = new Fields { ["zones"] = changes.Select(change => change.ToFields()) };
+            return ReadAsync(SingleWrite(Patch, "zones").WithJson(body.ToJson()), json => json["changed"].Integer, cancellation);
+        }
+
         /// <summary>Deletes a zone; one that is already gone is no error. Retried unless it names a revision.</summary>
         public async Task DeleteZoneAsync(string zone, long? ifRevision = null, CancellationToken cancellation = default)
         {
@@ -100,7 +111,7 @@ namespace Zonekeeper
         public Task<long> DeleteTaggedAsync(string tag, CancellationToken cancellation = default) =>
             DeleteManyAsync(new Fields { ["tag"] = Required(tag, nameof(tag)) }, cancellation);
 
-        /// <summary>Deletes all the world's zones, and counts them. Never retried.</summary>
+        /// <summary>Deletes the world, if there is one, and counts its zones. Never retried.</summary>
         public Task<long> DeleteWorldAsync(CancellationToken cancellation = default) => DeleteManyAsync(null, cancellation);
 
         /// <summary>Stores all the zones of a level file, or none. Never retried.</summary>

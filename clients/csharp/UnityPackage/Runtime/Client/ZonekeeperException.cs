@@ -21,6 +21,12 @@ namespace Zonekeeper
         /// <summary>The id is taken.</summary>
         public const string ZoneExists = "zone_exists";
 
+        /// <summary>There is no world of that name.</summary>
+        public const string WorldNotFound = "world_not_found";
+
+        /// <summary>There is a world of that name, which is not a copy of the one that was named.</summary>
+        public const string WorldExists = "world_exists";
+
         /// <summary>The world's other zones are in another plane.</summary>
         public const string PlaneMismatch = "plane_mismatch";
 
