@@ -56,7 +56,7 @@ impl Reader<'_, '_> {
         // In a linear layout, levels have an order but no place, so they are laid end to end.
         let mut next = Point::default();
         for written in levels {
-            self.out.spend(written.get().len())?;
+            self.out.spend(written.get().len() + world.map_or(0, str::len))?;
             let level: Level = schema::parse(written, "level")?;
             let size = Point::new(level.px_wid, level.px_hei);
             let origin = match layout {

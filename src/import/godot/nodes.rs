@@ -84,7 +84,6 @@ impl Visit<'_> {
         let body = self.parent.filter(|_| self.node.content.built_in.is_true("collision_use_parent"));
         let role = body.and_then(role_of_shapes).unwrap_or(Role::Solid);
         let (tags, properties) = describe([self.node].into_iter(), out)?;
-        out.spend((tags.len() + properties.len()) * 64 * self.node.content.layers.len())?;
         let details = || {
             let (tags, properties) = (tags.clone(), properties.clone());
             LayerDetails { placement, role, tags, properties, unread: None, without_walls: "" }

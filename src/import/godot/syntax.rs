@@ -16,6 +16,9 @@ use crate::import::space::{Affine3, Vector};
 /// Nesting beyond this is kept as text.
 const JSON_DEPTH: usize = 16;
 
+/// Longer than any vector or transform. One value may be read for many nodes or tiles, so that must stay cheap.
+const SMALL_VALUE_BYTES: usize = 1024;
+
 pub enum Entry<'a> {
     Section(Header<'a>),
     Property { key: String, value: &'a str },
@@ -170,13 +173,17 @@ pub fn members(value: &str) -> impl Iterator<Item = (String, &str)> {
     })
 }
 
+fn small(value: &str) -> Option<&str> {
+    (value.len() <= SMALL_VALUE_BYTES).then_some(value)
+}
+
 pub fn number(value: &str) -> Option<f64> {
-    value.parse().ok()
+    small(value)?.parse().ok()
 }
 
 /// A `Vector2(…)`.
 pub fn point(value: &str) -> Option<Point> {
-    match points(value)?[..] {
+    match points(small(value)?)?[..] {
         [point] => Some(point),
         _ => None,
     }
@@ -195,7 +202,7 @@ pub fn points(value: &str) -> Option<Vec<Point>> {
 
 /// A `Transform2D(…)`: its two axes, then its origin.
 pub fn transform_2d(value: &str) -> Option<Affine> {
-    match points(value)?[..] {
+    match points(small(value)?)?[..] {
         [x, y, origin] => Some(Affine { x, y, origin }),
         _ => None,
     }
@@ -214,7 +221,7 @@ pub fn vectors(value: &str) -> Option<Vec<Vector>> {
 
 /// A `Vector3(…)`.
 pub fn vector(value: &str) -> Option<Vector> {
-    match vectors(value)?[..] {
+    match vectors(small(value)?)?[..] {
         [vector] => Some(vector),
         _ => None,
     }
@@ -222,7 +229,7 @@ pub fn vector(value: &str) -> Option<Vector> {
 
 /// A `Transform3D(…)`, or Godot 3's `Transform(…)`: the three rows of its basis, then its origin.
 pub fn transform_3d(value: &str) -> Option<Affine3> {
-    match vectors(value)?[..] {
+    match vectors(small(value)?)?[..] {
         [x, y, z, origin] => Some(Affine3 { axes: [0, 1, 2].map(|axis| [x[axis], y[axis], z[axis]]), origin }),
         _ => None,
     }

@@ -33,7 +33,7 @@ pub struct LevelPlace {
 
 pub fn read(layers: &[&RawValue], level: &LevelPlace, definitions: &Definitions, out: &mut Collector) -> Result<()> {
     for written in layers {
-        out.spend(written.get().len())?;
+        out.spend(written.get().len() + level.tags.iter().map(String::len).sum::<usize>())?;
         let layer: Layer = schema::parse(written, "layer")?;
         let origin = level.origin + Point::new(layer.offset_x, layer.offset_y);
         let tags: Vec<String> = [&layer.name].into_iter().chain(&level.tags).cloned().collect();

@@ -125,7 +125,7 @@ impl Definitions {
         }
         let mut names = HashMap::new();
         for layer in &written.layers.0 {
-            out.hold(64 + layer.get().len().min(1 << 24))?;
+            out.hold(64 + layer.get().len() * 16)?;
             let LayerDefinition { uid, int_grid_values } = parse(layer, "layer's definition")?;
             let named = int_grid_values.into_iter().filter_map(|it| Some((it.value? as u32, it.identifier?)));
             names.insert(uid as u64, named.collect());

@@ -20,6 +20,9 @@ use crate::import::refusal::{Reason, invalid_file};
 /// About what parsed properties take for each byte of their text.
 const BYTES_PER_PROPERTY_BYTE: usize = 8;
 
+/// A tile set's tiles are listed before they can be counted.
+const MAX_TILE_SET_BYTES: usize = 16 << 20;
+
 /// A map, group, layer or chunk. Children stay unparsed until their turn, so that one at a time is in memory.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -224,6 +227,9 @@ fn read_tile_set_entry(entry: &RawValue) -> Result<TileSetEntry> {
 }
 
 fn read_tile_set_content(written: &RawValue) -> Result<Result<TileSet, Reason>> {
+    if written.get().len() > MAX_TILE_SET_BYTES {
+        return Ok(Err(format!("it has more than {MAX_TILE_SET_BYTES} bytes of JSON; split it")));
+    }
     let parsed = parse_part(written).and_then(|written: WrittenTileSet| Ok((tiles_of(&written)?, written)));
     let (tiles, written) = match parsed {
         Ok(parsed) => parsed,

@@ -111,7 +111,7 @@ fn accept(set: TileSet, out: &mut Collector) -> Result<Rc<TileSet>> {
     out.hold(set.bytes)?;
     let mut faults = Vec::new();
     for (id, tile) in &set.tiles {
-        out.spend(tile.collision.len() * 512)?;
+        out.spend(tile.steps())?;
         faults.extend(collision_shapes(tile, &set).into_iter().filter_map(|shape| Some((*id, shape.err()?))));
     }
     if let Some((id, reason)) = faults.iter().min() {

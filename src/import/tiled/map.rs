@@ -39,6 +39,7 @@ struct OpenLayer {
     properties: Properties,
     /// Whether it, or else a group that it is in, is marked as collision or as none.
     blocks: Option<bool>,
+    is_trigger: bool,
     tiles: Option<LayerBuilder>,
     cells: usize,
     unread: Option<Reason>,
@@ -58,6 +59,7 @@ impl<'a, 'b> Map<'a, 'b> {
             Part::Properties(properties) => {
                 if let Some(open) = self.layers.last_mut() {
                     open.blocks = marks::blocks(&properties).or(open.blocks);
+                    open.is_trigger = marks::is_trigger(&properties);
                     open.properties = properties;
                 }
                 Ok(())
@@ -99,17 +101,26 @@ impl<'a, 'b> Map<'a, 'b> {
             || LayerBuilder::new(&layer.name, format!("layer-{number}"), self.geometry.grid.clone(), self.out);
         let tiles = layer.has_tiles.then(builder).transpose()?;
         let layer = Layer { offset: self.offset() + layer.offset, ..layer };
-        self.layers.push(OpenLayer { layer, properties: Properties::new(), blocks, tiles, cells: 0, unread: None });
+        self.layers.push(OpenLayer {
+            layer,
+            properties: Properties::new(),
+            blocks,
+            is_trigger: false,
+            tiles,
+            cells: 0,
+            unread: None,
+        });
         Ok(())
     }
 
     fn leave(&mut self) -> Result<()> {
         let has_tiles = self.layers.last().is_some_and(|open| open.tiles.is_some());
         let tags = if has_tiles { self.layer_tags().collect() } else { Vec::new() };
-        let Some(OpenLayer { layer, properties, tiles: Some(tiles), unread, .. }) = self.layers.pop() else {
+        let Some(OpenLayer { layer, properties, is_trigger, tiles: Some(tiles), unread, .. }) = self.layers.pop()
+        else {
             return Ok(());
         };
-        let role = if marks::is_trigger(&properties) { Role::Trigger } else { Role::Solid };
+        let role = if is_trigger { Role::Trigger } else { Role::Solid };
         let placement = Affine::shift(layer.offset);
         tiles.finish(LayerDetails { placement, role, tags, properties, unread, without_walls: WITHOUT_WALLS }, self.out)
     }
@@ -200,8 +211,7 @@ impl<'a, 'b> Map<'a, 'b> {
     /// Adds an object's tags, its properties and its role.
     fn describe(&self, drawing: Drawing, object: Object) -> Drawing {
         let layer = self.layers.last();
-        let is_trigger =
-            marks::is_trigger(&object.properties) || layer.is_some_and(|it| marks::is_trigger(&it.properties));
+        let is_trigger = marks::is_trigger(&object.properties) || layer.is_some_and(|open| open.is_trigger);
         let is_classed = marks::names_collision(&object.class).then_some(true);
         let blocks = marks::blocks(&object.properties).or(is_classed).or(layer.and_then(|open| open.blocks));
         let role = match blocks {
@@ -226,7 +236,7 @@ fn cell_counts(width: f64, height: f64) -> Result<(usize, usize)> {
 /// What a tile blocks in any layer: its collision shapes, or else its cell if a property says so.
 fn wall_of(id: u32, found: &FoundTile, geometry: &Geometry, out: &mut Collector) -> Result<Footprint> {
     let Some(tile) = found.tile else { return Ok(Footprint::Nothing) };
-    out.hold(64 + tile.properties.len() * 16)?;
+    out.spend(tile.steps())?;
     let map = geometry.image_in_cell(id, found.set, found.image_size());
     let shapes = collision_shapes(tile, found.set).into_iter().flatten().map(|shape| shape.placed(&map)).collect();
     Ok(match geometry.grid.footprint(shapes, out)? {
@@ -249,7 +259,7 @@ fn tile_object(
     let map = *to_screen * geometry.image_in_object(id, found.set, image, size);
     let mut rings = Vec::new();
     if let Some(tile) = found.tile {
-        out.spend(tile.collision.len() * 512 + tile.properties.len() * 64)?;
+        out.spend(tile.steps())?;
         object.inherit(&Object { class: tile.class.clone(), properties: tile.properties.clone(), ..Object::default() });
         rings = merge::union(collision_shapes(tile, found.set).into_iter().flatten(), out)?;
     }

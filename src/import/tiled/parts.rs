@@ -152,6 +152,17 @@ pub struct Tile {
     pub collision: Vec<Object>,
 }
 
+impl Tile {
+    /// The work of going over its shapes and properties once.
+    pub fn steps(&self) -> usize {
+        let of_shape = |object: &Object| match &object.kind {
+            Some(Kind::Polygon(points) | Kind::Polyline(points)) => 64 + points.len() * 4,
+            _ => 512,
+        };
+        self.collision.iter().map(of_shape).sum::<usize>() + self.properties.len() * 64
+    }
+}
+
 impl Object {
     pub fn inherit(&mut self, template: &Self) {
         for (own, inherited) in [(&mut self.name, &template.name), (&mut self.class, &template.class)] {

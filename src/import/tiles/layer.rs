@@ -47,7 +47,7 @@ pub struct LayerDetails {
 
 impl LayerBuilder {
     pub fn new(name: &str, key: String, grid: Grid, out: &mut Collector) -> Result<Self> {
-        out.spend(out.options.tile_layers.len())?;
+        out.spend(out.options.tile_layers.len() + name.len() + key.len())?;
         let mut listing = TileLayer { name: name.into(), source_object: key, tiles: 0, solid: false, imported: false };
         listing.imported = out.options.tile_layers.iter().any(|wanted| listing.is_named(wanted));
         let (walls, painted, navigation) = Default::default();
@@ -113,6 +113,9 @@ impl LayerBuilder {
 
     pub fn finish(mut self, details: LayerDetails, out: &mut Collector) -> Result<()> {
         let LayerDetails { placement, role, tags, properties, unread, without_walls } = details;
+        // Many layers may each have been given a copy of these.
+        let property_bytes = serde_json::to_string(&properties).map_or(0, |json| json.len());
+        out.spend(property_bytes + tags.iter().map(|tag| 16 + tag.len()).sum::<usize>())?;
         let walls = self.take_walls(out)?;
         let painted = std::mem::take(&mut self.painted).into_figure(&self.grid, out).map_err(|it| self.blame(it))?;
         let navigation = self.navigation.into_figure(&self.grid, out)?;
