@@ -1,4 +1,4 @@
-//! What batches ask of the CPU: its widest vectors, and loads ahead of time. The crate's only `unsafe`.
+//! What batches ask of the CPU: its widest vectors, and loads ahead of time. The engine's only `unsafe`.
 //!
 //! It is the same source on every path, so the same operations in the same order, and the same bits. ARM needs
 //! nothing here, since every 64-bit ARM has its vectors.

@@ -42,5 +42,6 @@ pub use flags::{AccessFlags, LoadFlags};
 pub use importing::import_files;
 pub use keys::Keys;
 pub use listener::serve;
+pub use priority::prefer_low_latency;
 use rand::random;
 pub use starting::answer_probes_during;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::Failure;
 use super::log::{self, LogFormat};
 use super::server::{Server, ServerFlags};
+use crate::server::http::prefer_low_latency;
 
 /// An upload is always ready to run, so at Tokio's default of 61 it would take megabytes before a new query is noticed.
 const TASKS_BETWEEN_POLLS: u32 = 7;
@@ -48,13 +49,20 @@ fn serve(flags: ServerFlags) -> Result<(), Failure> {
         Ok(1) => tokio::runtime::Builder::new_current_thread(),
         _ => tokio::runtime::Builder::new_multi_thread(),
     };
-    let runtime = runtime.thread_name("request").event_interval(TASKS_BETWEEN_POLLS).enable_all().build()?;
+    let runtime = runtime
+        .thread_name("request")
+        .on_thread_start(prefer_low_latency)
+        .event_interval(TASKS_BETWEEN_POLLS)
+        .enable_all()
+        .build()?;
     let outcome = runtime.block_on(async {
         let mut signals = Signals::new()?;
         let server = tokio::select! {
             server = Server::with_flags(flags) => server?,
             () = signals.next() => return Ok(()),
         };
+        // On one core this thread answers the requests. It asks only now, so that the job threads do not inherit it.
+        prefer_low_latency();
         signals.next().await;
         tokio::select! {
             () = server.stop() => tracing::info!("stopped"),

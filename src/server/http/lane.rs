@@ -12,9 +12,6 @@ pub enum Lane {
 }
 
 impl Lane {
-    #[allow(dead_code, non_upper_case_globals)]
-    pub const Spot: Self = Self::Inline;
-
     /// The lane for work of `size`, given the most that may be done inline and as a brief job, in the same unit.
     pub fn of(size: usize, [inline, brief]: [usize; 2]) -> Self {
         match size {

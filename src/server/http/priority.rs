@@ -1,4 +1,4 @@
-//! What the kernel's scheduler is told about the threads that do long jobs. Only Linux is told anything.
+//! What the kernel's scheduler is told about the threads for long jobs and for requests. Only Linux is told anything.
 
 use std::io;
 
@@ -37,3 +37,26 @@ fn set_policy(priority: Priority) -> io::Result<()> {
 fn set_policy(_: Priority) -> io::Result<()> {
     Ok(())
 }
+
+/// Lets the calling thread interrupt a job as soon as it wakes, and not when that job's time slice ends.
+///
+/// Since Linux 6.12 a thread that asks for a shorter slice goes first, and gets no more of the core for it: see
+/// `Documentation/scheduler/sched-eevdf.rst`. Earlier kernels ignore the request. New threads inherit it.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "the C library does not offer these calls")]
+pub fn prefer_low_latency() {
+    const SHORTEST_SLICE_NANOS: u64 = 100_000;
+    // SAFETY: the attributes are plain integers, for which zero is valid, and each call stays within their size.
+    unsafe {
+        let mut attributes: libc::sched_attr = std::mem::zeroed();
+        let is_read = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size_of_val(&attributes), 0) == 0;
+        if is_read && attributes.sched_policy == libc::SCHED_OTHER as u32 {
+            attributes.sched_runtime = SHORTEST_SLICE_NANOS;
+            // A sandbox may forbid it, which costs only latency.
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn prefer_low_latency() {}

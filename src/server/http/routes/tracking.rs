@@ -22,7 +22,7 @@ use crate::server::http::memory::ROOM_FOR_A_BODY;
 /// A question works in up to this many times the bytes of its body, for the shortest way to write a move.
 const WORKING_FACTOR: usize = 28;
 
-/// The largest bodies worth trying on the spot, and as a brief job.
+/// The largest bodies worth trying inline, and as a brief job.
 const BODY_BYTES: [usize; 2] = [16 << 10, 1 << 20];
 
 pub fn router() -> Routes {

@@ -17,7 +17,7 @@ use crate::server::http::lanes::Lane;
 use crate::server::http::reply::Json;
 use crate::zone::{Plane, WorldName, WorldPoint};
 
-/// The largest batches worth trying on the spot, and as a brief job.
+/// The largest batches worth trying inline, and as a brief job.
 const QUERIES: [usize; 2] = [64, 5000];
 
 /// Steps of budget for a query's share of the reply.

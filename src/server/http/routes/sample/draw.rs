@@ -11,7 +11,7 @@ use crate::server::http::App;
 use crate::server::http::lanes::Lane;
 use crate::server::http::memory::Counted;
 
-/// The most points worth trying to draw on the spot, and as a brief job.
+/// The most points worth trying to draw inline, and as a brief job.
 const POINTS: [usize; 2] = [4000, 50_000];
 
 pub async fn from_zone(app: &App, id: &str, mut request: Checked) -> Result<Response> {
