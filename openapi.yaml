@@ -787,7 +787,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/FindNearestAcrossZonesReply'
+                $ref: '#/components/schemas/NearestPoints'
               example:
                 results:
                 - point:
@@ -966,7 +966,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/FindPathsAcrossZonesReply'
+                $ref: '#/components/schemas/FoundPaths'
               example:
                 results:
                 - found: true
@@ -1030,7 +1030,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/CastRaysAcrossZonesReply'
+                $ref: '#/components/schemas/Steps'
               example:
                 results:
                 - hit: false
@@ -1410,7 +1410,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/WanderAcrossZonesReply'
+                $ref: '#/components/schemas/Walks'
               example:
                 seed: cats
                 results:
@@ -2724,7 +2724,7 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          $ref: '#/components/schemas/MoveBatchHeight'
+          $ref: '#/components/schemas/HeightMode'
           description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
@@ -2796,7 +2796,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/FindNearestAcrossZonesReply'
+                $ref: '#/components/schemas/NearestPoints'
               example:
                 results:
                 - point:
@@ -2929,7 +2929,7 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          $ref: '#/components/schemas/MoveBatchHeight'
+          $ref: '#/components/schemas/HeightMode'
           description: Where the heights of returned points come from.
       - name: partial
         in: query
@@ -3011,7 +3011,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/FindPathsAcrossZonesReply'
+                $ref: '#/components/schemas/FoundPaths'
               example:
                 results:
                 - found: true
@@ -3145,7 +3145,7 @@ paths:
         description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
         schema:
-          $ref: '#/components/schemas/MoveBatchHeight'
+          $ref: '#/components/schemas/HeightMode'
           description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
@@ -3222,7 +3222,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/CastRaysAcrossZonesReply'
+                $ref: '#/components/schemas/Steps'
               example:
                 results:
                 - hit: false
@@ -3587,7 +3587,7 @@ paths:
           With `uniform`, it makes for a random height in that range.
         required: false
         schema:
-          $ref: '#/components/schemas/MoveBatchHeight'
+          $ref: '#/components/schemas/HeightMode'
           description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
@@ -3664,7 +3664,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/WanderAcrossZonesReply'
+                $ref: '#/components/schemas/Walks'
               example:
                 seed: cats
                 results:
@@ -3711,19 +3711,6 @@ components:
         zone:
           type: string
           description: The id of a zone, which counts as in `exclude`.
-    CastRaysAcrossZonesReply:
-      type: object
-      required:
-      - results
-      properties:
-        results:
-          type: array
-          items:
-            oneOf:
-            - $ref: '#/components/schemas/Step'
-            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
-            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-          description: One for each query, in order.
     Changes:
       type: object
       description: Stands in the spec for the reply.
@@ -4098,26 +4085,7 @@ components:
       enum:
       - zones
       - geojson
-    FillRule:
-      type: string
-      description: 'Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.'
-      enum:
-      - evenodd
-      - nonzero
-    FindNearestAcrossZonesReply:
-      type: object
-      required:
-      - results
-      properties:
-        results:
-          type: array
-          items:
-            oneOf:
-            - $ref: '#/components/schemas/NearestPoint'
-            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
-            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-          description: One for each query, in order.
-    FindNearestAcrossZonesReplyResultsItemError:
+    FailedQuery:
       type: object
       required:
       - error
@@ -4125,19 +4093,12 @@ components:
         error:
           type: string
           description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
-    FindPathsAcrossZonesReply:
-      type: object
-      required:
-      - results
-      properties:
-        results:
-          type: array
-          items:
-            oneOf:
-            - $ref: '#/components/schemas/FoundPath'
-            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
-            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
-          description: One for each query, in order.
+    FillRule:
+      type: string
+      description: 'Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.'
+      enum:
+      - evenodd
+      - nonzero
     Format:
       type: string
       enum:
@@ -4176,6 +4137,19 @@ components:
           type: number
           format: double
           description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
+    FoundPaths:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/FoundPath'
+            - $ref: '#/components/schemas/FailedQuery'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
     Health:
       type: object
       required:
@@ -4188,6 +4162,12 @@ components:
         version:
           type: string
           description: The release of zonekeeper.
+    HeightMode:
+      type: string
+      enum:
+      - ground
+      - keep
+      - uniform
     HeightRange:
       type: object
       description: The heights, inclusive, between which the zone holds a point that gives one.
@@ -4420,7 +4400,7 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - $ref: '#/components/schemas/MoveBatchHeight'
+          - $ref: '#/components/schemas/HeightMode'
             description: Where the heights of returned points come from.
           - type: 'null'
           description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
@@ -4455,12 +4435,6 @@ components:
           type:
           - string
           - 'null'
-    MoveBatchHeight:
-      type: string
-      enum:
-      - ground
-      - keep
-      - uniform
     MoveQuery:
       type: object
       description: One query about a move.
@@ -4506,6 +4480,17 @@ components:
         items:
           type: string
       description: One id or tag, or a list of them.
+    NearbyList:
+      type: object
+      required:
+      - zones
+      properties:
+        zones:
+          type: array
+          items:
+            $ref: '#/components/schemas/NearbyZone'
+            description: A zone, and its closest point.
+          description: Nearest first, and those equally near in `/locate`'s order.
     NearbyReply:
       type: object
       required:
@@ -4519,33 +4504,8 @@ components:
         results:
           type: array
           items:
-            $ref: '#/components/schemas/NearbyReplyResultsItem'
+            $ref: '#/components/schemas/NearbyList'
           description: One for each point, in order.
-    NearbyReplyResultsItem:
-      type: object
-      required:
-      - zones
-      properties:
-        zones:
-          type: array
-          items:
-            $ref: '#/components/schemas/NearbyReplyResultsItemZonesItem'
-            description: A zone, and its closest point.
-          description: Nearest first, and those equally near in `/locate`'s order.
-    NearbyReplyResultsItemZonesItem:
-      type: object
-      required:
-      - id
-      - distance
-      - point
-      properties:
-        distance:
-          type: number
-          description: In the plane, and 0 inside.
-        id:
-          type: string
-        point:
-          $ref: '#/components/schemas/WorldPoint'
     NearbyRequest:
       type: object
       required:
@@ -4583,6 +4543,20 @@ components:
           - $ref: '#/components/schemas/WorldName'
             description: It must agree with the `world` parameter, if both are given.
           - type: 'null'
+    NearbyZone:
+      type: object
+      required:
+      - id
+      - distance
+      - point
+      properties:
+        distance:
+          type: number
+          description: In the plane, and 0 inside.
+        id:
+          type: string
+        point:
+          $ref: '#/components/schemas/WorldPoint'
     NearbyZones:
       type: object
       required:
@@ -4596,7 +4570,7 @@ components:
         zones:
           type: array
           items:
-            $ref: '#/components/schemas/NearbyReplyResultsItemZonesItem'
+            $ref: '#/components/schemas/NearbyZone'
             description: A zone, and its closest point.
           description: Nearest first, and those equally near in `/locate`'s order.
     NearestBatch:
@@ -4628,7 +4602,7 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - $ref: '#/components/schemas/MoveBatchHeight'
+          - $ref: '#/components/schemas/HeightMode'
             description: Where the heights of returned points come from.
           - type: 'null'
           description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
@@ -4673,6 +4647,19 @@ components:
           description: Whether the given point is in the allowed area.
         point:
           $ref: '#/components/schemas/WorldPoint'
+    NearestPoints:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/NearestPoint'
+            - $ref: '#/components/schemas/FailedQuery'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
     NewZones:
       anyOf:
       - $ref: '#/components/schemas/Definition'
@@ -4949,7 +4936,8 @@ components:
         items:
           $ref: '#/components/schemas/Position'
       - $ref: '#/components/schemas/PointList'
-      description: 'Points in order: open or closed, in either direction.'
+      - type: string
+      description: 'Points in order: open or closed, in either direction. Text is Godot''s `[(0, 0), (4, 0), (0, 3)]`.'
     Sample:
       type: object
       required:
@@ -5128,6 +5116,19 @@ components:
           type: number
           format: double
           description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+    Steps:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+            - $ref: '#/components/schemas/Step'
+            - $ref: '#/components/schemas/FailedQuery'
+            description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
+          description: One for each query, in order.
     Summary:
       type: object
       description: A zone, without its shape.
@@ -5416,7 +5417,7 @@ components:
         seed:
           type: string
           description: The request's, or a new one. It gives this reply again.
-    WanderAcrossZonesReply:
+    Walks:
       type: object
       required:
       - results
@@ -5427,7 +5428,7 @@ components:
           items:
             oneOf:
             - $ref: '#/components/schemas/Trail'
-            - $ref: '#/components/schemas/FindNearestAcrossZonesReplyResultsItemError'
+            - $ref: '#/components/schemas/FailedQuery'
             description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
           description: One for each query, in order.
         seed:
@@ -5462,7 +5463,7 @@ components:
           description: Keeps out of the world's other zones with any of these tags.
         height:
           oneOf:
-          - $ref: '#/components/schemas/MoveBatchHeight'
+          - $ref: '#/components/schemas/HeightMode'
             description: Where the heights of returned points come from.
           - type: 'null'
           description: |-
