@@ -1,7 +1,33 @@
-//! Exact point-in-zone tests and uniform random points, as a library and as an HTTP service.
+//! Named polygon zones for games: exact point tests, uniform random points, and shortest paths.
 //!
-//! [`geometry`] is the plane geometry that a game can link and call in process. [`Server`] runs the service inside
-//! another program.
+//! ```
+//! use zonekeeper::{AreaSpec, Atlas, Change, Definition};
+//!
+//! let field = Definition::rect("field", [0, 0], [40, 30])?;
+//! let pond = Definition::circle("pond", [20, 15], 6.0)?.with_tags(["water"]);
+//! let atlas = Atlas::new().apply([Change::put("farm", field), Change::put("farm", pond)])?;
+//!
+//! // Where a sheep of radius 0.5 may stand.
+//! let dry = atlas.area("farm", AreaSpec::zone("field").exclude_tag(["water"]).margin(0.5))?;
+//! assert!(!dry.contains([20, 15])?);
+//! for sheep in dry.sample(3, "flock")? {
+//!     assert!(dry.path(sheep, [38, 28])?.found);
+//! }
+//! # Ok::<(), zonekeeper::Error>(())
+//! ```
+//!
+//! | type | is | answers |
+//! |---|---|---|
+//! | [`Atlas`] | all zones at one moment | [`apply`](Atlas::apply) gives the next; [`load`](Atlas::load), [`import`](Atlas::import) and [`export`](Atlas::export) read and write files |
+//! | [`World`] | one map, scene or match | [`locate`](World::locate), [`transitions`](World::transitions), [`overlap`](World::overlap), [`nearby`](World::nearby) |
+//! | [`Area`] | a zone or some tags, less other zones and a margin | [`contains`](Area::contains), [`sample`](Area::sample), [`nearest`](Area::nearest), [`raycast`](Area::raycast), [`path`](Area::path), [`wander`](Area::wander) |
+//!
+//! A [`Definition`] says what a zone is, and a [`Position`] is a point. Every call is synchronous, and none starts a
+//! thread, opens a file or draws on a source of randomness. The same zones and seed give the same answer on any CPU.
+//! [`geometry`] is the layer below: outlines and regions in a plane.
+//!
+//! The default feature, `server`, adds the HTTP service, and `Server` to run it inside another program. A game turns it
+//! off with `default-features = false`. The guide is `docs/library.md`.
 
 #![warn(missing_docs)]
 // Without the server, some of the engine's private helpers have no caller.
@@ -47,6 +73,11 @@ pub use sample::{Sample, SampleOptions};
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};
 pub use zone::{Definition, Plane, Step, WorldName, Zone, ZoneId};
+
+/// Runs the programs in the guide as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;
 
 /// For this repository's benchmarks. Not a stable interface.
 #[cfg(feature = "internals")]

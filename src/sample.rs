@@ -27,11 +27,30 @@ const BYTES_PER_SPACED_POINT: usize = 640;
 impl Area {
     /// `count` random points, uniform over the area, or none if it is empty. The same `seed` gives the same points, on
     /// any CPU and from any server.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let pond = atlas.area("default", AreaSpec::zone("pond"))?;
+    /// for duck in pond.sample(6, "ducks")? {
+    ///     assert!(pond.contains(duck)?);
+    /// }
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn sample(&self, count: usize, seed: &str) -> Result<Vec<Position>> {
         Ok(self.sample_with(&SampleOptions::new(count, seed), &mut Budget::unlimited())?.points())
     }
 
     /// Random points, uniform over what the constraints leave of the area. There are fewer if the room runs out.
+    ///
+    /// ```
+    /// # use zonekeeper::{AreaSpec, Budget, SampleOptions};
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let meadow = atlas.area("default", AreaSpec::zone("meadow").margin(0.5))?;
+    /// let herd = SampleOptions::new(8, "herd").near([25, 52], 5.0).min_distance(1.0);
+    /// assert!(meadow.sample_with(&herd, &mut Budget::new(1_000_000))?.is_complete());
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn sample_with(&self, options: &SampleOptions, budget: &mut Budget) -> Result<Sample> {
         let Some(world) = self.world() else { return Ok(self.sample_of(Points::NONE, false, options)) };
         options.check(world.limits())?;

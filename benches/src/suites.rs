@@ -4,6 +4,7 @@ mod busy;
 mod databases;
 mod events;
 mod geometry;
+mod ground;
 mod import;
 mod mirror;
 mod matches;
@@ -31,6 +32,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("paths", paths::against_polyanya),
     ("pillars", paths::among_pillars),
     ("avoid", paths::past_obstacles),
+    ("ground", ground::run),
     ("tick", tracking::tick),
     ("many-zones", tracking::many_zones),
     ("nearby", nearby::against_shapely),

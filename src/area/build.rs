@@ -1,7 +1,5 @@
 //! Follows recipes, taking from the cache whatever has been built before.
 
-use std::any::{Any, TypeId};
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::cache::{AreaCache, Entry, Key, Value};
@@ -10,7 +8,7 @@ use super::layers::{Layers, Purpose};
 use super::part::{Combined, Part, refusal};
 use super::recipe::{Input, Inputs, Recipe};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Region};
+use crate::geometry::Budget;
 use crate::zone::Operation;
 
 /// The last word of a key, which says what kind of value it is for.
@@ -19,7 +17,6 @@ enum Kind {
     Combined,
     Layers,
     Refusal,
-    Derived,
 }
 
 /// An area's layers, and the cache's entry for them, which the cache may or may not be keeping.
@@ -88,29 +85,6 @@ impl Built {
         let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance)));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }
-}
-
-/// The `T` that `build` makes from `regions` and `words`, or that it made before. It gives the value's bytes too.
-pub fn derived<T: Any + Send + Sync>(
-    cache: &AreaCache,
-    regions: &[Arc<Region>],
-    words: &[u64],
-    build: impl FnOnce() -> Result<(T, usize)>,
-) -> Result<Arc<T>> {
-    let mut key = Key::default();
-    regions.iter().for_each(|region| key.push_region(region));
-    let kind = foldhash::quality::FixedState::default().hash_one(TypeId::of::<T>());
-    words.iter().chain(&[regions.len() as u64, kind]).for_each(|&word| key.push(word));
-    let key = of_kind(key, Kind::Derived);
-    let entry = match cache.get(&key) {
-        Some(entry) => entry,
-        None => {
-            let (value, bytes) = build()?;
-            cache.insert(key, Value::Derived(Arc::new(value), bytes), Vec::new())
-        }
-    };
-    let Value::Derived(value, _) = entry.value.clone() else { return Err(wrong_kind()) };
-    value.downcast().map_err(|_| wrong_kind())
 }
 
 struct Builder<'a> {

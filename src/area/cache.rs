@@ -1,8 +1,7 @@
 //! Keeps what is costly to derive from zones, within a limit on its bytes, dropping the least recently used first.
 
-use std::any::Any;
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use foldhash::HashMap;
@@ -11,7 +10,6 @@ use super::layers::Layers;
 use super::part::Combined;
 use super::shortcut::Shortcut;
 use crate::error::Error;
-use crate::geometry::Region;
 use crate::zone::Version;
 
 /// The cache's own records of an entry.
@@ -28,7 +26,6 @@ pub struct Key {
     words: Vec<u64>,
     /// Once any of these is gone, nobody can ask for the key again.
     versions: Vec<Weak<u64>>,
-    regions: Vec<Weak<Region>>,
 }
 
 impl Key {
@@ -41,20 +38,13 @@ impl Key {
         self.versions.push(version.watch());
     }
 
-    /// A region is known by its address, which watching it keeps from being used again.
-    pub fn push_region(&mut self, region: &Arc<Region>) {
-        self.words.push(Arc::as_ptr(region).addr() as u64);
-        self.regions.push(Arc::downgrade(region));
-    }
-
     fn is_stale(&self) -> bool {
         self.versions.iter().any(|version| version.strong_count() == 0)
-            || self.regions.iter().any(|region| region.strong_count() == 0)
     }
 
     /// Watching a version keeps its allocation, of three words.
     fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions) + self.regions.len() * size_of::<Region>()
+        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions)
     }
 }
 
@@ -78,8 +68,6 @@ pub enum Value {
     Layers(Arc<Layers>),
     /// A build failed so, with a budget of this many steps. It would fail again with any that is no larger.
     Refusal(Error, u64),
-    /// Anything else that is derived from regions, with its bytes.
-    Derived(Arc<dyn Any + Send + Sync>, usize),
 }
 
 pub struct Entry {
@@ -90,6 +78,8 @@ pub struct Entry {
     last_used: AtomicU64,
     /// As last weighed. It changes only under the table's write lock.
     bytes: AtomicUsize,
+    /// Whether a combination had its region when it was last weighed. Any query may build that.
+    had_region: AtomicBool,
 }
 
 impl Entry {
@@ -98,12 +88,19 @@ impl Entry {
         self.with_held().into_iter().map(|entry| entry.weight()).sum()
     }
 
+    fn has_region(&self) -> bool {
+        matches!(&self.value, Value::Combined(combined) if combined.has_region())
+    }
+
+    fn has_grown(&self) -> bool {
+        self.has_region() != self.had_region.load(Relaxed) || self.holds.iter().any(|held| held.has_grown())
+    }
+
     fn weight(&self) -> usize {
         let value = match &self.value {
             Value::Combined(combined) => combined.heap_bytes(),
             Value::Layers(layers) => layers.heap_bytes(),
             Value::Refusal(..) => 0,
-            Value::Derived(_, bytes) => *bytes,
         };
         BYTES_PER_ENTRY + self.key.heap_bytes() + value
     }
@@ -159,17 +156,11 @@ impl AreaCache {
 
     /// Frees the areas that were made from zones which no snapshot has any longer. A full cache does this by itself.
     pub fn drop_stale(&self) {
-        // Freeing an entry frees its regions, which makes what was derived from those stale in turn.
-        loop {
-            let entries: Vec<_> = self.read().entries.values().cloned().collect();
-            let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
-            if stale.is_empty() {
-                return;
-            }
-            // The entries are freed after the lock is, since `stale` holds them.
-            let mut table = self.write();
-            stale.iter().for_each(|entry| table.remove(entry));
-        }
+        let entries: Vec<_> = self.read().entries.values().cloned().collect();
+        let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
+        // The entries are freed after the lock is, since `stale` holds them.
+        let mut table = self.write();
+        stale.iter().for_each(|entry| table.remove(entry));
     }
 
     pub(crate) fn max_bytes(&self) -> usize {
@@ -178,6 +169,9 @@ impl AreaCache {
 
     pub(super) fn follow(&self, shortcut: &Shortcut) -> Option<Arc<Entry>> {
         let entry = self.read().shortcuts.get(shortcut)?.upgrade()?;
+        if entry.has_grown() {
+            self.keep(&entry);
+        }
         self.touch(&entry);
         Some(entry)
     }
@@ -203,7 +197,14 @@ impl AreaCache {
     pub(super) fn insert(&self, key: Key, value: Value, holds: Vec<Arc<Entry>>) -> Arc<Entry> {
         let entry = match self.get(&key) {
             Some(entry) if !matches!(value, Value::Refusal(..)) => entry,
-            _ => Arc::new(Entry { value, key: Arc::new(key), holds, last_used: 0.into(), bytes: 0.into() }),
+            _ => Arc::new(Entry {
+                value,
+                key: Arc::new(key),
+                holds,
+                last_used: 0.into(),
+                bytes: 0.into(),
+                had_region: false.into(),
+            }),
         };
         self.keep(&entry);
         entry
@@ -211,6 +212,7 @@ impl AreaCache {
 
     /// Keeps `entry` and all that it holds, at their present weight, and makes room for them.
     pub(super) fn keep(&self, entry: &Arc<Entry>) {
+        entry.with_held().into_iter().for_each(|entry| entry.had_region.store(entry.has_region(), Relaxed));
         let weighed: Vec<_> = entry.with_held().into_iter().map(|entry| (entry, entry.weight())).collect();
         let needed: usize = weighed.iter().map(|(_, bytes)| bytes).sum();
         if needed > self.0.max_bytes {

@@ -1,11 +1,10 @@
 //! An area as its callers hold it: which area it is, and whatever of its geometry has been needed so far.
 
-use std::any::Any;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use super::build::{Built, derived};
+use super::build::Built;
 use super::cache::AreaCache;
 use super::gather::gather;
 use super::layers::{Layers, Purpose};
@@ -46,6 +45,16 @@ pub struct BuildPlan {
 
 impl World {
     /// The area that `spec` describes. It fails if `spec` names a zone that the world does not have.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let farm = atlas.world("default").unwrap();
+    /// let pasture = farm.area(AreaSpec::tagged(["grass", "trees"]).margin(1.0))?;
+    /// assert!(pasture.contains([25, 52])?);
+    /// assert!(farm.area(AreaSpec::zone("moon")).is_err());
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn area(&self, spec: AreaSpec) -> Result<Area> {
         Area::new(Some(self), spec, |id| self.existing(id).cloned())
     }
@@ -78,6 +87,18 @@ impl Area {
     }
 
     /// Takes geometry from `cache` where it can, and leaves there what it has to build.
+    ///
+    /// ```
+    /// # use zonekeeper::{AreaCache, AreaSpec};
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let cache = AreaCache::new(64 << 20);
+    /// let pen = || atlas.area("default", AreaSpec::zone("pen").margin(0.5)).map(|area| area.cached_in(&cache));
+    /// pen()?.wander([70, 8], None, "first")?;
+    /// let bytes = cache.bytes();
+    /// pen()?.wander([70, 8], None, "second")?;
+    /// assert_eq!(cache.bytes(), bytes);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     #[must_use]
     pub fn cached_in(self, cache: &AreaCache) -> Self {
         Self { cache: Some(cache.clone()), ..self }
@@ -87,6 +108,14 @@ impl Area {
     ///
     /// Building takes time in proportion to the vertices of the area's zones, so a game does it while a level loads,
     /// or on another thread.
+    ///
+    /// ```
+    /// # use zonekeeper::{AreaSpec, Budget, Purpose};
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// dry.prepare(Purpose::Move, &mut Budget::unlimited())?;
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn prepare(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
         self.layers(purpose, budget).map(drop)
     }
@@ -94,6 +123,15 @@ impl Area {
     /// Whether `point` is in the area or on its boundary. The answer is exact, for the very polygon that movers use.
     ///
     /// A point with a height must also be within the zone's range of heights.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// assert!(dry.contains([5, 20])?);
+    /// assert!(!dry.contains([15, 20])?);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn contains(&self, point: impl Into<Position>) -> Result<bool> {
         let place = self.plane().checked(point)?;
         if let Some(zone) = self.whole_zone() {
@@ -107,6 +145,15 @@ impl Area {
 
     /// The polygon that [`Self::contains`] tests and movers use, in the axes of the plane: its outline, area and
     /// triangles, and a quicker test for many points at once. If nothing is left, it is empty.
+    ///
+    /// ```
+    /// # use zonekeeper::{AreaSpec, Budget};
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// let region = dry.region(&mut Budget::unlimited())?;
+    /// assert_eq!(region.outline().rings().filter(|ring| !ring.is_hole).count(), 2, "the shore and the island");
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn region(&self, budget: &mut Budget) -> Result<Arc<Region>> {
         Ok(self.tester(budget)?.region)
     }
@@ -191,18 +238,6 @@ impl Area {
         }
         let other = Self { cache: self.cache.clone(), ..world.area(AreaSpec::zone(id))? };
         Ok(Some(other.region(budget)?).filter(|region| !region.outline().is_empty()))
-    }
-
-    /// A value that depends on `regions` and `words` alone, from the cache if it is there. `build` gives it with its
-    /// bytes. It must not hold any of the regions, or it would never be seen to be stale.
-    #[allow(dead_code)]
-    pub(crate) fn derived<T: Any + Send + Sync>(
-        &self,
-        regions: &[Arc<Region>],
-        words: &[u64],
-        build: impl FnOnce() -> Result<(T, usize)>,
-    ) -> Result<Arc<T>> {
-        derived(&self.cache(), regions, words, build)
     }
 
     fn cache(&self) -> AreaCache {

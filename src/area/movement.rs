@@ -26,11 +26,30 @@ pub struct Mover<'a> {
 
 impl Area {
     /// The point of the area that is closest to `point`, which may be anywhere.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let barn = atlas.area("default", AreaSpec::zone("barn"))?;
+    /// let corner = barn.nearest([50, 44])?;
+    /// assert_eq!((corner.point.to_array(), corner.inside), ([51.0, 46.0, 0.0], false));
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn nearest(&self, point: impl Into<Position>) -> Result<Nearest> {
         self.unbounded(|mover, budget| mover.nearest(point, budget))
     }
 
     /// How far a straight step from `from` toward `to` gets. The start is first moved to the nearest allowed point.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// let dash = dry.raycast([5, 22], [15, 22])?;
+    /// assert!(dash.hit && dash.fraction < 0.5);
+    /// assert!(dry.contains(dash.point)?);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn raycast(&self, from: impl Into<Position>, to: impl Into<Position>) -> Result<Raycast> {
         self.unbounded(|mover, budget| mover.raycast(from, to, budget))
     }
@@ -38,17 +57,48 @@ impl Area {
     /// The true shortest way from `from` to `to`. Both are first moved to the nearest allowed point.
     ///
     /// It fails with [`Code::OutsideZone`] if either is outside the zone that the area is cut from.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let for_cats = atlas.area("default", AreaSpec::zone("cat-ground").margin(0.5))?;
+    /// let to_island = for_cats.path([45, 30], [25, 20])?;
+    /// assert!(to_island.found && to_island.points.len() > 2);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn path(&self, from: impl Into<Position>, to: impl Into<Position>) -> Result<Path> {
         self.unbounded(|mover, budget| mover.path(from, to, budget))
     }
 
     /// The shortest way to a random target, which is uniform over all that can be reached from `from`, within `radius`
     /// of it in a straight line if that is given. The same `seed` gives the same walk, on any CPU.
+    ///
+    /// ```
+    /// # use zonekeeper::AreaSpec;
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// let walk = dry.wander([5, 20], Some(8.0), "cat 1, tick 42")?;
+    /// assert!(dry.contains(*walk.points.last().unwrap())?);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn wander(&self, from: impl Into<Position>, radius: Option<f64>, seed: &str) -> Result<Path> {
         self.unbounded(|mover, budget| mover.wander(from, radius, Seed::from_text(seed), 0, budget))
     }
 
     /// A mover in this area. It fails with [`Code::NoRoom`] if the margin and the exclusions leave nothing.
+    ///
+    /// ```
+    /// # use zonekeeper::{AreaSpec, Avoid, Budget, MoveOptions, Precision};
+    /// # let atlas = zonekeeper::Atlas::load(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/farm.json")))?;
+    /// let dry = atlas.area("default", AreaSpec::zone("ground").exclude_tag(["water"]).margin(0.5))?;
+    /// let mut budget = Budget::new(1_000_000);
+    /// let options = MoveOptions::default().precision(Precision::F32).avoid([Avoid::zone("barn")]);
+    /// let mut mover = dry.mover(&options, &mut budget)?;
+    /// for cat in [[48.0f32, 50.0], [60.0, 40.0]] {
+    ///     assert!(mover.path(cat, [70, 50], &mut budget)?.found);
+    /// }
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
     pub fn mover(&self, options: &MoveOptions, budget: &mut Budget) -> Result<Mover<'_>> {
         Ok(Mover { setting: Setting::new(self, options, budget)?, partial: options.partial, search: Search::default() })
     }

@@ -8,9 +8,6 @@ use crate::error::{Code, Error, Result};
 use crate::geometry::{Bounds, BoxTree, Budget, Outline, OutlineError, Point, Region};
 use crate::zone::{Footprint, HeightRange};
 
-/// What a region's indexes take, for each vertex, once a query has built them.
-const INDEX_BYTES_PER_VERTEX: usize = 128;
-
 /// An input of a recipe, once it is built. Cheap to clone.
 #[derive(Clone)]
 pub enum Part {
@@ -54,6 +51,10 @@ impl Combined {
             }
         };
         Self { outline, region: Lazy::default(), height, rounding, surface, has_heights, has_ground }
+    }
+
+    pub fn has_region(&self) -> bool {
+        self.region.get().is_some()
     }
 
     /// The parts that it keeps, to look up heights in.
@@ -121,7 +122,7 @@ impl Part {
     pub fn has_region(&self) -> bool {
         match self {
             Self::Zone(_) => true,
-            Self::Combined(combined) => combined.region.get().is_some(),
+            Self::Combined(combined) => combined.has_region(),
         }
     }
 
@@ -239,7 +240,7 @@ pub fn region_of(outline: Outline, budget: &mut Budget) -> Result<Option<Arc<Reg
 /// What a region that is built on first use takes by now, with the indexes that queries will give it.
 pub fn region_bytes(region: Option<&Option<Arc<Region>>>) -> usize {
     let Some(Some(region)) = region else { return 0 };
-    size_of::<Region>() + region.heap_bytes() + INDEX_BYTES_PER_VERTEX * region.outline().vertices().len()
+    size_of::<Region>() + region.heap_bytes_when_indexed()
 }
 
 pub fn refusal(cause: OutlineError) -> Error {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::directory::Directory;
 use crate::zone::{Zone, unique_number};
 
-/// No two states of any worlds have a stamp in common, unless one is a copy of the other. No answer depends on them.
+/// A stamp stands for one set of shapes, in a world and in its copies. No answer depends on them.
 #[derive(Clone, Default)]
 pub struct Stamps {
     /// Changes with every write.
@@ -55,7 +55,7 @@ impl Stamps {
     }
 
     fn renew(&mut self, tag: &str, more_zones: isize) {
-        let stamp = self.of_world;
+        let stamp = unique_number();
         let Some(known) = self.of_tags.get_mut(tag) else {
             self.of_tags.insert(&tag.into(), TagStamp { stamp, zones: 1 });
             return;

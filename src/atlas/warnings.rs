@@ -66,7 +66,6 @@ impl World {
 
 impl Atlas {
     /// The warnings for a query that names this world, if it names one, and these tags.
-    #[allow(dead_code)]
     pub(crate) fn warnings(
         &self,
         world: &Option<WorldName>,

@@ -18,6 +18,9 @@ pub(crate) struct BoxTree {
 }
 
 impl BoxTree {
+    /// An item's box and index, and its share of the levels above.
+    pub const BYTES_PER_ITEM: usize = size_of::<Bounds>() * FAN_OUT / (FAN_OUT - 1) + size_of::<u32>() + 1;
+
     /// Items are known by their index in `boxes`.
     pub fn new(boxes: &[Bounds]) -> Self {
         let centers = Bounds::around(boxes.iter().map(|bounds| bounds.center()));

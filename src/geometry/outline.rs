@@ -5,6 +5,7 @@ mod cracks;
 mod crossings;
 mod error;
 mod gaps;
+mod isolated;
 mod layers;
 mod overlay;
 mod pairs;

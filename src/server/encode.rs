@@ -32,6 +32,8 @@ pub struct Encoder {
     /// What comes before the first point, until it has been written.
     head: Vec<u8>,
     written: usize,
+    /// Further members of a JSON reply, each after a comma.
+    last_members: Vec<u8>,
 }
 
 impl Encoder {
@@ -53,7 +55,12 @@ impl Encoder {
             }
             Encoding::Pairs | Encoding::Triples => {}
         }
-        Self { sample, encoding, head, written: 0 }
+        Self { sample, encoding, head, written: 0, last_members: Vec::new() }
+    }
+
+    /// Ends a JSON reply with these members, each after a comma.
+    pub fn ending_with(self, last_members: Vec<u8>) -> Self {
+        Self { last_members, ..self }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -88,7 +95,9 @@ impl Encoder {
             self.written += count;
         }
         if self.encoding == Encoding::Json {
-            out.extend_from_slice(b"]}");
+            out.push(b']');
+            out.extend_from_slice(&self.last_members);
+            out.push(b'}');
         }
         false
     }

@@ -68,20 +68,19 @@ impl Tiles {
     /// The length that every row has.
     fn columns(&self, budget: &mut Budget) -> Result<usize> {
         let columns = self.rows.first().map_or(0, |row| row.chars().count());
+        if columns.saturating_mul(self.rows.len()) > TILES.max {
+            let (field, rows) = (format!("tiles.rows[{}]", TILES.max / columns), self.rows.len());
+            let detail =
+                format!("{field}: {rows} rows of {columns} are {}; split the map into several zones", TILES.exceeded());
+            return Err(Error::new(Code::TooLarge, detail).at(field));
+        }
         for (index, row) in self.rows.iter().enumerate() {
             budget.spend(1 + row.len() / 64)?;
-            let (found, field) = (row.chars().count(), || format!("tiles.rows[{index}]"));
+            let found = row.chars().count();
             if found != columns {
-                let detail =
-                    format!("{} has {found} tiles, but the first row has {columns}; pad rows with dots", field());
-                return Err(Error::invalid(field(), detail));
-            } else if (index + 1).saturating_mul(columns) > TILES.max {
-                let error = TILES.exceeded();
-                return Err(Error {
-                    detail: format!("{}: {error}; split the map into several zones", field()),
-                    ..error
-                }
-                .at(field()));
+                let field = format!("tiles.rows[{index}]");
+                let detail = format!("{field} has {found} tiles, but the first row has {columns}; pad rows with dots");
+                return Err(Error::invalid(field, detail));
             }
         }
         Ok(columns)

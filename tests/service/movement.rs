@@ -7,6 +7,7 @@ mod ends;
 mod heights;
 mod refusals;
 mod single;
+mod slopes;
 
 use serde_json::{Value, json};
 

@@ -8,7 +8,7 @@ pub mod oracle;
 mod refusals;
 mod room;
 mod tags;
-mod uniformity;
+pub mod uniformity;
 
 use serde_json::{Value, json};
 

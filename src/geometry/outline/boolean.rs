@@ -2,7 +2,7 @@
 
 use super::error::OutlineError;
 use super::layers::{Layers, Rule};
-use super::overlay::overlay;
+use super::overlay::overlay_sparse;
 use super::rings::Outline;
 use crate::geometry::{Budget, Point};
 
@@ -33,10 +33,10 @@ impl Outline {
         budget: &mut Budget,
     ) -> Result<Self, OutlineError> {
         let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
-        Ok(overlay([&paths, &[]], Rule::Positive, max_crossings.min(MAX_COMBINED_CROSSINGS), budget)?.outline)
+        overlay_sparse([&paths, &[]], Rule::Positive, max_crossings.min(MAX_COMBINED_CROSSINGS), budget)
     }
 }
 
 fn combine(layers: Layers, rule: Rule, budget: &mut Budget) -> Result<Outline, OutlineError> {
-    Ok(overlay(layers, rule, MAX_COMBINED_CROSSINGS, budget)?.outline)
+    overlay_sparse(layers, rule, MAX_COMBINED_CROSSINGS, budget)
 }

@@ -3,8 +3,7 @@
 //! Where no edges cross, the exact sweep of [`trace`] does it alone. Otherwise the crossing points must be rounded, so
 //! `i_overlay` cuts the rings on an integer lattice, and the exact sweep then proves its result valid as doubles.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -12,6 +11,7 @@ use i_overlay::i_float::int::point::IntPoint;
 
 use super::crossings::count_crossings;
 use super::error::OutlineError;
+use super::isolated::{Separated, convex_turn, separate};
 use super::layers::{Layers, Rule};
 use super::rings::Outline;
 use super::tally::Tally;
@@ -73,64 +73,157 @@ pub(super) fn overlay(
     }
 }
 
+/// The very outline that [`overlay`] gives, in less time where many rings stand alone.
+pub(super) fn overlay_sparse(
+    layers: Layers,
+    rule: Rule,
+    max_crossings: usize,
+    budget: &mut Budget,
+) -> Result<Outline, OutlineError> {
+    if let Some(Separated { crowded, mut boundary }) = separate(layers, rule, budget)? {
+        let crowded = [&crowded[0][..], &crowded[1][..]];
+        if let Some(Traced { outline, .. }) = trace(crowded, rule, budget)? {
+            return Ok(outline.with_isolated(boundary));
+        }
+        let crossings = count_crossings(crowded, max_crossings, budget)?;
+        budget.spend(crossings.count * STEPS_PER_PIECE)?;
+        // The lattice is that of all the rings, and the isolated ones are rounded to it as the rest are.
+        let lattice = Lattice::around(layers, FINE_BITS);
+        let rings = lattice.overlay(crowded, rule, budget)?;
+        boundary.iter_mut().flatten().for_each(|point| *point = lattice.restore(lattice.snap(*point)));
+        if boundary.iter().all(|ring| convex_turn(ring).is_some())
+            && let Some(Traced { outline, .. }) =
+                trace([&Vec::from_iter(rings.iter().map(Vec::as_slice)), &[]], Rule::Positive, budget)?
+        {
+            return Ok(outline.with_isolated(boundary));
+        }
+    }
+    Ok(overlay(layers, rule, max_crossings, budget)?.outline)
+}
+
 fn overlay_on_lattice(
     layers: Layers,
     rule: Rule,
     bits: i32,
     budget: &mut Budget,
 ) -> Result<Vec<Vec<Point>>, OutlineError> {
-    let points = || layers.into_iter().flatten().flat_map(|ring| ring.iter().copied());
-    let count = points().count();
-    budget.spend(count * STEPS_PER_PIECE)?;
-    let (_, exponent) = libm::frexp(Bounds::around(points()).magnitude());
-    let mut x = Axis::new(exponent - bits, bits > EXACT_BITS);
-    let mut y = x.clone();
+    Lattice::around(layers, bits).overlay(layers, rule, budget)
+}
 
-    let mut overlay = Overlay::<i64>::new(count);
-    // A vertex on a straight stretch may carry a height.
-    overlay.options.preserve_input_collinear = true;
-    overlay.options.preserve_output_collinear = true;
-    for (rings, role) in layers.into_iter().zip([ShapeType::Subject, ShapeType::Clip]) {
-        for ring in rings {
-            overlay.add_path_iter(ring.iter().map(|point| IntPoint::new(x.snap(point.x), y.snap(point.y))), role);
+/// The integer points that `i_overlay` works on.
+struct Lattice {
+    x: Axis,
+    y: Axis,
+}
+
+impl Lattice {
+    /// The lattice on which the largest coordinate of `layers` takes `bits`.
+    fn around(layers: Layers, bits: i32) -> Self {
+        let points = || layers.into_iter().flatten().flat_map(|ring| ring.iter().copied());
+        let (_, exponent) = libm::frexp(Bounds::around(points()).magnitude());
+        let [mut x, mut y] = [(); 2].map(|()| Axis::new(exponent - bits));
+        if bits > EXACT_BITS {
+            for point in points() {
+                x.remember(point.x);
+                y.remember(point.y);
+            }
         }
+        Self { x, y }
     }
-    let (overlay_rule, fill_rule) = lattice_rules(rule);
-    let restore = |point: IntPoint<i64>| Point::new(x.restore(point.x), y.restore(point.y));
-    Ok(overlay
-        .overlay(overlay_rule, fill_rule)
-        .into_iter()
-        .flatten()
-        .map(|ring| ring.into_iter().map(restore).collect())
-        .collect())
+
+    fn snap(&self, point: Point) -> IntPoint<i64> {
+        IntPoint::new(self.x.snap(point.x), self.y.snap(point.y))
+    }
+
+    fn restore(&self, point: IntPoint<i64>) -> Point {
+        Point::new(self.x.restore(point.x), self.y.restore(point.y))
+    }
+
+    fn overlay(&self, layers: Layers, rule: Rule, budget: &mut Budget) -> Result<Vec<Vec<Point>>, OutlineError> {
+        let count = layers.into_iter().flatten().map(|ring| ring.len()).sum();
+        budget.spend(count * STEPS_PER_PIECE)?;
+        let mut overlay = Overlay::<i64>::new(count);
+        // A vertex on a straight stretch may carry a height.
+        overlay.options.preserve_input_collinear = true;
+        overlay.options.preserve_output_collinear = true;
+        for (rings, role) in layers.into_iter().zip([ShapeType::Subject, ShapeType::Clip]) {
+            for ring in rings {
+                overlay.add_path_iter(ring.iter().map(|&point| self.snap(point)), role);
+            }
+        }
+        let (overlay_rule, fill_rule) = lattice_rules(rule);
+        let rings = overlay.overlay(overlay_rule, fill_rule).into_iter().flatten();
+        Ok(rings.map(|ring| ring.into_iter().map(|point| self.restore(point)).collect()).collect())
+    }
 }
 
 /// One axis of the lattice. Each axis is mapped back alone, so a crossing on a level or upright edge stays on it.
-#[derive(Clone)]
 struct Axis {
     /// A power of two.
     spacing: f64,
-    /// The coordinates that lie between lattice lines, by the line that they moved to.
-    moved: Option<HashMap<i64, f64>>,
+    /// The coordinates that lie between lattice lines, by the line that they move to.
+    moved: HashMap<i64, f64>,
 }
 
 impl Axis {
-    fn new(exponent: i32, remember: bool) -> Self {
-        Self { spacing: libm::ldexp(1.0, exponent.max(-1074)), moved: remember.then(HashMap::new) }
+    fn new(exponent: i32) -> Self {
+        Self { spacing: libm::ldexp(1.0, exponent.max(-1074)), moved: HashMap::default() }
     }
 
-    fn snap(&mut self, value: f64) -> i64 {
-        let line = (value / self.spacing).round();
-        if let Some(moved) = &mut self.moved
-            && line * self.spacing != value
-            && line != 0.0
-        {
-            moved.entry(line as i64).or_insert(value);
+    fn snap(&self, value: f64) -> i64 {
+        (value / self.spacing).round() as i64
+    }
+
+    /// Has the line that `value` moves to lead back to it, unless it leads to an earlier one.
+    fn remember(&mut self, value: f64) {
+        let line = self.snap(value);
+        if line as f64 * self.spacing != value && line != 0 {
+            self.moved.entry(line).or_insert(value);
         }
-        line as i64
     }
 
     fn restore(&self, line: i64) -> f64 {
-        self.moved.as_ref().and_then(|moved| moved.get(&line).copied()).unwrap_or(line as f64 * self.spacing)
+        self.moved.get(&line).copied().unwrap_or(line as f64 * self.spacing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Rng, Seed};
+
+    /// Regular polygons of either direction, and stars, among some large rings, on both sides of the origin.
+    fn forest(rng: &mut Rng, count: usize) -> Vec<Vec<Point>> {
+        let on_grid = rng.below(2) == 0;
+        let ring = |index| {
+            let mut coordinate = || if on_grid { rng.below(12) as f64 * 5.0 - 30.0 } else { 60.0 * rng.unit() - 30.0 };
+            let center = Point::new(coordinate(), coordinate());
+            let radius = if index < 2 { 25.0 } else { 0.3 + rng.unit() };
+            let (sides, stride) = [(4, 1.0), (3, -1.0), (5, 2.0), (8, 1.0), (40, 1.0), (40, -1.0)][rng.below(6)];
+            let angles = (0..sides)
+                .map(|side| libm::sincos(f64::from(side) * stride * std::f64::consts::TAU / f64::from(sides)));
+            angles.map(|(sine, cosine)| center + Point::new(cosine, sine) * radius).collect()
+        };
+        (0..count).map(ring).collect()
+    }
+
+    #[test]
+    fn setting_isolated_rings_aside_changes_no_bit_of_any_overlay() {
+        let (mut budget, mut isolated) = (Budget::unlimited(), 0);
+        for round in 0..100 {
+            let rng = &mut Seed::from_text("forest").stream(round);
+            let rule =
+                [Rule::NonZero, Rule::EvenOdd, Rule::Positive, Rule::Difference, Rule::Intersection][rng.below(5)];
+            let clips = if matches!(rule, Rule::Difference | Rule::Intersection) { 20 } else { 0 };
+            let subjects = 10 + rng.below(40);
+            let rings = [forest(rng, subjects), forest(rng, clips)];
+            let paths = rings.each_ref().map(|rings| Vec::from_iter(rings.iter().map(Vec::as_slice)));
+            let layers = [&paths[0][..], &paths[1][..]];
+            isolated += separate(layers, rule, &mut budget).unwrap().map_or(0, |rings| rings.boundary.len());
+            let expected = overlay(layers, rule, usize::MAX, &mut budget).unwrap().outline;
+            let found = overlay_sparse(layers, rule, usize::MAX, &mut budget).unwrap();
+            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "round {round}");
+        }
+        assert!(isolated > 500, "{isolated}");
     }
 }

@@ -47,7 +47,7 @@ pub struct LoadFlags {
     #[arg(long, env = "ZONEKEEPER_MAX_IN_FLIGHT", value_name = "N", default_value = "536870912")]
     pub max_in_flight: NonZeroUsize,
     /// The most bytes of allowed areas and path meshes to keep for later requests
-    #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value = "268435456")]
+    #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value = "1073741824")]
     pub area_cache: usize,
     /// The bytes that large jobs work in; those that do not fit wait their turn
     #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value = "335544320")]

@@ -1,12 +1,14 @@
 //! The OpenAPI document: what the handlers declare, plus what holds for all of them.
 
 mod names;
+mod warnings;
 
 use serde_json::{Value, json};
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
 use self::names::{members, name_inline_schemas};
+use self::warnings::describe_warnings;
 use super::declare::Endpoint;
 use super::keys::Access;
 use super::problem::{self, Problem};
@@ -71,6 +73,7 @@ pub fn complete(declared: &OpenApi, endpoints: &[Endpoint]) -> Value {
         }
     }
     name_inline_schemas(&mut spec);
+    describe_warnings(&mut spec);
     spec
 }
 

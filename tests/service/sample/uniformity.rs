@@ -25,7 +25,7 @@ fn deviation<K: Ord>(samples: [&[Xy]; 2], bin: impl Fn(Xy) -> K) -> f64 {
 }
 
 #[track_caller]
-fn assert_only_ours_passes<K: Ord>(
+pub fn assert_only_ours_passes<K: Ord>(
     ours: &[Xy],
     fair: impl Iterator<Item = Xy>,
     biased: impl Iterator<Item = Xy>,

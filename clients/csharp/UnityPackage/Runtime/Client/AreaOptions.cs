@@ -36,7 +36,9 @@ namespace Zonekeeper
             return copy;
         }
 
-        internal Fields AreaFields() =>
-            new() { ["margin"] = Margin, ["exclude"] = Exclude, ["exclude_tag"] = ExcludeTags, ["precision"] = Precision };
+        /// <summary>For a call that returns no point, and so has no precision.</summary>
+        internal Fields ShapeFields() => new() { ["margin"] = Margin, ["exclude"] = Exclude, ["exclude_tag"] = ExcludeTags };
+
+        internal Fields AreaFields() => ShapeFields().With("precision", Precision);
     }
 }

@@ -42,6 +42,23 @@ namespace Zonekeeper
         /// <summary>A polygon, a multipolygon or a collection of them, as a GeoJSON geometry.</summary>
         public static ZoneShape GeoJson(string geometry) => new(("geometry", RawJson.Of(geometry, nameof(geometry))));
 
+        /// <summary>
+        /// The filled tiles of a grid that starts at the origin. A dot, a space and 0 are empty; any other character is filled.
+        /// </summary>
+        public static ZoneShape Tiles(IEnumerable<string> rows, double size = 1) =>
+            new(("tiles", new Fields { ["size"] = size, ["rows"] = rows.ToArray() }));
+
+        /// <summary>The same, with tiles that are not square.</summary>
+        public static ZoneShape Tiles(IEnumerable<string> rows, ZonePoint size) =>
+            new(("tiles", new Fields { ["size"] = size, ["rows"] = rows.ToArray() }));
+
+        /// <summary>
+        /// Other zones, combined by steps in order. It follows their changes. Gaps up to <paramref name="weld"/> wide between
+        /// the parts that it adds are closed.
+        /// </summary>
+        public static ZoneShape Composed(IEnumerable<ComposeStep> steps, double? weld = null) =>
+            new(("compose", steps.Select(step => step.Fields).ToArray()), ("weld", weld));
+
         internal void AddTo(Fields definition)
         {
             foreach (var (name, value) in parts) definition[name] = value;

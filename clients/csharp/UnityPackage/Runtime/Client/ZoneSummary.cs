@@ -24,6 +24,7 @@ namespace Zonekeeper
             TriangleCount = (int)json["triangle_count"].Integer;
             Revision = json["revision"].Integer;
             Warnings = json.Texts("warnings");
+            IsComposed = json.Find("composed")?.Flag ?? false;
             DefinitionJson = json.Find("definition")?.Raw;
         }
 
@@ -66,8 +67,11 @@ namespace Zonekeeper
         /// <summary>Names this version of the zone, for a write that must not overwrite another.</summary>
         public long Revision { get; }
 
-        /// <summary>What was repaired, and where.</summary>
+        /// <summary>What was repaired, and where; for a composed zone, missing parts and tags that match nothing.</summary>
         public IReadOnlyList<string> Warnings { get; }
+
+        /// <summary>Whether it is made from other zones.</summary>
+        public bool IsComposed { get; }
 
         /// <summary>Its definition, ready to be put again. Only <see cref="ZonekeeperClient.GetZoneAsync"/> gives it.</summary>
         public string? DefinitionJson { get; }

@@ -21,6 +21,19 @@ namespace Zonekeeper
                 json => json.List("inside", inside => inside.Flag),
                 cancellation);
 
+        /// <summary>Whether a point is in the very area that movement with these options uses.</summary>
+        public Task<bool> ContainsAsync(string zone, ZonePoint point, AreaOptions area, CancellationToken cancellation = default) =>
+            GetAsync(ZonePath(zone, "/contains"), area.ShapeFields().WithAxes("", point), json => json["inside"].Flag, cancellation);
+
+        /// <summary>Whether each point is in the very area that movement with these options uses.</summary>
+        public Task<bool[]> ContainsAsync(
+            string zone, IEnumerable<ZonePoint> points, AreaOptions area, CancellationToken cancellation = default) =>
+            PostAsync(
+                ZonePath(zone, "/contains"),
+                area.ShapeFields().With("points", points),
+                json => json.List("inside", inside => inside.Flag),
+                cancellation);
+
         /// <summary>Tells a zone's interior from its boundary; with <paramref name="byAngle"/>, by the angle sum.</summary>
         public Task<Containment> ClassifyAsync(
             string zone, ZonePoint point, bool byAngle = false, CancellationToken cancellation = default)

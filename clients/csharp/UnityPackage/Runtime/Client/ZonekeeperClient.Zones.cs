@@ -21,6 +21,10 @@ namespace Zonekeeper
         public Task<ZoneMesh> GetMeshAsync(string zone, CancellationToken cancellation = default) =>
             GetAsync(ZonePath(zone, "/mesh"), null, json => new ZoneMesh(json), cancellation);
 
+        /// <summary>The rings and triangles of the very area that movement with these options uses.</summary>
+        public Task<ZoneMesh> GetMeshAsync(string zone, AreaOptions area, CancellationToken cancellation = default) =>
+            GetAsync(ZonePath(zone, "/mesh"), area.ShapeFields(), json => new ZoneMesh(json), cancellation);
+
         /// <summary>All the world's zones, or those with a tag, by id.</summary>
         public async Task<IReadOnlyList<ZoneSummary>> ListZonesAsync(string? tag = null, CancellationToken cancellation = default)
         {

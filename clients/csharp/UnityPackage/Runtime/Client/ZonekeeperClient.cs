@@ -14,6 +14,7 @@ namespace Zonekeeper
     {
         private readonly Transport transport;
         private readonly bool ownsTransport;
+        private readonly Action<string>? onWarning;
 
         /// <summary>A client of the server at an address such as <c>http://127.0.0.1:8080</c>.</summary>
         public ZonekeeperClient(string address, ZonekeeperOptions? options = null)
@@ -21,10 +22,12 @@ namespace Zonekeeper
             options ??= new ZonekeeperOptions();
             transport = new Transport(new Uri(address, UriKind.RelativeOrAbsolute), options);
             ownsTransport = true;
+            onWarning = options.OnWarning;
             World = Required(options.World, nameof(options.World));
         }
 
-        private ZonekeeperClient(Transport transport, string world) => (this.transport, World) = (transport, world);
+        private ZonekeeperClient(Transport transport, string world, Action<string>? onWarning) =>
+            (this.transport, World, this.onWarning) = (transport, world, onWarning);
 
         /// <summary>The world that calls are about.</summary>
         public string World { get; }
@@ -38,7 +41,7 @@ namespace Zonekeeper
         public void RequireRevision(long revision) => transport.RaiseRevision(revision);
 
         /// <summary>A client of another world, which shares this one's connections and revision, and lasts as long.</summary>
-        public ZonekeeperClient InWorld(string world) => new(transport, Required(world, nameof(world)));
+        public ZonekeeperClient InWorld(string world) => new(transport, Required(world, nameof(world)), onWarning);
 
         /// <summary>Closes the connections, unless this client came from <see cref="InWorld"/>.</summary>
         public void Dispose()
@@ -63,7 +66,18 @@ namespace Zonekeeper
         private Task<T> PostAsync<T>(string path, Fields body, Func<Json, T> read, CancellationToken cancellation) =>
             ReadAsync(NewCall(HttpMethod.Post, path).WithJson(body.ToJson()), read, cancellation);
 
-        private async Task<T> ReadAsync<T>(Call call, Func<Json, T> read, CancellationToken cancellation) =>
-            (await transport.SendAsync(call, cancellation).ConfigureAwait(false)).Read(read);
+        private async Task<T> ReadAsync<T>(Call call, Func<Json, T> read, CancellationToken cancellation)
+        {
+            var reply = await transport.SendAsync(call, cancellation).ConfigureAwait(false);
+            var (result, warnings) = reply.Read(json => (read(json), QueryWarnings(json)));
+            foreach (var warning in warnings) onWarning?.Invoke(warning);
+            return result;
+        }
+
+        /// <summary>A summary or an import has warnings too, which are part of its result.</summary>
+        private static string[] QueryWarnings(Json json) =>
+            json.Find("warnings") == null || (json.Find("revision") ?? json.Find("skipped")) != null
+                ? Array.Empty<string>()
+                : json.Texts("warnings");
     }
 }

@@ -28,6 +28,12 @@ namespace Zonekeeper
         /// <summary>Sends the requests, in place of the platform's own handler. The client does not dispose of it.</summary>
         public HttpMessageHandler? Handler { get; set; }
 
+        /// <summary>
+        /// Hears of each tag or world that a query names and that matches nothing, which is often a slip. It may be called on any
+        /// thread; in Unity, <c>Debug.LogWarning</c> will do.
+        /// </summary>
+        public Action<string>? OnWarning { get; set; }
+
         internal ZonekeeperOptions Copy() => (ZonekeeperOptions)MemberwiseClone();
     }
 }

@@ -96,7 +96,10 @@ impl<const N: usize> Job<N> {
         let (first, job) = (Lane::of(request.queries.len(), QUERIES), Self { request, options, precision });
         let Some(id) = id else { return Box::pin(job.run_across_zones(app, purpose, first, reply)).await };
         let area = app.area(&job.request.options.world, job.spec(id))?;
-        app.ask(area, purpose, first, move |area, budget| reply(&job, Scope::Area(area), budget)).await
+        app.ask(area, purpose, first, move |area, budget| {
+            Ok(reply(&job, Scope::Area(area), budget)?.with_warnings(&area.warnings()))
+        })
+        .await
     }
 
     /// Waits for the areas that are not cached, as a request in one zone would. All the answers then come from one
@@ -124,7 +127,11 @@ impl<const N: usize> Job<N> {
             built.await.or_else(|error| if error.code == Code::ZoneNotFound { Ok(()) } else { Err(error) })?;
         }
         let (atlas, cache) = (Arc::clone(&app.store.snapshot()), app.areas.cache.clone());
-        app.attempt(first, 0, move |budget| reply(&job, Scope::Zones(&atlas, &cache), budget)).await
+        let warnings = atlas.warnings(&job.request.options.world, &job.request.options.exclude_tag);
+        app.attempt(first, 0, move |budget| {
+            Ok(reply(&job, Scope::Zones(&atlas, &cache), budget)?.with_warnings(&warnings))
+        })
+        .await
     }
 
     /// Calls `answer` with each query, its index and its mover. In a batch, a query that has no answer fails alone.

@@ -20,7 +20,7 @@ pub async fn from_zone(app: &App, id: &str, mut request: Checked) -> Result<Resp
     }
     let area = request.area(app, AreaSpec::zone(id))?;
     match area.streamed_sample(&request.options) {
-        Some(sample) => send(app, sample, &request.seeding, request.encoding, ()).await,
+        Some(sample) => send(app, sample, &request.seeding, request.encoding, &[], ()).await,
         // Boxed, so that the plain request's future stays small.
         None => Box::pin(draw(app, area, request)).await,
     }
@@ -35,11 +35,12 @@ pub async fn from_tags(app: &App, mut request: Checked) -> Result<Response> {
 }
 
 async fn draw(app: &App, area: Area, request: Checked) -> Result<Response> {
-    let Checked { options, seeding, encoding, .. } = request;
+    let Checked { options, seeding, encoding, world, tags, .. } = request;
+    let of_no_world = area.world().is_none().then(|| app.store.snapshot().warnings(&world, tags));
     let first = Lane::of(area.most_points(&options), POINTS);
     let drawing = app.ask(area, Purpose::Sample, first, move |area, budget| {
-        Ok((area.sample_with(&options, budget)?, Counted::new((), budget)))
+        Ok((area.sample_with(&options, budget)?, area.warnings(), Counted::new((), budget)))
     });
-    let (sample, memory) = drawing.await?;
-    send(app, sample, &seeding, encoding, memory).await
+    let (sample, warnings, memory) = drawing.await?;
+    send(app, sample, &seeding, encoding, &of_no_world.unwrap_or(warnings), memory).await
 }

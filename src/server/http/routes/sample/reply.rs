@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::sample::Sample;
 use crate::server::encode::{Encoder, Encoding};
 use crate::server::http::App;
-use crate::server::http::reply::{COMPLETE, SEED, typed};
+use crate::server::http::reply::{COMPLETE, SEED, typed, warnings_member};
 use crate::server::http::seeding::Seeding;
 use crate::server::http::stream::CHUNK_BYTES;
 
@@ -29,9 +29,10 @@ pub async fn send(
     sample: Sample,
     seeding: &Seeding,
     encoding: Encoding,
+    warnings: &[String],
     memory: impl Send + 'static,
 ) -> Result<Response> {
-    let mut encoder = Encoder::new(sample, &seeding.text, encoding);
+    let mut encoder = Encoder::new(sample, &seeding.text, encoding).ending_with(warnings_member(warnings));
     let (is_complete, bytes) = (encoder.is_complete(), encoder.estimated_bytes());
     let body = if bytes <= MOST_WHOLE_BYTES {
         let whole = app.run(bytes / BYTES_PER_STEP, move |_| {

@@ -80,7 +80,7 @@ pub struct Checked {
     pub seeding: Seeding,
     pub options: SampleOptions,
     pub encoding: Encoding,
-    world: Option<WorldName>,
+    pub world: Option<WorldName>,
     exclude: Vec<String>,
     exclude_tag: Vec<String>,
     margin: f64,

@@ -15,7 +15,7 @@ use crate::geometry::Budget;
 use crate::input::Position;
 use crate::server::http::App;
 use crate::server::http::memory::Counted;
-use crate::server::http::reply::typed;
+use crate::server::http::reply::{typed, warnings_member};
 use crate::server::http::stream::CHUNK_BYTES;
 use crate::zone::Zone;
 
@@ -139,6 +139,12 @@ impl Draft {
         self.raw(",");
         self.count_bytes(budget)?;
         Ok(budget.spend((self.text.len() - start) / BYTES_PER_STEP)?)
+    }
+
+    /// Adds `warnings` to the finished object, if there are any.
+    pub fn with_warnings(mut self, warnings: &[String]) -> Self {
+        self.text.splice(self.text.len() - 1..self.text.len() - 1, warnings_member(warnings));
+        self
     }
 
     /// Ends the job that wrote the reply. From here on, only the reply itself counts against the memory cap.

@@ -61,15 +61,16 @@ struct PointParams {
     (status = 200, description = "The zones.", body = Located, example = json!({"zones": ["pond", "meadow"]}))
 ))]
 async fn locate_point(State(app): State<App>, Params(params): Params<PointParams>) -> Result<Response> {
-    let PointParams { x, y, z, tag, limit, details, world } = params;
-    let tags = Tags::any_of(tag);
+    let PointParams { x, y, z, tag, limit, details, world: name } = params;
+    let tags = Tags::any_of(tag.clone());
     answer(&app, 0, move |atlas, _, budget| {
-        let world = atlas.world_or_empty(WorldName::or_default(&world));
+        let world = atlas.world_or_empty(WorldName::or_default(&name));
         let found = world.locate_places(&[world.resolve(&Position::named(x, y, z))?], &tags, limit, budget)?;
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ITEM_BYTES);
         draft.raw(r#"{"zones":["#);
         draft.id_items(found.get(0));
-        finish(draft, world, found.items().iter().copied(), details, budget)
+        Ok(finish(draft, world, found.items().iter().copied(), details, budget)?
+            .with_warnings(&atlas.warnings(&name, &tag)))
     })
     .await
 }
@@ -115,15 +116,16 @@ struct LocateRequest {
 async fn locate_points(State(app): State<App>, Params(params): Params<BatchParams>, body: Body) -> Result<Response> {
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: LocateRequest = input::from_json(&body, limits)?;
-        let tags = Tags::any_of(request.tag.into_iter().chain(params.tag.iter().cloned()));
+        let tag = [&request.tag[..], &params.tag].concat();
+        let tags = Tags::any_of(tag.clone());
         let limit = either("limit", params.limit, request.limit)?;
         let details = either("details", params.details, request.details)?;
-        let world =
-            atlas.world_or_empty(WorldName::or_default(&WorldName::agreed(request.world, params.world.as_ref())?));
+        let name = WorldName::agreed(request.world, params.world.as_ref())?;
+        let world = atlas.world_or_empty(WorldName::or_default(&name));
 
         let places = world.resolve_all(&request.points)?;
         let found = world.locate_places(&places, &tags, limit, budget)?;
-        batch_reply(world, &found, details, budget)
+        Ok(batch_reply(world, &found, details, budget)?.with_warnings(&atlas.warnings(&name, &tag)))
     })
     .await
 }

@@ -60,14 +60,15 @@ struct PointParams {
         example = json!({"zones": [{"id": "barn", "distance": 5.0, "point": {"x": 51.0, "y": 46.0}}]}))
 ))]
 async fn find_nearby_zones(State(app): State<App>, Params(params): Params<PointParams>) -> Result<Response> {
-    let PointParams { x, y, z, tag, limit, radius, details, world } = params;
+    let PointParams { x, y, z, tag, limit, radius, details, world: name } = params;
     let options = NearbyOptions { tags: tag, limit, radius };
     answer(&app, 0, move |atlas, _, budget| {
-        let world = atlas.world_or_empty(WorldName::or_default(&world));
+        let world = atlas.world_or_empty(WorldName::or_default(&name));
         let found = world.nearby_places(&[world.resolve(&Position::named(x, y, z))?], &options, budget)?;
         let mut draft = Draft::with_capacity((1 + found.items().len()) * ZONE_BYTES);
         write_zones(&mut draft, found.items(), budget)?;
-        finish(draft, world, found.items().iter().map(|nearby| nearby.zone), details, budget)
+        Ok(finish(draft, world, found.items().iter().map(|nearby| nearby.zone), details, budget)?
+            .with_warnings(&atlas.warnings(&name, &options.tags)))
     })
     .await
 }
@@ -141,7 +142,8 @@ async fn find_nearby_zones_of_points(
             draft.raw("},");
             draft.count_bytes(budget)?;
         }
-        finish(draft, world, found.items().iter().map(|nearby| nearby.zone), details, budget)
+        Ok(finish(draft, world, found.items().iter().map(|nearby| nearby.zone), details, budget)?
+            .with_warnings(&atlas.warnings(&name, &options.tags)))
     })
     .await
 }

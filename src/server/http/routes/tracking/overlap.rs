@@ -60,7 +60,8 @@ async fn overlap_shapes(State(app): State<App>, Params(params): Params<BatchPara
         let name = WorldName::agreed(request.world, params.world.as_ref())?;
         let world = atlas.world_or_empty(WorldName::or_default(&name));
 
-        batch_reply(world, &world.overlap_all(&request.shapes, &options, budget)?, details, budget)
+        Ok(batch_reply(world, &world.overlap_all(&request.shapes, &options, budget)?, details, budget)?
+            .with_warnings(&atlas.warnings(&name, &options.tags)))
     })
     .await
 }

@@ -99,21 +99,21 @@ async fn track_moves(
             tags: request.tag.into_iter().chain(params.tag.iter().cloned()).collect(),
             exit_margin: either("exit_margin", params.exit_margin, request.exit_margin)?.unwrap_or_default(),
         };
-        let world = WorldName::agreed(request.world, params.world.as_ref())?;
+        let name = WorldName::agreed(request.world, params.world.as_ref())?;
         if let Some(at) = request.moves.iter().position(|step| !step.has_valid_id()) {
             return Err(Error::invalid(format!("moves[{at}].id"), "a move's id must be text or a number"));
         }
 
         let mut draft = Draft::with_capacity((1 + request.moves.len()) * RESULT_BYTES);
         draft.raw(r#"{"results":["#);
-        let (world, moves) = (atlas.world_or_empty(WorldName::or_default(&world)), request.moves.iter());
+        let (world, moves) = (atlas.world_or_empty(WorldName::or_default(&name)), request.moves.iter());
         world.each_transition(moves.map(MoveRequest::as_move), &options, budget, |at, transition, budget| {
             write(&mut draft, request.moves[at].id.as_deref(), transition)?;
             draft.count_bytes(budget)
         })?;
         draft.end_list();
         draft.raw("}");
-        Ok(draft)
+        Ok(draft.with_warnings(&atlas.warnings(&name, &options.tags)))
     })
     .await
 }
