@@ -250,7 +250,7 @@ impl Region {
     /// As [`Self::heap_bytes`], once queries have built every index.
     pub(crate) fn heap_bytes_when_indexed(&self) -> usize {
         let unbuilt_edges = if self.edges.get().is_some() { 0 } else { self.outline.vertices().len() };
-        let unbuilt_triangles = if self.triangle_tree.get().is_some() { 0 } else { self.triangles.len() };
+        let unbuilt_triangles = if self.triangle_tree.get().is_some() { 0 } else { self.triangles().len() };
         self.heap_bytes()
             + unbuilt_edges * size_of::<[Point; 2]>()
             + (unbuilt_edges + unbuilt_triangles) * BoxTree::BYTES_PER_ITEM
