@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use self::lanes::Lane;
+use super::server::http::lane::Lane;
 use super::server::http::memory::{self, DEFAULT_MAX_IN_FLIGHT};
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::atlas::Atlas;
@@ -136,21 +136,10 @@ impl App {
 }
 
 pub mod lanes {
+    pub use crate::mirror::server::http::lane::Lane;
+
     /// All work is inline.
     pub const INLINE_STEPS: usize = 1 << 30;
-
-    #[derive(Clone, Copy, PartialEq)]
-    pub enum Lane {
-        Inline,
-        Brief,
-        Long,
-    }
-
-    impl Lane {
-        pub fn of(_size: usize, _most: [usize; 2]) -> Self {
-            Self::Inline
-        }
-    }
 }
 
 pub mod stream {

@@ -12,6 +12,7 @@ mod shared {
 pub mod http {
     pub mod composed;
     pub mod extract;
+    pub mod lane;
     pub mod memory;
     pub mod options;
     pub mod problem;
