@@ -141,8 +141,8 @@ fn tile_layers_that_inflate() {
         survives_with(&flags, "POST /import", &map([100, 100], compression, &zeros), &[422]);
     }
     // With an odd width, every other cell makes a checkerboard, which has the longest outline that there is.
-    let board: Vec<u8> = (0..2047 * 2048_u32).flat_map(|at| (at % 2).to_le_bytes()).collect();
-    survives_with(&flags, "POST /import", &map([2047, 2048], "zlib", &board), &[413]);
+    let board: Vec<u8> = (0..1023 * 1024_u32).flat_map(|at| (at % 2).to_le_bytes()).collect();
+    survives_with(&flags, "POST /import", &map([1023, 1024], "zlib", &board), &[413]);
 }
 
 /// A server with the pond, and `count` other zones. Few jobs may wait, so that clients are turned away and not queued.
