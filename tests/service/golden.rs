@@ -12,5 +12,5 @@ fn the_engine_gives_the_golden_answers() {
     }
     let golden = std::fs::read_to_string(path).unwrap();
     let changed: Vec<_> = found.lines().filter(|line| !golden.contains(line)).collect();
-    assert!(found.lines().eq(golden.lines()), "these answers changed: {changed:#?}");
+    assert!(found.lines().eq(golden.lines()), "these answers changed: {changed:#?}\nall of them:\n{found}");
 }

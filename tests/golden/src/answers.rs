@@ -6,15 +6,21 @@
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
 
-use zonekeeper::geometry::Point;
+use zonekeeper::geometry::{Bounds, Point, Region};
 use zonekeeper::*;
 
-const LEVELS: [(&str, &str); 6] = [
+const LEVELS: [(&str, &str); 12] = [
     ("GeoJSON", include_str!("../../cases/files/geojson-null-geometry-and-z.geojson")),
     ("Godot", include_str!("../../cases/files/godot-polygon-parent-transform.tscn")),
     ("isometric Tiled", include_str!("../../cases/files/tiled-isometric-objects.tmx")),
     ("Tiled", include_str!("../../cases/files/tiled-object-offset-rotation.tmx")),
     ("Unity", include_str!("../../cases/files/unity-collider-offset-scale.prefab")),
+    ("Godot tiles", include_str!("../../levels/godot4/tiles.tscn")),
+    ("Godot in 3D", include_str!("../../levels/godot3/solids.tscn")),
+    ("Unity in 3D", include_str!("../../levels/unity/Assets/Scenes/Arena.unity")),
+    ("Unity composites", include_str!("../../levels/unity/Assets/Scenes/Cave.unity")),
+    ("LDtk", include_str!("../../levels/ldtk/keep.ldtk")),
+    ("CSV", include_str!("../../levels/csv/fields.csv")),
     ("WKT", "MULTIPOLYGON Z (((0 0 1, 9.1 0 2, 3 7.7 3, 0 0 1)), ((2 2 0, 12 2 0, 12 4 0, 2 2 0)))"),
 ];
 
@@ -30,14 +36,17 @@ pub fn answers() -> Result<String> {
         ("meadow less solids and a margin", AreaSpec::zone("meadow").exclude_tag(["solid"]).margin(0.7)),
         ("hill", AreaSpec::zone("hill").margin(0.25)),
         ("all land", AreaSpec::tagged(["land"]).exclude(["pond"])),
+        ("composed", AreaSpec::zone("lawn")),
     ] {
         let area = atlas.area("default", spec)?;
+        sheet.record(&format!("mesh: {name}"), [mesh(&*area.region(&mut Budget::unlimited())?)]);
         for precision in [Precision::F64, Precision::F32] {
             let name = format!("{name}, {precision:?}");
             sampling(&mut sheet, &name, &area, precision)?;
             movement(&mut sheet, &name, &area, precision)?;
         }
     }
+    options(&mut sheet, &atlas)?;
     files(&mut sheet, &atlas)?;
     Ok(sheet.0)
 }
@@ -82,6 +91,9 @@ fn farm() -> Result<Atlas> {
             "polygon": [[-25, -25, 0], [0, -28, 9], [25, -25, 0], [6, 0, 2], [25, 25, 0], [0, 27, 8.5], [-25, 25, -3]]}"#,
         r#"{"id": "barn", "tags": ["solid"], "rect": {"min": [0, 0], "max": [12, 5]}, "height": {"min": 0, "max": 4},
             "transform": {"position": [-20, 8], "rotation": 30}}"#,
+        r###"{"id": "cave", "tiles": {"size": 3.1, "rows": ["##.#", "#..#", "#1#."]}, "transform": {"rotation": 60}}"###,
+        r#"{"id": "lawn", "weld": 0.1,
+            "compose": [{"add": "meadow"}, {"subtract_tag": "solid"}, {"intersect": "hill"}, {"add": "cave"}]}"#,
         r#"{"id": "far", "circle": {"radius": 90, "segments": 37}, "transform": {"position": [1e9, -3e12]}}"#,
         r#"{"id": "tiny", "polygon": [[0, 0], [3e-130, 1e-130], [1e-130, 2e-130]]}"#,
     ];
@@ -103,14 +115,13 @@ fn ids(zones: &[&Arc<Zone>]) -> Vec<String> {
     zones.iter().map(|zone| zone.id().to_string()).collect()
 }
 
-/// All that is compiled from a zone's shape.
+fn mesh(region: &Region) -> String {
+    let Bounds { min, max } = region.bounds();
+    format!("{:?}", (region.outline().vertices(), region.triangles(), region.area(), min, max))
+}
+
 fn geometry(zone: &Arc<Zone>) -> String {
-    let region = zone.region();
-    let bounds = region.bounds();
-    format!(
-        "{:?}",
-        (zone.id().as_str(), region.outline().vertices(), region.triangles(), region.area(), bounds.min, bounds.max)
-    )
+    format!("{} {}", zone.id(), mesh(zone.region()))
 }
 
 fn zones(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
@@ -149,6 +160,23 @@ fn worlds(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
     let lists =
         |moved: &Transition| [&moved.zones, &moved.entered, &moved.left, &moved.crossed].map(|zones| ids(zones));
     sheet.record("transitions", transitions.iter().map(lists));
+
+    let shapes = points(30, 10).into_iter().zip(points(30, 11)).flat_map(|(at @ [x, y], other)| {
+        [
+            OverlapShape::circle(at, 3.0),
+            OverlapShape::sector(at, 9.0, 15.0 * other[0], 90.0),
+            OverlapShape::segment(at, other, 1.0),
+            OverlapShape::rect(at, [x + 3.0, y + 5.0]).height(Some(4.0), None),
+            OverlapShape::polygon([at, other, [x + 0.5, 31.0]]),
+        ]
+    });
+    let touched = world.overlap_all(&Vec::from_iter(shapes), &LocateOptions::default(), budget)?;
+    sheet.record("overlap", touched.iter().map(ids));
+
+    let mut options = NearbyOptions::default();
+    options.limit = Some(8);
+    let nearby = world.nearby_all(points(100, 12), &options, budget)?;
+    sheet.record("nearby", nearby.iter().flatten().map(|near| (near.zone.id().as_str(), near.distance, near.point)));
     Ok(())
 }
 
@@ -186,6 +214,33 @@ fn movement(sheet: &mut Sheet, name: &str, area: &Area, precision: Precision) ->
     sheet.record(&format!("raycast: {name}"), rays);
     sheet.record(&format!("path: {name}"), paths);
     sheet.record(&format!("wander: {name}"), walks);
+    Ok(())
+}
+
+/// Obstacles and heights, which take other ways through the engine.
+fn options(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
+    let budget = &mut Budget::unlimited();
+    let meadow = AreaSpec::zone("meadow").margin(0.5);
+    let obstacles = [Avoid::zone("barn"), Avoid::zone("pond"), Avoid::disc([-10, -10], 5.0)];
+
+    let area = atlas.area("default", meadow)?;
+    let around = MoveOptions::default().snap(100.0).avoid(obstacles).partial(true);
+    let (mut flyer, mut fish) = (
+        area.mover(&around.clone().height(HeightMode::Keep), budget)?,
+        area.mover(&around.height(HeightMode::Uniform), budget)?,
+    );
+    let (mut rays, mut paths, mut walks) = (vec![], vec![], vec![]);
+    for (index, (from, [x, y])) in (0..).zip(points(24, 13).into_iter().zip(points(24, 14))) {
+        let (from, to) = (flyer.nearest([from[0], from[1], 3.0], budget)?.point, [x, y, y / 2.0]);
+        let ray = flyer.raycast(from, to, budget)?;
+        rays.push((ray.hit, ray.point, ray.normal, ray.fraction));
+        let path = flyer.path(from, to, budget)?;
+        paths.push((path.found, path.points, path.length, path.start_moved, path.goal_moved));
+        walks.push(fish.wander(from, Some(15.0), Seed::from_text("golden"), index, budget)?.points);
+    }
+    sheet.record("raycast around obstacles, at a height", rays);
+    sheet.record("path around obstacles, at a height", paths);
+    sheet.record("wander around obstacles, to any height", walks);
     Ok(())
 }
 
