@@ -11,8 +11,6 @@ const STRIDE = 0.8;
 const CAT = { margin: 0.5 };
 
 const zones = new Zonekeeper(process.argv[2] ?? "http://127.0.0.1:8080");
-await zones.putZone("cat-ground", { compose: [{ add: "ground" }, { subtract_tag: "water" }, { add: "bridge" }] });
-
 const farm = await zones.mirror("default");
 const { points } = farm.sample("cat-ground", 3, { ...CAT, min_distance: 10, seed: "cats" });
 const cats = points.map((at, index) => ({ name: ["Tom", "Mog", "Pip"][index], at, way: [], zones: [] }));

@@ -14,9 +14,8 @@ const inZones = (queries) =>
 const dry = { exclude_tag: ["water"], margin: 0.5 };
 const boss = { avoid: [{ point: [30, 8], radius: 3 }, { zone: "pen" }] };
 
-/** What the farm lacks: a composed zone, tiles, a turned circle, a ring that crosses itself, and heights. */
+/** What the farm lacks: tiles, a turned circle, a ring that crosses itself, and heights. */
 export const MORE_ZONES = [
-  { id: "cat-ground", compose: [{ add: "ground" }, { subtract_tag: "water" }, { add: "bridge" }] },
   {
     id: "cave",
     tiles: { size: 3, rows: ["####.", "#..##", "#####"] },
@@ -68,6 +67,7 @@ export const SOUND = [
   ["sample", "ground", 30, { seed: "near", near: onLand, radius: 6 }],
   ["sample", "ramp", 30, { seed: "birds", height: "uniform" }],
   ["samplePacked", "ramp", 70_000, { seed: "many", dims: 3 }],
+  ["sample", "ground", 50, { seed: "rich", weights: [{ tag: "grass", weight: 5 }] }],
   ["sampleTagged", ["land"], 50, { seed: "grass" }],
   ["locate", inPond, { details: true, limit: Number.MAX_SAFE_INTEGER }],
   ["locateEach", grid, { tag: ["land", "weather"], limit: 2 }],
