@@ -39,6 +39,18 @@ internal sealed class QueryTests : Scenario
         Check.True(floats.Complete && options.Precision == null);
     }
 
+    public async Task EveryNumberIsReadToItsLastBit()
+    {
+        foreach (var size in new[] { 5, 3e-9, 7e14 })
+        {
+            await Client.PutZoneAsync("field", Box(-size, -size, size, size));
+            var options = new SampleOptions { Seed = "bits" };
+            var read = (await Client.SampleAsync("field", 5000, options)).Points.SelectMany(p => new[] { p.X, p.Y });
+            var packed = (await Client.SampleDoublesAsync("field", 5000, options: options)).Coordinates;
+            Check.Equal(0, read.Zip(packed, (one, other) => one != other).Count(differs => differs));
+        }
+    }
+
     public async Task SamplesKeepEveryConstraint()
     {
         await PutPond();

@@ -66,7 +66,14 @@ namespace Zonekeeper
             }
         }
 
-        public double Number => double.Parse(Span, NumberStyles.Float, CultureInfo.InvariantCulture);
+        public double Number
+        {
+            get
+            {
+                var parsed = double.Parse(Span, NumberStyles.Float, CultureInfo.InvariantCulture);
+                return Mono.IsRunning ? Mono.Nearest(Raw, parsed) : parsed;
+            }
+        }
 
         public long Integer => long.Parse(Span, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture);
 

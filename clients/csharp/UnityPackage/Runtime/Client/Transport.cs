@@ -15,8 +15,6 @@ namespace Zonekeeper
     {
         private const int MaxConnections = 256;
 
-        private static readonly bool IsMono = Type.GetType("Mono.Runtime") != null;
-
         private readonly Uri address;
         private readonly ZonekeeperOptions options;
         private readonly HttpClient http;
@@ -86,7 +84,7 @@ namespace Zonekeeper
             using var request = new HttpRequestMessage(call.Method, new Uri(address, call.Target));
             // .NET resends by itself a request with no content whose connection drops, so every write has some.
             // Mono does not, and there empty content fails a request whose reply comes before that has been "sent".
-            if (call.Body != null || (call.Effect != Effect.Query && !IsMono))
+            if (call.Body != null || (call.Effect != Effect.Query && !Mono.IsRunning))
             {
                 request.Content = new ByteArrayContent(call.Body ?? Array.Empty<byte>());
                 request.Content.Headers.ContentType = new MediaTypeHeaderValue(call.ContentType);
