@@ -19,6 +19,7 @@ mod shortcut;
 mod slope;
 mod spec;
 mod tester;
+mod weight;
 
 pub use avoid::{Avoid, AvoidEntry, disc_in};
 pub use cache::AreaCache;
@@ -28,5 +29,6 @@ pub use movement::{HeightMode, MoveOptions, Mover, Nearest, Path, Raycast};
 pub use part::Part;
 pub use spec::AreaSpec;
 pub use tester::Tester;
+pub use weight::{Weight, WeightEntry};
 
 pub use crate::input::length;

@@ -28,7 +28,6 @@ mod box_tree;
 mod budget;
 mod cells;
 mod closest;
-#[allow(dead_code)]
 mod density;
 mod edge_index;
 mod grid;
@@ -66,8 +65,7 @@ pub use budget::{Budget, Exhausted};
 pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 pub(crate) use cells::Cells;
 pub(crate) use closest::Closest;
-#[allow(unused_imports)]
-pub(crate) use density::{Density, Layer};
+pub(crate) use density::{Density, WeightedOutlines};
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
 pub use location::Location;

@@ -56,7 +56,9 @@ use mirror::{routes, server};
 #[cfg(all(feature = "routes", not(feature = "server")))]
 extern crate self as utoipa_axum;
 
-pub use area::{Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast};
+pub use area::{
+    Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast, Weight,
+};
 pub use atlas::{
     Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,
     World,

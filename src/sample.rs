@@ -1,5 +1,6 @@
 //! Random points from an area: which sampler draws them, and the height and zone of each.
 
+mod heights;
 mod options;
 mod points;
 
@@ -8,10 +9,11 @@ use std::sync::Arc;
 pub use options::SampleOptions;
 pub use points::{Points, Sample};
 
+use self::heights::Heights;
 use crate::area::{Area, Exact, Part, Purpose};
 use crate::atlas::{Tags, World};
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, Constraints, Exhausted, Point, Precision, Region};
+use crate::geometry::{Bounds, Budget, Constraints, Density, Exhausted, Point, Region};
 use crate::input::Position;
 use crate::zone::{Place, Zone};
 
@@ -57,23 +59,35 @@ impl Area {
         if let Some(sample) = self.streamed_sample(options) {
             return Ok(sample);
         }
-        let (precision, min_distance) = (options.precision, options.min_distance);
-        let (near, avoid) = options.discs(self.plane())?;
+        let (near, obstacles) = (options.near_disc(self.plane())?, self.obstacles(&options.avoid, budget)?);
         let Some(layers) = self.layers(Purpose::Sample, budget)? else {
             return Ok(self.sample_of(Points::NONE, false, options));
         };
         let (ground, tags) = (&layers.base, self.tags());
+        if options.has_uniform_height {
+            self.check_height_ranges(world, ground, budget)?;
+        }
+        let density = layers.density(budget)?;
         let Some(Exact { region, margin }) = layers.exact(budget)? else {
             return Ok(self.sample_of(Points::NONE, ground.has_heights(), options));
         };
         let is_plain = self.spec().is_whole() && !options.is_constrained() && tags.is_none();
-        if is_plain && let Some(points) = streamed(ground, region, options) {
+        if is_plain && let Some(points) = streamed(ground, region, density, options) {
             return Ok(self.sample_of(points, ground.has_heights(), options));
         }
         let (most, bytes_each) = room_for(options, region.bounds());
         budget.allocate(most.saturating_mul(bytes_each))?;
-        let constraints =
-            Constraints { margin, near, avoid: &avoid, min_distance, ..Constraints::none(region, precision) };
+        let constraints = Constraints {
+            region,
+            margin,
+            density: density.map(Arc::as_ref),
+            near,
+            avoid: &obstacles.discs,
+            avoid_regions: &Vec::from_iter(obstacles.regions.iter().map(Arc::as_ref)),
+            avoid_margin: self.margin(),
+            min_distance: options.min_distance,
+            precision: options.precision,
+        };
         let points = match tags {
             Some(tags) => with_zones(world, &tags, constraints, options, budget)?,
             None if is_plain => unconstrained(ground, constraints, options, budget)?,
@@ -86,12 +100,23 @@ impl Area {
     pub(crate) fn streamed_sample(&self, options: &SampleOptions) -> Option<Sample> {
         let zone = self.whole_zone().filter(|_| !options.is_constrained())?;
         let ground = Part::Zone(zone.footprint().clone());
-        Some(self.sample_of(streamed(&ground, zone.region(), options)?, ground.has_heights(), options))
+        Some(self.sample_of(streamed(&ground, zone.region(), None, options)?, ground.has_heights(), options))
     }
 
     /// The most points that [`Self::sample_with`] can give. To fill an area, callers ask for far more than fit.
     pub(crate) fn most_points(&self, options: &SampleOptions) -> usize {
         room_for(options, self.bounds()).0
+    }
+
+    /// Fails unless every zone that may give a point a uniform height has both ends to its range.
+    fn check_height_ranges(&self, world: &World, ground: &Part, budget: &mut Budget) -> Result<()> {
+        let Some(tags) = self.tags() else { return ground.height().both_ends(&self.base_name()).map(drop) };
+        let zones = world.select(&tags, None, usize::MAX, budget)?;
+        let is_open = |zone: &&Arc<Zone>| !zone.is_composed() && zone.height().min.and(zone.height().max).is_none();
+        match zones.into_iter().find(is_open) {
+            Some(zone) => zone.height().both_ends(&format!("zone \"{}\"", zone.id())).map(drop),
+            None => Ok(()),
+        }
     }
 
     fn sample_of(&self, points: Points, has_heights: bool, options: &SampleOptions) -> Sample {
@@ -110,22 +135,28 @@ fn room_for(options: &SampleOptions, bounds: Bounds) -> (usize, usize) {
     (options.count.min(fit as usize), BYTES_PER_POINT + BYTES_PER_SPACED_POINT)
 }
 
-/// `None` if the ground slopes, or if few or no points of the precision fit it.
-fn streamed(ground: &Part, region: &Arc<Region>, options: &SampleOptions) -> Option<Points> {
-    region.sampler(options.precision)?;
-    let height = level_height(ground, options.precision)?;
-    Some(Points::Streamed { region: region.clone(), seed: options.seed, height, count: options.count })
+/// `None` if heights differ from point to point, or if few or no points of the precision fit the region.
+fn streamed(
+    ground: &Part,
+    region: &Arc<Region>,
+    density: Option<&Arc<Density>>,
+    options: &SampleOptions,
+) -> Option<Points> {
+    let height = Heights::new(options).level(ground)?;
+    region.sampler_by(density.map(Arc::as_ref), options.precision)?;
+    let (region, density) = (region.clone(), density.cloned());
+    Some(Points::Streamed { region, density, seed: options.seed, height, count: options.count })
 }
 
 /// Points from the whole of the region. In the plane, they are those of [`streamed`].
 fn unconstrained(ground: &Part, whole: Constraints, options: &SampleOptions, budget: &mut Budget) -> Result<Points> {
-    let Some(sampler) = whole.region.sampler(options.precision) else {
+    let Some(sampler) = whole.region.sampler_by(whole.density, options.precision) else {
         return constrained(ground, whole, options, budget);
     };
     budget.spend(STEPS_PER_POINT.saturating_mul(options.count))?;
-    let mut points = vec![Point::default(); options.count];
+    let (mut points, mut heights) = (vec![Point::default(); options.count], Heights::new(options));
     sampler.fill(options.seed, 0, &mut points);
-    let places = points.into_iter().map(|point| rounded_place(ground, point, options.precision, budget));
+    let places = points.into_iter().map(|point| heights.place_on(ground, point, budget));
     Ok(Points::Drawn { places: places.map_while(Result::transpose).collect::<Result<_>>()?, zones: Vec::new() })
 }
 
@@ -135,12 +166,12 @@ fn constrained(
     options: &SampleOptions,
     budget: &mut Budget,
 ) -> Result<Points> {
-    let &SampleOptions { count, seed, precision, .. } = options;
-    if let Some(height) = level_height(ground, precision) {
+    let (&SampleOptions { count, seed, .. }, mut heights) = (options, Heights::new(options));
+    if let Some(height) = heights.level(ground) {
         let keep = |point, _: &mut Budget| Ok::<_, Exhausted>(Some(point));
         return Ok(Points::Level { points: constraints.scatter(count, seed, keep, budget)?, height });
     }
-    let keep = |point, budget: &mut Budget| rounded_place(ground, point, precision, budget);
+    let keep = |point, budget: &mut Budget| heights.place_on(ground, point, budget);
     Ok(Points::Drawn { places: constraints.scatter(count, seed, keep, budget)?, zones: Vec::new() })
 }
 
@@ -152,7 +183,7 @@ fn with_zones(
     options: &SampleOptions,
     budget: &mut Budget,
 ) -> Result<Points> {
-    let &SampleOptions { count, seed, precision, .. } = options;
+    let (&SampleOptions { count, seed, precision, .. }, mut heights) = (options, Heights::new(options));
     let keep = |point, budget: &mut Budget| -> Result<_> {
         let readings = precision.readings(point).map(|point| Place { point, height: None });
         let distinct = &readings[..if readings[0] == readings[1] { 1 } else { 2 }];
@@ -160,26 +191,14 @@ fn with_zones(
         // Beside a boundary, the two readings of a float may be in different zones.
         match (owners.get(0), owners.get(distinct.len() - 1)) {
             (&[zone], &[other]) if Arc::ptr_eq(zone, other) => {
-                let height = zone.footprint().height_at(point, budget)?;
-                Ok(zone.height().round_place(Place { point, height }, precision).map(|place| (place, zone.clone())))
+                let place = heights.place(point, zone.height(), || zone.footprint().height_at(point, budget))?;
+                Ok(place.map(|place| (place, zone.clone())))
             }
             _ => Ok(None),
         }
     };
     let (places, zones) = constraints.scatter(count, seed, keep, budget)?.into_iter().unzip();
     Ok(Points::Drawn { places, zones })
-}
-
-/// The height, if any, of every point of the ground. `None` if it slopes, or has no height of `precision`.
-fn level_height(ground: &Part, precision: Precision) -> Option<Option<f64>> {
-    let anywhere = Place { point: Point::default(), height: ground.level()? };
-    Some(ground.height().round_place(anywhere, precision)?.height)
-}
-
-/// `point` with its height, or `None` if the range of heights is too narrow to hold a number of `precision`.
-#[inline]
-fn rounded_place(ground: &Part, point: Point, precision: Precision, budget: &mut Budget) -> Result<Option<Place>> {
-    Ok(ground.height().round_place(Place { point, height: ground.height_at(point, budget)? }, precision))
 }
 
 /// The points of a request with `min_distance`, for the benchmarks to measure in process.
@@ -190,6 +209,6 @@ pub fn spaced_points(
     count: usize,
     seed: crate::Seed,
 ) -> Result<Vec<Point>, Exhausted> {
-    let constraints = Constraints { min_distance, ..Constraints::none(region, Precision::F64) };
+    let constraints = Constraints { min_distance, ..Constraints::none(region, crate::Precision::F64) };
     constraints.scatter(count, seed, |point, _| Ok(Some(point)), &mut Budget::unlimited())
 }

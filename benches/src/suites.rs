@@ -28,6 +28,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("sample", geometry::sample),
     ("compile", geometry::compile),
     ("sampling", sampling::run),
+    ("weights", sampling::weights),
     ("movement", movement::run),
     ("paths", paths::against_polyanya),
     ("pillars", paths::among_pillars),

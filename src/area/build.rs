@@ -81,8 +81,13 @@ impl Built {
         let mut builder = Builder { cache, built: Vec::new() };
         let base = builder.part(&inputs.base, budget)?;
         let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
-        let holds = builder.entries_of([&base, &cut]);
-        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance)));
+        let mut weights = Vec::new();
+        for (inputs, weight) in &inputs.weights {
+            let parts: Result<Vec<Part>> = inputs.iter().map(|input| builder.part(input, budget)).collect();
+            weights.push((parts?, *weight));
+        }
+        let holds = builder.entries_of(weights.iter().flat_map(|(parts, _)| parts).chain([&base, &cut]));
+        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance, weights)));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::recipe::{Input, Inputs, Recipe, Role};
 use super::spec::{AreaSpec, Base};
+use super::weight::{Weight, WeightedZones};
 use crate::atlas::{MAX_NESTING, Tags, World, locate_order};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Bounds, Budget};
@@ -39,9 +40,12 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     cut.push(Operation::Subtract, gatherer.inputs(excluded, budget)?);
     USES_OF_ZONES.check(cut.zones)?;
     budget.spend(cut.zones)?;
-    let Some(excluded) = cut.steps.get(1) else { return Ok(Inputs { base, cut: None, clearance: spec.margin.0 }) };
+    let weights = gatherer.weights(&spec.weights, base.bounds(), budget)?;
+    let Some(excluded) = cut.steps.get(1) else {
+        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, weights });
+    };
     let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
-    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding })
+    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, weights })
 }
 
 struct Gatherer<'a> {
@@ -100,6 +104,30 @@ impl<'a> Gatherer<'a> {
         let mut zones = self.tagged_near(&step.names, bounds, budget)?;
         zones.sort_by_key(|zone| zone.id());
         Ok(zones)
+    }
+
+    /// For each entry, its zones that reach into `bounds`, in order of id, and its weight.
+    fn weights(
+        &mut self,
+        entries: &[Weight],
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Vec<(Vec<Input<'a>>, f64)>> {
+        let (mut weights, mut uses) = (Vec::new(), 0);
+        for entry in entries {
+            let mut zones = match &entry.zones {
+                WeightedZones::Tag(tag) => self.tagged_near(std::slice::from_ref(tag), bounds, budget)?,
+                WeightedZones::Id(id) => vec![self.world.existing(id)?.as_ref()],
+            };
+            zones.sort_by_key(|zone| zone.id());
+            let mut inputs = self.inputs(zones, budget)?;
+            inputs.retain(|input| input.bounds().intersects(bounds));
+            uses = inputs.iter().map(Input::zone_count).fold(uses, usize::saturating_add);
+            USES_OF_ZONES.check(uses).map_err(|error| error.at("weights"))?;
+            weights.push((inputs, entry.weight));
+        }
+        budget.spend(uses)?;
+        Ok(weights)
     }
 
     fn union_of_tagged(&mut self, tags: &[String], budget: &mut Budget) -> Result<Input<'a>> {

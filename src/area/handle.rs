@@ -11,6 +11,7 @@ use super::layers::{Layers, Purpose};
 use super::shortcut::Shortcut;
 use super::spec::{AreaSpec, Base, Length};
 use super::tester::Tester;
+use super::weight::{Weight, WeightedZones};
 use crate::atlas::{Atlas, Tags, World};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Bounds, Budget, Region};
@@ -76,6 +77,13 @@ impl Area {
         spec.margin = Length(length("margin", spec.margin.0)?);
         for id in &spec.exclude {
             find(id).map_err(|error| error.at("exclude"))?;
+        }
+        for (index, weight) in spec.weights.iter().enumerate() {
+            let checked = weight.check().and_then(|()| match &weight.zones {
+                WeightedZones::Id(id) => find(id).map(drop).map_err(|error| error.at("zone")),
+                WeightedZones::Tag(_) => Ok(()),
+            });
+            checked.map_err(|error| error.within(format_args!("weights[{index}]")))?;
         }
         Ok(Self {
             world: world.filter(|world| !world.is_empty()).cloned(),
@@ -161,7 +169,8 @@ impl Area {
     /// A warning for each tag of its [`AreaSpec`] that selects no zone, as [`World::tag_warnings`] gives them.
     pub fn warnings(&self) -> Vec<String> {
         let selected = if let Base::Tags(tags) = &self.spec.base { &tags[..] } else { &[] };
-        let tags = selected.iter().chain(&self.spec.exclude_tag);
+        let tags =
+            selected.iter().chain(&self.spec.exclude_tag).chain(self.spec.weights.iter().filter_map(Weight::named_tag));
         self.world.as_ref().map_or_else(Vec::new, |world| world.tag_warnings(tags))
     }
 
@@ -196,7 +205,7 @@ impl Area {
 
     /// The zone, if the area is just that, and so has nothing to cut.
     pub(crate) fn whole_zone(&self) -> Option<&Zone> {
-        self.zone.as_deref().filter(|zone| self.spec.is_whole() && !zone.is_composed())
+        self.zone.as_deref().filter(|zone| self.spec.is_whole() && self.spec.weights.is_empty() && !zone.is_composed())
     }
 
     /// How errors speak of what it is cut from.

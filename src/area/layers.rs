@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
-use crate::error::Result;
-use crate::geometry::{Budget, EdgeIndex, Margin, NavMesh, Region};
+use crate::error::{Error, Result};
+use crate::geometry::{Budget, Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
 
 /// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,10 @@ pub struct Layers {
     pub cut: Part,
     /// How far to keep from the boundary of the cut.
     clearance: f64,
+    /// The parts and the weight of each entry of the weights.
+    weights: Vec<(Vec<Part>, f64)>,
+    /// Holds `None` if nothing has a weight above zero.
+    density: Lazy<Option<Arc<Density>>>,
     inset: Lazy<Option<Arc<Region>>>,
     margin: Lazy<Option<Margin>>,
     mesh: Lazy<Option<NavMesh>>,
@@ -41,11 +45,13 @@ pub struct Exact<'a> {
 }
 
 impl Layers {
-    pub fn new(base: Part, cut: Part, clearance: f64) -> Self {
+    pub fn new(base: Part, cut: Part, clearance: f64, weights: Vec<(Vec<Part>, f64)>) -> Self {
         Self {
             base,
             cut,
             clearance,
+            weights,
+            density: Lazy::default(),
             inset: Lazy::default(),
             margin: Lazy::default(),
             mesh: Lazy::default(),
@@ -91,10 +97,35 @@ impl Layers {
         Ok(margin.as_ref().map(|margin| Exact { region, margin: Some(margin) }))
     }
 
+    /// How dense samples are over the cut. `None` if there are no weights, or no room.
+    pub fn density(&self, budget: &mut Budget) -> Result<Option<&Arc<Density>>> {
+        self.build_density(budget)?;
+        let keeps_points_out = |(parts, weight): &(Vec<Part>, f64)| *weight == 0.0 && !parts.is_empty();
+        if let Some(None) = self.density.get()
+            && let Some(index) = self.weights.iter().position(keeps_points_out)
+        {
+            let detail = "the weight is 0 everywhere in the allowed area; give some of it a weight above 0";
+            return Err(Error::invalid(format!("weights[{index}].weight"), detail));
+        }
+        Ok(self.density.get().and_then(Option::as_ref))
+    }
+
+    fn build_density(&self, budget: &mut Budget) -> Result<()> {
+        let Some(region) = self.cut.region(budget)?.filter(|_| !self.weights.is_empty()) else { return Ok(()) };
+        let build = || {
+            let entries = self.weights.iter().map(|(parts, weight)| WeightedOutlines {
+                outlines: parts.iter().map(|part| (part.outline(), part.bounds())).collect(),
+                weight: *weight,
+            });
+            Ok(Density::new(region, &Vec::from_iter(entries), budget).map_err(refusal)?.map(Arc::new))
+        };
+        self.density.get_or_build(build).map(drop)
+    }
+
     pub fn build(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
-            Purpose::Sample => self.exact(budget).map(drop),
+            Purpose::Sample => self.exact(budget).and_then(|_| self.build_density(budget)),
             Purpose::Move => self.base.region(budget).and_then(|_| self.mesh(budget)).map(drop),
         }
     }
@@ -106,7 +137,9 @@ impl Layers {
             Purpose::Contains | Purpose::Nearest if has_no_margin => self.cut.has_region(),
             Purpose::Contains | Purpose::Nearest => self.inset.get().is_some(),
             Purpose::Sample => {
-                self.cut.has_region() && (has_no_margin || self.cut.outline().is_empty() || self.margin.get().is_some())
+                let has_margin = has_no_margin || self.margin.get().is_some();
+                let has_density = self.weights.is_empty() || self.density.get().is_some();
+                self.cut.has_region() && (self.cut.outline().is_empty() || (has_margin && has_density))
             }
             Purpose::Move => self.base.has_region() && self.mesh.get().is_some(),
         }
@@ -116,6 +149,9 @@ impl Layers {
     pub fn heap_bytes(&self) -> usize {
         let margin = self.margin.get().and_then(Option::as_ref).map_or(0, Margin::heap_bytes);
         let mesh = self.mesh.get().and_then(Option::as_ref).map_or(0, NavMesh::heap_bytes);
-        region_bytes(self.inset.get()) + margin + mesh + self.walls.get().map_or(0, EdgeIndex::heap_bytes)
+        let walls = self.walls.get().map_or(0, EdgeIndex::heap_bytes);
+        let density = self.density.get().and_then(Option::as_deref).map_or(0, Density::heap_bytes);
+        let weights: usize = self.weights.iter().map(|entry| size_of_val(entry) + size_of_val(&*entry.0)).sum();
+        region_bytes(self.inset.get()) + margin + mesh + walls + density + weights
     }
 }

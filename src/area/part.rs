@@ -213,7 +213,7 @@ impl Part {
         tree.search(|bounds| bounds.meets_segment(from, to), visit).break_value().map_or(Ok(()), Err)
     }
 
-    fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Zone(zone) => zone.region.bounds(),
             Self::Combined(combined) => Bounds::around(combined.outline.vertices().iter().copied()),

@@ -50,6 +50,8 @@ pub struct Inputs<'a> {
     /// How far to keep from the boundary. An excluded zone owns its boundary, and cutting rounds the corners that it
     /// makes, so with any exclusion this is a little more than the margin.
     pub clearance: f64,
+    /// For each entry of the weights, its zones that are near the base, and its weight.
+    pub weights: Vec<(Vec<Input<'a>>, f64)>,
 }
 
 impl Inputs<'_> {
@@ -61,11 +63,18 @@ impl Inputs<'_> {
             None => self.base.describe(&mut key),
         }
         key.push(self.clearance.to_bits());
+        key.push(self.weights.len() as u64);
+        for (inputs, weight) in &self.weights {
+            key.push(weight.to_bits());
+            key.push(inputs.len() as u64);
+            inputs.iter().for_each(|input| input.describe(&mut key));
+        }
         key
     }
 
     pub fn vertex_count(&self) -> usize {
-        self.cut.as_ref().map_or_else(|| self.base.vertex_count(), |cut| cut.vertices)
+        let own = self.cut.as_ref().map_or_else(|| self.base.vertex_count(), |cut| cut.vertices);
+        self.weights.iter().flat_map(|(inputs, _)| inputs).map(Input::vertex_count).fold(own, usize::saturating_add)
     }
 }
 
@@ -139,7 +148,7 @@ impl Input<'_> {
         }
     }
 
-    fn zone_count(&self) -> usize {
+    pub fn zone_count(&self) -> usize {
         match self {
             Self::Zone(_) => 1,
             Self::Recipe(recipe) => 1 + recipe.zones,

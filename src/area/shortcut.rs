@@ -4,6 +4,7 @@
 //! in the request and in the steps of its composed zones, and leads straight to the cache's entry.
 
 use super::spec::{AreaSpec, Base};
+use super::weight::{Weight, WeightedZones};
 use crate::atlas::World;
 use crate::zone::Zone;
 
@@ -29,6 +30,7 @@ impl Shortcut {
                 writer.tags(tags);
             }
         }
+        writer.weights(&spec.weights);
         writer.words.push(spec.exclude.len() as u64);
         writer.ids(&spec.exclude);
         writer.tags(&spec.exclude_tag);
@@ -54,6 +56,17 @@ impl Writer<'_> {
 
     fn tags(&mut self, tags: &[String]) {
         self.words.extend(tags.iter().map(|tag| self.world.stamps().of_tag(tag).unwrap_or(0)));
+    }
+
+    fn weights(&mut self, weights: &[Weight]) {
+        self.words.push(weights.len() as u64);
+        for entry in weights {
+            self.words.extend([entry.weight.to_bits(), u64::from(entry.named_tag().is_some())]);
+            match &entry.zones {
+                WeightedZones::Tag(tag) => self.tags(std::slice::from_ref(tag)),
+                WeightedZones::Id(id) => self.ids(std::slice::from_ref(id)),
+            }
+        }
     }
 
     fn zone(&mut self, zone: Option<&Zone>) {

@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::weight::Weight;
+
 /// Describes an [`Area`](crate::Area): a zone, or all the zones with some tags, less other zones and a margin.
 ///
 /// ```
@@ -16,6 +18,7 @@ pub struct AreaSpec {
     pub(super) exclude: Vec<String>,
     pub(super) exclude_tag: Vec<String>,
     pub(super) margin: Length,
+    pub(super) weights: Vec<Weight>,
 }
 
 /// What an area is before anything is taken from it.
@@ -60,8 +63,35 @@ impl AreaSpec {
         Self { margin: Length(margin), ..self }
     }
 
+    /// Makes samples denser in some zones than in others. Nothing but sampling takes notice.
+    ///
+    /// The density at a point is the weight of the first entry with a zone that holds it, whatever that zone's height,
+    /// or else 1. A point takes constant time, however uneven the weights are.
+    ///
+    /// ```
+    /// use zonekeeper::{AreaSpec, Atlas, Change, Definition, Weight};
+    ///
+    /// let atlas = Atlas::new().apply([
+    ///     Change::put("map", Definition::rect("island", [0, 0], [100, 100])?),
+    ///     Change::put("map", Definition::rect("port", [0, 0], [10, 10])?.with_tags(["town"])),
+    ///     Change::put("map", Definition::rect("swamp", [50, 0], [100, 100])?),
+    /// ])?;
+    /// let spec = AreaSpec::zone("island").weights([Weight::zone("swamp", 0.0), Weight::tag("town", 49.0)]);
+    /// let loot = atlas.area("map", spec)?.sample(1000, "match-7")?;
+    ///
+    /// let in_town = loot.iter().filter(|point| point.x() < Some(10.0) && point.y() < Some(10.0)).count();
+    /// assert!((450..550).contains(&in_town));
+    /// assert!(loot.iter().all(|point| point.x() < Some(50.0)));
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    #[must_use]
+    pub fn weights(mut self, weights: impl IntoIterator<Item = Weight>) -> Self {
+        self.weights.extend(weights);
+        self
+    }
+
     fn on(base: Base) -> Self {
-        Self { base, exclude: Vec::new(), exclude_tag: Vec::new(), margin: Length(0.0) }
+        Self { base, exclude: Vec::new(), exclude_tag: Vec::new(), margin: Length(0.0), weights: Vec::new() }
     }
 
     /// Whether nothing is taken from the base.

@@ -9,6 +9,7 @@ mod boxes;
 mod key;
 mod nearest;
 mod node;
+mod window;
 
 use std::sync::Arc;
 

@@ -7,12 +7,15 @@ use std::sync::Arc;
 use self::search::NearbySearch;
 use super::{Lists, Tags, World};
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
+use crate::geometry::{Budget, Closest};
 use crate::input::{Position, length};
 use crate::zone::{Place, Zone};
 
 /// The steps of work in placing a zone's closest point, and in writing it.
 const STEPS_PER_RESULT: usize = 24;
+
+/// Few enough points that the zones which were read to locate them are still in the cache for their searches.
+const POINTS_PER_BATCH: usize = 256;
 
 /// Which zones [`World::nearby`] names. The default is the nearest one.
 #[derive(Clone, Debug, Default)]
@@ -97,21 +100,40 @@ impl World {
         }
         let radius = options.radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?;
         let tags = Tags::any_of(options.tags.clone());
-        let mut search = NearbySearch::new(self, &tags, options.limit.unwrap_or(1), radius);
+        let most = options.limit.unwrap_or(1);
+        let mut search = NearbySearch::new(self, &tags, most, radius);
         let mut found = Lists::with_capacity(places.len(), budget)?;
-        for place in places {
-            let first = found.items.len();
-            search.find(place.point, budget)?;
-            while let Some((zone, closest)) = search.pop_farthest() {
-                budget.spend(STEPS_PER_RESULT)?;
-                budget.reserve(&mut found.items, 1)?;
-                let point = zone.region().moved_inside(closest, budget)?;
-                let place = Place { point, height: zone.footprint().height_at(point, budget)? };
-                found.items.push(NearbyZone { zone, distance: closest.distance, point: self.plane().position(place) });
+        for batch in places.chunks(POINTS_PER_BATCH) {
+            // A point that enough zones hold needs no search, and `locate` finds those several times faster.
+            let in_plane: Vec<Place> = batch.iter().map(|&place| Place { height: None, ..place }).collect();
+            let holders = self.locate_places(&in_plane, &tags, Some(most), budget)?;
+            for (&Place { point, .. }, holders) in batch.iter().zip(holders.iter()) {
+                if holders.len() == most {
+                    for zone in holders {
+                        add(&mut found.items, zone, Closest { point, distance: 0.0 }, budget)?;
+                    }
+                } else {
+                    let first = found.items.len();
+                    search.find(point, budget)?;
+                    while let Some((zone, closest)) = search.pop_farthest() {
+                        add(&mut found.items, zone, closest, budget)?;
+                    }
+                    found.items[first..].reverse();
+                }
+                found.end_list(&self.limits().reply_ids)?;
             }
-            found.items[first..].reverse();
-            found.end_list(&self.limits().reply_ids)?;
+            budget.release(holders.items.capacity() * size_of::<&Arc<Zone>>() + size_of_val(&*holders.starts));
         }
         Ok(found)
     }
+}
+
+#[inline]
+fn add<'a>(found: &mut Vec<NearbyZone<'a>>, zone: &'a Arc<Zone>, closest: Closest, budget: &mut Budget) -> Result<()> {
+    budget.spend(STEPS_PER_RESULT)?;
+    budget.reserve(found, 1)?;
+    let point = zone.region().moved_inside(closest, budget)?;
+    let place = Place { point, height: zone.footprint().height_at(point, budget)? };
+    found.push(NearbyZone { zone, distance: closest.distance, point: zone.plane().position(place) });
+    Ok(())
 }

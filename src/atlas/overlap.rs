@@ -92,6 +92,9 @@ impl World {
         candidates: &mut Vec<&'a Arc<Zone>>,
         budget: &mut Budget,
     ) -> Result<()> {
+        if !shape.is_slender() {
+            return self.index.add_zones_around(shape.bounds(), candidates, budget);
+        }
         let may_meet = |bounds| shape.may_meet(bounds);
         self.index.search(shape.bounds(), may_meet, budget, |zone, budget| {
             prefetch(&**zone);
@@ -105,8 +108,19 @@ impl World {
 /// Follows the pointers from each zone to its edges, one pointer at a time for all of the zones.
 fn prefetch_regions(zones: &[&Arc<Zone>]) {
     let zones = &zones[..zones.len().min(2 * CANDIDATES_PER_BATCH)];
-    zones.iter().for_each(|zone| zone.prefetch_rank());
-    zones.iter().for_each(|zone| zone.region().prefetch_outline());
+    for zone in zones {
+        prefetch(zone.id());
+        prefetch(&zone.footprint().region);
+        prefetch(&zone.footprint().height);
+    }
+    for zone in zones {
+        zone.prefetch_rank();
+        zone.region().prefetch_fields();
+        prefetch(zone.id().as_str());
+    }
+    for zone in zones {
+        zone.region().prefetch_outline();
+    }
 }
 
 /// Moves the `candidates` that the shape touches to the front, and gives those.

@@ -141,8 +141,7 @@ fn sector(plane: Plane, center: Point, radius: f64, degrees: f64, angle: f64) ->
 
 fn polygon(plane: Plane, ring: &[Position], budget: &mut Budget) -> Result<QueryShape> {
     budget.spend(ring.len())?;
-    // With room for the point that closes the ring.
-    let mut points = Vec::with_capacity(ring.len() + 1);
+    let mut points = Vec::with_capacity(ring.len());
     for (index, &position) in ring.iter().enumerate() {
         points.push(plane.checked(position).map_err(|error| error.within(format_args!("polygon[{index}]")))?.point);
     }

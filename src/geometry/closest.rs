@@ -5,7 +5,7 @@
 
 use super::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
 use super::patch::PatchedRegion;
-use super::segment::SMALLEST_SQUARABLE;
+use super::segment::{SMALLEST_SQUARABLE, sides_touching};
 use super::{Bounds, Budget, Exhausted, Point, Precision, Region};
 
 /// The closest point of a region to a given one.
@@ -68,17 +68,14 @@ impl Region {
         // The nearest vertex is cheap to find, and leaves few edges whose boxes are as near.
         let to_vertices = self.outline().vertices().iter().map(|vertex| vertex.distance_squared(point));
         let mut least = to_vertices.fold(radius * radius, |least, here| if here < least { here } else { least });
+        let window = Bounds { min: point, max: point }.grown(Closest::search_radius(least.sqrt()));
         let mut found = None;
         for ring in self.outline().paths() {
-            let mut from = ring[ring.len() - 1];
-            for &to in ring {
-                if clamp(point, Bounds::of_segment([from, to])).distance_squared(point) <= least {
-                    let closest = closest_on_edge(point, [from, to]);
-                    if closest.distance_squared(point) <= least {
-                        (found, least) = (Some(closest), closest.distance_squared(point));
-                    }
+            for edge in sides_touching(ring, window) {
+                let closest = closest_on_edge(point, edge);
+                if closest.distance_squared(point) <= least {
+                    (found, least) = (Some(closest), closest.distance_squared(point));
                 }
-                from = to;
             }
         }
         Ok(found)

@@ -1,6 +1,6 @@
-//! A density over a region that is constant in parts, for weighted sampling.
+//! A density over a region that is piecewise constant, for weighted sampling.
 //!
-//! The region is cut into parts of one weight each, and the parts into triangles. One alias table then picks a triangle
+//! The region is cut into pieces of one weight each, and the pieces into triangles. One alias table then picks a triangle
 //! by its area times its weight, so a point takes constant time however uneven the weights are.
 
 use super::orient::doubled_area;
@@ -14,9 +14,9 @@ const SMALLEST_WEIGHT: f64 = 1e-100;
 /// A triangle this thin is a sliver that rounding left where two boundaries were meant to coincide.
 const SLIVER_THINNESS: f32 = 0.5 / f64::EPSILON as f32;
 
-/// Some regions, and the weight that they give to the points in them.
-pub(crate) struct Layer<'a> {
-    pub regions: Vec<&'a Region>,
+/// Some outlines, each with its box, and the weight that they give to the points in them.
+pub(crate) struct WeightedOutlines<'a> {
+    pub outlines: Vec<(&'a Outline, Bounds)>,
     pub weight: f64,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Density {
     /// For each triangle.
     pub(super) weights: Vec<f64>,
     pub(super) table: SamplingTable,
-    /// Present if any layer has a weight of zero.
+    /// Present if any entry has a weight of zero.
     support: Option<Support>,
 }
 
@@ -36,28 +36,32 @@ pub(crate) struct Density {
 #[derive(Debug)]
 struct Support {
     region: Region,
-    /// A layer owns its boundary, and cutting rounds the corners that it makes. So a point keeps this far inside.
+    /// An outline owns its boundary, and cutting rounds the corners that it makes. So a point keeps this far inside.
     clearance: f64,
 }
 
 impl Density {
-    /// Gives each point of `region` the weight of the first layer that holds it, or else 1. `None` if all get zero.
-    pub fn new(region: &Region, layers: &[Layer], budget: &mut Budget) -> Result<Option<Self>, OutlineError> {
-        let mut parts = Vec::new();
-        partition(region.outline().clone(), layers, 1.0, &mut parts, budget)?;
+    /// Gives each point of `region` the weight of the first entry that holds it, or else 1. `None` if all get zero.
+    pub fn new(
+        region: &Region,
+        entries: &[WeightedOutlines],
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, OutlineError> {
+        let mut pieces = Vec::new();
+        partition(region.outline().clone(), entries, 1.0, &mut pieces, budget)?;
 
         let mut support = None;
         let mut magnitude = region.bounds().magnitude();
-        if layers.iter().any(|layer| layer.weight == 0.0) {
-            let all = layers.iter().flat_map(|layer| &layer.regions).map(|region| region.bounds());
+        if entries.iter().any(|entry| entry.weight == 0.0) {
+            let all = entries.iter().flat_map(|entry| &entry.outlines).map(|&(_, bounds)| bounds);
             let bounds = all.fold(region.bounds(), Bounds::union);
-            let Some(region) = without_zeros(region, &parts, budget)? else { return Ok(None) };
+            let Some(region) = without_zeros(region, &pieces, budget)? else { return Ok(None) };
             (support, magnitude) = (Some(Support { region, clearance: bounds.rounding() }), bounds.magnitude());
         }
 
         let (mut vertices, mut triangles, mut weights) = (Vec::new(), Vec::new(), Vec::new());
         let (mut masses, mut all_thinness) = (Vec::new(), Vec::new());
-        for Part { outline, weight } in parts.iter().filter(|part| part.weight > 0.0) {
+        for Piece { outline, weight } in pieces.iter().filter(|piece| piece.weight > 0.0) {
             let (first, weight) = (vertices.len() as u32, weight.max(SMALLEST_WEIGHT));
             vertices.extend_from_slice(outline.vertices());
             for triangle in triangulate(outline, budget)? {
@@ -103,48 +107,48 @@ impl Density {
 }
 
 /// Some of the region, all of one weight.
-struct Part {
+struct Piece {
     outline: Outline,
     weight: f64,
 }
 
-/// Cuts `outline` into `parts`. What no layer holds gets the weight `otherwise`.
+/// Cuts `outline` into `pieces`. What no entry holds gets the weight `otherwise`.
 ///
-/// It halves the layers each time, so that a vertex is handled once for each halving and not once for each layer.
+/// It halves the entries each time, so that a vertex is handled once for each halving and not once for each entry.
 fn partition(
     outline: Outline,
-    layers: &[Layer],
+    entries: &[WeightedOutlines],
     otherwise: f64,
-    parts: &mut Vec<Part>,
+    pieces: &mut Vec<Piece>,
     budget: &mut Budget,
 ) -> Result<(), OutlineError> {
     if outline.is_empty() {
         return Ok(());
     }
-    let (earlier, later) = layers.split_at(layers.len().div_ceil(2));
+    let (earlier, later) = entries.split_at(entries.len().div_ceil(2));
     let Some((last, before_last)) = earlier.split_last() else {
         budget.allocate(outline.heap_bytes())?;
-        parts.push(Part { outline, weight: otherwise });
+        pieces.push(Piece { outline, weight: otherwise });
         return Ok(());
     };
     let bounds = Bounds::around(outline.vertices().iter().copied());
-    let regions = earlier.iter().flat_map(|layer| &layer.regions);
-    budget.spend(outline.vertices().len() + regions.clone().count())?;
+    let all = earlier.iter().flat_map(|entry| &entry.outlines);
+    budget.spend(outline.vertices().len() + all.clone().count())?;
     let near: Vec<&Outline> =
-        regions.filter(|region| region.bounds().intersects(bounds)).map(|region| region.outline()).collect();
+        all.filter(|(_, around)| around.intersects(bounds)).map(|&(outline, _)| outline).collect();
     if near.is_empty() {
-        return partition(outline, later, otherwise, parts, budget);
+        return partition(outline, later, otherwise, pieces, budget);
     }
     let covered = Outline::union(&near, budget)?;
     let (inside, outside) = (outline.intersection(&covered, budget)?, outline.difference(&covered, budget)?);
     drop((outline, covered));
-    partition(inside, before_last, last.weight, parts, budget)?;
-    partition(outside, later, otherwise, parts, budget)
+    partition(inside, before_last, last.weight, pieces, budget)?;
+    partition(outside, later, otherwise, pieces, budget)
 }
 
-/// `region` less its parts of no weight, with its edges indexed. `None` if nothing is left.
-fn without_zeros(region: &Region, parts: &[Part], budget: &mut Budget) -> Result<Option<Region>, OutlineError> {
-    let zeros: Vec<&Outline> = parts.iter().filter(|part| part.weight == 0.0).map(|part| &part.outline).collect();
+/// `region` less its pieces of no weight, with its edges indexed. `None` if nothing is left.
+fn without_zeros(region: &Region, pieces: &[Piece], budget: &mut Budget) -> Result<Option<Region>, OutlineError> {
+    let zeros: Vec<&Outline> = pieces.iter().filter(|piece| piece.weight == 0.0).map(|piece| &piece.outline).collect();
     let rest = region.outline().difference(&Outline::union(&zeros, budget)?, budget)?;
     match Region::new(rest, budget) {
         Ok(rest) => {

@@ -7,7 +7,8 @@ use super::{Bounds, BoxTree, Budget, Exhausted, Location, Outline, Point, orient
 /// The cost of walking down the tree, whatever is found.
 pub(super) const STEPS_PER_DESCENT: usize = 16;
 
-/// Up to this many edges, reading them all is quicker than building and searching their index.
+/// Up to this many edges, reading them all is quicker than building and searching their index. It is also the
+/// most that `sides_touching` takes.
 pub(super) const MAX_EDGES_TO_SCAN: usize = 64;
 
 /// Edge `i` starts at the outline's vertex `i`, and has the interior on its left.

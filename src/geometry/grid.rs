@@ -167,6 +167,15 @@ impl Grid {
             && (bottom..=top).all(|row| (left..=right).all(|column| is_outside(row * self.frame.columns + column)))
     }
 
+    /// Starts to fetch the grid's own fields, which span several cache lines.
+    #[inline]
+    pub fn prefetch_fields(&self) {
+        prefetch(self);
+        prefetch(&self.words);
+        prefetch(&self.entries);
+        prefetch(&self.longest_list);
+    }
+
     /// Starts to fetch the first of the cells.
     #[inline]
     pub fn prefetch(&self) {

@@ -1,4 +1,4 @@
-//! The orientation predicate, which every yes-or-no answer rests on.
+//! The orientation predicate, which nearly every yes-or-no answer rests on.
 //!
 //! A floating-point filter answers most calls. The rest go to the adaptive arithmetic of Shewchuk, "Adaptive Precision
 //! Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997), in the `robust` crate, or to big integers

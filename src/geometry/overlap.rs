@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use self::polygon::FilledRing;
 use self::sector::Sector;
 use super::edge_index::MAX_EDGES_TO_SCAN;
-use super::segment::{SMALLEST_SQUARABLE, is_near_segment, segments_are_near};
+use super::segment::{SMALLEST_SQUARABLE, is_near_segment, segments_are_near, sides_touching};
 use super::{Bounds, Budget, Exhausted, Point, Region};
 
 /// The steps of work in testing an edge whose box touches the shape's.
@@ -77,6 +77,11 @@ impl QueryShape {
         self.bounds
     }
 
+    /// Whether it may fill very little of its box, as a slanted beam does.
+    pub fn is_slender(&self) -> bool {
+        matches!(self.kind, Kind::Capsule { .. })
+    }
+
     /// False only if the shape has no point in `bounds`. It keeps a search out of the empty corners of the shape's box.
     #[inline]
     pub fn may_meet(&self, bounds: Bounds) -> bool {
@@ -97,6 +102,7 @@ impl QueryShape {
     }
 
     /// Whether the shape has a point in common with `edge`, whose box touches its own.
+    #[inline]
     fn meets_edge(&self, edge: [Point; 2], budget: &mut Budget) -> Result<bool, Exhausted> {
         budget.spend(STEPS_PER_NEAR_EDGE)?;
         Ok(match &self.kind {
@@ -122,12 +128,10 @@ impl Region {
         }
         budget.spend(edge_count)?;
         for ring in self.outline().paths() {
-            let mut from = ring[ring.len() - 1];
-            for &to in ring {
-                if Bounds::of_segment([from, to]).intersects(shape.bounds) && shape.meets_edge([from, to], budget)? {
+            for edge in sides_touching(ring, shape.bounds) {
+                if shape.meets_edge(edge, budget)? {
                     return Ok(true);
                 }
-                from = to;
             }
         }
         Ok(false)

@@ -169,6 +169,14 @@ impl Region {
         prefetch(&self.area);
     }
 
+    /// Starts to fetch the fields that [`Self::prefetch_outline`] reads.
+    #[inline]
+    pub(crate) fn prefetch_fields(&self) {
+        self.grid.prefetch_fields();
+        prefetch(&self.outline);
+        prefetch(&self.area);
+    }
+
     /// Starts to fetch what a test of the region's edges reads first.
     #[inline]
     pub(crate) fn prefetch_outline(&self) {

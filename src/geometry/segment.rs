@@ -1,6 +1,7 @@
 //! Exact tests on line segments: whether two meet, and whether a point is within a distance of one.
 
 use num_bigint::BigInt;
+use wide::{CmpGt, CmpLt, f64x2};
 
 use super::orient::in_smallest_units;
 use super::{Bounds, Point, orient};
@@ -22,6 +23,28 @@ impl Bounds {
             max: Point::new(greater(a.x, b.x), greater(a.y, b.y)),
         }
     }
+}
+
+/// The sides of an open ring whose boxes touch `bounds`. The ring has from 1 to 64 points.
+///
+/// It finds them without a branch, by the outcodes of Cohen–Sutherland clipping: a side is out of the question if both
+/// of its ends are beyond the same side of the box.
+#[inline]
+pub(super) fn sides_touching(ring: &[Point], bounds: Bounds) -> impl Iterator<Item = [Point; 2]> {
+    let lanes = |point: Point| f64x2::new([point.x, point.y]);
+    let (min, max) = (lanes(bounds.min), lanes(bounds.max));
+    let outcode = |point: Point| lanes(point).cmp_lt(min).move_mask() | (lanes(point).cmp_gt(max).move_mask() << 2);
+    let (mut touching, mut previous) = (0u64, outcode(ring[ring.len() - 1]));
+    for (index, &point) in ring.iter().enumerate() {
+        let code = outcode(point);
+        touching |= u64::from(previous & code == 0) << index;
+        previous = code;
+    }
+    std::iter::from_fn(move || {
+        let end = touching.trailing_zeros() as usize;
+        touching &= touching.checked_sub(1)?;
+        Some([ring[end.checked_sub(1).unwrap_or(ring.len() - 1)], ring[end]])
+    })
 }
 
 /// Whether two segments have a point in common. Either may have no length.

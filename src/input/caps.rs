@@ -22,7 +22,7 @@ pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limi
         "avoid" => Some(&limits.avoid),
         "queries" => Some(&limits.queries),
         "tags" => Some(&limits.tags),
-        "tag" | "exclude" | "exclude_tag" | "weights" => Some(&NAMES),
+        "tag" | "exclude" | "exclude_tag" | "weights" | "weight" => Some(&NAMES),
         "compose" | "add" | "subtract" | "intersect" | "add_tag" | "subtract_tag" | "intersect_tag" => Some(&NAMES),
         _ => None,
     }

@@ -16,13 +16,14 @@ pub struct SampleOptions {
     pub(crate) near: Option<(Position, f64)>,
     pub(crate) avoid: Vec<Avoid>,
     pub(crate) min_distance: f64,
+    pub(crate) has_uniform_height: bool,
 }
 
 impl SampleOptions {
     /// `count` points, with no constraint. The same `seed` gives the same points, and a smaller count the first of them.
     pub fn new(count: usize, seed: &str) -> Self {
         let (seed, precision) = (Seed::from_text(seed), Precision::F64);
-        Self { count, seed, precision, near: None, avoid: Vec::new(), min_distance: 0.0 }
+        Self { count, seed, precision, near: None, avoid: Vec::new(), min_distance: 0.0, has_uniform_height: false }
     }
 
     /// With [`Precision::F32`], every point is still inside after a game has cast it to `f32`.
@@ -50,6 +51,12 @@ impl SampleOptions {
         Self { min_distance, ..self }
     }
 
+    /// Gives each point a random height, uniform over its zone's range of heights, which must have both ends.
+    #[must_use]
+    pub fn uniform_height(self) -> Self {
+        Self { has_uniform_height: true, ..self }
+    }
+
     /// Checks what can be checked without an area.
     pub(crate) fn check(&self, limits: &Limits) -> Result<()> {
         let is_spaced = length("min_distance", self.min_distance)? > 0.0;
@@ -65,15 +72,7 @@ impl SampleOptions {
         self.near.is_some() || !self.avoid.is_empty() || self.min_distance != 0.0
     }
 
-    /// The discs of `near` and `avoid`.
-    pub(super) fn discs(&self, plane: Plane) -> Result<(Option<Disc>, Vec<Disc>)> {
-        let near = self.near.map(|(center, radius)| disc_in(plane, "near", center, radius)).transpose()?;
-        let avoid = self.avoid.iter().enumerate().map(|(index, entry)| {
-            let &Avoid::Disc { point, radius } = entry else {
-                return Err(crate::Error::invalid(format!("avoid[{index}].zone"), "a sample takes zones in exclude"));
-            };
-            disc_in(plane, "point", point, radius).map_err(|error| error.within(format_args!("avoid[{index}]")))
-        });
-        Ok((near, avoid.collect::<Result<_>>()?))
+    pub(super) fn near_disc(&self, plane: Plane) -> Result<Option<Disc>> {
+        self.near.map(|(center, radius)| disc_in(plane, "near", center, radius)).transpose()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::geometry::{Point, Precision, Region, Seed};
+use crate::geometry::{Density, Point, Precision, Region, Seed};
 use crate::input::Position;
 use crate::zone::{Place, Plane, Zone};
 
@@ -22,7 +22,7 @@ pub struct Sample {
 #[derive(Clone, Debug)]
 pub enum Points {
     /// Drawn as they are read, so that they take no memory.
-    Streamed { region: Arc<Region>, seed: Seed, height: Option<f64>, count: usize },
+    Streamed { region: Arc<Region>, density: Option<Arc<Density>>, seed: Seed, height: Option<f64>, count: usize },
     /// From ground that does not slope, in half the memory.
     Level { points: Vec<Point>, height: Option<f64> },
     /// `zones` has the zone of each place, or is empty if the sample names none.
@@ -59,9 +59,11 @@ impl Sample {
             points.iter().map(|&point| self.plane.position(Place { point, height })).collect()
         };
         match &self.points {
-            Points::Streamed { region, seed, height, count } => {
+            Points::Streamed { region, density, seed, height, count } => {
                 let mut points = vec![Point::default(); *count];
-                region.sampler(self.precision).inspect(|sampler| sampler.fill(*seed, 0, &mut points));
+                region
+                    .sampler_by(density.as_deref(), self.precision)
+                    .inspect(|sampler| sampler.fill(*seed, 0, &mut points));
                 level(&points, *height)
             }
             Points::Level { points, height } => level(points, *height),

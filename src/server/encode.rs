@@ -104,8 +104,8 @@ impl Encoder {
 
     fn write_batch(&self, out: &mut Vec<u8>, count: usize) {
         match &self.sample.points {
-            &Points::Streamed { ref region, seed, height, .. } => {
-                let Some(sampler) = region.sampler(self.sample.precision) else { return };
+            &Points::Streamed { ref region, ref density, seed, height, .. } => {
+                let Some(sampler) = region.sampler_by(density.as_deref(), self.sample.precision) else { return };
                 let points =
                     if count == 1 { &mut [Point::default()][..] } else { &mut [Point::default(); BATCH][..count] };
                 sampler.fill(seed, self.written as u64, points);
@@ -219,7 +219,13 @@ fn pack<const AXES: usize, const WIDTH: usize>(
 /// Appends the reply to a plain request for points of `region`, for the benchmarks to measure in process.
 #[cfg(feature = "internals")]
 pub fn sample_as_json(region: &std::sync::Arc<crate::geometry::Region>, count: usize, seed: &str, out: &mut Vec<u8>) {
-    let points = Points::Streamed { region: region.clone(), seed: crate::Seed::from_text(seed), height: None, count };
+    let points = Points::Streamed {
+        region: region.clone(),
+        density: None,
+        seed: crate::Seed::from_text(seed),
+        height: None,
+        count,
+    };
     let sample =
         Sample { points, plane: crate::Plane::Xy, precision: Precision::F64, has_heights: false, wanted: count };
     Encoder::new(sample, seed, Encoding::Json).write(out, usize::MAX);

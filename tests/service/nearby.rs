@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::TestApp;
 use crate::locate::{create, rect};
-use crate::sample::oracle::{Random, Xy, depth, distance};
+use crate::sample::oracle::{Random, Xy, depth, distance, points_of};
 
 fn ids(result: &Value) -> Vec<&str> {
     result["zones"].as_array().unwrap().iter().map(|zone| zone["id"].as_str().unwrap()).collect()
@@ -124,6 +124,35 @@ fn a_rare_tag_costs_little_however_many_zones_lack_it() {
     }
     let reply = app.post("/nearby?tag=safe", &json!({"points": vec![[19, -1]; 300]})).expect(200);
     assert!(reply["results"].as_array().unwrap().iter().all(|result| result["zones"][0]["distance"] == 50.0));
+}
+
+#[test]
+fn no_shape_or_search_names_a_composed_zone_but_a_weight_may() {
+    let app = TestApp::start();
+    let tree = |index: i32| json!({"rect": rect([f64::from(index), 0.0], [f64::from(index) + 0.5, 1.0])});
+    create(&app, (0..300).map(tree).collect::<Value>());
+    let zones = json!([
+        {"id": "inn", "rect": rect([400.0, 0.0], [404.0, 1.0]), "tags": ["safe"]},
+        {"id": "bar", "rect": rect([400.0, 0.0], [403.0, 1.0])},
+        {"id": "beds", "compose": [{"add": "inn"}, {"subtract": "bar"}], "tags": ["safe"], "priority": 9},
+        {"id": "all", "compose": [{"add_tag": "safe"}]},
+    ]);
+    create(&app, zones);
+    assert_eq!(ids(&app.get("/nearby?x=0&y=0&tag=safe&limit=9").expect(200)), ["inn"]);
+    assert_eq!(ids(&app.get("/nearby?x=404&y=0&radius=2&limit=9").expect(200)), ["inn", "bar"]);
+    let touched = app.post("/overlap", &json!({"shapes": [{"circle": {"center": [404, 0], "radius": 0.5}}]}));
+    assert_eq!(touched.expect(200)["results"], json!([{"zones": ["inn"]}]));
+
+    let in_beds = |zone: &str, weight: Value| {
+        let reply = app.post(&format!("/zones/{zone}/sample?n=100&seed=a"), &json!({"weights": [weight]})).expect(200);
+        points_of(&reply).iter().filter(|[x, _]| *x >= 403.0).count()
+    };
+    for zone in ["inn", "all"] {
+        assert_eq!(in_beds(zone, json!({"zone": "beds", "weight": 1e9})), 100);
+        assert_eq!(in_beds(zone, json!({"zone": "beds", "weight": 0})), 0);
+    }
+    app.patch("/zones/bar", &json!({"rect": {"max": {"x": 401}}})).expect(200);
+    assert!((20..50).contains(&in_beds("all", json!({"zone": "beds", "weight": 1e9}))));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Random points: seeds, formats, precisions and heights. Constraints are in the modules below.
 
 mod areas;
+mod avoided_zones;
 mod constraints;
 mod corpus;
 mod golden;
@@ -8,7 +9,9 @@ pub mod oracle;
 mod refusals;
 mod room;
 mod tags;
+mod uniform_height;
 pub mod uniformity;
+mod weights;
 
 use serde_json::{Value, json};
 

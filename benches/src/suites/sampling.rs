@@ -30,6 +30,15 @@ pub fn run(report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+pub fn weights(report: &mut Report) -> Result<()> {
+    let (server, outlines) = (Server::start("memory", &[])?, shapes::real_outlines()?);
+    for Named { name, ring } in [&outlines[0], &outlines[outlines.len() - 1]] {
+        server.client()?.json("PUT", "/zones/land", &json!({"polygon": shapes::to_json(ring)}))?;
+        weighted(report, &server, name, ring)?;
+    }
+    Ok(())
+}
+
 fn fill(report: &mut Report) -> Result<()> {
     let square = shapes::region(&[(0.0, 0.0), (SIDE, 0.0), (SIDE, SIDE), (0.0, SIDE)].map(|(x, y)| Point::new(x, y)))?;
     let peer = Poisson2D::new().with_dimensions([SIDE; 2], 1.0).with_seed(1);
@@ -76,6 +85,43 @@ fn cached_margin(report: &mut Report, server: &Server, name: &str, ring: &[Point
         let work = format!("`sample` with a cached `margin`, {what}, round trip: {name}");
         report.row(&work, Seconds(inset), "no margin", Seconds(plain), Target::Within(3.0));
     }
+    Ok(())
+}
+
+/// Seven overlapping districts across the outline, whose weights are the powers of ten from 1 to 1,000,000.
+fn weighted(report: &mut Report, server: &Server, name: &str, ring: &[Point]) -> Result<()> {
+    const POINTS: usize = 1_000_000;
+    let (bounds, mut client) = (shapes::region(ring)?.bounds(), server.client()?);
+    let mut weights = String::new();
+    let mut districts = Vec::new();
+    for power in (0..=6).rev() {
+        let center = bounds.min + bounds.size() * (0.5 + 0.06 * f64::from(6 - power) * f64::from(1 - power % 2 * 2));
+        let district = shapes::polar(center, 64, |_| bounds.size().x / 5.0);
+        let zone = json!({"polygon": shapes::to_json(&district), "tags": [format!("tier-{power}")]});
+        client.json("PUT", &format!("/zones/district-{power}"), &zone)?;
+        weights += &format!("&weight=tier-{power}:1e{power}");
+        districts.push(district);
+    }
+    let plain_path = format!("/zones/land/sample?n={POINTS}&format=binary");
+    let weighted_path = format!("{plain_path}{weights}");
+
+    let heaviest = shapes::region(&districts[0])?;
+    let numbers: Vec<f64> =
+        client.send("GET", &weighted_path, b"")?.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
+    let in_heaviest = numbers.chunks(2).filter(|xy| heaviest.contains(Point::new(xy[0], xy[1]))).count();
+    ensure!((POINTS * 9 / 10..POINTS).contains(&in_heaviest), "{in_heaviest} points are in the heaviest district");
+
+    let (mut plain_client, mut lengths) = (server.client()?, [0; 2]);
+    let [weighted_length, plain_length] = &mut lengths;
+    let [weighted, plain] = race(
+        15,
+        [&mut || *weighted_length = client.send("GET", &weighted_path, b"").map_or(0, <[u8]>::len), &mut || {
+            *plain_length = plain_client.send("GET", &plain_path, b"").map_or(0, <[u8]>::len)
+        }],
+    );
+    ensure!(lengths == [POINTS * size_of::<Point>(); 2], "a reply is refused or short");
+    let work = format!("`sample` with cached `weights` from 1 to 1,000,000, 1,000,000 packed, round trip: {name}");
+    report.row(&work, Seconds(weighted), "no weights", Seconds(plain), Target::Within(2.0));
     Ok(())
 }
 

@@ -73,6 +73,25 @@ internal sealed class QueryTests : Scenario
         Check.Same(["south", "south"], (await Client.SampleTaggedAsync("mud", 2)).Zones);
     }
 
+    public async Task SamplesFollowWeightsAvoidZonesAndFillTheHeight()
+    {
+        await Client.PutZoneAsync("lake", new ZoneDefinition { Shape = ZoneShape.Rect(new(0, 0), new(4, 1)), MinHeight = -2.5, MaxHeight = 0 });
+        await Client.PutZoneAsync("reef", Box(0, 0, 1, 1, "rich"));
+        await Client.PutZoneAsync("dead", Box(2, 0, 3, 1));
+        await Client.PutZoneAsync("net", Box(3, 0, 4, 1));
+        var options = new SampleOptions
+        {
+            Seed = "fish",
+            Weights = [SampleWeight.Zone("dead", 0), SampleWeight.Tag("rich", 1.5)],
+            AvoidZones = ["net"],
+            UniformHeight = true,
+        };
+        var fish = (await Client.SampleAsync("lake", 2000, options)).Points;
+        Check.True(fish.All(point => point is { X: < 2, Z: >= -2.5 and <= 0 }));
+        Check.Near(1200, fish.Count(point => point.X < 1), within: 80);
+        Check.Near(-1.25, fish.Average(point => point.Z), within: 0.07);
+    }
+
     public async Task LocateNamesZonesInOrder()
     {
         await PutPond();

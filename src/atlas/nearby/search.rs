@@ -70,8 +70,9 @@ impl<'a, 't> NearbySearch<'a, 't> {
 
     fn index_tagged_zones_if_few(&mut self, budget: &mut Budget) -> Result<()> {
         let few = self.skip_allowance / SKIPS_PER_TAGGED_ZONE;
-        let zones = self.world.select(self.ranking.tags, None, few, budget)?;
+        let mut zones = self.world.select(self.ranking.tags, None, few, budget)?;
         if zones.len() < few {
+            zones.retain(|zone| !zone.is_composed());
             budget.allocate(zones.len() * 3 * size_of::<Bounds>())?;
             let boxes: Vec<Bounds> = zones.iter().map(|zone| zone.region().bounds()).collect();
             self.tagged = Some((zones, BoxTree::new(&boxes)));

@@ -2,61 +2,66 @@
 
 use std::ops::ControlFlow;
 
-use crate::geometry::edge_index::STEPS_PER_DESCENT;
-use crate::geometry::segment::segments_meet;
+use crate::geometry::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
+use crate::geometry::outline::sides;
+use crate::geometry::segment::{segments_meet, sides_touching};
 use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point, orient};
-
-/// A ring with more sides than this gets an index of them.
-const MAX_SIDES_TO_SCAN: usize = 32;
 
 /// A ring, and all that it winds around: the nonzero rule, as for a zone's `polygon`.
 pub(super) struct FilledRing {
-    /// The first point is repeated at the end, so that side `i` runs from point `i` to the next.
+    /// Side `i` runs from point `i` to the next.
     points: Vec<Point>,
+    /// Present if there are too many sides to scan.
     sides: Option<Box<BoxTree>>,
 }
 
 impl FilledRing {
-    pub fn new(mut points: Vec<Point>, budget: &mut Budget) -> Result<Self, Exhausted> {
-        let side_count = points.len();
-        points.extend(points.first().copied());
-        if side_count <= MAX_SIDES_TO_SCAN {
+    pub fn new(points: Vec<Point>, budget: &mut Budget) -> Result<Self, Exhausted> {
+        if points.len() <= MAX_EDGES_TO_SCAN {
             return Ok(Self { points, sides: None });
         }
-        budget.spend(side_count * STEPS_PER_DESCENT)?;
-        let boxes: Vec<Bounds> = points.windows(2).map(|ends| Bounds::of_segment([ends[0], ends[1]])).collect();
+        budget.spend(points.len() * STEPS_PER_DESCENT)?;
+        let boxes: Vec<Bounds> = sides(&points).map(Bounds::of_segment).collect();
         Ok(Self { points, sides: Some(Box::new(BoxTree::new(&boxes))) })
     }
 
     /// Whether `edge` meets a side, or else starts inside. Both are exact.
     pub fn meets(&self, edge: [Point; 2], budget: &mut Budget) -> Result<bool, Exhausted> {
+        if self.any_side(Bounds::of_segment(edge), budget, |side| segments_meet(side, edge))? {
+            return Ok(true);
+        }
         let (start, mut winding) = (edge[0], 0);
-        let mut visit = |index: u32| {
-            let side = [self.points[index as usize], self.points[index as usize + 1]];
-            if segments_meet(side, edge) {
-                return ControlFlow::Break(());
-            }
+        let ray = Bounds { min: start, max: Point::new(f64::MAX, start.y) };
+        self.any_side(ray, budget, |side| {
             winding += winding_across(side, start);
-            ControlFlow::Continue(())
+            false
+        })?;
+        Ok(winding != 0)
+    }
+
+    /// Whether any side whose box touches `bounds` passes `test`.
+    #[inline]
+    fn any_side(
+        &self,
+        bounds: Bounds,
+        budget: &mut Budget,
+        mut test: impl FnMut([Point; 2]) -> bool,
+    ) -> Result<bool, Exhausted> {
+        let Some(tree) = &self.sides else {
+            budget.spend(1 + self.points.len() / 2)?;
+            return Ok(sides_touching(&self.points, bounds).any(test));
         };
-        let mut steps = 0;
-        let outcome = match &self.sides {
-            Some(tree) => {
-                let (edge_box, ray) =
-                    (Bounds::of_segment(edge), Bounds { min: start, max: Point::new(f64::MAX, start.y) });
-                let keep = |bounds: &Bounds| {
-                    steps += 1;
-                    bounds.intersects(edge_box) || bounds.intersects(ray)
-                };
-                tree.search(keep, visit)
-            }
-            None => {
-                steps = self.points.len().saturating_sub(1);
-                (0..steps as u32).try_for_each(&mut visit)
-            }
+        let mut boxes_tested = 0;
+        let keep = |other: &Bounds| {
+            boxes_tested += 1;
+            other.intersects(bounds)
         };
-        budget.spend(steps)?;
-        Ok(outcome.is_break() || winding != 0)
+        let outcome = tree.search(keep, |index| {
+            let side = [self.points[index as usize], self.points[(index as usize + 1) % self.points.len()]];
+            if test(side) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        budget.spend(boxes_tested)?;
+        Ok(outcome.is_break())
     }
 }
 

@@ -118,7 +118,7 @@ fn polygons_agree_with_the_oracle_though_they_cross_themselves() {
             // Enough sides for the polygon to use its index.
             0 => {
                 let (center, radius) = (case.point(), case.scale * [0.2, 3.0][case.rng.below(2)]);
-                shapes::star(&mut case.rng, center, radius, 40)
+                shapes::star(&mut case.rng, center, radius, 70)
             }
             extra => (0..3 + extra / 2).map(|_| case.point()).collect(),
         };

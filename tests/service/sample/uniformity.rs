@@ -10,7 +10,7 @@ use super::app_with;
 use super::oracle::{Random, Scene, Xy, depth, distance, points_of, polar, rectangle, unpack};
 
 const SAMPLES: usize = 60_000;
-const WINDOW: [Xy; 2] = [[0.0, 0.0], [10.0, 10.0]];
+pub const WINDOW: [Xy; 2] = [[0.0, 0.0], [10.0, 10.0]];
 
 /// The two-sample chi-squared statistic of equally many points, in standard deviations from its mean.
 fn deviation<K: Ord>(samples: [&[Xy]; 2], bin: impl Fn(Xy) -> K) -> f64 {
@@ -43,7 +43,7 @@ fn served(scene: &Scene) -> Vec<Xy> {
     points
 }
 
-fn cell(point: Xy) -> [i64; 2] {
+pub fn cell(point: Xy) -> [i64; 2] {
     point.map(|number| number.floor() as i64)
 }
 

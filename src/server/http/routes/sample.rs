@@ -38,7 +38,7 @@ pub async fn answer(app: &App, id: &str, request: SampleRequest) -> Result<Respo
     draw::from_zone(app, id, request.check(&app.limits)?).await
 }
 
-/// Random points in a zone, with discs to avoid
+/// Random points in a zone, with weights or things to avoid
 #[utoipa::path(post, path = "/zones/{id}/sample", tag = "queries",
     params(("id" = String, Path, example = "pond"), ("world" = Option<String>, Query)),
     request_body(content = SampleRequest,
@@ -67,7 +67,7 @@ async fn sample_tag(State(app): State<App>, Params(request): Params<SampleReques
     draw::from_tags(&app, request.check(&app.limits)?).await
 }
 
-/// Random points in the zones with a tag, with discs to avoid
+/// Random points in the zones with a tag, with weights or things to avoid
 #[utoipa::path(post, path = "/sample", tag = "queries",
     params(("tag" = Option<Vec<String>>, Query), ("world" = Option<String>, Query)),
     request_body(content = SampleRequest,

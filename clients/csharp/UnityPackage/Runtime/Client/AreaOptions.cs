@@ -1,5 +1,6 @@
 #nullable enable
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Zonekeeper
 {
@@ -34,6 +35,17 @@ namespace Zonekeeper
             var copy = (T?)options?.MemberwiseClone() ?? new T();
             copy.Precision = precision;
             return copy;
+        }
+
+        /// <summary>The entries of <c>avoid</c>, or null if there are none.</summary>
+        internal static IEnumerable<Fields>? AvoidFields(
+            IReadOnlyList<(ZonePoint Point, double Radius)>? circles, IReadOnlyList<string>? zones)
+        {
+            var entries = new List<Fields>();
+            if (circles != null)
+                entries.AddRange(circles.Select(circle => new Fields { ["point"] = circle.Point, ["radius"] = circle.Radius }));
+            if (zones != null) entries.AddRange(zones.Select(id => new Fields { ["zone"] = id }));
+            return entries.Count > 0 ? entries : null;
         }
 
         /// <summary>For a call that returns no point, and so has no precision.</summary>

@@ -16,6 +16,15 @@ namespace Zonekeeper
         /// <summary>No points within these circles.</summary>
         public IReadOnlyList<(ZonePoint Point, double Radius)>? Avoid { get; set; }
 
+        /// <summary>No points in these zones, or within the margin of them. They may change with every call.</summary>
+        public IReadOnlyList<string>? AvoidZones { get; set; }
+
+        /// <summary>The density at a point is the weight of the first of these that holds it, or else 1.</summary>
+        public IReadOnlyList<SampleWeight>? Weights { get; set; }
+
+        /// <summary>Give each point a random height, uniform over the zone's range, which needs both ends.</summary>
+        public bool UniformHeight { get; set; }
+
         /// <summary>The least distance between the points of one reply.</summary>
         public double? MinDistance { get; set; }
 
@@ -23,8 +32,24 @@ namespace Zonekeeper
             .With("seed", Seed)
             .With("near", Near?.Point)
             .With("radius", Near?.Radius)
-            .With("avoid", Avoid?.Select(circle => new Fields { ["point"] = circle.Point, ["radius"] = circle.Radius }))
+            .With("avoid", AvoidFields(Avoid, AvoidZones))
+            .With("weights", Weights?.Select(weight => weight?.Entry))
+            .With("height", UniformHeight ? "uniform" : null)
             .With("min_distance", MinDistance);
+    }
+
+    /// <summary>How dense random points are in some zones. The rest has a weight of 1, and 0 keeps points out.</summary>
+    public sealed class SampleWeight
+    {
+        private SampleWeight(string kind, string name, double weight) => Entry = new Fields { [kind] = name, ["weight"] = weight };
+
+        internal Fields Entry { get; }
+
+        /// <summary>A weight for the zones with a tag.</summary>
+        public static SampleWeight Tag(string tag, double weight) => new("tag", tag, weight);
+
+        /// <summary>A weight for one zone.</summary>
+        public static SampleWeight Zone(string zone, double weight) => new("zone", zone, weight);
     }
 
     /// <summary>Random points.</summary>

@@ -128,10 +128,7 @@ namespace Zonekeeper
         private static Fields SharedFields(AreaOptions? options, string? height)
         {
             var fields = (options?.AreaFields() ?? new Fields()).With("height", height);
-            if (options is not MoveOptions move || !Avoids(move)) return fields;
-            var circles = move.Avoid?.Select(circle => new Fields { ["point"] = circle.Point, ["radius"] = circle.Radius });
-            var zones = move.AvoidZones?.Select(id => new Fields { ["zone"] = id });
-            return fields.With("avoid", (circles ?? Array.Empty<Fields>()).Concat(zones ?? Array.Empty<Fields>()));
+            return options is MoveOptions move ? fields.With("avoid", AreaOptions.AvoidFields(move.Avoid, move.AvoidZones)) : fields;
         }
 
         private static string? KeptHeight(AreaOptions? options) => options is MoveOptions { KeepHeight: true } ? "keep" : null;

@@ -5,7 +5,7 @@ use std::mem::take;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, length};
+use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, Weight, WeightEntry, length};
 use crate::error::{Error, Result};
 use crate::input::{Position, SeedText};
 use crate::limits::Limits;
@@ -25,7 +25,14 @@ enum Format {
     Binary,
 }
 
-/// A `POST` may also give any of these but `avoid` in its query string.
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Height {
+    Ground,
+    Uniform,
+}
+
+/// A `POST` may also give any of these but `avoid` and `weights` in its query string.
 #[derive(Deserialize, IntoParams, ToSchema)]
 #[into_params(parameter_in = Query)]
 pub struct SampleRequest {
@@ -61,12 +68,22 @@ pub struct SampleRequest {
     near_z: Option<f64>,
     /// Keeps points within this distance of `near`.
     radius: Option<f64>,
-    /// Keeps points out of these discs.
+    /// Keeps points out of these discs and zones. Nothing is built for them, so they may change every tick.
     #[param(ignore)]
     #[schema(value_type = Option<Vec<AvoidEntry>>)]
     avoid: Option<Vec<Avoid>>,
     /// Keeps each point at least this far from the earlier ones.
     min_distance: Option<f64>,
+    /// The density at a point is the weight of the first entry with a zone that holds it, or else 1.
+    #[param(ignore)]
+    #[schema(value_type = Option<Vec<WeightEntry>>)]
+    weights: Option<Vec<Weight>>,
+    /// `weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.
+    weight: Option<Vec<String>>,
+    /// `uniform` spreads heights over the zone's `height`, which needs both ends. The default is `ground`.
+    #[param(inline)]
+    #[schema(inline)]
+    height: Option<Height>,
     /// For `/sample` only: the zones with any of these tags. The default is all of the world's zones.
     #[param(ignore)]
     tag: Option<Vec<String>>,
@@ -84,24 +101,35 @@ pub struct Checked {
     exclude: Vec<String>,
     exclude_tag: Vec<String>,
     margin: f64,
+    weights: Vec<Weight>,
 }
 
 impl SampleRequest {
     /// Joins a query string with its body.
     pub fn with(self, body: Self) -> Result<Self> {
-        macro_rules! joined {
-            ($($single:ident),*; $($list:ident),*) => {
-                Self {
-                    $($single: either(stringify!($single), self.$single, body.$single)?,)*
-                    $($list: Some(self.$list.into_iter().chain(body.$list).flatten().collect()),)*
-                    avoid: body.avoid.or(self.avoid),
-                }
-            };
-        }
-        Ok(joined!(
-            n, seed, precision, format, dims, margin, near, near_x, near_y, near_z, radius, min_distance, world;
-            exclude, exclude_tag, tag
-        ))
+        let both = |query: Option<Vec<String>>, body| Some(query.into_iter().chain(body).flatten().collect());
+        Ok(Self {
+            n: either("n", self.n, body.n)?,
+            seed: either("seed", self.seed, body.seed)?,
+            precision: either("precision", self.precision, body.precision)?,
+            format: either("format", self.format, body.format)?,
+            dims: either("dims", self.dims, body.dims)?,
+            margin: either("margin", self.margin, body.margin)?,
+            near: either("near", self.near, body.near)?,
+            near_x: either("near_x", self.near_x, body.near_x)?,
+            near_y: either("near_y", self.near_y, body.near_y)?,
+            near_z: either("near_z", self.near_z, body.near_z)?,
+            radius: either("radius", self.radius, body.radius)?,
+            min_distance: either("min_distance", self.min_distance, body.min_distance)?,
+            height: either("height", self.height, body.height)?,
+            world: either("world", self.world, body.world)?,
+            exclude: both(self.exclude, body.exclude),
+            exclude_tag: both(self.exclude_tag, body.exclude_tag),
+            tag: both(self.tag, body.tag),
+            weight: both(self.weight, body.weight),
+            avoid: body.avoid.or(self.avoid),
+            weights: body.weights.or(self.weights),
+        })
     }
 
     pub fn check(self, limits: &Limits) -> Result<Checked> {
@@ -116,6 +144,9 @@ impl SampleRequest {
         if let Some((point, radius)) = near {
             options = options.near(point, radius);
         }
+        if self.height == Some(Height::Uniform) {
+            options = options.uniform_height();
+        }
         options.check(limits)?;
         Ok(Checked {
             tags: self.tag.unwrap_or_default(),
@@ -126,6 +157,7 @@ impl SampleRequest {
             exclude: self.exclude.unwrap_or_default(),
             exclude_tag: self.exclude_tag.unwrap_or_default(),
             margin,
+            weights: weights(self.weights.unwrap_or_default(), &self.weight.unwrap_or_default())?,
         })
     }
 
@@ -157,10 +189,23 @@ impl SampleRequest {
     }
 }
 
+/// The entries, in whichever spelling the request has them. Their order matters, so it may not have both.
+fn weights(entries: Vec<Weight>, texts: &[String]) -> Result<Vec<Weight>> {
+    if texts.is_empty() {
+        return Ok(entries);
+    }
+    if !entries.is_empty() {
+        return Err(Error::invalid("weights", "weights and weight are both given; put every entry in weights"));
+    }
+    let read =
+        |(index, text): (usize, &String)| Weight::from_text(text).map_err(|error| error.at(format!("weight[{index}]")));
+    texts.iter().enumerate().map(read).collect()
+}
+
 impl Checked {
     /// `base`, less what the request excludes.
     pub fn area(&mut self, app: &App, base: AreaSpec) -> Result<Area> {
         let spec = base.exclude(take(&mut self.exclude)).exclude_tag(take(&mut self.exclude_tag)).margin(self.margin);
-        app.area(&self.world, spec)
+        app.area(&self.world, spec.weights(take(&mut self.weights)))
     }
 }

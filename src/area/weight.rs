@@ -1,0 +1,103 @@
+//! The weights that make an area's samples denser in some zones than in others.
+
+use std::hash::{Hash, Hasher};
+
+use crate::error::{Error, Result};
+use crate::input::quoted;
+
+/// No sum of weights times areas overflows below this.
+const MAX_WEIGHT: f64 = 1e15;
+
+/// An entry of [`AreaSpec::weights`](crate::AreaSpec::weights): some zones, and how dense samples are in them.
+///
+/// A weight is from 0 to 1e15. The rest of the area has a weight of 1, and 0 keeps points out.
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(try_from = "WeightEntry")]
+pub struct Weight {
+    pub(super) zones: WeightedZones,
+    pub(super) weight: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum WeightedZones {
+    Tag(String),
+    Id(String),
+}
+
+impl Weight {
+    /// A weight for the zones with this tag.
+    pub fn tag(tag: impl Into<String>, weight: f64) -> Self {
+        Self { zones: WeightedZones::Tag(tag.into()), weight }
+    }
+
+    /// A weight for the zone with this id, which may be composed.
+    pub fn zone(id: impl Into<String>, weight: f64) -> Self {
+        Self { zones: WeightedZones::Id(id.into()), weight }
+    }
+
+    /// Reads `town:5`, as a query string gives a tag's weight. The tag may have colons of its own.
+    pub(crate) fn from_text(text: &str) -> Result<Self> {
+        let parts = text.rsplit_once(':').filter(|(tag, _)| !tag.is_empty());
+        let Some((tag, Ok(weight))) = parts.map(|(tag, number)| (tag, number.trim().parse())) else {
+            let detail = format!("weight is {}; give a tag and a number, such as town:2.5", quoted(text));
+            return Err(Error::invalid("weight", detail));
+        };
+        let weight = Self::tag(tag, weight);
+        weight.check().map(|()| weight)
+    }
+
+    pub(super) fn named_tag(&self) -> Option<&String> {
+        if let WeightedZones::Tag(tag) = &self.zones { Some(tag) } else { None }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let rule = match self.weight {
+            weight if weight < 0.0 => "a weight cannot be negative",
+            weight if weight <= MAX_WEIGHT => return Ok(()),
+            _ => "a weight is a number of at most 1e15",
+        };
+        Err(Error::invalid("weight", format!("weight is {:?}; {rule}", self.weight)))
+    }
+}
+
+/// Compared by bits, so that it can be part of a key.
+impl PartialEq for Weight {
+    fn eq(&self, other: &Self) -> bool {
+        self.zones == other.zones && self.weight.to_bits() == other.weight.to_bits()
+    }
+}
+
+impl Eq for Weight {}
+
+impl Hash for Weight {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.zones, self.weight.to_bits()).hash(state);
+    }
+}
+
+/// A `tag` or a `zone`, and how dense points are in it.
+#[derive(serde::Deserialize)]
+#[cfg_attr(feature = "routes", derive(utoipa::ToSchema), schema(as = Weight))]
+#[serde(expecting = "an object in the body of a POST (a query string takes weight=town:5)")]
+pub struct WeightEntry {
+    /// The zones with this tag.
+    tag: Option<String>,
+    /// The zone with this id.
+    zone: Option<String>,
+    /// The density, where that of unweighted ground is 1. 0 keeps points out.
+    #[cfg_attr(feature = "routes", schema(minimum = 0))]
+    weight: f64,
+}
+
+impl TryFrom<WeightEntry> for Weight {
+    type Error = &'static str;
+
+    fn try_from(WeightEntry { tag, zone, weight }: WeightEntry) -> Result<Self, Self::Error> {
+        match (tag, zone) {
+            (Some(tag), None) => Ok(Self::tag(tag, weight)),
+            (None, Some(id)) => Ok(Self::zone(id, weight)),
+            (None, None) => Err("a weight needs a tag or a zone"),
+            (Some(_), Some(_)) => Err("this entry has both a tag and a zone; give each an entry of its own"),
+        }
+    }
+}
