@@ -147,7 +147,11 @@ fn tile_layers_that_inflate() {
 
 /// A server with the pond, and `count` other zones. Few jobs may wait, so that clients are turned away and not queued.
 fn with_zones(count: usize, zone: impl Fn(usize) -> Value) -> TestApp {
-    let app = TestApp::with_flags(&["--max-jobs", "8", "--compute-timeout", "600"]);
+    with_jobs_and_zones("8", count, zone)
+}
+
+fn with_jobs_and_zones(jobs: &str, count: usize, zone: impl Fn(usize) -> Value) -> TestApp {
+    let app = TestApp::with_flags(&["--max-jobs", jobs, "--compute-timeout", "600"]);
     app.put("/zones/pond", &json!({"circle": {"radius": 100}})).expect(201);
     for first in (0..count).step_by(100) {
         app.post("/zones", &json!({"zones": (first..count.min(first + 100)).map(&zone).collect::<Vec<_>>()}))
@@ -190,12 +194,14 @@ fn small_writes_that_compile_to_gigabytes_and_are_then_refused() {
         then(json!({"id": "line", "polygon": [[0, 0], [1, 1], [2, 2]]})),
         then(json!({"id": "pond", "source": "a", "circle": {"radius": 1}})),
     );
-    let alone = || with_zones(0, circle);
+    // These take turns in --job-memory, and each is long, so a third would only add to the wait.
+    let alone = || with_jobs_and_zones("2", 0, circle);
     survives_on(&alone(), "POST /zones", &no_area, &[422]);
     survives_on(&alone(), "POST /import", &taken, &[409]);
     survives_on(&alone(), "POST /import?dry_run=true", &then(circle(4000)), &[413]);
 
-    let triangles = with_zones(4000, |n| json!({"id": format!("c{n}"), "circle": {"radius": 1, "segments": 3}}));
+    let triangles =
+        with_jobs_and_zones("2", 4000, |n| json!({"id": format!("c{n}"), "circle": {"radius": 1, "segments": 3}}));
     survives_on(&triangles, "PATCH /zones", &list("zones", 4000, circle), &[413]);
 }
 
