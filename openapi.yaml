@@ -3842,6 +3842,11 @@ components:
           description: True on the boundary too.
         location:
           $ref: '#/components/schemas/Location'
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
       examples:
       - inside: true
         location: interior
@@ -3865,6 +3870,11 @@ components:
           items:
             type: boolean
           description: One answer for each point, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
       examples:
       - inside:
         - true
@@ -4137,6 +4147,11 @@ components:
           type: number
           format: double
           description: How far the goal was moved to reach the allowed area. Present only if that is more than `snap`.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     FoundPaths:
       type: object
       required:
@@ -4150,6 +4165,11 @@ components:
             - $ref: '#/components/schemas/FailedQuery'
             description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
           description: One for each query, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     Health:
       type: object
       required:
@@ -4275,6 +4295,11 @@ components:
           items:
             $ref: '#/components/schemas/ZoneIds'
           description: One for each point or shape, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     LocateRequest:
       type: object
       required:
@@ -4320,6 +4345,11 @@ components:
           items:
             type: string
           description: Ids, by priority (highest first), then by area (smallest first), then by id.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     Location:
       type: string
       enum:
@@ -4350,6 +4380,11 @@ components:
           items:
             $ref: '#/components/schemas/WorldPoint'
           description: The points of all rings, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
       examples:
       - rings:
         - hole: false
@@ -4506,6 +4541,11 @@ components:
           items:
             $ref: '#/components/schemas/NearbyList'
           description: One for each point, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     NearbyRequest:
       type: object
       required:
@@ -4573,6 +4613,11 @@ components:
             $ref: '#/components/schemas/NearbyZone'
             description: A zone, and its closest point.
           description: Nearest first, and those equally near in `/locate`'s order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     NearestBatch:
       type: object
       description: All but `queries` and `avoid` may also be given in the query string.
@@ -4647,6 +4692,11 @@ components:
           description: Whether the given point is in the allowed area.
         point:
           $ref: '#/components/schemas/WorldPoint'
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     NearestPoints:
       type: object
       required:
@@ -4660,6 +4710,11 @@ components:
             - $ref: '#/components/schemas/FailedQuery'
             description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
           description: One for each query, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     NewZones:
       anyOf:
       - $ref: '#/components/schemas/Definition'
@@ -4956,6 +5011,11 @@ components:
           items:
             $ref: '#/components/schemas/WorldPoint'
             description: The two axes of the plane, and the third when the height is known.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     SampleFormat:
       type: string
       enum:
@@ -5116,6 +5176,11 @@ components:
           type: number
           format: double
           description: How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     Steps:
       type: object
       required:
@@ -5129,6 +5194,11 @@ components:
             - $ref: '#/components/schemas/FailedQuery'
             description: 'The result of one query of a batch: what its `GET` would answer, or why that would fail.'
           description: One for each query, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     Summary:
       type: object
       description: A zone, without its shape.
@@ -5242,6 +5312,11 @@ components:
           items:
             $ref: '#/components/schemas/TaggedPoint'
             description: The two axes of the plane, and the third when the height is known.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     TileLayer:
       type: object
       description: A layer of tiles in a level, whether or not it was imported.
@@ -5368,6 +5443,11 @@ components:
           items:
             $ref: '#/components/schemas/Transition'
           description: One for each move, in order.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     TransitionsRequest:
       type: object
       required:
@@ -5417,6 +5497,11 @@ components:
         seed:
           type: string
           description: The request's, or a new one. It gives this reply again.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     Walks:
       type: object
       required:
@@ -5434,6 +5519,11 @@ components:
         seed:
           type: string
           description: The request's, or a new one. It gives this reply again.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Present only if a tag or a world that the request names matches nothing.
     WanderBatch:
       type: object
       description: All but `queries` and `avoid` may also be given in the query string.
