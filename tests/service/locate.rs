@@ -83,9 +83,10 @@ fn heights_and_planes_apply_as_in_contains() {
 #[test]
 fn a_world_with_no_zones_gives_empty_results_in_any_plane() {
     let app = farm();
-    assert_eq!(app.get("/locate?world=moon&x=1&z=1").expect(200), json!({"zones": []}));
+    let warnings = ["no world \"moon\""];
+    assert_eq!(app.get("/locate?world=moon&x=1&z=1").expect(200), json!({"zones": [], "warnings": warnings}));
     let reply = app.post("/locate?world=moon", &json!({"points": [{"x": 1, "y": 1}, {"y": 1, "z": 1}]})).expect(200);
-    assert_eq!(reply, json!({"results": [{"zones": []}, {"zones": []}]}));
+    assert_eq!(reply, json!({"results": [{"zones": []}, {"zones": []}], "warnings": warnings}));
     app.get("/locate?world=moon&x=1").expect_error(400, "invalid_request");
 }
 
