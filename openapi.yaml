@@ -1191,6 +1191,20 @@ paths:
         schema:
           type: number
           format: double
+      - name: weight
+        in: query
+        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: height
+        in: query
+        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
+        required: false
+        schema:
+          $ref: '#/components/schemas/SampleRequestHeight'
       - name: world
         in: query
         required: false
@@ -1231,7 +1245,7 @@ paths:
     post:
       tags:
       - queries
-      summary: Random points in the zones with a tag, with discs to avoid
+      summary: Random points in the zones with a tag, with weights or things to avoid
       operationId: sample_tag_by_post
       parameters:
       - name: tag
@@ -3358,6 +3372,20 @@ paths:
         schema:
           type: number
           format: double
+      - name: weight
+        in: query
+        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: height
+        in: query
+        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
+        required: false
+        schema:
+          $ref: '#/components/schemas/SampleRequestHeight'
       - name: world
         in: query
         required: false
@@ -3412,7 +3440,7 @@ paths:
     post:
       tags:
       - queries
-      summary: Random points in a zone, with discs to avoid
+      summary: Random points in a zone, with weights or things to avoid
       operationId: sample_zone_by_post
       parameters:
       - name: id
@@ -5024,7 +5052,7 @@ components:
       - binary
     SampleRequest:
       type: object
-      description: A `POST` may also give any of these but `avoid` in its query string.
+      description: A `POST` may also give any of these but `avoid` and `weights` in its query string.
       properties:
         avoid:
           type:
@@ -5032,7 +5060,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Avoid'
-          description: Keeps points out of these discs.
+          description: Keeps points out of these discs and zones. Nothing is built for them, so they may change every tick.
         dims:
           type:
           - integer
@@ -5059,6 +5087,11 @@ components:
           - $ref: '#/components/schemas/SampleFormat'
           - type: 'null'
           description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        height:
+          oneOf:
+          - $ref: '#/components/schemas/SampleRequestHeight'
+          - type: 'null'
+          description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
         margin:
           type:
           - number
@@ -5122,10 +5155,29 @@ components:
           items:
             type: string
           description: 'For `/sample` only: the zones with any of these tags. The default is all of the world''s zones.'
+        weight:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
+        weights:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: The density at a point is the weight of the first entry with a zone that holds it, or else 1.
         world:
           oneOf:
           - $ref: '#/components/schemas/WorldName'
           - type: 'null'
+    SampleRequestHeight:
+      type: string
+      enum:
+      - ground
+      - uniform
     Scale:
       anyOf:
       - type: number
@@ -5596,6 +5648,27 @@ components:
           type:
           - string
           - 'null'
+    Weight:
+      type: object
+      description: A `tag` or a `zone`, and how dense points are in it.
+      required:
+      - weight
+      properties:
+        tag:
+          type:
+          - string
+          - 'null'
+          description: The zones with this tag.
+        weight:
+          type: number
+          format: double
+          description: The density, where that of unweighted ground is 1. 0 keeps points out.
+          minimum: 0
+        zone:
+          type:
+          - string
+          - 'null'
+          description: The zone with this id.
     WorldBounds:
       type: object
       description: A box in the two axes of the plane.
