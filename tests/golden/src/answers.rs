@@ -217,11 +217,22 @@ fn movement(sheet: &mut Sheet, name: &str, area: &Area, precision: Precision) ->
     Ok(())
 }
 
-/// Obstacles and heights, which take other ways through the engine.
+/// Obstacles, weights and heights, which take other ways through the engine.
 fn options(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
     let budget = &mut Budget::unlimited();
     let meadow = AreaSpec::zone("meadow").margin(0.5);
     let obstacles = [Avoid::zone("barn"), Avoid::zone("pond"), Avoid::disc([-10, -10], 5.0)];
+
+    let weighted =
+        atlas.area("default", meadow.clone().weights([Weight::zone("cave", 0.0), Weight::tag("solid", 9.5)]))?;
+    let plain = SampleOptions::new(100, "golden");
+    for (kind, options) in [
+        ("by weight", plain.clone()),
+        ("by weight, spaced, around obstacles", plain.clone().min_distance(3.0).avoid(obstacles.clone())),
+        ("at any height", plain.uniform_height()),
+    ] {
+        sheet.record(&format!("sample {kind}"), weighted.sample_with(&options, budget)?.points());
+    }
 
     let area = atlas.area("default", meadow)?;
     let around = MoveOptions::default().snap(100.0).avoid(obstacles).partial(true);
