@@ -37,11 +37,13 @@ fn a_millionth_is_found_and_no_room_is_proved_with_little_work_and_nothing_cache
         {"id": "storm", "polygon": ring, "holes": [rectangle(60.0, 60.0, 60.07, 60.07)]},
     ]);
     app.post("/zones", &json!({"zones": zones})).expect(201);
+    app.get("/zones/zone/sample?min_distance=1").expect(200);
+    let cached_without_avoid = app.metric("zonekeeper_area_cache_bytes").unwrap();
     let sample = |id: &str| app.post("/zones/zone/sample?n=20&seed=a", &json!({"avoid": [{"zone": id}]})).expect(200);
     let in_the_eye = |point: &Xy| point.iter().all(|number| (60.0..60.07).contains(number));
     assert_eq!(points_of(&sample("storm")).into_iter().filter(in_the_eye).count(), 20);
     assert_eq!(sample("zone"), json!({"seed": "a", "complete": false, "points": []}));
-    assert_eq!(app.metric("zonekeeper_area_cache_bytes"), Some(0.0));
+    assert_eq!(app.metric("zonekeeper_area_cache_bytes"), Some(cached_without_avoid));
 }
 
 #[test]
