@@ -1,6 +1,7 @@
 //! The HTTP service. A request goes `listener` → `connection` → `service` → one of `routes`.
 
 mod app;
+mod area_state;
 mod areas;
 mod body;
 mod browser;

@@ -159,6 +159,7 @@ async fn load_zones(
     let limits = Arc::new(limits);
     let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
     let app = App::new(store, limits, load).map_err(StartError::new)?;
+    app.sweep_areas();
     if let Err(failure) = http::import_files(&app, files).await {
         app.store.close().await;
         return Err(StartError(failure));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use super::areas::Areas;
+use super::area_state::Areas;
 use super::flags::LoadFlags;
 use super::jobs::Jobs;
 use super::memory::Reservation;
@@ -45,7 +45,7 @@ impl Deref for App {
 
 impl App {
     pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
-        let app = Self(Arc::new(Shared {
+        Ok(Self(Arc::new(Shared {
             areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory: MemoryCap::new(load.max_in_flight.get()),
@@ -55,9 +55,7 @@ impl App {
             store,
             limits,
             load,
-        }));
-        app.sweep_areas();
-        Ok(app)
+        })))
     }
 
     /// For a task in the background, which must not keep the server alive. It gives the app for as long as there is one.

@@ -1,14 +1,13 @@
 //! Schedules the building of areas: each once, as a job, however many requests wait for it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::App;
+use super::area_state::Recent;
 use super::lanes::Lane;
-use super::turns::Turns;
-use crate::area::{Area, AreaCache, AreaSpec, Purpose};
-use crate::error::{Code, Result};
+use crate::area::{Area, AreaSpec, Purpose};
+use crate::error::Result;
 use crate::geometry::{Budget, Exhausted};
 use crate::zone::WorldName;
 
@@ -19,61 +18,6 @@ const WORKING_BYTES_PER_VERTEX: usize = 1024;
 const BRIEF_VERTICES: usize = 5000;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
-
-/// An area that is too large is logged this often at most, since every request for it meets the same.
-const WARNING_INTERVAL: Duration = Duration::from_secs(60);
-
-pub struct Areas {
-    pub cache: AreaCache,
-    pub built: AtomicU64,
-    /// Builds whose result did not fit the cache, and builds that were refused for their size.
-    pub too_large: AtomicU64,
-    last_warning: parking_lot::Mutex<Option<Instant>>,
-    /// Requests for the same area of one world. Each that builds it leaves it for the rest.
-    requests: Turns<(String, AreaSpec, Purpose), Option<Recent>>,
-    /// Builds from the same zones, which copies of a world share.
-    builds: Turns<u64, ()>,
-}
-
-struct Recent {
-    /// The area shows every write that was answered before this.
-    as_of: Instant,
-    area: Area,
-}
-
-impl Areas {
-    pub fn new(max_bytes: usize) -> Self {
-        Self {
-            cache: AreaCache::new(max_bytes),
-            built: 0.into(),
-            too_large: 0.into(),
-            last_warning: None.into(),
-            requests: Turns::default(),
-            builds: Turns::default(),
-        }
-    }
-
-    /// Counts a build, and tells the operator if its area is too large to keep or to build.
-    fn count(&self, area: &Area, outcome: &Result<()>) {
-        self.built.fetch_add(u64::from(outcome.is_ok()), Relaxed);
-        let (bytes, room) = (area.built_bytes(), self.cache.max_bytes());
-        let problem = match outcome {
-            Err(error) if error.code == Code::TooLarge => error.detail.clone(),
-            Ok(()) if bytes > room && room > 0 => format!(
-                "it takes {bytes} bytes and --area-cache is {room}, so every request builds it again; raise that, give \
-                 circles fewer segments, or exclude fewer zones"
-            ),
-            _ => return,
-        };
-        self.too_large.fetch_add(1, Relaxed);
-        let mut last = self.last_warning.lock();
-        if last.is_none_or(|last| last.elapsed() >= WARNING_INTERVAL) {
-            *last = Some(Instant::now());
-            let world = area.world().map(|world| world.name().as_str());
-            tracing::warn!(world, area = ?area.base_name(), "an area is too large: {problem}");
-        }
-    }
-}
 
 impl App {
     /// An area of the latest snapshot. Nothing is built yet.
@@ -138,7 +82,7 @@ impl App {
     }
 
     /// Frees, about once a second while there are writes, the areas of zones that have changed or gone.
-    pub(super) fn sweep_areas(&self) {
+    pub fn sweep_areas(&self) {
         let app = self.downgrade();
         tokio::spawn(async move {
             // A request may hold an old snapshot during one sweep, so a few more follow the last write.
