@@ -827,8 +827,6 @@ paths:
             application/yaml:
               example: |
                 openapi: 3.1.0
-              schema:
-                type: string
             text/plain:
               example: |
                 openapi: 3.1.0

@@ -112,12 +112,12 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
     responses.sort_keys();
 }
 
-/// A generator leaves out a request or a reply whose body has no schema.
+/// A generator leaves out a request or a reply whose body has no schema. JSON and YAML are parsed, so are not strings.
 fn describe_raw_bodies(message: &mut Value) {
     for (kind, media) in message.get_mut("content").and_then(Value::as_object_mut).into_iter().flatten() {
         if kind == "application/octet-stream" {
             media["schema"] = json!({"type": "string", "format": "binary"});
-        } else if media.get("schema").is_none() && !kind.ends_with("json") {
+        } else if media.get("schema").is_none() && !kind.ends_with("json") && !kind.ends_with("yaml") {
             media["schema"] = json!({"type": "string"});
         }
     }
