@@ -194,7 +194,10 @@ pub(super) fn a_cursor_is_good_on_any_replica_and_after_a_restart_but_in_no_othe
         (&json!(false), &json!("b"), &json!(["a-0"]))
     );
     assert_eq!(changes(servers.get(1), &second)["cursor"], second["cursor"], "a replica that lags catches up first");
-    assert_eq!(changes(servers.after(&written), &first), second);
+    let mut on_another = changes(servers.after(&written), &first);
+    // Each replica says how stale it is itself.
+    on_another["staleness"] = second["staleness"].clone();
+    assert_eq!(on_another, second);
 
     let servers = backend.restart(servers, &[]);
     assert_eq!(changes(servers.get(0), &second)["reset"], false);
