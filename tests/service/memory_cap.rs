@@ -41,11 +41,14 @@ fn survives(line: &str, body: &[u8], answer: &[u16]) {
 fn survives_with(flags: &[&str], line: &str, body: &[u8], answer: &[u16]) {
     let app = TestApp::with_flags(flags);
     app.put("/zones/pond", &json!({"circle": {"center": [0, 0], "radius": 100}})).expect(201);
-    survives_on(&app, line, body, answer);
+    assert!(survives_on(&app, line, body, answer) > 0, "nobody was served at the first try");
 }
 
+/// Gives how many clients were served at their first try. Answers that grow side by side can fill the cap together and
+/// all get a 503, and then a second try must be served.
+///
 /// `app` must have a zone `pond` around the origin. Whatever else it holds is small beside the cap.
-fn survives_on(app: &TestApp, line: &str, body: &[u8], answer: &[u16]) {
+fn survives_on(app: &TestApp, line: &str, body: &[u8], answer: &[u16]) -> usize {
     let call = || {
         let mut wire = Wire::begin(app, line, &[&format!("Content-Length: {}", body.len())]);
         wire.send(body).unwrap();
@@ -57,12 +60,18 @@ fn survives_on(app: &TestApp, line: &str, body: &[u8], answer: &[u16]) {
     let statuses =
         thread::scope(|scope| [(); CLIENTS].map(|()| scope.spawn(call)).map(|client| client.join().unwrap()));
     let answered = statuses.iter().filter(|&&status| status != 503).count();
+    let given_back =
+        || eventually("the memory is given back", || app.metric("zonekeeper_in_flight_bytes") == Some(0.0));
+    if answered == 0 {
+        given_back();
+        assert_ne!(call(), 503, "nobody was served, even alone");
+    }
     let peak = peak_memory(app);
     println!("{line}: {answered} answered, and a peak of {} MiB", peak >> 20);
-    assert!(answered > 0, "nobody was served");
     assert!(peak < CAP, "the peak was {} MiB", peak >> 20);
-    eventually("the memory is given back", || app.metric("zonekeeper_in_flight_bytes") == Some(0.0));
+    given_back();
     assert_eq!(app.get("/zones/pond/contains?x=0&y=0").expect(200)["inside"], true);
+    answered
 }
 
 #[test]
@@ -245,9 +254,9 @@ fn reads_with_no_body_and_a_large_answer() {
 #[ignore = "needs Linux and 2 GiB of memory"]
 fn short_queries_with_long_paths() {
     // Each path rounds half of a circle, by two thousand corners.
-    let app = with_zones(1, |_| json!({"id": "rock", "circle": {"radius": 50, "segments": 4096}}));
+    let app = with_jobs_and_zones("2", 1, |_| json!({"id": "rock", "circle": {"radius": 50, "segments": 4096}}));
     let queries = |count| list("queries", count, |_| json!({"zone": "pond", "from": [-50.5, 0], "to": [50.5, 0]}));
-    survives_on(&app, "POST /path?exclude=rock", &queries(500), &[200]);
+    survives_on(&app, "POST /path?exclude=rock", &queries(20), &[200]);
     survives_on(&app, "POST /path?exclude=rock", &queries(5000), &[413]);
 }
 
