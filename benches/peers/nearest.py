@@ -14,12 +14,13 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
     edges = np.asarray(shapely.linestrings(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1)))
     points = shapely.points(job["points"])
 
-    def seconds(tree: shapely.STRtree) -> float:
-        return median_seconds(lambda: tree.query_nearest(points, all_matches=False), rounds=3)
+    def seconds(tree: shapely.STRtree, rounds: int) -> float:
+        return median_seconds(lambda: tree.query_nearest(points, all_matches=False), rounds)
 
     trees = [shapely.STRtree(edges, node_capacity=capacity) for capacity in (2, 4, 10)]
-    _, distances = trees[0].query_nearest(points, return_distance=True, all_matches=False)
-    return {"seconds": min(map(seconds, trees)), "distances": distances.tolist()}
+    best = min(trees, key=lambda tree: seconds(tree, 1))
+    _, distances = best.query_nearest(points, return_distance=True, all_matches=False)
+    return {"seconds": seconds(best, job["rounds"]), "distances": distances.tolist()}
 
 
 serve(answer)

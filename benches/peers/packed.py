@@ -1,8 +1,7 @@
-"""A million points at once: Shapely's prepared test, and GeoPandas' sampler."""
+"""A million points at once, by Shapely's prepared test."""
 
 from typing import Any
 
-import geopandas
 import numpy as np
 import shapely
 
@@ -10,16 +9,12 @@ from timing import median_seconds, serve
 
 
 def answer(job: dict[str, Any]) -> dict[str, Any]:
-    """Times both on one ring. The answers go into the file that the job names, one byte each."""
+    """Times the test on one ring. The answers go into the file that the job names, one byte each."""
     zone = shapely.Polygon(job["ring"])
     shapely.prepare(zone)
     x, y = np.fromfile(job["points"], dtype="<f8").reshape(-1, 2).T.copy()
     shapely.contains_xy(zone, x, y).tofile(job["answers"])
-    series = geopandas.GeoSeries([zone])
-    return {
-        "contains": median_seconds(lambda: shapely.contains_xy(zone, x, y), 3),
-        "sample": median_seconds(lambda: series.sample_points(len(x), rng=1), 1) if job["sample"] else None,
-    }
+    return {"seconds": median_seconds(lambda: shapely.contains_xy(zone, x, y), job["rounds"])}
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ mod timing;
 pub use client::Client;
 pub use load::{rates_in_turns, requests_a_second};
 pub use postgis::{Postgis, polygon_sql};
-pub use process::{LOAD_CORE, SERVER_CORE, cpu_seconds, memory, pin_self, pinned};
+pub use process::{LOAD_CORE, SERVER_CORE, cpu_seconds, heap_bytes_of, memory, pin_self, pinned};
 pub use report::{Figure, Report, Target};
 pub use scripts::{node, python};
 pub use server::{KEY, Server};

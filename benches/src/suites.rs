@@ -6,6 +6,7 @@ mod events;
 mod geometry;
 mod ground;
 mod import;
+mod indexes;
 mod matches;
 mod mirror;
 mod movement;
@@ -27,6 +28,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("contains", geometry::contains),
     ("sample", geometry::sample),
     ("compile", geometry::compile),
+    ("building", indexes::building),
+    ("locate", indexes::locate),
     ("sampling", sampling::run),
     ("weights", sampling::weights),
     ("movement", movement::run),

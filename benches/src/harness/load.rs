@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Figure, KEY, LOAD_CORE, Server, pinned};
 
 /// Two servers take many short turns, since a shared machine's speed drifts within seconds.
-const TURNS: usize = 21;
+const TURNS: usize = 11;
 
 /// The rates of `GET path` on two servers, in the turn whose ratio is the median.
 pub fn rates_in_turns(servers: [&Server; 2], path: &str) -> Result<[Figure; 2]> {

@@ -37,29 +37,46 @@ impl Postgis {
         Ok(String::from_utf8(output.stdout)?)
     }
 
-    /// The seconds that one statement takes, by `psql`'s clock, and what it prints.
-    pub fn timed(&self, set_up: &str, sql: &str) -> Result<(f64, String)> {
-        let output = self.query(&format!("{set_up}\n\\timing on\n{sql}"))?;
-        let (printed, time) = output.rsplit_once("Time: ").context("no time")?;
-        Ok((time.split(' ').next().context("no time")?.parse::<f64>()? / 1000.0, printed.trim().to_owned()))
+    /// The seconds that each of `rounds` executions of a statement takes, by `psql`'s clock, and what it prints.
+    ///
+    /// They share a session, so only the first has to load the extension.
+    pub fn timed(&self, set_up: &str, sql: &str, rounds: usize) -> Result<Vec<(f64, String)>> {
+        let output = self.query(&format!("{set_up}\n\\timing on\n{}", format!("{sql}\n").repeat(rounds)))?;
+        let lines: Vec<&str> = output.lines().collect();
+        ensure!(lines.len() == 2 * rounds, "expected a result and a time from each execution: {output}");
+        let read = |[printed, time]: &[&str; 2]| {
+            let milliseconds: f64 = time.split(' ').nth(1).context("no time")?.parse()?;
+            Ok((milliseconds / 1000.0, printed.to_string()))
+        };
+        lines.as_chunks().0.iter().map(read).collect()
     }
 
-    /// Executions a second of `sql` as a prepared statement, with the number of connections that suits it best.
-    pub fn rate(&self, sql: &str) -> Result<f64> {
+    /// The number of connections that executes `sql` most often in a second.
+    pub fn best_connections(&self, sql: &str) -> Result<usize> {
+        let mut best = (0.0, 0);
+        for connections in [2, 4, 16] {
+            let rate = self.rate(sql, connections)?;
+            if rate > best.0 {
+                best = (rate, connections);
+            }
+        }
+        Ok(best.1)
+    }
+
+    /// The executions of `sql`, as a prepared statement, in one second.
+    pub fn rate(&self, sql: &str, connections: usize) -> Result<f64> {
         let mut script = tempfile::NamedTempFile::new()?;
         script.write_all(sql.as_bytes())?;
-        ["2", "4", "16"].into_iter().try_fold(0.0, |best: f64, clients| {
-            let mut pgbench = pinned(LOAD_CORE, "pgbench");
-            let output = pgbench
-                .args(["-n", "-M", "prepared", "-T", "2", "-c", clients, "-f"])
-                .arg(script.path())
-                .arg(&self.url)
-                .output()?;
-            ensure!(output.status.success(), "pgbench failed: {}", String::from_utf8_lossy(&output.stderr));
-            let report = String::from_utf8(output.stdout)?;
-            let rate = report.split("tps = ").nth(1).and_then(|rest| rest.split(' ').next()).context("no rate")?;
-            Ok(best.max(rate.parse()?))
-        })
+        let output = pinned(LOAD_CORE, "pgbench")
+            // The extension is loaded as each connection opens, before the clock starts.
+            .env("PGOPTIONS", "-c session_preload_libraries=postgis-3")
+            .args(["-n", "-M", "prepared", "-T", "1", "-c", &connections.to_string(), "-f"])
+            .arg(script.path())
+            .arg(&self.url)
+            .output()?;
+        ensure!(output.status.success(), "pgbench failed: {}", String::from_utf8_lossy(&output.stderr));
+        let report = String::from_utf8(output.stdout)?;
+        Ok(report.split("tps = ").nth(1).and_then(|rest| rest.split(' ').next()).context("no rate")?.parse()?)
     }
 }
 

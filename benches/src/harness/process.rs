@@ -36,6 +36,22 @@ pub fn memory(pid: u32, field: &str) -> Result<f64> {
     Ok(line.split_whitespace().nth(1).context("no value")?.parse::<f64>()? * 1024.0)
 }
 
+/// The bytes that the result of `build` holds, by glibc's count, which covers C as well as Rust.
+///
+/// A few hundred kilobytes of freed blocks may be counted as in use, so build something far larger.
+pub fn heap_bytes_of<T>(build: impl FnOnce() -> Result<T>) -> Result<f64> {
+    let in_use = || {
+        // SAFETY: the call only reads the allocator's counters.
+        let counters = unsafe { libc::mallinfo2() };
+        (counters.uordblks + counters.hblkhd) as f64
+    };
+    let before = in_use();
+    let _built = std::hint::black_box(build()?);
+    let bytes = in_use() - before;
+    ensure!(bytes > 0.0, "nothing was taken from glibc's allocator");
+    Ok(bytes)
+}
+
 /// The processor time that the living threads of a process have used, in the program and in the kernel.
 pub fn cpu_seconds(pid: u32) -> Result<f64> {
     let mut nanoseconds = 0.0;

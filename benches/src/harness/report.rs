@@ -37,9 +37,8 @@ impl Report {
         let speed = theirs.cost() / ours.cost();
         let (ratio, target, met) = match target {
             Target::Faster(least) => (speed_up(speed), format!("≥ {least}×"), Some(speed >= least)),
-            Target::Within(most) => {
-                (format!("{}× the cost", digits(1.0 / speed)), format!("≤ {most}×"), Some(1.0 / speed <= most))
-            }
+            Target::Within(most) => (cost_ratio(1.0 / speed), format!("≤ {most}×"), Some(1.0 / speed <= most)),
+            Target::None if matches!(ours, Figure::Bytes(_)) => (cost_ratio(1.0 / speed), String::new(), None),
             Target::None => (speed_up(speed), String::new(), None),
         };
         self.met += usize::from(met == Some(true));
@@ -82,8 +81,25 @@ fn speed_up(ratio: f64) -> String {
     format!("{}× the speed", digits(ratio))
 }
 
-/// About three significant digits.
+fn cost_ratio(ratio: f64) -> String {
+    format!("{}× the cost", digits(ratio))
+}
+
+/// Three significant digits, or two for a value under 1.
 fn digits(value: f64) -> String {
-    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    let decimals = if 0.0 < value && value < 0.1 {
+        1 + (-value.log10()).ceil() as usize
+    } else {
+        usize::from(value < 99.95) + usize::from(value < 9.995)
+    };
     format!("{value:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_small_ratio_keeps_its_significant_digits() {
+        let printed = [0.000_123, 0.004_56, 0.078_9, 0.28, 3.941, 43.26, 6308.0].map(super::digits);
+        assert_eq!(printed, ["0.00012", "0.0046", "0.079", "0.28", "3.94", "43.3", "6308"]);
+    }
 }

@@ -32,6 +32,15 @@ pub fn polar(center: Point, count: usize, mut radius: impl FnMut(f64) -> f64) ->
     angles.map(|angle| center + Point::new(angle.cos(), angle.sin()) * radius(angle)).collect()
 }
 
+/// Jagged rings of 32 vertices, with radii of 20 to 70, centred anywhere in `bounds`.
+pub fn scattered_rings(random: &mut Random, bounds: Bounds, count: usize) -> Vec<Vec<Point>> {
+    let ring = |_| {
+        let (center, radius) = (random.point_in(bounds), 20.0 + 50.0 * random.unit());
+        polar(center, 32, |_| radius * (0.6 + 0.4 * random.unit()))
+    };
+    (0..count).map(ring).collect()
+}
+
 /// Ten turns of a band that fills under a hundredth of its bounds, in 2,000 vertices.
 pub fn thin_spiral() -> Vec<Point> {
     let side = |offset: f64| {
@@ -56,11 +65,17 @@ pub fn to_json(points: &[Point]) -> Value {
 pub struct Random(pub u64);
 
 impl Random {
-    /// Uniform from 0 up to 1.
-    pub fn unit(&mut self) -> f64 {
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0xa076_1d64_78bd_642f);
         let product = u128::from(self.0) * u128::from(self.0 ^ 0xe703_7ed1_a0b4_28db);
-        ((product >> 64) as u64 ^ product as u64).wrapping_shr(11) as f64 / (1u64 << 53) as f64
+        (product >> 64) as u64 ^ product as u64
+    }
+
+    /// Uniform from 0 up to 1.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     pub fn point_in(&mut self, bounds: Bounds) -> Point {

@@ -13,10 +13,10 @@ use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Random};
 use crate::harness::{Client, Report, SERVER_CORE, Server, Target, median, p99, pinned};
 
-const ROUNDS: usize = 5;
+const ROUNDS: u32 = 3;
 
-/// How long each turn lasts, at least.
-const TURN: Duration = Duration::from_secs(1);
+/// How long a heavy request is repeated in each turn, at least, when it is itself timed.
+const TURN: Duration = Duration::from_millis(400);
 
 const FOREST: Bounds = Bounds { min: Point::new(0.0, 0.0), max: Point::new(100.0, 100.0) };
 const TOWN: Bounds = Bounds { min: Point::new(0.0, 0.0), max: Point::new(2800.0, 2800.0) };
@@ -50,10 +50,10 @@ impl Heavy {
         Self { name, send: Box::new(send) }
     }
 
-    /// Sends it again and again for a turn, and gives the mean seconds that it took.
-    fn repeat(&mut self, client: &mut Client) -> Result<f64> {
+    /// Sends it again and again for at least `turn`, and gives the mean seconds that it took.
+    fn repeat(&mut self, client: &mut Client, turn: Duration) -> Result<f64> {
         let (start, mut count) = (Instant::now(), 0);
-        while start.elapsed() < TURN {
+        while start.elapsed() < turn {
             (self.send)(client)?;
             count += 1;
         }
@@ -68,6 +68,8 @@ struct Probe {
     path: &'static str,
     body: String,
     pause: Duration,
+    /// How long it is sent in each round, beside each kind of heavy request.
+    turn: Duration,
 }
 
 impl Probe {
@@ -91,13 +93,9 @@ impl Probe {
 
 /// `count` zones of 32 vertices, as the body of a write.
 fn town(count: usize) -> Value {
-    let mut random = Random(4);
-    let zone = |id| {
-        let (center, radius) = (random.point_in(TOWN), 20.0 + 50.0 * random.unit());
-        let ring = shapes::polar(center, 32, |_| radius * (0.6 + 0.4 * random.unit()));
-        json!({"id": format!("zone-{id}"), "polygon": shapes::to_json(&ring)})
-    };
-    json!({"zones": (0..count).map(zone).collect::<Value>()})
+    let rings = shapes::scattered_rings(&mut Random(4), TOWN, count);
+    let zone = |(id, ring): (usize, &Vec<Point>)| json!({"id": format!("zone-{id}"), "polygon": shapes::to_json(ring)});
+    json!({"zones": rings.iter().enumerate().map(zone).collect::<Value>()})
 }
 
 /// A server with the worlds `town`, of 2,000 zones, and `forest`, of 100 trees; and the heavy requests to send it.
@@ -148,10 +146,10 @@ pub fn heavy_requests(report: &mut Report) -> Result<()> {
     let mut client = server.client()?;
     for mut heavy in kinds {
         let (mut alone, mut beside) = (Vec::new(), Vec::new());
-        for _ in 0..3 {
-            alone.push(heavy.repeat(&mut client)?);
+        for _ in 0..ROUNDS {
+            alone.push(heavy.repeat(&mut client, TURN)?);
             let _busy = BusyProgram::start()?;
-            beside.push(heavy.repeat(&mut client)?);
+            beside.push(heavy.repeat(&mut client, TURN)?);
         }
         let work = format!("{}, beside a busy program on the same core", heavy.name);
         report.row(&work, Seconds(median(beside)), "alone", Seconds(median(alone)), Target::Within(3.0));
@@ -170,6 +168,7 @@ pub fn latency(report: &mut Report) -> Result<()> {
             path: CONTAINS,
             body: String::new(),
             pause: Duration::from_millis(1),
+            turn: Duration::from_millis(400),
         },
         Probe {
             name: "a tick",
@@ -177,19 +176,24 @@ pub fn latency(report: &mut Report) -> Result<()> {
             path: "/locate?world=town",
             body: points,
             pause: Duration::from_millis(8),
+            turn: Duration::from_secs(1),
         },
     ];
     for probe in probes {
         for is_shared in [false, true] {
             let _busy = is_shared.then(BusyProgram::start).transpose()?;
             let (mut no_job, mut with_job) = (Vec::new(), vec![Vec::new(); kinds.len()]);
-            for _ in 0..ROUNDS {
+            let mut spent = vec![Duration::ZERO; kinds.len()];
+            for round in 1..=ROUNDS {
                 no_job.extend(probe.latencies_during(&server, || {
-                    thread::sleep(TURN);
+                    thread::sleep(probe.turn);
                     Ok(())
                 })?);
-                for (heavy, latencies) in kinds.iter_mut().zip(&mut with_job) {
-                    latencies.extend(probe.latencies_during(&server, || heavy.repeat(&mut client).map(drop))?);
+                for ((heavy, latencies), spent) in kinds.iter_mut().zip(&mut with_job).zip(&mut spent) {
+                    // A request that outlasts its turn has that much less of the next, or none of it.
+                    let (turn, start) = ((probe.turn * round).saturating_sub(*spent), Instant::now());
+                    latencies.extend(probe.latencies_during(&server, || heavy.repeat(&mut client, turn).map(drop))?);
+                    *spent += start.elapsed();
                 }
             }
             let (no_job, beside) = (p99(no_job), if is_shared { ", beside a busy program" } else { "" });

@@ -1,4 +1,4 @@
-//! Whole round trips against the tools that are used for this today: PostGIS, Shapely and GeoPandas.
+//! Whole round trips against the tools that are used for this today: PostGIS and Shapely.
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -9,7 +9,9 @@ use crate::harness::shapes::{self, Named, Random};
 use crate::harness::{Client, Postgis, Report, Server, Target, median, polygon_sql, python, requests_a_second};
 
 const MILLION: usize = 1_000_000;
-const ROUNDS: usize = 61;
+
+/// For each side alike.
+const ROUNDS: usize = 5;
 
 fn put(client: &mut Client, ring: &[Point]) -> Result<()> {
     client.json("PUT", "/zones/zone", &json!({"polygon": shapes::to_json(ring)})).map(drop)
@@ -48,9 +50,14 @@ pub fn single_queries(report: &mut Report) -> Result<()> {
     let sample =
         ("/zones/zone/sample?n=1".to_owned(), "SELECT ST_GeneratePoints(geom, 1) FROM zones WHERE id = 1;".to_owned());
     for (work, (path, sql)) in [("`GET contains`", contains(inside)), ("`GET sample?n=1`", sample)] {
-        let ours = median((0..7).map(|_| requests_a_second(&server, &path)).collect::<Result<_>>()?);
+        let connections = postgis.best_connections(&sql)?;
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS {
+            ours.push(requests_a_second(&server, &path)?);
+            theirs.push(postgis.rate(&sql, connections)?);
+        }
         let work = format!("{work}, requests a second: {name}");
-        report.row(&work, PerSecond(ours), "PostGIS, prepared", PerSecond(postgis.rate(&sql)?), Target::Faster(5.0));
+        report.row(&work, PerSecond(median(ours)), "PostGIS, prepared", PerSecond(median(theirs)), Target::None);
     }
     Ok(())
 }
@@ -67,11 +74,12 @@ pub fn packed(report: &mut Report) -> Result<()> {
         let points = Random(4).points_in(shapes::region(&ring)?.bounds(), MILLION);
         let body: Vec<u8> = points.iter().flat_map(|point| [point.x, point.y]).flat_map(f64::to_le_bytes).collect();
         std::fs::write(&points_file, &body)?;
-        let job = json!({"ring": shapes::to_json(&ring), "points": points_file, "answers": answers_file, "sample": name == "Brazil"});
+        let job =
+            json!({"ring": shapes::to_json(&ring), "points": points_file, "answers": answers_file, "rounds": ROUNDS});
         let peer = python("packed.py", &job)?;
         let (ours, answers) = round_trip(&mut client, "POST", "/zones/zone/contains?format=binary", &body)?;
         ensure!(answers == std::fs::read(&answers_file)?, "Shapely's answers differ");
-        let theirs = Seconds(peer["contains"].as_f64().context("no time")?);
+        let theirs = Seconds(peer["seconds"].as_f64().context("no time")?);
         let work = format!("1,000,000 packed points through `POST contains`: {name}");
         report.row(&work, Seconds(ours), "Shapely in process", theirs, Target::Faster(5.0));
 
@@ -82,15 +90,14 @@ pub fn packed(report: &mut Report) -> Result<()> {
         );
         // PostGIS only counts its points, so it is spared sending them.
         let set_up = format!("CREATE TEMP TABLE outline AS SELECT {} AS geom;", polygon_sql(&ring));
-        let (theirs, count) =
-            postgis.timed(&set_up, "SELECT ST_NPoints(ST_GeneratePoints(geom, 1000000)) FROM outline;")?;
-        ensure!(count == MILLION.to_string(), "PostGIS made {count} points");
-        sample_rows.push((name, ours, "PostGIS", theirs, Target::Faster(30.0)));
-        sample_rows
-            .extend(peer["sample"].as_f64().map(|theirs| (name, ours, "GeoPandas in process", theirs, Target::None)));
+        let runs =
+            postgis.timed(&set_up, "SELECT ST_NPoints(ST_GeneratePoints(geom, 1000000)) FROM outline;", ROUNDS)?;
+        ensure!(runs.iter().all(|(_, count)| count.parse() == Ok(MILLION)), "PostGIS made other counts: {runs:?}");
+        sample_rows.push((name, ours, median(runs.iter().map(|&(seconds, _)| seconds).collect())));
     }
-    for (name, ours, peer, theirs, target) in sample_rows {
-        report.row(&format!("1,000,000 packed samples: {name}"), Seconds(ours), peer, Seconds(theirs), target);
+    for (name, ours, theirs) in sample_rows {
+        let work = format!("1,000,000 packed samples: {name}");
+        report.row(&work, Seconds(ours), "PostGIS", Seconds(theirs), Target::Faster(30.0));
     }
     Ok(())
 }

@@ -1,47 +1,19 @@
-//! The geometry core in process, against `tg` and `geo`.
+//! The geometry core in process, against `tg`, `geo` and `earcut`.
 
 use std::hint::black_box;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use geo::Contains;
-use geo::algorithm::indexed::IntervalTreeMultiPolygon;
-use zonekeeper::geometry::{Point, Precision, Region, Seed};
+use zonekeeper::geometry::{Bounds, Point, Precision, Region, Seed};
 
 use crate::harness::Figure::{Bytes, Seconds};
 use crate::harness::shapes::{self, Named, Random};
 use crate::harness::{Report, Target, median, memory, race, seconds};
+use crate::peers::{EarcutSampler, Tg, geo_interval_tree};
 
 const POINTS: usize = 200_000;
 const ROUNDS: usize = 9;
-
-/// A ring in `tg`, with its fastest index.
-struct Tg(*mut tg_geom_sys::tg_ring);
-
-impl Tg {
-    fn new(ring: &[Point]) -> Result<Self> {
-        let closed: Vec<_> =
-            ring.iter().chain(ring.first()).map(|&Point { x, y }| tg_geom_sys::tg_point { x, y }).collect();
-        // SAFETY: the pointer and the length describe `closed`, which `tg` copies.
-        let ring = unsafe {
-            tg_geom_sys::tg_ring_new_ix(closed.as_ptr(), closed.len().try_into()?, tg_geom_sys::tg_index_TG_YSTRIPES)
-        };
-        ensure!(!ring.is_null(), "tg is out of memory");
-        Ok(Self(ring))
-    }
-
-    fn contains(&self, point: Point) -> bool {
-        // SAFETY: the ring is alive, and `tg` documents that a ring may be used as a geometry.
-        unsafe { tg_geom_sys::tg_geom_intersects_xy(self.0.cast(), point.x, point.y) }
-    }
-}
-
-impl Drop for Tg {
-    fn drop(&mut self) {
-        // SAFETY: the ring is not used again.
-        unsafe { tg_geom_sys::tg_ring_free(self.0) }
-    }
-}
 
 /// The octagon, the real outlines and the spiral.
 fn outlines() -> Result<Vec<Named>> {
@@ -60,9 +32,7 @@ struct Times {
 }
 
 fn time_contains(ring: &[Point], region: &Region, points: &[Point]) -> Result<Times> {
-    let tg = Tg::new(ring)?;
-    let polygon = geo::Polygon::new(ring.iter().map(|point| (point.x, point.y)).collect(), Vec::new());
-    let geo = IntervalTreeMultiPolygon::new(&polygon.into());
+    let (tg, geo) = (Tg::new(ring)?, geo_interval_tree(ring));
     fn each(points: &[Point], answers: &mut [bool], contains: impl Fn(Point) -> bool) {
         points.iter().zip(answers).for_each(|(&point, answer)| *answer = contains(point));
     }
@@ -115,7 +85,9 @@ pub fn contains(report: &mut Report) -> Result<()> {
     }
     for (name, near) in near_rows {
         let work = format!("`contains`, one point by the boundary: {name}");
-        report.row(&work, Seconds(near.single), near.peer, Seconds(near.theirs), Target::Faster(1.0));
+        let is_real = !matches!(name, "octagon" | "thin spiral");
+        let target = Target::Faster(if is_real { 5.0 } else { 1.0 });
+        report.row(&work, Seconds(near.single), near.peer, Seconds(near.theirs), target);
     }
     let real = &batches[1..batches.len() - 1];
     let [ours, theirs] =
@@ -130,31 +102,36 @@ pub fn sample(report: &mut Report) -> Result<()> {
     for Named { name, ring } in outlines()? {
         let (region, tg) = (shapes::region(&ring)?, Tg::new(&ring)?);
         let sampler = region.sampler(Precision::F64).context("no sampler")?;
-        // Rejection gets fewer points where it needs many tries for each.
-        let share = region.area() / (region.bounds().size().x * region.bounds().size().y);
-        let (mut ours, mut theirs) =
-            (vec![Point::default(); POINTS], vec![Point::default(); (POINTS as f64 * share) as usize]);
-        let mut random = Random(2);
-        let mut reject = || {
-            std::iter::repeat_with(|| random.point_in(region.bounds()))
-                .find(|&point| tg.contains(point))
-                .unwrap_or_default()
-        };
-        let [drawn, rejected] = race(
+        let peer = EarcutSampler::new(&ring);
+        let (mut ours, mut theirs) = (vec![Point::default(); POINTS], vec![Point::default(); POINTS]);
+        let [drawn, by_peer] = race(
             ROUNDS,
-            [&mut || sampler.fill(Seed::from_text(name), 0, &mut ours), &mut || theirs.fill_with(&mut reject)],
-        );
-        ensure!(
-            ours.iter().all(|&point| tg.contains(point)) && theirs.iter().all(|&point| region.contains(point)),
-            "a sample is outside"
-        );
+            [&mut || sampler.fill(Seed::from_text(name), 0, &mut ours), &mut || peer.fill(Random(2), &mut theirs)],
+        )
+        .map(|total| Seconds(total / POINTS as f64));
+        ensure!(ours.iter().chain(&theirs).all(|&point| tg.contains(point)), "a sample is outside {name}");
+        ensure!(are_spread_alike(&ours, &theirs, region.bounds()), "the samples of {name} are spread differently");
 
-        let (drawn, rejected) = (Seconds(drawn / ours.len() as f64), Seconds(rejected / theirs.len() as f64));
-        report.row(&format!("`sample`, a point: {name}"), drawn, "rejection with `tg`", rejected, Target::Faster(5.0));
+        let work = format!("`sample`, a point: {name}");
+        report.row(&work, drawn, "`earcut` with an alias table", by_peer, Target::Faster(1.0));
         times.push(drawn);
     }
     report.row("`sample`, a point: thin spiral", times[times.len() - 1], "the octagon", times[0], Target::Within(2.0));
     Ok(())
+}
+
+/// Whether two samples of one size agree, within five standard deviations, in each of 16 by 16 cells.
+fn are_spread_alike(one: &[Point], other: &[Point], bounds: Bounds) -> bool {
+    const SIDE: usize = 16;
+    let line = |offset: f64, size: f64| ((offset / size * SIDE as f64) as usize).min(SIDE - 1);
+    let [one, other] = [one, other].map(|points| {
+        let mut counts = [0.0_f64; SIDE * SIDE];
+        for offset in points.iter().map(|&point| point - bounds.min) {
+            counts[line(offset.y, bounds.size().y) * SIDE + line(offset.x, bounds.size().x)] += 1.0;
+        }
+        counts
+    });
+    one.iter().zip(other).all(|(one, other)| (one - other).abs() <= 5.0 * (one + other).sqrt())
 }
 
 /// Prints the seconds and the peak bytes that compiling a coastline takes, in a process that has done nothing else.

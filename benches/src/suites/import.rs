@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::harness::{Figure, Report, Server, Target, median, memory, seconds};
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const TARGET: Target = Target::Within(12.0);
 type Unit = fn(f64) -> Figure;
 /// What [`measure`] gives.

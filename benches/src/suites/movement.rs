@@ -11,6 +11,7 @@ use crate::harness::shapes::{self, Random};
 use crate::harness::{Client, Report, Server, Target, median, python, seconds};
 
 const NEAREST_POINTS: usize = 20_000;
+const NEAREST_ROUNDS: usize = 9;
 
 pub fn run(report: &mut Report) -> Result<()> {
     let server = Server::start("memory", &[])?;
@@ -45,7 +46,8 @@ fn nearest(client: &mut Client, report: &mut Report) -> Result<()> {
     let request = ("/zones/brazil/nearest", &json!({"queries": queries}));
 
     let reply = client.json("POST", request.0, request.1)?;
-    let peer = python("nearest.py", &json!({"ring": shapes::to_json(&brazil), "points": shapes::to_json(&points)}))?;
+    let job = json!({"ring": shapes::to_json(&brazil), "points": shapes::to_json(&points), "rounds": NEAREST_ROUNDS});
+    let peer = python("nearest.py", &job)?;
     let distances: Vec<f64> = serde_json::from_value(peer["distances"].clone())?;
     let agrees = |(ours, theirs): (&Value, &f64)| {
         ours["boundary_distance"].as_f64().is_some_and(|ours| (ours - theirs).abs() < 1e-9)
@@ -55,7 +57,7 @@ fn nearest(client: &mut Client, report: &mut Report) -> Result<()> {
         "Shapely disagrees"
     );
 
-    let [ours] = round_trips(client, 15, [request])?;
+    let [ours] = round_trips(client, NEAREST_ROUNDS, [request])?;
     let each = |seconds: f64| Seconds(seconds / NEAREST_POINTS as f64);
     let theirs = each(peer["seconds"].as_f64().context("no time")?);
     report.row(

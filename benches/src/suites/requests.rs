@@ -1,4 +1,4 @@
-//! The cost of a small request, against a bare handler.
+//! The cost of a small request, against bare hyper.
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -27,11 +27,11 @@ pub fn server_with_zone() -> Result<Server> {
 pub fn throughput(report: &mut Report) -> Result<()> {
     let ours = server_with_zone()?;
     let address = Server::free_address()?;
-    let program = std::env::current_exe()?.with_file_name("bare-axum");
+    let program = std::env::current_exe()?.with_file_name("bare-hyper");
     let bare = Server::spawn(pinned(SERVER_CORE, program).arg(address.to_string()), address)?;
     for (work, path) in [("`GET contains`", CONTAINS), ("`GET sample?n=1`", SAMPLE)] {
         let [our_rate, bare_rate] = rates_in_turns([&ours, &bare], path)?;
-        report.row(&format!("{work}, requests a second"), our_rate, "bare axum", bare_rate, Target::Faster(0.9));
+        report.row(&format!("{work}, requests a second"), our_rate, "bare hyper", bare_rate, Target::Faster(0.9));
     }
     Ok(())
 }
