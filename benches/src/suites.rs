@@ -16,6 +16,7 @@ mod requests;
 mod sampling;
 mod store;
 mod tracking;
+mod writes;
 
 use anyhow::Result;
 
@@ -48,6 +49,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("mirror", mirror::run),
     ("import", import::scaling),
     ("tiles", import::tiles),
+    ("writes", writes::run),
     ("store", store::many_zones),
     ("copies", matches::copies),
     ("moving-zones", matches::moving_zones),

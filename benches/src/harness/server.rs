@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Client, SERVER_CORE, pinned};
 
@@ -23,6 +23,12 @@ impl Server {
     /// Starts the `zonekeeper` beside this program on `store`, and waits until it is ready.
     pub fn start(store: &str, flags: &[&str]) -> Result<Self> {
         Self::start_binary(std::env::current_exe()?.with_file_name("zonekeeper"), store, flags)
+    }
+
+    /// The same for release 0.1.0.
+    pub fn start_released(store: &str) -> Result<Self> {
+        let binary = std::env::var("ZONEKEEPER_RELEASED").context("set ZONEKEEPER_RELEASED to release 0.1.0")?;
+        Self::start_binary(binary, store, &[])
     }
 
     /// The same for another build of it.

@@ -2,19 +2,14 @@
 
 use std::thread;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use super::store::zone;
+use super::store::level;
 use crate::harness::shapes::Random;
 use crate::harness::{Figure, Report, Server, Target, cpu_seconds, median, memory};
 
 const ROUNDS: usize = 7;
-
-fn level(zones: usize) -> Result<Vec<u8>> {
-    let mut random = Random(1);
-    Ok(serde_json::to_vec(&json!({"zones": (0..zones).map(|number| zone(number, &mut random)).collect::<Value>()}))?)
-}
 
 pub fn copies(report: &mut Report) -> Result<()> {
     const ZONES: usize = 2000;
@@ -60,9 +55,7 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
     const TICKS: usize = 10;
     let folder = tempfile::tempdir()?;
     let store = |name: &str| format!("{}/{name}.db", folder.path().display());
-    let first_release = std::env::var("ZONEKEEPER_RELEASED").context("set ZONEKEEPER_RELEASED to release 0.1.0")?;
-    let (ours, released) =
-        (Server::start(&store("ours"), &[])?, Server::start_binary(first_release, &store("released"), &[])?);
+    let (ours, released) = (Server::start(&store("ours"), &[])?, Server::start_released(&store("released"))?);
     for server in [&ours, &released] {
         server.client()?.send("POST", "/zones", &level(ZONES)?)?;
     }

@@ -21,6 +21,12 @@ pub fn zone(number: usize, random: &mut Random) -> Value {
     json!({"id": format!("z{number}"), "polygon": shapes::to_json(&ring)})
 }
 
+/// A body that creates so many of those zones.
+pub fn level(zones: usize) -> Result<Vec<u8>> {
+    let mut random = Random(1);
+    Ok(serde_json::to_vec(&json!({"zones": (0..zones).map(|number| zone(number, &mut random)).collect::<Value>()}))?)
+}
+
 fn fill(server: &Server, count: usize) -> Result<()> {
     let (mut client, mut random) = (server.client()?, Random(1));
     for first in (0..count).step_by(ZONES_A_REQUEST) {
