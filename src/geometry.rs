@@ -31,6 +31,7 @@ mod closest;
 mod density;
 mod edge_index;
 mod grid;
+mod hilbert;
 mod inset;
 mod inward;
 mod location;
@@ -59,7 +60,7 @@ mod vectors;
 
 pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
-pub(crate) use box_tree::{BoxTree, hilbert_index};
+pub(crate) use box_tree::BoxTree;
 pub use budget::{Budget, Exhausted};
 #[cfg(feature = "routes")]
 pub(crate) use budget::{CapReached, MemoryCap, Reservation};
@@ -68,6 +69,7 @@ pub(crate) use closest::Closest;
 pub(crate) use density::{Density, WeightedOutlines};
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
+pub(crate) use hilbert::hilbert_index;
 pub use location::Location;
 pub(crate) use movement::{Avoidance, MeshPoint, MoveError, Mover, NavMesh, Search};
 pub(crate) use nearest::Nearest;

@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Bounds, Point};
+use super::{Bounds, Point, hilbert_index};
 
 const FAN_OUT: usize = 8;
 
@@ -147,19 +147,4 @@ impl BoxTree {
     pub fn heap_bytes(&self) -> usize {
         self.levels.iter().map(|level| size_of_val(&**level)).sum::<usize>() + size_of_val(&*self.items)
     }
-}
-
-/// How far along the Hilbert curve through all pairs of `u32` this pair lies.
-pub(crate) fn hilbert_index(mut x: u32, mut y: u32) -> u64 {
-    let mut index = 0;
-    for bit in (0..32).rev() {
-        let (right, up) = (x >> bit & 1, y >> bit & 1);
-        index = index << 2 | u64::from((3 * right) ^ up);
-        // Turn the quadrant to the curve's standard orientation, with masks in place of branches: a lower quadrant
-        // swaps the axes, and the lower right one also mirrors them.
-        let mirror = (right & !up).wrapping_neg();
-        let swap = (x ^ y) & up.wrapping_sub(1);
-        (x, y) = (x ^ mirror ^ swap, y ^ mirror ^ swap);
-    }
-    index
 }

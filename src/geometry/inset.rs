@@ -8,6 +8,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use super::outline::sides;
 use super::{Bounds, Budget, Exhausted, Outline, OutlineError, Point, orient};
 
 /// The most that one side of an arc turns. Its ends then lie 1 / cos(7.5°), or 0.86%, beyond the margin.
@@ -106,9 +107,10 @@ fn without_notches(ring: &[Point], max_width: f64) -> Vec<Point> {
 /// The closed curve at `distance` to the left of `ring`.
 fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
     let mut curve = Vec::with_capacity(2 * ring.len());
-    for (index, &corner) in ring.iter().enumerate() {
-        let (before, after) = (ring[(index + ring.len() - 1) % ring.len()], ring[(index + 1) % ring.len()]);
-        let ((from, length_in), (to, length_out)) = (left_normal(corner - before), left_normal(after - corner));
+    let normals: Vec<_> = sides(ring).map(|[from, to]| left_normal(to - from)).collect();
+    for (index, [corner, after]) in sides(ring).enumerate() {
+        let previous = index.checked_sub(1).unwrap_or(ring.len() - 1);
+        let (before, (from, length_in), (to, length_out)) = (ring[previous], normals[previous], normals[index]);
         let (sine, cosine) = (from.cross(to).abs(), from.dot(to));
         let is_reflex = orient(before, corner, after) == Ordering::Less;
         let offset_edges_meet = cosine >= 0.0 && distance * sine < length_in.min(length_out);

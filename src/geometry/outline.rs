@@ -11,6 +11,7 @@ mod overlay;
 mod pairs;
 mod repair;
 mod rings;
+mod simple;
 mod tally;
 mod trace;
 

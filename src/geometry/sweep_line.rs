@@ -1,8 +1,9 @@
-//! The two structures of a left-to-right plane sweep: its events in order, and its status, the edges that the sweep
-//! line cuts.
+//! The structures of a left-to-right plane sweep: its events in order, the edges that start at each, and its status,
+//! the edges that the sweep line cuts.
 
 use std::cmp::Ordering;
 
+use super::orient::approximate_orient;
 use super::{Point, orient};
 
 /// Edges are kept in blocks, so that an insertion moves at most twice this many.
@@ -16,25 +17,79 @@ pub(super) struct Events {
 }
 
 impl Events {
-    pub fn new(points: impl Iterator<Item = Point>) -> Self {
-        let mut sorted: Vec<(Point, u32)> = points.zip(0..).collect();
-        sorted.sort_unstable_by(|a, b| a.0.sweep_order(b.0).then(a.1.cmp(&b.1)));
-        let mut events = Self { points: Vec::with_capacity(sorted.len()), of_input: vec![0; sorted.len()] };
-        for (point, index) in sorted {
-            if events.points.last() != Some(&point) {
-                events.points.push(point);
+    pub fn new(points: &[Point]) -> Self {
+        let mut events = Self { points: Vec::with_capacity(points.len()), of_input: vec![0; points.len()] };
+        for index in in_sweep_order(points) {
+            if events.points.last() != Some(&points[index]) {
+                events.points.push(points[index]);
             }
-            events.of_input[index as usize] = events.points.len() as u32 - 1;
+            events.of_input[index] = events.points.len() as u32 - 1;
         }
         events
     }
 }
 
+/// The indices of `points` in sweep order. Equal points keep their order.
+///
+/// Integers sort several times faster than points. So each index is packed under the leading bits of its point's x, and
+/// only points that tie in those bits are compared in full.
+fn in_sweep_order(points: &[Point]) -> impl Iterator<Item = usize> {
+    let index_mask = (points.len() as u64).next_power_of_two() - 1;
+    let index_of = move |key: u64| (key & index_mask) as usize;
+    let mut keys: Vec<u64> =
+        points.iter().zip(0..).map(|(point, index)| ordered_bits(point.x) & !index_mask | index).collect();
+    keys.sort_unstable();
+    for ties in keys.chunk_by_mut(|a, b| a & !index_mask == b & !index_mask) {
+        ties.sort_unstable_by(|&a, &b| points[index_of(a)].sweep_order(points[index_of(b)]).then(a.cmp(&b)));
+    }
+    keys.into_iter().map(index_of)
+}
+
+/// An integer that is ordered as `value` is, and the same for both zeros.
+fn ordered_bits(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if value < 0.0 { !bits } else { bits | 1 << 63 }
+}
+
+/// For each event, a linked list of the edges that start there.
+pub(super) struct EdgesByEvent<E> {
+    heads: Vec<u32>,
+    /// Each with the index of the next in its list, which for the last is out of range.
+    edges: Vec<(E, u32)>,
+}
+
+impl<E: Copy> EdgesByEvent<E> {
+    pub fn new(events: &Events) -> Self {
+        Self { heads: vec![u32::MAX; events.points.len()], edges: Vec::with_capacity(events.of_input.len()) }
+    }
+
+    pub fn push(&mut self, from: u32, edge: E) {
+        let next = std::mem::replace(&mut self.heads[from as usize], self.edges.len() as u32);
+        self.edges.push((edge, next));
+    }
+
+    pub fn starting_at(&self, event: u32) -> impl Iterator<Item = E> {
+        let first = self.edges.get(self.heads[event as usize] as usize);
+        std::iter::successors(first, |(_, next)| self.edges.get(*next as usize)).map(|(edge, _)| *edge)
+    }
+}
+
 /// An edge that the sweep line cuts. `from` comes first in sweep order, so "above" is to its left.
+#[derive(Clone, Copy)]
 pub(super) struct ActiveEdge<T> {
     pub from: Point,
     pub to: Point,
     pub data: T,
+}
+
+impl<T> ActiveEdge<T> {
+    /// Whether the edge passes strictly under `point`. A binary search cannot predict this, so the sign is no branch.
+    #[inline]
+    fn is_below(&self, point: Point) -> bool {
+        let (determinant, is_certain) = approximate_orient(self.from, self.to, point);
+        let ends_there = (self.to.x == point.x) & (self.to.y == point.y);
+        if is_certain | ends_there { determinant > 0.0 } else { orient(self.from, self.to, point).is_gt() }
+    }
 }
 
 /// Edges that do not cross, from the lowest up, with a cursor between two of them.
@@ -43,32 +98,37 @@ pub(super) struct SweepLine<T> {
     blocks: Vec<Vec<ActiveEdge<T>>>,
     block: usize,
     index: usize,
+    /// How many places from `index` on hold edges that have been taken. At most vertices one edge ends and one starts,
+    /// which then takes its place, and no other edge has to move.
+    vacant: usize,
 }
 
-impl<T> SweepLine<T> {
+impl<T: Copy> SweepLine<T> {
     pub fn new() -> Self {
-        Self { blocks: vec![Vec::new()], block: 0, index: 0 }
+        Self { blocks: vec![Vec::with_capacity(16)], block: 0, index: 0, vacant: 0 }
     }
 
     /// Puts the cursor at `point`, and moves the edges that reach it into `taken`, lowest first.
     pub fn take_at(&mut self, point: Point, taken: &mut Vec<ActiveEdge<T>>) {
+        self.remove_vacant();
         if self.blocks.len() > 1 && self.blocks[self.block].is_empty() {
             self.blocks.remove(self.block);
         }
         let side = |active: &ActiveEdge<T>| {
             if active.to == point { Ordering::Equal } else { orient(active.from, active.to, point) }
         };
-        let is_below = |active: &ActiveEdge<T>| side(active) == Ordering::Greater;
+        let is_below = |active: &ActiveEdge<T>| active.is_below(point);
         let reaching =
             |edges: &[ActiveEdge<T>]| edges.iter().take_while(|active| side(active) == Ordering::Equal).count();
 
         let last = self.blocks.len() - 1;
         self.block = self.blocks[..last].partition_point(|block| block.last().is_some_and(is_below));
-        let block = &mut self.blocks[self.block];
+        let block = &self.blocks[self.block];
         self.index = block.partition_point(is_below);
-        let end = self.index + reaching(&block[self.index..]);
+        self.vacant = reaching(&block[self.index..]);
+        let end = self.index + self.vacant;
         let runs_on = end == block.len();
-        taken.extend(block.drain(self.index..end));
+        taken.extend(block[self.index..end].iter().copied());
 
         while runs_on && let Some(next) = self.blocks.get_mut(self.block + 1) {
             taken.extend(next.drain(..reaching(next)));
@@ -90,12 +150,24 @@ impl<T> SweepLine<T> {
     /// The ends of the edges just under and just over the cursor, if there are both.
     pub fn neighbours(&mut self) -> Option<[[Point; 2]; 2]> {
         let below = self.below().map(|active| [active.from, active.to])?;
-        let above = self.blocks[self.block].get(self.index).or_else(|| self.blocks.get(self.block + 1)?.first())?;
+        let in_block = self.blocks[self.block].get(self.index + self.vacant);
+        let above = in_block.or_else(|| self.blocks.get(self.block + 1)?.first())?;
         Some([below, [above.from, above.to]])
     }
 
     /// Inserts an edge at the cursor, and leaves the cursor over it.
+    #[inline]
     pub fn insert(&mut self, active: ActiveEdge<T>) {
+        if self.vacant > 0 {
+            self.blocks[self.block][self.index] = active;
+            self.vacant -= 1;
+        } else {
+            self.insert_by_shifting(active);
+        }
+        self.index += 1;
+    }
+
+    fn insert_by_shifting(&mut self, active: ActiveEdge<T>) {
         if self.blocks[self.block].len() == 2 * BLOCK {
             let upper = self.blocks[self.block].split_off(BLOCK);
             self.blocks.insert(self.block + 1, upper);
@@ -105,7 +177,13 @@ impl<T> SweepLine<T> {
             }
         }
         self.blocks[self.block].insert(self.index, active);
-        self.index += 1;
+    }
+
+    fn remove_vacant(&mut self) {
+        if self.vacant > 0 {
+            self.blocks[self.block].drain(self.index..self.index + self.vacant);
+            self.vacant = 0;
+        }
     }
 }
 

@@ -6,6 +6,8 @@
 mod delaunay;
 mod monotone;
 
+use std::hint::select_unpredictable;
+
 use super::{Budget, Exhausted, Outline};
 
 /// Stands for the triangle beyond the boundary.
@@ -16,8 +18,9 @@ pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<
     let mut triangles = monotone::triangulate(outline, budget)?;
     delaunay::improve(&mut triangles, outline.vertices(), budget)?;
     for triangle in &mut triangles {
-        let least = (0..3).min_by_key(|&corner| triangle[corner]).unwrap_or(0);
-        triangle.rotate_left(least);
+        let [a, b, c] = *triangle;
+        let least = a.min(b).min(c);
+        *triangle = select_unpredictable(a == least, [a, b, c], select_unpredictable(b == least, [b, c, a], [c, a, b]));
     }
     triangles.sort_unstable_by_key(|&[a, b, _]| u64::from(a) << 32 | u64::from(b));
     triangles.shrink_to_fit();
@@ -60,5 +63,9 @@ pub(super) fn twins(triangles: &[[u32; 3]]) -> Vec<u32> {
 }
 
 fn next_side(side: usize) -> usize {
-    if side % 3 == 2 { side - 2 } else { side + 1 }
+    select_unpredictable(side % 3 == 2, side.wrapping_sub(2), side + 1)
+}
+
+fn previous_side(side: usize) -> usize {
+    select_unpredictable(side.is_multiple_of(3), side + 2, side.wrapping_sub(1))
 }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use super::layers::{Layers, Rule};
-use super::rings::{Outline, sides};
+use super::rings::{Outline, sides, start_at_least_vertex};
 use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point, orient};
 
 /// With fewer rings, there is too little to gain.
@@ -167,8 +167,7 @@ impl Outline {
     /// This outline with `rings`, which touch neither it nor each other, in the canonical order.
     pub(super) fn with_isolated(self, mut rings: Vec<Vec<Point>>) -> Self {
         for ring in &mut rings {
-            let least = (0..ring.len()).min_by(|&one, &other| ring[one].sweep_order(ring[other])).unwrap_or(0);
-            ring.rotate_left(least);
+            start_at_least_vertex(ring);
         }
         let mut all: Vec<&[Point]> = self.paths().chain(rings.iter().map(Vec::as_slice)).collect();
         // The sort is stable, so rings that start at one vertex keep their order.

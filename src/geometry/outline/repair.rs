@@ -6,6 +6,7 @@ use super::error::OutlineError;
 use super::layers::{Layers, Rule};
 use super::overlay::{Overlaid, overlay};
 use super::rings::Outline;
+use super::simple::outline_if_simple;
 use super::tally::Tally;
 use crate::geometry::{Budget, Point};
 
@@ -154,6 +155,11 @@ impl Repairer<'_> {
         let in_range = |point: &Point| point.x.abs() <= Point::MAX_COORDINATE && point.y.abs() <= Point::MAX_COORDINATE;
         if !paths.iter().flatten().all(in_range) {
             return Err(OutlineError::OutOfRange);
+        }
+        if let [ring] = paths
+            && let Some(outline) = outline_if_simple(ring, self.budget)?
+        {
+            return Ok(outline);
         }
         let mut repeats = Tally::default();
         for pair in paths.iter().flat_map(|path| path.windows(2)).filter(|pair| pair[0] == pair[1]) {

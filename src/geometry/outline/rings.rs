@@ -64,6 +64,12 @@ impl Outline {
     }
 }
 
+/// Rotates a simple ring so that it starts where those of an outline do.
+pub(super) fn start_at_least_vertex(ring: &mut [Point]) {
+    let least = (0..ring.len()).min_by(|&one, &other| ring[one].sweep_order(ring[other])).unwrap_or(0);
+    ring.rotate_left(least);
+}
+
 /// A simple ring turns at its least vertex in the direction that it runs.
 pub(super) fn is_clockwise(before: Point, least: Point, after: Point) -> bool {
     orient(before, least, after).is_lt()
@@ -71,5 +77,5 @@ pub(super) fn is_clockwise(before: Point, least: Point, after: Point) -> bool {
 
 /// The sides of an open ring, the closing one last.
 pub(in crate::geometry) fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+    (0..ring.len()).map(|index| [ring[index], *ring.get(index + 1).unwrap_or(&ring[0])])
 }

@@ -8,7 +8,7 @@
 use super::layers::{Layers, Rule};
 use super::rings::{Outline, is_clockwise, sides};
 use super::tally::Tally;
-use crate::geometry::sweep_line::{ActiveEdge, Events, SweepLine, lower_first};
+use crate::geometry::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
 const NONE: u32 = u32::MAX;
@@ -37,6 +37,7 @@ struct PendingEdge {
     step: Winding,
 }
 
+#[derive(Clone, Copy)]
 struct EdgeState {
     edge: PendingEdge,
     above: Winding,
@@ -50,26 +51,9 @@ struct Link {
     next: u32,
 }
 
-/// For each event, a linked list of the edges that start there.
-struct PendingEdges {
-    heads: Vec<u32>,
-    edges: Vec<(PendingEdge, u32)>,
-}
-
-impl PendingEdges {
-    fn push(&mut self, from: u32, edge: PendingEdge) {
-        let next = std::mem::replace(&mut self.heads[from as usize], self.edges.len() as u32);
-        self.edges.push((edge, next));
-    }
-
-    fn starting_at(&self, event: u32) -> impl Iterator<Item = PendingEdge> {
-        let first = self.edges.get(self.heads[event as usize] as usize);
-        std::iter::successors(first, |(_, next)| self.edges.get(*next as usize)).map(|(edge, _)| *edge)
-    }
-
+impl EdgesByEvent<PendingEdge> {
     fn of_layers(layers: Layers, events: &Events) -> Self {
-        let mut pending =
-            Self { heads: vec![NONE; events.points.len()], edges: Vec::with_capacity(events.of_input.len()) };
+        let mut pending = Self::new(events);
         let mut rest = &events.of_input[..];
         for (rings, step) in layers.into_iter().zip([[1, 0], [0, 1]]) {
             for ring in rings {
@@ -99,11 +83,11 @@ impl PendingEdges {
 
 /// The boundary of what `rule` fills, or `None` if two edges cross.
 pub(super) fn trace(layers: Layers, rule: Rule, budget: &mut Budget) -> Result<Option<Traced>, Exhausted> {
-    let events = Events::new(layers.into_iter().flatten().flat_map(|ring| ring.iter().copied()));
-    let mut pending = PendingEdges::of_layers(layers, &events);
+    let events = Events::new(&layers.concat().concat());
+    let mut pending = EdgesByEvent::of_layers(layers, &events);
     let points = events.points;
     let mut line = SweepLine::<EdgeState>::new();
-    let mut links: Vec<Link> = Vec::new();
+    let mut links: Vec<Link> = Vec::with_capacity(points.len());
     let [mut sign_changes, mut cancelled, mut redundant] = [Tally::default(); 3];
     let (mut arriving, mut leaving, mut around) = (Vec::new(), Vec::new(), Vec::new());
 

@@ -3,7 +3,7 @@
 //! An inner edge is flipped while the vertex across it lies inside a triangle's circumcircle. That avoids thin
 //! triangles, which slow down walks and searches. No answer's exactness depends on it.
 
-use super::{NO_NEIGHBOUR, next_side, twins};
+use super::{NO_NEIGHBOUR, next_side, previous_side, twins};
 use crate::geometry::{Budget, Exhausted, Point};
 
 /// Flipping is quadratic on a few shapes. It only improves triangles that are right already, so it may stop early.
@@ -22,23 +22,23 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
     let mut twins = twins(triangles);
     let mut flips_left = FLIPS_PER_TRIANGLE * triangles.len() + EXTRA_FLIPS;
     let corners = triangles.as_flattened_mut();
-    let mut unchecked = Vec::new();
+    let mut unchecked = Vec::with_capacity(32);
 
     for first in 0..corners.len() {
         // Each side is checked against earlier triangles only, so the part behind `first` is always Delaunay.
-        let is_behind = |side: u32| (side as usize) < first - first % 3 + 3;
+        let end_of_triangle = first - first % 3 + 3;
         unchecked.push(first);
         while let Some(side) = unchecked.pop() {
-            let twin = twins[side];
-            if twin == NO_NEIGHBOUR || !is_behind(twin) {
+            let twin = twins[side] as usize;
+            // This is also true of `NO_NEIGHBOUR`.
+            if twin >= end_of_triangle {
                 continue;
             }
             budget.spend(STEPS_PER_TEST)?;
-            let twin = twin as usize;
-            let [after, twin_after] = [side, twin].map(next_side);
-            let [before, twin_before] = [after, twin_after].map(next_side);
-            let [a, b, c, d] = [side, after, before, twin_before].map(|corner| vertices[corners[corner] as usize]);
-            if !is_surely_in_circle(a, b, c, d) {
+            let (after, twin_after) = (next_side(side), next_side(twin));
+            let (before, twin_before) = (previous_side(side), previous_side(twin));
+            let start = |side: usize| vertices[corners[side] as usize];
+            if !is_surely_in_circle(start(side), start(after), start(before), start(twin_before)) {
                 continue;
             }
             if flips_left == 0 {
@@ -53,7 +53,7 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
                     twins[old as usize] = new as u32;
                 }
             }
-            unchecked.extend([side, after, twin, twin_after]);
+            unchecked.extend_from_slice(&[side, after, twin, twin_after]);
         }
     }
     Ok(())
@@ -63,10 +63,8 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
 /// If so, the four make a convex shape, and the flip is safe.
 fn is_surely_in_circle(a: Point, b: Point, c: Point, d: Point) -> bool {
     let [a, b, c] = [a - d, b - d, c - d];
-    let (mut determinant, mut size) = (0.0, 0.0);
-    for [p, q, r] in [[a, b, c], [b, c, a], [c, a, b]] {
-        determinant += p.dot(p) * q.cross(r);
-        size += p.dot(p) * ((q.x * r.y).abs() + (q.y * r.x).abs());
-    }
-    determinant > RELATIVE_ERROR * size + ABSOLUTE_ERROR
+    let determinant = a.dot(a) * b.cross(c) + b.dot(b) * c.cross(a) + c.dot(c) * a.cross(b);
+    let size_of_term = |p: Point, q: Point, r: Point| p.dot(p) * ((q.x * r.y).abs() + (q.y * r.x).abs());
+    let size = || size_of_term(a, b, c) + size_of_term(b, c, a) + size_of_term(c, a, b);
+    determinant > 0.0 && determinant > RELATIVE_ERROR * size() + ABSOLUTE_ERROR
 }

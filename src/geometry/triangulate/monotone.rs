@@ -5,11 +5,13 @@
 //! can see.
 
 use crate::geometry::outline::sides;
-use crate::geometry::sweep_line::{ActiveEdge, Events, SweepLine, lower_first};
+use crate::geometry::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
 use crate::geometry::{Budget, Exhausted, Outline, Point, orient};
 
 /// The cost of sorting and passing one vertex.
 const STEPS_PER_VERTEX: usize = 24;
+
+const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -18,12 +20,23 @@ enum Side {
 }
 
 /// The part of a monotone piece that has no triangles yet: a reflex chain of events along one side.
+#[derive(Clone, Copy)]
 struct Chain {
-    events: Vec<u32>,
+    /// Its latest event, from which the earlier ones are linked.
+    last: Node,
     side: Side,
 }
 
+/// An event of a chain.
+#[derive(Clone, Copy)]
+struct Node {
+    event: u32,
+    /// Where the node before it is in [`Triangulator::nodes`], or `NONE`.
+    previous: u32,
+}
+
 /// The interior between two edges of the sweep line.
+#[derive(Clone, Copy)]
 struct Interval {
     chain: Chain,
     /// Where two intervals have merged, the upper one, until the next event says which of them ends.
@@ -32,21 +45,17 @@ struct Interval {
 
 struct Triangulator<'a> {
     points: &'a [Point],
+    /// The nodes of all chains but their last, so that a chain needs no allocation of its own.
+    nodes: Vec<Node>,
     triangles: Vec<[u32; 3]>,
 }
 
 impl Chain {
     fn starting_at(event: u32) -> Self {
-        let mut events = Vec::with_capacity(8);
-        events.push(event);
-        Self { events, side: Side::Lower }
+        Self { last: Node { event, previous: NONE }, side: Side::Lower }
     }
 
-    fn last(&self) -> u32 {
-        self.events[self.events.len() - 1]
-    }
-
-    fn triangle(&self, a: u32, b: u32, event: u32) -> [u32; 3] {
+    fn triangle(self, a: u32, b: u32, event: u32) -> [u32; 3] {
         if self.side == Side::Lower { [a, b, event] } else { [b, a, event] }
     }
 
@@ -56,35 +65,38 @@ impl Chain {
 }
 
 impl Triangulator<'_> {
-    /// Joins `event`, which sees the whole chain, to all of it.
-    fn close(&mut self, chain: &Chain, event: u32) {
-        self.triangles.extend(chain.events.windows(2).map(|pair| chain.triangle(pair[0], pair[1], event)));
+    /// Joins `event`, which sees the whole chain, to all of it, from its first edge to its last.
+    fn close(&mut self, mut chain: Chain, event: u32) {
+        let first = self.triangles.len();
+        while let Some(&previous) = self.nodes.get(chain.last.previous as usize) {
+            self.triangles.push(chain.triangle(previous.event, chain.last.event, event));
+            chain.last = previous;
+        }
+        self.triangles[first..].reverse();
     }
 
     fn extend(&mut self, mut chain: Chain, event: u32, side: Side) -> Chain {
         if side != chain.side {
-            self.close(&chain, event);
-            chain.events.drain(..chain.events.len() - 1);
-            chain.side = side;
+            self.close(chain, event);
+            chain = Chain { side, ..Chain::starting_at(chain.last.event) };
         }
-        while let [.., a, b] = chain.events[..] {
-            let triangle = chain.triangle(a, b, event);
-            let [a, b, c] = triangle.map(|corner| self.points[corner as usize]);
-            if orient(a, b, c).is_le() {
+        while let Some(&previous) = self.nodes.get(chain.last.previous as usize) {
+            let [a, b, c] = chain.triangle(previous.event, chain.last.event, event);
+            if orient(self.points[a as usize], self.points[b as usize], self.points[c as usize]).is_le() {
                 break;
             }
-            self.triangles.push(triangle);
-            chain.events.pop();
+            self.triangles.push([a, b, c]);
+            chain.last = previous;
         }
-        chain.events.push(event);
-        chain
+        self.nodes.push(chain.last);
+        Chain { last: Node { event, previous: self.nodes.len() as u32 - 1 }, side }
     }
 
     /// Passes an event on one side of an interval.
     fn pass(&mut self, interval: Interval, event: u32, side: Side) -> Chain {
         let Some(upper) = interval.merged else { return self.extend(interval.chain, event, side) };
         let (ending, going_on) = if side == Side::Upper { (upper, interval.chain) } else { (interval.chain, upper) };
-        self.close(&ending, event);
+        self.close(ending, event);
         self.extend(going_on, event, side)
     }
 
@@ -92,11 +104,8 @@ impl Triangulator<'_> {
     fn split(&mut self, Interval { chain, merged }: Interval, event: u32) -> (Chain, Chain) {
         let (lower, upper) = match merged {
             Some(upper) => (chain, upper),
-            None if chain.side == Side::Lower => (Chain::starting_at(chain.last()), chain),
-            None => {
-                let upper = Chain::starting_at(chain.last());
-                (chain, upper)
-            }
+            None if chain.side == Side::Lower => (Chain::starting_at(chain.last.event), chain),
+            None => (chain, Chain::starting_at(chain.last.event)),
         };
         (self.extend(lower, event, Side::Upper), self.extend(upper, event, Side::Lower))
     }
@@ -104,10 +113,14 @@ impl Triangulator<'_> {
 
 /// Where rings touch, triangles use the first of the vertices at that place.
 pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
-    let Events { points, of_input } = Events::new(outline.vertices().iter().copied());
-    let edges = edges_by_event(outline, &of_input);
-    let mut edges = &edges[..];
-    let mut triangulator = Triangulator { points: &points, triangles: Vec::with_capacity(of_input.len()) };
+    let events = Events::new(outline.vertices());
+    let edges = edges_by_event(outline, &events);
+    let Events { points, of_input } = events;
+    let mut triangulator = Triangulator {
+        points: &points,
+        nodes: Vec::with_capacity(of_input.len()),
+        triangles: Vec::with_capacity(of_input.len()),
+    };
     // An edge holds the interval above it, if that is interior.
     let mut line = SweepLine::<Option<Interval>>::new();
     let (mut arriving, mut leaving) = (Vec::new(), Vec::new());
@@ -115,10 +128,9 @@ pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<
     for (event, &point) in (0..).zip(&points) {
         budget.spend(STEPS_PER_VERTEX)?;
         line.take_at(point, &mut arriving);
-        let count = edges.iter().take_while(|edge| edge.from == event).count();
-        leaving.extend(edges[..count].iter().map(|edge| (points[edge.to as usize], edge.interior_above)));
+        leaving.extend(edges.starting_at(event).map(|edge| (points[edge.to as usize], edge.interior_above)));
         leaving.sort_unstable_by(|a, b| lower_first(point, a.0, b.0));
-        edges = &edges[count..];
+        let count = leaving.len();
 
         // The chains that go on below and above this event. With no edge arriving, it starts a piece or splits one.
         let (lower, mut upper) = match (line.below().and_then(|active| active.data.take()), arriving.pop()) {
@@ -133,7 +145,7 @@ pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<
             ),
         };
         for interval in arriving.drain(..).filter_map(|active| active.data) {
-            std::iter::once(interval.chain).chain(interval.merged).for_each(|chain| triangulator.close(&chain, event));
+            std::iter::once(interval.chain).chain(interval.merged).for_each(|chain| triangulator.close(chain, event));
         }
         if let (Some(chain), Some(below)) = (lower, line.below()) {
             // With no edge leaving, the intervals below and above the event merge.
@@ -152,21 +164,28 @@ pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<
     for (vertex, &event) in of_input.iter().enumerate().rev() {
         vertex_of[event as usize] = vertex as u32;
     }
-    Ok(triangulator.triangles.into_iter().map(|triangle| triangle.map(|event| vertex_of[event as usize])).collect())
+    for corner in triangulator.triangles.as_flattened_mut() {
+        *corner = vertex_of[*corner as usize];
+    }
+    Ok(triangulator.triangles)
 }
 
-struct Edge {
-    from: u32,
+/// An edge that the sweep has yet to reach.
+#[derive(Clone, Copy)]
+struct PendingEdge {
     to: u32,
     interior_above: bool,
 }
 
-fn edges_by_event(outline: &Outline, event_of: &[u32]) -> Vec<Edge> {
-    let mut edges: Vec<Edge> = Vec::with_capacity(event_of.len());
-    for ring in outline.rings() {
-        let events = &event_of[edges.len()..][..ring.points.len()];
-        edges.extend(sides(events).map(|[a, b]| Edge { from: a.min(b), to: a.max(b), interior_above: a < b }));
+fn edges_by_event(outline: &Outline, events: &Events) -> EdgesByEvent<PendingEdge> {
+    let mut edges = EdgesByEvent::new(events);
+    let mut rest = &events.of_input[..];
+    for ring in outline.paths() {
+        let ring_events;
+        (ring_events, rest) = rest.split_at(ring.len());
+        for [from, to] in sides(ring_events) {
+            edges.push(from.min(to), PendingEdge { to: from.max(to), interior_above: from < to });
+        }
     }
-    edges.sort_unstable_by_key(|edge| edge.from);
     edges
 }
