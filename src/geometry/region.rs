@@ -296,3 +296,31 @@ fn compensated_sum(values: &[f64]) -> f64 {
     }
     sum
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Seed;
+    use crate::geometry::tests::shapes::{polygon, region, star};
+
+    /// Whoever starts on an index waits for any other thread that is building it. A request thread has a small budget,
+    /// so it must be turned away first, or every request behind it would wait too.
+    #[test]
+    fn a_query_that_cannot_pay_for_an_index_does_not_start_on_it() {
+        type Query = fn(&Region, Point, &mut Budget) -> Result<(), Exhausted>;
+        let queries: [Query; 3] = [
+            |region, point, budget| region.nearest(point, Precision::F64, budget).map(drop),
+            |region, point, budget| region.is_within(point, 1.0, budget).map(drop),
+            |region, point, budget| region.triangle_near(point, budget).map(drop),
+        ];
+        let ring = star(&mut Seed::from_text("index").stream(0), Point::default(), 10.0, 2000);
+        let (outside, small) = (Point::new(11.0, 0.0), || Budget::new(16_000));
+        for query in queries {
+            let region = region(&polygon(ring.clone(), Vec::new()));
+            assert_eq!(query(&region, outside, &mut small()), Err(Exhausted::Work));
+            assert!(region.edges.get().is_none() && region.triangle_tree.get().is_none());
+            assert_eq!(query(&region, outside, &mut Budget::unlimited()), Ok(()));
+            assert_eq!(query(&region, outside, &mut small()), Ok(()));
+        }
+    }
+}
