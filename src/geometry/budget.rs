@@ -44,6 +44,8 @@ pub struct Budget {
     deadline: Option<Instant>,
     cancelled: Option<Arc<AtomicBool>>,
     bytes: Bytes,
+    /// Whether a job that runs out of steps is started again with more.
+    is_trial: bool,
 }
 
 impl Budget {
@@ -55,6 +57,7 @@ impl Budget {
             deadline: None,
             cancelled: None,
             bytes: Bytes::UNLIMITED,
+            is_trial: false,
         }
     }
 
@@ -71,6 +74,18 @@ impl Budget {
     /// Also stops the job once `flag` is true.
     pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancelled: Some(flag), ..self }
+    }
+
+    /// Says that the job will be started again, with a larger budget, if it runs out of steps.
+    #[cfg(feature = "server")]
+    pub(crate) fn for_trial(self) -> Self {
+        Self { is_trial: true, ..self }
+    }
+
+    /// Ends a trial at once if it has fewer than `steps` left, so that it does no work that would be thrown away.
+    /// Any other job goes on, so `steps` may be a guess.
+    pub(crate) fn end_trial_unless_left(&mut self, steps: usize) -> Result<(), Exhausted> {
+        if self.is_trial && self.steps_left < steps as u64 { self.spend(steps) } else { Ok(()) }
     }
 
     /// Takes `steps` from the budget, or says why the job must stop.

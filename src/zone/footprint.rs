@@ -13,6 +13,9 @@ use crate::limits::Limits;
 
 const MAX_WARNINGS: usize = 20;
 
+/// About what a shape that needs no repair spends on its outline, triangles and grid.
+const TYPICAL_STEPS_PER_VERTEX: usize = 90;
+
 /// One of the constructors of [`Region`].
 type MakeRegion = fn(Outline, &mut Budget) -> Result<Region, OutlineError>;
 
@@ -116,6 +119,7 @@ fn placed_rings(
     let is_closed = |ring: &[Place]| ring.first().map(|place| place.point) == ring.last().map(|place| place.point);
     let vertices = rings.groups.iter().flatten().map(|ring| ring.len() - usize::from(is_closed(ring))).sum();
     limits.vertices.check(vertices).map_err(|error| error.at(shape.field()))?;
+    budget.end_trial_unless_left(vertices * TYPICAL_STEPS_PER_VERTEX)?;
 
     if let (Some(min), Some(max)) = (height.min, height.max)
         && min > max

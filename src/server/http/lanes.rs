@@ -52,7 +52,7 @@ impl App {
         F: Fn(&mut Budget) -> Result<T> + Send + 'static,
     {
         if first == Lane::Inline
-            && let Some(done) = try_within(&mut self.budget_of(INLINE_STEPS), &job)?
+            && let Some(done) = try_within(&mut self.budget_of(INLINE_STEPS).for_trial(), &job)?
         {
             return Ok(done);
         }
@@ -63,7 +63,7 @@ impl App {
     async fn attempt_as_job(&self, first: Lane, bytes: usize, mut job: RepeatableJob) -> Result<Output> {
         if first != Lane::Long {
             let brief = move |budget: &mut Budget| Ok(try_within(budget, &job)?.ok_or(job));
-            match self.jobs.run(Lane::Brief, 0, self.budget_of(BRIEF_STEPS), brief).await? {
+            match self.jobs.run(Lane::Brief, 0, self.budget_of(BRIEF_STEPS).for_trial(), brief).await? {
                 Ok(done) => return Ok(done),
                 Err(unfinished) => job = unfinished,
             }
