@@ -192,7 +192,7 @@ impl Region {
 
     /// The most steps that locating one point takes.
     pub(crate) fn locate_cost(&self) -> usize {
-        1 + self.grid.longest_list() / 2
+        self.grid.locate_cost()
     }
 
     #[inline]

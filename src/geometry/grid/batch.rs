@@ -1,6 +1,6 @@
 //! Tests many points at once, with the widest vectors that the CPU has.
 
-use super::{CellBits, Grid};
+use super::{CellBits, Frame, Grid};
 use crate::geometry::Point;
 use crate::geometry::vectors::with_widest_vectors;
 
@@ -33,7 +33,10 @@ impl Grid {
                 count += usize::from(touched);
             }
             for &index in &near[..count] {
-                inside[usize::from(index)] = self.descend(points[usize::from(index)]).is_inside();
+                let index = usize::from(index);
+                let (contents, point) = (self.contents[self.rank(cells[index])], points[index]);
+                let coarse_y = Frame::coarse_y(frame.fixed_point(point));
+                inside[index] = self.locate_in(contents, inside[index], point, coarse_y).is_inside();
             }
         }
     }
@@ -61,6 +64,7 @@ mod tests {
             let mut inside = vec![true; points.len()];
             grid.contains_all(&points, &mut inside);
             assert!(inside == singly);
+            assert!(points.iter().map(|&point| grid.locate(point).is_inside()).eq(inside));
         }
         assert_eq!(singly[..3], [false; 3]);
     }

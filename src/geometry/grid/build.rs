@@ -1,40 +1,35 @@
-//! Sizes the grid, and assigns each edge to every cell that it could touch.
+//! Sizes the grid, lists each cell's edges, and splits the crowded cells.
 
 use std::collections::VecDeque;
 
-use super::{CellWord, ENDS_TO_THE_RIGHT, FRACTION_BITS, Frame, Grid, INDEX, SPLIT, SPLIT_BITS, STARTS_TO_THE_RIGHT};
+use super::raster::{Level, LevelCells};
+use super::window::{ListedEdge, Vertices, Window};
+use super::{CELLS_PER_WORD, Contents, FRACTION_BITS, Frame, Grid, Link, SPLIT_BITS};
 use crate::geometry::{Bounds, Budget, Exhausted, Outline, Point};
 
 /// A cell costs three bits, so there can be many.
 const CELLS_PER_EDGE: f64 = 128.0;
+
+/// Past this many cells, the bits leave the CPU's cache, which costs more than the extra cells save.
+const CACHED_CELLS: f64 = (1 << 20) as f64;
+
+/// A huge outline gets this many cells even so, up to `MAX_CELLS`, since most would otherwise be split.
+const MIN_CELLS_PER_EDGE: f64 = 16.0;
 const MAX_CELLS: f64 = (1 << 24) as f64;
 
-/// Keeps fixed-point positions under 2^46, where doubles err by far less than `PADDING`.
+/// Keeps fixed-point positions under 2^46, where doubles err by far less than edges are widened.
 const MAX_SIDE: f64 = 65_000.0;
 
-/// Long edges would make the lists quadratic, so the top cells are made large enough to hold about this many entries.
+/// Long edges would make the lists quadratic, so the top cells are made large enough that an edge has about this many
+/// entries: cells that list it.
 const ENTRIES_PER_EDGE: f64 = 6.0;
 const MIN_ENTRIES: f64 = 144.0;
 
-/// A cell with more edges than this is split, while the limit on entries allows.
-const MAX_EDGES_PER_CELL: usize = 12;
+/// A cell with more windows than this is split, while the limit on entries allows.
+const MAX_WINDOWS_PER_CELL: usize = 3;
 
-/// Edges are widened by this many fixed-point units, which covers the rounding of both an edge and a point.
-const PADDING: f64 = 4.0;
-
-/// Cells stay much wider than the padding.
+/// Cells stay much wider than edges are widened.
 const MIN_SHIFT: u32 = 6;
-
-/// A rectangle of equal cells: the top of the grid, or the parts of one split cell.
-#[derive(Clone, Copy)]
-struct Level {
-    /// The column and row of its first cell, among all cells of this size.
-    first: [i64; 2],
-    columns: i64,
-    rows: i64,
-    /// A cell is `1 << shift` units wide.
-    shift: u32,
-}
 
 /// A cell that waits to be split, and the level that would replace it.
 struct PendingSplit {
@@ -50,13 +45,14 @@ impl Frame {
         let spans = outline.edges().fold(Point::default(), |spans, [a, b]| {
             spans + Point::new((b.x - a.x).abs() / size.x, (b.y - a.y).abs() / size.y)
         });
-        let cells = (CELLS_PER_EDGE * edges).min(MAX_CELLS);
+        let cells = CACHED_CELLS.clamp(MIN_CELLS_PER_EDGE * edges, CELLS_PER_EDGE * edges).min(MAX_CELLS);
         let cuts = (cells * spans.x * spans.y).sqrt().min((ENTRIES_PER_EDGE * edges).max(MIN_ENTRIES) / 2.0);
         let [across, up] = [spans.x, spans.y].map(|spans| (cuts / spans).clamp(1.0, MAX_SIDE).floor());
         // A smaller scale only leaves cells unused, so it may be held back from overflowing.
         let scale = Point::new((across / size.x).min(1e290), (up / size.y).min(1e290));
-        let last = Point::new(across + 2.0, up + 2.0);
-        Self { origin: bounds.min, scale, last, columns: last.x as u32 + 1, rows: last.y as u32 + 1 }
+        let (columns, rows) = (across as u32 + 3, up as u32 + 3);
+        let last = [columns, rows].map(|count| u64::from(count - 1) << FRACTION_BITS);
+        Self { origin: bounds.min, scale, last, columns, rows }
     }
 }
 
@@ -64,172 +60,138 @@ impl Grid {
     /// `outline` must not be empty.
     pub fn new(outline: &Outline, bounds: Bounds, budget: &mut Budget) -> Result<Self, Exhausted> {
         let frame = Frame::fitting(outline, bounds);
-        let mut points = Vec::new();
-        let mut edges = Vec::new();
+        let edge_count = outline.vertices().len();
+        let mut points = Vec::with_capacity(edge_count + outline.rings().count());
+        let mut edges = Vec::with_capacity(edge_count);
         for ring in outline.rings() {
-            edges.extend((points.len() as u32..).take(ring.points.len()));
+            let indices = (points.len() as u32..).take(ring.points.len());
+            edges.extend(indices.map(|index| ListedEdge { index, flags: [false; 2] }));
             points.extend(ring.points.iter().chain(ring.points.first()));
         }
-        let max_entries = (64 * edges.len()).min(16 * edges.len() + (1 << 22));
-        let (words, ranks, entries) = (Vec::new(), Vec::new(), Vec::new());
-        let mut grid = Self { frame, words, ranks, starts: vec![0], entries, points, longest_list: 0 };
+        let (words, ranks, contents, lists) = Default::default();
+        let vertices = Vertices::new(points, &frame);
+        let mut grid = Self { frame, words, ranks, contents, vertices, lists, longest_list: 0 };
 
         let top = Level { first: [0, 0], columns: frame.columns.into(), rows: frame.rows.into(), shift: FRACTION_BITS };
         let mut crowded = VecDeque::new();
-        grid.add_level(top, &edges, false, &mut crowded, budget)?;
+        let mut entries = grid.add_level(top, &edges, false, &mut crowded, budget)?;
+        let max_entries = (64 * edge_count).min(16 * edge_count + (1 << 22));
         while let Some(PendingSplit { cell, parts }) = crowded.pop_front() {
-            let list = grid.list_of(cell);
-            if grid.entries.len() + (list.len() << (SPLIT_BITS + 1)) > max_entries {
-                grid.longest_list = grid.longest_list.max(list.len());
+            let rank = grid.rank(cell);
+            edges.clear();
+            edges.extend(grid.windows(&grid.contents[rank]).iter().flat_map(|window| window.listed_edges()));
+            if entries + (edges.len() << (SPLIT_BITS + 1)) > max_entries {
+                grid.longest_list = grid.longest_list.max(edges.len());
                 continue;
             }
-            let edges = grid.entries[list.clone()].to_vec();
-            grid.entries[list.start] = SPLIT | grid.words.len() as u32;
-            grid.add_level(parts, &edges, grid.bits(cell).odd, &mut crowded, budget)?;
+            grid.contents[rank] = Contents::Crowded(Link { is_split: true, index: grid.words.len() as u32 });
+            entries += grid.add_level(parts, &edges, grid.bits(cell).odd, &mut crowded, budget)?;
         }
 
         grid.words.shrink_to_fit();
-        grid.points.shrink_to_fit();
-        [&mut grid.ranks, &mut grid.starts, &mut grid.entries].into_iter().for_each(Vec::shrink_to_fit);
+        grid.ranks.shrink_to_fit();
+        grid.contents.shrink_to_fit();
+        grid.lists.shrink_to_fit();
         Ok(grid)
     }
 
-    /// Appends the cells of `level`, given the entries and the parity of the cell that it replaces.
+    /// Appends the cells of `level`, given the edges and the parity of the cell that it replaces. Counts their entries.
     fn add_level(
         &mut self,
         level: Level,
-        edges: &[u32],
+        edges: &[ListedEdge],
         odd: bool,
         crowded: &mut VecDeque<PendingSplit>,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
-        let mut cells = LevelCells::new(level, odd);
-        for &entry in edges {
+    ) -> Result<usize, Exhausted> {
+        let mut cells = LevelCells::new(level, odd, (ENTRIES_PER_EDGE as usize + 2) * edges.len());
+        for &edge in edges {
             let before = cells.touches.len();
-            cells.add_edge(entry, self.edge(entry).map(|end| self.frame.fixed_point(end)));
+            cells.add_edge(edge, self.vertices.edge(edge.index).map(|end| self.frame.fixed_point(end)));
             budget.spend(2 * (1 + cells.touches.len() - before))?;
         }
-        let first_cell = self.words.len() as u32 * 32;
-        let first_rank = self.starts.len() - 1;
+        let first_cell = self.words.len() as u32 * CELLS_PER_WORD;
         let (words, touches) = cells.finish();
-        let mut rank = first_rank as u32;
-        for word in words {
-            self.words.push(word);
-            self.ranks.push(rank);
-            rank += word.touched.count_ones();
-        }
+        let first_rank = self.contents.len();
+        let mut next_rank = first_rank as u32;
+        self.ranks.extend(words.iter().map(|word| {
+            let rank = next_rank;
+            next_rank += word.touched.count_ones();
+            rank
+        }));
+        self.words.extend(words);
+        // Any contents that are not a window stand for none yet.
+        self.contents.resize(next_rank as usize, Contents::Crowded(Link { is_split: false, index: 0 }));
 
-        let can_split = level.shift >= MIN_SHIFT + SPLIT_BITS;
-        // A counting sort by cell. `starts[rank + 1]` is first the cell's count, then its cursor, and so ends as its end.
-        self.starts.resize(rank as usize + 1, 0);
-        for &(cell, _) in &touches {
+        let mut full_windows = FullWindows::default();
+        for &(cell, edge) in &touches {
             let rank = self.rank(first_cell + cell);
-            self.starts[rank + 1] += 1;
-            let just_overflowed = self.starts[rank + 1] as usize == MAX_EDGES_PER_CELL + 1;
-            if just_overflowed && can_split {
+            match &mut self.contents[rank] {
+                Contents::Window(window) => {
+                    if !window.try_add(edge) {
+                        full_windows.push(cell, rank - first_rank, std::mem::replace(window, Window::of(edge)));
+                    }
+                }
+                none_yet => *none_yet = Contents::Window(Window::of(edge)),
+            }
+        }
+        for &(cell, slot) in &full_windows.cells {
+            let windows = self.make_list(first_rank + slot, full_windows.newest_first(slot));
+            if windows.len() > MAX_WINDOWS_PER_CELL && level.shift >= MIN_SHIFT + SPLIT_BITS {
                 crowded.push_back(PendingSplit { cell: first_cell + cell, parts: level.parts_of(cell) });
+            } else {
+                let edges = windows.iter().map(|window| window.edge_count()).sum();
+                self.longest_list = self.longest_list.max(edges);
             }
         }
-        let mut total = self.entries.len() as u32;
-        for start in &mut self.starts[first_rank + 1..] {
-            let count = std::mem::replace(start, total);
-            total += count;
-            if count as usize <= MAX_EDGES_PER_CELL || !can_split {
-                self.longest_list = self.longest_list.max(count as usize);
+        for contents in &self.contents[first_rank..] {
+            if let Contents::Window(window) = contents {
+                self.longest_list = self.longest_list.max(window.edge_count());
             }
         }
-        self.entries.resize(total as usize, 0);
-        for (cell, entry) in touches {
-            let rank = self.rank(first_cell + cell);
-            self.entries[self.starts[rank + 1] as usize] = entry;
-            self.starts[rank + 1] += 1;
+        Ok(touches.len())
+    }
+
+    /// Replaces the last window of a cell with a list of all its windows, which it returns.
+    fn make_list(&mut self, rank: usize, earlier_newest_first: impl Iterator<Item = Window>) -> &[Window] {
+        let start = self.lists.len();
+        let link = Contents::Crowded(Link { is_split: false, index: start as u32 });
+        if let Contents::Window(last) = std::mem::replace(&mut self.contents[rank], link) {
+            self.lists.push(last);
         }
-        Ok(())
+        self.lists.extend(earlier_newest_first.map(Window::with_next));
+        self.lists[start..].reverse();
+        &self.lists[start..]
     }
 }
 
-impl Level {
-    fn parts_of(self, cell: u32) -> Self {
-        let [column, row] = [i64::from(cell) % self.columns, i64::from(cell) / self.columns];
-        let first = [(self.first[0] + column) << SPLIT_BITS, (self.first[1] + row) << SPLIT_BITS];
-        Self { first, columns: 1 << SPLIT_BITS, rows: 1 << SPLIT_BITS, shift: self.shift - SPLIT_BITS }
-    }
-
-    /// The column (axis 0) or row (axis 1) of a fixed-point coordinate, which may lie outside the level.
-    fn line_of(self, axis: usize, fixed: i64) -> i64 {
-        (fixed >> self.shift) - self.first[axis]
-    }
+/// The windows of a level that could take no more edges, as a linked list for each cell.
+///
+/// A cell's slot is its rank among the touched cells of the level.
+#[derive(Default)]
+struct FullWindows {
+    /// Each cell that has any, and its slot.
+    cells: Vec<(u32, usize)>,
+    /// For each slot, the index of its newest window.
+    newest: Vec<Option<u32>>,
+    /// Each with the index of the one before it in its cell.
+    windows: Vec<(Window, Option<u32>)>,
 }
 
-/// The cells of one level, while edges are added.
-struct LevelCells {
-    level: Level,
-    /// Until `finish`, an `odd` bit says that parity changes from that cell on.
-    words: Vec<CellWord>,
-    /// Each cell with an entry for it.
-    touches: Vec<(u32, u32)>,
-}
-
-impl LevelCells {
-    fn new(level: Level, odd: bool) -> Self {
-        let mut words = vec![CellWord::default(); ((level.columns * level.rows) as usize).div_ceil(32)];
-        words[0].odd = odd.into();
-        Self { level, words, touches: Vec::new() }
+impl FullWindows {
+    fn push(&mut self, cell: u32, slot: usize, window: Window) {
+        if self.newest.len() <= slot {
+            self.newest.resize(slot + 1, None);
+        }
+        let previous = self.newest[slot].replace(self.windows.len() as u32);
+        if previous.is_none() {
+            self.cells.push((cell, slot));
+        }
+        self.windows.push((window, previous));
     }
 
-    fn flip_parity(&mut self, from: i64, until: i64) {
-        for cell in [from, until] {
-            if let Some(word) = self.words.get_mut(cell as usize / 32) {
-                word.odd ^= 1 << (cell % 32);
-            }
-        }
-    }
-
-    /// Rasterises the edge conservatively, row by row, and flips the parity of the cells to its left.
-    fn add_edge(&mut self, entry: u32, ends: [[u64; 2]; 2]) {
-        let level = self.level;
-        let flags = [STARTS_TO_THE_RIGHT, ENDS_TO_THE_RIGHT];
-        let places = ends.map(|[x, y]| [level.line_of(0, x as i64), level.line_of(1, y as i64)]);
-        for (flag, [_, row]) in flags.into_iter().zip(places) {
-            // The correction that queries made for this vertex in the larger cell is a constant in the rows under it.
-            if entry & flag != 0 {
-                self.flip_parity(0, row.clamp(0, level.rows) * level.columns);
-            }
-        }
-
-        let [a, b] = ends.map(|[x, y]| Point::new(x as f64, y as f64));
-        let (low, high) = if a.y <= b.y { (a, b) } else { (b, a) };
-        let first_row = level.line_of(1, (low.y - PADDING) as i64).max(0);
-        let last_row = level.line_of(1, (high.y + PADDING) as i64).min(level.rows - 1);
-        let x_at = |y: f64| low.x + (high.x - low.x) * ((y - low.y) / (high.y - low.y));
-        for row in first_row..=last_row {
-            let bottom = ((level.first[1] + row) << level.shift) as f64 - PADDING;
-            let top = ((level.first[1] + row + 1) << level.shift) as f64 + PADDING;
-            let enters = if bottom <= low.y { low.x } else { x_at(bottom) };
-            let leaves = if top >= high.y { high.x } else { x_at(top) };
-            let first = level.line_of(0, (enters.min(leaves) - PADDING) as i64).clamp(0, level.columns);
-            let last = level.line_of(0, (enters.max(leaves) + PADDING) as i64).min(level.columns - 1);
-
-            let row_start = row * level.columns;
-            if (places[0][1] > row) != (places[1][1] > row) {
-                self.flip_parity(row_start, row_start + first);
-            }
-            for column in first..=last {
-                let cell = (row_start + column) as u32;
-                let flag = |end: usize| if places[end][1] == row && places[end][0] > column { flags[end] } else { 0 };
-                self.words[cell as usize / 32].touched |= 1 << (cell % 32);
-                self.touches.push((cell, entry & INDEX | flag(0) | flag(1)));
-            }
-        }
-    }
-
-    /// Turns the changes of parity into parities, by a prefix XOR over all the bits.
-    fn finish(mut self) -> (Vec<CellWord>, Vec<(u32, u32)>) {
-        let mut carry = 0;
-        for word in &mut self.words {
-            word.odd = [1, 2, 4, 8, 16].into_iter().fold(word.odd ^ carry, |bits, shift| bits ^ bits << shift);
-            carry = word.odd >> 31;
-        }
-        (self.words, self.touches)
+    fn newest_first(&self, slot: usize) -> impl Iterator<Item = Window> {
+        let indices = std::iter::successors(self.newest[slot], |&index| self.windows[index as usize].1);
+        indices.map(|index| self.windows[index as usize].0)
     }
 }

@@ -3,7 +3,7 @@
 //! One test is a chain of loads that wait for each other, mostly outside the cache when there are many grids. Taking
 //! all the tests one load at a time, with no branch to guess wrong, lets the processor wait for many loads at once.
 
-use super::{Grid, INDEX};
+use super::{Contents, Frame, Grid, word_of};
 use crate::geometry::vectors::{prefetch, with_widest_vectors};
 use crate::geometry::{Budget, Exhausted, Point, Region};
 
@@ -11,13 +11,14 @@ struct Test<'a> {
     grid: &'a Grid,
     point: Point,
     cell: u32,
+    coarse_y: i32,
 }
 
 /// Working memory for the tests, kept from one batch to the next.
 #[derive(Default)]
 pub(crate) struct PairTester<'a> {
     tests: Vec<Test<'a>>,
-    /// For each point near an edge: its index, and first its cell's rank, then where that cell's entries start.
+    /// For each point near an edge: its index, and its cell's rank.
     near: Vec<(u32, u32)>,
     inside: Vec<bool>,
 }
@@ -35,7 +36,7 @@ impl<'a> PairTester<'a> {
             let grid = region.grid();
             prefetch(&grid.frame);
             prefetch(&grid.words);
-            Test { grid, point, cell: 0 }
+            Test { grid, point, cell: 0, coarse_y: 0 }
         }));
         budget.spend(tests.len())?;
         near.resize(tests.len(), (0, 0));
@@ -55,9 +56,10 @@ fn test_in_stages(
     inside: &mut [bool],
     budget: &mut Budget,
 ) -> Result<(), Exhausted> {
-    for Test { grid, point, cell } in &mut *tests {
-        *cell = grid.frame.cell(grid.frame.fixed_point(*point));
-        prefetch(&grid.words[*cell as usize / 32]);
+    for Test { grid, point, cell, coarse_y } in &mut *tests {
+        let position = grid.frame.fixed_point(*point);
+        (*cell, *coarse_y) = (grid.frame.cell(position), Frame::coarse_y(position));
+        prefetch(&grid.words[word_of(*cell)]);
     }
     let mut count = 0;
     for (index, (test, inside)) in (0..).zip(tests.iter().zip(&mut *inside)) {
@@ -69,28 +71,25 @@ fn test_in_stages(
     let mut steps = 0;
     for &(index, _) in &*near {
         let Test { grid, cell, .. } = tests[index as usize];
-        prefetch(&grid.ranks[cell as usize / 32]);
-        steps += grid.longest_list / 2;
+        prefetch(&grid.ranks[word_of(cell)]);
+        steps += grid.locate_cost();
     }
     budget.spend(steps)?;
     for (index, rank) in &mut *near {
         let Test { grid, cell, .. } = tests[*index as usize];
         *rank = grid.rank(cell) as u32;
-        prefetch(&grid.starts[*rank as usize]);
+        prefetch(&grid.contents[*rank as usize]);
+        prefetch(&grid.vertices);
     }
-    for (index, rank_then_start) in &mut *near {
-        let grid = tests[*index as usize].grid;
-        *rank_then_start = grid.starts[*rank_then_start as usize];
-        prefetch(&grid.entries[*rank_then_start as usize]);
-    }
-    for &(index, start) in &*near {
+    for &(index, rank) in &*near {
         let grid = tests[index as usize].grid;
-        let first = (grid.entries[start as usize] & INDEX) as usize;
-        [first, first + 2].into_iter().filter_map(|vertex| grid.points.get(vertex)).for_each(prefetch);
+        if let Contents::Window(window) = grid.contents[rank as usize] {
+            window.prefetch(&grid.vertices);
+        }
     }
-    for &(index, _) in &*near {
-        let Test { grid, point, .. } = tests[index as usize];
-        inside[index as usize] = grid.descend(point).is_inside();
+    for &(index, rank) in &*near {
+        let (Test { grid, point, coarse_y, .. }, inside) = (&tests[index as usize], &mut inside[index as usize]);
+        *inside = grid.locate_in(grid.contents[rank as usize], *inside, *point, *coarse_y).is_inside();
     }
     Ok(())
 }

@@ -38,7 +38,8 @@ fn awkward_points(region: &Region, rng: &mut Rng, rounds: usize) -> Vec<Point> {
         let beside = a + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * a.distance(b);
         let corner = region.grid_corner_near(on_edge, rng.below(3) as u32);
         let (level, upright) = (Point::new(beside.x, a.y), Point::new(corner.x, on_edge.y));
-        for Point { x, y } in [a, (a + b) * 0.5, on_edge, beside, level, corner, upright, anywhere] {
+        let close = on_edge + (beside - a) * 10f64.powi(-(rng.below(9) as i32));
+        for Point { x, y } in [a, (a + b) * 0.5, on_edge, beside, close, level, corner, upright, anywhere] {
             let around = [(x, y), (x.next_up(), y), (x.next_down(), y), (x, y.next_up()), (x, y.next_down())];
             points.extend(shapes::ring(&around));
         }
@@ -70,6 +71,18 @@ fn detail_crowded_into_one_cell_is_located_exactly_and_cheaply() {
     let region = shapes::region(&Shape::Paths(paths, Fill::EvenOdd));
     assert!(region.locate_cost() < 20, "a point may cost {} steps", region.locate_cost());
     assert_all_methods_agree(&region, &awkward_points(&region, rng, 100));
+}
+
+#[test]
+fn cells_with_long_runs_of_edges_from_several_rings_are_located_exactly() {
+    let rng = &mut Seed::from_text("runs").stream(0);
+    // The far square makes cells so large that each holds a stretch of all three jagged rings.
+    for far in [30.0, 300.0, 3000.0] {
+        let mut paths = [1.0, 0.2, 0.04].map(|radius| shapes::star(rng, Point::default(), radius, 60)).to_vec();
+        paths.push(shapes::rectangle(far, far, far + 1.0, far + 1.0));
+        let region = shapes::region(&Shape::Paths(paths, Fill::EvenOdd));
+        assert_all_methods_agree(&region, &awkward_points(&region, rng, 30));
+    }
 }
 
 #[test]
