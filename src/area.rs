@@ -1,8 +1,13 @@
 //! Allowed areas: a zone or some tags, less excluded zones and a margin, and the movement inside them.
 //!
-//! A `spec` says which area is meant. `gather` finds its zones in a world, as a `recipe`. `build` has them
-//! `combine`d into `part`s, and `layers` derives from those what each kind of query needs. `cache` shares all of that,
-//! `shortcut` finds it again quickly, and `handle` is the one type that callers see.
+//! Callers see one type, [`Area`], which is in `handle`. Its geometry is made on first use, in these stages:
+//!
+//! 1. `spec` says which area is meant.
+//! 2. `gather` finds its zones in a world, and lists the steps that join and subtract them: a `recipe`.
+//! 3. `build` follows the recipe, with `combine` making each step's outline. The result is a `part`.
+//! 4. `layers` derives from that what each kind of query needs, such as the inset by the margin, or the mesh.
+//!
+//! `cache` keeps the results for other requests, and `shortcut` finds one there without gathering its zones again.
 
 mod avoid;
 mod build;

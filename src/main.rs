@@ -1,3 +1,5 @@
+//! The `zonekeeper` program.
+
 use std::process::ExitCode;
 
 #[global_allocator]

@@ -1,7 +1,7 @@
 //! A copy of one world that answers the server's queries in process. It is the engine of the JavaScript package, and
 //! not a stable interface.
 //!
-//! A mirror has no rules of its own. It runs the very handlers of `server/http/routes`, so a query gets the server's
+//! A mirror has no rules of its own. It runs the handlers of `server/http/routes`, so a query gets the server's
 //! answer or the server's error. `server` lists the files that the two share, and `host` gives them a world to read in
 //! place of a store, and the caller's thread in place of jobs.
 

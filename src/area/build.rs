@@ -32,7 +32,7 @@ impl Built {
         Some(Self { layers: layers.clone(), entry })
     }
 
-    /// The layers that the cache has for `inputs`, however many of them are built.
+    /// The layers that the cache has for `inputs`. Some or all of them may be unbuilt.
     pub fn find(inputs: &Inputs, cache: &AreaCache) -> Option<Self> {
         cache.get(&of_kind(inputs.key(), Kind::Layers)).and_then(Self::of)
     }

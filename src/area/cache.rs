@@ -15,8 +15,9 @@ use crate::zone::Version;
 /// The cache's own records of an entry.
 const BYTES_PER_ENTRY: usize = 512;
 
-/// Shortcuts take about this much each besides their words, and this share of the cache's size on top of it.
+/// About what a shortcut takes in the table, besides its own list of numbers.
 const BYTES_PER_SHORTCUT: usize = 192;
+/// All shortcuts together may take the cache's size divided by this, in addition to that size.
 const SHORTCUT_SHARE: usize = 64;
 
 /// What a value is derived from, as a list of numbers. It names zones by their versions, so a zone that is reshaped,
@@ -42,7 +43,7 @@ impl Key {
         self.versions.iter().any(|version| version.strong_count() == 0)
     }
 
-    /// Watching a version keeps its allocation, of three words.
+    /// Each `Weak` is one word, and keeps alive an allocation of three more.
     fn heap_bytes(&self) -> usize {
         size_of_val(&*self.words) + 4 * size_of_val(&*self.versions)
     }
@@ -66,7 +67,7 @@ impl Hash for Key {
 pub enum Value {
     Combined(Arc<Combined>),
     Layers(Arc<Layers>),
-    /// A build failed so, with a budget of this many steps. It would fail again with any that is no larger.
+    /// The error of a build that was too large, and the steps that it was given. No smaller budget is worth trying.
     Refusal(Error, u64),
 }
 
@@ -176,7 +177,7 @@ impl AreaCache {
         Some(entry)
     }
 
-    /// Writes make ever new shortcuts, so all are forgotten when they fill their share. Finding one again builds nothing.
+    /// Every write leads to new shortcuts, so all are dropped when they fill their share. That loses no built area.
     pub(super) fn add_shortcut(&self, shortcut: Shortcut, entry: &Arc<Entry>) {
         let (bytes, mut table) = (BYTES_PER_SHORTCUT + shortcut.heap_bytes(), self.write());
         if table.shortcut_bytes + bytes > self.0.max_bytes / SHORTCUT_SHARE {

@@ -128,7 +128,7 @@ impl Area {
         self.layers(purpose, budget).map(drop)
     }
 
-    /// Whether `point` is in the area or on its boundary. The answer is exact, for the very polygon that movers use.
+    /// Whether `point` is in the area or on its boundary. The answer is exact, for the polygon that movers use.
     ///
     /// A point with a height must also be within the zone's range of heights.
     ///
@@ -266,7 +266,7 @@ impl Area {
         Ok(Some(&self.adopt(world, built).layers))
     }
 
-    /// Its own layers, or those that a shortcut leads to, however many of them are built.
+    /// Its own layers, or those that a shortcut leads to. Some or all of them may be unbuilt.
     fn known(&self) -> Option<&Built> {
         self.built.get().or_else(|| {
             let entry = self.cache.as_ref()?.follow(&Shortcut::new(self.world.as_ref()?, &self.spec))?;

@@ -90,13 +90,11 @@ impl Combined {
                 return Ok(Some(part));
             }
         }
-        let mut failure = None;
-        let nearest = tree.nearest(point, f64::INFINITY, |index| {
+        let nearest = tree.try_nearest(point, f64::INFINITY, |index| {
             let distance = parts.get(index as usize).map_or(Ok(f64::INFINITY), |part| part.distance(point, budget));
-            let distance = distance.map_err(|error| failure = Some(error)).unwrap_or(0.0);
-            distance * distance
-        });
-        failure.map_or(Ok(nearest.and_then(|(index, _)| parts.get(index as usize))), Err)
+            distance.map(|distance| distance * distance)
+        })?;
+        Ok(nearest.and_then(|(index, _)| parts.get(index as usize)))
     }
 }
 
@@ -150,7 +148,7 @@ impl Part {
         }
     }
 
-    /// Whether vertices give it a ground to stand on, as a range of heights alone does not.
+    /// Whether its vertices have heights, and so form a surface to stand on. A range of heights alone does not.
     pub fn has_ground(&self) -> bool {
         match self {
             Self::Zone(zone) => zone.has_ground(),
@@ -158,7 +156,7 @@ impl Part {
         }
     }
 
-    /// The height, if any, of all of its points. `None` if they differ.
+    /// The height that all of its points share: `Some(None)` if none has a height, and `None` if their heights differ.
     pub fn level(&self) -> Option<Option<f64>> {
         match self {
             Self::Zone(zone) => zone.level(),

@@ -94,7 +94,7 @@ impl<'a> Recipe<'a> {
             self.zones = self.zones.saturating_add(input.zone_count());
             self.vertices = self.vertices.saturating_add(input.vertex_count());
         }
-        // One overlay for a run of steps is quicker than one for each. Intersections do not merge so.
+        // One overlay for a run of steps is quicker than one for each. Intersections cannot be merged that way.
         match self.steps.last_mut() {
             _ if operation == Operation::Intersect => self.steps.push(RecipeStep { operation, inputs }),
             Some(last) if last.operation == operation => last.inputs.extend(inputs),

@@ -1,4 +1,4 @@
-//! A short key for an area, which stands for the zones with a tag by that tag's stamp.
+//! A second, shorter cache key for an area. In place of all the zones with a tag, it holds that tag's stamp.
 //!
 //! Gathering an area's zones takes time in proportion to their number. A shortcut takes time in proportion to the names
 //! in the request and in the steps of its composed zones, and leads straight to the cache's entry.
@@ -8,7 +8,7 @@ use super::weight::{Weight, WeightedZones};
 use crate::atlas::World;
 use crate::zone::Zone;
 
-/// If steps have more names than this, the world's own stamp stands for them, though any write changes that.
+/// Past this many names in composed zones' steps, the key holds the world's stamp instead, which every write changes.
 const MAX_NAMES_IN_STEPS: usize = 1024;
 
 /// Equal shortcuts mean equal areas. The same area may have many shortcuts.

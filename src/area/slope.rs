@@ -10,7 +10,7 @@ const NEGLIGIBLE_SHARE: f64 = 1e-9;
 /// Where parts meet at different heights, a point is put this many rounding steps to either side.
 const STEP_WIDTH: f64 = 8.0;
 
-/// A point of the walk: how far along it is, from 0 to 1, and how high.
+/// A point of the walk's height profile: how far along it is, from 0 to 1, and how high.
 #[derive(Clone, Copy)]
 struct Station {
     fraction: f64,

@@ -10,7 +10,7 @@ use crate::zone::{NAMES_IN_STEPS, Step, Zone};
 /// How many composed zones may lie one inside the next.
 pub const MAX_NESTING: usize = 8;
 
-/// What a composed zone comes to, with the composed zones that it names.
+/// How deep a composed zone nests, and how many names its steps have, counting the composed zones that it names.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     depth: usize,

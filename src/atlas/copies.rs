@@ -1,8 +1,8 @@
 //! Which worlds share zones.
 //!
-//! A copy of a world holds the very zones of the original, so a zone can be in many worlds. It is the *own* zone of the
-//! world that it was written to, and a *shared* zone in the others. Zones are only ever shared within a *family*: a
-//! world that is not a copy, with its copies, their copies, and so on.
+//! A copy of a world points to the same zones as the original, so a zone can be in many worlds. It is the *own* zone
+//! of the world that it was written to, and a *shared* zone in the others. Zones are only ever shared within a *family*:
+//! a world that is not a copy, with its copies, their copies, and so on.
 
 use imbl::{OrdMap, OrdSet};
 

@@ -11,9 +11,9 @@ use crate::zone::{Definition, Definitions, Plane, WorldName, Zone};
 
 /// Compiles many zones for one atlas, within a budget of memory.
 ///
-/// A few bytes can define a large zone, and the last zone of a write can refuse all of it. So once the budget is nearly
-/// full, each further zone is compiled only to check it. When all have passed, those are compiled again. They are then
-/// as good as stored, and count against the limits on all zones and not against the budget.
+/// A few bytes can define a large zone, and a fault in the last zone refuses the whole write. So once the budget is
+/// nearly full, each further zone is compiled only to check it, and then dropped. When all have passed, those are
+/// compiled again. Since they will now be stored, they count against the limits on all zones and not against the budget.
 pub struct ZoneCompiler<'a> {
     atlas: &'a Atlas,
     /// The plane that a zone of each world takes if it gives none.

@@ -76,9 +76,7 @@ impl OverlapShape {
     /// Whether the shape's heights and `other` have any in common.
     #[inline]
     pub(super) fn reaches(&self, other: HeightRange) -> bool {
-        let is_below =
-            |top: Option<f64>, bottom: Option<f64>| top.zip(bottom).is_some_and(|(top, bottom)| top < bottom);
-        !is_below(self.height.max, other.min) && !is_below(other.max, self.height.min)
+        self.height.meets(other)
     }
 
     /// Checks the shape, and reads it in `plane`. A world with no zones has none yet, so any that fits will do.

@@ -1,4 +1,4 @@
-//! Warnings about names that match nothing. Those are no error, since a level may have no water, but often a slip.
+//! Warnings about tags and worlds that match nothing. That is not an error, but it is often a typo.
 
 use super::not_found::suggestion;
 use super::{Atlas, World};

@@ -7,8 +7,8 @@ use super::{Bounds, Budget, Exhausted, Point, Region, orient};
 const STEPS_PER_TRIANGLE: usize = 8;
 
 impl Region {
-    /// Shows `visit` each triangle near the segment that its line meets, with how far along the segment the line enters
-    /// and leaves it. Those fractions may be under 0 or over 1.
+    /// Calls `visit` with each triangle near the segment that its line meets, and with how far along the segment
+    /// the line enters and leaves it. Those fractions may be under 0 or over 1.
     pub(crate) fn triangles_along(
         &self,
         [from, to]: [Point; 2],
@@ -47,10 +47,6 @@ impl Region {
 impl Bounds {
     /// Whether the segment from `from` to `to` touches the box, exactly.
     pub(crate) fn meets_segment(self, from: Point, to: Point) -> bool {
-        let corners = [self.min, Point::new(self.max.x, self.min.y), self.max, Point::new(self.min.x, self.max.y)];
-        self.intersects(Self::around([from, to])) && {
-            let sides = corners.map(|corner| orient(from, to, corner));
-            sides.iter().any(|side| side.is_le()) && sides.iter().any(|side| side.is_ge())
-        }
+        self.intersects(Self::around([from, to])) && self.meets_line(from, to)
     }
 }

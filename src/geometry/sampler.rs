@@ -81,7 +81,7 @@ impl<'a> Sampler<'a> {
         Some(Self { fallback, ..self })
     }
 
-    /// Fills `points` with those that `seed` gives, from number `first` on. They are the service's own.
+    /// Fills `points` with those that `seed` gives, from number `first` on. A server gives the same points.
     pub fn fill(&self, seed: Seed, first: u64, points: &mut [Point]) {
         if let [point] = points {
             *point = self.draw(&mut seed.stream(first));

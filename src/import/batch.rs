@@ -8,9 +8,9 @@ use sha2::{Digest, Sha256};
 use super::format::Format;
 use super::ids;
 use super::level::{Entry, Level, TileLayer};
+use super::options::ImportOptions;
 use super::refusal::{invalid_file, skippable};
 use super::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};
-use super::settings::ImportOptions;
 use crate::atlas::{Atlas, Transaction, ZoneCompiler};
 use crate::error::{Code, Error, Result};
 use crate::geometry::Budget;
@@ -102,7 +102,7 @@ impl Batch {
         Ok(())
     }
 
-    /// A fingerprint of what importing into `atlas` would do: the zones that it writes, and the very revisions that it
+    /// A fingerprint of what importing into `atlas` would do: the zones that it writes, and the revisions that it
     /// replaces or deletes. Writes to other zones leave it the same.
     pub fn plan(&self, atlas: &Atlas) -> String {
         let mut digest = Sha256::new();

@@ -7,7 +7,7 @@ use super::figure::Figure;
 use super::format::Format;
 use super::ids;
 use super::level::{Entry, Level, TileLayer, Traits};
-use super::options::ReadOptions;
+use super::read_options::ReadOptions;
 use super::refusal::{Reason, skippable};
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget};
@@ -19,7 +19,7 @@ const SKIPPED: Limit = Limit::fixed(500_000, "skipped objects in a file");
 const MAX_WARNINGS: usize = 100;
 
 /// Names, tags and shapes are repeated for each object that inherits them, so a small file can describe a great deal.
-/// At this price the default budget buys a gigabyte.
+/// At this rate, the default `--max-work` allows a gigabyte.
 const STEPS_PER_BYTE: usize = 2;
 
 pub struct Collector<'a> {
@@ -77,20 +77,20 @@ impl<'a> Collector<'a> {
         self.level
     }
 
-    /// Pays for memory that the reader has, or is about to have, in use.
+    /// Charges the budget for memory that the reader uses until the file is read.
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
         self.keep(bytes)?;
         self.reader_bytes += bytes;
         Ok(())
     }
 
-    /// Pays for memory that the level keeps.
+    /// Charges the budget for memory that the level keeps.
     fn keep(&mut self, bytes: usize) -> Result<()> {
         self.spend_on_text(bytes)?;
         Ok(self.budget.allocate(bytes)?)
     }
 
-    /// Pays for the work of making `bytes` of values from text. What is kept of them is paid for when it is added.
+    /// Charges the work of parsing text into `bytes` of values. Their memory is charged when they are added.
     pub fn spend_on_text(&mut self, bytes: usize) -> Result<()> {
         self.spend(bytes.saturating_mul(STEPS_PER_BYTE))
     }
@@ -118,7 +118,7 @@ impl<'a> Collector<'a> {
         self.drawn.iter().filter(counts).fold(self.tile_bounds, |all, drawn| all.union(drawn.bounds))
     }
 
-    /// `key` is the editor's own name for the object. Those of a prefab's or scene's objects start with its, and `/`.
+    /// `key` is the editor's own name for the object. Inside a prefab or scene, it starts with that one's key and `/`.
     pub fn draw(&mut self, name: &str, key: Option<String>, drawing: Result<Drawing, Reason>) -> Result<()> {
         let traits = Traits { gives_way: drawing.as_ref().is_ok_and(|drawing| drawing.gives_way), walkable: None };
         let outcome = match drawing {

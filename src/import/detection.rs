@@ -1,4 +1,4 @@
-//! How a file's content gives its format away.
+//! Detects a file's format from its content.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;

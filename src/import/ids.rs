@@ -66,8 +66,12 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
         }
     }
     unnamed.retain(|(entry, plain)| {
-        let vacancy = || vacancies.get_mut(plain).filter(|count| **count > 0).map(|count| *count -= 1);
-        entry.skipped.is_none() || { vacancy }().is_some()
+        if entry.skipped.is_none() {
+            return true;
+        }
+        let Some(left) = vacancies.get_mut(plain).filter(|left| **left > 0) else { return false };
+        *left -= 1;
+        true
     });
 
     // Plain names go first, so that no suffix takes one: `Pond` twice must not rename `Pond-2`.

@@ -28,7 +28,7 @@ pub struct TileLayer {
     pub source_object: String,
     /// How many of its cells hold a tile.
     pub tiles: usize,
-    /// Whether some of its tiles block. Those are a zone with no option.
+    /// Whether some of its tiles block. Those are always imported as a zone.
     pub solid: bool,
     /// Whether `tile_layer` asked for it, so that all of its tiles are a zone.
     pub imported: bool,
@@ -47,8 +47,9 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Traits {
-    /// Whether it leaves a name that it shares to the other object. Tiles, points, composites and the rarer shapes do,
-    /// so that a tile layer called `Pond`, or `point_radius`, does not change the id of the polygon called `Pond`.
+    /// If another object has the same name, this one takes the suffix and the other keeps the plain id. It is set for
+    /// tiles, points, composites, capsules and convex shapes, so that a tile layer called `Pond` does not change the id
+    /// of the polygon called `Pond`.
     pub gives_way: bool,
     pub walkable: Option<WalkablePart>,
 }

@@ -1,35 +1,51 @@
-//! What a caller may ask of the readers.
+//! What a caller may ask of an import as a whole.
 
-use super::format::Format;
+use super::read_options::ReadOptions;
 use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::zone::Plane;
+use crate::geometry::Budget;
+use crate::input::quoted;
+use crate::limits::{Limits, TEXT};
+use crate::zone::{Definition, WorldName, ZoneId};
 
-/// How a file is read. The default reads every shape, and the tiles that block.
+/// Half of an id, which leaves room for a name.
+const MAX_PREFIX: usize = 64;
+
+/// How a file is imported. The default takes its zones as they are.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct ReadOptions {
-    /// The file's format. By default it is told from the content.
-    pub format: Option<Format>,
-    /// Tile layers whose tiles also become a zone, such as a pond that is painted in tiles. Each is a layer's name or
-    /// its `source_object`, or `*` for all.
-    pub tile_layers: Vec<String>,
-    /// Also makes the composed zone `walkable`: the level's navigation regions, or else its extent, less what is `solid`.
-    pub walkable: bool,
-    /// Points, and objects of no size, become circles of this radius. By default they are skipped.
-    pub point_radius: Option<f64>,
-    /// Chooses between a level's 2D shapes (`xy`) and its 3D shapes (`xz`). By default a level is 2D if it has any 2D shape.
-    pub plane: Option<Plane>,
+pub struct ImportOptions {
+    /// Where every zone goes. By default a zone goes to the world that it names, or to `default`.
+    pub world: Option<WorldName>,
+    /// Added to every zone.
+    pub tags: Vec<String>,
+    /// Starts every id.
+    pub prefix: String,
+    /// A name for the file. Importing again under that name also deletes the zones that the file no longer has.
+    pub source: Option<String>,
+    /// What is read from the file. Its `plane`, if given, is the plane of every zone.
+    pub read: ReadOptions,
 }
 
-impl ReadOptions {
-    pub(super) fn check(&self) -> Result<()> {
-        match self.point_radius {
-            Some(radius) if !(radius > 0.0 && radius <= Point::MAX_COORDINATE) => {
-                let detail = format!("point_radius is {radius}; it must be above 0, and at most 1e15");
-                Err(Error::invalid("point_radius", detail))
-            }
-            _ => Ok(()),
+impl ImportOptions {
+    pub(super) fn check(&self, limits: &Limits) -> Result<()> {
+        let prefix = &self.prefix;
+        if prefix.chars().count() > MAX_PREFIX || ZoneId::parse(&format!("{prefix}0")).is_err() {
+            let detail = format!("prefix is {}; use up to {MAX_PREFIX} letters, digits or _ - . :", quoted(prefix));
+            return Err(Error::invalid("prefix", detail));
         }
+        TEXT.check(self.source.as_ref().map_or(0, String::len)).map_err(|error| error.at("source"))?;
+        limits.tags.check(self.tags.len()).map_err(|error| error.at("tag"))
+    }
+
+    /// Returns the definition's world. One that names its own source, as an exported one does, keeps that.
+    pub(super) fn apply(&self, definition: &mut Definition, budget: &mut Budget) -> Result<WorldName> {
+        let bytes = self.tags.iter().chain(&self.source).map(|text| size_of::<String>() + text.len()).sum();
+        budget.allocate(bytes)?;
+        budget.spend(2 * bytes)?;
+        definition.tags.extend_from_slice(&self.tags);
+        definition.plane = self.read.plane.or(definition.plane);
+        definition.source = definition.source.take().or_else(|| self.source.clone());
+        definition.world = self.world.clone().or(definition.world.take());
+        Ok(definition.world.clone().unwrap_or_default())
     }
 }

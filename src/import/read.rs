@@ -8,7 +8,7 @@ use super::encoding::decode;
 use super::files::Files;
 use super::format::Format;
 use super::level::Level;
-use super::options::ReadOptions;
+use super::read_options::ReadOptions;
 use super::references::References;
 use super::refusal::invalid_file;
 use super::{csv, dimensions, geojson, godot, ldtk, tiled, unity, walkable, wkt, zones};

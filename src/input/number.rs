@@ -87,7 +87,7 @@ impl Serialize for Compact {
     }
 }
 
-/// The `Deserializer` methods for numbers, given a method `number_text` that gives a number's spelling.
+/// The `Deserializer` methods for whole numbers, given a method `number_text` that gives a number's spelling.
 macro_rules! deserialize_integers {
     () => {
         $crate::input::number::deserialize_integers!(visit_count: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);

@@ -25,7 +25,7 @@ pub fn parameter<'a>(query: &'a str, name: &'static str) -> impl Iterator<Item =
     pairs(query).filter(move |(key, _)| names::spells(key, name)).map(|(_, value)| value.unwrap_or_default())
 }
 
-/// On text this short, searching for a list of one character is quicker than for the character.
+/// Each key with its value. On text this short, `split(['&'])` is quicker than `split('&')`.
 fn pairs(query: &str) -> impl Iterator<Item = (Cow<'_, str>, Option<Cow<'_, str>>)> {
     query.split(['&']).filter(|pair| !pair.is_empty()).map(|pair| match pair.split_once(['=']) {
         Some((key, value)) => (unescape(key), Some(unescape(value))),

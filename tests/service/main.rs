@@ -10,6 +10,7 @@ mod compose;
 mod contains;
 mod conventions;
 mod corpus;
+mod definitions;
 mod events;
 mod golden;
 mod import;

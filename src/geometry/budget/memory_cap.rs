@@ -1,5 +1,4 @@
 //! A cap on memory that many budgets share, as the requests to one server do.
-#![cfg_attr(not(feature = "server"), allow(dead_code))]
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -61,8 +60,8 @@ impl MemoryCap {
 impl Reservation {
     /// Counts `bytes` in all, if that is more than now.
     ///
-    /// A reservation too large to share the cap counts for most of it. So it succeeds only while no other large one
-    /// exists, but it can succeed, and a retry is worth making.
+    /// No reservation counts for more than [`MemoryCap::largest_share`], however large it is. So even one that is
+    /// larger than the cap succeeds, though only while no other large one exists.
     pub fn grow_to(&mut self, bytes: usize) -> Result<(), CapReached> {
         let MemoryCap { held, max } = &*self.cap;
         let ceiling = if bytes <= SMALL_BYTES { *max } else { seven_eighths(*max) };

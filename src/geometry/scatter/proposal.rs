@@ -41,8 +41,8 @@ impl Proposal<'_> {
     }
 }
 
-/// Candidates drawn ahead from one proposal. How many depends on those used so far, never on how many points are
-/// wanted, so that a smaller count gives the first points of a larger one.
+/// Candidates drawn ahead from one proposal. The size of a batch depends only on how many came before it, and never on
+/// how many points are wanted, so that a smaller count gives the first points of a larger one.
 #[derive(Default)]
 pub(super) struct CandidateBuffer {
     candidates: [Point; MAX_BATCH],

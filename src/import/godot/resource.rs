@@ -18,7 +18,7 @@ pub type Loaded = Rc<Result<Resource, Reason>>;
 pub enum Resource {
     /// A rectangle, a circle or a navigation polygon.
     Flat(Figure),
-    /// A capsule or a convex polygon.
+    /// A capsule or a convex polygon. It is a variant of its own because it sets `Traits::gives_way`.
     RareFlat(Figure),
     /// The ends of each segment of a `ConcavePolygonShape2D`.
     Segments(Vec<Point>),

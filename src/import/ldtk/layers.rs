@@ -118,7 +118,7 @@ fn read_cells(
         builder.add(column, row, wall, out)?;
         own.add(column, row, &Footprint::Nothing, out)?;
     }
-    // The only value is the layer over again, unless it is asked for by its own name.
+    // A grid's only value would repeat the layer, so it is listed only if it is asked for by its own name.
     let is_wanted = |own: &LayerBuilder| own.is_asked_for() && !builder.is_asked_for();
     let has_several = values.len() > 1;
     Ok(values.into_values().map(|(_, own)| own).filter(|own| has_several || is_wanted(own)).collect())

@@ -247,7 +247,7 @@ fn read_tile_set_content(written: &RawValue) -> Result<Result<TileSet, Reason>> 
         isometric_grid: (orientation == "isometric").then_some(Point::new(width, height)),
         ..TileSet::default()
     };
-    // Counts parts before they are parsed, and text as the parts that would take as much memory.
+    // Counts each part against the limit before parsing it. Properties count by their size, in units of one part.
     let mut count = |parts: usize, text: Option<&RawValue>| {
         set.bytes += parts * size_of::<Object>() + text.map_or(0, |text| text.get().len() * BYTES_PER_PROPERTY_BYTE);
         TILE_SET_PARTS.check(set.bytes / size_of::<Object>())

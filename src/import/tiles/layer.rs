@@ -94,7 +94,7 @@ impl LayerBuilder {
         self.navigation.add(&self.grid, column, row, part, out)
     }
 
-    /// The walls so far, in the layer's coordinates. Whoever takes them makes their zone.
+    /// Removes and returns the walls so far, in the layer's coordinates. `finish` then makes no zone of them.
     pub fn take_walls(&mut self, out: &mut Collector) -> Result<Option<Figure>> {
         let walls = std::mem::take(&mut self.walls).into_figure(&self.grid, out).map_err(|error| self.blame(error))?;
         self.listing.solid |= walls.is_some();

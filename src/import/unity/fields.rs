@@ -9,7 +9,7 @@ use crate::import::refusal::{Reason, excerpt};
 pub enum Origin {
     /// The object's own text, in which a list grows as its elements are read.
     File,
-    /// An override, which sets a list's length apart. An element beyond the end is a leftover, which Unity ignores.
+    /// An override, which sets a list's length separately. An element beyond the end is a leftover, which Unity ignores.
     Override,
 }
 

@@ -66,7 +66,7 @@ impl File {
             file.add(&document)?;
             ids.extend(document.id);
         }
-        // Objects are in no helpful order, so a file cut between two lines shows only by what it no longer has.
+        // Objects come in any order, so the only sign of a file cut between two lines is a reference to a missing one.
         for object in &file.objects {
             if let Some(missing) = object.links.members.iter().find(|id| **id != 0 && !ids.contains(id)) {
                 let detail = format!("object {} lists {missing}, which is not in the file", object.id);

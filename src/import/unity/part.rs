@@ -141,7 +141,8 @@ fn set_script_field(fields: &mut Properties, Assignment { path, value, origin }:
     fields.insert(path.into(), value);
 }
 
-/// Unity saves an array of whole numbers as hexadecimal digits, and a number's exponent always with its sign.
+/// Unity saves an array of whole numbers as hexadecimal digits. An `e` among digits is such a digit and no exponent,
+/// since Unity always writes an exponent with its sign.
 ///
 /// An array of one element whose digits are all decimal cannot be told from a number, and is taken for one.
 fn is_packed_array(value: &str) -> bool {

@@ -7,7 +7,7 @@ use super::turns::Turns;
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::error::{Code, Result};
 
-/// An area that is too large is logged this often at most, since every request for it meets the same.
+/// An area that is too large is logged this often at most, since every request for it would log it.
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct Areas {
@@ -16,9 +16,9 @@ pub struct Areas {
     /// Builds whose result did not fit the cache, and builds that were refused for their size.
     pub too_large: AtomicU64,
     last_warning: parking_lot::Mutex<Option<Instant>>,
-    /// Requests for the same area of one world. Each that builds it leaves it for the rest.
+    /// Queues the requests for the same area of one world. One that builds it passes it to those behind it.
     pub(super) requests: Turns<(String, AreaSpec, Purpose), Option<Recent>>,
-    /// Builds from the same zones, which copies of a world share.
+    /// Queues the builds from the same zones, so that copies of a world do not each build the same area.
     pub(super) builds: Turns<u64, ()>,
 }
 

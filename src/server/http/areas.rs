@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::geometry::{Budget, Exhausted};
 use crate::zone::WorldName;
 
-/// An inset has a few vertices for each of its region, and each is cut and compiled.
+/// The memory that a build works in, for each vertex of the area's zones. An inset turns each into several.
 const WORKING_BYTES_PER_VERTEX: usize = 1024;
 
 /// An area with more vertices than this is not worth trying to build as a brief job.
@@ -61,7 +61,7 @@ impl App {
         Ok(recent.insert(Recent { as_of, area: Arc::unwrap_or_clone(area) }).area.clone())
     }
 
-    /// Builds what `purpose` needs of this very area, unless the cache has it.
+    /// Builds what `purpose` needs of `area` itself, and not of a later snapshot's, unless the cache has it.
     pub(super) async fn build(&self, area: &Arc<Area>, purpose: Purpose) -> Result<()> {
         if area.is_prepared(purpose) {
             return Ok(());

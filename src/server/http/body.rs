@@ -19,7 +19,7 @@ use crate::input;
 /// A whole body counts as this many times its length, to cover what is parsed from it.
 pub const PARSED_FACTOR: usize = 4;
 
-/// A `Content-Length` is believed, and given its memory, once it is at most this many times what has come.
+/// A body's whole `Content-Length` is allocated only once it is at most this many times the bytes that have arrived.
 const TRUSTED_LENGTH_RATIO: usize = 16;
 
 /// Past this many bytes, an upload lets small queries go first after each piece.

@@ -14,7 +14,7 @@ const PREFLIGHT_SECONDS: u32 = 7200;
 #[derive(Default)]
 pub struct Browsers {
     pub allowed_origins: Vec<String>,
-    /// Stops a page whose own name has been pointed at 127.0.0.1, and whose origin is thus the server's.
+    /// Stops DNS rebinding, in which a foreign page's host name is pointed at 127.0.0.1 to pass as the server's own.
     pub loopback_hosts_only: bool,
 }
 

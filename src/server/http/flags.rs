@@ -52,7 +52,7 @@ pub struct LoadFlags {
     /// The bytes that large jobs work in; those that do not fit wait their turn
     #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value = "335544320")]
     pub job_memory: NonZeroUsize,
-    /// How long jobs share the processor with other requests, and with other programs
+    /// The priority of long jobs, against other requests and other programs
     #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "normal")]
     pub job_priority: Priority,
     /// The time to send a request's headers

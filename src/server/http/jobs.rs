@@ -24,7 +24,7 @@ use crate::geometry::{Budget, Exhausted};
 /// With more threads than cores, a short job need not wait for a few long ones to end.
 const SPARE_THREADS: usize = 3;
 
-/// A job that works in less memory than this never waits for it: the number of threads is bound enough.
+/// A job that works in less memory than this never waits for it: there are too few threads for it to add up.
 const MODEST_BYTES: usize = 16 << 20;
 
 type Task = Box<dyn FnOnce() + Send>;

@@ -44,8 +44,9 @@ impl App {
         }
     }
 
-    /// Runs a job whose size only trying tells. It starts in the lane `first`, and again in the next whenever it proves
-    /// too long, each try having cost little beside the next. As a long job, it waits for `bytes` of `--job-memory`.
+    /// Runs a job whose size is not known beforehand. It starts in the lane `first`, and starts again in the next lane
+    /// whenever it runs out of steps. Each lane's budget is far larger than the last, so little work is wasted. As a
+    /// long job, it waits for `bytes` of `--job-memory`.
     pub async fn attempt<T, F>(&self, first: Lane, bytes: usize, job: F) -> Result<T>
     where
         T: Send + 'static,

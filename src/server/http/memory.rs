@@ -12,7 +12,7 @@ use crate::geometry::{Budget, CapReached, Exhausted, MemoryCap};
 
 pub const DEFAULT_MAX_IN_FLIGHT: usize = 512 << 20;
 
-/// A job's budget leaves this much of the cap for the body of its request. A larger body must be set aside from it.
+/// A job's budget leaves this much of the cap for the body of its request. Take any excess off with `set_aside`.
 pub const ROOM_FOR_A_BODY: usize = 48 << 20;
 
 /// Makes `budget` count its bytes against `cap`, whose size is `max_in_flight`.

@@ -22,9 +22,7 @@ impl Json {
         let encoded = serde_json::to_vec(value);
         Ok(Self(encoded.map_err(Error::internal)?.into()))
     }
-}
 
-impl Json {
     /// Adds `warnings` to this JSON object, if there are any.
     pub fn with_warnings(self, warnings: &[String]) -> Self {
         match self.0.strip_suffix(b"}") {

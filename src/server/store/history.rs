@@ -143,7 +143,7 @@ impl History {
         let state = self.0.lock();
         let mut difference = Difference { atlas: state.atlas.clone(), cursor: state.cursor(), ids: None };
         let Some(first) = cursor.and_then(|cursor| state.first_entry_after(cursor)) else { return Ok(difference) };
-        // A budget may pause its job, which must not happen under the lock, so the work is paid for afterwards.
+        // The budget is charged afterwards, to hold the lock for as short a time as possible.
         let (entries, mut ids) = (state.entries.range(first..), Some(Vec::new()));
         let steps = entries.len();
         for entry in entries.filter(|entry| entry.world == *world) {

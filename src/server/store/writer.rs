@@ -19,11 +19,11 @@ use crate::atlas::{Atlas, Commit, Transaction};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
-/// The most worlds that one commit deletes for their time, so that a backlog of them does not hold up other writes.
+/// The most expired worlds that one commit deletes, so that a backlog of them does not hold up other writes.
 const EXPIRIES_IN_A_COMMIT: usize = 64;
 
-/// While any world has a time, the clock is read at least this often, since it can be set. It is also the pause after a
-/// failure to delete one.
+/// While any world is set to expire, the clock is read at least this often, since someone may adjust it. It is also the
+/// pause after a failure to delete an expired world.
 const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Makes a write's changes, given the time by the store's clock.
@@ -158,7 +158,7 @@ impl Writer {
         drop(self);
     }
 
-    /// How long it is until a world is to be deleted for its time, if any has one.
+    /// How long it is until the next world expires, if any is set to.
     fn until_expiry(&self) -> Option<Duration> {
         let by_the_clock = self.published.atlas().next_expiry()?.duration_since(self.backend.now()).unwrap_or_default();
         Some(by_the_clock.max(self.next_expiry_attempt.saturating_duration_since(Instant::now())))

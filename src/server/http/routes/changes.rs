@@ -48,7 +48,8 @@ struct ChangesParams {
     wait: Option<f64>,
 }
 
-/// Stands in the spec for the reply.
+// Only for the spec: `Reply` writes the JSON.
+/// What has changed in a world since a cursor.
 #[derive(ToSchema)]
 #[schema(examples(json!({
     "cursor": "7-5c1d0e93a2b4f678", "revision": 5, "staleness": 0, "reset": false,
@@ -59,7 +60,7 @@ struct ChangesParams {
 struct Changes {
     /// The `after` of the next request. It is opaque.
     cursor: String,
-    /// The store's revision, as of which this reply is.
+    /// The store's revision that this reply brings a follower up to.
     revision: u64,
     /// The seconds since this replica last knew that it had the latest revision. 0 with only one server.
     staleness: f64,

@@ -3,6 +3,7 @@
 
 mod job;
 mod nearest;
+mod parameters;
 mod path;
 mod raycast;
 mod request;

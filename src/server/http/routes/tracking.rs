@@ -31,7 +31,7 @@ pub fn router() -> Routes {
 
 /// Replies with what `question`, whose body has `body_bytes`, makes of one snapshot.
 ///
-/// Even one point may lie in a million zones, so only asking tells how long it takes.
+/// Even one point may lie in a million zones, so the size of the work is not known beforehand.
 async fn answer<F>(app: &App, body_bytes: usize, question: F) -> Result<Response>
 where
     F: Fn(&Atlas, &Limits, &mut Budget) -> Result<Draft> + Send + 'static,

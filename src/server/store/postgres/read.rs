@@ -19,10 +19,10 @@ use crate::server::store::load::{Loader, Stored};
 use crate::server::store::published::Event;
 use crate::server::store::rows::{WorldRow, from_millis};
 
-/// Starts a transaction that sees one moment and blocks no one. Compiling a long catch-up's query only delays it.
+/// Starts a transaction that sees one moment and blocks no one. PostgreSQL's JIT would only delay a long catch-up.
 pub const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off";
 
-/// Every column, so that it gets as far as `format` in a store of any format.
+/// `*` works on a store of any format, so that a mismatch is reported by `format` and not as a missing column.
 const HEAD: &str = "SELECT *, (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS now FROM zonekeeper_head";
 
 /// The definition that an edit put, if any world still holds it. Subqueries keep to the indexes whatever the statistics.

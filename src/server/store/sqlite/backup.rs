@@ -65,7 +65,7 @@ impl Drop for WorkFolder {
 /// Removes what killed backups left beside `target`, whatever their own targets were. A failure here harms nothing.
 fn clear_leftovers(target: &Path) {
     let is_random = |text: &str| text.len() == RANDOM_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    // Release 0.1.0 wrote to a file instead, and did not lock it, so only that of this very target is known to be dead.
+    // Release 0.1.0 wrote to a file instead, and did not lock it, so only this target's own is safe to remove.
     let old_prefix = format!("{}.partial-", target.file_name().unwrap_or_default().to_string_lossy());
     for entry in target.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());

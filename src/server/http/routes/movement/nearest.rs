@@ -5,7 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::job::{Job, Results};
-use super::request::{NearestBatch, NearestParams, Request};
+use super::parameters::{NearestBatch, NearestParams};
+use super::request::Request;
 use crate::area::{Nearest, Purpose};
 use crate::error::Result;
 use crate::server::http::App;

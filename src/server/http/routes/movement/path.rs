@@ -5,7 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::job::{Job, Results};
-use super::request::{MoveBatch, MoveParams, Request};
+use super::parameters::{MoveBatch, MoveParams};
+use super::request::Request;
 use super::trail::{Trail, Trails};
 use crate::area::Purpose;
 use crate::error::Result;

@@ -5,7 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::job::{Job, Results};
-use super::request::{Request, WanderBatch, WanderParams};
+use super::parameters::{WanderBatch, WanderParams};
+use super::request::Request;
 use super::trail::{Trail, Trails};
 use crate::area::{Purpose, length};
 use crate::error::Result;

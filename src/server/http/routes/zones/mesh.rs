@@ -49,7 +49,7 @@ struct Mesh<'a> {
 
 /// Read a zone's outline and triangles
 ///
-/// They are in world coordinates. With exclusions or a margin, they are those of the very area that movement uses.
+/// They are in world coordinates. With exclusions or a margin, they are those of the allowed area that movement uses.
 #[utoipa::path(get, path = "/zones/{id}/mesh", tag = "zones",
     params(("id" = String, Path, example = "pond"), MeshParams),
     responses((status = 200, description = "The mesh.", body = Mesh, headers(("ETag" = String)))))]

@@ -73,7 +73,8 @@ pub(super) async fn patch_zone(
     written_zone(&app, &write_patches(&app, &body, check, prepare).await?, target.0.as_str(), &target.1).await
 }
 
-/// Stands in the spec for the body of a bulk patch.
+// Only for the spec: `Patches::of_list` reads the JSON.
+/// Patches to several zones, which are made together or not at all.
 #[derive(ToSchema)]
 #[expect(dead_code)]
 struct PatchList {

@@ -1,0 +1,35 @@
+//! What a caller may ask of the readers.
+
+use super::format::Format;
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::zone::Plane;
+
+/// How a file is read. The default reads every shape, and the tiles that block.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The file's format. By default it is told from the content.
+    pub format: Option<Format>,
+    /// Tile layers whose tiles also become a zone, such as a pond that is painted in tiles. Each is a layer's name or
+    /// its `source_object`, or `*` for all.
+    pub tile_layers: Vec<String>,
+    /// Also makes the composed zone `walkable`: the level's navigation regions, or else its extent, less what is `solid`.
+    pub walkable: bool,
+    /// Points, and objects of no size, become circles of this radius. By default they are skipped.
+    pub point_radius: Option<f64>,
+    /// Chooses between a level's 2D shapes (`xy`) and its 3D shapes (`xz`). By default a level is 2D if it has any 2D shape.
+    pub plane: Option<Plane>,
+}
+
+impl ReadOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        match self.point_radius {
+            Some(radius) if !(radius > 0.0 && radius <= Point::MAX_COORDINATE) => {
+                let detail = format!("point_radius is {radius}; it must be above 0, and at most 1e15");
+                Err(Error::invalid("point_radius", detail))
+            }
+            _ => Ok(()),
+        }
+    }
+}
