@@ -2597,7 +2597,7 @@ paths:
       tags:
       - zones
       summary: Read a zone's outline and triangles
-      description: They are in world coordinates. With exclusions or a margin, they are those of the very area that movement uses.
+      description: They are in world coordinates. With exclusions or a margin, they are those of the allowed area that movement uses.
       operationId: get_mesh
       parameters:
       - name: id
@@ -3610,7 +3610,7 @@ paths:
         in: query
         description: |-
           `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, it makes for a random height in that range.
+          With `uniform`, it heads for a random height in that range.
         required: false
         schema:
           $ref: '#/components/schemas/HeightMode'
@@ -3739,7 +3739,7 @@ components:
           description: The id of a zone, which counts as in `exclude`.
     Changes:
       type: object
-      description: Stands in the spec for the reply.
+      description: What has changed in a world since a cursor.
       required:
       - cursor
       - revision
@@ -3768,7 +3768,7 @@ components:
         revision:
           type: integer
           format: int64
-          description: The store's revision, as of which this reply is.
+          description: The store's revision that this reply brings a follower up to.
           minimum: 0
         revisions:
           type: array
@@ -4886,7 +4886,7 @@ components:
           - type: 'null'
     PatchList:
       type: object
-      description: Stands in the spec for the body of a bulk patch.
+      description: Patches to several zones, which are made together or not at all.
       required:
       - zones
       properties:
@@ -5608,7 +5608,7 @@ components:
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-            With `uniform`, it makes for a random height in that range.
+            With `uniform`, it heads for a random height in that range.
         margin:
           type:
           - number
