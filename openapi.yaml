@@ -491,6 +491,38 @@ paths:
       description: All the points are answered from one snapshot.
       operationId: locate_points
       parameters:
+      - name: format
+        in: query
+        description: |-
+          With `binary`, the body is packed little-endian numbers. The reply is a `u32` for each point, which counts its
+          zones; then a `u32` for each of those, an index into `ids`; then the JSON `{"ids": […]}`.
+        required: false
+        schema:
+          $ref: '#/components/schemas/LocatePointsFormat'
+          description: The `format` parameter of a batch.
+      - name: precision
+        in: query
+        description: The size of a packed number. The default is `f64`.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Precision'
+          description: The `precision` parameter.
+      - name: dims
+        in: query
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: plane
+        in: query
+        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Plane'
+          description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
       - name: tag
         in: query
         description: Adds to the body's `tag`.
@@ -530,6 +562,10 @@ paths:
                 - 1
               - x: 20
                 y: 1
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
         required: true
       responses:
         '200':
@@ -544,6 +580,10 @@ paths:
                   - pond
                   - meadow
                 - zones: []
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -1317,6 +1357,47 @@ paths:
         answered from one snapshot.
       operationId: track_moves
       parameters:
+      - name: format
+        in: query
+        description: |-
+          With `binary`, the body is each move's `from` and `to`, as packed little-endian numbers; then a `u32` for each
+          move, which counts its `zones` (0xFFFFFFFF if they are absent); then a `u32` for each of those, an index into
+          `ids`; then the JSON `{"ids": […]}`. The reply has the same form, with no points, and four lists for each move:
+          `zones`, `entered`, `left` and `crossed`.
+        required: false
+        schema:
+          $ref: '#/components/schemas/LocatePointsFormat'
+          description: The `format` parameter of a batch.
+      - name: n
+        in: query
+        description: How many moves a packed body has.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: precision
+        in: query
+        description: The size of a packed number. The default is `f64`.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Precision'
+          description: The `precision` parameter.
+      - name: dims
+        in: query
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: plane
+        in: query
+        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Plane'
+          description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
       - name: tag
         in: query
         description: Adds to the body's `tag`.
@@ -1357,6 +1438,10 @@ paths:
                 - 1
                 zones:
                 - pond
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
         required: true
       responses:
         '200':
@@ -1376,6 +1461,10 @@ paths:
                   - pond
                   crossed:
                   - bridge
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/InvalidRequest'
         '401':
@@ -2498,7 +2587,8 @@ paths:
         description: 'With `binary`, the body is packed little-endian numbers, and the reply is one byte for each point: 1 or 0.'
         required: false
         schema:
-          $ref: '#/components/schemas/ContainsFormat'
+          $ref: '#/components/schemas/LocatePointsFormat'
+          description: The `format` parameter of a batch.
       - name: precision
         in: query
         description: The size of a packed number. The default is `f64`.
@@ -3876,11 +3966,6 @@ components:
       examples:
       - inside: true
         location: interior
-    ContainsFormat:
-      type: string
-      enum:
-      - json
-      - binary
     ContainsMethod:
       type: string
       enum:
@@ -4306,6 +4391,11 @@ components:
     JsonObject:
       type: object
       additionalProperties: true
+    LocatePointsFormat:
+      type: string
+      enum:
+      - json
+      - binary
     LocateReply:
       type: object
       required:

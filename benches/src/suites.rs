@@ -1,6 +1,7 @@
 //! The benchmarks, one suite for each part of the service.
 
 mod busy;
+mod clients;
 mod databases;
 mod events;
 mod geometry;
@@ -39,6 +40,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("avoid", paths::past_obstacles),
     ("ground", ground::run),
     ("tick", tracking::tick),
+    ("clients", clients::tick),
     ("many-zones", tracking::many_zones),
     ("nearby", nearby::against_shapely),
     ("nearby-many-zones", nearby::many_zones),

@@ -9,16 +9,19 @@ mod boxes;
 mod key;
 mod nearest;
 mod node;
+mod probe;
 mod window;
 
 use std::sync::Arc;
 
-use self::boxes::{LISTED_AT_ONCE, Mask, rounded};
+use self::boxes::LISTED_AT_ONCE;
 pub use self::nearest::{Pending, Visitor};
 use self::node::{Child, Entry, parents};
+use self::probe::Probe;
+pub use self::probe::Segment;
 use crate::error::Result;
 use crate::geometry::{Bounds, Budget, prefetch, with_widest_vectors};
-use crate::zone::{Place, Zone};
+use crate::zone::Zone;
 
 /// The steps of work that it takes to test one node's boxes.
 const NODE_STEPS: usize = 3;
@@ -27,10 +30,10 @@ const NODE_STEPS: usize = 3;
 /// they fetch is still there when it is used.
 const BATCH: usize = 128;
 
-/// The position of a place, and a zone whose bounds may hold it.
+/// The position of a probe in its batch, and a zone whose bounds it may touch.
 pub type Candidate<'a> = (usize, &'a Arc<Zone>);
 
-/// The position of a place, and a node or a zone that its search has reached.
+/// The position of a probe, and a node or a zone that its search has reached.
 type Visit<'a> = (usize, &'a Child);
 
 #[derive(Clone, Default)]
@@ -87,10 +90,10 @@ impl Index {
         }
     }
 
-    /// Hands `visit` every candidate, a few at a time, in the order of the places.
+    /// Hands `visit` every candidate, a few at a time, in the order of the probes.
     pub fn candidates<'a>(
         &'a self,
-        places: &[Place],
+        probes: &[impl Probe],
         budget: &mut Budget,
         mut visit: impl FnMut(&mut Vec<Candidate<'a>>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
@@ -103,10 +106,10 @@ impl Index {
             zones.extend(reached.iter().filter_map(candidate));
             visit(&mut zones, budget)
         };
-        for first in (0..places.len()).step_by(BATCH) {
+        for first in (0..probes.len()).step_by(BATCH) {
             batch.clear();
-            batch.extend((first..places.len().min(first + BATCH)).map(|at| (at, root)));
-            descend(&batch, &mut levels, places, budget, &mut visit)?;
+            batch.extend((first..probes.len().min(first + BATCH)).map(|at| (at, root)));
+            descend(&batch, &mut levels, probes, budget, &mut visit)?;
         }
         Ok(())
     }
@@ -134,7 +137,7 @@ fn search<'a>(
 fn descend<'a>(
     searches: &[Visit<'a>],
     levels: &mut [Vec<Visit<'a>>],
-    places: &[Place],
+    probes: &[impl Probe],
     budget: &mut Budget,
     visit: &mut impl FnMut(&[Visit<'a>], &mut Budget) -> Result<()>,
 ) -> Result<()> {
@@ -143,31 +146,17 @@ fn descend<'a>(
         budget.spend(batch.len() * NODE_STEPS)?;
         let count = with_widest_vectors(
             #[inline(always)]
-            || fan_out(batch, places, buffer),
+            || fan_out(batch, probes, buffer),
         );
-        descend(&buffer[..count], lower, places, budget, visit)
+        descend(&buffer[..count], lower, probes, budget, visit)
     })
 }
 
 /// Lists in `buffer` the children that each search goes on to, and counts them.
 #[inline(always)]
-fn fan_out<'a>(batch: &[Visit<'a>], places: &[Place], buffer: &mut Vec<Visit<'a>>) -> usize {
-    // Each pass is short, and has no branch to guess wrong, so that the searches and their cache misses overlap.
-    let mut offsets = [[0.0; 2]; BATCH];
-    for (offset, &(at, child)) in offsets.iter_mut().zip(batch) {
-        let Child::Node(node) = child else { continue };
-        *offset = node.boxes.offset_of(places[at].point);
-    }
-    let mut rounded_offsets = [[0; 2]; BATCH];
-    for (slot, &offset) in rounded_offsets.as_flattened_mut().iter_mut().zip(offsets[..batch.len()].as_flattened()) {
-        *slot = rounded(offset);
-    }
-    let (mut masks, mut total) = ([Mask::default(); BATCH], 0);
-    for ((mask, &[x, y]), (_, child)) in masks.iter_mut().zip(&rounded_offsets).zip(batch) {
-        let Child::Node(node) = child else { continue };
-        *mask = node.boxes.touching_rounded([x, y, x, y]);
-        total += mask.count();
-    }
+fn fan_out<'a>(batch: &[Visit<'a>], probes: &[impl Probe], buffer: &mut Vec<Visit<'a>>) -> usize {
+    let masks = Probe::children_touched(probes, batch);
+    let total: usize = masks[..batch.len()].iter().map(|mask| mask.count()).sum();
     buffer.resize(buffer.len().max(total + LISTED_AT_ONCE), (0, &Child::Vacant));
     let (buffer, mut count) = (&mut buffer[..], 0);
     for (mask, &(at, child)) in masks.iter().zip(batch) {

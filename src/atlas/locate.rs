@@ -1,49 +1,13 @@
 //! Which zones hold each of many points.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::index::Candidate;
+use super::found::Found;
 use super::{Lists, Tags, World};
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, PairTester};
 use crate::input::Position;
-use crate::limits::Limit;
 use crate::zone::{Place, Zone};
-
-/// The order in which zones are named: by priority, highest first, then by area, smallest first, then by id.
-#[inline]
-pub(crate) fn locate_order(one: &Zone, other: &Zone) -> Ordering {
-    let by_area = || one.region().area().total_cmp(&other.region().area());
-    other.priority().cmp(&one.priority()).then_with(by_area).then_with(|| one.id().cmp(other.id()))
-}
-
-/// Puts `zones` in [`locate_order`].
-#[inline]
-pub(super) fn sort(zones: &mut [&Arc<Zone>], budget: &mut Budget) -> Result<()> {
-    match zones {
-        [] | [_] => {}
-        [one, other] => {
-            let second_first = usize::from(locate_order(other, one).is_lt());
-            zones.swap(0, second_first);
-        }
-        _ => {
-            budget.spend(zones.len() * zones.len().ilog2() as usize)?;
-            zones.sort_unstable_by(|one, other| locate_order(one, other));
-        }
-    }
-    Ok(())
-}
-
-/// Puts the first `most` of `zones` at their start, in [`locate_order`].
-#[inline]
-pub(super) fn sort_first(zones: &mut [&Arc<Zone>], most: usize, budget: &mut Budget) -> Result<()> {
-    if zones.len() <= most {
-        return sort(zones, budget);
-    }
-    budget.spend(2 * zones.len())?;
-    sort(zones.select_nth_unstable_by(most, |one, other| locate_order(one, other)).0, budget)
-}
 
 /// The most zones that a `limit` allows for each point or shape.
 pub(super) fn most_zones(limit: Option<usize>) -> Result<usize> {
@@ -111,7 +75,7 @@ impl World {
         self.locate_places(&places, &Tags::any_of(options.tags.clone()), options.limit, budget)
     }
 
-    /// For each place, the first `limit` of the zones that hold it, in [`locate_order`].
+    /// For each place, the first `limit` of the zones that hold it, in the order of [`locate`](Self::locate).
     #[inline]
     pub(crate) fn locate_places(
         &self,
@@ -123,10 +87,7 @@ impl World {
         let mut found = Found::new(places.len(), most_zones(limit)?, &self.limits().reply_ids, budget)?;
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
-            if let Some(last) = found.last_kept {
-                budget.spend(candidates.len())?;
-                candidates.retain(|&(at, zone)| at > found.open || locate_order(zone, last).is_lt());
-            }
+            found.drop_outranked(candidates, budget)?;
             let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), places[at].point));
             let inside = tester.contain(pairs, budget)?;
 
@@ -145,77 +106,6 @@ impl World {
             }
             found.add(&candidates[..admitted], budget)
         })?;
-        found.close_until(places.len(), budget)?;
-        Ok(found.lists)
-    }
-}
-
-/// The answers so far.
-struct Found<'a, 'l> {
-    /// From `open` on, a place has the length of its list where the end of it belongs.
-    lists: Lists<&'a Arc<Zone>>,
-    /// The first place that may yet get more zones.
-    open: usize,
-    most: usize,
-    ids: &'l Limit,
-    /// Set once the list of `open` has been cut short: no zone that comes after this one need be tested.
-    last_kept: Option<&'a Arc<Zone>>,
-}
-
-impl<'a, 'l> Found<'a, 'l> {
-    fn new(places: usize, most: usize, ids: &'l Limit, budget: &mut Budget) -> Result<Self> {
-        budget.allocate((places + 1) * size_of::<usize>())?;
-        let lists = Lists { items: budget.vec_with_capacity(2 * places)?, starts: vec![0; places + 1] };
-        Ok(Self { lists, open: 0, most, ids, last_kept: None })
-    }
-
-    /// Takes zones that hold their places, in the order of the places.
-    #[inline]
-    fn add(&mut self, hits: &[Candidate<'a>], budget: &mut Budget) -> Result<()> {
-        let Some(&(last, _)) = hits.last() else { return Ok(()) };
-        budget.reserve(&mut self.lists.items, hits.len())?;
-        self.lists.items.extend(hits.iter().map(|&(_, zone)| zone));
-        hits.iter().for_each(|&(at, _)| self.lists.starts[at + 1] += 1);
-        self.close_until(last, budget)?;
-
-        let Lists { items, starts } = &mut self.lists;
-        if starts[last + 1] / 2 >= self.most {
-            sort_first(&mut items[starts[last]..], self.most, budget)?;
-            items.truncate(starts[last] + self.most);
-            (starts[last + 1], self.last_kept) = (self.most, items.last().copied());
-        }
-        Ok(())
-    }
-
-    /// Finishes the lists of the places before `end`.
-    #[inline]
-    fn close_until(&mut self, end: usize, budget: &mut Budget) -> Result<()> {
-        let closing = self.open..end;
-        if closing.is_empty() {
-            return Ok(());
-        }
-        (self.open, self.last_kept) = (end, None);
-        let Lists { items, starts } = &mut self.lists;
-        // Which places have several zones cannot be predicted either.
-        let (mut crowded, mut count, mut longest) = (vec![0; closing.len()], 0, 0);
-        for at in closing.clone() {
-            let length = starts[at + 1];
-            (crowded[count], starts[at + 1]) = (at, starts[at] + length);
-            (count, longest) = (count + usize::from(length > 1), longest.max(length));
-        }
-        crowded[..count]
-            .iter()
-            .try_for_each(|&at| sort_first(&mut items[starts[at]..starts[at + 1]], self.most, budget))?;
-
-        if longest > self.most {
-            let mut from = starts[closing.start];
-            for at in closing {
-                let (next, kept) = (starts[at + 1], (starts[at + 1] - from).min(self.most));
-                items.copy_within(from..from + kept, starts[at]);
-                (from, starts[at + 1]) = (next, starts[at] + kept);
-            }
-            items.drain(starts[end]..from);
-        }
-        if starts[end] > self.ids.max { Err(self.ids.exceeded()) } else { Ok(()) }
+        found.finish(budget)
     }
 }

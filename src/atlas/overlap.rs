@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::locate::{most_zones, sort_first};
+use super::locate::most_zones;
+use super::order::sort_first;
 use super::{Lists, LocateOptions, OverlapShape, Tags, World};
 use crate::error::Result;
 use crate::geometry::{Budget, QueryShape, prefetch};

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
-use super::locate::{locate_order, sort};
+use super::index::Segment;
+use super::order::{locate_order, sort};
+use super::segments::SegmentZones;
 use super::{Tags, World};
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, Span};
+use crate::geometry::Budget;
 use crate::input::{Position, length};
-use crate::zone::{HeightRange, Place, Zone};
+use crate::zone::{Place, Zone};
 
 /// The steps of work that it takes to find a zone by its id.
-const LOOKUP_STEPS: usize = 4;
+pub(crate) const LOOKUP_STEPS: usize = 4;
+
+/// About how many bytes of two ids are compared in one step of work.
+const BYTES_PER_STEP: usize = 64;
 
 /// One mover's step, for [`World::transitions`].
 #[derive(Clone, Copy, Debug)]
@@ -75,20 +80,30 @@ impl Transition<'_> {
         self.zones.iter().map(|zone| zone.id().to_string()).collect()
     }
 
+    #[inline]
+    fn clear(&mut self) {
+        for list in [&mut self.zones, &mut self.entered, &mut self.left, &mut self.crossed] {
+            list.clear();
+        }
+        self.gone.clear();
+    }
+
+    #[inline]
     fn id_count(&self) -> usize {
         self.zones.len() + self.entered.len() + self.left.len() + self.gone.len() + self.crossed.len()
     }
 }
 
-/// A [`Move`] in the axes of the world's plane.
-struct Step<'a> {
-    from: Option<Place>,
-    to: Place,
-    zones: Option<&'a [String]>,
+/// What an id in a move's `zones` stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum Named<'a> {
+    Zone(&'a Arc<Zone>),
+    /// The id itself, which names no zone any more.
+    Gone(&'a str),
 }
 
-/// What all the steps of a call share.
-struct Tracker<'a> {
+/// What all the moves of a call share.
+pub(crate) struct Tracker<'a> {
     world: &'a World,
     tags: Tags,
     exit_margin: f64,
@@ -137,46 +152,83 @@ impl World {
         budget: &mut Budget,
         report: impl FnMut(usize, &Transition<'a>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
-        let exit_margin = length("exit_margin", options.exit_margin)?;
+        let tracker = Tracker::new(self, options)?;
         let moves = moves.into_iter();
-        let mut steps = Vec::with_capacity(moves.size_hint().0);
+        let (mut segments, mut were_in) = (Vec::with_capacity(moves.size_hint().0), Vec::new());
         for (at, Move { from, to, zones }) in moves.enumerate() {
             let place = |field: &str, position| {
                 self.resolve(&position).map_err(|error| error.within(format_args!("moves[{at}].{field}")))
             };
-            steps.push(Step { from: from.map(|from| place("from", from)).transpose()?, to: place("to", to)?, zones });
+            // A teleport is a step of no length, by a mover that was in no zone unless it says so.
+            let (start, end) = (from.map(|from| place("from", from)).transpose()?, place("to", to)?);
+            segments.push([start.unwrap_or(end), end]);
+            were_in.push(if from.is_some() { zones } else { Some(zones.unwrap_or_default()) });
         }
-        self.limits().points.check(steps.len())?;
-        Tracker { world: self, tags: Tags::any_of(options.tags.clone()), exit_margin }.track(&steps, budget, report)
+        self.limits().points.check(segments.len())?;
+        let identify = |id: &'a String, likely: Option<&'a Arc<Zone>>| match likely {
+            Some(zone) if zone.id() == id.as_str() => Named::Zone(zone),
+            _ => tracker.identify(id),
+        };
+        tracker.track(&segments, were_in.iter().copied(), identify, budget, report)
     }
 }
 
 impl<'a> Tracker<'a> {
-    fn track(
+    pub fn new(world: &'a World, options: &TransitionOptions) -> Result<Self> {
+        let exit_margin = length("exit_margin", options.exit_margin)?;
+        Ok(Self { world, tags: Tags::any_of(options.tags.clone()), exit_margin })
+    }
+
+    pub fn identify(&self, id: &'a str) -> Named<'a> {
+        self.world.get(id).map_or(Named::Gone(id), Named::Zone)
+    }
+
+    /// Hands `report` the index and the transition of each of `segments`, in order.
+    ///
+    /// `were_in` has the [`Move::zones`] of each, as ids of any kind that `identify` reads. That is also given the zone
+    /// which the id most likely names, since most movers stay in the zones that they were in.
+    pub fn track<Id: 'a>(
         &self,
-        steps: &[Step<'a>],
+        segments: &[Segment],
+        were_in: impl Iterator<Item = Option<&'a [Id]>> + Clone,
+        identify: impl Fn(&'a Id, Option<&'a Arc<Zone>>) -> Named<'a>,
         budget: &mut Budget,
         mut report: impl FnMut(usize, &Transition<'a>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
-        let mut locate = |places: Vec<Place>| self.world.locate_places(&places, &self.tags, None, budget);
-        let ends = locate(steps.iter().map(|step| step.to).collect())?;
-        let unknown_start = |step: &Step| step.from.filter(|_| step.zones.is_none());
-        let starts = locate(steps.iter().filter_map(unknown_start).collect())?;
+        let SegmentZones { at_end, on_the_way } = self.world.locate_segments(segments, &self.tags, budget)?;
+        let unknown_starts = segments.iter().zip(were_in.clone()).filter(|(_, ids)| ids.is_none());
+        let unknown_starts: Vec<Place> = unknown_starts.map(|([from, _], _)| *from).collect();
+        let at_start = self.world.locate_places(&unknown_starts, &self.tags, None, budget)?;
 
-        let (mut starts, limit) = (starts.iter(), &self.world.limits().reply_ids);
-        let (mut transition, mut before, mut ids) = (Transition::default(), Vec::new(), 0);
-        for (at, step) in steps.iter().enumerate() {
+        let (mut at_start, limit) = (at_start.iter(), &self.world.limits().reply_ids);
+        let (mut transition, mut before, mut id_count) = (Transition::default(), Vec::new(), 0);
+        for (at, ([_, to], ids)) in segments.iter().zip(were_in).enumerate() {
+            let holding = at_end.get(at);
             before.clear();
-            transition.gone.clear();
-            match unknown_start(step) {
-                Some(_) => before.extend_from_slice(starts.next().unwrap_or_default()),
-                None => self.look_up(step.zones.unwrap_or_default(), &mut before, &mut transition.gone, budget)?,
+            transition.clear();
+            match ids {
+                None => before.extend_from_slice(at_start.next().unwrap_or_default()),
+                Some(ids) => {
+                    budget.spend(ids.len() * LOOKUP_STEPS)?;
+                    for (position, id) in ids.iter().enumerate() {
+                        match identify(id, holding.get(position).copied()) {
+                            Named::Zone(zone) => before.push(zone),
+                            Named::Gone(id) => transition.gone.push(id),
+                        }
+                    }
+                    sort_gone(&mut transition.gone, budget)?;
+                }
             }
-            self.compare(&before, ends.get(at), step.to, &mut transition, budget)?;
-            self.find_crossed(step, &before, &mut transition, budget)?;
+            transition.zones.extend_from_slice(holding);
+            if !before.iter().copied().map(Arc::as_ptr).eq(holding.iter().copied().map(Arc::as_ptr)) {
+                sort(&mut before, budget)?;
+                before.dedup_by(|one, other| Arc::ptr_eq(one, other));
+                self.compare(&before, holding, *to, &mut transition, budget)?;
+            }
+            transition.crossed.extend(on_the_way.get(at).iter().filter(|zone| !has(&before, zone)));
 
-            ids += transition.id_count();
-            if ids > limit.max {
+            id_count += transition.id_count();
+            if id_count > limit.max {
                 return Err(limit.exceeded());
             }
             report(at, &transition, budget)?;
@@ -184,29 +236,8 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
-    /// Sorts `ids` into the zones that they name and those that are gone, each once.
-    fn look_up(
-        &self,
-        ids: &'a [String],
-        zones: &mut Vec<&'a Arc<Zone>>,
-        gone: &mut Vec<&'a str>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        for id in ids {
-            budget.spend(LOOKUP_STEPS + ids.len().ilog2() as usize)?;
-            match self.world.get(id) {
-                Some(zone) => zones.push(zone),
-                None => gone.push(id),
-            }
-        }
-        sort(zones, budget)?;
-        zones.dedup_by(|one, other| Arc::ptr_eq(one, other));
-        gone.sort_unstable();
-        gone.dedup();
-        Ok(())
-    }
-
-    /// Fills in `zones`, `entered` and `left`, from the zones that the mover was in and those that hold it now.
+    /// Fills in `entered` and `left`, from the zones that the mover was in and those that hold it now, and adds to
+    /// `zones` those that the margin keeps it in.
     fn compare(
         &self,
         before: &[&'a Arc<Zone>],
@@ -215,10 +246,7 @@ impl<'a> Tracker<'a> {
         Transition { zones, entered, left, .. }: &mut Transition<'a>,
         budget: &mut Budget,
     ) -> Result<()> {
-        holding.clone_into(zones);
-        entered.clear();
         entered.extend(holding.iter().filter(|zone| !has(before, zone)));
-        left.clear();
         for &zone in before.iter().filter(|zone| !has(holding, zone)) {
             let stays = self.tags.admit(zone, budget)? && self.is_within_margin(zone, to, budget)?;
             if stays { zones.push(zone) } else { left.push(zone) }
@@ -235,37 +263,18 @@ impl<'a> Tracker<'a> {
         budget.spend(region.locate_cost())?;
         Ok(region.contains(place.point) || region.edges_within(budget)?.nearest(place.point, margin, budget)?.is_some())
     }
+}
 
-    fn find_crossed(
-        &self,
-        step: &Step,
-        before: &[&Arc<Zone>],
-        Transition { zones, crossed, .. }: &mut Transition<'a>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        crossed.clear();
-        let (Some(from), to) = (step.from, step.to) else { return Ok(()) };
-        let (a, b) = (from.point, to.point);
-        let on_the_way = |bounds: Bounds| bounds.contains(a) || a == b || bounds.meets_line(a, b);
-        self.world.index.search(Bounds::around([a, b]), on_the_way, budget, |zone, budget| {
-            if has(zones, zone) || has(before, zone) || !self.tags.admit(zone, budget)? {
-                return Ok(());
-            }
-            let HeightRange { min, max } = zone.height();
-            let span = match from.height.zip(to.height) {
-                Some((start, end)) => Span::within(start, end, min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX)),
-                None => Some(Span::WHOLE),
-            };
-            if let Some(span) = span
-                && zone.region().passes_through(a, b, span, budget)?
-                && !zone.contains(from)
-            {
-                crossed.push(zone);
-            }
-            Ok(())
-        })?;
-        sort(crossed, budget)
+/// Sorts `ids`, and keeps each once.
+#[inline]
+fn sort_gone(ids: &mut Vec<&str>, budget: &mut Budget) -> Result<()> {
+    if ids.len() > 1 {
+        let steps_to_read_all = ids.iter().map(|id| 1 + id.len() / BYTES_PER_STEP).fold(0, usize::saturating_add);
+        budget.spend(steps_to_read_all.saturating_mul(ids.len().ilog2() as usize))?;
+        ids.sort_unstable();
+        ids.dedup();
     }
+    Ok(())
 }
 
 /// Whether `zone` is among `zones`, which are in [`locate_order`].

@@ -15,6 +15,7 @@ pub mod http {
     pub mod lane;
     pub mod memory;
     pub mod options;
+    pub mod packed;
     pub mod problem;
     pub mod reply;
     pub mod schemas;

@@ -20,6 +20,7 @@ mod listener;
 mod memory;
 mod metrics;
 mod options;
+mod packed;
 mod page;
 mod priority;
 mod problem;

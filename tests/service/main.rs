@@ -24,6 +24,7 @@ mod nearby;
 mod openapi;
 mod operation;
 mod overlap;
+mod packed_tick;
 mod patching;
 mod release;
 mod sample;

@@ -187,6 +187,8 @@ fn small_questions_whose_answers_name_ten_million_zones() {
             &[200],
         );
         if id_length == 36 {
+            let moves = crate::packed_tick::moves_body(vec![0; 5000 * 32], &[u32::MAX; 5000], "");
+            survives_on(&stacked(), "POST /transitions?format=binary&n=5000", &moves, &[200]);
             let circles = list("shapes", 5000, |_| json!({"circle": {"center": [1, 2], "radius": 1}}));
             survives_on(&stacked(), "POST /overlap", &circles, &[200]);
             survives_on(&stacked(), "POST /nearby?limit=2000", &list("points", 5000, |_| json!([1, 2])), &[200, 413]);

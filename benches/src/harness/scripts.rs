@@ -1,4 +1,4 @@
-//! Runs a script in Python or in Node, which reads one JSON value and writes one.
+//! Runs a script in Python, Node or C#, which reads one JSON value and writes one.
 
 use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
@@ -17,6 +17,12 @@ pub fn python(script: &str, input: &Value) -> Result<Value> {
 /// A script of the JavaScript package, which must have been built. It runs on the core that the load uses.
 pub fn node(script: &str, input: &Value) -> Result<Value> {
     run(pinned(LOAD_CORE, "node").arg(format!("{}/../clients/js/{script}", env!("CARGO_MANIFEST_DIR"))), input)
+}
+
+/// A program under `clients`, which takes arguments and reads nothing. It runs on the core that the load uses.
+pub fn client_program(runtime: &str, program: &str, arguments: &[String]) -> Result<Value> {
+    let program = format!("{}/../clients/{program}", env!("CARGO_MANIFEST_DIR"));
+    run(pinned(LOAD_CORE, runtime).arg(program).args(arguments), &Value::Null)
 }
 
 fn run(script: &mut Command, input: &Value) -> Result<Value> {

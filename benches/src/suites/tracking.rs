@@ -1,5 +1,6 @@
 //! A game's tick over HTTP: against Shapely, and against itself as the zones grow in number.
 
+use std::collections::HashMap;
 use std::thread;
 use std::time::Duration;
 
@@ -11,19 +12,22 @@ use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Random};
 use crate::harness::{Client, Report, Server, Target, median, python, requests_a_second};
 
-const POINTS: usize = 5000;
+pub const POINTS: usize = 5000;
 const VERTICES: usize = 32;
 
 /// Every tick has new points, so that a large world does not stay in the processor's cache.
-const TICKS: usize = 60;
-const TURNS: usize = 15;
+const TICKS: usize = 40;
+const TURNS: usize = 9;
 const WRITES: usize = 3000;
 
 /// Time for the load to open its connections.
 const LOAD_START: Duration = Duration::from_millis(150);
 
-/// Each zone has a square of this side to itself, on average, which puts a point in about one zone.
-const SPACING: f64 = 64.0;
+/// Each zone has a square of this side to itself, on average, which puts a point in [`ZONES_AT_A_POINT`] zones.
+const SPACING: f64 = 52.0;
+const ZONES_AT_A_POINT: f64 = 1.6;
+
+const EXIT_MARGIN: f64 = 0.5;
 
 /// A server with zones strewn at random over a square field.
 pub struct Field {
@@ -72,13 +76,13 @@ impl Field {
     }
 
     /// The times of a tick, sent again and again while single queries take all that the server's core can give.
-    fn time_under_load(&mut self, body: &str) -> Result<Vec<f64>> {
+    fn time_under_load(&mut self, body: &[u8]) -> Result<Vec<f64>> {
         let mut times = Vec::new();
         thread::scope(|scope| {
             let load = scope.spawn(|| requests_a_second(&self.server, "/zones/zone-0/contains?x=1&y=1"));
             thread::sleep(LOAD_START);
             while times.is_empty() || !load.is_finished() {
-                times.push(self.client.time("POST", "/locate", body.as_bytes())?);
+                times.push(self.client.time("POST", "/locate", body)?);
             }
             load.join().map_err(|_| anyhow!("the load panicked"))?.map(|_| times)
         })
@@ -91,16 +95,30 @@ impl Field {
         self.time("PATCH", &path, &json!({"transform": {"position": position}}))
     }
 
-    /// Each mover takes a step of up to a few units, and sends back the zones that it was in.
-    fn time_transitions(&mut self) -> Result<f64> {
-        let starts = self.random.points_in(self.bounds, POINTS);
-        let located = self.client.json("POST", "/locate", &json!({"points": shapes::to_json(&starts)}))?;
-        let step = |(id, from): (usize, &Point)| {
-            let to = [from.x, from.y].map(|at| at + 4.0 * self.random.unit() - 2.0);
-            json!({"id": format!("mover-{id}"), "from": [from.x, from.y], "to": to, "zones": located["results"][id]["zones"]})
-        };
-        let moves: Value = starts.iter().enumerate().map(step).collect();
-        self.time("POST", "/transitions", &json!({"exit_margin": 0.5, "moves": moves}))
+    /// A request to `/transitions` in JSON, and the same one packed. Each mover takes a step of up to a few units from
+    /// its place in `starts`, and sends back the zones that it was in.
+    fn moves(&mut self, starts: &[Point]) -> Result<[Vec<u8>; 2]> {
+        let located = self.client.json("POST", "/locate", &json!({"points": shapes::to_json(starts)}))?;
+        let (mut moves, mut ends, mut lengths, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut ids, mut index_of) = (Vec::new(), HashMap::new());
+        for (id, &from) in starts.iter().enumerate() {
+            let to = from + Point::new(4.0 * self.random.unit() - 2.0, 4.0 * self.random.unit() - 2.0);
+            let zones = located["results"][id]["zones"].as_array().context("no zones")?;
+            moves.push(
+                json!({"id": format!("mover-{id}"), "from": [from.x, from.y], "to": [to.x, to.y], "zones": zones}),
+            );
+            ends.extend([from, to]);
+            lengths.extend((zones.len() as u32).to_le_bytes());
+            for zone in zones {
+                let index = *index_of.entry(zone).or_insert(ids.len());
+                if index == ids.len() {
+                    ids.push(zone);
+                }
+                indices.extend((index as u32).to_le_bytes());
+            }
+        }
+        let table = serde_json::to_vec(&json!({"ids": ids}))?;
+        Ok([serde_json::to_vec(&json!({"moves": moves}))?, [packed(&ends), lengths, indices, table].concat()])
     }
 
     /// The number of each zone and point that it holds, in order.
@@ -115,6 +133,10 @@ impl Field {
         pairs.sort_unstable();
         Ok(pairs)
     }
+}
+
+fn packed(points: &[Point]) -> Vec<u8> {
+    points.iter().flat_map(|point| [point.x, point.y]).flat_map(f64::to_le_bytes).collect()
 }
 
 /// The median of `measure` on each field, which take turns.
@@ -132,36 +154,88 @@ fn in_turns<const N: usize>(
     Ok(times.map(median))
 }
 
+/// One kind of request, with its body for each tick ready made.
+struct Requests {
+    work: &'static str,
+    path: String,
+    bodies: Vec<Vec<u8>>,
+    /// How many times Shapely's speed at locating it should have.
+    target: f64,
+    /// The median time of each turn.
+    times: Vec<f64>,
+}
+
+impl Requests {
+    fn new(work: &'static str, path: &str, bodies: impl Iterator<Item = Vec<u8>>, target: f64) -> Self {
+        Self { work, path: path.to_owned(), bodies: bodies.collect(), target, times: Vec::new() }
+    }
+
+    fn take_turn(&mut self, client: &mut Client) -> Result<()> {
+        let times = self.bodies.iter().map(|body| client.time("POST", &self.path, body));
+        self.times.push(median(times.collect::<Result<_>>()?));
+        Ok(())
+    }
+}
+
 pub fn tick(report: &mut Report) -> Result<()> {
     let mut field = Field::new(2000)?;
-    let ticks: Vec<Value> = (0..TICKS).map(|_| field.tick()).collect();
+    let points: Vec<_> = (0..TICKS).map(|_| field.random.points_in(field.bounds, POINTS)).collect();
+    let ticks: Vec<Value> = points.iter().map(|points| shapes::to_json(points)).collect();
     let rings: Value = field.rings.iter().map(|ring| shapes::to_json(ring)).collect();
     let mut job = json!({"rings": rings, "ticks": ticks});
     let peer = python("tick.py", &job)?;
     let mut expected: Vec<[usize; 2]> = serde_json::from_value(peer["pairs"].clone())?;
     expected.sort_unstable();
-    ensure!(expected.len() > POINTS / 2 && field.pairs(&ticks[0])? == expected, "Shapely finds other zones");
+    ensure!(field.pairs(&ticks[0])? == expected, "Shapely finds other zones");
+    let density = expected.len() as f64 / POINTS as f64;
+    ensure!((density - ZONES_AT_A_POINT).abs() < 0.05, "a point is in {density} zones on average");
 
-    // Shapely's fastest way and the server take turns, each with its input ready made.
+    let moves = points.iter().map(|starts| field.moves(starts)).collect::<Result<Vec<_>>>()?;
+    let transitions = format!("/transitions?exit_margin={EXIT_MARGIN}");
+    let mut kinds = [
+        Requests::new(
+            "`POST /locate` in JSON, 5,000 points among 2,000 zones of 32 vertices, 1.6 at each, whole round trip",
+            "/locate",
+            ticks.iter().map(|points| json!({"points": points}).to_string().into_bytes()),
+            5.0,
+        ),
+        Requests::new(
+            "`POST /locate`, the same packed",
+            "/locate?format=binary",
+            points.iter().map(|points| packed(points)),
+            5.0,
+        ),
+        Requests::new(
+            "`POST /transitions` in JSON, 5,000 moves among the same zones, whole round trip",
+            &transitions,
+            moves.iter().map(|[json, _]| json.clone()),
+            2.0,
+        ),
+        Requests::new(
+            "`POST /transitions`, the same packed",
+            &format!("{transitions}&format=binary&n={POINTS}"),
+            moves.iter().map(|[_, packed]| packed.clone()),
+            2.0,
+        ),
+    ];
+
+    // Shapely's fastest way and the server take turns.
     job["way"] = peer["way"].clone();
-    let bodies: Vec<String> = ticks.iter().map(|points| json!({"points": points}).to_string()).collect();
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let mut theirs = Vec::new();
     for _ in 0..TURNS {
         theirs.push(python("tick.py", &job)?["seconds"].as_f64().context("no time")?);
-        let times = bodies.iter().map(|body| field.client.time("POST", "/locate", body.as_bytes()));
-        ours.push(median(times.collect::<Result<_>>()?));
+        kinds.iter_mut().try_for_each(|kind| kind.take_turn(&mut field.client))?;
     }
-    let [ours, theirs] = [ours, theirs].map(|times| Seconds(median(times)));
-    let work = "`POST /locate`, 5,000 points among 2,000 zones of 32 vertices, whole round trip";
-    report.row(work, ours, "Shapely in process", theirs, Target::Faster(4.0));
+    let theirs = Seconds(median(theirs));
+    for Requests { work, target, times, .. } in &kinds {
+        let ours = Seconds(median(times.clone()));
+        report.row(work, ours, "Shapely in process, locating alone", theirs, Target::Faster(*target));
+    }
 
+    let [Requests { bodies, times, .. }, ..] = kinds;
     let busy = bodies[..5].iter().map(|body| field.time_under_load(body)).collect::<Result<Vec<_>>>()?;
-    let work = "the same while 64 connections of `GET contains` keep the core full";
-    report.row(work, Seconds(median(busy.concat())), "alone", ours, Target::None);
-
-    let [transitions] = in_turns(TICKS, [&mut field], Field::time_transitions)?;
-    let work = "`POST /transitions`, 5,000 moves among the same zones, whole round trip";
-    report.row(work, Seconds(transitions), "Shapely, locating alone", theirs, Target::None);
+    let work = "`POST /locate` in JSON, while 64 connections of `GET contains` keep the core full";
+    report.row(work, Seconds(median(busy.concat())), "alone", Seconds(median(times)), Target::None);
     Ok(())
 }
 

@@ -3,6 +3,7 @@ import { readJson, readText, segment, toJson, zonePath, type Call, type Reply } 
 import { invalid, ZonekeeperError, type ErrorCode } from "./error.js";
 import { readEvents, type ZoneEvent } from "./events.js";
 import { Mirror, type MirrorOptions } from "./mirror.js";
+import type { PackedCall } from "./packed.js";
 import { get, post, Queries } from "./queries.js";
 import { Transport, type TransportOptions } from "./transport.js";
 import type { BodyOf, Definition, ParamsOf, ReplyOf, Summary } from "./types.js";
@@ -163,6 +164,24 @@ export class Zonekeeper extends Queries<"async"> {
   protected async ask<T>(build: () => Call, read: (reply: Reply) => T): Promise<T> {
     const call = build();
     return this.send({ ...call, query: { ...call.query, world: this.world } }, read);
+  }
+
+  protected async askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): Promise<T> {
+    const { takesPacked } = this.transport;
+    const packed = takesPacked === false ? undefined : pack();
+    if (!packed) return this.json(build);
+    // Written now, since the caller may change its lists before a refusal comes.
+    const inJson = takesPacked ? undefined : build();
+    try {
+      const answer = await this.ask(() => packed.call, packed.read);
+      this.transport.takesPacked ??= true;
+      return answer;
+    } catch (error) {
+      if (!(error instanceof ZonekeeperError && error.field === "format")) throw error;
+      this.transport.takesPacked = false;
+      if (!inJson) throw error;
+      return this.json(() => inJson);
+    }
   }
 
   /** For a route that takes no `world` parameter. */

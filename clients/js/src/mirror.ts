@@ -3,6 +3,7 @@ import { queryString, readJson, target, type Call, type Reply } from "./call.js"
 import { Engine, type EngineSource } from "./engine.js";
 import { invalid } from "./error.js";
 import { Follower } from "./follower.js";
+import type { PackedCall } from "./packed.js";
 import { packed, Queries, type ContainsOptions } from "./queries.js";
 import type { Transport } from "./transport.js";
 import type { OptionsOf, Packed, Point } from "./types.js";
@@ -169,6 +170,11 @@ export class Mirror extends Queries<"sync"> {
     const call = build();
     call.query = { ...call.query, world: this.world };
     return read(this.engine.answer(call.method, target(call), call.body));
+  }
+
+  protected askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): T {
+    const packedCall = pack();
+    return packedCall ? this.ask(() => packedCall.call, packedCall.read) : this.json(build);
   }
 
   private apply(reply: Uint8Array): string {

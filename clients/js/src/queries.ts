@@ -1,6 +1,7 @@
 // Every question about one world. The client asks them of the server, and a mirror of its own engine.
 import { readJson, toJson, zonePath, type Call, type Reply } from "./call.js";
 import { invalid, ZonekeeperError, type ErrorCode } from "./error.js";
+import { packLocate, packTransitions, type PackedCall } from "./packed.js";
 import type { ListOf, OptionsOf, Packed, ParamsOf, Point, Position, ReplyOf } from "./types.js";
 
 /** The client's answers are promises. A mirror's are the values themselves. */
@@ -29,6 +30,9 @@ export abstract class Queries<Mode extends "async" | "sync"> {
 
   /** Makes the call that `build` returns, in this world. What `build` throws counts as the call's failure. */
   protected abstract ask<T>(build: () => Call, read: (reply: Reply) => T): Answer<Mode, T>;
+
+  /** Makes the call that `pack` returns, or else the same one in JSON, which `build` returns. */
+  protected abstract askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): Answer<Mode, T>;
 
   /** Whether the point is in the zone or on its boundary. */
   contains(zone: string, point: Point, options?: ContainsOptions): Answer<Mode, boolean> {
@@ -111,7 +115,10 @@ export abstract class Queries<Mode extends "async" | "sync"> {
     points: readonly Position[],
     options?: OptionsOf<"/locate", "points">,
   ): Answer<Mode, ReplyOf<"/locate", "post">> {
-    return this.json(() => post("/locate", { ...options, points }));
+    return this.askPacked(
+      () => packLocate(points, options),
+      () => post("/locate", { ...options, points }),
+    );
   }
 
   /** Which zones each mover entered, left or crossed. Send each result's `zones` back with the mover's next move. */
@@ -119,7 +126,10 @@ export abstract class Queries<Mode extends "async" | "sync"> {
     moves: ListOf<"/transitions", "moves">,
     options?: OptionsOf<"/transitions", "moves">,
   ): Answer<Mode, ReplyOf<"/transitions", "post">> {
-    return this.json(() => post("/transitions", { ...options, moves }));
+    return this.askPacked(
+      () => packTransitions(moves, options),
+      () => post("/transitions", { ...options, moves }),
+    );
   }
 
   /** The zones that each shape touches, in the order of `locate`. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Zonekeeper } from "zonekeeper";
-import { MORE_ZONES, SOUND } from "./support/questions.js";
+import { MORE_ZONES, outcome, SOUND } from "./support/questions.js";
 import { requireTool } from "./support/repository.js";
 import { FARM, startServer } from "./support/server.js";
 
@@ -97,6 +97,65 @@ test("a call that is safe to repeat is retried, and any other says that it may h
     (await zones.listZones()).zones.map(({ id }) => id),
     ["new"],
   );
+});
+
+const refusePacked = answer(400, '{"code":"invalid_request","detail":"not a known parameter","field":"format"}');
+
+test("a tick has the same answer or error, packed or in JSON", async (t) => {
+  const { server, zones, requests } = await connect(t);
+  const inJson = new Zonekeeper(server.url, {
+    fetch: (url, request) => (url.includes("format=binary") ? refusePacked() : fetch(url, request)),
+  });
+  await zones.createZones([
+    { id: "floor", plane: "xz", ...BOX, height: { min: 0, max: 2 }, tags: ["a,b c"] },
+    { id: "écluse", plane: "xz", rect: { min: [3, 0], max: [9, 9] } },
+  ]);
+  const [inside, both, outside] = [1, 3.5, 20].map((x) => ({ x, z: 1 }));
+  const moves = [
+    { id: "cat", from: inside, to: outside, zones: ["floor", 'say "gone"\n'] },
+    { id: 7, from: inside, to: both },
+    { from: inside, to: both, zones: [] },
+    { to: both },
+    { to: { x: 4.25, z: 1 }, zones: ["floor"] },
+  ];
+  const packable = [
+    ["locateEach", []],
+    ["locateEach", [inside, both, outside], { details: true, limit: 1 }],
+    ["locateEach", [[3.5, 1]], { tag: ["a,b c", "lava"] }],
+    ["locateEach", [[3.5, 1, 1], { x: 3.5, y: 5, z: 1 }]],
+    ["locateEach", [{ x: 1, y: 1 }]],
+    ["transitions", []],
+    ["transitions", moves, { exit_margin: 0.5, tag: ["a,b c", "lava"] }],
+    ["transitions", moves],
+  ];
+  const others = [
+    ["locateEach", [inside, [3.5, 1]]],
+    ["locateEach", [inside], { tag: [""] }],
+    ["locateEach", [inside], { tag: Array.from({ length: 5000 }, (_, index) => `tag-${index}`) }],
+    ["locateEach", [inside], { limt: 1 }],
+    ["locateEach", [inside, { x: NaN, z: 1 }]],
+    ["locateEach", [inside, null]],
+    ["transitions", [{ to: both, zone: ["floor"] }]],
+    ["transitions", [{ to: both, zones: "floor" }]],
+    ["transitions", [{ to: both, id: {} }]],
+    ["transitions", [null]],
+  ];
+  for (const question of [...packable, ...others]) {
+    assert.equal(await outcome(zones, question), await outcome(inJson, question));
+    assert.equal(typeof requests.at(-1).body !== "string", packable.includes(question), JSON.stringify(question));
+  }
+});
+
+test("a server with no packed form is asked in JSON, about the points as they were", async (t) => {
+  const { zones, requests, faults } = await connect(t);
+  await zones.putZone("box", BOX);
+  faults.push(refusePacked);
+  const points = [{ x: 1, y: 1 }];
+  const first = zones.locateEach(points);
+  points[0].x = 99;
+  assert.deepEqual(await first, { results: [{ zones: ["box"] }] });
+  assert.deepEqual(await zones.locateEach(points), { results: [{ zones: [] }] });
+  assert.equal(requests.length, 4);
 });
 
 test("a silent server is a timeout, and a signal ends a call", async (t) => {

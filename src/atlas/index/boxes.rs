@@ -83,6 +83,11 @@ impl Mask {
         self.0.count_ones() as usize
     }
 
+    /// Clears the bit of each position that fails `keep`.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        self.0 = self.positions().filter(|&position| keep(position)).fold(0, |bits, position| bits | 1 << position);
+    }
+
     /// Writes `item` of each position at the start of `buffer`, and may overwrite [`LISTED_AT_ONCE`] slots after.
     #[inline(always)]
     pub fn list<T>(self, buffer: &mut [T], item: impl Fn(usize) -> T) {

@@ -10,7 +10,6 @@ use utoipa::openapi::schema::{ObjectBuilder, Type};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use self::packed::Layout;
 use crate::area::{Area, AreaSpec, Purpose, Tester};
 use crate::error::{Error, Result};
 use crate::geometry::{Budget, Location};
@@ -21,6 +20,7 @@ use crate::server::http::declare::Routes;
 use crate::server::http::extract::{Params, PathId};
 use crate::server::http::lanes::{INLINE_STEPS, Lane};
 use crate::server::http::options::{Width, either};
+use crate::server::http::packed::{Format, Layout};
 use crate::server::http::reply::{Json, typed};
 use crate::zone::{Place, WorldName};
 
@@ -145,14 +145,6 @@ fn by_angle(tester: &Tester, place: Place, budget: &mut Budget) -> Result<Json> 
     Json::of(&Containment { inside: location.is_inside(), location: name, angle })
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum Format {
-    #[default]
-    Json,
-    Binary,
-}
-
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct BatchParams {
@@ -216,14 +208,10 @@ async fn test_points(
     if params.method == Some(Method::Angle) {
         return Err(Error::invalid("method", "method=angle is for single points; leave it out for the same answers"));
     }
-    if params.format == Some(Format::Binary) {
-        let layout = Layout::new(params.precision, params.dims)?;
+    if let Some(layout) = Layout::of(params.format, params.precision, params.dims)? {
         let spec = spec(&id, [params.exclude, None], [params.exclude_tag, None], params.margin);
         let answers = packed::contains(&app, tester(&app, &params.world, spec).await?.0, layout, &body).await?;
         return Ok(typed("application/octet-stream", answers));
-    }
-    if let Some(field) = params.dims.map(|_| "dims").or(params.precision.map(|_| "precision")) {
-        return Err(Error::invalid(field, format!("{field} describes a packed body; add format=binary")));
     }
     let ContainsRequest { points, exclude, exclude_tag, margin, world } = body.json(&app).await?;
     let margin = either("margin", params.margin, margin)?;

@@ -4,6 +4,7 @@ mod draft;
 mod locate;
 mod nearby;
 mod overlap;
+mod packed;
 mod transitions;
 
 use axum::response::Response;

@@ -67,17 +67,9 @@ namespace Zonekeeper
 
         public string? Header(string name) => headers.TryGetValues(name, out IEnumerable<string> values) ? values.First() : null;
 
-        public T Read<T>(Func<Json, T> read)
-        {
-            try
-            {
-                return read(Json.Parse(Text));
-            }
-            catch (Exception error) when (error is FormatException or OverflowException or ArgumentException)
-            {
-                throw Invalid(error.Message, error);
-            }
-        }
+        public T Read<T>(Func<Json, T> read) => Checked(() => read(Json.Parse(Text)));
+
+        public T ReadPacked<T>(int listCount, Func<PackedLists, T> read) => Checked(() => read(new PackedLists(Body, listCount)));
 
         public ZonekeeperException Invalid(string reason, Exception? cause = null) =>
             new(Status, ErrorCodes.InvalidReply, $"The reply, with status {Status}, is not a zonekeeper's: {reason}.", cause);
@@ -98,6 +90,18 @@ namespace Zonekeeper
             }
             error.RetryAfter = headers.RetryAfter?.Delta ?? headers.RetryAfter?.Date - (headers.Date ?? DateTimeOffset.UtcNow);
             return error;
+        }
+
+        private T Checked<T>(Func<T> read)
+        {
+            try
+            {
+                return read();
+            }
+            catch (Exception error) when (error is FormatException or OverflowException or ArgumentException)
+            {
+                throw Invalid(error.Message, error);
+            }
         }
     }
 }

@@ -27,6 +27,8 @@ namespace Zonekeeper
             return this;
         }
 
+        public void AddAll(Fields others) => fields.AddRange(others.fields);
+
         /// <summary>Adds a point as a query string spells it, such as <c>from_x</c> and <c>from_y</c>.</summary>
         public Fields WithAxes(string prefix, ZonePoint point) =>
             With(prefix + "x", point.Axes.X).With(prefix + "y", point.Axes.Y).With(prefix + "z", point.Axes.Z);

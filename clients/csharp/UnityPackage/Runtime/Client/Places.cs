@@ -52,11 +52,9 @@ namespace Zonekeeper
     /// <summary>The zones at a point, or under a shape.</summary>
     public sealed class LocateResult
     {
-        internal LocateResult(Json json, IReadOnlyDictionary<string, ZoneSummary> details)
-        {
-            Zones = json.Texts("zones");
-            Details = details;
-        }
+        internal LocateResult(Json json, IReadOnlyDictionary<string, ZoneSummary> details) : this(json.Texts("zones"), details) { }
+
+        private LocateResult(string[] zones, IReadOnlyDictionary<string, ZoneSummary> details) => (Zones, Details) = (zones, details);
 
         /// <summary>Their ids: by priority, then smallest first.</summary>
         public IReadOnlyList<string> Zones { get; }
@@ -68,6 +66,13 @@ namespace Zonekeeper
         {
             var details = ReadDetails(json);
             return json.List("results", result => new LocateResult(result, details));
+        }
+
+        internal static LocateResult[] ReadAll(PackedLists lists, int count)
+        {
+            var (results, details) = (new LocateResult[count], ReadDetails(lists.Json));
+            for (var i = 0; i < count; i++) results[i] = new LocateResult(lists.Next(), details);
+            return results;
         }
 
         internal static Dictionary<string, ZoneSummary> ReadDetails(Json json) =>

@@ -28,17 +28,30 @@ namespace Zonekeeper
 
         /// <summary>Only the zones with any of these tags.</summary>
         public IReadOnlyList<string>? Tags { get; set; }
+
+        internal static Fields ToFields(TransitionOptions? options) => new() { ["exit_margin"] = options?.ExitMargin, ["tag"] = options?.Tags };
     }
 
     /// <summary>What one step did.</summary>
     public sealed class Transition
     {
+        /// <summary>How many lists each has in a packed reply.</summary>
+        internal const int ListCount = 4;
+
         internal Transition(Json json)
         {
             Zones = json.Texts("zones");
             Entered = json.Texts("entered");
             Left = json.Texts("left");
             Crossed = json.Texts("crossed");
+        }
+
+        private Transition(PackedLists lists)
+        {
+            Zones = lists.Next();
+            Entered = lists.Next();
+            Left = lists.Next();
+            Crossed = lists.Next();
         }
 
         /// <summary>The zones that the mover is now in.</summary>
@@ -52,5 +65,12 @@ namespace Zonekeeper
 
         /// <summary>The zones that it passed right through.</summary>
         public IReadOnlyList<string> Crossed { get; }
+
+        internal static Transition[] ReadAll(PackedLists lists, int count)
+        {
+            var results = new Transition[count];
+            for (var i = 0; i < count; i++) results[i] = new Transition(lists);
+            return results;
+        }
     }
 }

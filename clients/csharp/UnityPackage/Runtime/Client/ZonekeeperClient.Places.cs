@@ -1,12 +1,11 @@
 #nullable enable
 using System.Collections.Generic;
-using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
 
 namespace Zonekeeper
 {
-    // Where points are: inside a zone, in which zones, entering and leaving.
+    // Where points are: inside a zone, and in which zones.
     public sealed partial class ZonekeeperClient
     {
         /// <summary>Whether a point is in a zone. Its boundary is.</summary>
@@ -50,25 +49,5 @@ namespace Zonekeeper
                 LocateOptions.ToFields(options).WithAxes("", point),
                 json => new LocateResult(json, LocateResult.ReadDetails(json)),
                 cancellation);
-
-        /// <summary>The zones at each point.</summary>
-        public Task<LocateResult[]> LocateAsync(
-            IEnumerable<ZonePoint> points, LocateOptions? options = null, CancellationToken cancellation = default) =>
-            PostAsync("locate", LocateOptions.ToFields(options).With("points", points), LocateResult.ReadAll, cancellation);
-
-        /// <summary>
-        /// The zones that each move entered, left and crossed. <see cref="ZoneTracker{TMover}"/> makes events of these.
-        /// </summary>
-        public Task<Transition[]> TransitionsAsync(
-            IEnumerable<Move> moves, TransitionOptions? options = null, CancellationToken cancellation = default)
-        {
-            var body = new Fields
-            {
-                ["exit_margin"] = options?.ExitMargin,
-                ["tag"] = options?.Tags,
-                ["moves"] = moves.Select(move => move.ToFields()),
-            };
-            return PostAsync("transitions", body, json => json.List("results", result => new Transition(result)), cancellation);
-        }
     }
 }

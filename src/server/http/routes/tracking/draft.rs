@@ -1,4 +1,4 @@
-//! A JSON reply that names zones, written straight into bytes.
+//! A JSON reply that names zones, written straight into bytes. In a packed reply, numbers come before the JSON.
 //!
 //! A reply may name ten million zones, by long ids, and describe each. So past a size, long ids and summaries are
 //! only noted, and are filled in as the client reads.
@@ -37,6 +37,8 @@ const GAP_BYTES: usize = 1 + size_of::<Arc<Zone>>();
 
 pub struct Draft {
     text: Vec<u8>,
+    /// In a packed reply, how many bytes at the start of the text are numbers.
+    number_bytes: Option<usize>,
     /// The zone of each gap in the text, in order.
     gaps: Vec<Arc<Zone>>,
     /// The world of the summaries that are left out.
@@ -48,7 +50,13 @@ pub struct Draft {
 impl Draft {
     /// `bytes` is a guess at the size of the whole reply.
     pub fn with_capacity(bytes: usize) -> Self {
-        Self { text: Vec::with_capacity(bytes.min(WHOLE_BYTES)), gaps: Vec::new(), world: None, counted: 0 }
+        let text = Vec::with_capacity(bytes.min(WHOLE_BYTES));
+        Self { text, number_bytes: None, gaps: Vec::new(), world: None, counted: 0 }
+    }
+
+    /// A packed reply, which starts with `numbers`.
+    pub fn after_numbers(numbers: Vec<u8>) -> Self {
+        Self { number_bytes: Some(numbers.len()), text: numbers, gaps: Vec::new(), world: None, counted: 0 }
     }
 
     /// Counts what has been appended since the last call. Call it after each result, or every few.
@@ -155,15 +163,18 @@ impl Draft {
     }
 
     pub async fn send(draft: Counted<Self>, app: &App) -> Result<Response> {
+        let content_type = if draft.number_bytes.is_some() { "application/octet-stream" } else { "application/json" };
         if draft.gaps.is_empty() {
-            return Ok(typed("application/json", draft.value.text));
+            return Ok(typed(content_type, draft.value.text));
         }
         let (mut sent, mut filled) = (0, 0);
         let write = move |out: &mut Vec<u8>, _: &mut Budget| {
-            let Self { text, gaps, world, .. } = &*draft;
+            let Self { text, number_bytes, gaps, world, .. } = &*draft;
             while out.len() < CHUNK_BYTES && sent < text.len() {
                 let next = &text[sent..text.len().min(sent + CHUNK_BYTES - out.len())];
-                let plain = next.iter().take_while(|&&byte| byte < ID_GAP).count();
+                // A number may have any byte, so the search for a gap starts after them.
+                let numbers = number_bytes.unwrap_or(0).saturating_sub(sent).min(next.len());
+                let plain = numbers + next[numbers..].iter().take_while(|&&byte| byte < ID_GAP).count();
                 out.extend_from_slice(&next[..plain]);
                 sent += plain;
                 if let (Some(&kind), Some(zone)) = (next.get(plain), gaps.get(filled)) {
@@ -176,7 +187,7 @@ impl Draft {
             }
             Ok(sent < text.len())
         };
-        Ok(typed("application/json", app.stream(write).await?))
+        Ok(typed(content_type, app.stream(write).await?))
     }
 }
 

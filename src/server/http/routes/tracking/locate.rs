@@ -13,7 +13,8 @@ use utoipa_axum::routes;
 
 use super::answer;
 use super::draft::{Draft, id_lists_schema};
-use crate::atlas::{Lists, Tags, World};
+use super::packed::{PackedLists, Points};
+use crate::atlas::{Atlas, Lists, Tags, World};
 use crate::error::Result;
 use crate::geometry::{Budget, prefetch};
 use crate::input::{self, Position};
@@ -21,8 +22,9 @@ use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
-use crate::server::http::options::either;
-use crate::zone::{Summary, WorldName, Zone};
+use crate::server::http::options::{Width, either};
+use crate::server::http::packed::{Format, Layout};
+use crate::zone::{Plane, Summary, WorldName, Zone};
 
 /// A guess at the bytes that a result, or an id in it, takes in a reply.
 const ITEM_BYTES: usize = 16;
@@ -77,18 +79,31 @@ async fn locate_point(State(app): State<App>, Params(params): Params<PointParams
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(super) struct BatchParams {
+struct BatchParams {
+    /// With `binary`, the body is packed little-endian numbers. The reply is a `u32` for each point, which counts its
+    /// zones; then a `u32` for each of those, an index into `ids`; then the JSON `{"ids": […]}`.
+    #[param(inline)]
+    format: Option<Format>,
+    /// The size of a packed number. The default is `f64`.
+    #[param(inline)]
+    precision: Option<Width>,
+    /// The numbers in a packed point: 2 (the default) for the plane's axes, or 3 for x, y and z.
+    #[param(minimum = 2, maximum = 3)]
+    dims: Option<u32>,
+    /// With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
+    #[param(inline)]
+    plane: Option<Plane>,
     /// Adds to the body's `tag`.
     #[serde(default)]
     #[param(required = false)]
-    pub tag: Vec<String>,
+    tag: Vec<String>,
     /// As in the body.
     #[param(minimum = 1)]
-    pub limit: Option<usize>,
+    limit: Option<usize>,
     /// As in the body.
-    pub details: Option<bool>,
+    details: Option<bool>,
     #[param(value_type = Option<String>)]
-    pub world: Option<WorldName>,
+    world: Option<WorldName>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -110,10 +125,19 @@ struct LocateRequest {
 ///
 /// All the points are answered from one snapshot.
 #[utoipa::path(post, path = "/locate", tag = "tracking", params(BatchParams),
-    request_body(content = LocateRequest, example = json!({"points": [[1, 1], {"x": 20, "y": 1}]})),
-    responses((status = 200, description = "The zones of each point.", body = LocateReply,
-        example = json!({"results": [{"zones": ["pond", "meadow"]}, {"zones": []}]}))))]
+    request_body(content(
+        (LocateRequest = "application/json", example = json!({"points": [[1, 1], {"x": 20, "y": 1}]})),
+        ("application/octet-stream"),
+    )),
+    responses((status = 200, description = "The zones of each point.", content(
+        (LocateReply = "application/json", example = json!({"results": [{"zones": ["pond", "meadow"]}, {"zones": []}]})),
+        ("application/octet-stream"),
+    ))))]
 async fn locate_points(State(app): State<App>, Params(params): Params<BatchParams>, body: Body) -> Result<Response> {
+    if let Some(points) = Points::of(Layout::of(params.format, params.precision, params.dims)?, params.plane)? {
+        return answer(&app, body.len(), move |atlas, _, budget| locate_packed(atlas, &params, points, &body, budget))
+            .await;
+    }
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: LocateRequest = input::from_json(&body, limits)?;
         let tag = [&request.tag[..], &params.tag].concat();
@@ -128,6 +152,24 @@ async fn locate_points(State(app): State<App>, Params(params): Params<BatchParam
         Ok(batch_reply(world, &found, details, budget)?.with_warnings(&atlas.warnings(&name, &tag)))
     })
     .await
+}
+
+fn locate_packed(
+    atlas: &Atlas,
+    params: &BatchParams,
+    points: Points,
+    body: &[u8],
+    budget: &mut Budget,
+) -> Result<Draft> {
+    let world = atlas.world_or_empty(WorldName::or_default(&params.world));
+    let places = points.places(body, world, budget)?;
+    let found = world.locate_places(&places, &Tags::any_of(params.tag.clone()), params.limit, budget)?;
+
+    let mut lists = PackedLists::new(places.len(), world.len().min(found.items().len()), budget)?;
+    found.iter().for_each(|zones| lists.add_length(zones.len()));
+    lists.add_zones(found.items(), budget)?;
+    let draft = finish(lists.into_draft(budget)?, world, found.items().iter().copied(), params.details, budget)?;
+    Ok(draft.with_warnings(&atlas.warnings(&params.world, &params.tag)))
 }
 
 /// The reply that has a result for each list of `found`.

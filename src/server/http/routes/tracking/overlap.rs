@@ -3,11 +3,11 @@
 use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::answer;
-use super::locate::{BatchParams, LocateReply, batch_reply};
+use super::locate::{LocateReply, batch_reply};
 use crate::atlas::{LocateOptions, OverlapShape, ShapeFields};
 use crate::error::Result;
 use crate::input;
@@ -20,6 +20,22 @@ use crate::zone::WorldName;
 
 pub fn router() -> Routes {
     Routes::new().read(routes!(overlap_shapes))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct BatchParams {
+    /// Adds to the body's `tag`.
+    #[serde(default)]
+    #[param(required = false)]
+    tag: Vec<String>,
+    /// As in the body.
+    #[param(minimum = 1)]
+    limit: Option<usize>,
+    /// As in the body.
+    details: Option<bool>,
+    #[param(value_type = Option<String>)]
+    world: Option<WorldName>,
 }
 
 #[derive(Deserialize, ToSchema)]

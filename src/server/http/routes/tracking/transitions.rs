@@ -11,15 +11,18 @@ use utoipa_axum::routes;
 
 use super::answer;
 use super::draft::{Draft, id_lists_schema};
-use crate::atlas::{Move, Transition, TransitionOptions};
+use super::packed::{Integer, PackedLists, Points, value_of};
+use crate::atlas::{Atlas, LOOKUP_STEPS, Move, Named, Tracker, Transition, TransitionOptions};
 use crate::error::{Error, Result};
+use crate::geometry::Budget;
 use crate::input::{self, Position};
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
-use crate::server::http::options::either;
-use crate::zone::WorldName;
+use crate::server::http::options::{Width, either};
+use crate::server::http::packed::{Format, Layout, needs_binary};
+use crate::zone::{Plane, WorldName};
 
 /// A guess at the bytes that a result takes in a reply.
 const RESULT_BYTES: usize = 80;
@@ -31,6 +34,23 @@ pub fn router() -> Routes {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct TransitionsParams {
+    /// With `binary`, the body is each move's `from` and `to`, as packed little-endian numbers; then a `u32` for each
+    /// move, which counts its `zones` (0xFFFFFFFF if they are absent); then a `u32` for each of those, an index into
+    /// `ids`; then the JSON `{"ids": […]}`. The reply has the same form, with no points, and four lists for each move:
+    /// `zones`, `entered`, `left` and `crossed`.
+    #[param(inline)]
+    format: Option<Format>,
+    /// How many moves a packed body has.
+    n: Option<usize>,
+    /// The size of a packed number. The default is `f64`.
+    #[param(inline)]
+    precision: Option<Width>,
+    /// The numbers in a packed point: 2 (the default) for the plane's axes, or 3 for x, y and z.
+    #[param(minimum = 2, maximum = 3)]
+    dims: Option<u32>,
+    /// With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
+    #[param(inline)]
+    plane: Option<Plane>,
     /// Adds to the body's `tag`.
     #[serde(default)]
     #[param(required = false)]
@@ -82,17 +102,29 @@ impl MoveRequest {
 /// The server keeps nothing between calls: send each mover's `zones` back with its next move. All the moves are
 /// answered from one snapshot.
 #[utoipa::path(post, path = "/transitions", tag = "tracking", params(TransitionsParams),
-    request_body(content = TransitionsRequest, example = json!({
-        "exit_margin": 0.5, "moves": [{"id": "cat", "from": [1, 1], "to": [20, 1], "zones": ["pond"]}]
-    })),
-    responses((status = 200, description = "What each move changed.", body = TransitionsReply, example = json!({
-        "results": [{"id": "cat", "zones": ["meadow"], "entered": ["meadow"], "left": ["pond"], "crossed": ["bridge"]}]
-    }))))]
+    request_body(content(
+        (TransitionsRequest = "application/json", example = json!({
+            "exit_margin": 0.5, "moves": [{"id": "cat", "from": [1, 1], "to": [20, 1], "zones": ["pond"]}]
+        })),
+        ("application/octet-stream"),
+    )),
+    responses((status = 200, description = "What each move changed.", content(
+        (TransitionsReply = "application/json", example = json!({
+            "results": [{"id": "cat", "zones": ["meadow"], "entered": ["meadow"], "left": ["pond"], "crossed": ["bridge"]}]
+        })),
+        ("application/octet-stream"),
+    ))))]
 async fn track_moves(
     State(app): State<App>,
     Params(params): Params<TransitionsParams>,
     body: Body,
 ) -> Result<Response> {
+    if let Some(points) = Points::of(Layout::of(params.format, params.precision, params.dims)?, params.plane)? {
+        return answer(&app, body.len(), move |atlas, _, budget| track_packed(atlas, &params, points, &body, budget))
+            .await;
+    } else if params.n.is_some() {
+        return Err(needs_binary("n"));
+    }
     answer(&app, body.len(), move |atlas, limits, budget| {
         let request: TransitionsRequest = input::from_json(&body, limits)?;
         let options = TransitionOptions {
@@ -116,6 +148,42 @@ async fn track_moves(
         Ok(draft.with_warnings(&atlas.warnings(&name, &options.tags)))
     })
     .await
+}
+
+fn track_packed(
+    atlas: &Atlas,
+    params: &TransitionsParams,
+    points: Points,
+    body: &[u8],
+    budget: &mut Budget,
+) -> Result<Draft> {
+    let count = params.n.ok_or_else(|| Error::invalid("n", "n is required with format=binary: the number of moves"))?;
+    let world = atlas.world_or_empty(WorldName::or_default(&params.world));
+    let options = TransitionOptions { tags: params.tag.clone(), exit_margin: params.exit_margin.unwrap_or_default() };
+    let tracker = Tracker::new(world, &options)?;
+    let moves = points.moves(body, count, world, budget)?;
+
+    budget.spend(moves.ids.len() * LOOKUP_STEPS)?;
+    let mut named = budget.vec_with_capacity(moves.ids.len())?;
+    named.extend(moves.ids.iter().map(|id| tracker.identify(id)));
+    let identify = |&index: &Integer, _| named[value_of(index)];
+
+    let mut lists = PackedLists::new(4 * count, world.len().min(2 * count), budget)?;
+    tracker.track(moves.ends.as_chunks().0, moves.zones(), identify, budget, |_, transition, budget| {
+        let Transition { zones, entered, left, gone, crossed } = transition;
+        for length in [zones.len(), entered.len(), left.len() + gone.len(), crossed.len()] {
+            lists.add_length(length);
+        }
+        lists.add_zones(zones, budget)?;
+        lists.add_zones(entered, budget)?;
+        lists.add_zones(left, budget)?;
+        gone.iter().try_for_each(|id| lists.add_item(Named::Gone(id), budget))?;
+        lists.add_zones(crossed, budget)
+    })?;
+    let mut draft = lists.into_draft(budget)?;
+    draft.end_list();
+    draft.raw("}");
+    Ok(draft.with_warnings(&atlas.warnings(&params.world, &options.tags)))
 }
 
 fn write(draft: &mut Draft, id: Option<&RawValue>, transition: &Transition) -> Result<()> {

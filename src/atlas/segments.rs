@@ -1,0 +1,71 @@
+//! Which zones hold the end of each of many straight steps, and which each passes right through.
+
+use std::sync::Arc;
+
+use super::found::Found;
+use super::index::{Candidate, Segment};
+use super::{Lists, Tags, World};
+use crate::error::Result;
+use crate::geometry::{Budget, PairTester, Span};
+use crate::zone::{HeightRange, Zone};
+
+/// For each step, two lists of zones in the order of [`World::locate`].
+pub(super) struct SegmentZones<'a> {
+    /// Those that hold its end.
+    pub at_end: Lists<&'a Arc<Zone>>,
+    /// Those whose interior it passes through, and that hold neither of its ends.
+    pub on_the_way: Lists<&'a Arc<Zone>>,
+}
+
+impl World {
+    /// One search of the index finds the candidates for both lists.
+    pub(super) fn locate_segments(
+        &self,
+        segments: &[Segment],
+        tags: &Tags,
+        budget: &mut Budget,
+    ) -> Result<SegmentZones<'_>> {
+        let mut at_end = Found::new(segments.len(), usize::MAX, &self.limits().reply_ids, budget)?;
+        let mut on_the_way = Found::new(segments.len(), usize::MAX, &self.limits().reply_ids, budget)?;
+        let (mut tester, mut others) = (PairTester::default(), Vec::<Candidate>::new());
+        self.index.candidates(segments, budget, |candidates, budget| {
+            let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), segments[at][1].point));
+            let inside = tester.contain(pairs, budget)?;
+
+            // Whether a candidate holds the end cannot be predicted, so they are shared out without a branch.
+            others.clone_from(candidates);
+            let (mut holding, mut passed) = (0, 0);
+            for (index, &inside) in inside.iter().enumerate() {
+                let (at, zone) = candidates[index];
+                let is_admitted = tags.admit(zone, budget)?;
+                let holds_end = inside & zone.height().admits(segments[at][1].height);
+                (candidates[holding], others[passed]) = ((at, zone), (at, zone));
+                holding += usize::from(is_admitted & holds_end);
+                passed += usize::from(is_admitted & !holds_end);
+            }
+            candidates[..holding].iter().for_each(|(_, zone)| zone.prefetch_rank());
+
+            let mut crossed = 0;
+            for index in 0..passed {
+                let (at, zone) = others[index];
+                others[crossed] = (at, zone);
+                crossed += usize::from(enters(zone, &segments[at], budget)?);
+            }
+            at_end.add(&candidates[..holding], budget)?;
+            on_the_way.add(&others[..crossed], budget)
+        })?;
+        Ok(SegmentZones { at_end: at_end.finish(budget)?, on_the_way: on_the_way.finish(budget)? })
+    }
+}
+
+/// Whether a step that starts outside `zone` has a point in its interior.
+#[inline]
+fn enters(zone: &Zone, &[from, to]: &Segment, budget: &mut Budget) -> Result<bool> {
+    let HeightRange { min, max } = zone.height();
+    let span = match from.height.zip(to.height) {
+        Some((start, end)) => Span::within(start, end, min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX)),
+        None => Some(Span::WHOLE),
+    };
+    let Some(span) = span else { return Ok(false) };
+    Ok(zone.region().passes_through(from.point, to.point, span, budget)? && !zone.contains(from))
+}
