@@ -49,7 +49,7 @@ impl World {
             for index in 0..passed {
                 let (at, zone) = others[index];
                 others[crossed] = (at, zone);
-                crossed += usize::from(enters(zone, &segments[at], budget)?);
+                crossed += usize::from(crosses(zone, &segments[at], budget)?);
             }
             at_end.add(&candidates[..holding], budget)?;
             on_the_way.add(&others[..crossed], budget)
@@ -58,14 +58,19 @@ impl World {
     }
 }
 
-/// Whether a step that starts outside `zone` has a point in its interior.
+/// Whether a step whose end is outside `zone` starts outside it too, and has a point in its interior.
 #[inline]
-fn enters(zone: &Zone, &[from, to]: &Segment, budget: &mut Budget) -> Result<bool> {
+fn crosses(zone: &Zone, &[from, to]: &Segment, budget: &mut Budget) -> Result<bool> {
+    // An end that is above or below the zone may still be within its outline.
+    let ends_outside_outline = zone.height().admits(to.height);
+    if (ends_outside_outline && !zone.region().may_touch_step(from.point, to.point, budget)?) || zone.contains(from) {
+        return Ok(false);
+    }
     let HeightRange { min, max } = zone.height();
     let span = match from.height.zip(to.height) {
         Some((start, end)) => Span::within(start, end, min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX)),
         None => Some(Span::WHOLE),
     };
     let Some(span) = span else { return Ok(false) };
-    Ok(zone.region().passes_through(from.point, to.point, span, budget)? && !zone.contains(from))
+    Ok(zone.region().passes_through(from.point, to.point, span, budget)?)
 }

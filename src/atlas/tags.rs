@@ -16,10 +16,14 @@ impl Tags {
         Self(tags)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
-        let Some(depth) = self.0.len().checked_ilog2() else { return Ok(true) };
-        budget.spend(zone.tags().len() * (1 + depth as usize))?;
+        if self.0.is_empty() { Ok(true) } else { self.any_is_on(zone, budget) }
+    }
+
+    /// There must be at least one tag.
+    fn any_is_on(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
+        budget.spend(zone.tags().len() * (1 + self.0.len().ilog2() as usize))?;
         Ok(zone.tags().iter().any(|tag| self.0.binary_search_by(|wanted| wanted.as_str().cmp(tag)).is_ok()))
     }
 }

@@ -216,10 +216,13 @@ impl<'a> Tracker<'a> {
                             Named::Gone(id) => transition.gone.push(id),
                         }
                     }
-                    sort_gone(&mut transition.gone, budget)?;
+                    if transition.gone.len() > 1 {
+                        sort_gone(&mut transition.gone, budget)?;
+                    }
                 }
             }
-            transition.zones.extend_from_slice(holding);
+            // For so few, a loop is quicker than the call to `memcpy` that `extend_from_slice` makes.
+            holding.iter().for_each(|&zone| transition.zones.push(zone));
             if !before.iter().copied().map(Arc::as_ptr).eq(holding.iter().copied().map(Arc::as_ptr)) {
                 sort(&mut before, budget)?;
                 before.dedup_by(|one, other| Arc::ptr_eq(one, other));
@@ -265,15 +268,12 @@ impl<'a> Tracker<'a> {
     }
 }
 
-/// Sorts `ids`, and keeps each once.
-#[inline]
+/// Sorts `ids`, of which there are several, and keeps each once.
 fn sort_gone(ids: &mut Vec<&str>, budget: &mut Budget) -> Result<()> {
-    if ids.len() > 1 {
-        let steps_to_read_all = ids.iter().map(|id| 1 + id.len() / BYTES_PER_STEP).fold(0, usize::saturating_add);
-        budget.spend(steps_to_read_all.saturating_mul(ids.len().ilog2() as usize))?;
-        ids.sort_unstable();
-        ids.dedup();
-    }
+    let steps_to_read_all = ids.iter().map(|id| 1 + id.len() / BYTES_PER_STEP).fold(0, usize::saturating_add);
+    budget.spend(steps_to_read_all.saturating_mul(ids.len().ilog2() as usize))?;
+    ids.sort_unstable();
+    ids.dedup();
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::edge_index::MAX_EDGES_TO_SCAN;
 use super::orient::orient_at_level;
+use super::segment::{segments_meet, sides_touching};
 use super::{Bounds, Budget, Exhausted, Location, Point, Region, orient};
 
 /// The part of a step during which a height that changes evenly, from `start` to `end`, is from `low` to `high`.
@@ -45,6 +46,26 @@ impl Bounds {
 }
 
 impl Region {
+    /// Whether the step from `a` to `b` may touch the region, given that `b` is outside it. `false` proves that it does
+    /// not, in much less time than [`Self::passes_through`] would take.
+    #[inline]
+    pub(crate) fn may_touch_step(&self, a: Point, b: Point, budget: &mut Budget) -> Result<bool, Exhausted> {
+        budget.spend(1)?;
+        let step = Bounds::of_segment([a, b]);
+        if self.grid().is_clear_of(step)
+            || a == b
+            || !(self.bounds().intersects(step) && self.bounds().meets_line(a, b))
+        {
+            return Ok(false);
+        }
+        let edge_count = self.outline().vertices().len();
+        if edge_count > MAX_EDGES_TO_SCAN {
+            return Ok(true);
+        }
+        budget.spend(edge_count)?;
+        Ok(self.outline().paths().any(|ring| sides_touching(ring, step).any(|edge| segments_meet([a, b], edge))))
+    }
+
     /// Whether `span` of the step from `a` to `b` has a point in the interior. Touching the boundary, or sliding
     /// along it, is not enough.
     pub(crate) fn passes_through(

@@ -15,7 +15,7 @@ pub(super) const SMALLEST_SQUARABLE: f64 = 1e-150;
 impl Bounds {
     /// The box around a segment. Quicker than [`Self::around`], whose `min` and `max` must allow for NaN.
     #[inline]
-    pub(super) fn of_segment([a, b]: [Point; 2]) -> Self {
+    pub(crate) fn of_segment([a, b]: [Point; 2]) -> Self {
         let lesser = |one: f64, other: f64| if one < other { one } else { other };
         let greater = |one: f64, other: f64| if one > other { one } else { other };
         Self {

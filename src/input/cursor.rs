@@ -148,25 +148,41 @@ impl<'a> Cursor<'a> {
         count > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn string(&mut self) -> ReadResult<Cow<'a, str>> {
         self.expect(b'"')?;
-        let rest = self.rest();
-        let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '));
-        if let Some((plain, after)) = end.and_then(|end| rest.split_at_checked(end))
-            && after.starts_with('"')
-        {
-            self.at += plain.len() + 1;
+        if let Some(plain) = self.plain_text() {
             return Ok(Cow::Borrowed(plain));
         }
+        self.escaped_string()
+    }
+
+    /// As [`Self::string`], once the opening quote has been passed.
+    #[cold]
+    fn escaped_string(&mut self) -> ReadResult<Cow<'a, str>> {
         self.at -= 1;
         let escaped = serde_json::from_str(self.value()?);
         escaped.map(Cow::Owned).map_err(|_| ReadError::of_field("has a \\u escape that is only half of a character"))
     }
 
+    /// Passes the rest of a string whose opening quote has been passed, if it has no escape.
+    #[inline(always)]
+    fn plain_text(&mut self) -> Option<&'a str> {
+        let rest = self.json.as_bytes().get(self.at..)?;
+        let length = rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
+        let text = self.json.get(self.at..self.at + length).filter(|_| rest[length] == b'"')?;
+        self.at += length + 1;
+        Some(text)
+    }
+
     /// Passes one whole value, and gives its spelling.
     pub(super) fn value(&mut self) -> ReadResult<&'a str> {
         self.peek();
+        let (start, mut ahead) = (self.at, *self);
+        if ahead.eat(b'"') && ahead.plain_text().is_some() {
+            *self = ahead;
+            return Ok(self.json.get(start..self.at).unwrap_or_default());
+        }
         let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest()));
         let raw = raw.map_err(|_| self.syntax_error())?.get();
         self.at += raw.len();

@@ -9,7 +9,8 @@ const MAX_ECHO: usize = 130;
 /// The known name that `written` spells, in snake_case, camelCase, PascalCase or any other letter case.
 #[inline]
 pub(super) fn find(written: &str, known: &'static [&'static str]) -> Option<&'static str> {
-    let exact = known.iter().find(|&&name| name == written);
+    // Names are so short that a loop is quicker than the call to `memcmp` that `==` makes.
+    let exact = known.iter().find(|name| name.len() == written.len() && name.bytes().eq(written.bytes()));
     exact.or_else(|| known.iter().find(|name| spells(written, name))).copied()
 }
 

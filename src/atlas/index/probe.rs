@@ -29,7 +29,7 @@ impl Probe for Segment {
     fn children_touched(segments: &[Self], batch: &[Visit]) -> [Mask; BATCH] {
         let ends = |at: usize| [segments[at][0].point, segments[at][1].point];
         let mut masks = touching(batch, |at| {
-            let Bounds { min, max } = Bounds::around(ends(at));
+            let Bounds { min, max } = Bounds::of_segment(ends(at));
             [min, max]
         });
         for (mask, &(at, child)) in masks.iter_mut().zip(batch) {

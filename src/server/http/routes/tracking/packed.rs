@@ -171,7 +171,7 @@ impl<'a> PackedLists<'a> {
         self.lists_written += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_zones(&mut self, zones: &[&'a Arc<Zone>], budget: &mut Budget) -> Result<()> {
         zones.iter().try_for_each(|&zone| self.add_item(Named::Zone(zone), budget))
     }
