@@ -498,7 +498,7 @@ paths:
           zones; then a `u32` for each of those, an index into `ids`; then the JSON `{"ids": […]}`.
         required: false
         schema:
-          $ref: '#/components/schemas/LocatePointsFormat'
+          $ref: '#/components/schemas/BatchFormat'
           description: The `format` parameter of a batch.
       - name: precision
         in: query
@@ -1366,7 +1366,7 @@ paths:
           `zones`, `entered`, `left` and `crossed`.
         required: false
         schema:
-          $ref: '#/components/schemas/LocatePointsFormat'
+          $ref: '#/components/schemas/BatchFormat'
           description: The `format` parameter of a batch.
       - name: n
         in: query
@@ -2587,7 +2587,7 @@ paths:
         description: 'With `binary`, the body is packed little-endian numbers, and the reply is one byte for each point: 1 or 0.'
         required: false
         schema:
-          $ref: '#/components/schemas/LocatePointsFormat'
+          $ref: '#/components/schemas/BatchFormat'
           description: The `format` parameter of a batch.
       - name: precision
         in: query
@@ -3827,6 +3827,11 @@ components:
         zone:
           type: string
           description: The id of a zone, which counts as in `exclude`.
+    BatchFormat:
+      type: string
+      enum:
+      - json
+      - binary
     Changes:
       type: object
       description: What has changed in a world since a cursor.
@@ -4391,11 +4396,6 @@ components:
     JsonObject:
       type: object
       additionalProperties: true
-    LocatePointsFormat:
-      type: string
-      enum:
-      - json
-      - binary
     LocateReply:
       type: object
       required:

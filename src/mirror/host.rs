@@ -12,7 +12,7 @@ use super::server::http::memory::{self, DEFAULT_MAX_IN_FLIGHT};
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::atlas::Atlas;
 use crate::error::Result;
-use crate::geometry::{Budget, MemoryCap, Reservation};
+use crate::geometry::{Budget, MemoryCap};
 use crate::limits::Limits;
 use crate::zone::WorldName;
 
@@ -84,10 +84,6 @@ impl App {
 
     pub fn budget(&self) -> Budget {
         memory::draw_on(&self.memory, DEFAULT_MAX_IN_FLIGHT, Budget::new(self.limits.work.max as u64))
-    }
-
-    pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
-        Ok(self.memory.reserve(bytes)?)
     }
 
     pub async fn run<T>(&self, _steps: usize, job: impl FnOnce(&mut Budget) -> Result<T>) -> Result<T> {

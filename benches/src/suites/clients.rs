@@ -8,7 +8,7 @@ use super::tracking::{Field, POINTS};
 use crate::harness::Figure::Seconds;
 use crate::harness::{KEY, Report, Target, client_program};
 
-const TICKS: usize = 30;
+const TICKS: usize = 21;
 
 /// Each client's name, its runtime, and its program under `clients`.
 const CLIENTS: [[&str; 3]; 3] = [

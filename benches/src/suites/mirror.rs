@@ -10,7 +10,7 @@ use crate::harness::shapes::{self, Named, Random};
 use crate::harness::{KEY, Report, Target, node};
 
 const ZONES: usize = 2000;
-const TICKS: usize = 30;
+const TICKS: usize = 20;
 const POINTS: usize = 20_000;
 const MOST_DOWNLOAD_BYTES: f64 = 500_000.0;
 

@@ -7,8 +7,8 @@ import Flatbush from "flatbush";
 import preprocessPolygon from "point-in-big-polygon";
 import { Mirror, Zonekeeper } from "../dist/index.js";
 
-const TURNS = 15;
-const WRITES = 3000;
+const TURNS = 9;
+const WRITES = 2000;
 const WRITES_A_TURN = 250;
 
 const job = JSON.parse(readFileSync(0, "utf8"));
