@@ -5,13 +5,12 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use super::collector::Collector;
 use super::json;
 use super::level::{Level, TileLayer, Traits};
 use crate::error::{Error, Result};
-use crate::input;
+use crate::input::{self, RawJson};
 use crate::zone::{Definition, Definitions, WorldName};
 
 #[derive(Serialize, Deserialize)]
@@ -42,8 +41,11 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     }
     out.level.strict = true;
     let is_list = text.trim_start().starts_with('[');
-    let (definitions, world) =
-        if is_list { (Definitions::Many(json::parse(text)?), None) } else { Definitions::split(text, out.limits)? };
+    let (definitions, world) = if is_list {
+        (Definitions::Many(input::from_json_text(text, "", None)?), None)
+    } else {
+        Definitions::split(text, out.limits)?
+    };
     add_all(&definitions, world.as_ref(), out)
 }
 
@@ -55,7 +57,7 @@ fn add_all(definitions: &Definitions, world: Option<&WorldName>, out: &mut Colle
     definitions.try_map(add).map(drop)
 }
 
-fn read_resolved(resolved: Resolved<&RawValue>, out: &mut Collector) -> Result<()> {
+fn read_resolved(resolved: Resolved<RawJson>, out: &mut Collector) -> Result<()> {
     add_all(&Definitions::Many(resolved.zones), None, out)?;
     for (index, traits) in resolved.traits {
         if let Some(entry) = out.level.entries.get_mut(index) {

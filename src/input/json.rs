@@ -10,7 +10,7 @@ use super::caps::{self, Allowance};
 use super::cursor::Cursor;
 use super::nested::{Items, Members};
 use super::read_error::{ReadError, ReadResult};
-use super::{field, names, number, position, ring, seed};
+use super::{field, names, number, position, raw, ring, seed};
 use crate::limits::{Limit, Limits};
 
 /// Far deeper than any request, and far too shallow to overflow the stack.
@@ -221,6 +221,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
                 caps::check_text(self.field, digits)?;
                 visitor.visit_str(digits.strip_suffix(".0").unwrap_or(digits))
             }
+            raw::NAME => visitor.visit_borrowed_str(self.cursor.value()?),
             _ if name.starts_with("$serde_json") => serde_json::Deserializer::from_str(self.cursor.value()?)
                 .deserialize_newtype_struct(name, visitor)
                 .map_err(ReadError::custom),

@@ -4,11 +4,10 @@ mod build;
 mod canonical;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{HeightRange, Plane, Properties, Shape, Transform, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
-use crate::input;
+use crate::input::{self, RawJson};
 use crate::limits::Limits;
 
 /// What a zone is: an id, a shape, and perhaps tags, a transform, heights and data of the game's own.
@@ -48,7 +47,7 @@ pub struct Definition {
 pub enum Definitions<'a> {
     One(&'a str),
     /// Each is still text, so that a caller can read and compile them one at a time.
-    Many(Vec<&'a RawValue>),
+    Many(Vec<RawJson<'a>>),
 }
 
 impl Definition {
@@ -86,7 +85,7 @@ impl<'a> Definitions<'a> {
         #[derive(Deserialize)]
         struct Bulk<'a> {
             #[serde(borrow)]
-            zones: Vec<&'a RawValue>,
+            zones: Vec<RawJson<'a>>,
             world: Option<WorldName>,
         }
 
@@ -107,7 +106,7 @@ impl<'a> Definitions<'a> {
             Self::One(json) => Ok(vec![read(json)?]),
             Self::Many(zones) => {
                 let read =
-                    |(index, json): (usize, &&'a RawValue)| read(json.get()).map_err(|error| Self::blame(index, error));
+                    |(index, json): (usize, &RawJson<'a>)| read(json.0).map_err(|error| Self::blame(index, error));
                 zones.iter().enumerate().map(read).collect()
             }
         }
