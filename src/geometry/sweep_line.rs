@@ -9,6 +9,9 @@ use super::{Point, orient};
 /// Edges are kept in blocks, so that an insertion moves at most twice this many.
 const BLOCK: usize = 64;
 
+/// Trying this many edges in turn costs about as much as a binary search.
+const NEAR_CURSOR: usize = 16;
+
 /// The distinct places among some points, in sweep order.
 pub(super) struct Events {
     pub points: Vec<Point>,
@@ -101,11 +104,13 @@ pub(super) struct SweepLine<T> {
     /// How many places from `index` on hold edges that have been taken. At most vertices one edge ends and one starts,
     /// which then takes its place, and no other edge has to move.
     vacant: usize,
+    /// Of the latest event.
+    x: f64,
 }
 
 impl<T: Copy> SweepLine<T> {
     pub fn new() -> Self {
-        Self { blocks: vec![Vec::with_capacity(16)], block: 0, index: 0, vacant: 0 }
+        Self { blocks: vec![Vec::with_capacity(16)], block: 0, index: 0, vacant: 0, x: f64::NEG_INFINITY }
     }
 
     /// Puts the cursor at `point`, and moves the edges that reach it into `taken`, lowest first.
@@ -117,14 +122,12 @@ impl<T: Copy> SweepLine<T> {
         let side = |active: &ActiveEdge<T>| {
             if active.to == point { Ordering::Equal } else { orient(active.from, active.to, point) }
         };
-        let is_below = |active: &ActiveEdge<T>| active.is_below(point);
         let reaching =
             |edges: &[ActiveEdge<T>]| edges.iter().take_while(|active| side(active) == Ordering::Equal).count();
 
-        let last = self.blocks.len() - 1;
-        self.block = self.blocks[..last].partition_point(|block| block.last().is_some_and(is_below));
+        (self.block, self.index) = self.find_near_cursor(point).unwrap_or_else(|| self.find(point));
+        self.x = point.x;
         let block = &self.blocks[self.block];
-        self.index = block.partition_point(is_below);
         self.vacant = reaching(&block[self.index..]);
         let end = self.index + self.vacant;
         let runs_on = end == block.len();
@@ -137,6 +140,27 @@ impl<T: Copy> SweepLine<T> {
             }
             self.blocks.remove(self.block + 1);
         }
+    }
+
+    /// The block and index of the first edge that is not below `point`, by binary search.
+    fn find(&self, point: Point) -> (usize, usize) {
+        let is_below = |active: &ActiveEdge<T>| active.is_below(point);
+        let last = self.blocks.len() - 1;
+        let block = self.blocks[..last].partition_point(|block| block.last().is_some_and(is_below));
+        (block, self.blocks[block].partition_point(is_below))
+    }
+
+    /// As [`Self::find`], if that place is just past the cursor. Among tiles it nearly always is, since their corners
+    /// stand in columns, which the sweep climbs in order.
+    fn find_near_cursor(&self, point: Point) -> Option<(usize, usize)> {
+        if point.x != self.x {
+            return None;
+        }
+        // The last edge under the cursor may be upright, and end at `point`.
+        let start = self.index.saturating_sub(2);
+        let edges = self.blocks.get(self.block)?.get(start..)?;
+        let below = edges.iter().take(NEAR_CURSOR).position(|active| !active.is_below(point))?;
+        (below > 0).then_some((self.block, start + below))
     }
 
     /// The edge just under the cursor.
