@@ -96,25 +96,33 @@ impl<'a> Sampler<'a> {
     /// Takes a chunk one stage at a time, so that the random numbers vectorise and the cache misses overlap.
     #[inline(always)]
     fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
-        let (mut bits, mut lows, mut highs, mut triangles) = ([0; CHUNK], [0.0; CHUNK], [0.0; CHUNK], [0; CHUNK]);
+        let (mut bits, mut triangles, mut thinness) = ([0; CHUNK], [0; CHUNK], [0.0; CHUNK]);
+        let (mut of_second, mut of_third, mut clearances) = ([0.0; CHUNK], [0.0; CHUNK], [0.0; CHUNK]);
+        let (table, triangle_map) = (self.table(), self.triangle_map());
         for (start, points) in (0u64..).step_by(CHUNK).zip(points.chunks_mut(CHUNK)) {
             let stream = |index: usize| seed.stream(first.wrapping_add(start + index as u64));
             for index in 0..CHUNK {
-                (bits[index], [lows[index], highs[index]]) = draw_numbers(&mut stream(index));
+                Draw {
+                    bits: bits[index],
+                    weights: [of_second[index], of_third[index]],
+                    clearance: clearances[index],
+                } = Draw::new(&mut stream(index));
             }
-            let by_mass = &self.table().triangles;
             for (triangle, &bits) in triangles.iter_mut().zip(&bits[..points.len()]) {
-                *triangle = by_mass.pick_by(bits);
+                *triangle = table.triangles.pick_by(bits);
             }
-            let (triangle_map, mut are_clear) = (self.triangle_map(), [true; CHUNK]);
-            for (index, (point, is_clear)) in points.iter_mut().zip(&mut are_clear).enumerate() {
-                (*point, *is_clear) = triangle_map.point_in(triangles[index], [lows[index], highs[index]]);
+            for (index, point) in (0..CHUNK).zip(&mut *points) {
+                let triangle = triangles[index];
+                *point = triangle_map.point_in(triangle, [of_second[index], of_third[index]]);
+                thinness[index] = triangle_map.thinness[triangle];
             }
             if self.precision == Precision::F32 {
                 points.iter_mut().for_each(|point| *point = Precision::F32.round(*point));
             }
-            if are_clear != [true; CHUNK] {
-                for (index, point) in points.iter_mut().enumerate().filter(|&(index, _)| !are_clear[index]) {
+            let is_clear = |index: usize| self.is_clear(clearances[index], thinness[index]);
+            // Counting vectorises, where stopping at the first would not.
+            if (0..CHUNK).filter(|&index| is_clear(index)).count() < CHUNK {
+                for (index, point) in points.iter_mut().enumerate().filter(|&(index, _)| !is_clear(index)) {
                     *point = self.draw(&mut stream(index));
                 }
             }
@@ -129,10 +137,16 @@ impl<'a> Sampler<'a> {
     /// `None` if rounding pushed the point out.
     #[inline]
     fn try_draw(&self, rng: &mut Rng) -> Option<Point> {
-        let (bits, cuts) = draw_numbers(rng);
-        let (point, is_clear) = self.triangle_map().point_in(self.table().triangles.pick_by(bits), cuts);
-        let point = self.precision.round(point);
-        (is_clear || self.admits(point)).then_some(point)
+        let (Draw { bits, weights, clearance }, triangle_map) = (Draw::new(rng), self.triangle_map());
+        let triangle = self.table().triangles.pick_by(bits);
+        let point = self.precision.round(triangle_map.point_in(triangle, weights));
+        (self.is_clear(clearance, triangle_map.thinness[triangle]) || self.admits(point)).then_some(point)
+    }
+
+    /// Whether a point is too far from its triangle's sides for rounding to matter.
+    #[inline(always)]
+    fn is_clear(&self, clearance: f64, thinness: f32) -> bool {
+        clearance > self.rounding * f64::from(thinness)
     }
 
     fn admits(&self, point: Point) -> bool {
@@ -152,35 +166,45 @@ impl<'a> Sampler<'a> {
             Some(density) => (&density.triangles[..], &density.vertices[..]),
             None => (self.region.triangles(), self.region.outline().vertices()),
         };
-        TriangleMap { triangles, vertices, thinness: &self.table().thinness, rounding: self.rounding }
+        // Slices of one length share a bounds check.
+        TriangleMap { triangles, vertices, thinness: &self.table().thinness[..triangles.len()] }
     }
 }
 
-/// What turns a triangle and two cuts into a point, in a form that a loop can keep in registers.
+/// The triangles that are drawn from, in a form that a loop can keep in registers.
 struct TriangleMap<'a> {
     triangles: &'a [[u32; 3]],
     vertices: &'a [Point],
     thinness: &'a [f32],
-    rounding: f64,
 }
 
 impl TriangleMap<'_> {
-    /// The point, and whether it is too far from the triangle's sides for rounding to matter.
     #[inline(always)]
-    fn point_in(&self, triangle: usize, [low, high]: [f64; 2]) -> (Point, bool) {
+    fn point_in(&self, triangle: usize, [of_b, of_c]: [f64; 2]) -> Point {
         let [a, b, c] = self.triangles[triangle];
         let [a, b, c] = [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]];
-        let point = a + (b - a) * low + (c - a) * (high - low);
-        let clearance = lesser(lesser(low, high - low), 1.0 - high);
-        (point, clearance > self.rounding * f64::from(self.thinness[triangle]))
+        a + (b - a) * of_b + (c - a) * of_c
     }
 }
 
-/// Bits that pick a triangle, and two cuts of the unit interval, whose three pieces are barycentric coordinates in it.
-#[inline(always)]
-fn draw_numbers(rng: &mut Rng) -> (u64, [f64; 2]) {
-    let (bits, u, v) = (rng.next(), rng.unit(), rng.unit());
-    (bits, [lesser(u, v), if u < v { v } else { u }])
+/// The random numbers of one point.
+struct Draw {
+    /// These pick the triangle.
+    bits: u64,
+    /// The barycentric coordinates of its second and third corners.
+    weights: [f64; 2],
+    /// The least of all three, which says how near the point is to a side.
+    clearance: f64,
+}
+
+impl Draw {
+    /// Two cuts of the unit interval leave three pieces, which are the barycentric coordinates.
+    #[inline(always)]
+    fn new(rng: &mut Rng) -> Self {
+        let (bits, u, v) = (rng.next(), rng.unit(), rng.unit());
+        let (low, high) = (lesser(u, v), if u < v { v } else { u });
+        Self { bits, weights: [low, high - low], clearance: lesser(lesser(low, high - low), 1.0 - high) }
+    }
 }
 
 /// Unlike `f64::min`, one instruction.
