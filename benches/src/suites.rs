@@ -35,7 +35,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("sampling", sampling::run),
     ("weights", sampling::weights),
     ("movement", movement::run),
-    ("paths", paths::against_polyanya),
+    ("paths", paths::on_aurora),
     ("pillars", paths::among_pillars),
     ("avoid", paths::past_obstacles),
     ("ground", ground::run),

@@ -6,6 +6,7 @@
 mod avoid;
 mod islands;
 mod mesh;
+mod nav_mesh;
 mod path;
 mod raycast;
 mod sight;
@@ -15,7 +16,8 @@ mod wander;
 mod tests;
 
 pub(crate) use avoid::Avoidance;
-pub(crate) use mesh::{MeshPoint, NavMesh};
+pub(crate) use mesh::MeshPoint;
+pub(crate) use nav_mesh::NavMesh;
 pub(crate) use path::Search;
 
 use std::sync::Arc;
@@ -25,6 +27,7 @@ use super::nearest::Nearest;
 use super::patch::PatchedRegion;
 use super::{Budget, EdgeIndex, Exhausted, Point, Precision, Region};
 use mesh::Mesh;
+use path::PathIndex;
 use sight::Walls;
 
 /// Why a movement has no answer.
@@ -49,6 +52,8 @@ impl From<Exhausted> for MoveError {
 pub(crate) struct Mover<'a> {
     region: PatchedRegion<'a>,
     mesh: Mesh<'a>,
+    /// `None` with a patch, of which it knows nothing.
+    path_index: Option<&'a PathIndex>,
     /// If the region is an inset: the boundary that it was made from, and the margin.
     inset_from: Option<(&'a EdgeIndex, f64)>,
     /// If anything is avoided: the regions among that.
@@ -60,8 +65,8 @@ pub(crate) struct Mover<'a> {
 impl<'a> Mover<'a> {
     /// `mesh` must have been built from `region`.
     pub(crate) fn new(region: &'a Region, mesh: &'a NavMesh, precision: Precision) -> Self {
-        let (region, mesh) = (region.into(), mesh.view(None));
-        Self { region, mesh, inset_from: None, avoided: None, precision, search: Search::default() }
+        let (region, path_index, mesh) = (region.into(), Some(&mesh.path_index), mesh.view());
+        Self { region, mesh, path_index, inset_from: None, avoided: None, precision, search: Search::default() }
     }
 
     /// Says that the region is what lies `margin` inside `boundary`, so that no start is moved through that.
@@ -74,6 +79,7 @@ impl<'a> Mover<'a> {
         if let Some((patch, mesh_patch)) = &avoidance.patches {
             self.region.patch = Some(patch);
             self.mesh = self.mesh.patched(mesh_patch);
+            self.path_index = None;
         }
         Self { avoided: Some(&avoidance.regions), ..self }
     }

@@ -5,9 +5,16 @@
 
 mod delaunay;
 mod monotone;
+mod pockets;
+mod slanted;
 
 use std::hint::select_unpredictable;
 
+pub(super) use delaunay::is_surely_in_circle;
+pub(super) use pockets::close_pockets;
+pub(super) use slanted::triangulate_slanted;
+
+use super::sweep_line::Events;
 use super::{Budget, Exhausted, Outline};
 
 /// Stands for the triangle beyond the boundary.
@@ -15,7 +22,7 @@ pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;
 
 /// Counter-clockwise triangles with no T-junctions, in a canonical order that seeded samples depend on.
 pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
-    let mut triangles = monotone::triangulate(outline, budget)?;
+    let mut triangles = monotone::triangulate(outline, Events::new(outline.vertices()), budget)?;
     delaunay::improve(&mut triangles, outline.vertices(), budget)?;
     for triangle in &mut triangles {
         let [a, b, c] = *triangle;

@@ -1,70 +1,121 @@
-//! Shortest paths: on a game's map against the `polyanya` crate, among pillars, and past obstacles that move.
+//! Shortest paths: on a game's map against the `polyanya` crate and Detour, among pillars, and past obstacles that move.
 
 use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use zonekeeper::{Area, AreaSpec, Atlas, Budget, MoveOptions, Purpose};
+use zonekeeper::{AreaSpec, Atlas, Budget, MoveOptions, Mover, Purpose};
 
 use crate::harness::Figure::Seconds;
 use crate::harness::shapes::Random;
-use crate::harness::{Client, Report, Server, Target, median, seconds};
+use crate::harness::{Client, Figure, Report, Server, Target, median, seconds};
 
 /// A start and a goal.
 type Trip = [[f64; 2]; 2];
 
-pub fn against_polyanya(report: &mut Report) -> Result<()> {
+/// How often each program runs the queries on Aurora. They take turns.
+const ROUNDS: usize = 3;
+/// Raycasts are so quick that each round casts every ray this often.
+const RAY_REPEATS: usize = 10;
+
+/// One program's turn at a list of trips.
+struct Round {
+    seconds_to_prepare: f64,
+    seconds: f64,
+    /// For each trip, the length of its path or the fraction of its raycast.
+    answers: Vec<f64>,
+}
+
+/// The median time of one query.
+fn each(rounds: &[Round]) -> Figure {
+    Seconds(median(rounds.iter().map(|round| round.seconds / round.answers.len() as f64).collect()))
+}
+
+pub fn on_aurora(report: &mut Report) -> Result<()> {
     let corpus = std::env::var("ZONEKEEPER_CORPUS").context("set ZONEKEEPER_CORPUS to the folder of test data")?;
     let (mesh_file, trips_file) = (format!("{corpus}/paths/aurora-merged.mesh"), format!("{corpus}/paths/aurora.scen"));
-    let area = area_of(&polygons_of(&std::fs::read_to_string(&mesh_file)?)?, "nonzero")?;
+    let polygons = polygons_of(&std::fs::read_to_string(&mesh_file)?)?;
     let trip = |line: &str| {
         let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;
         let [x, y, to_x, to_y, _] = numbers[..] else { anyhow::bail!("not a query: {line}") };
         Ok([[x, y], [to_x, to_y]])
     };
     let trips = std::fs::read_to_string(trips_file)?.lines().skip(1).map(trip).collect::<Result<Vec<Trip>>>()?;
+    compare_paths(report, &polygons, &mesh_file, &trips)?;
+    compare_raycasts(report, &polygons, &mesh_file, &trips)
+}
 
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..3 {
-        let ((our_time, our_lengths), (their_time, their_lengths)) =
-            (walk(&area, &trips)?, polyanya(&mesh_file, &trips)?);
-        ensure!(their_lengths.len() == trips.len(), "polyanya left out some paths");
-        for ((trip, ours), theirs) in trips.iter().zip(our_lengths).zip(their_lengths) {
-            // Its lengths are sums of floats.
-            ensure!((ours - theirs).abs() <= 1e-5 * ours, "{trip:?} is {ours} long, and {theirs} by polyanya");
-        }
-        ours.push(our_time / trips.len() as f64);
-        theirs.push(their_time / trips.len() as f64);
+fn compare_paths(report: &mut Report, polygons: &[Vec<[f64; 2]>], mesh_file: &str, trips: &[Trip]) -> Result<()> {
+    let (mut ours, mut polyanya, mut detour) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        ours.push(our_round(&atlas_of(polygons, "nonzero")?, trips, path_length)?);
+        polyanya.push(peer_round("polyanya", &[mesh_file], trips)?);
+        detour.push(peer_round("detour", &[mesh_file, "path"], trips)?);
     }
-    let (ours, theirs) = (Seconds(median(ours)), Seconds(median(theirs)));
-    report.row(
-        "`path` on the map Aurora, the mean of 2,990, in process",
-        ours,
-        "`polyanya`",
-        theirs,
-        Target::Faster(5.0),
-    );
+    let mut excesses = Vec::new();
+    for (index, trip) in trips.iter().enumerate() {
+        let [ours, polyanya, detour] = [&ours, &polyanya, &detour].map(|rounds| rounds[0].answers[index]);
+        // Their lengths are sums of floats.
+        ensure!((ours - polyanya).abs() <= 1e-5 * ours, "{trip:?} is {ours} long, and {polyanya} by polyanya");
+        ensure!(ours - detour <= 1e-5 * ours, "{trip:?} is {ours} long, and only {detour} by Detour");
+        excesses.push(100.0 * (detour / ours - 1.0));
+    }
+    let work = "`path` on the map Aurora, the mean of 2,990, in process";
+    report.row(work, each(&ours), "`polyanya`", each(&polyanya), Target::Faster(5.0));
+    let (mean, worst) = (excesses.iter().sum::<f64>() / trips.len() as f64, excesses.into_iter().fold(0.0, f64::max));
+    let peer = format!("Detour, whose paths are {mean:.1}% longer on average and {worst:.0}% at worst");
+    report.row("the same", each(&ours), &peer, each(&detour), Target::None);
+
+    let preparing = |rounds: &[Round]| Seconds(median(rounds.iter().map(|round| round.seconds_to_prepare).collect()));
+    let work = "preparing Aurora's polygons for paths, once";
+    report.row(work, preparing(&ours), "`polyanya`", preparing(&polyanya), Target::None);
+    report.row("the same", preparing(&ours), "Detour", preparing(&detour), Target::None);
+    Ok(())
+}
+
+fn compare_raycasts(report: &mut Report, polygons: &[Vec<[f64; 2]>], mesh_file: &str, trips: &[Trip]) -> Result<()> {
+    // The trips join corners of tiles, so many graze a wall, where the two may differ. These start inside the tiles.
+    let rays: Vec<Trip> = trips.iter().map(|&[[x, y], to]| [[x + 0.382, y + 0.707], to]).collect();
+    let rays = rays.repeat(RAY_REPEATS);
+    let (mut ours, mut detour, mut located) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        ours.push(our_round(&atlas_of(polygons, "nonzero")?, &rays, |mover, [from, to], budget| {
+            Ok(mover.raycast(from, to, budget)?.fraction)
+        })?);
+        detour.push(peer_round("detour", &[mesh_file, "raycast"], &rays)?);
+        located.push(peer_round("detour", &[mesh_file, "raycast-located"], &rays)?);
+    }
+    for (ray, (ours, theirs)) in rays.iter().zip(ours[0].answers.iter().zip(&detour[0].answers)) {
+        ensure!((ours - theirs).abs() < 1e-3, "{ray:?} gets {ours} of the way, and {theirs} by Detour");
+    }
+    let work = "`raycast` on Aurora, toward the same goals, in process";
+    report.row(work, each(&ours), "Detour", each(&detour), Target::None);
+    report.row("the same", each(&ours), "Detour, told the start's polygon", each(&located), Target::None);
     Ok(())
 }
 
 /// Pillars in rows leave long lanes in sight, and very many ways that are all but equally short.
 pub fn among_pillars(report: &mut Report) -> Result<()> {
     let square = |x: f64, y: f64, side: f64| vec![[x, y], [x + side, y], [x + side, y + side], [x, y + side]];
-    let time = |jitter: f64| {
+    let round = |jitter: f64| {
         let mut random = Random(3);
         let mut place = |line: i32| f64::from(2 * line + 1) + jitter * (random.unit() - 0.5);
         let pillars = (0..40_000).map(|index| square(place(index % 200), place(index / 200), 1.0));
-        let area = area_of(&pillars.chain([square(0.0, 0.0, 401.0)]).collect::<Vec<_>>(), "evenodd")?;
-        let turns = (0..3).map(|_| Ok(walk(&area, &[[[0.25, 0.5], [400.5, 170.5]]])?.0));
-        turns.collect::<Result<_>>().map(median).map(Seconds)
+        let atlas = atlas_of(&pillars.chain([square(0.0, 0.0, 401.0)]).collect::<Vec<_>>(), "evenodd")?;
+        our_round(&atlas, &[[[0.25, 0.5], [400.5, 170.5]]; 10], path_length)
     };
     let work = "`path` across a regular grid of 40,000 square pillars, in process";
-    report.row(work, time(0.0)?, "jittered", time(0.8)?, Target::Within(10.0));
+    let (regular, jittered) = (round(0.0)?, round(0.8)?);
+    let (ours, theirs) = (Seconds(regular.seconds_to_prepare), Seconds(jittered.seconds_to_prepare));
+    report.row(work, each(&[regular]), "jittered", each(&[jittered]), Target::Within(10.0));
+    report.row("preparing those pillars for paths, once", ours, "jittered", theirs, Target::None);
     Ok(())
 }
 
 pub fn past_obstacles(report: &mut Report) -> Result<()> {
+    const TICKS: i32 = 15;
     let server = Server::start("memory", &[])?;
     let client = &mut server.client()?;
     plant(client, "few", 10, 10)?;
@@ -88,7 +139,7 @@ pub fn past_obstacles(report: &mut Report) -> Result<()> {
     };
 
     let (mut few, mut many, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
-    for tick in 0..201 {
+    for tick in 0..TICKS {
         let avoid: Value = bosses(tick).map(|point| json!({"point": point, "radius": 2})).collect();
         let (among_few, among_many) = (path("few", avoid.clone())?, path("many", avoid)?);
         ensure!((among_few.1 - among_many.1).abs() < 1e-6, "the two paths differ");
@@ -97,7 +148,7 @@ pub fn past_obstacles(report: &mut Report) -> Result<()> {
         lengths.push(among_many.1);
     }
     let (mut writer, mut rebuilds) = (server.client()?, Vec::new());
-    for (tick, avoided) in (0..5).zip(lengths) {
+    for (tick, avoided) in (0..TICKS).zip(lengths) {
         for (boss, center) in bosses(tick).enumerate() {
             let zone = json!({"circle": {"center": center, "radius": 1.5}, "tags": ["solid"]});
             writer.json("PUT", &format!("/zones/boss-{boss}?world=many"), &zone)?;
@@ -135,37 +186,47 @@ fn polygons_of(mesh: &str) -> Result<Vec<Vec<[f64; 2]>>> {
     Ok(polygons.iter().map(|line| line[1..=line[0] as usize].iter().map(vertex).collect()).collect())
 }
 
-fn area_of(paths: &[Vec<[f64; 2]>], fill: &str) -> Result<Area> {
+/// An atlas whose one zone is `map`.
+fn atlas_of(paths: &[Vec<[f64; 2]>], fill: &str) -> Result<Atlas> {
     let export = json!({"zones": [{"id": "map", "paths": paths, "fill": fill}]});
-    let area = Atlas::load(export.to_string().as_bytes())?.area("default", AreaSpec::zone("map"))?;
-    area.prepare(Purpose::Move, &mut Budget::unlimited())?;
+    Ok(Atlas::load(export.to_string().as_bytes())?)
+}
+
+fn path_length(mover: &mut Mover, [from, to]: Trip, budget: &mut Budget) -> Result<f64> {
+    let path = mover.path(from, to, budget)?;
+    ensure!(path.found, "{to:?} was not reached");
+    Ok(path.length)
+}
+
+/// Prepares the zone `map`, whose triangles are there already, as a peer's polygons are.
+fn our_round(
+    atlas: &Atlas,
+    trips: &[Trip],
+    query: impl Fn(&mut Mover, Trip, &mut Budget) -> Result<f64>,
+) -> Result<Round> {
+    let (area, budget) = (atlas.area("default", AreaSpec::zone("map"))?, &mut Budget::unlimited());
+    let start = Instant::now();
+    area.prepare(Purpose::Move, budget)?;
     // The first query builds the indexes that find its start.
-    area.path(paths[0][0], paths[0][0])?;
-    Ok(area)
+    area.path(trips[0][0], trips[0][0])?;
+    let seconds_to_prepare = start.elapsed().as_secs_f64();
+
+    let (mut mover, start) = (area.mover(&MoveOptions::default(), budget)?, Instant::now());
+    let answers = trips.iter().map(|&trip| query(&mut mover, trip, budget)).collect::<Result<_>>()?;
+    Ok(Round { seconds_to_prepare, seconds: start.elapsed().as_secs_f64(), answers })
 }
 
-/// The seconds that all the paths take, and the length of each.
-fn walk(area: &Area, trips: &[Trip]) -> Result<(f64, Vec<f64>)> {
-    let budget = &mut Budget::unlimited();
-    let (mut mover, mut paths) = (area.mover(&MoveOptions::default(), budget)?, Ok(Vec::new()));
-    let time = seconds(|| paths = trips.iter().map(|&[from, to]| mover.path(from, to, budget)).collect());
-    let paths = paths?;
-    ensure!(paths.iter().all(|path| path.found), "a goal was not reached");
-    Ok((time, paths.iter().map(|path| path.length).collect()))
-}
-
-/// As [`walk`], by the program in `benches/peers/polyanya`, which times itself on this core.
-fn polyanya(mesh_file: &str, trips: &[Trip]) -> Result<(f64, Vec<f64>)> {
+/// Runs the program in `benches/peers/{name}`, which times itself on this core.
+fn peer_round(name: &str, arguments: &[&str], trips: &[Trip]) -> Result<Round> {
+    let lines = trips.iter().map(|[[x, y], [to_x, to_y]]| format!("{x} {y} {to_x} {to_y}\n"));
     let mut stdin = tempfile::tempfile()?;
-    for [[x, y], [to_x, to_y]] in trips {
-        writeln!(stdin, "{x} {y} {to_x} {to_y}")?;
-    }
+    stdin.write_all(lines.collect::<String>().as_bytes())?;
     stdin.rewind()?;
-    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/polyanya/Cargo.toml");
-    let arguments = ["run", "--quiet", "--release", "--locked", "--manifest-path", manifest, "--", mesh_file];
-    let output = Command::new("cargo").args(arguments).stdin(stdin).stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "the peer polyanya failed");
+    let manifest = format!("{}/peers/{name}/Cargo.toml", env!("CARGO_MANIFEST_DIR"));
+    let run = ["run", "--quiet", "--release", "--locked", "--manifest-path", &manifest, "--"];
+    let output = Command::new("cargo").args(run).args(arguments).stdin(stdin).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "the peer {name} failed");
     let numbers = String::from_utf8(output.stdout)?.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-    let (time, lengths) = numbers.split_first().context("polyanya printed nothing")?;
-    Ok((*time, lengths.to_vec()))
+    ensure!(numbers.len() == 2 + trips.len(), "the peer {name} left out some answers");
+    Ok(Round { seconds_to_prepare: numbers[0], seconds: numbers[1], answers: numbers[2..].to_vec() })
 }

@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::mesh::{Mesh, MeshPatch, NavMesh, next, sides_of};
+use super::mesh::{Mesh, MeshPatch, next, sides_of};
+use super::nav_mesh::NavMesh;
 use crate::geometry::patch::Patch;
 use crate::geometry::triangulate::triangulate;
 use crate::geometry::{Bounds, Budget, Disc, Exhausted, Outline, OutlineError, Point, Region};
@@ -46,11 +47,11 @@ impl Avoidance {
         if touched.is_empty() {
             return Ok(Self { regions, patches: None });
         }
-        let mut patches = replace(mesh.view(None), &touched, &obstacles, budget)?;
+        let mut patches = replace(mesh.view(), &touched, &obstacles, budget)?;
         if patches.is_none() {
             // Rounding a crossing has moved a seam, which is very rare. The whole mesh has no seam to move.
             let all: Vec<u32> = (0..base.triangles().len() as u32).collect();
-            patches = replace(mesh.view(None), &all, &obstacles, budget)?;
+            patches = replace(mesh.view(), &all, &obstacles, budget)?;
         }
         Ok(Self { regions, patches: Some(patches.ok_or(OutlineError::TooManyCrossings)?) })
     }

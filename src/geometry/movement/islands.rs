@@ -179,6 +179,10 @@ pub(super) struct TrianglesByArea<'a> {
 }
 
 impl TrianglesByArea<'_> {
+    pub fn len(self) -> usize {
+        self.triangles.len()
+    }
+
     pub fn area(self) -> f64 {
         self.area_so_far[self.triangles.len() - 1]
     }

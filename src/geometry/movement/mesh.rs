@@ -8,10 +8,11 @@ use std::iter::successors;
 use foldhash::HashMap;
 
 use super::islands::{Islands, PatchIslands, RankRange, TrianglesByArea};
-use crate::geometry::{Budget, Exhausted, Point, Region, orient};
+use crate::geometry::triangulate::{NO_NEIGHBOUR, twins};
+use crate::geometry::{Budget, Exhausted, Point, orient};
 
 /// In place of a side: there is no triangle here.
-pub(super) const WALL: u32 = u32::MAX;
+pub(super) const WALL: u32 = NO_NEIGHBOUR;
 
 /// A point of the region, and one triangle that holds it.
 #[derive(Clone, Copy, Debug)]
@@ -55,8 +56,8 @@ impl Corner {
     }
 }
 
-/// What raycasts and paths need to know about a region, beyond the region itself.
-pub(crate) struct NavMesh {
+/// The mesh of a region, which never changes once it is built.
+pub(super) struct BaseMesh {
     sides: Vec<Side>,
     corners: Vec<Corner>,
     islands: Islands,
@@ -96,16 +97,16 @@ pub(super) fn sides_of(triangle: u32) -> [u32; 3] {
     [3 * triangle, 3 * triangle + 1, 3 * triangle + 2]
 }
 
-impl NavMesh {
-    pub(crate) fn new(region: &Region, budget: &mut Budget) -> Result<Self, Exhausted> {
-        budget.spend(32 * region.triangles().len())?;
-        let neighbours = region.neighbours();
-        let point_of = |side: u32| region.corners(side as usize / 3)[side as usize % 3];
-        let (islands, ranges) = Islands::find(&neighbours, |triangle| region.corners(triangle as usize));
-        let sides = (0..).zip(neighbours.as_flattened()).zip(ranges).map(|((side, &across), beyond)| {
-            let back = neighbours.get(across as usize).and_then(|its| its.iter().position(|&t| t == side / 3));
-            Side { corner: 0, twin: back.map_or(WALL, |k| 3 * across + k as u32), beyond }
-        });
+impl BaseMesh {
+    /// `triangles` are indices into `vertices`.
+    pub fn new(triangles: &[[u32; 3]], vertices: &[Point], budget: &mut Budget) -> Result<Self, Exhausted> {
+        budget.spend(32 * triangles.len())?;
+        let twins = twins(triangles);
+        let across = |twin: u32| if twin == WALL { WALL } else { twin / 3 };
+        let neighbours: Vec<[u32; 3]> = twins.as_chunks().0.iter().map(|sides| sides.map(across)).collect();
+        let point_of = |side: u32| vertices[triangles.as_flattened()[side as usize] as usize];
+        let (islands, ranges) = Islands::find(&neighbours, |triangle| sides_of(triangle).map(point_of));
+        let sides = twins.into_iter().zip(ranges).map(|(twin, beyond)| Side { corner: 0, twin, beyond });
         let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
         mesh.find_corners(point_of);
         let points = mesh.corners.iter().map(|corner| corner.point).zip(0..).collect();
@@ -123,7 +124,7 @@ impl NavMesh {
             let corner = self.corners.len() as u32;
             let mut last = first;
             self.sides[first as usize].corner = corner;
-            while let Some(side) = self.view(None).counter_clockwise(last) {
+            while let Some(side) = self.view().counter_clockwise(last) {
                 self.sides[side as usize].corner = corner;
                 last = side;
             }
@@ -131,12 +132,12 @@ impl NavMesh {
         }
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
+    pub fn heap_bytes(&self) -> usize {
         size_of_val(&*self.sides) + size_of_val(&*self.corners) + self.islands.heap_bytes()
     }
 
-    pub(super) fn view<'a>(&'a self, patch: Option<&'a MeshPatch>) -> Mesh<'a> {
-        Mesh { sides: &self.sides, corners: &self.corners, islands: &self.islands, patch }
+    pub fn view(&self) -> Mesh<'_> {
+        Mesh { sides: &self.sides, corners: &self.corners, islands: &self.islands, patch: None }
     }
 }
 
@@ -177,6 +178,11 @@ impl<'a> Mesh<'a> {
 
     pub fn island_count(&self) -> u32 {
         self.islands.count() + self.patch.map_or(0, |patch| patch.islands.cut_off.len() as u32)
+    }
+
+    /// By Euler's formula. It holds only for a mesh with no patch.
+    pub fn hole_count(&self) -> usize {
+        ((self.triangle_count() + 2 * self.island_count()) as usize).saturating_sub(self.corner_count()) / 2
     }
 
     /// A side as it was built. For its twin, ask [`Self::twin`].
@@ -270,6 +276,11 @@ impl<'a> Mesh<'a> {
     pub fn holds(&self, triangle: u32, point: Point) -> bool {
         let [a, b, c] = self.vertices(triangle);
         orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge()
+    }
+
+    pub fn at_corner(&self, corner: u32) -> MeshPoint {
+        let corner = self.corner(corner);
+        MeshPoint { point: corner.point, triangle: corner.first / 3 }
     }
 
     /// The corners at `located`: none unless it is a vertex, and several at a pinch.

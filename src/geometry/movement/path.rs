@@ -1,14 +1,19 @@
 //! The shortest path between two points of a region.
 
 mod cone;
+mod index;
+mod landmarks;
+mod placement;
 mod rounding;
 mod search;
+mod search_mesh;
 
+pub(super) use index::PathIndex;
 pub(crate) use search::Search;
 
 use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
-use crate::geometry::{Budget, Point, Precision};
+use crate::geometry::{Budget, Exhausted, Point, Precision};
 
 impl Mover<'_> {
     /// The shortest path to the point of the start's own island that is closest to `to`.
@@ -40,14 +45,33 @@ impl Mover<'_> {
         goal: MeshPoint,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Point>>, MoveError> {
-        let Some(path) = self.search.shortest(&self.mesh, start, goal, budget)? else { return Ok(None) };
+        let Some(path) = self.shortest(start, goal, budget)? else { return Ok(None) };
         match self.precision {
             // It bends only at vertices, so there is nothing to round.
             Precision::F64 => Ok(Some(path.iter().map(|located| located.point).collect())),
-            Precision::F32 => {
-                let path = path.to_vec();
-                self.round_path(&path, budget).map(Some)
-            }
+            Precision::F32 => self.round_path(&path, budget).map(Some),
         }
+    }
+
+    /// The shortest path in doubles, with no needless point between its ends, or `None` between islands.
+    fn shortest(
+        &mut self,
+        start: MeshPoint,
+        goal: MeshPoint,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MeshPoint>>, Exhausted> {
+        let (mesh, index) = (&self.mesh, self.path_index);
+        let landmarks = index.and_then(|index| index.landmarks.as_ref());
+        let search_mesh = index.and_then(|index| index.mesh.as_ref());
+        let bends = match search_mesh {
+            Some(search_mesh) => {
+                let (from, to) = (search_mesh.locate(mesh, start, budget)?, search_mesh.locate(mesh, goal, budget)?);
+                self.search.shortest(&search_mesh.view(), landmarks, from, to, budget)?
+            }
+            None => self.search.shortest(mesh, landmarks, start, goal, budget)?,
+        };
+        let Some(bends) = bends else { return Ok(None) };
+        let on_mesh = |&corner: &u32| mesh.at_corner(search_mesh.map_or(corner, |it| it.original_corner(corner)));
+        Ok(Some([start].into_iter().chain(bends.iter().map(on_mesh)).chain([goal]).collect()))
     }
 }

@@ -130,6 +130,16 @@ impl Mesh<'_> {
         Ok(matches!(self.walk(self.start_walk(from, to), from.point, to, budget)?, WalkState::Triangle(_)))
     }
 
+    /// `point`, which `corner` must be able to see, with a triangle that holds it.
+    pub(super) fn locate_from(&self, corner: u32, point: Point, budget: &mut Budget) -> Result<MeshPoint, Exhausted> {
+        let origin = self.at_corner(corner);
+        Ok(match self.walk(WalkState::Corner(corner), origin.point, point, budget)? {
+            WalkState::Triangle(triangle) => MeshPoint { point, triangle },
+            // Nothing is in the way, so no walk ends here.
+            WalkState::Corner(_) | WalkState::Wall(_) => origin,
+        })
+    }
+
     /// `located` on the side that faces `to`, if it is at a pinch.
     pub(super) fn facing(&self, located: MeshPoint, to: Point, budget: &mut Budget) -> Result<MeshPoint, Exhausted> {
         for corner in self.corners_at(located) {

@@ -3,12 +3,13 @@
 mod avoid;
 mod corpus;
 mod entry;
+mod large;
 mod oracle;
 mod paths;
 mod steps;
 mod walks;
 
-use super::{MoveError, Mover, NavMesh};
+use super::{MeshPoint, MoveError, Mover, NavMesh};
 use crate::geometry::tests::shapes::{self, polygon, random_shape, rectangle, star};
 use crate::geometry::{Budget, Fill, Outline, Point, Precision, Region, Rng, Seed, Shape};
 use oracle::Walls;
@@ -105,4 +106,14 @@ fn on_grounds(count: u64, mut check: impl FnMut(&TestGround, &mut Rng)) {
 
 fn length(path: &[Point]) -> f64 {
     path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// The path that one run of the search finds with no index, or no points between islands.
+fn path_with(mover: &mut Mover, taut: bool, start: MeshPoint, goal: MeshPoint) -> Vec<Point> {
+    let mesh = mover.mesh;
+    let Some(bends) = mover.search.first_found(&[taut], &mesh, None, start, goal, &mut budget()).unwrap() else {
+        return Vec::new();
+    };
+    let bends = bends.iter().map(|&corner| mesh.corner(corner).point);
+    [start.point].into_iter().chain(bends).chain([goal.point]).collect()
 }

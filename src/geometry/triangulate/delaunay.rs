@@ -61,7 +61,7 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
 
 /// Whether `d` is inside the circle through the counter-clockwise `a`, `b`, `c`, beyond any rounding error.
 /// If so, the four make a convex shape, and the flip is safe.
-fn is_surely_in_circle(a: Point, b: Point, c: Point, d: Point) -> bool {
+pub(in crate::geometry) fn is_surely_in_circle(a: Point, b: Point, c: Point, d: Point) -> bool {
     let [a, b, c] = [a - d, b - d, c - d];
     let determinant = a.dot(a) * b.cross(c) + b.dot(b) * c.cross(a) + c.dot(c) * a.cross(b);
     let size_of_term = |p: Point, q: Point, r: Point| p.dot(p) * ((q.x * r.y).abs() + (q.y * r.x).abs());

@@ -111,9 +111,10 @@ impl Triangulator<'_> {
     }
 }
 
+/// `events` are the vertices, in the order of a sweep in any direction.
+///
 /// Where rings touch, triangles use the first of the vertices at that place.
-pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
-    let events = Events::new(outline.vertices());
+pub(super) fn triangulate(outline: &Outline, events: Events, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
     let edges = edges_by_event(outline, &events);
     let Events { points, of_input } = events;
     let mut triangulator = Triangulator {

@@ -1,5 +1,7 @@
-//! `polyanya-peer MESH` reads queries of four numbers a line, and prints the seconds that their paths took together,
-//! then the length of each. The mesh is baked, and its polygons are merged already, which is polyanya at its best.
+//! `polyanya-peer MESH` reads queries of four numbers a line. It prints the seconds that it took to prepare the mesh, the
+//! seconds that the paths took together, and then the length of each.
+//!
+//! The mesh is baked, and its polygons are merged already, which is polyanya at its best.
 
 use std::error::Error;
 use std::time::Instant;
@@ -12,8 +14,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let file = std::env::args().nth(1).ok_or("usage: polyanya-peer MESH")?;
-    let mut mesh = Mesh::try_from(PolyanyaFile::from_file(&file))?;
+    let (file, start) = (PolyanyaFile::from_file(&file), Instant::now());
+    let mut mesh = Mesh::try_from(file)?;
     mesh.bake();
+    println!("{}", start.elapsed().as_secs_f64());
     let text = std::io::read_to_string(std::io::stdin())?;
     let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
 

@@ -11,24 +11,24 @@ const MIN_UNCANCELLED_SHARE: f64 = 1e-4;
 #[derive(Clone, Copy)]
 pub(super) struct Ray {
     through: Point,
-    /// Whether `through` lies behind the root, as the path's previous point does.
-    behind: bool,
+    /// 1, or -1 if `through` lies behind the root, as the path's previous point does. A whole word copies fastest.
+    direction: i64,
 }
 
 impl Ray {
     pub fn toward(through: Point) -> Self {
-        Self { through, behind: false }
+        Self { through, direction: 1 }
     }
 
     pub fn away_from(through: Point) -> Self {
-        Self { through, behind: true }
+        Self { through, direction: -1 }
     }
 
     /// `Greater` if `point` is to the left.
     #[inline]
     pub fn side_of(self, root: Point, point: Point) -> Ordering {
         let side = orient(root, self.through, point);
-        if self.behind { side.reverse() } else { side }
+        if self.direction < 0 { side.reverse() } else { side }
     }
 
     /// How far along the side the ray crosses it, unless they are too near parallel to tell.
@@ -52,24 +52,62 @@ pub(super) struct Cone {
 }
 
 impl Cone {
-    /// How far along its side, from 0 to 1, its right and left limits cross it. In doubt, they are wider.
+    /// What the cone sees from `root` of its side, which runs from `start` to `end`.
     #[inline]
-    pub fn interval(&self, root: Point, [a, b]: [Point; 2]) -> [f64; 2] {
-        let (side, from) = (b - a, root - a);
-        [self.right.crossing(root, from, side).unwrap_or(0.0), self.left.crossing(root, from, side).unwrap_or(1.0)]
+    pub fn interval(&self, root: Point, [start, end]: [Point; 2]) -> Interval {
+        let side = end - start;
+        let least = self.right.crossing(root, root - start, side).unwrap_or(0.0);
+        let most = self.left.crossing(root, root - start, side).unwrap_or(1.0);
+        Interval { start, side, root: root - start, least, most }
+    }
+}
+
+/// The part of a side that is in a cone, rounded. It serves for lengths, and never decides what can be seen.
+pub(super) struct Interval {
+    /// The right end of the side. The other points here are relative to it.
+    start: Point,
+    side: Point,
+    root: Point,
+    /// How far along the side, from 0 to 1, the cone's right and left limits cross it. In doubt, they are wider.
+    least: f64,
+    most: f64,
+}
+
+impl Interval {
+    /// The point of the interval that is closest to `fraction` of the way along the side.
+    #[inline]
+    fn closest_to(&self, fraction: f64) -> Point {
+        self.side * fraction.max(self.least).min(self.most)
     }
 
-    /// The A* heuristic: a lower bound on the way from `root` to `goal` through the cone's part of the side from `a`
-    /// to `b`.
+    /// The distance from the root to the interval.
     #[inline]
-    pub fn estimate(&self, root: Point, [a, b]: [Point; 2], goal: Point) -> f64 {
-        let (side, from, to) = (b - a, root - a, goal - a);
+    pub fn distance(&self) -> f64 {
+        self.root.distance(self.closest_to(self.side.dot(self.root) / self.side.dot(self.side)))
+    }
+
+    /// The shortest way from the root through the interval to `goal`, if there were no walls.
+    #[inline]
+    pub fn distance_to(&self, goal: Point) -> f64 {
+        let (side, from, to) = (self.side, self.root, goal - self.start);
         // Taking distances from the side without their signs mirrors a goal that is on the root's side of it.
         let (near, far) = (side.cross(from).abs(), side.cross(to).abs());
         let weight = if near > 0.0 { near / (near + far) } else { 0.0 };
-        let unconstrained = side.dot(from + (to - from) * weight) / side.dot(side);
-        let [least, most] = self.interval(root, [a, b]);
-        let through = side * unconstrained.max(least).min(most);
+        let through = self.closest_to(side.dot(from + (to - from) * weight) / side.dot(side));
         from.distance(through) + through.distance(to)
+    }
+
+    /// For the right end of the side and the left: the least by which a point of the interval is farther from the root
+    /// than from that end. It may be negative.
+    ///
+    /// Along the side, the distance from an end grows at least as fast as that from the root, so the least is at the
+    /// interval's far limit.
+    #[inline]
+    pub fn excess_over_ends(&self) -> [f64; 2] {
+        let length = self.side.dot(self.side).sqrt();
+        [
+            self.root.distance(self.side * self.most) - self.most.abs() * length,
+            self.root.distance(self.side * self.least) - (1.0 - self.least).abs() * length,
+        ]
     }
 }

@@ -51,7 +51,7 @@ impl Mover<'_> {
                 && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
                 && let Some(goal) = self.locate_near(goal, to.triangle, budget)?
             {
-                return Ok(self.search.shortest(&self.mesh, start, goal, budget)?.map(<[MeshPoint]>::to_vec));
+                return Ok(self.shortest(start, goal, budget)?);
             }
         }
         Ok(None)

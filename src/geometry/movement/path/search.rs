@@ -9,16 +9,21 @@
 //! A corner is a node of its own, expanded once, and a cone only moves away from its root, so the search ends on any
 //! mesh. It never enters a dead end that does not hold the goal.
 //!
-//! Unlike Polyanya, it also drops a cone if a way through one end of its side is shorter to all of it. That is the
-//! filter of Xin and Wang, "Improving Chen and Han's algorithm on the discrete geodesic problem" (2009).
+//! Unlike Polyanya, it drops the cones that another way beats (`dominance`), and on a winding mesh it is guided by
+//! landmarks.
 
+mod corners;
+mod dominance;
+mod goal;
+mod queue;
 mod run;
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
+use std::cmp::Ordering;
 
+use self::goal::Goal;
+use self::queue::Queue;
 use self::run::Run;
-use super::cone::Cone;
+use super::landmarks::Landmarks;
 use crate::geometry::movement::mesh::{Mesh, MeshPoint};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
@@ -32,9 +37,19 @@ struct Waypoint {
     walked: f64,
     /// The length of the shortest way to it so far, whether or not a path could bend here after that.
     least_walked: f64,
+    /// The waypoint before it on that way.
+    least_parent: u32,
     /// The way that a taut path turns here: `Greater` is left, and `Equal` is any way.
     turn: Ordering,
     expanded: bool,
+}
+
+impl Waypoint {
+    /// One that no way has reached yet.
+    fn new(corner: u32, point: Point) -> Self {
+        let (walked, turn) = (f64::INFINITY, Ordering::Equal);
+        Self { point, corner, parent: 0, walked, least_walked: walked, least_parent: 0, turn, expanded: false }
+    }
 }
 
 /// The search's working memory. Nothing in it outlives a query but its capacity.
@@ -45,26 +60,24 @@ pub(crate) struct Search {
     /// By corner, its place in `waypoints`. An entry is stale unless that waypoint names the corner, so none is ever
     /// cleared.
     waypoint_of: Vec<u32>,
-    cones: Vec<Cone>,
-    /// The places in `cones` that are free again.
-    vacant: Vec<u32>,
-    /// The bits of a lower bound on the whole path, which order as the number does, and a waypoint or a cone.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
-    path: Vec<MeshPoint>,
+    queue: Queue,
+    /// The corners that the path bends at.
+    bends: Vec<u32>,
 }
 
 impl Search {
-    /// The shortest path, with no needless point between its ends, or `None` between islands.
-    pub(in crate::geometry::movement) fn shortest(
+    /// The corners that the shortest path bends at, or `None` between islands.
+    pub(super) fn shortest(
         &mut self,
         mesh: &Mesh,
+        landmarks: Option<&Landmarks>,
         start: MeshPoint,
         goal: MeshPoint,
         budget: &mut Budget,
-    ) -> Result<Option<&[MeshPoint]>, Exhausted> {
+    ) -> Result<Option<&[u32]>, Exhausted> {
         // Among holes smaller than the rounding of a length, each corner could keep the wrong one of two paths that
         // seem equally long, until no taut path is left. The second run takes any path, and so cannot miss the goal.
-        self.first_found(&[true, false], mesh, start, goal, budget)
+        self.first_found(&[true, false], mesh, landmarks, start, goal, budget)
     }
 
     /// Runs the search with each setting of `taut` in turn, until one reaches the goal.
@@ -72,63 +85,64 @@ impl Search {
         &mut self,
         tautness: &[bool],
         mesh: &Mesh,
+        landmarks: Option<&Landmarks>,
         start: MeshPoint,
         goal: MeshPoint,
         budget: &mut Budget,
-    ) -> Result<Option<&[MeshPoint]>, Exhausted> {
-        if self.waypoint_of.len() < mesh.corner_count() {
-            budget.spend(mesh.corner_count() / 16)?;
-            self.waypoint_of = vec![0; mesh.corner_count()];
-        }
-        self.path.clear();
+    ) -> Result<Option<&[u32]>, Exhausted> {
         let mut shortest = f64::INFINITY;
-        // A goal at a pinch can be reached from each side of it.
-        let mut fans = mesh.corners_at(goal).map(|corner| mesh.corner(corner).first / 3).peekable();
-        let off_vertex = fans.peek().is_none().then(|| [goal.triangle, mesh.across(goal).unwrap_or(goal.triangle)]);
-        for goal_triangles in fans.map(|triangle| [triangle; 2]).chain(off_vertex) {
+        for goal in Goal::all_at(mesh, goal) {
+            let island = mesh.island(goal.triangles[0]);
+            let landmarks = landmarks.filter(|landmarks| landmarks.can_guide(island, start.point.distance(goal.point)));
+            let goal = landmarks.map_or(goal, |landmarks| goal.guided_by(landmarks, mesh));
             for &taut in tautness {
-                let mut run = Run {
-                    memory: self,
-                    mesh,
-                    goal: goal.point,
-                    goal_triangles,
-                    goal_rank: mesh.rank(goal_triangles[0]),
-                    taut,
-                    shortest,
-                    last_waypoint: None,
-                };
-                if !run.search(start, budget)? {
-                    break;
-                }
+                let mut run = Run::new(self, mesh, Some(goal), taut, shortest);
+                run.search(start.point, mesh.triangles_at(start), usize::MAX, budget)?;
                 if let Some(last_waypoint) = run.last_waypoint {
                     shortest = run.shortest;
-                    self.trace(mesh, start, last_waypoint, goal);
+                    self.trace(last_waypoint, goal.point);
                 }
-                if !self.path.is_empty() {
+                if shortest.is_finite() {
                     break;
                 }
             }
         }
-        Ok(Some(&*self.path).filter(|path| !path.is_empty()))
+        Ok(shortest.is_finite().then_some(&self.bends))
     }
 
-    /// Follows the parents back from waypoint `index`, and stores that path.
-    fn trace(&mut self, mesh: &Mesh, start: MeshPoint, mut index: u32, goal: MeshPoint) {
-        self.path.clear();
-        self.path.push(goal);
-        let mut after = goal.point;
+    /// Searches outward from a corner with no goal, as Dijkstra's algorithm does. Says whether it got everywhere before
+    /// it had crossed `max_crossings` triangles.
+    pub(super) fn spread(
+        &mut self,
+        mesh: &Mesh,
+        corner: u32,
+        max_crossings: usize,
+        budget: &mut Budget,
+    ) -> Result<bool, Exhausted> {
+        let (start, fan) = (mesh.corner(corner).point, mesh.fan(corner).map(|side| side / 3));
+        Run::new(self, mesh, None, true, f64::INFINITY).search(start, fan, max_crossings, budget)
+    }
+
+    /// The corners that the last search saw, each with the length of the shortest way that it found there.
+    pub(super) fn reached(&self) -> impl Iterator<Item = (u32, f64)> {
+        self.waypoints.iter().skip(1).map(|waypoint| (waypoint.corner, waypoint.least_walked))
+    }
+
+    /// Follows the parents back from waypoint `index`, and stores the bends of that path.
+    fn trace(&mut self, mut index: u32, goal: Point) {
+        self.bends.clear();
+        let mut after = goal;
         while index != 0 {
             let Waypoint { point, corner, parent, .. } = self.waypoints[index as usize];
             let before = self.waypoints[parent as usize].point;
             let bends = orient(before, point, after).is_ne();
             let turns_back = (point - before).dot(after - point) < 0.0;
             if bends || turns_back {
-                self.path.push(MeshPoint { point, triangle: mesh.corner(corner).first / 3 });
+                self.bends.push(corner);
                 after = point;
             }
             index = parent;
         }
-        self.path.push(start);
-        self.path.reverse();
+        self.bends.reverse();
     }
 }

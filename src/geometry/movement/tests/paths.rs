@@ -30,11 +30,7 @@ fn the_search_that_takes_any_path_agrees_with_the_taut_one() {
         let mut mover = ground.mover(Precision::F64);
         for _ in 0..10 {
             let [start, goal] = [(); 2].map(|()| mover.enter(ground.point(rng), &mut budget()).unwrap());
-            let [taut, any] = [true, false].map(|taut| {
-                let path =
-                    mover.search.first_found(&[taut], &ground.mesh.view(None), start, goal, &mut budget()).unwrap();
-                path.unwrap_or_default().iter().map(|located| located.point).collect::<Vec<_>>()
-            });
+            let [taut, any] = [true, false].map(|taut| path_with(&mut mover, taut, start, goal));
             assert!((length(&taut) - length(&any)).abs() <= 1e-11 * length(&taut), "{taut:?} is not like {any:?}");
             assert!(ground.walls.allow(&any), "{any:?}");
         }

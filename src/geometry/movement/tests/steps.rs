@@ -70,7 +70,7 @@ fn sight_is_exact_through_vertices_and_along_edges() {
         for _ in 0..30 {
             let (point, to) = (ground.point(rng), anywhere(ground, rng));
             let from = MeshPoint { point, triangle: ground.region.triangle_near(point, &mut budget()).unwrap() as u32 };
-            let mesh = ground.mesh.view(None);
+            let mesh = ground.mesh.view();
             let sees = mesh.sees(mesh.facing(from, to, &mut budget()).unwrap(), to, &mut budget()).unwrap();
             assert_eq!(sees, ground.walls.allow(&[point, to]), "from {point:?} to {to:?}");
             counts[usize::from(sees)] += 1;

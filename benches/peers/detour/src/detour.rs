@@ -1,0 +1,118 @@
+//! The calls that a game makes to Detour. What they allocate lives until the program ends.
+
+use std::ptr::null_mut;
+
+use recastnavigation_sys::{
+    DT_STATUS_DETAIL_MASK, DT_SUCCESS, dtAllocNavMesh, dtAllocNavMeshQuery, dtCreateNavMeshData, dtNavMeshCreateParams,
+    dtNavMeshQuery, dtPolyRef, dtQueryFilter, dtStatus,
+};
+
+use crate::mesh::{Mesh, VERTICES_PER_POLYGON};
+
+/// The most that Detour allows, so that no search is cut short.
+const MAX_NODES: i32 = 65_535;
+const MAX_PATH: usize = 4096;
+/// Every point is on the mesh, so the box in which its polygon is sought can be small.
+const HALF_EXTENTS: Position = [0.01, 1.0, 0.01];
+
+type Position = [f32; 3];
+
+pub struct Detour {
+    query: &'static dtNavMeshQuery,
+    filter: dtQueryFilter,
+    corridor: Vec<dtPolyRef>,
+    bends: Vec<Position>,
+}
+
+impl Detour {
+    /// One tile, with its tree of boxes.
+    pub fn new(mesh: &Mesh) -> Result<Self, String> {
+        let (flags, areas) = (vec![1u16; mesh.polygons.len()], vec![0u8; mesh.polygons.len()]);
+        let greatest = |axis: usize| f32::from(mesh.vertices.iter().map(|vertex| vertex[axis]).max().unwrap_or(0));
+        let mut parameters = dtNavMeshCreateParams {
+            verts: mesh.vertices.as_ptr().cast(),
+            vertCount: mesh.vertices.len() as i32,
+            polys: mesh.polygons.as_ptr().cast(),
+            polyFlags: flags.as_ptr(),
+            polyAreas: areas.as_ptr(),
+            polyCount: mesh.polygons.len() as i32,
+            nvp: VERTICES_PER_POLYGON as i32,
+            bmax: [greatest(0), 1.0, greatest(2)],
+            cs: 1.0,
+            ch: 1.0,
+            buildBvTree: true,
+            // SAFETY: the other fields are numbers and pointers, for which zero means that there is none.
+            ..unsafe { std::mem::zeroed() }
+        };
+        let (mut data, mut size) = (null_mut(), 0);
+        // SAFETY: the arrays are as long as the counts say, and Detour copies them. Nothing is ever freed.
+        unsafe {
+            if !dtCreateNavMeshData(&mut parameters, &mut data, &mut size) {
+                return Err("Detour refused the mesh".into());
+            }
+            let nav_mesh = dtAllocNavMesh().as_mut().ok_or("out of memory")?;
+            check(nav_mesh.init1(data, size, 0))?;
+            let query = dtAllocNavMeshQuery().as_mut().ok_or("out of memory")?;
+            check(query.init(nav_mesh, MAX_NODES))?;
+            Ok(Self {
+                query,
+                filter: dtQueryFilter::new(),
+                corridor: vec![0; MAX_PATH],
+                bends: vec![[0.0; 3]; MAX_PATH],
+            })
+        }
+    }
+
+    /// The polygon at `point`, or zero, which the other calls refuse.
+    pub fn locate(&self, point: Position) -> dtPolyRef {
+        let mut polygon = 0;
+        // SAFETY: each position is three floats, and the nearest point is optional.
+        unsafe {
+            self.query.findNearestPoly(point.as_ptr(), HALF_EXTENTS.as_ptr(), &self.filter, &mut polygon, null_mut())
+        };
+        polygon
+    }
+
+    pub fn path_length(&mut self, from: Position, to: Position) -> Result<f32, String> {
+        let (first, last, from, to) = (self.locate(from), self.locate(to), from.as_ptr(), to.as_ptr());
+        let (corridor, bends, room) = (self.corridor.as_mut_ptr(), self.bends.as_mut_ptr().cast(), MAX_PATH as i32);
+        let (mut polygons, mut count, flags, references) = (0, 0, null_mut(), null_mut());
+        // SAFETY: both buffers have room for `MAX_PATH` items, and the flags and references are optional.
+        unsafe {
+            check(self.query.findPath(first, last, from, to, &self.filter, corridor, &mut polygons, room))?;
+            check(
+                self.query
+                    .findStraightPath(from, to, corridor, polygons, bends, flags, references, &mut count, room, 0),
+            )?;
+        }
+        let length = |pair: &[Position]| (pair[1][0] - pair[0][0]).hypot(pair[1][2] - pair[0][2]);
+        Ok(self.bends[..count as usize].windows(2).map(length).sum())
+    }
+
+    /// The share of the step that is taken. `from` is in `polygon`.
+    pub fn raycast(&mut self, polygon: dtPolyRef, from: Position, to: Position) -> Result<f32, String> {
+        let (from, to, corridor, room) = (from.as_ptr(), to.as_ptr(), self.corridor.as_mut_ptr(), MAX_PATH as i32);
+        let (mut share, mut normal, mut count) = (0.0, [0.0; 3], 0);
+        // SAFETY: each position is three floats, and the corridor has room for `MAX_PATH` polygons.
+        check(unsafe {
+            self.query.raycast(
+                polygon,
+                from,
+                to,
+                &self.filter,
+                &mut share,
+                normal.as_mut_ptr(),
+                corridor,
+                &mut count,
+                room,
+            )
+        })?;
+        Ok(share.min(1.0))
+    }
+}
+
+/// A partial result is a failure too.
+fn check(status: dtStatus) -> Result<(), String> {
+    let is_whole = status & DT_SUCCESS != 0 && status & DT_STATUS_DETAIL_MASK == 0;
+    if is_whole { Ok(()) } else { Err(format!("Detour gave the status {status:#x}")) }
+}

@@ -1,0 +1,67 @@
+//! A file in Polyanya's format `mesh 2`, as the polygon mesh that Recast would hand to Detour.
+
+use std::collections::HashMap;
+use std::error::Error;
+
+/// The most that Detour allows.
+pub const VERTICES_PER_POLYGON: usize = 6;
+/// No vertex, or no neighbour.
+const NONE: u16 = u16::MAX;
+
+pub struct Mesh {
+    /// Whole numbers, with y up.
+    pub vertices: Vec<[u16; 3]>,
+    /// The vertices of each, clockwise in x and z, then the polygon across each side.
+    pub polygons: Vec<[[u16; VERTICES_PER_POLYGON]; 2]>,
+}
+
+impl Mesh {
+    /// After two lines of heading come two counts, a line for each vertex, and one for each convex polygon.
+    pub fn parse(text: &str) -> Result<Self, Box<dyn Error>> {
+        let numbers = |line: &str| line.split_whitespace().map(str::parse).collect::<Result<Vec<i32>, _>>();
+        let lines = text.lines().skip(2).map(numbers).collect::<Result<Vec<_>, _>>()?;
+        let (vertices, polygons) = lines[1..].split_at(lines[0][0] as usize);
+        let vertices: Vec<_> = vertices.iter().map(|line| [line[0] as u16, 0, line[1] as u16]).collect();
+        let mut rings = Vec::new();
+        for line in polygons {
+            let ring = line[1..=line[0] as usize].iter().rev().map(|&vertex| vertex as u16).collect();
+            split(ring, &vertices, &mut rings)?;
+        }
+
+        let side = |ring: &[u16], index: usize| (ring[index], ring[(index + 1) % ring.len()]);
+        let mut polygon_of = HashMap::new();
+        for (polygon, ring) in (0..).zip(&rings) {
+            polygon_of.extend((0..ring.len()).map(|index| (side(ring, index), polygon)));
+        }
+        let link = |ring: &Vec<u16>| {
+            let mut polygon = [[NONE; VERTICES_PER_POLYGON]; 2];
+            for index in 0..ring.len() {
+                let (from, to) = side(ring, index);
+                polygon[0][index] = from;
+                polygon[1][index] = polygon_of.get(&(to, from)).copied().unwrap_or(NONE);
+            }
+            polygon
+        };
+        Ok(Self { polygons: rings.iter().map(link).collect(), vertices })
+    }
+}
+
+/// Adds a convex ring to `pieces`, in as few as Detour allows. Each is cut off along the shortest diagonal that will do.
+fn split(mut ring: Vec<u16>, vertices: &[[u16; 3]], pieces: &mut Vec<Vec<u16>>) -> Result<(), &'static str> {
+    const LAST: usize = VERTICES_PER_POLYGON - 1;
+    while ring.len() > VERTICES_PER_POLYGON {
+        let point = |index: usize| vertices[usize::from(ring[index % ring.len()])].map(i64::from);
+        let between = |from: usize, to: usize| [0, 2].map(|axis| point(to)[axis] - point(from)[axis]);
+        let leaves_area_on_both_sides = |&first: &usize| {
+            let [x, z] = between(first, first + LAST);
+            [first + 1, first + LAST + 1].into_iter().map(|other| between(first, other)).all(|[a, b]| x * b != z * a)
+        };
+        let squared_length = |&first: &usize| between(first, first + LAST).iter().map(|it| it * it).sum::<i64>();
+        let first = (0..ring.len()).filter(leaves_area_on_both_sides).min_by_key(squared_length);
+        ring.rotate_left(first.ok_or("a polygon cannot be split")?);
+        pieces.push(ring[..=LAST].to_vec());
+        ring.drain(1..LAST);
+    }
+    pieces.push(ring);
+    Ok(())
+}
