@@ -5475,7 +5475,7 @@ components:
           description: Its name in the editor, by which `tile_layer` asks for it.
         solid:
           type: boolean
-          description: Whether some of its tiles block. Those are a zone with no option.
+          description: Whether some of its tiles block. Those are always imported as a zone.
         source_object:
           type: string
           description: The editor's id or node path for it. `tile_layer` takes this too, to tell layers of one name apart.
