@@ -51,7 +51,7 @@ impl Mover<'_> {
                 && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
                 && let Some(goal) = self.locate_near(goal, to.triangle, budget)?
             {
-                return Ok(self.shortest(start, goal, budget)?);
+                return self.shortest(start, goal, budget);
             }
         }
         Ok(None)
