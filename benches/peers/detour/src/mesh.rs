@@ -34,13 +34,13 @@ impl Mesh {
             polygon_of.extend((0..ring.len()).map(|index| (side(ring, index), polygon)));
         }
         let link = |ring: &Vec<u16>| {
-            let mut polygon = [[NONE; VERTICES_PER_POLYGON]; 2];
-            for index in 0..ring.len() {
+            let [mut corners, mut neighbours] = [[NONE; VERTICES_PER_POLYGON]; 2];
+            corners[..ring.len()].copy_from_slice(ring);
+            for (index, neighbour) in neighbours[..ring.len()].iter_mut().enumerate() {
                 let (from, to) = side(ring, index);
-                polygon[0][index] = from;
-                polygon[1][index] = polygon_of.get(&(to, from)).copied().unwrap_or(NONE);
+                *neighbour = polygon_of.get(&(to, from)).copied().unwrap_or(NONE);
             }
-            polygon
+            [corners, neighbours]
         };
         Ok(Self { polygons: rings.iter().map(link).collect(), vertices })
     }
