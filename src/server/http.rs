@@ -22,6 +22,7 @@ mod metrics;
 mod options;
 mod packed;
 mod page;
+mod pool;
 mod priority;
 mod problem;
 mod reply;

@@ -1,33 +1,26 @@
-//! The bounded pools of threads that do heavy work, away from those that answer requests.
+//! Admits heavy work, and runs it within its deadline, away from the threads that answer requests.
 
 use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout_at;
 
 use super::flags::LoadFlags;
 use super::lane::Lane;
-use super::priority::Priority;
+use super::pool::Pool;
 use super::{deadline, problem};
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Budget, Exhausted};
 
-/// With more threads than cores, a short job need not wait for a few long ones to end.
-const SPARE_THREADS: usize = 3;
-
 /// A job that works in less memory than this never waits for it: there are too few threads for it to add up.
 const MODEST_BYTES: usize = 16 << 20;
-
-type Task = Box<dyn FnOnce() + Send>;
 
 /// A job's result, with its type erased so that queueing and waiting are compiled once, and not for each handler.
 pub type Output = Box<dyn Any + Send>;
@@ -45,8 +38,8 @@ fn erased<T: Send + 'static>(job: impl FnOnce(&mut Budget) -> Result<T> + Send +
 
 /// Brief and long jobs have a queue and threads each, so that no backlog of long ones delays a brief one.
 pub struct Jobs {
-    brief: mpsc::Sender<Task>,
-    long: mpsc::Sender<Task>,
+    brief: Pool,
+    long: Pool,
     places: Arc<Semaphore>,
     /// Long jobs leave an eighth of the places to brief ones, so that a backlog of them cannot lock out a game's ticks.
     long_places: Arc<Semaphore>,
@@ -59,7 +52,7 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn start(load: &LoadFlags) -> io::Result<Self> {
-        let (brief, long) = (start_pool("brief job", None)?, start_pool("long job", Some(load.job_priority))?);
+        let (brief, long) = (Pool::start("brief job", None)?, Pool::start("long job", Some(load.job_priority))?);
         let max = load.max_jobs.get().min(Semaphore::MAX_PERMITS);
         let workspace_mib = u32::try_from(load.job_memory.get().div_ceil(1 << 20)).unwrap_or(u32::MAX);
         let [places, long_places, workspace] =
@@ -129,9 +122,9 @@ impl Jobs {
         let cancel = CancelOnDrop(Arc::default());
         let mut budget = budget.until(deadline).cancelled_by(cancel.0.clone());
         let (sender, receiver) = oneshot::channel();
-        let queue = if lane == Lane::Long { &self.long } else { &self.brief };
+        let pool = if lane == Lane::Long { &self.long } else { &self.brief };
         // A task that is never run, or panics, drops its sender, which the receiver reports.
-        let _ = queue.send(Box::new(move || {
+        pool.queue(Box::new(move || {
             if !sender.is_closed()
                 && let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| job(&mut budget)))
             {
@@ -150,26 +143,6 @@ impl Jobs {
     }
 }
 
-/// The queue of a new pool, whose threads end when it is dropped.
-fn start_pool(name: &str, priority: Option<Priority>) -> io::Result<mpsc::Sender<Task>> {
-    let (queue, tasks) = mpsc::channel::<Task>();
-    let tasks = Arc::new(Mutex::new(tasks));
-    for _ in 0..thread::available_parallelism().map_or(1, usize::from) + SPARE_THREADS {
-        let tasks = tasks.clone();
-        thread::Builder::new().name(name.into()).spawn(move || {
-            if let Some(priority) = priority {
-                priority.apply();
-            }
-            // The lock is let go before the task runs.
-            let next_task = || tasks.lock().recv();
-            while let Ok(task) = next_task() {
-                task();
-            }
-        })?;
-    }
-    Ok(queue)
-}
-
 struct CancelOnDrop(Arc<AtomicBool>);
 
 impl Drop for CancelOnDrop {
@@ -181,6 +154,8 @@ impl Drop for CancelOnDrop {
 #[cfg(test)]
 mod tests {
     use std::pin::pin;
+    use std::sync::mpsc;
+    use std::thread;
 
     use super::*;
 
@@ -274,7 +249,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_is_a_500_and_costs_the_pool_no_thread() {
         let jobs = jobs(&[]);
-        for _ in 0..=thread::available_parallelism().unwrap().get() + SPARE_THREADS {
+        for _ in 0..=Pool::threads() {
             let outcome: Result<()> = jobs.run(Lane::Long, 0, Budget::unlimited(), |_| panic!("on purpose")).await;
             assert_eq!(outcome.unwrap_err().code, Code::Internal);
         }

@@ -1,6 +1,11 @@
-//! What the kernel's scheduler is told about the threads for long jobs and for requests. Only Linux is told anything.
+//! What the kernel's scheduler is told about the threads for jobs and for requests. Only Linux is told anything.
 
 use std::io;
+
+/// The shortest time slice that Linux grants.
+const REQUEST_SLICE_NANOS: u64 = 100_000;
+/// Longer than a request's, so that requests go first.
+const JOB_SLICE_NANOS: u64 = 300_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Priority {
@@ -39,19 +44,26 @@ fn set_policy(_: Priority) -> io::Result<()> {
 }
 
 /// Lets the calling thread interrupt a job as soon as it wakes, and not when that job's time slice ends.
-///
+pub fn prefer_low_latency() {
+    ask_for_time_slice(REQUEST_SLICE_NANOS);
+}
+
+/// Has the calling thread, which runs jobs, give way sooner when it shares a core with requests and another program.
+pub fn prefer_short_turns() {
+    ask_for_time_slice(JOB_SLICE_NANOS);
+}
+
 /// Since Linux 6.12 a thread that asks for a shorter slice goes first, and gets no more of the core for it: see
 /// `Documentation/scheduler/sched-eevdf.rst`. Earlier kernels ignore the request. New threads inherit it.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the C library does not offer these calls")]
-pub fn prefer_low_latency() {
-    const SHORTEST_SLICE_NANOS: u64 = 100_000;
+fn ask_for_time_slice(nanos: u64) {
     // SAFETY: the attributes are plain integers, for which zero is valid, and each call stays within their size.
     unsafe {
         let mut attributes: libc::sched_attr = std::mem::zeroed();
         let is_read = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size_of_val(&attributes), 0) == 0;
-        if is_read && attributes.sched_policy == libc::SCHED_OTHER as u32 {
-            attributes.sched_runtime = SHORTEST_SLICE_NANOS;
+        if is_read && [libc::SCHED_OTHER, libc::SCHED_BATCH].contains(&(attributes.sched_policy as i32)) {
+            attributes.sched_runtime = nanos;
             // A sandbox may forbid it, which costs only latency.
             libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
         }
@@ -59,4 +71,4 @@ pub fn prefer_low_latency() {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn prefer_low_latency() {}
+fn ask_for_time_slice(_: u64) {}
