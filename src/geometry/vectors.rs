@@ -46,14 +46,16 @@ pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     with_avx2(work)
 }
 
-/// As [`with_widest_vectors`], for work too brief to gain from AVX-512. It is never inlined into the caller.
+/// As [`with_widest_vectors`], for work too brief to gain from AVX-512. It stays out of the caller's code.
 #[inline(always)]
 #[cfg_attr(
     target_arch = "x86_64",
     expect(unsafe_code, reason = "code for more CPU features can be called no other way")
 )]
 pub(crate) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-    #[inline(never)]
+    // A generic function that is never inlined is compiled once for all crates, which for WebAssembly is for size.
+    #[cfg_attr(target_family = "wasm", inline(always))]
+    #[cfg_attr(not(target_family = "wasm"), inline(never))]
     fn portable<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
