@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::found::Found;
+use super::order::sort;
 use super::{Lists, Tags, World};
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, PairTester};
+use crate::geometry::{Bounds, Budget, PairTester};
 use crate::input::Position;
 use crate::zone::{Place, Zone};
 
@@ -45,8 +46,16 @@ impl World {
     /// # Ok::<(), zonekeeper::Error>(())
     /// ```
     pub fn locate(&self, point: impl Into<Position>) -> Result<Vec<&Arc<Zone>>> {
-        let place = self.resolve(&point.into())?;
-        Ok(self.locate_places(&[place], &Tags::default(), None, &mut Budget::unlimited())?.items)
+        // One point does not repay the buffers of a batch.
+        let (place, mut zones, budget) = (self.resolve(&point.into())?, Vec::new(), &mut Budget::unlimited());
+        let keep_if_it_holds = |zone, _: &mut Budget| {
+            zones.extend(Some(zone).filter(|zone: &&Arc<Zone>| zone.contains(place)));
+            Ok(())
+        };
+        self.index.search(Bounds::around([place.point]), |_| true, budget, keep_if_it_holds)?;
+        sort(&mut zones, budget)?;
+        self.limits().reply_ids.check(zones.len())?;
+        Ok(zones)
     }
 
     /// As [`locate`](Self::locate), for each of many points. It is several times faster than a loop.

@@ -8,7 +8,7 @@ use super::*;
 use crate::error::Code;
 use crate::geometry::tests::shapes::star;
 use crate::geometry::{Bounds, Budget, PORTABLE, Point, Rng, Seed};
-use crate::input;
+use crate::input::{self, Position};
 use crate::limits::Limits;
 use crate::zone::Place;
 
@@ -111,6 +111,10 @@ fn assert_locates_as_a_loop(world: &World, model: &Model, field: &mut Field) {
             let expected = tagged.filter(|zone| zone.contains(place)).take(most);
             assert_eq!(ids(found.get(at).iter().copied()), ids(expected.copied()), "{place:?} {tags:?} {most}");
         }
+    }
+    for &place in &places {
+        let alone = world.locate(Position::named(Some(place.point.x), Some(place.point.y), place.height)).unwrap();
+        assert_eq!(ids(alone), ids(ranked.iter().copied().filter(|zone| zone.contains(place))), "{place:?}");
     }
 }
 
