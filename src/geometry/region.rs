@@ -1,5 +1,6 @@
 //! An outline with everything precomputed that queries need.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::edge_index::STEPS_PER_DESCENT;
@@ -237,18 +238,25 @@ impl Region {
     pub(crate) fn triangle_near(&self, point: Point, budget: &mut Budget) -> Result<usize, Exhausted> {
         let tree = self.triangle_tree(budget)?;
         let mut steps = STEPS_PER_DESCENT;
-        let found = tree.nearest(point, f64::INFINITY, |triangle| {
-            steps += 4;
-            let corners = self.corners(triangle as usize);
-            if sides(&corners).all(|[a, b]| orient(a, b, point).is_ge()) {
-                return 0.0;
-            }
-            let distances = sides(&corners).map(|[a, b]| point.closest_on_segment(a, b).distance_squared(point));
-            // Never zero, so that a triangle that holds the point wins over one that only rounds to it.
-            distances.fold(f64::INFINITY, f64::min).max(f64::MIN_POSITIVE)
+        let holder = tree.search(
+            |bounds| bounds.contains(point),
+            |triangle| {
+                steps += 4;
+                let holds = sides(&self.corners(triangle as usize)).all(|[a, b]| orient(a, b, point).is_ge());
+                if holds { ControlFlow::Break(triangle) } else { ControlFlow::Continue(()) }
+            },
+        );
+        let found = holder.break_value().or_else(|| {
+            let nearest = tree.nearest(point, f64::INFINITY, |triangle| {
+                steps += 4;
+                let corners = self.corners(triangle as usize);
+                let distances = sides(&corners).map(|[a, b]| point.closest_on_segment(a, b).distance_squared(point));
+                distances.fold(f64::INFINITY, f64::min)
+            });
+            nearest.map(|(triangle, _)| triangle)
         });
         budget.spend(steps)?;
-        Ok(found.map_or(0, |(triangle, _)| triangle as usize))
+        Ok(found.unwrap_or(0) as usize)
     }
 
     pub(super) fn sampling_table(&self) -> &SamplingTable {
