@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, file, work] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: detour-peer MESH WORK".into());
     };
-    let mesh = Mesh::parse(&std::fs::read_to_string(file)?)?;
+    let mesh = Mesh::parse(&std::fs::read_to_string(file)?, work != "path")?;
     let text = std::io::read_to_string(std::io::stdin())?;
     let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
     let trips: Vec<_> =

@@ -17,7 +17,10 @@ pub struct Mesh {
 
 impl Mesh {
     /// After two lines of heading come two counts, a line for each vertex, and one for each convex polygon.
-    pub fn parse(text: &str) -> Result<Self, Box<dyn Error>> {
+    ///
+    /// Detour's raycast needs the polygons `strictly_convex`, as Recast makes them: of two edges in line, it may leave by
+    /// the wrong one. Its paths do not, and are found sooner among fewer polygons.
+    pub fn parse(text: &str, strictly_convex: bool) -> Result<Self, Box<dyn Error>> {
         let numbers = |line: &str| line.split_whitespace().map(str::parse).collect::<Result<Vec<i32>, _>>();
         let lines = text.lines().skip(2).map(numbers).collect::<Result<Vec<_>, _>>()?;
         let (vertices, polygons) = lines[1..].split_at(lines[0][0] as usize);
@@ -25,7 +28,9 @@ impl Mesh {
         let mut rings = Vec::new();
         for line in polygons {
             let ring = line[1..=line[0] as usize].iter().rev().map(|&vertex| vertex as u16).collect();
-            split(ring, &vertices, &mut rings)?;
+            for piece in if strictly_convex { cut_at_straight_corners(ring, &vertices) } else { vec![ring] } {
+                split(piece, &vertices, &mut rings)?;
+            }
         }
 
         let side = |ring: &[u16], index: usize| (ring[index], ring[(index + 1) % ring.len()]);
@@ -44,6 +49,25 @@ impl Mesh {
         };
         Ok(Self { polygons: rings.iter().map(link).collect(), vertices })
     }
+}
+
+/// Cuts a convex ring from each straight corner to the nearest vertex that is not in line with it.
+fn cut_at_straight_corners(mut ring: Vec<u16>, vertices: &[[u16; 3]]) -> Vec<Vec<u16>> {
+    let count = ring.len();
+    let point = |index: usize| vertices[usize::from(ring[index % count])].map(i64::from);
+    let between = |from: usize, to: usize| [0, 2].map(|axis| point(to)[axis] - point(from)[axis]);
+    let is_in_line = |corner: usize, ahead: usize| {
+        let ([x, z], [a, b]) = (between(corner, corner + 1), between(corner, corner + ahead));
+        x * b == z * a
+    };
+    let Some(corner) = (0..count).find(|&corner| is_in_line(corner, count - 1)) else { return vec![ring] };
+    let squared_length = |&ahead: &usize| between(corner, corner + ahead).iter().map(|it| it * it).sum::<i64>();
+    let nearest = (2..count - 1).filter(|&ahead| !is_in_line(corner, ahead)).min_by_key(squared_length);
+    let Some(ahead) = nearest else { return vec![ring] };
+    ring.rotate_left(corner);
+    let first = ring[..=ahead].to_vec();
+    ring.drain(1..ahead);
+    [first, ring].into_iter().flat_map(|piece| cut_at_straight_corners(piece, vertices)).collect()
 }
 
 /// Adds a convex ring to `pieces`, in as few as Detour allows. Each is cut off along the shortest diagonal that will do.
