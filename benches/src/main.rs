@@ -1,4 +1,4 @@
-//! Measures zonekeeper against its peers, and prints the table of `docs/performance.md`.
+//! Measures zonekeeper against its peers, and prints a table, of which `docs/performance.md` quotes a part.
 //!
 //! Start it with `benches/run [SUITE...]`. The table goes to standard output a row at a time, and each suite's time or
 //! failure to standard error. A suite that fails does not stop the others.
