@@ -47,12 +47,11 @@ impl World {
     /// ```
     pub fn locate(&self, point: impl Into<Position>) -> Result<Vec<&Arc<Zone>>> {
         // One point does not repay the buffers of a batch.
-        let (place, mut zones, budget) = (self.resolve(&point.into())?, Vec::new(), &mut Budget::unlimited());
-        let keep_if_it_holds = |zone, _: &mut Budget| {
-            zones.extend(Some(zone).filter(|zone: &&Arc<Zone>| zone.contains(place)));
-            Ok(())
-        };
-        self.index.search(Bounds::around([place.point]), |_| true, budget, keep_if_it_holds)?;
+        let place = self.resolve(&point.into())?;
+        let budget = &mut Budget::unlimited();
+        let mut zones = Vec::new();
+        self.index.add_zones_around(Bounds::around([place.point]), &mut zones, budget)?;
+        zones.retain(|zone| zone.contains(place));
         sort(&mut zones, budget)?;
         self.limits().reply_ids.check(zones.len())?;
         Ok(zones)
