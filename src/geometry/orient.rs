@@ -26,6 +26,12 @@ pub(crate) fn orient(a: Point, b: Point, c: Point) -> Ordering {
     }
 }
 
+/// Whether `point` is in a counter-clockwise triangle or on a side of it, exactly.
+#[inline]
+pub(super) fn triangle_holds([a, b, c]: [Point; 3], point: Point) -> bool {
+    orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge()
+}
+
 /// The plain determinant, and whether its sign is certain.
 #[inline]
 pub(super) fn approximate_orient(a: Point, b: Point, c: Point) -> (f64, bool) {

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 
 use super::edge_index::STEPS_PER_DESCENT;
-use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Point, Precision, Region, orient};
+use super::orient::triangle_holds;
+use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Point, Precision, Region};
 
 /// Triangles that take the place of some of a region's own, and cover less.
 pub(super) struct Patch {
@@ -83,8 +84,7 @@ impl<'a> PatchedRegion<'a> {
             |bounds| bounds.contains(point),
             budget,
             |triangle| {
-                let [a, b, c] = self.vertices(triangle);
-                let holds = orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge();
+                let holds = triangle_holds(self.vertices(triangle), point);
                 found = holds.then_some(triangle);
                 if holds { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },

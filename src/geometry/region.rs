@@ -5,12 +5,11 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::edge_index::STEPS_PER_DESCENT;
 use super::grid::Grid;
-use super::orient::doubled_area;
-use super::outline::sides;
+use super::orient::{doubled_area, triangle_holds};
 use super::sampling_table::SamplingTable;
 use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
 use super::{
-    Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Location, Outline, OutlineError, Point, Precision, orient, prefetch,
+    Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Location, Outline, OutlineError, Point, Precision, prefetch,
 };
 
 /// No budget pays for deferred triangles, so they must take no longer than a query that is answered inline.
@@ -242,16 +241,14 @@ impl Region {
             |bounds| bounds.contains(point),
             |triangle| {
                 steps += 4;
-                let holds = sides(&self.corners(triangle as usize)).all(|[a, b]| orient(a, b, point).is_ge());
+                let holds = triangle_holds(self.corners(triangle as usize), point);
                 if holds { ControlFlow::Break(triangle) } else { ControlFlow::Continue(()) }
             },
         );
         let found = holder.break_value().or_else(|| {
             let nearest = tree.nearest(point, f64::INFINITY, |triangle| {
                 steps += 4;
-                let corners = self.corners(triangle as usize);
-                let distances = sides(&corners).map(|[a, b]| point.closest_on_segment(a, b).distance_squared(point));
-                distances.fold(f64::INFINITY, f64::min)
+                point.closest_on_sides(self.corners(triangle as usize)).distance_squared(point)
             });
             nearest.map(|(triangle, _)| triangle)
         });

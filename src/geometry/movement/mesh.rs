@@ -8,6 +8,7 @@ use std::iter::successors;
 use foldhash::HashMap;
 
 use super::islands::{Islands, PatchIslands, RankRange, TrianglesByArea};
+use crate::geometry::orient::triangle_holds;
 use crate::geometry::triangulate::{NO_NEIGHBOUR, twins};
 use crate::geometry::{Budget, Exhausted, Point, orient};
 
@@ -274,8 +275,7 @@ impl<'a> Mesh<'a> {
 
     /// Whether `point` is in `triangle` or on a side of it.
     pub fn holds(&self, triangle: u32, point: Point) -> bool {
-        let [a, b, c] = self.vertices(triangle);
-        orient(a, b, point).is_ge() && orient(b, c, point).is_ge() && orient(c, a, point).is_ge()
+        triangle_holds(self.vertices(triangle), point)
     }
 
     pub fn at_corner(&self, corner: u32) -> MeshPoint {
