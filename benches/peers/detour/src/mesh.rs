@@ -51,17 +51,36 @@ impl Mesh {
     }
 }
 
+/// A ring's corners in x and z. Their numbers wrap around.
+struct Corners<'a> {
+    ring: &'a [u16],
+    vertices: &'a [[u16; 3]],
+}
+
+impl Corners<'_> {
+    fn between(&self, from: usize, to: usize) -> [i64; 2] {
+        let point = |corner: usize| self.vertices[usize::from(self.ring[corner % self.ring.len()])].map(i64::from);
+        [0, 2].map(|axis| point(to)[axis] - point(from)[axis])
+    }
+
+    fn squared_distance(&self, from: usize, to: usize) -> i64 {
+        let [x, z] = self.between(from, to);
+        x * x + z * z
+    }
+
+    fn are_in_line(&self, first: usize, second: usize, third: usize) -> bool {
+        let ([x, z], [a, b]) = (self.between(first, second), self.between(first, third));
+        x * b == z * a
+    }
+}
+
 /// Cuts a convex ring from each straight corner to the nearest vertex that is not in line with it.
 fn cut_at_straight_corners(mut ring: Vec<u16>, vertices: &[[u16; 3]]) -> Vec<Vec<u16>> {
     let count = ring.len();
-    let point = |index: usize| vertices[usize::from(ring[index % count])].map(i64::from);
-    let between = |from: usize, to: usize| [0, 2].map(|axis| point(to)[axis] - point(from)[axis]);
-    let is_in_line = |corner: usize, ahead: usize| {
-        let ([x, z], [a, b]) = (between(corner, corner + 1), between(corner, corner + ahead));
-        x * b == z * a
-    };
+    let corners = Corners { ring: &ring, vertices };
+    let is_in_line = |corner: usize, ahead: usize| corners.are_in_line(corner, corner + 1, corner + ahead);
     let Some(corner) = (0..count).find(|&corner| is_in_line(corner, count - 1)) else { return vec![ring] };
-    let squared_length = |&ahead: &usize| between(corner, corner + ahead).iter().map(|it| it * it).sum::<i64>();
+    let squared_length = |&ahead: &usize| corners.squared_distance(corner, corner + ahead);
     let nearest = (2..count - 1).filter(|&ahead| !is_in_line(corner, ahead)).min_by_key(squared_length);
     let Some(ahead) = nearest else { return vec![ring] };
     ring.rotate_left(corner);
@@ -74,13 +93,11 @@ fn cut_at_straight_corners(mut ring: Vec<u16>, vertices: &[[u16; 3]]) -> Vec<Vec
 fn split(mut ring: Vec<u16>, vertices: &[[u16; 3]], pieces: &mut Vec<Vec<u16>>) -> Result<(), &'static str> {
     const LAST: usize = VERTICES_PER_POLYGON - 1;
     while ring.len() > VERTICES_PER_POLYGON {
-        let point = |index: usize| vertices[usize::from(ring[index % ring.len()])].map(i64::from);
-        let between = |from: usize, to: usize| [0, 2].map(|axis| point(to)[axis] - point(from)[axis]);
+        let corners = Corners { ring: &ring, vertices };
         let leaves_area_on_both_sides = |&first: &usize| {
-            let [x, z] = between(first, first + LAST);
-            [first + 1, first + LAST + 1].into_iter().map(|other| between(first, other)).all(|[a, b]| x * b != z * a)
+            [first + 1, first + LAST + 1].into_iter().all(|other| !corners.are_in_line(first, first + LAST, other))
         };
-        let squared_length = |&first: &usize| between(first, first + LAST).iter().map(|it| it * it).sum::<i64>();
+        let squared_length = |&first: &usize| corners.squared_distance(first, first + LAST);
         let first = (0..ring.len()).filter(leaves_area_on_both_sides).min_by_key(squared_length);
         ring.rotate_left(first.ok_or("a polygon cannot be split")?);
         pieces.push(ring[..=LAST].to_vec());
