@@ -1,10 +1,12 @@
-//! What release 0.1.0 answered, and what it let a Rust program call, still holds.
+//! What each release answered, and what it let a Rust program call, still holds.
 //!
-//! `tests/fixtures/release-0.1.0.jsonl` was recorded from that release's binary, on an empty memory store, and is never
-//! recorded again. Each line is a request and its reply. Left out of the replies is what may change: the `detail` of an
-//! error, the `version`, the tags that an import infers from Godot and Unity, and the bodies of the pages, the spec and
+//! Each `tests/fixtures/release-*.jsonl` was recorded from that release's binary, on an empty memory store, and is never
+//! recorded again. A line is a request and its reply, and a later file has what the earlier ones lack. Left out of the
+//! replies is what may change: the `detail` of an error, the `reason` for skipping an object, the `version`, a `cursor`,
+//! `plan` or `expires_at`, the tags that an import infers from Godot and Unity, and the bodies of the pages, the spec and
 //! the metrics.
 
+mod rust_engine;
 mod rust_interface;
 
 use serde::Deserialize;
@@ -12,8 +14,6 @@ use serde_json::{Map, Value};
 
 use crate::events::Listener;
 use crate::harness::{Reply, TestApp};
-
-const RECORDING: &str = include_str!("../fixtures/release-0.1.0.jsonl");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -90,14 +90,23 @@ pub fn keeps(recorded: &Value, found: &Value, path: &str) -> Result<(), String> 
 }
 
 #[test]
-fn every_recorded_request_gets_its_recorded_reply() {
+fn the_replies_of_release_0_1_0_are_kept() {
+    replay(include_str!("../fixtures/release-0.1.0.jsonl"));
+}
+
+#[test]
+fn the_replies_of_release_1ca6a4f_are_kept() {
+    replay(include_str!("../fixtures/release-1ca6a4f.jsonl"));
+}
+
+fn replay(recording: &str) {
     let app = TestApp::start();
     let mut changes = Vec::new();
-    for (line, text) in (1..).zip(RECORDING.lines()) {
+    for (line, text) in (1..).zip(recording.lines()) {
         let exchange: Exchange = serde_json::from_str(text).unwrap();
-        let outcome = match &exchange.reply.json {
+        let outcome = match (exchange.call.strip_prefix("GET /events"), &exchange.reply.json) {
             // A stream has no end, so its first event stands for its body.
-            Some(first) if exchange.call == "GET /events" => keeps(first, &Listener::open(&app, "").next(), "event"),
+            (Some(query), Some(first)) => keeps(first, &Listener::open(&app, query).next(), "event"),
             _ => exchange.check(&exchange.ask(&app)),
         };
         changes.extend(outcome.err().map(|change| format!("line {line}, {}: {change}", exchange.call)));

@@ -3,6 +3,7 @@
 mod crash;
 mod full_disk;
 mod postgres;
+mod released_imports;
 mod sqlite;
 mod suite;
 mod workload;

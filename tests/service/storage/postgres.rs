@@ -8,6 +8,7 @@ mod proxy;
 mod replicas;
 mod restores;
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -31,6 +32,13 @@ pub struct Database {
 impl Database {
     pub fn new() -> Self {
         Self::create((Some(CLUSTER.read().unwrap_or_else(|poison| poison.into_inner())), None))
+    }
+
+    /// A database with what `pg_dump` wrote to this file.
+    pub fn from_dump(dump: &Path) -> Self {
+        let database = Self::new();
+        run(psql(&database.url()).arg("--file").arg(dump));
+        database
     }
 
     fn with_cluster_to_itself() -> Self {
@@ -102,8 +110,7 @@ fn restart_cluster() {
 #[ignore = "needs PostgreSQL"]
 fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
     for dump in released_stores("sql") {
-        let database = Database::new();
-        run(psql(&database.url()).arg("--file").arg(&dump));
+        let database = Database::from_dump(&dump);
         let replica = database.replica();
         assert_answers_as_released(&replica, &dump);
         let copy = copy_and_leave(&replica);
