@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::geometry::Exhausted;
+use crate::budget::Exhausted;
 
 /// The kind of an [`Error`], for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

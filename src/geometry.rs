@@ -25,7 +25,6 @@ mod along;
 mod angle_sum;
 mod bounds;
 mod box_tree;
-mod budget;
 mod cells;
 mod closest;
 mod density;
@@ -61,9 +60,6 @@ mod vectors;
 pub(crate) use alias::AliasTable;
 pub use bounds::Bounds;
 pub(crate) use box_tree::BoxTree;
-pub use budget::{Budget, Exhausted};
-#[cfg(feature = "routes")]
-pub(crate) use budget::{CapReached, MemoryCap, Reservation};
 pub(crate) use cells::Cells;
 pub(crate) use closest::Closest;
 pub(crate) use density::{Density, WeightedOutlines};
@@ -88,3 +84,5 @@ pub(crate) use scatter::{Constraints, Disc, Margin};
 #[cfg(test)]
 pub(crate) use vectors::PORTABLE;
 pub(crate) use vectors::{prefetch, with_widest_vectors};
+
+pub use crate::budget::{Budget, Exhausted};

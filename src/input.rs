@@ -28,7 +28,6 @@ pub use field::Field;
 pub use json::has_field;
 pub use names::{nearest, quoted};
 pub use number::{Compact, coordinate};
-pub use position::{Position, Spelling};
 pub use query::{from_query, parameter};
 pub use raw::RawJson;
 pub use ring::{GeoJsonRing, Polygons, Ring};

@@ -37,10 +37,12 @@ pub mod geometry;
 
 mod area;
 mod atlas;
+mod budget;
 mod error;
 mod import;
 mod input;
 mod limits;
+mod position;
 mod sample;
 #[cfg(feature = "server")]
 mod server;
@@ -63,14 +65,15 @@ pub use atlas::{
     Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,
     World,
 };
+pub use budget::Budget;
 pub use error::{Code, Error, Result};
-pub use geometry::{Budget, Precision, Seed};
+pub use geometry::{Precision, Seed};
 pub use import::{
     ExportFormat, ExportOptions, Files, Format, ImportOptions, ImportOutcome, ImportReport, ImportedZone, ReadOptions,
     Skipped, TileLayer,
 };
-pub use input::Position;
 pub use limits::{Limit, Limits};
+pub use position::Position;
 pub use sample::{Sample, SampleOptions};
 #[cfg(feature = "server")]
 pub use server::{Server, StartError, run_command_line};

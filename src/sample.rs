@@ -12,9 +12,10 @@ pub use points::{Points, Sample};
 use self::heights::Heights;
 use crate::area::{Area, Exact, Part, Purpose};
 use crate::atlas::{Tags, World};
+use crate::budget::{Budget, Exhausted};
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, Constraints, Density, Exhausted, Point, Region};
-use crate::input::Position;
+use crate::geometry::{Bounds, Constraints, Density, Point, Region};
+use crate::position::Position;
 use crate::zone::{Place, Zone};
 
 /// The steps of work in drawing a point with no constraint.

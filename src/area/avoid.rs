@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::handle::Area;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Budget, Disc, Region};
-use crate::input::{Position, length};
+use crate::geometry::{Disc, Region};
+use crate::input::length;
+use crate::position::Position;
 use crate::zone::Plane;
 
 /// Something for one call to keep out of, such as a player. No area is rebuilt for it, so it may change every tick.

@@ -7,8 +7,8 @@ use super::combine::Combiner;
 use super::layers::{Layers, Purpose};
 use super::part::{Combined, Part, refusal};
 use super::recipe::{Input, Inputs, Recipe};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::zone::Operation;
 
 /// The last word of a key, which says what kind of value it is for.

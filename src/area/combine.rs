@@ -2,7 +2,8 @@
 
 use super::part::{Combined, Part};
 use super::recipe::Role;
-use crate::geometry::{Budget, Flaws, Outline, OutlineError, crack_tolerance};
+use crate::budget::Budget;
+use crate::geometry::{Flaws, Outline, OutlineError, crack_tolerance};
 use crate::zone::{HeightRange, Operation};
 
 /// What the steps so far have made.

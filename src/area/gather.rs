@@ -7,8 +7,9 @@ use super::recipe::{Input, Inputs, Recipe, Role};
 use super::spec::{AreaSpec, Base};
 use super::weight::{Weight, WeightedZones};
 use crate::atlas::{MAX_NESTING, Tags, World, locate_order};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, Budget};
+use crate::geometry::Bounds;
 use crate::limits::Limit;
 use crate::zone::{Composition, Operation, Step, Zone};
 

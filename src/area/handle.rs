@@ -13,9 +13,11 @@ use super::spec::{AreaSpec, Base, Length};
 use super::tester::Tester;
 use super::weight::{Weight, WeightedZones};
 use crate::atlas::{Atlas, Tags, World};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, Budget, Region};
-use crate::input::{Position, length, quoted};
+use crate::geometry::{Bounds, Region};
+use crate::input::{length, quoted};
+use crate::position::Position;
 use crate::zone::{Place, Plane, WorldPoint, Zone};
 
 /// The ground that something may be on: a zone, or the zones with some tags, less other zones and a margin.

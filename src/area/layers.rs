@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
+use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
 
 /// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

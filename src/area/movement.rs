@@ -10,9 +10,11 @@ pub use options::{HeightMode, MoveOptions};
 
 use self::setting::{Setting, length_of};
 use super::handle::Area;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Budget, MeshPoint, MoveError, Point, Search, Seed};
-use crate::input::{Position, length};
+use crate::geometry::{self, MeshPoint, MoveError, Point, Search, Seed};
+use crate::input::length;
+use crate::position::Position;
 use crate::zone::Place;
 
 /// Answers movement queries on an [`Area`] with some [`MoveOptions`], each within a [`Budget`].

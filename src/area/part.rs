@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::lazy::Lazy;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, BoxTree, Budget, Outline, OutlineError, Point, Region};
+use crate::geometry::{Bounds, BoxTree, Outline, OutlineError, Point, Region};
 use crate::zone::{Footprint, HeightRange};
 
 /// An input of a recipe, once it is built. Cheap to clone.

@@ -1,8 +1,9 @@
 //! Finds where a straight walk over sloping ground changes its slope.
 
 use super::part::Part;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, Point, Precision};
+use crate::geometry::{Bounds, Point, Precision};
 
 /// A change of slope that moves the ground by less than this share of the walk's rise is taken for rounding.
 const NEGLIGIBLE_SHARE: f64 = 1e-9;

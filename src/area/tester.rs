@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Budget, Location, Point, Region};
+use crate::geometry::{Location, Point, Region};
 use crate::zone::{HeightRange, Place, Plane, Zone};
 
 /// Few enough points to stay in the first-level cache between being read and being tested.

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::transaction::Transaction;
 use super::{Atlas, Tags};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
-use crate::input::Position;
+use crate::position::Position;
 use crate::zone::{Definition, Patch, WorldName, Zone};
 
 /// One change to an atlas, for [`Atlas::apply`]. Nothing is checked until it is applied.

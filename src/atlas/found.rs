@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Lists;
 use super::index::Candidate;
 use super::order::{locate_order, sort_first};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::limits::Limit;
 use crate::zone::Zone;
 

@@ -19,8 +19,9 @@ pub use self::nearest::{Pending, Visitor};
 use self::node::{Child, Entry, parents};
 use self::probe::Probe;
 pub use self::probe::Segment;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, prefetch, with_widest_vectors};
+use crate::geometry::{Bounds, prefetch, with_widest_vectors};
 use crate::zone::Zone;
 
 /// The steps of work that it takes to test one node's boxes.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::limits::Limit;
 
 /// One list for each item of a batch, such as the zones of each point. They are laid end to end in memory.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::found::Found;
 use super::order::sort;
 use super::{Lists, Tags, World};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Budget, PairTester};
-use crate::input::Position;
+use crate::geometry::{Bounds, PairTester};
+use crate::position::Position;
 use crate::zone::{Place, Zone};
 
 /// The most zones that a `limit` allows for each point or shape.

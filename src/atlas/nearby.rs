@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use self::search::NearbySearch;
 use super::{Lists, Tags, World};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, Closest};
-use crate::input::{Position, length};
+use crate::geometry::Closest;
+use crate::input::length;
+use crate::position::Position;
 use crate::zone::{Place, Zone};
 
 /// The steps of work in placing a zone's closest point, and in writing it.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::commit::check_plane;
 use super::transaction::{Transaction, zone_exists};
 use super::{Atlas, World};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::zone::{Definition, Definitions, Plane, WorldName, Zone};
 
 /// Compiles many zones for one atlas, within a budget of memory.

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::zone::Zone;
 
 /// The order in which zones are named: by priority, highest first, then by area, smallest first, then by id.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::locate::most_zones;
 use super::order::sort_first;
 use super::{Lists, LocateOptions, OverlapShape, Tags, World};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Budget, QueryShape, prefetch};
+use crate::geometry::{QueryShape, prefetch};
 use crate::zone::Zone;
 
 /// Shapes are answered in batches of about this many candidates, so that the cache misses of their zones overlap.

@@ -4,9 +4,11 @@ mod json;
 
 #[cfg(feature = "routes")]
 pub use self::json::ShapeFields;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Point, QueryShape};
-use crate::input::{self, Position, length};
+use crate::geometry::{Point, QueryShape};
+use crate::input::{self, length};
+use crate::position::Position;
 use crate::zone::{HeightRange, Plane, direction};
 
 /// A shape for [`World::overlap`](crate::World::overlap): a blast, a cone, a beam.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Atlas;
 use super::transaction::Transaction;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::zone::{Definitions, Patch, WorldName, Zone};
 
 /// Reading a patch takes about one step for this many bytes.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::found::Found;
 use super::index::{Candidate, Segment};
 use super::{Lists, Tags, World};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Budget, PairTester, Span};
+use crate::geometry::{PairTester, Span};
 use crate::zone::{HeightRange, Zone};
 
 /// For each step, two lists of zones in the order of [`World::locate`].

@@ -1,7 +1,7 @@
 //! The tags that choose which zones a question is about.
 
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::zone::Zone;
 
 /// The zones with any of these tags, or all if there are none.

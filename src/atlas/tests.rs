@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::budget::Budget;
 use crate::error::Code;
 use crate::geometry::tests::shapes::star;
-use crate::geometry::{Bounds, Budget, PORTABLE, Point, Rng, Seed};
-use crate::input::{self, Position};
+use crate::geometry::{Bounds, PORTABLE, Point, Rng, Seed};
+use crate::input;
 use crate::limits::Limits;
+use crate::position::Position;
 use crate::zone::Place;
 
 type Model = BTreeMap<String, Arc<Zone>>;

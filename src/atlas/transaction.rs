@@ -6,8 +6,8 @@ use std::time::SystemTime;
 
 use super::commit::{Action, Commit, Edit};
 use super::{Atlas, Tags, World};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::zone::{Plane, WorldName, Zone, ZoneId};
 
 /// Changes that are made together or not at all, in one revision. Each sees those before it.

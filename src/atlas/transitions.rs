@@ -6,9 +6,10 @@ use super::index::Segment;
 use super::order::{locate_order, sort};
 use super::segments::SegmentZones;
 use super::{Tags, World};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
-use crate::input::{Position, length};
+use crate::input::length;
+use crate::position::Position;
 use crate::zone::{Place, Zone};
 
 /// The steps of work that it takes to find a zone by its id.

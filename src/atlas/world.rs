@@ -14,10 +14,11 @@ use super::copies::Origin;
 use super::directory::Directory;
 use super::index::Index;
 use super::stamps::Stamps;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget};
-use crate::input::Position;
+use crate::geometry::Bounds;
 use crate::limits::Limits;
+use crate::position::Position;
 use crate::zone::{Place, Plane, Summary, WorldName, Zone, ZoneId};
 
 /// The steps of work in finding a zone by its id, or the first with a tag.

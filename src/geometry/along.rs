@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Bounds, Budget, Exhausted, Point, Region, orient};
+use super::{Bounds, Point, Region, orient};
+use crate::budget::{Budget, Exhausted};
 
 const STEPS_PER_TRIANGLE: usize = 8;
 

@@ -3,7 +3,8 @@
 //! The rings have whole numbers for coordinates, so no rounding can leave a crack between two cells. Whoever scales or
 //! turns them afterwards moves a shared corner the same way in every ring.
 
-use super::{Budget, Exhausted, Point};
+use super::Point;
+use crate::budget::{Budget, Exhausted};
 
 /// The price of making a corner, linking it and copying it into its ring.
 const STEPS_PER_CORNER: usize = 16;

@@ -6,7 +6,8 @@
 use super::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
 use super::patch::PatchedRegion;
 use super::segment::{SMALLEST_SQUARABLE, sides_touching};
-use super::{Bounds, Budget, Exhausted, Point, Precision, Region};
+use super::{Bounds, Point, Precision, Region};
+use crate::budget::{Budget, Exhausted};
 
 /// The closest point of a region to a given one.
 #[derive(Clone, Copy, Debug, PartialEq)]

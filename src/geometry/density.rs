@@ -6,7 +6,8 @@
 use super::orient::doubled_area;
 use super::sampling_table::{SamplingTable, thinness};
 use super::triangulate::triangulate;
-use super::{AliasTable, Bounds, Budget, Exhausted, Outline, OutlineError, Point, Precision, Region};
+use super::{AliasTable, Bounds, Outline, OutlineError, Point, Precision, Region};
+use crate::budget::{Budget, Exhausted};
 
 /// A smaller weight, other than zero, counts as this one, so that its product with an area is not zero.
 const SMALLEST_WEIGHT: f64 = 1e-100;

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Bounds, BoxTree, Budget, Exhausted, Location, Outline, Point, orient};
+use super::{Bounds, BoxTree, Location, Outline, Point, orient};
+use crate::budget::{Budget, Exhausted};
 
 /// The cost of walking down the tree, whatever is found.
 pub(super) const STEPS_PER_DESCENT: usize = 16;

@@ -9,7 +9,8 @@ use std::cmp::Ordering;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::outline::sides;
-use super::{Bounds, Budget, Exhausted, Outline, OutlineError, Point, orient};
+use super::{Bounds, Outline, OutlineError, Point, orient};
+use crate::budget::{Budget, Exhausted};
 
 /// The most that one side of an arc turns. Its ends then lie 1 / cos(7.5°), or 0.86%, beyond the margin.
 const ARC_STEP: f64 = PI / 12.0;

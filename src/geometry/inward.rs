@@ -1,7 +1,8 @@
 //! Rounding a point that is in a region, or within rounding of it, so that the result passes `contains`.
 
 use super::patch::PatchedRegion;
-use super::{Budget, Exhausted, Point, Precision, Region};
+use super::{Point, Precision, Region};
+use crate::budget::{Budget, Exhausted};
 
 /// Steps to the representable points around one, nearest first. Two steps each way clear any straight boundary,
 /// whichever way a float is read.

@@ -1,7 +1,8 @@
 //! The point of a region that is closest to any given point.
 
 use super::patch::PatchedRegion;
-use super::{Budget, Exhausted, Point, Precision, Region};
+use super::{Point, Precision, Region};
+use crate::budget::{Budget, Exhausted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Nearest {

@@ -14,7 +14,8 @@ use self::polygon::FilledRing;
 use self::sector::Sector;
 use super::edge_index::MAX_EDGES_TO_SCAN;
 use super::segment::{SMALLEST_SQUARABLE, is_near_segment, segments_are_near, sides_touching};
-use super::{Bounds, Budget, Exhausted, Point, Region};
+use super::{Bounds, Point, Region};
+use crate::budget::{Budget, Exhausted};
 
 /// The steps of work in testing an edge whose box touches the shape's.
 const STEPS_PER_NEAR_EDGE: usize = 4;

@@ -10,7 +10,8 @@ use std::ops::{ControlFlow, RangeInclusive};
 use super::edge_index::MAX_EDGES_TO_SCAN;
 use super::orient::orient_at_level;
 use super::segment::{segments_meet, sides_touching};
-use super::{Bounds, Budget, Exhausted, Location, Point, Region, orient};
+use super::{Bounds, Location, Point, Region, orient};
+use crate::budget::{Budget, Exhausted};
 
 /// The part of a step during which a height that changes evenly, from `start` to `end`, is from `low` to `high`.
 #[derive(Clone, Copy, Debug)]

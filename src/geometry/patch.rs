@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use super::edge_index::STEPS_PER_DESCENT;
 use super::orient::triangle_holds;
-use super::{Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Point, Precision, Region};
+use super::{Bounds, BoxTree, EdgeIndex, Point, Precision, Region};
+use crate::budget::{Budget, Exhausted};
 
 /// Triangles that take the place of some of a region's own, and cover less.
 pub(super) struct Patch {

@@ -8,9 +8,8 @@ use super::grid::Grid;
 use super::orient::{doubled_area, triangle_holds};
 use super::sampling_table::SamplingTable;
 use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
-use super::{
-    Bounds, BoxTree, Budget, EdgeIndex, Exhausted, Location, Outline, OutlineError, Point, Precision, prefetch,
-};
+use super::{Bounds, BoxTree, EdgeIndex, Location, Outline, OutlineError, Point, Precision, prefetch};
+use crate::budget::{Budget, Exhausted};
 
 /// No budget pays for deferred triangles, so they must take no longer than a query that is answered inline.
 const MAX_DEFERRED_VERTICES: usize = 128;

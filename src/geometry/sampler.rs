@@ -5,7 +5,8 @@
 
 use super::sampling_table::SamplingTable;
 use super::vectors::with_widest_vectors;
-use super::{Budget, Density, Point, Precision, Region, Rng, Seed};
+use super::{Density, Point, Precision, Region, Rng, Seed};
+use crate::budget::Budget;
 
 /// A region can be sampled in floats if this many draws of the first `PROBES` fall inside.
 const PROBE_HITS: usize = 4;

@@ -24,7 +24,8 @@ mod stopping_rule;
 pub(crate) use margin::Margin;
 pub(crate) use obstacle::Disc;
 
-use super::{Bounds, Budget, Density, Exhausted, Point, Precision, Region, Rng, Seed};
+use super::{Bounds, Density, Point, Precision, Region, Rng, Seed};
+use crate::budget::{Budget, Exhausted};
 use cover::{Cover, Triangle};
 use free_area::FreeArea;
 use proposal::{CandidateBuffer, Proposal};

@@ -14,8 +14,9 @@ pub(super) use delaunay::is_surely_in_circle;
 pub(super) use pockets::close_pockets;
 pub(super) use slanted::triangulate_slanted;
 
+use super::Outline;
 use super::sweep_line::Events;
-use super::{Budget, Exhausted, Outline};
+use crate::budget::{Budget, Exhausted};
 
 /// Stands for the triangle beyond the boundary.
 pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;

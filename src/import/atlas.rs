@@ -10,8 +10,8 @@ use super::options::ImportOptions;
 use super::read::{read, read_file};
 use super::report::ImportReport;
 use crate::atlas::{Atlas, Transaction};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 
 impl Atlas {
     /// An atlas with the zones of one file: an [export](Self::export), from this library or from a server, or any other

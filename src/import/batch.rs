@@ -12,8 +12,8 @@ use super::options::ImportOptions;
 use super::refusal::{invalid_file, skippable};
 use super::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};
 use crate::atlas::{Atlas, Transaction, ZoneCompiler};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::input::quoted;
 use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};
 

@@ -9,10 +9,11 @@ use super::ids;
 use super::level::{Entry, Level, TileLayer, Traits};
 use super::read_options::ReadOptions;
 use super::refusal::{Reason, skippable};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget};
-use crate::input::{Position, Spelling};
+use crate::geometry::Bounds;
 use crate::limits::{Limit, Limits, TEXT};
+use crate::position::{Position, Spelling};
 use crate::zone::{self, Definition, HeightRange, Plane, Shape};
 
 const SKIPPED: Limit = Limit::fixed(500_000, "skipped objects in a file");

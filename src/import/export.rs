@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::atlas::{Atlas, Tags};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, Point};
-use crate::input::{Compact, Position, Spelling};
+use crate::geometry::Point;
+use crate::input::Compact;
 use crate::limits::Limits;
+use crate::position::{Position, Spelling};
 use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, WorldName, Zone, ZoneId};
 
 /// The zones are looked up this many at a time.

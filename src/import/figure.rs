@@ -2,7 +2,7 @@
 
 use super::affine::Affine;
 use crate::geometry::{Bounds, Point, Polygon};
-use crate::input::Position;
+use crate::position::Position;
 use crate::zone::{FillRule, Shape, direction};
 
 /// The sides of a full turn of any curve, as for a zone's `circle`.

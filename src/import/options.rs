@@ -1,8 +1,8 @@
 //! What a caller may ask of an import as a whole.
 
 use super::read_options::ReadOptions;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::input::quoted;
 use crate::limits::{Limits, TEXT};
 use crate::zone::{Definition, WorldName, ZoneId};

@@ -12,8 +12,8 @@ use super::read_options::ReadOptions;
 use super::references::References;
 use super::refusal::invalid_file;
 use super::{csv, dimensions, geojson, godot, ldtk, tiled, unity, walkable, wkt, zones};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::input::{nearest, quoted};
 use crate::limits::Limits;
 

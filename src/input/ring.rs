@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use serde::de::value::StrDeserializer;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
-use super::position::{GeoJsonPosition, Position};
+use super::position::GeoJsonPosition;
+use crate::position::Position;
 
 pub(super) const NAME: &str = "$ring";
 

@@ -11,8 +11,8 @@ use super::server::http::lane::Lane;
 use super::server::http::memory::{self, DEFAULT_MAX_IN_FLIGHT};
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::atlas::Atlas;
+use crate::budget::{Budget, MemoryCap};
 use crate::error::Result;
-use crate::geometry::{Budget, MemoryCap};
 use crate::limits::Limits;
 use crate::zone::WorldName;
 

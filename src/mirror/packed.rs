@@ -10,7 +10,8 @@ use super::update::slot_of;
 use crate::area::{AreaSpec, MoveOptions, Purpose};
 use crate::atlas::LocateOptions;
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Position};
+use crate::input;
+use crate::position::Position;
 
 #[derive(Deserialize)]
 struct LocateParams {

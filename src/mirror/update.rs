@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 
 use super::Mirror;
 use crate::atlas::{Action, Commit, Edit};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::input;
 use crate::limits::Limits;
 use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};

@@ -2,8 +2,9 @@
 
 use super::SampleOptions;
 use crate::area::Part;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Budget, Point, Precision, Seed};
+use crate::geometry::{Point, Precision, Seed};
 use crate::zone::{HeightRange, Place};
 
 /// Gives one point after another its height.

@@ -3,8 +3,9 @@
 use crate::area::{Avoid, disc_in};
 use crate::error::Result;
 use crate::geometry::{Disc, Precision, Seed};
-use crate::input::{Position, length};
+use crate::input::length;
 use crate::limits::Limits;
+use crate::position::Position;
 use crate::zone::Plane;
 
 /// What [`Area::sample_with`](crate::Area::sample_with) draws.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::geometry::{Density, Point, Precision, Region, Seed};
-use crate::input::Position;
+use crate::position::Position;
 use crate::zone::{Place, Plane, Zone};
 
 /// The answer of [`Area::sample_with`](crate::Area::sample_with).

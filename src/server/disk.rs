@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::geometry::Budget;
+use crate::budget::Budget;
 use crate::import::Files;
 use crate::limits::Limits;
 

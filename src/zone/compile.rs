@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::footprint::Footprint;
 use super::{Compiled, Definition, Patch, Shape, Version, WorldName, Zone};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, Region};
+use crate::geometry::Region;
 use crate::limits::{Limits, TEXT};
 
 /// Reading or writing a definition takes about one step for this many bytes.

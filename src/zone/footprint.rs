@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::shape::Rings;
 use super::surface::Surface;
 use super::{Composition, Definition, HeightRange, Place, Plane, Shape, Transform};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Bounds, Budget, Flaws, Outline, OutlineError, Point, Polygon, Region, crack_tolerance};
+use crate::geometry::{self, Bounds, Flaws, Outline, OutlineError, Point, Polygon, Region, crack_tolerance};
 use crate::input;
 use crate::limits::Limits;
 

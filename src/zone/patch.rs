@@ -10,8 +10,9 @@ use serde_json::value::RawValue;
 use self::parts::{CirclePatch, HeightPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
 use super::{Composition, Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Field, Position, Ring};
+use crate::input::{self, Field, Ring};
 use crate::limits::Limits;
+use crate::position::Position;
 
 /// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
 /// `compose`. `null`, `""` and `[]` mean absent.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point, Precision};
-use crate::input::{self, Position, Spelling};
+use crate::input;
+use crate::position::{Position, Spelling};
 
 const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 

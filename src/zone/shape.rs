@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::transform::direction;
 use super::{Composition, Place, Plane, Tiles};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Fill, Point};
-use crate::input::{Polygons, Position};
+use crate::geometry::{Fill, Point};
+use crate::input::Polygons;
 use crate::limits::Limits;
+use crate::position::Position;
 
 const DEFAULT_SEGMENTS: usize = 128;
 const SEGMENTS: std::ops::RangeInclusive<usize> = 3..=4096;

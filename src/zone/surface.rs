@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Place;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, BoxTree, Budget, Point, Region};
+use crate::geometry::{Bounds, BoxTree, Point, Region};
 
 #[derive(Clone)]
 pub(super) enum Surface {

@@ -1,8 +1,9 @@
 //! A shape that is drawn as rows of text, a character for each tile.
 
 use super::{Place, Plane, Scale};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Cells, Point};
+use crate::geometry::{Cells, Point};
 use crate::input::length;
 use crate::limits::{Limit, Limits};
 

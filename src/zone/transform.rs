@@ -2,7 +2,7 @@
 
 use super::{HeightRange, Place, Plane};
 use crate::geometry::{Bounds, Point};
-use crate::input::Position;
+use crate::position::Position;
 
 /// `position + rotate(scale * (point + offset))`. An axis that a part leaves out is not affected by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,8 +4,9 @@
 //! `SRID=…;` prefix and the unannounced third coordinate that PostGIS writes.
 
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Polygons, Position};
+use crate::input::{self, Polygons};
 use crate::limits::Limits;
+use crate::position::Position;
 
 const FIELD: &str = "wkt";
 

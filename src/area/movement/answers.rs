@@ -1,6 +1,6 @@
 //! What a mover answers.
 
-use crate::input::Position;
+use crate::position::Position;
 
 /// The answer of [`Area::nearest`](crate::Area::nearest).
 #[derive(Clone, Copy, Debug, PartialEq)]

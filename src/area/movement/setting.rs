@@ -6,9 +6,11 @@ use crate::area::avoid::Obstacles;
 use crate::area::handle::Area;
 use crate::area::layers::{Layers, Purpose};
 use crate::area::slope::slope_changes;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Avoidance, Budget, MoveError, NavMesh, OutlineError, Point, Precision, Region, Rng};
-use crate::input::{Position, length};
+use crate::geometry::{self, Avoidance, MoveError, NavMesh, OutlineError, Point, Precision, Region, Rng};
+use crate::input::length;
+use crate::position::Position;
 use crate::zone::{HeightRange, Place};
 
 /// Steps of budget for one point of an answer.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::node::{Child, Node};
 use super::{Index, NODE_STEPS};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, Point};
+use crate::geometry::{Bounds, Point};
 use crate::zone::Zone;
 
 /// What a search does with the zones that it finds.

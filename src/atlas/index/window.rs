@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::node::Child;
 use super::{Index, NODE_STEPS};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Budget, prefetch};
+use crate::geometry::{Bounds, prefetch};
 use crate::zone::Zone;
 
 impl Index {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::atlas::index::{Pending, Visitor};
 use crate::atlas::{Tags, World, locate_order};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, BoxTree, Budget, Closest, Point};
+use crate::geometry::{Bounds, BoxTree, Closest, Point};
 use crate::zone::Zone;
 
 /// Searches may pass over this many zones without the tags before the tagged ones are first counted.

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::OverlapShape;
-use crate::input::{Position, Ring};
+use crate::input::Ring;
+use crate::position::Position;
 
 /// Exactly one of `circle`, `sector`, `segment`, `rect` and `polygon`. Curves are true curves, and touching counts.
 #[derive(Deserialize)]

@@ -45,8 +45,9 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Budget;
     use crate::geometry::tests::shapes;
-    use crate::geometry::{Bounds, Budget, PORTABLE, Seed};
+    use crate::geometry::{Bounds, PORTABLE, Seed};
 
     #[test]
     fn every_path_gives_the_same_answers() {

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::raster::{Level, LevelCells};
 use super::window::{ListedEdge, Vertices, Window};
 use super::{CELLS_PER_WORD, Contents, FRACTION_BITS, Frame, Grid, Link, SPLIT_BITS};
-use crate::geometry::{Bounds, Budget, Exhausted, Outline, Point};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Outline, Point};
 
 /// A cell costs three bits, so there can be many.
 const CELLS_PER_EDGE: f64 = 128.0;

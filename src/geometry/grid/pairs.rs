@@ -4,8 +4,9 @@
 //! all the tests one load at a time, with no branch to guess wrong, lets the processor wait for many loads at once.
 
 use super::{Contents, Frame, Grid, word_of};
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::vectors::{prefetch, with_widest_vectors};
-use crate::geometry::{Budget, Exhausted, Point, Region};
+use crate::geometry::{Point, Region};
 
 struct Test<'a> {
     grid: &'a Grid,

@@ -1,7 +1,8 @@
 use std::f64::consts::TAU;
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::tests::shapes::{self, random_shape, rectangle, ring};
-use crate::geometry::{Bounds, Budget, Exhausted, Fill, Outline, OutlineError, Point, Region, Rng, Seed, Shape};
+use crate::geometry::{Bounds, Fill, Outline, OutlineError, Point, Region, Rng, Seed, Shape};
 
 fn outline(paths: Vec<Vec<Point>>) -> Outline {
     shapes::outline(&Shape::Paths(paths, Fill::EvenOdd))

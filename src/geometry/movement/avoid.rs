@@ -14,9 +14,10 @@ use foldhash::HashSet;
 
 use super::mesh::{Mesh, MeshPatch, next, sides_of};
 use super::nav_mesh::NavMesh;
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::patch::Patch;
 use crate::geometry::triangulate::triangulate;
-use crate::geometry::{Bounds, Budget, Disc, Exhausted, Outline, OutlineError, Point, Region};
+use crate::geometry::{Bounds, Disc, Outline, OutlineError, Point, Region};
 
 /// A disc is avoided as the polygon with this many sides around it, whose vertices lie 0.86% beyond its radius.
 const DISC_SIDES: usize = 24;

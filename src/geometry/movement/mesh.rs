@@ -8,9 +8,10 @@ use std::iter::successors;
 use foldhash::HashMap;
 
 use super::islands::{Islands, PatchIslands, RankRange, TrianglesByArea};
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::orient::triangle_holds;
 use crate::geometry::triangulate::{NO_NEIGHBOUR, twins};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::geometry::{Point, orient};
 
 /// In place of a side: there is no triangle here.
 pub(super) const WALL: u32 = NO_NEIGHBOUR;

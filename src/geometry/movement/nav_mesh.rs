@@ -2,7 +2,8 @@
 
 use super::mesh::{BaseMesh, Mesh};
 use super::path::PathIndex;
-use crate::geometry::{Budget, Exhausted, Region};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::Region;
 
 /// What raycasts and paths need to know about a region, beyond the region itself.
 pub(crate) struct NavMesh {

@@ -13,7 +13,8 @@ pub(crate) use search::Search;
 
 use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
-use crate::geometry::{Budget, Exhausted, Point, Precision};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Point, Precision};
 
 impl Mover<'_> {
     /// The shortest path to the point of the start's own island that is closest to `to`.

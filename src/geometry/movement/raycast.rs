@@ -5,7 +5,8 @@
 
 use super::mesh::{Mesh, MeshPoint, next, previous, sides_of};
 use super::{MoveError, Mover};
-use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point, orient};
 
 /// Few points of a slanted wall can be written down exactly, so a step along one strays by rounding. It still slides
 /// if it strays by no more than this many rounding steps, at an angle whose sine is at most `SLIDE_SINE`.

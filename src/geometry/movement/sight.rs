@@ -7,9 +7,10 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use super::raycast::unit;
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::sides;
 use crate::geometry::patch::PatchedRegion;
-use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Location, Point, Precision, Region, orient};
+use crate::geometry::{Bounds, EdgeIndex, Location, Point, Precision, Region, orient};
 
 /// What blocks the view.
 #[derive(Clone, Copy)]

@@ -10,8 +10,9 @@ mod steps;
 mod walks;
 
 use super::{MeshPoint, MoveError, Mover, NavMesh};
+use crate::budget::Budget;
 use crate::geometry::tests::shapes::{self, polygon, random_shape, rectangle, star};
-use crate::geometry::{Budget, Fill, Outline, Point, Precision, Region, Rng, Seed, Shape};
+use crate::geometry::{Fill, Outline, Point, Precision, Region, Rng, Seed, Shape};
 use oracle::Walls;
 
 const PRECISIONS: [Precision; 2] = [Precision::F64, Precision::F32];

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::mesh::MeshPoint;
 use super::{MoveError, Mover};
-use crate::geometry::{Bounds, Budget, Constraints, Disc, Exhausted, Point, Rng};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Constraints, Disc, Point, Rng};
 
 /// Draws from the whole island, or from the square round the disc, before closing in on the overlap of the two.
 const SIMPLE_DRAWS: usize = 16;

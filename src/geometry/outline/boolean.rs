@@ -4,7 +4,8 @@ use super::error::OutlineError;
 use super::layers::{Layers, Rule};
 use super::overlay::overlay_sparse;
 use super::rings::Outline;
-use crate::geometry::{Budget, Point};
+use crate::budget::Budget;
+use crate::geometry::Point;
 
 /// Combining outlines may make this many new corners, which bounds its memory to about half a gigabyte.
 const MAX_COMBINED_CROSSINGS: usize = 2_000_000;

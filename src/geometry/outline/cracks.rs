@@ -10,7 +10,8 @@ use std::ops::ControlFlow;
 use super::error::OutlineError;
 use super::pairs::near_pairs;
 use super::rings::Outline;
-use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point, orient};
 
 /// The tolerance stays under the size of every ring by this factor, so that a vast part cannot blur a small one.
 const SMALLEST_RING_IN_TOLERANCES: f64 = 256.0;

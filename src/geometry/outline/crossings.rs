@@ -6,7 +6,8 @@ use super::error::OutlineError;
 use super::layers::Layers;
 use super::rings::sides;
 use super::tally::Tally;
-use crate::geometry::{Bounds, BoxTree, Budget, Point, orient};
+use crate::budget::Budget;
+use crate::geometry::{Bounds, BoxTree, Point, orient};
 
 /// The true crossings. A vertex in the middle of another edge is none, but counts toward `limit`,
 /// since it cuts that edge all the same.

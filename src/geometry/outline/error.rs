@@ -1,6 +1,6 @@
 //! Why an outline or a region could not be made.
 
-use crate::geometry::Exhausted;
+use crate::budget::Exhausted;
 
 /// Why a shape cannot become a region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 use super::error::OutlineError;
 use super::pairs::near_pairs;
 use super::rings::Outline;
-use crate::geometry::{Budget, Point};
+use crate::budget::Budget;
+use crate::geometry::Point;
 
 /// Two edges face each other if they are within 60 degrees of running in opposite directions.
 const FACING_COSINE: f64 = -0.5;

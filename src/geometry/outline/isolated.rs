@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 
 use super::layers::{Layers, Rule};
 use super::rings::{Outline, sides, start_at_least_vertex};
-use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point, orient};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, BoxTree, Point, orient};
 
 /// With fewer rings, there is too little to gain.
 const FEWEST_RINGS: usize = 8;

@@ -16,7 +16,8 @@ use super::layers::{Layers, Rule};
 use super::rings::Outline;
 use super::tally::Tally;
 use super::trace::{Traced, trace};
-use crate::geometry::{Bounds, Budget, Point};
+use crate::budget::Budget;
+use crate::geometry::{Bounds, Point};
 
 /// Finer than doubles, so crossings round once, and every drawn vertex is mapped back to where it was.
 const FINE_BITS: i32 = 60;

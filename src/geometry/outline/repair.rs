@@ -8,7 +8,8 @@ use super::overlay::{Overlaid, overlay};
 use super::rings::Outline;
 use super::simple::outline_if_simple;
 use super::tally::Tally;
-use crate::geometry::{Budget, Point};
+use crate::budget::Budget;
+use crate::geometry::Point;
 
 /// What an outer ring winds around, less what any hole winds around.
 ///

@@ -2,7 +2,8 @@
 
 use super::isolated::convex_turn;
 use super::rings::{Outline, is_clockwise, sides, start_at_least_vertex};
-use crate::geometry::{Bounds, Budget, Exhausted, Point, orient};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point, orient};
 
 /// Up to this many vertices, testing every pair of edges is quicker than the sweep.
 const MAX_VERTICES_TO_PAIR: usize = 64;

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
 use crate::geometry::outline::sides;
 use crate::geometry::segment::{segments_meet, sides_touching};
-use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point, orient};
+use crate::geometry::{Bounds, BoxTree, Point, orient};
 
 /// A ring, and all that it winds around: the nonzero rule, as for a zone's `polygon`.
 pub(super) struct FilledRing {

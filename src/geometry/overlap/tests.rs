@@ -5,9 +5,10 @@ mod oracle;
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use super::QueryShape;
+use crate::budget::Budget;
 use crate::geometry::tests::oracle::locate;
 use crate::geometry::tests::shapes::{self, polygon, rectangle, ring};
-use crate::geometry::{Budget, Point, Region, Rng, Seed};
+use crate::geometry::{Point, Region, Rng, Seed};
 
 /// A scale and an offset.
 const PLACES: [(f64, f64); 5] = [(1.0, 0.0), (40.0, -20.0), (1e-9, 0.0), (1e12, -5e11), (4.0, 734e6)];

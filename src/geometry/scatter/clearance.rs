@@ -3,7 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::obstacle::{Disc, Obstacle};
-use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Point, Precision};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, EdgeIndex, Point, Precision};
 
 const CELLS_PER_EDGE: usize = 8;
 const MIN_CELLS: usize = 1 << 12;

@@ -1,9 +1,10 @@
 //! Triangles that hold all of the free area, and less and less else as they are tightened.
 
 use super::obstacle::{Obstacle, depth_inside};
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::sides;
 use crate::geometry::random::point_in_triangle;
-use crate::geometry::{AliasTable, Bounds, Budget, Exhausted, Point, Rng, prefetch};
+use crate::geometry::{AliasTable, Bounds, Point, Rng, prefetch};
 
 pub(crate) type Triangle = [Point; 3];
 

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::obstacle::Disc;
-use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, BoxTree, Point};
 
 /// The steps of work in indexing one disc.
 const STEPS_PER_DISC: usize = 20;

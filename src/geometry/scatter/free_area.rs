@@ -5,7 +5,8 @@ use super::discs::Discs;
 use super::obstacle::{Disc, Obstacle};
 use super::regions::Regions;
 use super::spacing::Spacing;
-use crate::geometry::{Budget, Exhausted, Point, Precision};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Point, Precision};
 
 pub(super) struct FreeArea<'a> {
     constraints: Constraints<'a>,

@@ -5,7 +5,8 @@ use super::cover::Cover;
 use super::obstacle::Obstacle;
 use super::stopping_rule::StoppingRule;
 use super::triangles_of;
-use crate::geometry::{Bounds, Budget, Exhausted, Point, Precision, Region, Rng};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point, Precision, Region, Rng};
 
 /// The cover is tight enough when this many of `TRIALS` points drawn from it are clear.
 const CLEAR_ENOUGH: usize = 230;

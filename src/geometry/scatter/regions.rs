@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::Constraints;
 use super::obstacle::Obstacle;
-use crate::geometry::{Bounds, BoxTree, Budget, Exhausted, Point, Region};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, BoxTree, Point, Region};
 
 /// The steps of work in indexing one region's box.
 const STEPS_PER_REGION: usize = 20;

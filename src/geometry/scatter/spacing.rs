@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::obstacle::Disc;
-use crate::geometry::{Bounds, Budget, Exhausted, Point};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point};
 
 /// A spatial hash. A cell lists every point whose disc may reach into it, so a query reads one cell.
 pub(super) struct Spacing {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::{oracle, shapes};
-use crate::geometry::{Budget, Fill, Outline, PORTABLE, Point, Precision, Region, Rng, Seed, Shape};
+use crate::budget::Budget;
+use crate::geometry::{Fill, Outline, PORTABLE, Point, Precision, Region, Rng, Seed, Shape};
 
 /// A scale and an offset.
 const PLACES: [(f64, f64); 8] =

@@ -1,7 +1,8 @@
 //! What repair keeps, mends, reports and refuses.
 
 use super::shapes::{self, polygon, rectangle, ring};
-use crate::geometry::{Budget, Exhausted, Outline, OutlineError, Point, Polygon, Precision, Region, Seed, Shape};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Outline, OutlineError, Point, Polygon, Precision, Region, Seed, Shape};
 
 fn warnings(shape: &Shape) -> Vec<String> {
     Outline::repair(shape, 100, &mut Budget::unlimited()).unwrap().1.iter().map(ToString::to_string).collect()

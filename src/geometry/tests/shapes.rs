@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use crate::geometry::{Budget, Fill, Outline, Point, Polygon, Region, Rng, Shape};
+use crate::budget::Budget;
+use crate::geometry::{Fill, Outline, Point, Polygon, Region, Rng, Shape};
 
 pub fn ring(coordinates: &[(f64, f64)]) -> Vec<Point> {
     coordinates.iter().map(|&(x, y)| Point::new(x, y)).collect()

@@ -4,7 +4,8 @@
 //! triangles, which slow down walks and searches. No answer's exactness depends on it.
 
 use super::{NO_NEIGHBOUR, next_side, previous_side, twins};
-use crate::geometry::{Budget, Exhausted, Point};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::Point;
 
 /// Flipping is quadratic on a few shapes. It only improves triangles that are right already, so it may stop early.
 const FLIPS_PER_TRIANGLE: usize = 16;

@@ -4,9 +4,10 @@
 //! interior interval of the sweep line keeps the reflex chain of its piece, and each event adds the triangles that it
 //! can see.
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::sides;
 use crate::geometry::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
-use crate::geometry::{Budget, Exhausted, Outline, Point, orient};
+use crate::geometry::{Outline, Point, orient};
 
 /// The cost of sorting and passing one vertex.
 const STEPS_PER_VERTEX: usize = 24;

@@ -7,7 +7,8 @@
 use std::collections::VecDeque;
 
 use super::{NO_NEIGHBOUR, delaunay, next_side, previous_side, twins};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Point, orient};
 
 /// Clipping is quadratic on a few shapes. The triangles are right at every stage, so it may stop early.
 const MAX_VISITS_PER_TRIANGLE: usize = 32;

@@ -6,8 +6,9 @@
 use std::cmp::Ordering;
 
 use super::{delaunay, monotone};
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::sweep_line::Events;
-use crate::geometry::{Budget, Exhausted, Outline, Point};
+use crate::geometry::{Outline, Point};
 
 /// Counter-clockwise triangles with no T-junctions, on the same vertices as [`super::triangulate`] uses.
 pub(in crate::geometry) fn triangulate_slanted(

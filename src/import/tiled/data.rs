@@ -8,8 +8,8 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::parts::{TileData, whole};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::import::encoding::from_base64;
 use crate::import::refusal::invalid_file;
 use crate::input::quoted;

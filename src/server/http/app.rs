@@ -12,8 +12,8 @@ use super::flags::LoadFlags;
 use super::jobs::Jobs;
 use super::memory::Reservation;
 use super::metrics::Metrics;
+use crate::budget::MemoryCap;
 use crate::error::Result;
-use crate::geometry::MemoryCap;
 use crate::limits::Limits;
 use crate::server::store::Store;
 

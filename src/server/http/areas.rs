@@ -7,8 +7,8 @@ use super::App;
 use super::area_state::Recent;
 use super::lanes::Lane;
 use crate::area::{Area, AreaSpec, Purpose};
+use crate::budget::{Budget, Exhausted};
 use crate::error::Result;
-use crate::geometry::{Budget, Exhausted};
 use crate::zone::WorldName;
 
 /// The memory that a build works in, for each vertex of the area's zones. An inset turns each into several.

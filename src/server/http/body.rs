@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use super::lanes::Lane;
 use super::memory::Reservation;
 use super::{App, deadline};
+use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Exhausted};
 use crate::input;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.

@@ -75,5 +75,5 @@ impl Measurements {
 fn unbuilt(error: &Error, rings: bool) -> Counted<Measured> {
     let warnings = vec![format!("it is described as empty here, since it could not be built: {error}")];
     let measured = Measured { region: Region::empty().clone(), warnings, rings: rings.then(Vec::new) };
-    Counted::new(measured, &mut crate::geometry::Budget::unlimited())
+    Counted::new(measured, &mut crate::budget::Budget::unlimited())
 }

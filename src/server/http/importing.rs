@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::App;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::import::{self, Batch, ImportOptions, ImportOutcome};
 use crate::server::disk::{self, Disk};
 use crate::server::store::Written;

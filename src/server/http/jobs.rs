@@ -16,8 +16,8 @@ use super::flags::LoadFlags;
 use super::lane::Lane;
 use super::pool::Pool;
 use super::{deadline, problem};
+use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Budget, Exhausted};
 
 /// A job that works in less memory than this never waits for it: there are too few threads for it to add up.
 const MODEST_BYTES: usize = 16 << 20;

@@ -5,8 +5,8 @@ use futures_util::FutureExt;
 use super::jobs::{self, Output};
 pub use super::lane::Lane;
 use super::{App, memory};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
 pub const INLINE_STEPS: usize = 16_384;

@@ -6,9 +6,9 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+pub(super) use crate::budget::Reservation;
+use crate::budget::{Budget, CapReached, Exhausted, MemoryCap};
 use crate::error::Error;
-pub(super) use crate::geometry::Reservation;
-use crate::geometry::{Budget, CapReached, Exhausted, MemoryCap};
 
 pub const DEFAULT_MAX_IN_FLIGHT: usize = 512 << 20;
 

@@ -4,7 +4,8 @@ use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, KnownFormat, ObjectBui
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::input::{Position, Ring, SeedText};
+use crate::input::{Ring, SeedText};
+use crate::position::Position;
 use crate::zone::{Scale, WorldPoint};
 
 impl PartialSchema for Position {

@@ -6,8 +6,8 @@ use futures_util::{StreamExt, stream};
 
 use super::App;
 use super::lanes::Lane;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 
 /// About how much a streaming handler should write at a time.
 pub const CHUNK_BYTES: usize = 256 << 10;

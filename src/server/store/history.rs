@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use crate::atlas::{Action, Atlas, Edit};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::zone::{WorldName, ZoneId};
 
 /// How many edits are kept, here and in PostgreSQL. Whoever is further behind reads everything again.

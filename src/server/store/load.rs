@@ -6,7 +6,7 @@ use std::thread;
 
 use super::backend::Fault;
 use crate::atlas::Atlas;
-use crate::geometry::Budget;
+use crate::budget::Budget;
 use crate::limits::Limits;
 use crate::zone::{Definition, Zone};
 

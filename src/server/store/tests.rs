@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::*;
-use crate::geometry::Budget;
+use crate::budget::Budget;
 use crate::zone::{Definition, WorldName, Zone, ZoneId};
 
 pub fn square(id: &str, side: u32) -> Zone {

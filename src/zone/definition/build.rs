@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Definition;
 use crate::error::{Error, Result};
-use crate::input::Position;
+use crate::position::Position;
 use crate::zone::{HeightRange, Plane, Properties, Step};
 
 /// The constructors go through the reader of JSON, so that both ways in meet the same checks.

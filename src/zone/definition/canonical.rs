@@ -5,7 +5,8 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Definition;
-use crate::input::{Compact, Position};
+use crate::input::Compact;
+use crate::position::Position;
 use crate::zone::properties::Verbatim;
 use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Shape, Tiles, Transform};
 

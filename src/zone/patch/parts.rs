@@ -7,7 +7,8 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserial
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, Result};
-use crate::input::{Field, Position};
+use crate::input::Field;
+use crate::position::Position;
 use crate::zone::{HeightRange, Plane, Scale, Shape, Step, Tiles, Transform};
 
 /// A rectangle along the plane's axes.

@@ -12,10 +12,10 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::islands::{CutOffIsland, PatchIslands};
 use crate::geometry::movement::mesh::{Mesh, MeshPatch, sides_of};
 use crate::geometry::union_find::UnionFind;
-use crate::geometry::{Budget, Exhausted};
 
 /// A search's first turn is this many triangles, and each later one twice as many.
 const FIRST_TURN: usize = 8;

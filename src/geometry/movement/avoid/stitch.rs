@@ -6,11 +6,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::islands::find_islands;
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::Point;
 use crate::geometry::movement::islands::RankRange;
 use crate::geometry::movement::mesh::{Corner, Mesh, MeshPatch, Side, WALL, next, sibling_cycles, sides_of};
 use crate::geometry::patch::{EdgeKey, Patch, edge_key};
 use crate::geometry::triangulate::{NO_NEIGHBOUR, twins};
-use crate::geometry::{Budget, Exhausted, Point};
 
 /// `added` are indices into `vertices`. `None` if they do not fit the gap that `removed` leave in `base`.
 pub(super) fn stitch(

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use foldhash::HashSet;
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::sides;
-use crate::geometry::{Bounds, Budget, EdgeIndex, Exhausted, Outline, Point, Region};
+use crate::geometry::{Bounds, EdgeIndex, Outline, Point, Region};
 
 /// In ascending order.
 pub(super) fn touched_triangles(

@@ -5,8 +5,9 @@
 use super::landmarks::Landmarks;
 use super::placement::place_landmarks;
 use super::search_mesh::SearchMesh;
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::Region;
 use crate::geometry::movement::mesh::Mesh;
-use crate::geometry::{Budget, Exhausted, Region};
 
 /// On a smaller mesh, any search is quick.
 const MIN_CORNERS: usize = 2048;

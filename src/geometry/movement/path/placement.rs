@@ -3,8 +3,8 @@
 
 use super::landmarks::{Distances, LANDMARK_COUNT, Landmarks};
 use super::search::Search;
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::mesh::{Mesh, next};
-use crate::geometry::{Budget, Exhausted};
 
 /// How many triangles the trial search crosses, which measures how winding an island is.
 const TRIAL_CROSSINGS: usize = 8192;

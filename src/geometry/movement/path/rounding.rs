@@ -1,10 +1,11 @@
 //! A path in single precision. Its bends are vertices, which a float may not be able to name, so each is moved a
 //! little way out from its corner, and each segment is then checked under both readings.
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::mesh::MeshPoint;
 use crate::geometry::movement::raycast::unit;
 use crate::geometry::movement::{MoveError, Mover};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::geometry::{Point, orient};
 
 /// How many rounding steps a bend is moved out by. Two are more than rounding on both axes under both readings.
 const CLEARANCES: [f64; 3] = [2.0, 1.0, 4.0];

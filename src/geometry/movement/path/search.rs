@@ -24,8 +24,9 @@ use self::goal::Goal;
 use self::queue::Queue;
 use self::run::Run;
 use super::landmarks::Landmarks;
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::mesh::{Mesh, MeshPoint};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::geometry::{Point, orient};
 
 /// The start, or a corner that the search has seen.
 #[derive(Clone, Copy)]

@@ -2,9 +2,10 @@
 //!
 //! The region's own triangles decide where seeded points fall, so they cannot change.
 
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::Region;
 use crate::geometry::movement::mesh::{BaseMesh, Mesh, MeshPoint, next, previous};
 use crate::geometry::triangulate::{close_pockets, is_surely_in_circle, triangulate_slanted};
-use crate::geometry::{Budget, Exhausted, Region};
 
 /// The cost of looking a mesh over for slivers and pockets.
 const STEPS_PER_TRIANGLE: usize = 4;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::geometry::Exhausted;
+use crate::budget::Exhausted;
 use crate::geometry::tests::shapes::ring;
 
 #[test]

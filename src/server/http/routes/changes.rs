@@ -12,8 +12,8 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::atlas::Tags;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::Budget;
 use crate::server::http::App;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;

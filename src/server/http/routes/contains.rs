@@ -11,9 +11,10 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::area::{Area, AreaSpec, Purpose, Tester};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Budget, Location};
-use crate::input::Position;
+use crate::geometry::Location;
+use crate::position::Position;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::declare::Routes;

@@ -11,8 +11,8 @@ use axum::response::Response;
 
 use self::draft::Draft;
 use crate::atlas::Atlas;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::limits::Limits;
 use crate::server::http::App;
 use crate::server::http::body::PARSED_FACTOR;

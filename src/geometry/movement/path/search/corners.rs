@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use super::Waypoint;
 use super::run::Run;
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::mesh::{Corner, next, previous};
 use crate::geometry::movement::path::cone::{Cone, Ray};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::geometry::{Point, orient};
 
 impl Run<'_> {
     /// Takes note of a corner that `root` can see. `open` says whether there is a way on past its right, and its left.

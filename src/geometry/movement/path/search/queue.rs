@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::path::cone::Cone;
-use crate::geometry::{Budget, Exhausted};
 
 /// Steps of budget for room for one more waiting cone. The price is what bounds the search's memory.
 const CONE_ROOM_COST: usize = 500;

@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use super::goal::Goal;
 use super::queue::Node;
 use super::{Search, Waypoint};
+use crate::budget::{Budget, Exhausted};
 use crate::geometry::movement::mesh::{Mesh, next, previous};
 use crate::geometry::movement::path::cone::{Cone, Ray};
-use crate::geometry::{Budget, Exhausted, Point, orient};
+use crate::geometry::{Point, orient};
 
 /// Steps of budget for one triangle, with its share of the queue.
 const TRIANGLE_COST: usize = 8;

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use futures_util::future::try_join_all;
 
 use crate::area::Tester;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::options::Width;

@@ -8,7 +8,8 @@ use utoipa::{IntoParams, ToSchema};
 use super::request::{Options, QueryParts, Request};
 use crate::area::{Avoid, AvoidEntry, HeightMode};
 use crate::error::Result;
-use crate::input::{Position, SeedText};
+use crate::input::SeedText;
+use crate::position::Position;
 use crate::server::http::options::Width;
 use crate::zone::WorldName;
 

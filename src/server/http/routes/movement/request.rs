@@ -2,7 +2,8 @@
 
 use crate::area::{Avoid, HeightMode};
 use crate::error::{Error, Result};
-use crate::input::{Position, SeedText};
+use crate::input::SeedText;
+use crate::position::Position;
 use crate::server::http::options::{Width, either};
 use crate::zone::WorldName;
 

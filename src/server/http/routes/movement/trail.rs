@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use super::job::Job;
 use crate::area::Path;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Budget;
 use crate::limits::Limit;
 use crate::zone::WorldPoint;
 

@@ -7,8 +7,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, Weight, WeightEntry, length};
 use crate::error::{Error, Result};
-use crate::input::{Position, SeedText};
+use crate::input::SeedText;
 use crate::limits::Limits;
+use crate::position::Position;
 use crate::sample::SampleOptions;
 use crate::server::encode::Encoding;
 use crate::server::http::App;

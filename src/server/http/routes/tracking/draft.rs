@@ -10,9 +10,9 @@ use serde::Serialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 
 use crate::atlas::World;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
-use crate::input::Position;
+use crate::position::Position;
 use crate::server::http::App;
 use crate::server::http::memory::Counted;
 use crate::server::http::reply::{typed, warnings_member};

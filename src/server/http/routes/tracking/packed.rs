@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::draft::Draft;
 use crate::atlas::{Named, World};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Budget;
 use crate::input;
 use crate::limits::Limits;
 use crate::server::http::packed::{Layout, needs_binary};
