@@ -87,6 +87,54 @@ internal sealed class ComponentTests : Scenario
         Check.Equal(0, (await Client.ListZonesAsync()).Count);
     }
 
+    public async Task QuittingLeavesTheZoneToTheOtherGameServers()
+    {
+        ZonekeeperConnection.Client = Client;
+        var pen = Pen(4);
+        await NextBounds(pen);
+        Network.Next();
+        Send(pen, "OnApplicationQuit");
+        Send(pen, "OnDisable");
+
+        // The next collider's put would wait for any delete.
+        var next = Pen(6);
+        await NextBounds(next);
+        Check.Same([HttpMethod.Put], Network.Writes);
+        Send(next, "OnApplicationQuit");
+    }
+
+    public async Task AColliderPutsBackAZoneThatHasVanished()
+    {
+        ZonekeeperConnection.Client = Client;
+        var pen = Pen(4);
+        await NextBounds(pen);
+        await Client.DeleteZoneAsync("Pen");
+        Check.Equal(4, (await NextBounds(pen)).Item2.X);
+        Send(pen, "OnApplicationQuit");
+    }
+
+    public async Task EachPlayStartsAfreshWithDomainReloadOff()
+    {
+        var lastPlay = Connect(_ => { });
+        ZonekeeperConnection.Client = lastPlay;
+        var stale = Pen(4);
+        await Check.Frames(() => Send(stale, "Update") && lastPlay.Revision > 0);
+        lastPlay.Dispose();
+
+        var onPlay = typeof(ZonekeeperConnection).GetMethods(BindingFlags.Static | BindingFlags.NonPublic)
+            .Single(method => method.IsDefined(typeof(RuntimeInitializeOnLoadMethodAttribute)));
+        onPlay.Invoke(null, null);
+        Check.True(ZonekeeperConnection.Client != lastPlay);
+
+        // A claim left from the last Play would keep the zone from being deleted.
+        ZonekeeperConnection.Client = Client;
+        var pen = Pen(6);
+        await NextBounds(pen);
+        var revision = Client.Revision;
+        Send(pen, "OnDisable");
+        await Check.Frames(() => Client.Revision > revision);
+    }
+
     private static ZoneCollider Pen(float width) =>
         new() { name = "Pen", Siblings = { new PolygonCollider2D { Paths = { new Vector2[] { new(0, 0), new(width, 0), new(0, 2) } } } } };
 

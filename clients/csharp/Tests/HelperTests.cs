@@ -100,7 +100,7 @@ internal sealed class HelperTests : Scenario
         var withdrawal = publisher.WithdrawAsync();
         release.SetResult();
         await withdrawal;
-        Check.Same([HttpMethod.Put, HttpMethod.Delete], Network.Requests.Select(request => request.Method));
+        Check.Same([HttpMethod.Put, HttpMethod.Delete], Network.Writes);
 
         Network.Next();
         await Check.Frames(() =>
@@ -110,8 +110,53 @@ internal sealed class HelperTests : Scenario
             return publisher.IsPublished;
         });
         publisher.Update();
-        Check.Equal(1, Network.Requests.Count);
+        Check.Same([HttpMethod.Put], Network.Writes);
         Check.Equal(1, (await Client.GetZoneAsync("pen")).Area);
+    }
+
+    public async Task PointsThatWaitFollowTheirZone()
+    {
+        await Client.PutZoneAsync("pond", Box(0, 0, 1, 1));
+        using var buffer = new SampleBuffer(Client, "pond");
+        Check.True((await Take(buffer, 1))[0].X <= 1);
+
+        // With no poll meanwhile: by the second request from now, the reply to the first is in place.
+        await Client.PutZoneAsync("pond", Box(20, 20, 30, 30));
+        Network.Next();
+        await Check.Frames(() => Network.Requests.Count >= 2);
+        Check.True(buffer.TryTake(out var point) && point.X >= 20);
+
+        await Client.DeleteZoneAsync("pond");
+        Network.Next();
+        await Check.Frames(() => Network.Requests.Count >= 2);
+        Check.True(!buffer.TryTake(out _));
+    }
+
+    public async Task AMoverThatChangesWorldLeavesOneSpawnAndEntersTheOther()
+    {
+        var cave = Client.InWorld(Client.World + ":cave");
+        await Client.PutZoneAsync("spawn", Box(0, 0, 10, 10));
+        await cave.PutZoneAsync("spawn", Box(0, 0, 10, 10));
+        await cave.PutZoneAsync("lava", Box(20, 0, 30, 10));
+        using var tracker = new ZoneTracker<string>(Client) { Interval = TimeSpan.Zero };
+        var events = new List<string>();
+        tracker.Entered += (mover, zone) => events.Add($"{mover}>{zone}");
+        tracker.Left += (mover, zone) => events.Add($"{mover}<{zone}");
+        Task Events(int count) => Check.Frames(() =>
+        {
+            tracker.Update();
+            return events.Count >= count;
+        });
+
+        tracker.Move("ada", new(5, 5));
+        await Events(1);
+        tracker.Teleport("ada", new(5, 5), cave.World);
+        await Events(3);
+        tracker.Move("bob", new(25, 5));
+        tracker.Move("ada", new(25, 5));
+        await Events(5);
+        Check.Same(["ada>spawn", "ada<spawn", "ada>spawn", "ada<spawn", "ada>lava"], events);
+        Check.Same([], tracker.ZonesOf("bob"));
     }
 
     private static async Task<List<ZonePoint>> Take(SampleBuffer buffer, int count)

@@ -21,6 +21,9 @@ internal sealed class Network() : DelegatingHandler(PlatformHandler())
 
     public ConcurrentQueue<HttpRequestMessage> Requests { get; } = new();
 
+    /// <summary>The methods of those requests that are not a <c>GET</c>.</summary>
+    public IEnumerable<HttpMethod> Writes => Requests.Select(request => request.Method).Where(method => method != HttpMethod.Get);
+
     public static Fault HoldUntil(Task release) => async (send, cancellation) =>
     {
         await release.WaitAsync(cancellation);

@@ -9,7 +9,7 @@ internal sealed class Server : IDisposable
     public const string WriteKey = "write-key-of-the-tests";
     public const string ReadKey = "read-key-of-the-tests";
 
-    private readonly Process process;
+    private Process process;
 
     private Server(Process process, string address) => (this.process, Url) = (process, "http://" + address);
 
@@ -17,9 +17,9 @@ internal sealed class Server : IDisposable
 
     public string Url { get; }
 
-    public static async Task<Server> StartAsync()
+    public static async Task<Server> StartAsync(string listen = "127.0.0.1:0")
     {
-        string[] flags = ["--listen", "127.0.0.1:0", "--store", "memory", "--log-format", "json", "--write-key", WriteKey, "--read-key", ReadKey];
+        string[] flags = ["--listen", listen, "--store", "memory", "--log-format", "json", "--write-key", WriteKey, "--read-key", ReadKey];
         var start = new ProcessStartInfo(Binary, string.Join(" ", flags)) { UseShellExecute = false, RedirectStandardError = true };
         start.Environment["RUST_LOG"] = "info";
         var process = Process.Start(start)!;
@@ -32,6 +32,13 @@ internal sealed class Server : IDisposable
             return new Server(process, address.Groups[1].Value);
         }
         throw new InvalidOperationException("the server did not start:\n" + log);
+    }
+
+    /// <summary>Starts again on the same port, with no zones.</summary>
+    public async Task RestartAsync()
+    {
+        Dispose();
+        process = (await StartAsync(new Uri(Url).Authority)).process;
     }
 
     public void Dispose()

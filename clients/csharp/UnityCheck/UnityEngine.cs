@@ -93,6 +93,17 @@ namespace UnityEngine
         public MinAttribute(float min) { }
     }
 
+    public enum RuntimeInitializeLoadType
+    {
+        SubsystemRegistration = 4,
+    }
+
+    [AttributeUsage(AttributeTargets.Method)]
+    public sealed class RuntimeInitializeOnLoadMethodAttribute : Attribute
+    {
+        public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) { }
+    }
+
     [AttributeUsage(AttributeTargets.Class)]
     public sealed class RequireComponentAttribute : Attribute
     {

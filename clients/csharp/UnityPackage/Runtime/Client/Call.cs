@@ -31,6 +31,9 @@ namespace Zonekeeper
 
         public Effect Effect { get; set; }
 
+        /// <summary>Whether a query waits until the server has the revision of this client's last write.</summary>
+        public bool WaitsForOwnWrites { get; set; } = true;
+
         public byte[]? Body { get; set; }
 
         public string ContentType { get; private set; } = "application/octet-stream";

@@ -106,7 +106,7 @@ namespace Zonekeeper
             if (call.IfRevision is long expected)
                 request.Headers.IfMatch.Add(new EntityTagHeaderValue($"\"{Digits(expected)}\""));
             // A write is always made on the latest zones, and need not wait.
-            if (call.Effect == Effect.Query && minRevision > 0)
+            if (call.Effect == Effect.Query && call.WaitsForOwnWrites && minRevision > 0)
                 request.Headers.Add("Zonekeeper-Min-Revision", Digits(minRevision));
             try
             {

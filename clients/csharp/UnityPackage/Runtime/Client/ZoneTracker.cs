@@ -2,10 +2,12 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
 
 namespace Zonekeeper
 {
-    /// <summary>Turns movers' positions into enter and leave events, with one request for all of them.</summary>
+    /// <summary>Turns movers' positions into enter and leave events, with one request for all those in a world.</summary>
     /// <typeparam name="TMover">Whatever the game knows a mover by: an id, or the object itself.</typeparam>
     public sealed class ZoneTracker<TMover> : FrameHelper where TMover : notnull
     {
@@ -14,7 +16,7 @@ namespace Zonekeeper
         private readonly ZonekeeperClient client;
         private readonly TransitionOptions? options;
 
-        /// <summary>A tracker of the client's world.</summary>
+        /// <summary>A tracker whose movers start in the client's world.</summary>
         public ZoneTracker(ZonekeeperClient client, TransitionOptions? options = null) =>
             (this.client, this.options) = (client, options);
 
@@ -30,11 +32,8 @@ namespace Zonekeeper
         /// <summary>Notes where a mover is now, and starts tracking it if it is new.</summary>
         public void Move(TMover mover, ZonePoint position)
         {
-            // Refused here, since one such point would fail the request of every mover.
-            static bool Fits(double coordinate) => Math.Abs(coordinate) <= ZonePoint.MaxCoordinate;
-            if (!(Fits(position.X) && Fits(position.Y) && Fits(position.Z)) || position == default)
-                throw new ArgumentException($"{position} is not a position.", nameof(position));
-            if (!tracks.TryGetValue(mover, out var track)) tracks[mover] = track = new Track();
+            RequirePosition(position);
+            if (!tracks.TryGetValue(mover, out var track)) tracks[mover] = track = new Track(client);
             track.Position = position;
         }
 
@@ -43,6 +42,22 @@ namespace Zonekeeper
         {
             Move(mover, position);
             tracks[mover].Teleports++;
+        }
+
+        /// <summary>
+        /// Teleports a mover to another world, where its later moves are too. It leaves all the zones of the old world, and then
+        /// enters those of the new one, even where they have the same ids.
+        /// </summary>
+        public void Teleport(TMover mover, ZonePoint position, string world)
+        {
+            RequirePosition(position);
+            if (!tracks.TryGetValue(mover, out var track) || track.Client.World != world)
+            {
+                var arrival = new Track(client.InWorld(world));
+                Remove(mover);
+                tracks[mover] = arrival;
+            }
+            Teleport(mover, position);
         }
 
         /// <summary>Stops tracking a mover. The next update has it leave its zones.</summary>
@@ -62,16 +77,34 @@ namespace Zonekeeper
             while (events.TryDequeue(out var next)) (next.IsEntry ? Entered : Left)?.Invoke(next.Mover, next.Zone);
         }
 
+        /// <summary>Refused here, since one bad point would fail the request of every mover.</summary>
+        private static void RequirePosition(ZonePoint position)
+        {
+            static bool Fits(double coordinate) => Math.Abs(coordinate) <= ZonePoint.MaxCoordinate;
+            if (!(Fits(position.X) && Fits(position.Y) && Fits(position.Z)) || position == default)
+                throw new ArgumentException($"{position} is not a position.", nameof(position));
+        }
+
         // Movers that stand still are sent too, because a zone may move or vanish. Nothing changes until a reply comes,
         // so a failed request loses no event: the next one starts from the same place.
         private void Send()
         {
-            var sent = tracks
+            var worlds = tracks.GroupBy(pair => pair.Value.Client.World);
+            Pause(Interval);
+            Start(
+                cancellation => Task.WhenAll(worlds.Select(movers => AskAsync(movers, cancellation))),
+                replies => Array.ForEach(replies, apply => apply()));
+        }
+
+        /// <summary>Asks about the movers of one world, and returns what applies the reply.</summary>
+        private async Task<Action> AskAsync(IEnumerable<KeyValuePair<TMover, Track>> movers, CancellationToken cancellation)
+        {
+            var sent = movers
                 .Select(pair => (Mover: pair.Key, Track: pair.Value, pair.Value.Position, pair.Value.Teleports))
                 .ToArray();
             var moves = sent.Select(each => new Move { From = each.Track.Start, To = each.Position, Zones = each.Track.Zones });
-            Pause(Interval);
-            Start(cancellation => client.TransitionsAsync(moves, options, cancellation), results =>
+            var results = await sent[0].Track.Client.TransitionsAsync(moves, options, cancellation).ConfigureAwait(false);
+            return () =>
             {
                 foreach (var ((mover, track, position, teleports), result) in sent.Zip(results, (each, result) => (each, result)))
                 {
@@ -85,7 +118,7 @@ namespace Zonekeeper
                     }
                     Enqueue(mover, result.Entered, isEntry: true);
                 }
-            });
+            };
         }
 
         private void Enqueue(TMover mover, IReadOnlyList<string> zones, bool isEntry)
@@ -95,6 +128,11 @@ namespace Zonekeeper
 
         private sealed class Track
         {
+            public Track(ZonekeeperClient client) => Client = client;
+
+            /// <summary>Of the world that the mover is in.</summary>
+            public ZonekeeperClient Client { get; }
+
             public ZonePoint Position { get; set; }
 
             public int Teleports { get; set; }

@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+using System.Net.Http;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -10,7 +12,7 @@ namespace Zonekeeper
         /// <summary>Random points in a zone, uniform by area.</summary>
         public Task<Samples> SampleAsync(
             string zone, int count = 1, SampleOptions? options = null, CancellationToken cancellation = default) =>
-            PostAsync(ZonePath(zone, "/sample"), SampleFields(count, options), json => new Samples(json), cancellation);
+            PrepareSample(zone, count, options)(cancellation);
 
         /// <summary>Random points in the union of the zones that have a tag, each with the zone that it is in.</summary>
         public Task<Samples> SampleTaggedAsync(
@@ -20,6 +22,13 @@ namespace Zonekeeper
                 SampleFields(count, options).With("tag", Required(tag, nameof(tag))),
                 json => new Samples(json),
                 cancellation);
+
+        /// <summary>A request for samples that can be sent again and again, with the options as they are now.</summary>
+        internal Func<CancellationToken, Task<Samples>> PrepareSample(string zone, int count, SampleOptions? options)
+        {
+            var call = NewCall(HttpMethod.Post, ZonePath(zone, "/sample")).WithJson(SampleFields(count, options).ToJson());
+            return cancellation => ReadAsync(call, json => new Samples(json), cancellation);
+        }
 
         private static Fields SampleFields(int count, SampleOptions? options) =>
             (options?.ToFields() ?? new Fields()).With("n", count);

@@ -135,6 +135,23 @@ namespace Zonekeeper
             return (await transport.SendAsync(call, cancellation).ConfigureAwait(false)).Body;
         }
 
+        /// <summary>Whether the server has the zone now, even if its store has been wiped since this client last wrote.</summary>
+        internal async Task<bool> HasZoneAsync(string zone, CancellationToken cancellation)
+        {
+            // Of the routes that need the zone, this has the smallest reply. All three axes suit any plane.
+            var call = NewCall(HttpMethod.Get, ZonePath(zone, "/contains"), new Fields().WithAxes("", new ZonePoint(0, 0, 0)));
+            call.WaitsForOwnWrites = false;
+            try
+            {
+                await transport.SendAsync(call, cancellation).ConfigureAwait(false);
+                return true;
+            }
+            catch (ZonekeeperException error) when (error.Status == 404)
+            {
+                return false;
+            }
+        }
+
         private Task<long> DeleteManyAsync(Fields? query, CancellationToken cancellation) =>
             ReadAsync(SingleWrite(HttpMethod.Delete, "zones", query), json => json["deleted"].Integer, cancellation);
 

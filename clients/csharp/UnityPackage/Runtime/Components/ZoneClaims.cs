@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace Zonekeeper.Components
@@ -35,6 +36,15 @@ namespace Zonekeeper.Components
             }
         }
 
+        /// <summary>Forgets every claim, and deletes no zone.</summary>
+        public static void ForgetAll()
+        {
+            lock (ByZone)
+            {
+                foreach (var claims in ByZone.Values.ToArray()) claims.Dispose();
+            }
+        }
+
         /// <summary>Null while the zone is being deleted.</summary>
         public ZonePublisher? Publisher()
         {
@@ -54,8 +64,9 @@ namespace Zonekeeper.Components
         public async Task ReleaseAsync(ZoneCollider owner, bool delete)
         {
             lock (ByZone) owners.Remove(owner);
-            if (owners.Count > 0 || !delete) return;
-            var mine = withdrawal = publisher?.WithdrawAsync() ?? withdrawal;
+            if (owners.Count > 0) return;
+            if (delete && publisher != null) withdrawal = publisher.WithdrawAsync();
+            var mine = withdrawal;
             try
             {
                 await mine.ConfigureAwait(false);
@@ -71,7 +82,8 @@ namespace Zonekeeper.Components
 
         public void Dispose()
         {
-            ByZone.Remove(key);
+            // A delete that ends after ForgetAll must leave the next game's claims alone.
+            if (ByZone.TryGetValue(key, out var current) && current == this) ByZone.Remove(key);
             publisher?.Dispose();
         }
     }

@@ -22,7 +22,7 @@ namespace Zonekeeper.Components
         [SerializeField, Min(0), Tooltip("Seconds between looks at the collider and its transform.")]
         private float checkInterval = 0.5f;
 
-        [SerializeField, Tooltip("Turn it off if other game servers use the same zone.")]
+        [SerializeField, Tooltip("Delete the zone when this object is disabled or its scene is unloaded. Quitting deletes nothing.")]
         private bool deleteOnDisable = true;
 
         private ZoneClaims? claims;
@@ -45,13 +45,18 @@ namespace Zonekeeper.Components
             publisher.Update();
         }
 
-        private async void OnDisable()
+        // Unity sends this before it disables everything. The level is still there for the other game servers that run it.
+        private void OnApplicationQuit() => Release(delete: false);
+
+        private void OnDisable() => Release(deleteOnDisable);
+
+        private async void Release(bool delete)
         {
             var released = claims;
             (claims, nextCheck) = (null, 0);
             try
             {
-                if (released != null) await released.ReleaseAsync(this, deleteOnDisable).ConfigureAwait(true);
+                if (released != null) await released.ReleaseAsync(this, delete).ConfigureAwait(true);
             }
             catch (ZonekeeperException error)
             {
