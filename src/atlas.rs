@@ -8,7 +8,10 @@ mod commit;
 mod composed;
 mod copies;
 mod directory;
+mod expired;
 mod found;
+mod holders;
+mod imports;
 mod index;
 mod lists;
 mod locate;
@@ -21,6 +24,7 @@ mod overlap_shape;
 mod patches;
 mod restore;
 mod segments;
+mod serials;
 mod stamps;
 mod tags;
 mod transaction;
@@ -32,14 +36,16 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use imbl::OrdSet;
+use imbl::{OrdMap, OrdSet};
 
 pub use self::change::Change;
-pub use self::commit::{Action, Changed, Commit, Edit};
+pub use self::commit::{Action, Changed, ChangedZones, Commit, Edit};
 pub(crate) use self::composed::MAX_NESTING;
-use self::copies::Families;
 pub use self::copies::Origin;
 use self::directory::Directory;
+use self::expired::Expired;
+use self::holders::Holders;
+pub use self::imports::{FileLocation, Fingerprint, Fingerprints, ImportRecord, LoadedFile, RecordedOptions};
 pub use self::lists::Lists;
 pub use self::locate::LocateOptions;
 pub use self::nearby::{NearbyOptions, NearbyZone};
@@ -50,6 +56,7 @@ pub use self::overlap_shape::OverlapShape;
 pub use self::overlap_shape::ShapeFields;
 pub use self::patches::Patches;
 pub use self::restore::{StoredAtlas, StoredWorld};
+pub use self::serials::Run;
 pub use self::tags::Tags;
 pub use self::transaction::Transaction;
 #[cfg(feature = "routes")]
@@ -59,6 +66,9 @@ pub use self::world::World;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::zone::{WorldName, Zone};
+
+/// The longest time that a world can be given to live: ten years.
+pub const MAX_TTL_SECONDS: f64 = 315_360_000.0;
 
 /// All of a game's zones at one moment, sorted into worlds. A world is a map, a scene or a match.
 ///
@@ -83,9 +93,13 @@ pub struct Atlas {
     worlds: Directory<WorldName, Arc<World>>,
     /// Answers for a world that does not exist, and is what a new one starts from.
     empty_world: Arc<World>,
-    families: Families,
+    holders: Holders,
+    /// By serial number, the zones that have left their own world, and that a copy still holds.
+    retired: OrdMap<u64, Arc<Zone>>,
     /// The worlds that expire, soonest first.
     expiries: OrdSet<(SystemTime, WorldName)>,
+    expired: Expired,
+    imports: OrdMap<(WorldName, u32), Arc<ImportRecord>>,
     totals: Totals,
 }
 
@@ -94,7 +108,7 @@ pub struct Atlas {
 pub struct Totals {
     pub zones: usize,
     pub vertices: usize,
-    /// The size of the definitions.
+    /// The size of the definitions, and of the records of imports.
     pub bytes: usize,
     /// Worlds that began as a copy of another.
     pub copies: usize,
@@ -127,8 +141,11 @@ impl Atlas {
             serial: 0,
             worlds: Directory::default(),
             empty_world: Arc::new(World::empty(Arc::new(limits))),
-            families: Families::default(),
+            holders: Holders::default(),
+            retired: OrdMap::new(),
             expiries: OrdSet::new(),
+            expired: Expired::default(),
+            imports: OrdMap::new(),
             totals: Totals::default(),
         }
     }
@@ -160,6 +177,12 @@ impl Atlas {
         self.get(world, id).ok_or_else(|| self.zone_not_found(world, id))
     }
 
+    /// As [`Self::zone`], for a write to it.
+    pub(crate) fn zone_to_change(&self, world: &str, id: &str) -> Result<&Arc<Zone>> {
+        self.check_not_expired(world)?;
+        self.zone(world, id)
+    }
+
     #[inline]
     pub(crate) fn get(&self, world: &str, id: &str) -> Option<&Arc<Zone>> {
         self.world(world)?.get(id)
@@ -167,6 +190,7 @@ impl Atlas {
 
     /// As [`Self::world`], or an error that guesses what was meant.
     pub(crate) fn existing_world(&self, name: &str) -> Result<&World> {
+        self.check_not_expired(name)?;
         self.world(name).ok_or_else(|| self.world_not_found(name))
     }
 
@@ -174,6 +198,10 @@ impl Atlas {
     #[inline]
     pub(crate) fn world_or_empty(&self, name: &str) -> &World {
         self.world(name).unwrap_or(&self.empty_world)
+    }
+
+    pub(crate) fn empty_world(&self) -> &World {
+        &self.empty_world
     }
 
     pub(crate) fn worlds_after<'a>(&'a self, name: Option<&str>) -> impl Iterator<Item = &'a World> + use<'a> {
@@ -192,13 +220,15 @@ impl Atlas {
         self.serial
     }
 
+    /// How many worlds are set to expire, or are remembered as having expired.
     pub(crate) fn expiring_count(&self) -> usize {
-        self.expiries.len()
+        self.expiries.len() + self.expired.len()
     }
 
-    /// When the first of the worlds that expire does so.
+    /// When the first of the worlds that expire does so, or the first that has expired is forgotten.
     pub(crate) fn next_expiry(&self) -> Option<SystemTime> {
-        self.expiries.get_min().map(|(time, _)| *time)
+        let forgetting = self.expired.deadlines().next().map(|(time, _)| time);
+        self.expiries.get_min().map(|(time, _)| *time).into_iter().chain(forgetting).min()
     }
 
     /// Changes a world in place, starting from an empty one if there is none. It keeps no total up to date.

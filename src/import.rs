@@ -6,6 +6,8 @@
 mod affine;
 mod atlas;
 mod batch;
+#[cfg(not(feature = "server"))]
+mod by_world;
 mod collector;
 mod csv;
 mod detection;
@@ -20,7 +22,9 @@ mod files;
 mod format;
 mod geojson;
 mod godot;
+mod identity;
 mod ids;
+mod incoming;
 mod json;
 mod ldtk;
 mod level;
@@ -40,14 +44,18 @@ mod unity;
 mod volume;
 mod walkable;
 mod wkt;
+mod worlds;
 mod zones;
 
 pub use self::batch::Batch;
+#[cfg(not(feature = "server"))]
+pub use self::by_world::definitions_by_world;
 pub use self::export::{Export, ExportFormat, ExportOptions};
-pub use self::files::Files;
+pub use self::files::{Files, without_dots};
 pub use self::format::Format;
+pub use self::incoming::Effects;
 pub use self::level::TileLayer;
 pub use self::options::ImportOptions;
-pub use self::read::{read, read_file, upload_for};
+pub use self::read::{is_level, read, read_file, upload_for};
 pub use self::read_options::ReadOptions;
 pub use self::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};

@@ -97,6 +97,12 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The limit on a large import. GeoJSON has each zone's outline beside its definition, so it allows twice those.
+    pub(crate) fn large_body(&self) -> Limit {
+        let max = self.total_bytes.max.saturating_mul(2).saturating_add(self.body.max);
+        Limit { max, flag: self.total_bytes.flag, unit: "bytes in a large import" }
+    }
+
     /// No limit at all, as for what was accepted earlier, perhaps under other limits.
     pub fn unlimited() -> Self {
         Self::from_settings(|_| usize::MAX)

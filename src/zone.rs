@@ -155,12 +155,7 @@ impl Zone {
 
     /// As [`Self::definition_json`], naming `world`.
     pub(crate) fn definition_in(&self, world: &WorldName) -> Cow<'_, str> {
-        if world == self.written_to() {
-            return self.definition_json().into();
-        }
-        // Only text comes before this member, and a quote within text is escaped, so the first match is the member.
-        let member = |world: &WorldName| format!(r#","world":"{world}""#);
-        self.definition_json().replacen(&member(self.written_to()), &member(world), 1).into()
+        Definition::json_in(self.definition_json(), self.written_to(), world)
     }
 
     /// The definition in its canonical spelling, id and world included: equal texts compile to equal zones.

@@ -111,7 +111,7 @@ impl Change {
         Self::new(world, Kind::SetExpiry(time))
     }
 
-    /// Deletes a world, which must exist, with all of its zones.
+    /// Deletes a world with all of its zones, or frees the name of one that has expired.
     pub fn delete_world(world: &str) -> Self {
         Self::new(world, Kind::DeleteWorld)
     }
@@ -179,6 +179,8 @@ impl Atlas {
     }
 
     /// The atlas without the worlds whose time has run out at `now`. An atlas has no clock, so nothing else deletes them.
+    ///
+    /// For a day after that, a change to such a world is refused, unless it copies a world to that name or deletes it.
     ///
     /// ```
     /// # use std::time::{Duration, SystemTime};

@@ -6,8 +6,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use imbl::OrdSet;
+
 use super::copies::Origin;
-use super::{Atlas, World};
+use super::serials::Run;
+use super::{Atlas, ImportRecord, World};
 use crate::error::{Code, Error, Result};
 use crate::zone::{Plane, WorldName, Zone, ZoneId};
 
@@ -25,25 +28,53 @@ pub enum Action {
     /// A put, read from a log, of a zone that no world holds any more. Its definition is gone, and nothing needs it.
     Superseded(ZoneId),
     Delete(ZoneId),
-    CopyOf(WorldName),
+    /// Makes the world, with the zones of `like`. That is `original` itself, unless the copy comes from an export.
+    Copy {
+        original: WorldName,
+        like: WorldName,
+    },
+    /// Gives a copy that has just been made a zone of another world, to share.
+    Share {
+        id: ZoneId,
+        from: WorldName,
+    },
     SetExpiry(Option<SystemTime>),
+    /// Deletes the world, and remembers that it expired at this time.
+    Expire(SystemTime),
+    /// Deletes the world, or forgets that it has expired.
     DeleteWorld,
+    /// Sets or removes the record of one of the files that were imported into the world.
+    RecordImport {
+        number: u32,
+        record: Option<Arc<ImportRecord>>,
+    },
 }
 
-/// One zone that was put or deleted, as listeners are told of it.
+/// Zones that were put or deleted, as listeners are told of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Changed {
     pub revision: u64,
     pub world: WorldName,
-    pub id: ZoneId,
+    pub zones: ChangedZones,
     pub deleted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ChangedZones {
+    One(ZoneId),
+    /// Those of a world that was copied or deleted. The set shares its memory with any world that has the same ids;
+    /// `freed` is how many of the zones no world has any more.
+    All {
+        ids: OrdSet<ZoneId>,
+        freed: usize,
+    },
 }
 
 /// An atlas after some edits, with what a store needs to know of them.
 pub struct Commit {
     pub atlas: Atlas,
     pub edits: Vec<Edit>,
-    /// The same edits zone by zone: a copy puts every zone of a world, and deleting the world deletes each.
+    /// What the edits did to zones: a copy puts every zone of a world, and deleting the world deletes each.
     pub changed: Vec<Changed>,
     /// Zones that left the world that they were written to, while a copy still held them.
     pub retired: Vec<Arc<Zone>>,
@@ -56,9 +87,14 @@ impl Edit {
     pub fn id(&self) -> Option<&ZoneId> {
         match &self.action {
             Action::Put(zone) => Some(zone.id()),
-            Action::Superseded(id) | Action::Delete(id) => Some(id),
-            Action::CopyOf(_) | Action::SetExpiry(_) | Action::DeleteWorld => None,
+            Action::Superseded(id) | Action::Delete(id) | Action::Share { id, .. } => Some(id),
+            _ => None,
         }
+    }
+
+    /// Whether it can be made together with its neighbours of the same kind.
+    fn is_put_or_delete(&self) -> bool {
+        matches!(self.action, Action::Put(_) | Action::Superseded(_) | Action::Delete(_))
     }
 
     pub fn zone(&self) -> Option<&Arc<Zone>> {
@@ -86,6 +122,15 @@ impl Commit {
         Ok(commit)
     }
 
+    /// How many zones were put or deleted.
+    pub fn zones_changed(&self) -> usize {
+        let count = |changed: &Changed| match &changed.zones {
+            ChangedZones::One(_) => 1,
+            ChangedZones::All { ids, .. } => ids.len(),
+        };
+        self.changed.iter().map(count).sum()
+    }
+
     /// Adds a commit that was made on this one's atlas.
     pub fn append(&mut self, next: Self) {
         self.atlas = next.atlas;
@@ -97,14 +142,20 @@ impl Commit {
 
     /// Makes `edits` in order. Among neighbouring edits of zones, one that puts a zone must be the last to name it.
     pub(super) fn make(&mut self, edits: Vec<Edit>) -> Result<()> {
-        for run in edits.chunk_by(|one, next| one.id().is_some() && next.id().is_some()) {
+        for run in edits.chunk_by(|one, next| one.is_put_or_delete() && next.is_put_or_delete()) {
             let Edit { revision, world, action } = &run[0];
             self.atlas.serial += run.len() as u64;
             match action {
                 Action::Put(_) | Action::Superseded(_) | Action::Delete(_) => self.edit_zones(run)?,
-                Action::CopyOf(original) => self.copy_world(world, original, *revision),
+                Action::Copy { original, like } => self.copy_world(world, original, like, *revision),
+                Action::Share { id, from } => self.share_zone(world, id, from, *revision)?,
                 Action::SetExpiry(time) => self.atlas.set_expiry(world, *time),
+                Action::Expire(time) => {
+                    self.delete_world(world, *revision);
+                    self.atlas.expired.insert(world, *time);
+                }
                 Action::DeleteWorld => self.delete_world(world, *revision),
+                Action::RecordImport { number, record } => self.atlas.set_import(world, *number, record.clone()),
             }
         }
         self.edits.extend(edits);
@@ -116,7 +167,7 @@ impl Commit {
         for edit in edits {
             let (Edit { revision, world, action }, Some(id)) = (edit, edit.id()) else { continue };
             let deleted = matches!(action, Action::Delete(_));
-            self.changed.push(Changed { revision: *revision, world: world.clone(), id: id.clone(), deleted });
+            self.announce(*revision, world, ChangedZones::One(id.clone()), deleted);
             if edit.zone().is_none_or(|zone| zone.plane() != self.plane_for(world, zone)) {
                 self.remove_zone(world, id);
             }
@@ -128,11 +179,16 @@ impl Commit {
             puts.entry(world).or_default().push(zone.clone());
         }
         for (name, zones) in puts {
-            let (replaced, origin) =
-                self.atlas.edit_world(name, |world| (world.insert_all(zones), world.origin.clone()));
-            replaced.into_iter().for_each(|zone| self.account_for_removal(name, origin.as_deref(), zone));
+            self.insert_zones(name, zones);
         }
         Ok(())
+    }
+
+    fn insert_zones(&mut self, name: &WorldName, zones: Vec<Arc<Zone>>) {
+        for zone in self.atlas.edit_world(name, |world| world.insert_all(zones)) {
+            let was_own = self.atlas.world_or_empty(name.as_str()).owns(&zone);
+            self.release_zone(zone, was_own);
+        }
     }
 
     /// The plane of `world`, or that of `zone` if it would be the first there.
@@ -141,69 +197,53 @@ impl Commit {
     }
 
     fn remove_zone(&mut self, name: &WorldName, id: &ZoneId) {
-        let (removed, origin) = self.atlas.edit_world(name, |world| (world.remove(id.as_str()), world.origin.clone()));
-        self.atlas.drop_if_unused(name);
-        if let Some(zone) = removed {
-            self.account_for_removal(name, origin.as_deref(), zone);
+        if let Some(zone) = self.atlas.edit_world(name, |world| world.remove(id.as_str())) {
+            let was_own = self.atlas.world_or_empty(name.as_str()).owns(&zone);
+            self.release_zone(zone, was_own);
         }
+        self.atlas.drop_if_unused(name);
     }
 
-    fn copy_world(&mut self, name: &WorldName, original: &WorldName, revision: u64) {
-        let source = self.atlas.world_or_empty(original.as_str());
-        let family = source.origin.as_ref().map_or(original, |origin| &origin.family).clone();
+    fn copy_world(&mut self, name: &WorldName, original: &WorldName, like: &WorldName, revision: u64) {
+        let source = self.atlas.world_or_empty(like.as_str());
+        let root = if like == name { original } else { like };
+        let family = source.origin().map_or(root, |origin| &origin.family).clone();
         let copy = source.renamed(name);
-        self.announce_each_zone(&copy, revision, false);
-        let newest_shared = copy.zones.values().map(|zone| zone.serial()).max().unwrap_or(0);
+        self.announce(revision, name, ChangedZones::All { ids: copy.zones.names().clone(), freed: 0 }, false);
         let origin = Origin { copy_of: original.clone(), family, revision, serial: self.atlas.serial };
-        self.atlas.add_copy(copy, origin, newest_shared);
+        self.atlas.expired.remove(name);
+        self.atlas.add_copy(copy, origin);
+    }
+
+    fn share_zone(&mut self, name: &WorldName, id: &ZoneId, from: &WorldName, revision: u64) -> Result<()> {
+        self.announce(revision, name, ChangedZones::One(id.clone()), false);
+        // In a log, the put of that zone may have been superseded.
+        let Some(zone) = self.atlas.get(from.as_str(), id.as_str()).cloned() else {
+            self.remove_zone(name, id);
+            return Ok(());
+        };
+        check_plane(name, &zone, self.plane_for(name, &zone))?;
+        self.atlas.holders.add(Run::of_one(zone.serial()));
+        self.insert_zones(name, vec![zone]);
+        Ok(())
     }
 
     fn delete_world(&mut self, name: &WorldName, revision: u64) {
+        self.atlas.expired.remove(name);
         self.atlas.set_expiry(name, None);
         let Some(world) = self.atlas.worlds.remove(name.as_str()) else { return };
-        if let Some(origin) = &world.origin {
-            self.atlas.families.leave(&origin.family, name);
-            self.atlas.totals.copies -= 1;
-        }
-        self.announce_each_zone(&world, revision, true);
-        for zone in world.zones.values() {
-            self.account_for_removal(name, world.origin.as_deref(), zone.clone());
-        }
+        let zones_before = self.atlas.totals.zones;
+        self.release_world(&world);
+        let freed = zones_before - self.atlas.totals.zones;
+        self.announce(revision, name, ChangedZones::All { ids: world.zones.names().clone(), freed }, true);
     }
 
-    fn announce_each_zone(&mut self, world: &World, revision: u64, deleted: bool) {
-        let changed = |id: &ZoneId| Changed { revision, world: world.name().clone(), id: id.clone(), deleted };
-        self.changed.extend(world.zones.names().map(changed));
-    }
-
-    /// Notes that `zone` has left `world`, whose origin is `origin`.
-    fn account_for_removal(&mut self, world: &WorldName, origin: Option<&Origin>, zone: Arc<Zone>) {
-        let was_own = origin.is_none_or(|origin| origin.is_older_than(&zone));
-        let family = origin.map_or(world, |origin| &origin.family);
-        let holds = |name: &WorldName| {
-            self.atlas.get(name.as_str(), zone.id().as_str()).is_some_and(|held| Arc::ptr_eq(held, &zone))
-        };
-        let is_held = (!was_own && holds(family)) || self.atlas.families.copies_that_may_hold(family, &zone).any(holds);
-        if !is_held {
-            self.atlas.totals.subtract(&zone);
-        }
-        if was_own && is_held {
-            self.retired.push(zone);
-        } else if !was_own && !is_held {
-            self.forgotten.push(zone.serial());
-        }
+    fn announce(&mut self, revision: u64, world: &WorldName, zones: ChangedZones, deleted: bool) {
+        self.changed.push(Changed { revision, world: world.clone(), zones, deleted });
     }
 }
 
 impl Atlas {
-    pub(super) fn add_copy(&mut self, mut copy: World, origin: Origin, newest_shared: u64) {
-        let name = copy.name().clone();
-        self.families.join(&origin.family, &name, newest_shared);
-        self.totals.copies += 1;
-        copy.origin = Some(Arc::new(origin));
-        self.worlds.insert(&name, Arc::new(copy));
-    }
-
     pub(super) fn set_expiry(&mut self, name: &WorldName, time: Option<SystemTime>) {
         if let Some(old) = self.edit_world(name, |world| std::mem::replace(&mut world.expires_at, time)) {
             self.expiries.remove(&(old, name.clone()));

@@ -59,9 +59,8 @@ impl<K: Borrow<str> + Clone + Hash + Ord, V: Clone> Directory<K, V> {
         self.values.values()
     }
 
-    /// In order.
-    pub fn names(&self) -> impl Iterator<Item = &K> {
-        self.names.iter()
+    pub fn names(&self) -> &OrdSet<K> {
+        &self.names
     }
 
     /// The values in order of name, starting after `name` if one is given.

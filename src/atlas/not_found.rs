@@ -30,7 +30,9 @@ impl Atlas {
             format!(" in world {}", quoted(world))
         };
         let elsewhere = || self.worlds().take(WORLDS_SEARCHED).find(|other| other.get(id).is_some());
-        let advice = if let Some(other) = elsewhere() {
+        let advice = if self.expired_at(world).is_some() {
+            ", which has expired".into()
+        } else if let Some(other) = elsewhere() {
             format!("; world {0:?} has one, so did you mean world={0}?", other.name().as_str())
         } else if let Some(home) = home {
             suggestion(id, home.zones.resembling(id))

@@ -28,7 +28,7 @@ struct Applied {
 
 impl Patches {
     pub fn of_one(atlas: &Atlas, world: &str, id: &str, json: &str, budget: &mut Budget) -> Result<Self> {
-        let base = atlas.zone(world, id)?;
+        let base = atlas.zone_to_change(world, id)?;
         let patch = Patch::from_json(json, Some(atlas.limits()))?;
         let applied = Applied::new(atlas, world, base, patch, json, budget)?;
         Ok(Self { patches: vec![applied], is_list: false })
@@ -46,7 +46,7 @@ impl Patches {
             let id = patch.id().ok_or_else(|| Error::invalid("id", "id is required: it names the zone to change"))?;
             let world = WorldName::agreed(patch.world().cloned(), world.as_ref())?;
             let name = WorldName::or_default(&world);
-            let base = atlas.zone(name, id.as_str()).map_err(|error| error.at("id"))?;
+            let base = atlas.zone_to_change(name, id.as_str()).map_err(|error| error.at("id"))?;
             let applied = Applied::new(atlas, name, base, patch, json, budget)?;
             if !names.insert((applied.patched.written_to().clone(), base.id())) {
                 let detail = format!("an earlier patch of this request is for \"{}\" too; merge the two", base.id());

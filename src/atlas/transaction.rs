@@ -1,11 +1,11 @@
 //! One write: it gathers changes, enforces the rules that span zones, and gives the next atlas.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::commit::{Action, Commit, Edit};
-use super::{Atlas, Tags, World};
+use super::{Atlas, ImportRecord, Tags, World};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::zone::{Plane, WorldName, Zone, ZoneId};
@@ -57,12 +57,18 @@ impl<'a> Transaction<'a> {
         self.before
     }
 
+    /// The atlas with the changes so far.
+    pub fn so_far(&mut self) -> Result<&Atlas> {
+        self.make_waiting_changes()?;
+        Ok(&self.commit.atlas)
+    }
+
     /// A zone, with the changes so far.
     pub fn zone(&self, world: &str, id: &str) -> Result<&Zone> {
         match self.waiting_change(world, id) {
             Some(ZoneChange { zone: Some(zone), .. }) => Ok(zone),
             Some(ZoneChange { zone: None, .. }) => Err(self.commit.atlas.zone_not_found(world, id)),
-            None => self.commit.atlas.zone(world, id).map(Arc::as_ref),
+            None => self.commit.atlas.zone_to_change(world, id).map(Arc::as_ref),
         }
     }
 
@@ -101,10 +107,12 @@ impl<'a> Transaction<'a> {
     pub fn delete_tagged(&mut self, world: &str, tags: &Tags) -> Result<()> {
         self.make_waiting_changes()?;
         let atlas = self.commit.atlas.clone();
-        let Some(world) = atlas.world(world) else { return Ok(()) };
         if tags.0.is_empty() {
-            return self.edit_world(world.name(), Action::DeleteWorld);
+            let is_known = atlas.world(world).is_some() || atlas.expired_at(world).is_some();
+            return if is_known { self.delete_world(world) } else { Ok(()) };
         }
+        atlas.check_not_expired(world)?;
+        let world = atlas.world_or_empty(world);
         for zone in world.select(tags, None, usize::MAX, &mut Budget::unlimited())? {
             self.wait(ZoneChange { world: world.name().clone(), id: zone.id().clone(), zone: None });
         }
@@ -122,7 +130,45 @@ impl<'a> Transaction<'a> {
             return if world.copy_of() == Some(original) { Ok(()) } else { Err(world_exists(world, original)) };
         }
         atlas.existing_world(original.as_str()).map_err(|error| error.at("copy_of"))?;
-        self.edit_world(name, Action::CopyOf(original.clone()))
+        self.edit_world(name, Action::Copy { original: original.clone(), like: original.clone() })
+    }
+
+    /// Makes `name`, which must be free, a copy that an export describes. It has the zones of `like`, less the ids in
+    /// `without`, and with each id in `shared` from the world beside it.
+    pub fn restore_copy(
+        &mut self,
+        name: &WorldName,
+        original: &WorldName,
+        like: &WorldName,
+        without: impl IntoIterator<Item = ZoneId>,
+        shared: impl IntoIterator<Item = (ZoneId, WorldName)>,
+    ) -> Result<()> {
+        self.make_waiting_changes()?;
+        self.edit_world(name, Action::Copy { original: original.clone(), like: like.clone() })?;
+        without.into_iter().for_each(|id| self.wait(ZoneChange { world: name.clone(), id, zone: None }));
+        self.make_waiting_changes()?;
+        shared.into_iter().try_for_each(|(id, from)| self.edit_world(name, Action::Share { id, from }))
+    }
+
+    /// Sets or removes the record of a file in `world`. `number` is the one that it has there, unless it is new.
+    pub fn record_import(
+        &mut self,
+        world: &WorldName,
+        number: Option<u32>,
+        record: Option<ImportRecord>,
+    ) -> Result<()> {
+        let atlas = &self.commit.atlas;
+        let number = number.unwrap_or_else(|| atlas.imports_in(world).next_back().map_or(0, |(last, _)| last + 1));
+        if atlas.imports.get(&(world.clone(), number)).map(Arc::as_ref) == record.as_ref() {
+            return Ok(());
+        }
+        self.edit_world(world, Action::RecordImport { number, record: record.map(Arc::new) })
+    }
+
+    /// Gives a world a time to expire, and makes it if it does not exist, as one from an export may have no zones.
+    pub fn restore_expiry(&mut self, name: &WorldName, time: SystemTime) -> Result<()> {
+        self.make_waiting_changes()?;
+        self.edit_world(name, Action::SetExpiry(Some(time)))
     }
 
     /// Sets the time at which a world expires. With `None` it never does.
@@ -134,28 +180,51 @@ impl<'a> Transaction<'a> {
         self.edit_world(name, Action::SetExpiry(time))
     }
 
+    /// Deletes a world, or frees the name of one that has expired.
     pub fn delete_world(&mut self, name: &str) -> Result<()> {
         self.make_waiting_changes()?;
-        let name = self.commit.atlas.existing_world(name)?.name().clone();
-        self.edit_world(&name, Action::DeleteWorld)
+        if self.commit.atlas.expired_at(name).is_none() {
+            self.commit.atlas.existing_world(name)?;
+        }
+        self.edit_world(&WorldName::parse(name)?, Action::DeleteWorld)
     }
 
-    /// Deletes the first `most` of the worlds whose time has run out at `now`.
+    /// Deletes the first `most` of the worlds whose time has run out at `now`, and forgets as many that expired long ago.
     pub fn delete_expired(&mut self, now: SystemTime, most: usize) -> Result<()> {
-        let expired = self.commit.atlas.expiries.iter().take_while(|(time, _)| *time <= now).take(most);
-        let names: Vec<WorldName> = expired.map(|(_, name)| name.clone()).collect();
-        names.iter().try_for_each(|name| self.delete_world(name.as_str()))
+        self.make_waiting_changes()?;
+        let atlas = self.commit.atlas.clone();
+        for (_, name) in atlas.expiries.iter().take_while(|(time, _)| *time <= now).take(most) {
+            self.edit_world(name, Action::Expire(now))?;
+        }
+        for (_, name) in atlas.expired.deadlines().take_while(|(time, _)| *time <= now).take(most) {
+            self.edit_world(name, Action::DeleteWorld)?;
+        }
+        Ok(())
     }
 
-    /// The next atlas. If nothing changed, it has no edits and keeps its revision.
+    /// The next atlas. It keeps its revision unless a zone or a world has changed.
     pub fn finish(mut self) -> Result<Commit> {
         self.make_waiting_changes()?;
-        if !self.commit.edits.is_empty() {
+        self.forget_imports_of_deleted_worlds()?;
+        let Commit { edits, changed, .. } = &self.commit;
+        if !changed.is_empty() || edits.iter().any(|edit| matches!(edit.action, Action::SetExpiry(_))) {
             self.commit.atlas.revision = self.revision();
-            self.check_totals()?;
-            self.commit.check_composed(self.before, self.parts_must_exist)?;
         }
+        self.check_totals()?;
+        self.commit.check_composed(self.before, self.parts_must_exist)?;
         Ok(self.commit)
+    }
+
+    /// The record of a file that a server loads at start-up stays, or the next start would bring the world back.
+    fn forget_imports_of_deleted_worlds(&mut self) -> Result<()> {
+        let atlas = self.commit.atlas.clone();
+        let edited = self.commit.edits.iter().filter(|edit| edit.zone().is_none()).map(|edit| &edit.world);
+        for world in BTreeSet::from_iter(edited.filter(|name| atlas.world(name.as_str()).is_none()).cloned()) {
+            for (number, _) in atlas.imports_in(&world).filter(|(_, record)| record.loaded.is_none()) {
+                self.record_import(&world, Some(number), None)?;
+            }
+        }
+        Ok(())
     }
 
     fn revision(&self) -> u64 {
@@ -177,8 +246,10 @@ impl<'a> Transaction<'a> {
 
     /// Makes one edit for each zone that really changes.
     fn make_waiting_changes(&mut self) -> Result<()> {
-        self.waiting_by_world.clear();
         let (revision, atlas) = (self.revision(), &self.commit.atlas);
+        for world in std::mem::take(&mut self.waiting_by_world).keys() {
+            atlas.check_not_expired(world.as_str())?;
+        }
         let mut edits = Vec::with_capacity(self.waiting.len());
         for ZoneChange { world, id, zone } in self.waiting.drain(..).flatten() {
             let stored = atlas.get(world.as_str(), id.as_str()).map(|stored| stored.definition_in(&world));

@@ -13,6 +13,7 @@ use super::Tags;
 use super::copies::Origin;
 use super::directory::Directory;
 use super::index::Index;
+use super::serials::Serials;
 use super::stamps::Stamps;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -43,6 +44,7 @@ pub struct World {
     pub(super) index: Index,
     composed: OrdSet<ZoneId>,
     stamps: Stamps,
+    serials: Serials,
     /// Present if it began as a copy.
     pub(super) origin: Option<Arc<Origin>>,
     pub(super) expires_at: Option<SystemTime>,
@@ -59,6 +61,7 @@ impl World {
             index: Index::default(),
             composed: OrdSet::new(),
             stamps: Stamps::default(),
+            serials: Serials::default(),
             origin: None,
             expires_at: None,
             limits,
@@ -111,8 +114,8 @@ impl World {
         self.expires_at
     }
 
-    pub(crate) fn zones_unordered(&self) -> impl Iterator<Item = &Arc<Zone>> {
-        self.zones.values()
+    pub(crate) fn serials(&self) -> &Serials {
+        &self.serials
     }
 
     pub(crate) fn origin(&self) -> Option<&Origin> {
@@ -232,6 +235,8 @@ impl World {
         self.plane = zone.plane();
         let replaced = self.zones.insert(zone.id(), zone.clone());
         self.stamps.exchange(replaced.as_deref(), Some(zone));
+        replaced.iter().for_each(|replaced| self.serials.remove(replaced));
+        self.serials.insert(zone);
         if zone.is_composed() {
             self.composed.insert(zone.id().clone());
         } else if replaced.as_ref().is_some_and(|replaced| replaced.is_composed()) {
@@ -268,6 +273,7 @@ impl World {
         let zone = self.zones.remove(id)?;
         self.untag(&zone);
         self.stamps.exchange(Some(&zone), None);
+        self.serials.remove(&zone);
         if zone.is_composed() {
             self.composed.remove(zone.id());
         } else {

@@ -29,6 +29,10 @@ impl MemoryCap {
         Arc::new(Self { held: AtomicUsize::new(0), max })
     }
 
+    pub fn max(&self) -> usize {
+        self.max
+    }
+
     pub fn held(&self) -> usize {
         self.held.load(Relaxed)
     }

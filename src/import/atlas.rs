@@ -52,6 +52,7 @@ impl Atlas {
         options: &ImportOptions,
         budget: &mut Budget,
     ) -> Result<(Self, ImportReport)> {
+        let options = &options.clone().remembering(options.earlier(self));
         let level = read(file.as_ref(), &options.read, self.limits(), budget)?;
         self.import_level(level, options, budget)
     }
@@ -79,11 +80,12 @@ impl Atlas {
         options: &ImportOptions,
         budget: &mut Budget,
     ) -> Result<(Self, ImportReport)> {
+        let options = &options.clone().remembering(options.earlier(self));
         let level = read_file(path.as_ref(), files, &options.read, self.limits(), budget)?;
         self.import_level(level, options, budget)
     }
 
-    /// A file of JSON that [`load`](Self::load), or a server's import, turns into the same zones.
+    /// A file of JSON that [`load`](Self::load), or a server's import, turns into the same zones and copies.
     ///
     /// ```
     /// # use zonekeeper::{Atlas, Change, Definition, ExportOptions};
@@ -94,16 +96,17 @@ impl Atlas {
     /// ```
     pub fn export(&self, options: &ExportOptions) -> Result<Vec<u8>> {
         let mut file = Vec::new();
-        Export::new(self, options).write(&mut file, usize::MAX, &mut Budget::unlimited())?;
+        let budget = &mut Budget::unlimited();
+        Export::new(self, options, budget)?.write(&mut file, usize::MAX, budget)?;
         Ok(file)
     }
 
     fn import_level(&self, level: Level, options: &ImportOptions, budget: &mut Budget) -> Result<(Self, ImportReport)> {
         let batch = Batch::prepare(level, options, self, false, budget)?;
         let mut transaction = Transaction::new(self);
-        batch.make_in(&mut transaction)?;
+        let effects = batch.make_in(&mut transaction, options.now)?;
         let after = transaction.finish()?.atlas;
-        let report = batch.into_report(self, &after);
+        let report = batch.into_report(effects, self, &after);
         Ok((after, report))
     }
 }

@@ -1,12 +1,16 @@
-//! Writes zones as a file that imports to the same zones.
+//! Writes zones as a file that imports to the same zones and copies.
 
 use std::io::Write;
+use std::sync::Arc;
+use std::time::SystemTime;
+use std::vec;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::worlds::{self, Section, WorldEntry};
 use crate::atlas::{Atlas, Tags};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -18,9 +22,6 @@ use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, Wor
 
 /// The zones are looked up this many at a time.
 const PAGE_ZONES: usize = 256;
-
-/// What an export of no zones is in GeoJSON.
-pub(super) const EMPTY_GEOJSON: &str = "{\"type\":\"FeatureCollection\",\"features\":[\n]}\n";
 
 /// The form of an exported file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -46,19 +47,29 @@ pub struct ExportOptions {
     pub tags: Vec<String>,
     /// The form of the file.
     pub format: ExportFormat,
+    /// The time from which to count how long each world has left. Without it, no world of the export expires.
+    pub now: Option<SystemTime>,
 }
 
-/// A file being written, one zone a line. It holds a snapshot and its place in that, and no list of zones.
+/// A file being written, with one zone or world a line. It holds a snapshot and its place in that.
 pub struct Export {
     atlas: Atlas,
     format: ExportFormat,
     tags: Tags,
-    is_every_world: bool,
-    /// The world being written, until there is none left, and the last zone written of it.
-    world: Option<WorldName>,
+    /// What is left to write. Of the first section, that is the zones after `last_id`.
+    sections: vec::IntoIter<Section>,
     last_id: Option<ZoneId>,
-    has_begun: bool,
-    has_zones: bool,
+    entries: vec::IntoIter<WorldEntry>,
+    stage: Stage,
+    /// Whether the list that is being written has an item yet.
+    has_item: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Start,
+    Zones,
+    Worlds,
 }
 
 /// The member of an exported feature that holds what GeoJSON cannot: the definition as it was sent.
@@ -71,52 +82,94 @@ pub(super) struct Original<'a> {
 }
 
 impl Export {
-    pub fn new(atlas: &Atlas, options: &ExportOptions) -> Self {
-        Self {
+    /// What it keeps stays counted in `budget`.
+    pub fn new(atlas: &Atlas, options: &ExportOptions, budget: &mut Budget) -> Result<Self> {
+        let (sections, entries) = worlds::describe(atlas, options, budget)?;
+        Ok(Self {
             atlas: atlas.clone(),
             format: options.format,
             tags: Tags::any_of(options.tags.clone()),
-            is_every_world: options.world.is_none(),
-            world: options.world.clone().or_else(|| atlas.worlds().next().map(|first| first.name().clone())),
+            sections: sections.into_iter(),
             last_id: None,
-            has_begun: false,
-            has_zones: false,
-        }
+            entries: entries.into_iter(),
+            stage: Stage::Start,
+            has_item: false,
+        })
     }
 
     /// Appends about `bytes` more of the file, and says whether there is more to come.
     pub fn write(&mut self, out: &mut Vec<u8>, bytes: usize, budget: &mut Budget) -> Result<bool> {
-        if !std::mem::replace(&mut self.has_begun, true) {
+        if self.stage == Stage::Start {
             out.extend_from_slice(match self.format {
                 ExportFormat::Zones => br#"{"zones":["#,
                 ExportFormat::Geojson => br#"{"type":"FeatureCollection","features":["#,
             });
+            self.stage = Stage::Zones;
         }
-        while let Some(name) = self.world.clone() {
-            let after = self.last_id.as_ref().map(ZoneId::as_str);
-            let page = self.atlas.world_or_empty(name.as_str()).select(&self.tags, after, PAGE_ZONES, budget)?;
-            budget.release(page.capacity() * size_of::<&Zone>());
-            for zone in &page {
-                budget.spend(zone.definition_json().len() + zone.vertex_count())?;
-                out.extend_from_slice(if self.has_zones { b",\n" } else { b"\n" });
-                let definition = zone.definition_in(&name);
-                match self.format {
-                    ExportFormat::Zones => out.extend_from_slice(definition.as_bytes()),
-                    ExportFormat::Geojson => write_feature(zone, &definition, out).map_err(Error::internal)?,
-                }
-                (self.has_zones, self.last_id) = (true, Some(zone.id().clone()));
-                if out.len() >= bytes {
-                    return Ok(true);
-                }
+        if self.stage == Stage::Zones {
+            if self.write_zones(out, bytes, budget)? {
+                return Ok(true);
             }
-            if page.len() < PAGE_ZONES {
-                let next = self.atlas.worlds_after(Some(name.as_str())).next().filter(|_| self.is_every_world);
-                (self.world, self.last_id) = (next.map(|world| world.name().clone()), None);
+            out.extend_from_slice(b"\n],\"worlds\":[");
+            (self.stage, self.has_item) = (Stage::Worlds, false);
+        }
+        for entry in self.entries.by_ref() {
+            start_item(&mut self.has_item, out);
+            serde_json::to_writer(&mut *out, &entry).map_err(Error::internal)?;
+            if out.len() >= bytes {
+                return Ok(true);
             }
         }
         out.extend_from_slice(b"\n]}\n");
         Ok(false)
     }
+
+    /// Says whether it stopped for having written `bytes`.
+    fn write_zones(&mut self, out: &mut Vec<u8>, bytes: usize, budget: &mut Budget) -> Result<bool> {
+        while let Some(section) = self.sections.as_slice().first() {
+            let page = page_of(&self.atlas, section, &self.tags, self.last_id.as_ref(), budget)?;
+            for zone in &page {
+                budget.spend(zone.definition_json().len() + zone.vertex_count())?;
+                start_item(&mut self.has_item, out);
+                let definition = zone.definition_in(&section.world);
+                match self.format {
+                    ExportFormat::Zones => out.extend_from_slice(definition.as_bytes()),
+                    ExportFormat::Geojson => write_feature(zone, &definition, out).map_err(Error::internal)?,
+                }
+                self.last_id = Some(zone.id().clone());
+                if out.len() >= bytes {
+                    return Ok(true);
+                }
+            }
+            if page.len() < PAGE_ZONES {
+                self.sections.next();
+                self.last_id = None;
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The next zones of `section` after the id `after`.
+fn page_of<'a>(
+    atlas: &'a Atlas,
+    section: &Section,
+    tags: &Tags,
+    after: Option<&ZoneId>,
+    budget: &mut Budget,
+) -> Result<Vec<&'a Arc<Zone>>> {
+    let world = atlas.world_or_empty(section.world.as_str());
+    let Some(ids) = &section.ids else {
+        let page = world.select(tags, after.map(ZoneId::as_str), PAGE_ZONES, budget)?;
+        budget.release(page.capacity() * size_of::<&Zone>());
+        return Ok(page);
+    };
+    let rest = &ids[ids.partition_point(|id| Some(id) <= after)..];
+    Ok(rest.iter().take(PAGE_ZONES).filter_map(|id| world.get(id.as_str())).collect())
+}
+
+fn start_item(has_item: &mut bool, out: &mut Vec<u8>) {
+    out.extend_from_slice(if std::mem::replace(has_item, true) { b",\n" } else { b"\n" });
 }
 
 fn write_feature(zone: &Zone, definition: &str, out: &mut Vec<u8>) -> std::io::Result<()> {

@@ -20,16 +20,21 @@ pub trait Files {
 
     /// The one path that stands for all spellings of `path`. By default, `.` and `..` are resolved and no links are.
     fn canonical(&self, path: &Path) -> PathBuf {
-        let mut resolved = PathBuf::new();
-        for component in path.components() {
-            match component {
-                Component::CurDir => {}
-                Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
-                other => resolved.push(other),
-            }
-        }
-        resolved
+        without_dots(path)
     }
+}
+
+/// `path` with `.` and `..` resolved, and no links.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
+            other => resolved.push(other),
+        }
+    }
+    resolved
 }
 
 /// Files in memory. Keys are paths with no `.` or `..` in them, such as `maps/town.tmx`.

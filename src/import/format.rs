@@ -26,3 +26,10 @@ pub enum Format {
     /// A table with a column of well-known text.
     Csv,
 }
+
+impl Format {
+    /// Whether it is an editor's own file, which can refer to others and expand to far more than its size.
+    pub(super) fn is_level(self) -> bool {
+        matches!(self, Self::Tiled | Self::Unity | Self::Godot | Self::Ldtk)
+    }
+}

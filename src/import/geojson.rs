@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::collector::Collector;
-use super::export::{EMPTY_GEOJSON, Original};
+use super::export::Original;
 use super::json::Items;
 use super::level::Traits;
 use super::refusal::{POINT_RADIUS, Reason, excerpt, invalid_file, skippable};
-use super::{feature, json};
+use super::{feature, json, worlds};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
@@ -37,6 +37,9 @@ struct Object<'a> {
     features: Option<Items<'a>>,
     #[serde(borrow)]
     zonekeeper: Option<Original<'a>>,
+    /// Of a collection that is an export.
+    #[serde(borrow)]
+    worlds: Option<&'a RawValue>,
 }
 
 /// A feature's geometry, sorted out.
@@ -49,25 +52,29 @@ struct Parts {
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
-    // Any other file with no feature is taken for a mistake.
-    if text == EMPTY_GEOJSON {
-        out.level.strict = true;
-    }
-    let mut count = 0;
+    let (mut count, mut exported, mut worlds) = (0, 0, None);
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|cause| json::refusal(&cause))?;
         let features = match json::parse_part::<Object>(value) {
             _ if value.get().starts_with('[') => json::parse_part(value).map_err(invalid_file)?,
-            Ok(Object { features: Some(features), .. }) => features,
+            Ok(Object { features: Some(features), worlds: listed, .. }) => {
+                worlds = listed;
+                features
+            }
             Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => Items(vec![value]),
             Ok(_) => return Err(invalid_file("the file is not GeoJSON: it has no features, and is no geometry")),
             Err(reason) => return Err(invalid_file(format!("the file is not GeoJSON: {reason}"))),
         };
         for feature in features.0 {
             count += 1;
-            add(feature, format!("feature {count}"), out)?;
+            exported += usize::from(add(feature, format!("feature {count}"), out)?);
         }
     }
+    // Another program may have added features to an export, or dropped its `worlds`.
+    out.level.worlds = match worlds {
+        Some(listed) if exported > 0 || count == 0 => Some(worlds::read(listed.get(), out.budget)?),
+        _ => (count > 0 && exported == count).then(Vec::new),
+    };
     Ok(())
 }
 
@@ -77,12 +84,19 @@ impl Object<'_> {
     }
 }
 
-fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
+/// Adds a feature, and says whether an export wrote it.
+fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
     out.spend_on_text(written.get().len() * 4)?;
-    let object: Object = match json::parse_part(written) {
-        Ok(object) => object,
-        Err(reason) => return out.add("", None, Some(place), Err(reason)),
-    };
+    match json::parse_part::<Object>(written) {
+        Ok(object) => {
+            let is_exported = object.zonekeeper.is_some();
+            add_object(object, written, place, out).map(|()| is_exported)
+        }
+        Err(reason) => out.add("", None, Some(place), Err(reason)).map(|()| false),
+    }
+}
+
+fn add_object(object: Object, written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
     let fields = json::parse_properties(object.properties)?;
     let fields = &fields;
     let id = json::parse_properties(object.id)?;

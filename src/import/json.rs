@@ -66,7 +66,7 @@ pub fn refusal(cause: &serde_json::Error) -> Error {
 }
 
 /// Without the position that `serde_json` appends.
-fn message(cause: &serde_json::Error) -> String {
+pub fn message(cause: &serde_json::Error) -> String {
     let text = cause.to_string();
     excerpt(text.rsplit_once(" at line ").map_or(&text, |(message, _)| message))
 }

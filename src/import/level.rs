@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::format::Format;
 use super::refusal::{Reason, excerpt};
+use super::worlds::WorldEntry;
 use crate::zone::Definition;
 
 /// A file's objects, in its own order, read and not yet stored.
@@ -15,6 +16,8 @@ pub struct Level {
     pub(super) tile_layers: Vec<TileLayer>,
     /// Where the zones are not exactly what the game has.
     pub(super) warnings: Vec<String>,
+    /// Present if the file is an export.
+    pub(super) worlds: Option<Vec<WorldEntry>>,
 }
 
 /// A layer of tiles in a level, whether or not it was imported.
@@ -68,7 +71,7 @@ pub enum WalkablePart {
 
 impl Level {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, entries: Vec::new(), strict: false, tile_layers: Vec::new(), warnings: Vec::new() }
+        Self { format, entries: Vec::new(), strict: false, tile_layers: Vec::new(), warnings: Vec::new(), worlds: None }
     }
 }
 

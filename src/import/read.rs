@@ -34,22 +34,28 @@ pub fn read_file(
 }
 
 /// What to send to a server for the file at `path`, and in which format: the file itself, unless it can refer to others.
+/// `options` is called only for a file that can, which is read here.
 pub fn upload_for(
     path: &Path,
     files: &dyn Files,
-    options: &ReadOptions,
+    format: Option<Format>,
+    options: impl FnOnce() -> Result<ReadOptions>,
     limits: &Limits,
     budget: &mut Budget,
 ) -> Result<(Vec<u8>, Format)> {
     let bytes = bytes_of(path, files)?;
     let text = decode(&bytes)?;
-    match options.format.map_or_else(|| format_of(&text), Ok)? {
-        Format::Tiled | Format::Unity | Format::Godot | Format::Ldtk => {
-            let level = read_text(&text, References::new(path, files), options, limits, budget)?;
-            Ok((zones::write(&level)?, Format::Zones))
-        }
-        format => Ok((bytes, format)),
+    let format = format.map_or_else(|| format_of(&text), Ok)?;
+    if !format.is_level() {
+        return Ok((bytes, format));
     }
+    let level = read_text(&text, References::new(path, files), &options()?, limits, budget)?;
+    Ok((zones::write(&level)?, Format::Zones))
+}
+
+/// Whether a file is a level, as [`Format::is_level`] means it.
+pub fn is_level(bytes: &[u8], format: Option<Format>) -> Result<bool> {
+    Ok(format.map_or_else(|| format_of(&decode(bytes)?), Ok)?.is_level())
 }
 
 fn bytes_of(path: &Path, files: &dyn Files) -> Result<Vec<u8>> {
@@ -78,8 +84,10 @@ fn read_text(
     }?;
     check_tile_layers(&mut out)?;
     dimensions::choose(&mut out);
-    if options.walkable {
-        walkable::add(&mut out)?;
+    if options.walkable && out.level.worlds.is_none() {
+        let note = "; walkable is kept from the file's last import, unless forget_options (--forget-options) is given";
+        let explain = |error: Error| Error { detail: error.detail + note, ..error };
+        walkable::add(&mut out).map_err(|error| if options.is_walkable_remembered { explain(error) } else { error })?;
     }
     Ok(out.finish())
 }

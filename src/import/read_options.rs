@@ -1,6 +1,7 @@
 //! What a caller may ask of the readers.
 
 use super::format::Format;
+use crate::atlas::RecordedOptions;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::zone::Plane;
@@ -20,9 +21,25 @@ pub struct ReadOptions {
     pub point_radius: Option<f64>,
     /// Chooses between a level's 2D shapes (`xy`) and its 3D shapes (`xz`). By default a level is 2D if it has any 2D shape.
     pub plane: Option<Plane>,
+    /// As `tile_layers`, from the file's last import. It is no fault that the file no longer has one of these.
+    pub(crate) remembered_layers: Vec<String>,
+    /// Whether `walkable` is set only because it was at the file's last import.
+    pub(crate) is_walkable_remembered: bool,
 }
 
 impl ReadOptions {
+    pub(super) fn wanted_layers(&self) -> impl Iterator<Item = &String> {
+        self.tile_layers.iter().chain(&self.remembered_layers)
+    }
+
+    /// Adds the options that made zones at the file's last import, since importing it without them would delete those.
+    pub(crate) fn remember(&mut self, earlier: &RecordedOptions) {
+        self.is_walkable_remembered = earlier.walkable && !self.walkable;
+        self.walkable |= earlier.walkable;
+        self.remembered_layers =
+            earlier.tile_layers.iter().filter(|name| !self.tile_layers.contains(name)).cloned().collect();
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         match self.point_radius {
             Some(radius) if !(radius > 0.0 && radius <= Point::MAX_COORDINATE) => {

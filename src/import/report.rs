@@ -11,6 +11,8 @@ use crate::zone::{WorldName, ZoneId};
 pub struct ImportReport {
     /// Every zone of the file, in its order, and then the zones that an earlier version of it had.
     pub zones: Vec<ImportedZone>,
+    /// The zones that it replaced, and that something else had changed, each with its world.
+    pub overwritten: Vec<(WorldName, ZoneId)>,
     /// The objects that became no zone, each with the reason.
     pub skipped: Vec<Skipped>,
     /// Every tile layer of the file, imported or not.

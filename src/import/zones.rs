@@ -1,4 +1,4 @@
-//! The service's own JSON: one definition, a list, or `{"zones":[…]}`.
+//! The service's own JSON: one definition, a list, or `{"zones":[…]}`. With `worlds` as well, it is an export.
 //!
 //! The command line sends a level in it too, once it has followed the level's references. That file has a `skipped`
 //! list as well, and is then treated in every way as the level itself would have been.
@@ -7,8 +7,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::collector::Collector;
-use super::json;
 use super::level::{Level, TileLayer, Traits};
+use super::{json, worlds};
 use crate::error::{Error, Result};
 use crate::input::{self, RawJson};
 use crate::zone::{Definition, Definitions, WorldName};
@@ -17,13 +17,12 @@ use crate::zone::{Definition, Definitions, WorldName};
 struct Resolved<Zone> {
     zones: Vec<Zone>,
     skipped: Vec<Omission>,
-    // Each of these is left out when it is empty, since the first release refuses fields that it does not know.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     tile_layers: Vec<TileLayer>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     warnings: Vec<String>,
     /// Of the zones whose traits are not the default, each with its index.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     traits: Vec<(usize, Traits)>,
 }
 
@@ -41,12 +40,25 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     }
     out.level.strict = true;
     let is_list = text.trim_start().starts_with('[');
-    let (definitions, world) = if is_list {
-        (Definitions::Many(input::from_json_text(text, "", None)?), None)
+    let (definitions, world, worlds) = if is_list {
+        (Definitions::Many(input::from_json_text(text, "", None)?), None, None)
     } else {
-        Definitions::split(text, out.limits)?
+        Definitions::split_export(text, out.limits)?
     };
-    add_all(&definitions, world.as_ref(), out)
+    add_all(&definitions, world.as_ref(), out)?;
+    out.level.worlds = match worlds {
+        Some(worlds) => Some(worlds::read(worlds, out.budget)?),
+        None => is_bare_export(text, &out.level).then(Vec::new),
+    };
+    Ok(())
+}
+
+/// An export of a store of format 1 or 2 has no `worlds`. It is known by its layout, and by naming each zone's world.
+fn is_bare_export(text: &str, level: &Level) -> bool {
+    let mut lines = text.lines();
+    let has_layout =
+        lines.next() == Some(r#"{"zones":["#) && lines.all(|line| line.starts_with(r#"{"id":""#) || line == "]}");
+    has_layout && level.entries.iter().all(|entry| entry.definition.world.is_some())
 }
 
 fn add_all(definitions: &Definitions, world: Option<&WorldName>, out: &mut Collector) -> Result<()> {

@@ -9,10 +9,11 @@ use serde_json::value::RawValue;
 use super::Mirror;
 use crate::atlas::{Action, Commit, Edit};
 use crate::budget::Budget;
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::input;
 use crate::limits::Limits;
-use crate::zone::{Definition, Definitions, WorldName, Zone, ZoneId};
+use crate::zone::{Definition, WorldName, Zone, ZoneId};
+use crate::{import, input};
 
 /// A reply of `GET /changes`. A later server may add fields, so it is not read as strictly as a request.
 #[derive(Deserialize)]
@@ -61,26 +62,17 @@ impl Mirror {
 
     /// Adds the zones that a file of definitions, such as an export, has for this world. It answers as `apply` does.
     pub fn load(&mut self, file: &[u8]) -> Result<Vec<u8>> {
-        let text = input::text(file)?;
-        let (definitions, files_world) = Definitions::split(&text, &Limits::unlimited())?;
-        let (mut plane, mut other_world) = (None, None);
-        let zones = definitions.try_map(|json| {
-            let definition = Definition::from_json(json, None)?.in_world(files_world.as_ref())?;
-            if definition.world.as_ref().is_some_and(|world| *world != self.world) {
-                other_world = definition.world;
-                return Ok(None);
-            }
-            let zone = self.compile(Definition { plane: definition.plane.or(plane), ..definition })?;
-            plane.get_or_insert(zone.plane());
-            Ok(Some((zone, 1)))
-        })?;
-        let mut zones: Vec<_> = zones.into_iter().flatten().collect();
-        if let Some(other) = other_world.filter(|_| zones.is_empty()) {
-            return Err(no_such_world(&self.world, &other));
+        let mut worlds = import::definitions_by_world(&input::text(file)?, &self.world)?;
+        let definitions = worlds.remove(&self.world);
+        if let (None, Some(other)) = (&definitions, worlds.keys().min()) {
+            return Err(no_such_world(&self.world, other));
         }
-        zones.sort_by(|(one, _), (other, _)| one.id().cmp(other.id()));
-        if let Some([(zone, _), _]) = zones.array_windows().find(|[one, other]| one.0.id() == other.0.id()) {
-            return Err(Error::invalid("id", format!("the file has two zones with the id \"{}\"", zone.id())));
+        let definitions = definitions.unwrap_or_default();
+        let plane = definitions.values().find_map(|definition| definition.plane);
+        let mut zones = Vec::new();
+        for definition in definitions.values() {
+            let plane = definition.plane.or(plane);
+            zones.push((self.compile(Definition { world: None, plane, ..Definition::clone(definition) })?, 1));
         }
         serde_json::to_vec(&self.commit(zones, Vec::new(), 1)?).map_err(Error::internal)
     }

@@ -3,7 +3,10 @@
 //! A single thread, the [`writer`], owns the [`backend`]. Queries never meet either: they load the latest published
 //! [`Atlas`].
 
+mod adoption;
 mod backend;
+mod feed;
+mod grace;
 mod history;
 mod load;
 mod location;
@@ -20,15 +23,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use arc_swap::Guard;
-use tokio::sync::{broadcast, oneshot};
+use tokio::sync::oneshot;
 
 use self::backend::Fault;
+pub use self::feed::{Missed, Subscription};
 pub use self::history::{Cursor, Difference, History};
 pub use self::location::StoreLocation;
-pub use self::published::{Event, Health};
+pub use self::published::Health;
 use self::writer::{Handles, Job};
-pub use crate::atlas::Changed;
 use crate::atlas::{Atlas, Transaction};
+use crate::budget::MemoryCap;
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
@@ -67,9 +71,10 @@ impl Drop for Handles {
 }
 
 impl Store {
-    /// Opens the store, creating or migrating it as needed, and compiles its zones on all cores.
-    pub async fn open(location: StoreLocation, limits: Arc<Limits>) -> Result<Self, OpenError> {
-        Ok(Self(Arc::new(writer::start(location, limits).await?)))
+    /// Opens the store, creating or migrating it as needed, and compiles its zones on all cores. What it keeps for
+    /// listeners counts against `memory`.
+    pub async fn open(location: StoreLocation, limits: Arc<Limits>, memory: Arc<MemoryCap>) -> Result<Self, OpenError> {
+        Ok(Self(Arc::new(writer::start(location, limits, memory).await?)))
     }
 
     /// Finishes the writes that are waiting, then lets go of the file or the database.
@@ -92,7 +97,7 @@ impl Store {
     }
 
     /// The changes from now on, in order. Each is in the snapshot before it is announced.
-    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+    pub fn subscribe(&self) -> Subscription {
         self.0.published.subscribe()
     }
 
@@ -123,6 +128,11 @@ impl Store {
         Ok(())
     }
 
+    /// The time by the store's clock, which decides when worlds expire.
+    pub fn now(&self) -> SystemTime {
+        self.0.published.now()
+    }
+
     pub fn health(&self) -> Health {
         self.0.published.health()
     }
@@ -132,31 +142,34 @@ impl Store {
     /// The plan sees the true latest zones, and no other write on any replica comes between it and its changes. Every
     /// other write waits for it, so compile zones beforehand.
     pub async fn write(&self, plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Written> {
-        self.write_at(|transaction, _| plan(transaction)).await
+        Ok(self.write_at(|transaction, _| plan(transaction)).await?.0)
     }
 
-    /// As [`Self::write`], for a plan that needs the time by the store's clock.
-    pub async fn write_at(
+    /// As [`Self::write`], for a plan that needs the time by the store's clock, or has something to report.
+    pub async fn write_at<T: Send + 'static>(
         &self,
-        plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<()> + Send + 'static,
-    ) -> Result<Written> {
-        let (reply, outcome) = oneshot::channel();
+        plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<T> + Send + 'static,
+    ) -> Result<(Written, T)> {
+        let ((reply, outcome), (send_report, report)) = (oneshot::channel(), oneshot::channel());
+        let plan =
+            move |transaction: &mut Transaction, now| plan(transaction, now).map(|it| drop(send_report.send(it)));
         self.0.mailbox.submit(Job { plan: Box::new(plan), reply });
-        outcome.await.unwrap_or_else(|_| Err(Error::new(Code::StoreUnavailable, "the store is closed; retry")))
+        let closed = |_| Error::new(Code::StoreUnavailable, "the store is closed; retry");
+        Ok((outcome.await.map_err(closed)??, report.await.map_err(closed)?))
     }
 
-    /// What [`write`](Self::write) would answer on the current snapshot. Nothing is stored, so no revision is taken.
-    pub async fn rehearse(
+    /// What [`Self::write_at`] would answer on the current snapshot. Nothing is stored, so no revision is taken.
+    pub async fn rehearse<T: Send + 'static>(
         &self,
-        plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
-    ) -> Result<Written> {
-        let before = Arc::clone(&self.snapshot());
+        plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<T> + Send + 'static,
+    ) -> Result<(Written, T)> {
+        let (before, now) = (Arc::clone(&self.snapshot()), self.now());
         let rehearsal = tokio::task::spawn_blocking(move || {
             let mut transaction = Transaction::new(&before);
-            plan(&mut transaction)?;
+            let report = plan(&mut transaction, now)?;
             let commit = transaction.finish()?;
-            let (after, zones_changed) = (Arc::new(commit.atlas), commit.changed.len());
-            Ok(Written { revision: before.revision(), before, after, zones_changed })
+            let (zones_changed, after) = (commit.zones_changed(), Arc::new(commit.atlas));
+            Ok((Written { revision: before.revision(), before, after, zones_changed }, report))
         });
         rehearsal.await.map_err(Error::internal)?
     }

@@ -42,15 +42,19 @@ impl Zone {
         Self::assemble(new, footprint, Version::new(), budget)
     }
 
+    /// The same zone for another world, which shares its geometry.
+    pub(crate) fn moved_to(&self, world: &WorldName, budget: &mut Budget) -> Result<Self> {
+        let definition = Definition { world: Some(world.clone()), ..self.definition()? };
+        Self::assemble(definition, self.footprint().clone(), self.version().clone(), budget)
+    }
+
     fn assemble(
         mut definition: Definition,
         footprint: Footprint,
         version: Version,
         budget: &mut Budget,
     ) -> Result<Self> {
-        let id = definition
-            .own_id()
-            .ok_or_else(|| Error::invalid("id", "a zone needs an id, or a name to make one from"))?;
+        let id = definition.required_id()?;
         let world = definition.world.clone().unwrap_or_default();
         (definition.id, definition.world) = (Some(id.clone()), Some(world.clone()));
         let json = serde_json::to_string(&definition).map_err(Error::internal)?;

@@ -4,6 +4,7 @@ mod build;
 mod canonical;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::{HeightRange, Plane, Properties, Shape, Transform, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
@@ -68,7 +69,11 @@ impl Definition {
         self
     }
 
-    pub(super) fn own_id(&self) -> Option<ZoneId> {
+    pub(crate) fn required_id(&self) -> Result<ZoneId> {
+        self.own_id().ok_or_else(|| Error::invalid("id", "a zone needs an id, or a name to make one from"))
+    }
+
+    fn own_id(&self) -> Option<ZoneId> {
         self.id.clone().or_else(|| self.name.as_deref().and_then(ZoneId::from_name))
     }
 
@@ -80,24 +85,46 @@ impl Definition {
 }
 
 impl<'a> Definitions<'a> {
-    /// The definitions, and the world that a body with several names for them all.
+    /// The definitions, and the world that a body with several names for them all. It may be an export, unless that
+    /// leaves out zones that its worlds share.
     pub fn split(json: &'a str, limits: &Limits) -> Result<(Self, Option<WorldName>)> {
+        #[derive(Deserialize)]
+        struct Sharing {
+            like: Option<IgnoredAny>,
+            shares: Option<IgnoredAny>,
+        }
+
+        let (definitions, world, worlds) = Self::split_export(json, limits)?;
+        let worlds = worlds.map_or(Ok(Vec::new()), serde_json::from_str::<Vec<Sharing>>);
+        if !worlds.is_ok_and(|worlds| worlds.iter().all(|world| world.like.is_none() && world.shares.is_none())) {
+            return Err(Error::invalid(
+                "worlds",
+                "only an import can restore the worlds of an export; use POST /import",
+            ));
+        }
+        Ok((definitions, world))
+    }
+
+    /// As [`Self::split`], with the text of `worlds` if the body is an export.
+    pub fn split_export(json: &'a str, limits: &Limits) -> Result<(Self, Option<WorldName>, Option<&'a str>)> {
         #[derive(Deserialize)]
         struct Bulk<'a> {
             #[serde(borrow)]
             zones: Vec<RawJson<'a>>,
             world: Option<WorldName>,
+            #[serde(borrow)]
+            worlds: Option<RawJson<'a>>,
         }
 
         if json.trim_ascii_start().starts_with('[') {
             let detail = r#"the body is a list; send one zone as {"polygon": […]}, or several as {"zones": […]}"#;
             return Err(Error::new(Code::InvalidRequest, detail));
         } else if !input::has_field(json, "zones") {
-            return Ok((Self::One(json), None));
+            return Ok((Self::One(json), None, None));
         }
-        let Bulk { zones, world } = input::from_json_text(json, "", Some(limits))?;
+        let Bulk { zones, world, worlds } = input::from_json_text(json, "", Some(limits))?;
         limits.zones.check(zones.len()).map_err(|error| error.at("zones"))?;
-        Ok((Self::Many(zones), world))
+        Ok((Self::Many(zones), world, worlds.map(|json| json.0)))
     }
 
     /// Calls `read` on the text of each, and says which one an error is about.

@@ -47,9 +47,9 @@ pub struct LayerDetails {
 
 impl LayerBuilder {
     pub fn new(name: &str, key: String, grid: Grid, out: &mut Collector) -> Result<Self> {
-        out.spend(out.options.tile_layers.len() + name.len() + key.len())?;
+        out.spend(out.options.wanted_layers().count() + name.len() + key.len())?;
         let mut listing = TileLayer { name: name.into(), source_object: key, tiles: 0, solid: false, imported: false };
-        listing.imported = out.options.tile_layers.iter().any(|wanted| listing.is_named(wanted));
+        listing.imported = out.options.wanted_layers().any(|wanted| listing.is_named(wanted));
         let (walls, painted, navigation) = Default::default();
         Ok(Self { grid, listing, origins: Bounds::EMPTY, walls, whole_walls: 0, painted, navigation })
     }

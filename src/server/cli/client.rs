@@ -24,6 +24,15 @@ pub struct ClientFlags {
     key: Option<String>,
 }
 
+/// An error that the server answered with.
+#[derive(Debug, Deserialize, thiserror::Error)]
+#[error("{detail} ({code}{})", field.as_ref().map(|field| format!(", at {field}")).unwrap_or_default())]
+pub struct Refusal {
+    pub code: String,
+    pub detail: String,
+    field: Option<String>,
+}
+
 pub struct Client {
     agent: Agent,
     url: String,
@@ -51,7 +60,7 @@ impl Client {
         Ok(Self { agent: config.build().into(), url: url.trim_end_matches('/').to_owned(), key })
     }
 
-    /// The body of a successful reply; any other is a failure that gives the server's own words.
+    /// The body of a successful reply; any other is a failure, which is a [`Refusal`] if the server said why.
     pub fn get(&self, path: &str, query: &[(&str, &str)]) -> Result<Body, Failure> {
         self.read(self.prepare(self.agent.get(format!("{}{path}", self.url)), query).call())
     }
@@ -69,25 +78,17 @@ impl Client {
     }
 
     fn read(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<Body, Failure> {
-        #[derive(Deserialize)]
-        struct Problem {
-            code: String,
-            detail: String,
-            field: Option<String>,
-        }
         let url = &self.url;
         let reply = reply.map_err(|cause| format!("cannot reach {url}: {cause}; start the server, or set --url"))?;
         let (status, mut body) = (reply.status(), reply.into_body());
         if status.is_success() {
             return Ok(body);
         }
-        let failure = match body.read_to_vec().ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
-            Some(Problem { code, .. }) if code == "unauthorized" => "the server needs a valid key; set --key".into(),
-            Some(Problem { code, detail, field: Some(field) }) => format!("{detail} ({code}, at {field})"),
-            Some(Problem { code, detail, field: None }) => format!("{detail} ({code})"),
-            None => format!("{url} answered {status}, and not as zonekeeper does; check --url"),
-        };
-        Err(failure.into())
+        Err(match body.read_to_vec().ok().and_then(|bytes| serde_json::from_slice::<Refusal>(&bytes).ok()) {
+            Some(refusal) if refusal.code == "unauthorized" => "the server needs a valid key; set --key".into(),
+            Some(refusal) => refusal.into(),
+            None => format!("{url} answered {status}, and not as zonekeeper does; check --url").into(),
+        })
     }
 }
 

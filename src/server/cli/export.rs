@@ -1,10 +1,12 @@
 //! `zonekeeper export`: writes a running server's zones to a file or to standard output.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
+
+use serde::Deserialize;
 
 use super::client::{Client, ClientFlags};
 use super::progress::Progress;
@@ -12,6 +14,8 @@ use super::{Failure, spelling};
 use crate::import::ExportFormat;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+
+const WORLDS_NAMED: usize = 20;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -24,7 +28,7 @@ pub struct ExportFlags {
     /// Only zones with this tag; may repeat, for any of them
     #[arg(long, env = "ZONEKEEPER_TAG")]
     tag: Vec<String>,
-    /// The file to write, which is replaced only by a whole export [default: standard output]
+    /// The file to write, which is replaced only by a whole export that has zones [default: standard output]
     #[arg(long, short, env = "ZONEKEEPER_OUTPUT", value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -35,7 +39,11 @@ pub fn run(flags: ExportFlags) -> Result<ExitCode, Failure> {
     let format = spelling(flags.format);
     let tags = flags.tag.iter().map(|tag| ("tag", tag.as_str()));
     let query: Vec<_> = [("format", format.as_str()), ("world", &flags.world)].into_iter().chain(tags).collect();
-    let mut reply = Client::new(flags.client, PATIENCE)?.get("/export", &query)?.into_reader();
+    let client = Client::new(flags.client, PATIENCE)?;
+    if flags.world != "*" {
+        check_world(&client, &flags.world)?;
+    }
+    let mut reply = client.get("/export", &query)?.into_reader();
     match &flags.output {
         Some(path) => {
             replace(path, &mut reply).map_err(|cause| format!("cannot export to {}: {cause}", path.display()))?
@@ -50,6 +58,28 @@ pub fn run(flags: ExportFlags) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Refuses a world that does not exist while others do.
+fn check_world(client: &Client, name: &str) -> Result<(), Failure> {
+    #[derive(Deserialize)]
+    struct Listing {
+        worlds: Vec<World>,
+    }
+    #[derive(Deserialize)]
+    struct World {
+        name: String,
+    }
+    let Listing { worlds } = serde_json::from_reader(BufReader::new(client.get("/worlds", &[])?.into_reader()))?;
+    if worlds.is_empty() || worlds.iter().any(|world| world.name == name) {
+        return Ok(());
+    }
+    let mut names = Vec::from_iter(worlds.iter().take(WORLDS_NAMED).map(|world| world.name.as_str())).join(", ");
+    if worlds.len() > WORLDS_NAMED {
+        names += &format!(" and {} more", worlds.len() - WORLDS_NAMED);
+    }
+    Err(format!("the server has no world {name:?}, but it has {names}; give one as --world, or --world '*' for all")
+        .into())
+}
+
 fn replace(path: &Path, content: &mut impl Read) -> io::Result<()> {
     let _progress = Progress::start(format!("writing {}", path.display()));
     // A device or a pipe is written to, not replaced.
@@ -59,6 +89,33 @@ fn replace(path: &Path, content: &mut impl Read) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
     let mut file = File::create_new(&partial)?;
-    let outcome = io::copy(content, &mut file).and_then(|_| file.sync_all()).and_then(|()| fs::rename(&partial, path));
-    outcome.inspect_err(|_| drop(fs::remove_file(&partial)))
+    let mut write = || {
+        if let Ok(old) = path.metadata() {
+            file.set_permissions(old.permissions())?;
+            // Only root may give a file away, and anyone else's export is their own.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                fchown(&file, Some(old.uid()), Some(old.gid())).ok();
+            }
+        }
+        io::copy(content, &mut file)?;
+        file.sync_all()?;
+        if path.exists() && !has_zones(&partial)? && has_zones(&path)? {
+            return Err(io::Error::other(
+                "the export has no zones, and the file has some; delete it first to replace it",
+            ));
+        }
+        fs::rename(&partial, &path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&partial)))
+}
+
+/// Whether a file has more than an export of no zones, whose first line opens the list and whose second closes it.
+fn has_zones(path: &Path) -> io::Result<bool> {
+    let mut lines = BufReader::new(File::open(path)?).take(4096).split(b'\n');
+    match (lines.next().transpose()?, lines.next().transpose()?) {
+        (None, _) => Ok(false),
+        (Some(_), second) => Ok(second.is_none_or(|line| !line.starts_with(b"]"))),
+    }
 }

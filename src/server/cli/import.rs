@@ -1,27 +1,29 @@
 //! `zonekeeper import`: follows each file's references here, and has a running server store its zones.
 
-mod parts;
+mod report;
 
-use std::fmt::Write as _;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use serde::Deserialize;
-
-use super::client::{Client, ClientFlags};
+use self::report::{Reply, printable, report};
+use super::client::{Client, ClientFlags, Refusal};
 use super::progress::Progress;
 use super::{Failure, spelling};
-use crate::import::{self, Format, ReadOptions};
+use crate::error::{Code, Error};
+use crate::import::{self, Format, ImportOptions, ReadOptions};
 use crate::limits::Limits;
-use crate::server::disk::{self, Disk};
+use crate::server::disk::{self, Disk, Whereabouts};
 use crate::zone::Plane;
 
-const PATIENCE: Duration = Duration::from_secs(600);
+/// Long enough for a server to compile all the zones that it may hold.
+const PATIENCE: Duration = Duration::from_secs(3600);
 const STANDARD_INPUT: &str = "-";
-/// Of each kind, unless `--all` is given.
-const ROWS: usize = 30;
+
+/// How often an import is sent to a server that is busy, and the pause before the second time, which then doubles.
+const ATTEMPTS: u32 = 5;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -47,6 +49,12 @@ pub struct ImportFlags {
     /// The name under which to import the file; "" for none, which deletes nothing [default: the file's name]
     #[arg(long, env = "ZONEKEEPER_SOURCE")]
     source: Option<String>,
+    /// It is the file that was imported under this name before, even if it has moved or is wholly changed
+    #[arg(long, env = "ZONEKEEPER_SAME_FILE", value_parser = clap::builder::FalseyValueParser::new())]
+    same_file: bool,
+    /// Do not keep --walkable and --tile-layer from the file's last import
+    #[arg(long, env = "ZONEKEEPER_FORGET_OPTIONS", value_parser = clap::builder::FalseyValueParser::new())]
+    forget_options: bool,
     /// Also import this tile layer's tiles as a zone; may repeat, and `*` is every layer
     #[arg(long, env = "ZONEKEEPER_TILE_LAYER", value_name = "NAME")]
     tile_layer: Vec<String>,
@@ -67,37 +75,59 @@ pub struct ImportFlags {
 }
 
 impl ImportFlags {
-    fn read_options(&self) -> ReadOptions {
-        let plane = [Plane::Xy, Plane::Xz, Plane::Yz].into_iter().find(|plane| self.plane == Some(plane.to_string()));
-        let (format, tile_layers) = (self.format, self.tile_layer.clone());
-        ReadOptions { format, tile_layers, walkable: self.walkable, point_radius: self.point_radius, plane }
+    /// The options that decide how a level is read.
+    fn options(&self) -> ImportOptions {
+        let read = ReadOptions {
+            format: self.format,
+            tile_layers: self.tile_layer.clone(),
+            walkable: self.walkable,
+            point_radius: self.point_radius,
+            plane: [Plane::Xy, Plane::Xz, Plane::Yz].into_iter().find(|plane| self.plane == Some(plane.to_string())),
+            ..ReadOptions::default()
+        };
+        let (prefix, same_file) = (self.prefix.clone().unwrap_or_default(), self.same_file);
+        ImportOptions { prefix, same_file, forget_options: self.forget_options, read, ..ImportOptions::default() }
+    }
+
+    /// The parameters that say which file it is, and where it goes.
+    fn identity(&self, path: &Path) -> Parameters {
+        let is_on_disk = path != Path::new(STANDARD_INPUT);
+        // A file that is given a name is known by that name, wherever it is.
+        let whereabouts = (is_on_disk && self.source.is_none()).then(|| Whereabouts::of(path));
+        present([
+            ("world", self.world.clone()),
+            ("prefix", self.prefix.clone()),
+            ("source", self.source.clone().or_else(|| is_on_disk.then(|| disk::source_of(path)))),
+            ("path", whereabouts.as_ref().map(|it| it.full_path.clone())),
+            ("project_path", whereabouts.and_then(|it| it.project_path)),
+            ("same_file", if_set(self.same_file)),
+        ])
+    }
+
+    /// The other parameters.
+    fn settings(&self, format: Option<Format>) -> Parameters {
+        let mut parameters = present([
+            ("format", format.map(spelling)),
+            ("plane", self.plane.clone()),
+            ("walkable", if_set(self.walkable)),
+            ("forget_options", if_set(self.forget_options)),
+            ("point_radius", self.point_radius.map(|radius| radius.to_string())),
+            ("dry_run", if_set(self.dry_run)),
+        ]);
+        parameters.extend(self.tag.iter().map(|tag| ("tag", tag.clone())));
+        parameters.extend(self.tile_layer.iter().map(|name| ("tile_layer", name.clone())));
+        parameters
     }
 }
 
-#[derive(Default, Deserialize)]
-struct Reply {
-    zones: Vec<Stored>,
-    deleted: Vec<String>,
-    skipped: Vec<Skipped>,
-    #[serde(default)]
-    warnings: Vec<String>,
-    created: usize,
-    changed: usize,
+type Parameters = Vec<(&'static str, String)>;
+
+fn present(parameters: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Parameters {
+    parameters.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    id: String,
-    tags: Vec<String>,
-    area: f64,
-    vertex_count: usize,
-    warnings: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Skipped {
-    name: String,
-    reason: String,
+fn if_set(flag: bool) -> Option<String> {
+    flag.then(|| "true".into())
 }
 
 pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
@@ -124,111 +154,62 @@ pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
 }
 
 fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Failure> {
+    let identity = flags.identity(path);
     let reading = Progress::start(format!("reading {}", path.display()));
-    let (body, format, name) = if path == Path::new(STANDARD_INPUT) {
+    let (body, format) = if path == Path::new(STANDARD_INPUT) {
         let mut body = Vec::new();
         io::stdin().read_to_end(&mut body)?;
-        (body, flags.format, String::new())
+        (body, flags.format)
     } else {
-        // The server may allow larger zones than the default, and it is the one to refuse.
+        // The server may allow more than the default, and it is the one to refuse.
         let mut limits = Limits::default();
         limits.vertices.max = limits.total_vertices.max;
+        let options =
+            || read_options(client, &identity, flags).map_err(|cause| Error::new(Code::Internal, cause.to_string()));
         let (body, format) =
-            import::upload_for(path, &Disk, &flags.read_options(), &limits, &mut disk::budget(&limits))?;
-        (body, Some(format), disk::source_of(path))
+            import::upload_for(path, &Disk, flags.format, options, &limits, &mut disk::budget(&limits))?;
+        (body, Some(format))
     };
     drop(reading);
 
-    let format = format.map(spelling);
-    let point_radius = flags.point_radius.map(|radius| radius.to_string());
-    let parameters = [
-        ("format", format.as_deref()),
-        ("world", flags.world.as_deref()),
-        ("plane", flags.plane.as_deref()),
-        ("prefix", flags.prefix.as_deref()),
-        ("walkable", flags.walkable.then_some("true")),
-        ("point_radius", point_radius.as_deref()),
-        ("dry_run", flags.dry_run.then_some("true")),
-    ];
-    let given = parameters.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    let tags = flags.tag.iter().map(|tag| ("tag", tag.as_str()));
-    let tile_layers = flags.tile_layer.iter().map(|name| ("tile_layer", name.as_str()));
-    let query: Vec<_> = given.chain(tags).chain(tile_layers).collect();
     let _storing = Progress::start(format!("storing {} ({:.1} MB)", path.display(), body.len() as f64 / 1e6));
-    let send = |body: &[u8], source: &str| -> Result<Reply, Failure> {
-        let query = [&query[..], &[("source", source)]].concat();
-        let reply = io::BufReader::new(client.post("/import", &query, body)?.into_reader());
-        Ok(serde_json::from_reader(reply).map_err(|cause| format!("the server's reply cannot be read: {cause}"))?)
-    };
-    let source = flags.source.as_deref().unwrap_or(&name);
-    let failure = match send(&body, source) {
-        // A prefix must reach the ids in a composed zone's steps too, which takes the whole file.
-        Err(failure) if parts::is_too_much_at_once(&failure) && flags.prefix.is_none() => failure,
-        outcome => return outcome,
-    };
-    let definitions = parts::definitions(&body, source).ok_or(failure)?;
-    Ok(joined(parts::send_all(&definitions, |part| send(part, ""))?))
+    let may_be_large = !import::is_level(&body, format)?;
+    send(client, &[identity, flags.settings(format)].concat(), &body, may_be_large)
 }
 
-fn joined(parts: Vec<Reply>) -> Reply {
-    let note =
-        format!("the file was too large for one request, so it went in {} parts, and deleted nothing", parts.len());
-    let mut whole = Reply { warnings: vec![note], ..Reply::default() };
-    for part in parts {
-        whole.zones.extend(part.zones);
-        whole.created += part.created;
-        whole.changed += part.changed;
-    }
-    whole
+/// How to read a level: as the flags say, and with what the server remembers of its last import. A dry run of an empty
+/// file asks for that.
+fn read_options(client: &Client, identity: &Parameters, flags: &ImportFlags) -> Result<ReadOptions, Failure> {
+    let parameters = [&identity[..], &[("dry_run", "true".into())]].concat();
+    let reply = send(client, &parameters, br#"{"zones":[],"worlds":[]}"#, false)?;
+    Ok(flags.options().remembering(reply.earlier_options.as_ref()).read)
 }
 
-fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
-    let Reply { zones, deleted, skipped, warnings, created, changed } = reply;
-    let most = if flags.all { usize::MAX } else { ROWS };
-    let stored = zones.iter().map(|zone| {
-        let tags = if zone.tags.is_empty() { String::new() } else { format!(", tags: {}", zone.tags.join(", ")) };
-        let warning = zone.warnings.first().map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
-        (&zone.id, format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
-    });
-    let sections: [(_, _, Vec<_>); 3] = [
-        ("stored", zones.len(), stored.take(most).collect()),
-        ("deleted", deleted.len(), deleted.iter().take(most).map(|id| (id, "no longer in the file".into())).collect()),
-        ("skipped", skipped.len(), skipped.iter().take(most).map(|row| (&row.name, row.reason.clone())).collect()),
-    ];
-    let names = sections.iter().flat_map(|(_, _, rows)| rows).map(|(name, _)| name.chars().count());
-    let width = names.max().unwrap_or_default().min(40);
-    let mut text = String::new();
-    // Writing to a string cannot fail.
-    for (kind, count, rows) in &sections {
-        for (name, detail) in rows {
-            let _ = writeln!(text, "{kind:7}  {:width$}  {}", printable(name), printable(detail));
-        }
-        if *count > rows.len() {
-            let _ = writeln!(text, "{kind:7}  … and {} more; --all lists them", count - rows.len());
+/// Makes one import, which is stored wholly or not at all, so it is safe to send again. One that is too much for an
+/// ordinary request is sent again as a large one.
+fn send(client: &Client, parameters: &Parameters, body: &[u8], may_be_large: bool) -> Result<Reply, Failure> {
+    let mut is_large = may_be_large && body.len() > Limits::default().body.max;
+    let mut attempts = 0;
+    loop {
+        let query = parameters.iter().map(|(name, value)| (*name, value.as_str()));
+        let query: Vec<_> = query.chain(is_large.then_some(("large", "true"))).collect();
+        let failure = match client.post("/import", &query, body) {
+            Ok(reply) => {
+                let reply = serde_json::from_reader(io::BufReader::new(reply.into_reader()));
+                return Ok(reply.map_err(|cause| format!("the server's reply cannot be read: {cause}"))?);
+            }
+            Err(failure) => failure,
+        };
+        let Some(Refusal { code, detail, .. }) = failure.downcast_ref() else { return Err(failure) };
+        attempts += 1;
+        if may_be_large && !is_large && (code == Code::TooLarge.label() || detail.contains("--compute-timeout")) {
+            is_large = true;
+        } else if code == Code::Overloaded.label() && attempts < ATTEMPTS {
+            std::thread::sleep(FIRST_PAUSE * 2_u32.pow(attempts - 1));
+        } else if code == Code::StoreUnavailable.label() {
+            return Err(failure);
+        } else {
+            return Err(format!("{failure}; nothing was stored").into());
         }
     }
-    for warning in warnings {
-        let _ = writeln!(text, "warning  {}", printable(warning));
-    }
-    let _ = writeln!(
-        text,
-        "{}: {} zone{} ({created} new, {changed} changed), {} deleted, {} skipped{}",
-        path.display(),
-        zones.len(),
-        if zones.len() == 1 { "" } else { "s" },
-        deleted.len(),
-        skipped.len(),
-        if flags.dry_run { "; a dry run, so nothing was stored" } else { "" }
-    );
-    text
-}
-
-/// To six significant digits.
-fn rounded(value: f64) -> f64 {
-    format!("{value:.5e}").parse().unwrap_or(value)
-}
-
-/// A level's names must not be able to steer the terminal.
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }

@@ -12,6 +12,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use crate::budget::MemoryCap;
 use crate::limits::Limits;
 use crate::server::http::{self, AccessFlags, App, Browsers, Keys, LoadFlags};
 use crate::server::store::{OpenError, Store, StoreLocation};
@@ -156,9 +157,9 @@ async fn load_zones(
     limits: Limits,
     load: LoadFlags,
 ) -> Result<App, StartError> {
-    let limits = Arc::new(limits);
-    let store = Store::open(location, limits.clone()).await.map_err(StartError::new)?;
-    let app = App::new(store, limits, load).map_err(StartError::new)?;
+    let (limits, memory) = (Arc::new(limits), MemoryCap::new(load.max_in_flight.get()));
+    let store = Store::open(location, limits.clone(), memory.clone()).await.map_err(StartError::new)?;
+    let app = App::new(store, limits, memory, load).map_err(StartError::new)?;
     app.sweep_areas();
     if let Err(failure) = http::import_files(&app, files).await {
         app.store.close().await;

@@ -44,11 +44,11 @@ impl Deref for App {
 }
 
 impl App {
-    pub fn new(store: Store, limits: Arc<Limits>, load: LoadFlags) -> io::Result<Self> {
+    pub fn new(store: Store, limits: Arc<Limits>, memory: Arc<MemoryCap>, load: LoadFlags) -> io::Result<Self> {
         Ok(Self(Arc::new(Shared {
             areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
-            memory: MemoryCap::new(load.max_in_flight.get()),
+            memory,
             followers: Semaphore::new(max_followers(&load)),
             metrics: Metrics::default(),
             stopping: CancellationToken::new(),
@@ -80,7 +80,9 @@ pub(super) fn max_followers(load: &LoadFlags) -> usize {
 impl App {
     pub async fn in_memory() -> Self {
         let limits = Arc::<Limits>::default();
-        let store = Store::open("memory".parse().unwrap(), limits.clone()).await.unwrap();
-        Self::new(store, limits, LoadFlags::parse(&[])).unwrap()
+        let load = LoadFlags::parse(&[]);
+        let memory = MemoryCap::new(load.max_in_flight.get());
+        let store = Store::open("memory".parse().unwrap(), limits.clone(), memory.clone()).await.unwrap();
+        Self::new(store, limits, memory, load).unwrap()
     }
 }

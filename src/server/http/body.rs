@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{FromRequest, Request};
 use http_body::Body as _;
@@ -15,6 +16,7 @@ use super::{App, deadline};
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
 use crate::input;
+use crate::limits::Limit;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.
 pub const PARSED_FACTOR: usize = 4;
@@ -41,6 +43,17 @@ impl Body {
         app.run(self.len(), move |_| input::from_json(&body, &limits)).await
     }
 
+    /// Receives a body that may be as large as an export of all that the store may hold. It takes the whole of one
+    /// request's share of the memory cap, so there is only one at a time.
+    pub async fn large(request: Request, app: &App) -> Result<Self> {
+        let limit = app.limits.large_body();
+        let turn = app.reserve(usize::MAX)?;
+        // It has as long for each `--max-body` of its bytes as any other body has.
+        let length = request.body().size_hint().exact().map_or(limit.max, |length| length as usize);
+        let parts = u32::try_from(length.div_ceil(app.limits.body.max.max(1))).unwrap_or(u32::MAX).max(1);
+        within(app.load.body_timeout.saturating_mul(parts), receive(request.into_body(), limit, turn, app)).await
+    }
+
     /// A clone for [`App::compile`]. What is parsed there is part of the job's working memory, so from now on the body
     /// counts as its bytes alone, which leaves room for the zones that are made from it.
     pub fn for_compiling(&self) -> Self {
@@ -61,22 +74,22 @@ impl FromRequest<App> for Body {
     type Rejection = Error;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        let timeout = app.load.body_timeout;
-        let upload = receive(request.into_body(), app);
-        tokio::time::timeout(timeout, upload).await.unwrap_or_else(|_| {
-            let detail = format!("the body did not arrive within {timeout:?}; send it faster, or raise --body-timeout");
-            Err(Error::new(Code::Timeout, detail))
-        })
+        within(app.load.body_timeout, receive(request.into_body(), app.limits.body, app.reserve(0)?, app)).await
     }
 }
 
-async fn receive(mut body: axum::body::Body, app: &App) -> Result<Body> {
-    let limit = app.limits.body;
+async fn within(timeout: Duration, upload: impl Future<Output = Result<Body>>) -> Result<Body> {
+    tokio::time::timeout(timeout, upload).await.unwrap_or_else(|_| {
+        let detail = format!("the body did not arrive within {timeout:?}; send it faster, or raise --body-timeout");
+        Err(Error::new(Code::Timeout, detail))
+    })
+}
+
+async fn receive(mut body: axum::body::Body, limit: Limit, mut reservation: Reservation, app: &App) -> Result<Body> {
     let declared = body.size_hint().exact().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
     limit.check(declared.unwrap_or(0))?;
 
     let mut bytes = Vec::new();
-    let mut reservation = app.reserve(0)?;
     while let Some(frame) = body.frame().await {
         let frame = frame.map_err(|cause| Error::new(Code::InvalidRequest, format!("the body broke off: {cause}")))?;
         let Some(data) = frame.data_ref() else { continue };

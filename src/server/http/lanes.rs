@@ -1,10 +1,12 @@
 //! Chooses the lane for a piece of work, and runs it there.
 
+use std::time::Duration;
+
 use futures_util::FutureExt;
 
 use super::jobs::{self, Output};
 pub use super::lane::Lane;
-use super::{App, memory};
+use super::{App, deadline, memory};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -17,6 +19,10 @@ const BRIEF_STEPS: usize = 8_000_000;
 /// The most bytes of definitions worth trying to compile inline, and as a brief job.
 const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
 const COMPILE_BYTES_PER_VERTEX: usize = 280;
+
+/// What is read from a large body may take this many times its bytes, since a zone of 60 bytes takes 600.
+const LARGE_GROWTH: usize = 32;
+const LARGE_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 type RepeatableJob = Box<dyn Fn(&mut Budget) -> Result<Output> + Send>;
 
@@ -82,6 +88,22 @@ impl App {
     {
         let vertices = self.limits.vertices.max.max(self.limits.crossings.max);
         self.attempt(Lane::of(bytes, DEFINITION_BYTES), vertices.saturating_mul(COMPILE_BYTES_PER_VERTEX), job).await
+    }
+
+    /// Runs a job that compiles a [large body](super::body::Body::large) of `bytes`. Only the limits on all zones bound
+    /// its work and its time, and its body has taken its share of the memory cap for it.
+    pub async fn compile_large<T, F>(&self, bytes: usize, job: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
+    {
+        let budget =
+            Budget::unlimited().with_max_bytes(self.memory.max().saturating_add(bytes.saturating_mul(LARGE_GROWTH)));
+        deadline::scope(async {
+            deadline::current(LARGE_TIMEOUT);
+            self.jobs.run(Lane::Long, usize::MAX, budget, job).await
+        })
+        .await
     }
 
     pub(super) fn budget(&self) -> Budget {

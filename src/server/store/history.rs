@@ -57,7 +57,7 @@ impl Entry {
     pub fn of(edit: &Edit, follows: i64) -> Self {
         let touches = match (edit.id(), &edit.action) {
             (Some(id), _) => Touches::Zone(id.clone()),
-            (None, Action::SetExpiry(_)) => Touches::NoZone,
+            (None, Action::SetExpiry(_) | Action::RecordImport { .. }) => Touches::NoZone,
             (None, _) => Touches::EveryZone,
         };
         Self { follows, world: edit.world.clone(), touches }

@@ -1,22 +1,20 @@
 //! What the writer shows to everyone else: the snapshot, the stream of changes, and its health.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::Mutex;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::watch;
 
 use super::backend::Fault;
+use super::feed::{Feed, Subscription};
 use crate::atlas::{Atlas, Changed};
+use crate::budget::MemoryCap;
 
-/// A listener that is more commits behind than this is told that it lagged.
-const EVENT_BACKLOG: usize = 1024;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     /// In revision order.
-    Changes(Arc<[Changed]>),
+    Changes(Vec<Changed>),
     /// Anything may have changed.
     Reset,
 }
@@ -34,7 +32,7 @@ pub struct Health {
 pub struct Published {
     atlas: ArcSwap<Atlas>,
     revision: watch::Sender<u64>,
-    events: broadcast::Sender<Event>,
+    feed: Arc<Feed>,
     status: Mutex<Status>,
 }
 
@@ -43,15 +41,18 @@ struct Status {
     /// Absent when no one else can write.
     confirmed: Option<Instant>,
     commits: u64,
+    /// The last reading of the store's clock, and when it was taken.
+    clock: (SystemTime, Instant),
 }
 
 impl Published {
-    pub fn new(atlas: Atlas, has_replicas: bool) -> Self {
+    pub fn new(atlas: Atlas, has_replicas: bool, now: SystemTime, memory: Arc<MemoryCap>) -> Self {
+        let (confirmed, clock) = (has_replicas.then(Instant::now), (now, Instant::now()));
         Self {
             revision: watch::Sender::new(atlas.revision()),
             atlas: ArcSwap::from_pointee(atlas),
-            events: broadcast::Sender::new(EVENT_BACKLOG),
-            status: Mutex::new(Status { available: true, confirmed: has_replicas.then(Instant::now), commits: 0 }),
+            feed: Feed::new(memory),
+            status: Mutex::new(Status { available: true, confirmed, commits: 0, clock }),
         }
     }
 
@@ -64,12 +65,21 @@ impl Published {
         self.revision.subscribe().wait_for(|&latest| latest >= revision).await.ok();
     }
 
-    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
-        self.events.subscribe()
+    pub fn subscribe(&self) -> Subscription {
+        self.feed.subscribe()
+    }
+
+    pub fn now(&self) -> SystemTime {
+        let (reading, read_at) = self.status.lock().clock;
+        reading + read_at.elapsed()
+    }
+
+    pub fn note_time(&self, now: SystemTime) {
+        self.status.lock().clock = (now, Instant::now());
     }
 
     pub fn health(&self) -> Health {
-        let Status { available, confirmed, commits } = *self.status.lock();
+        let Status { available, confirmed, commits, .. } = *self.status.lock();
         Health { available, staleness: confirmed.map_or(Duration::ZERO, |at| at.elapsed()), commits }
     }
 
@@ -78,8 +88,10 @@ impl Published {
         // Freeing the old snapshot can take a while, so it waits until everyone has been told.
         let _old = self.atlas.swap(atlas);
         self.revision.send_replace(revision);
-        // It is no fault that nobody listens.
-        self.events.send(event).ok();
+        match event {
+            Event::Changes(changes) => self.feed.append(changes),
+            Event::Reset => self.feed.reset(),
+        }
     }
 
     /// The snapshot is the latest.

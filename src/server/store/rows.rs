@@ -1,17 +1,17 @@
 //! What a commit does to the tables, which are the same in SQLite and in PostgreSQL.
 //!
 //! - `zones` has each zone that is in the world that it was written to.
-//! - `worlds` has each world that is a copy, or that expires. A copy has no rows for the zones that it shares. It lists
-//!   their serial numbers in `shared`, and adds to `unshared` those that it replaces or deletes.
+//! - `worlds` has each world that is a copy, that expires, or that has lately expired. A copy has no rows for the zones
+//!   that it shares. It lists their serial numbers in `shared`, and adds to `unshared` those that it replaces or deletes.
 //! - `retired` has the zones that have left their own world, for as long as a copy still holds them.
+//! - `imports` has the record of each file that was imported into a world, in JSON.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 use std::time::{Duration, SystemTime};
 
 use super::backend::Fault;
-use crate::atlas::{Action, Atlas, Commit, Origin, StoredWorld, World};
+use crate::atlas::{Action, Atlas, Commit, ImportRecord, Origin, Run, StoredWorld, World};
 use crate::zone::{WorldName, Zone};
 
 /// The net effect of a commit, to be written in the order of these fields.
@@ -29,6 +29,15 @@ pub struct Rows<'a> {
     pub retired: Vec<&'a Zone>,
     /// The serial numbers of the rows that leave `retired`.
     pub forgotten: Vec<i64>,
+    pub imports: Vec<ImportRow>,
+}
+
+/// A row of `imports`.
+pub struct ImportRow {
+    pub world: String,
+    pub number: i64,
+    /// `None` deletes the row.
+    pub record: Option<String>,
 }
 
 /// A row of `worlds`.
@@ -37,6 +46,8 @@ pub struct WorldRow {
     pub name: String,
     /// In milliseconds since 1970.
     pub expires_at: Option<i64>,
+    /// Present for a world that is gone, for which nothing else means anything.
+    pub expired_at: Option<i64>,
     /// Present for a copy, for which the rest mean something too.
     pub copy_of: Option<String>,
     pub family: String,
@@ -59,14 +70,17 @@ struct WorldChange {
 
 impl<'a> Rows<'a> {
     /// `commit` was made on `before`.
-    pub fn of(before: &Atlas, commit: &'a Commit) -> Self {
+    pub fn of(before: &Atlas, commit: &'a Commit) -> Result<Self, Fault> {
         let mut rows = Self::default();
         let mut worlds = BTreeMap::<&str, WorldChange>::new();
         for edit in commit.edits.iter().filter(|edit| edit.id().is_none()) {
-            let change = worlds.entry(edit.world.as_str()).or_default();
-            match edit.action {
-                Action::SetExpiry(_) => change.has_new_expiry = true,
-                _ => change.is_replaced = true,
+            let name = edit.world.as_str();
+            match &edit.action {
+                Action::RecordImport { number, record } => {
+                    rows.imports.push(ImportRow::of(&edit.world, *number, record.as_deref())?);
+                }
+                Action::SetExpiry(_) => worlds.entry(name).or_default().has_new_expiry = true,
+                _ => worlds.entry(name).or_default().is_replaced = true,
             }
         }
 
@@ -77,11 +91,11 @@ impl<'a> Rows<'a> {
             let (old_world, new_world) = (before.world_or_empty(name), commit.atlas.world_or_empty(name));
             let is_replaced = worlds.get(name).is_some_and(|change| change.is_replaced);
             let old = old_world.get(id).filter(|_| !is_replaced);
-            let new = new_world.get(id).filter(|zone| owns(new_world, zone));
-            if new.is_some() || old.is_some_and(|zone| owns(old_world, zone)) {
+            let new = new_world.get(id).filter(|zone| new_world.owns(zone));
+            if new.is_some() || old.is_some_and(|zone| old_world.owns(zone)) {
                 rows.zones.push((name, id, new.map(|zone| &**zone)));
             }
-            if let Some(shared) = old.filter(|zone| !owns(old_world, zone)) {
+            if let Some(shared) = old.filter(|zone| !old_world.owns(zone)) {
                 // Writing to a string cannot fail.
                 let _ = write!(worlds.entry(name).or_default().unshared, "{} ", shared.serial());
             }
@@ -92,21 +106,41 @@ impl<'a> Rows<'a> {
                 commit.atlas.world(name).filter(|world| world.origin().is_some() || world.expires_at().is_some());
             if change.is_replaced {
                 rows.cleared.push(name);
-                rows.cleared_zones += before.world_or_empty(name).len();
+                let old = before.world_or_empty(name);
+                rows.cleared_zones += old.len() - old.shared_runs().map(|run| run.count() as usize).sum::<usize>();
             }
             if change.is_replaced || (change.has_new_expiry && world.is_none()) {
                 rows.dropped.push(name);
             }
             rows.worlds.extend(world.map(|world| WorldRow::of(world, change)));
+            if let Some(time) = commit.atlas.expired_at(name) {
+                rows.worlds.push(WorldRow {
+                    name: name.into(),
+                    expired_at: Some(to_millis(time)),
+                    ..WorldRow::default()
+                });
+            }
         }
         rows.retired = commit.retired.iter().map(|zone| &**zone).collect();
         rows.forgotten = commit.forgotten.iter().map(|serial| serial.cast_signed()).collect();
-        rows
+        Ok(rows)
     }
 }
 
-fn owns(world: &World, zone: &Zone) -> bool {
-    world.origin().is_none_or(|origin| origin.is_older_than(zone))
+impl ImportRow {
+    pub fn of(world: &WorldName, number: u32, record: Option<&ImportRecord>) -> Result<Self, Fault> {
+        Ok(Self {
+            world: world.to_string(),
+            number: number.into(),
+            record: record.map(serde_json::to_string).transpose()?,
+        })
+    }
+
+    pub fn read(self) -> Result<(WorldName, u32, ImportRecord), Fault> {
+        let record = serde_json::from_str(&self.record.unwrap_or_default())
+            .map_err(|cause| Fault(format!("the record of an import into {:?} cannot be read: {cause}", self.world)))?;
+        Ok((WorldName::parse(&self.world)?, self.number.try_into()?, record))
+    }
 }
 
 impl WorldRow {
@@ -127,9 +161,9 @@ impl WorldRow {
 
     pub fn read(self) -> Result<StoredWorld, Fault> {
         let unreadable = || Fault(format!("the row of world {:?} cannot be read", self.name));
-        let range = |text: &str| -> Option<RangeInclusive<u64>> {
+        let range = |text: &str| -> Option<Run> {
             let (first, last) = text.split_once('-')?;
-            Some(first.parse().ok()?..=last.parse().ok()?)
+            Some(Run { first: first.parse().ok()?, last: last.parse().ok()? }).filter(|run| run.first <= run.last)
         };
         let origin = match &self.copy_of {
             Some(copy_of) => Some(Origin {
@@ -143,6 +177,7 @@ impl WorldRow {
         Ok(StoredWorld {
             name: WorldName::parse(&self.name)?,
             expires_at: self.expires_at.map(from_millis),
+            expired_at: self.expired_at.map(from_millis),
             origin,
             shared: self.shared.split_whitespace().map(range).collect::<Option<_>>().ok_or_else(unreadable)?,
             unshared: self
@@ -155,16 +190,8 @@ impl WorldRow {
     }
 }
 
-/// The zones of one import have consecutive serial numbers, so a whole level is usually one range.
 fn shared_ranges(world: &World) -> String {
-    let mut serials: Vec<u64> =
-        world.zones_unordered().filter(|zone| !owns(world, zone)).map(|zone| zone.serial()).collect();
-    serials.sort_unstable();
-    let mut text = String::new();
-    for run in serials.chunk_by(|one, next| one + 1 == *next) {
-        let _ = write!(text, "{}-{} ", run[0], run[run.len() - 1]);
-    }
-    text
+    world.shared_runs().map(|Run { first, last }| format!("{first}-{last} ")).collect()
 }
 
 pub fn to_millis(time: SystemTime) -> i64 {

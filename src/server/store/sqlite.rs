@@ -16,6 +16,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 pub use self::backup::back_up;
 use self::file::{damaged, explain};
 use self::tables::MIGRATIONS;
+use super::adoption::{self, Adoption};
 use super::backend::{Backend, Fault, migrations_after};
 use super::history::Version;
 use super::load::Loader;
@@ -57,7 +58,7 @@ impl Sqlite {
         if transaction.prepare_cached(sql)?.execute([known, revision, serial, stamp])? != 1 {
             return Err(Fault("another program has changed the file; restart this server to load it".into()));
         }
-        tables::write(&transaction, &Rows::of(before, commit))?;
+        tables::write(&transaction, &Rows::of(before, commit)?)?;
         Ok(transaction.commit()?)
     }
 }
@@ -83,6 +84,11 @@ fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &At
     check_integrity(&transaction)?;
     for (migration, format) in pending.iter().zip(format + 1..) {
         transaction.execute_batch(migration)?;
+        if format == adoption::FORMAT {
+            let mut adoption = Adoption::default();
+            tables::read_zones(&transaction, "zones", |stored| adoption.push(stored))?;
+            tables::write(&transaction, &Rows { imports: adoption.into_rows()?, ..Rows::default() })?;
+        }
         transaction.pragma_update(None, "application_id", file::APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", format)?;
     }
@@ -103,6 +109,9 @@ fn load(connection: &Connection, empty: &Atlas) -> Result<Version, Fault> {
     }
     for row in tables::read_worlds(connection).map_err(damaged)? {
         stored.worlds.push(row.read().map_err(damaged)?);
+    }
+    for row in tables::read_imports(connection)? {
+        stored.imports.push(row.read().map_err(damaged)?);
     }
     Ok(Version { atlas: Arc::new(empty.restored(stored).map_err(damaged)?), stamp, entries: Vec::new() })
 }

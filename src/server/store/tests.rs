@@ -6,6 +6,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::*;
+use crate::atlas::{Changed, ChangedZones};
 use crate::budget::Budget;
 use crate::zone::{Definition, WorldName, Zone, ZoneId};
 
@@ -38,7 +39,7 @@ fn require(id: &'static str) -> Plan {
 }
 
 async fn open(location: StoreLocation) -> Store {
-    Store::open(location, Arc::default()).await.unwrap()
+    Store::open(location, Arc::default(), MemoryCap::new(1 << 20)).await.unwrap()
 }
 
 /// Submits `plans` while the writer is busy, and gives the revision or error code of each.
@@ -97,15 +98,14 @@ async fn of_several_changes_to_one_zone_the_last_counts_and_is_announced_once() 
     let changes = vec![put("a", 1), put("b", 1), delete("a"), delete("b"), put("b", 2)];
     store.write(changing(changes)).await.unwrap();
     assert_eq!(areas(&store), [("b".into(), 4.0)]);
-    let b = Changed { revision: 1, world: WorldName::default(), id: ZoneId::parse("b").unwrap(), deleted: false };
-    assert_eq!(events.try_recv().unwrap(), Event::Changes([b].into()));
-    assert!(events.is_empty());
+    let zones = ChangedZones::One(ZoneId::parse("b").unwrap());
+    assert_eq!(events.peek(10), Ok(vec![Changed { revision: 1, world: WorldName::default(), zones, deleted: false }]));
 }
 
 #[tokio::test]
 async fn a_rehearsal_shows_the_outcome_and_takes_no_revision() {
     let store = open(StoreLocation::Memory).await;
-    let rehearsed = store.rehearse(changing(vec![put("a", 1)])).await.unwrap();
+    let (rehearsed, ()) = store.rehearse(|transaction, _| put("a", 1)(transaction)).await.unwrap();
     assert!(rehearsed.after.get("default", "a").is_some());
     assert_eq!((rehearsed.revision, store.snapshot().revision(), areas(&store)), (0, 0, vec![]));
 }

@@ -9,18 +9,20 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::oneshot;
 
 use super::backend::{Backend, Fault, Memory, Update};
+use super::grace::Grace;
 use super::history::{Entry, History, Version};
 use super::postgres::Postgres;
 use super::published::{Event, Published};
 use super::rows::{from_millis, to_millis};
 use super::sqlite::Sqlite;
 use super::{OpenError, StoreLocation, Written};
-use crate::atlas::{Atlas, Commit, Transaction};
+use crate::atlas::{Action, Atlas, Commit, Transaction};
+use crate::budget::MemoryCap;
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
 /// The most expired worlds that one commit deletes, so that a backlog of them does not hold up other writes.
-const EXPIRIES_IN_A_COMMIT: usize = 64;
+const EXPIRIES_IN_A_COMMIT: usize = 16;
 
 /// While any world is set to expire, the clock is read at least this often, since someone may adjust it. It is also the
 /// pause after a failure to delete an expired world.
@@ -77,7 +79,7 @@ pub struct Handles {
 }
 
 /// Starts the writer, and returns once it has loaded the zones.
-pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<Handles, OpenError> {
+pub async fn start(location: StoreLocation, limits: Arc<Limits>, memory: Arc<MemoryCap>) -> Result<Handles, OpenError> {
     let name = location.to_string();
     let (messages, inbox) = mpsc::channel();
     let mailbox = Mailbox { messages, woken: Arc::default() };
@@ -88,16 +90,20 @@ pub async fn start(location: StoreLocation, limits: Arc<Limits>) -> Result<Handl
             Err(fault) => return drop(report.send(Err(fault))),
         };
         let (has_replicas, woken) = (backend.refresh_interval().is_some(), mailbox.woken.clone());
-        let published = Arc::new(Published::new(Atlas::clone(&version.atlas), has_replicas));
+        let published = Arc::new(Published::new(Atlas::clone(&version.atlas), has_replicas, backend.now(), memory));
         let history = Arc::new(History::new(version));
         let handles = Handles { mailbox, published: published.clone(), history: history.clone(), has_replicas };
         if report.send(Ok(handles)).is_ok() {
-            Writer { backend, published, history, next_expiry_attempt: Instant::now() }.run(&inbox, &woken);
+            let (grace, next_expiry_attempt) = (Grace::default(), Instant::now());
+            Writer { backend, published, history, grace, next_expiry_attempt }.run(&inbox, &woken);
         }
     };
-    let thread = std::thread::Builder::new().name("store".into()).spawn(run);
-    let opened = async { thread.map(|_| opened)?.await? };
-    opened.await.map_err(|fault: Fault| OpenError(format!("cannot open the store {name}: {fault}")))
+    let refusal = |fault: Fault| OpenError(format!("cannot open the store {name}: {fault}"));
+    std::thread::Builder::new().name("store".into()).spawn(run).map_err(|cause| refusal(cause.into()))?;
+    match opened.await {
+        Ok(handles) => handles.map_err(refusal),
+        Err(_) => Err(refusal(Fault("loading it panicked".into()))),
+    }
 }
 
 fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Version), Fault> {
@@ -122,6 +128,7 @@ struct Writer {
     backend: Box<dyn Backend>,
     published: Arc<Published>,
     history: Arc<History>,
+    grace: Grace,
     next_expiry_attempt: Instant,
 }
 
@@ -138,7 +145,8 @@ impl Writer {
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
             // Every heartbeat that came before this moment is among the jobs below, and is made before any expiry.
-            let (cutoff, is_expiry_due) = (self.backend.now(), self.until_expiry() == Some(Duration::ZERO));
+            let (began, is_expiry_due) = (self.backend.now(), self.until_expiry() == Some(Duration::ZERO));
+            self.published.note_time(began);
             // Whatever arrived during the last commit shares the next one.
             let mut jobs = Vec::new();
             for message in std::iter::once(first).chain(inbox.try_iter()) {
@@ -149,9 +157,9 @@ impl Writer {
                 }
             }
             if !jobs.is_empty() || (is_expiry_due && closers.is_empty()) {
-                self.write(jobs, cutoff);
+                self.write(jobs, began);
             } else if interval.is_some() && closers.is_empty() {
-                self.refresh();
+                self.refresh(began);
             }
         }
         // Before `closers`, so that the store can be opened again as soon as they are told.
@@ -160,18 +168,25 @@ impl Writer {
 
     /// How long it is until the next world expires, if any is set to.
     fn until_expiry(&self) -> Option<Duration> {
-        let by_the_clock = self.published.atlas().next_expiry()?.duration_since(self.backend.now()).unwrap_or_default();
+        let due = self.grace.postponed(self.published.atlas().next_expiry()?);
+        let by_the_clock = due.duration_since(self.backend.now()).unwrap_or_default();
         Some(by_the_clock.max(self.next_expiry_attempt.saturating_duration_since(Instant::now())))
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, began: SystemTime) {
         match surviving(|| self.backend.refresh(&self.published.atlas())) {
             Ok(update) => {
                 self.adopt(update);
                 self.published.note_available();
+                self.grace.note_success(began, self.backend.now());
             }
-            Err(fault) => self.published.note_fault(&fault),
+            Err(fault) => self.note_fault(&fault, began),
         }
+    }
+
+    fn note_fault(&mut self, fault: &Fault, began: SystemTime) {
+        self.published.note_fault(fault);
+        self.grace.note_failure(began);
     }
 
     fn adopt(&self, update: Option<Update>) {
@@ -192,17 +207,24 @@ impl Writer {
         self.published.publish(atlas, event);
     }
 
-    /// Makes the writes of `jobs`, and then deletes the worlds whose time had run out at `cutoff`.
-    fn write(&mut self, jobs: Vec<Job>, cutoff: SystemTime) {
+    /// Makes the writes of `jobs`, and then deletes the worlds whose time had run out when this turn `began`.
+    fn write(&mut self, jobs: Vec<Job>, began: SystemTime) {
         // A caller that has gone was promised nothing.
         let wanted = jobs.into_iter().filter(|job| !job.reply.is_closed());
         let (mut plans, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.plan, job.reply)).unzip();
+        let cutoff = from_millis(to_millis(self.grace.cutoff(began)));
         plans.push(Box::new(move |transaction, now| transaction.delete_expired(now.min(cutoff), EXPIRIES_IN_A_COMMIT)));
-        let outcomes = self.commit(plans).unwrap_or_else(|fault| {
-            self.published.note_fault(&fault);
-            self.next_expiry_attempt = Instant::now() + CLOCK_INTERVAL;
-            replies.iter().map(|_| Err(unavailable())).collect()
-        });
+        let outcomes = match self.commit(plans) {
+            Ok(outcomes) => {
+                self.grace.note_success(began, self.backend.now());
+                outcomes
+            }
+            Err(fault) => {
+                self.note_fault(&fault, began);
+                self.next_expiry_attempt = Instant::now() + CLOCK_INTERVAL;
+                replies.iter().map(|_| Err(unavailable())).collect()
+            }
+        };
         for (reply, outcome) in replies.into_iter().zip(outcomes) {
             reply.send(outcome).ok();
         }
@@ -224,7 +246,7 @@ impl Writer {
                 transaction.finish()
             }));
             let commit = made.map_err(|_| Error::internal("the write failed; nothing changed"))??;
-            let (before, zones_changed) = (latest.clone(), commit.changed.len());
+            let (before, zones_changed) = (latest.clone(), commit.zones_changed());
             if !commit.edits.is_empty() {
                 latest = Arc::new(commit.atlas.clone());
                 all.append(commit);
@@ -239,11 +261,13 @@ impl Writer {
         let (follows, stamp) = (self.history.cursor().stamp, rand::random());
         self.backend.commit(&start, &all, stamp)?;
         let entries = all.edits.iter().map(|edit| Entry::of(edit, follows)).collect();
-        self.publish(Update {
-            version: Version { atlas: latest, stamp, entries },
-            event: Event::Changes(all.changed.into()),
-        });
+        self.publish(Update { version: Version { atlas: latest, stamp, entries }, event: Event::Changes(all.changed) });
         self.published.note_commit();
+        let expired = all.edits.iter().filter(|edit| matches!(edit.action, Action::Expire(_)));
+        let names = Vec::from_iter(expired.map(|edit| edit.world.as_str()));
+        if !names.is_empty() {
+            tracing::info!(worlds = names.join(" "), "deleted worlds whose time had run out");
+        }
         Ok(outcomes)
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! Fields come in a fixed order, those at their default are left out, and every number keeps its bits.
 
+use std::borrow::Cow;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Definition;
 use crate::input::Compact;
 use crate::position::Position;
 use crate::zone::properties::Verbatim;
-use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Shape, Tiles, Transform};
+use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Shape, Tiles, Transform, WorldName};
 
 /// A part of a definition, with the plane that gives its points their meaning.
 struct In<'a, T: ?Sized>(Plane, &'a T);
@@ -18,6 +20,18 @@ struct Axes(Plane, Position);
 
 fn optional<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
     value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+}
+
+impl Definition {
+    /// The canonical `json` of a definition that names the world `from`, naming `to` in its place.
+    pub(crate) fn json_in<'a>(json: &'a str, from: &WorldName, to: &WorldName) -> Cow<'a, str> {
+        if from == to {
+            return json.into();
+        }
+        // Only text comes before this member, and a quote within text is escaped, so the first match is the member.
+        let member = |world: &WorldName| format!(r#","world":"{world}""#);
+        json.replacen(&member(from), &member(to), 1).into()
+    }
 }
 
 impl Serialize for Definition {

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::io::Write;
-use std::sync::Arc;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -10,17 +10,17 @@ use axum::extract::State;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::IntoResponse;
 use futures_util::{Stream, StreamExt, stream};
-use serde::{Deserialize, Serialize};
-use tokio::sync::broadcast::Receiver;
-use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use crate::atlas::{Changed, ChangedZones};
 use crate::server::http::App;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
 use crate::server::http::reply::typed;
-use crate::server::store::{Changed, Event};
+use crate::server::store::{Missed, Subscription};
+use crate::zone::ZoneId;
 
 /// Proxies close a stream that stays silent for long.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -31,8 +31,8 @@ const STATUS_PERIOD: Duration = Duration::from_secs(2);
 /// A chunk holds every change that is ready, up to about this many bytes, so that a listener holds little memory.
 const CHUNK_BYTES: usize = 32 << 10;
 
-/// The most changes of other worlds that a listener passes over before it lets other requests run.
-const CHANGES_A_TURN: usize = 16_384;
+/// The most changes that a listener looks at before it lets other requests run.
+const CHANGES_A_TURN: usize = 512;
 
 pub fn router() -> Routes {
     Routes::new().read(routes!(get_events))
@@ -62,9 +62,9 @@ async fn get_events(State(app): State<App>, Params(params): Params<EventParams>)
     let stopped = app.stopping.clone().cancelled_owned();
     let world = params.world.filter(|world| world != "*");
     let statuses = stream::iter((params.status == Some(true)).then(|| statuses(app.clone()))).flatten();
-    let listener = Listener { events: app.store.subscribe(), app, world, changes: Arc::default(), sent: 0 };
+    let listener = Listener { feed: app.store.subscribe(), app, world, last_sent: None };
     let first = listener.reset();
-    let rest = stream::unfold(listener, |mut listener| async { Some((listener.next().await?, listener)) });
+    let rest = stream::unfold(listener, |mut listener| async { Some((listener.next().await, listener)) });
     let rest = stream::select(rest, statuses);
     let body = Body::from_stream(stream::iter([first]).chain(rest.take_until(stopped)).map(Ok::<_, Infallible>));
     // The second header stops nginx from holding events back.
@@ -84,63 +84,64 @@ fn statuses(app: App) -> impl Stream<Item = Vec<u8>> {
 
 struct Listener {
     app: App,
-    events: Receiver<Event>,
+    feed: Subscription,
     world: Option<String>,
-    /// The write that is being sent, and how many of its changes have been.
-    changes: Arc<[Changed]>,
-    sent: usize,
+    /// If the next change is to a whole world and has been sent in part, the last of its ids that was.
+    last_sent: Option<ZoneId>,
 }
 
 impl Listener {
-    /// The next chunk of the stream, or `None` at its end.
-    async fn next(&mut self) -> Option<Vec<u8>> {
+    /// The next chunk of the stream.
+    async fn next(&mut self) -> Vec<u8> {
         let heartbeat = tokio::time::Instant::now() + HEARTBEAT;
         loop {
             tokio::task::yield_now().await;
-            let (chunk, has_caught_up) = self.take_ready()?;
-            if !chunk.is_empty() {
-                return Some(chunk);
-            }
-            if has_caught_up {
-                match tokio::time::timeout_at(heartbeat, self.events.recv()).await {
-                    Ok(Ok(Event::Changes(changes))) => (self.changes, self.sent) = (changes, 0),
-                    Ok(Ok(Event::Reset) | Err(RecvError::Lagged(_))) => return Some(self.start_over()),
-                    Ok(Err(RecvError::Closed)) => return None,
-                    Err(_) => return Some(b":\n\n".into()),
-                }
+            match self.take_ready() {
+                Some(chunk) if chunk.is_empty() => {}
+                Some(chunk) => return chunk,
+                None if tokio::time::timeout_at(heartbeat, self.feed.wait()).await.is_ok() => {}
+                None => return b":\n\n".into(),
             }
         }
     }
 
-    /// Encodes the changes of as many writes as fit in a chunk, and says whether those were all. Many writes can land
-    /// between two turns of this task, so taking one a turn would fall behind.
-    fn take_ready(&mut self) -> Option<(Vec<u8>, bool)> {
-        let mut chunk = Vec::new();
-        for _ in 0..CHANGES_A_TURN {
-            if let Some(changed) = self.changes.get(self.sent) {
-                self.sent += 1;
-                if self.world.as_ref().is_none_or(|world| world == changed.world.as_str()) {
-                    write_change(&mut chunk, changed).ok()?;
-                }
-            } else {
-                (self.changes, self.sent) = (Arc::default(), 0);
-                match self.events.try_recv() {
-                    Ok(Event::Changes(changes)) => self.changes = changes,
-                    Ok(Event::Reset) | Err(TryRecvError::Lagged(_)) => chunk.extend(self.start_over()),
-                    Err(TryRecvError::Empty | TryRecvError::Closed) => return Some((chunk, true)),
-                }
+    /// Encodes as many of the waiting changes as fit in a chunk. `None` means that there are none.
+    fn take_ready(&mut self) -> Option<Vec<u8>> {
+        match self.feed.peek(CHANGES_A_TURN) {
+            Err(Missed) => {
+                self.last_sent = None;
+                Some(self.reset())
             }
-            if chunk.len() >= CHUNK_BYTES {
-                break;
+            Ok(changes) if changes.is_empty() => None,
+            Ok(changes) => {
+                let mut chunk = Vec::new();
+                let finished = changes.iter().take_while(|changed| self.encode(changed, &mut chunk)).count();
+                self.feed.advance(finished);
+                Some(chunk)
             }
         }
-        Some((chunk, false))
     }
 
-    /// Drops what is still queued, which is older than the reset that this gives.
-    fn start_over(&mut self) -> Vec<u8> {
-        self.events = self.events.resubscribe();
-        self.reset()
+    /// Adds the events of `changed` to `chunk` until that is full, and says whether they are all in.
+    fn encode(&mut self, changed: &Changed, chunk: &mut Vec<u8>) -> bool {
+        if self.world.as_ref().is_some_and(|world| world != changed.world.as_str()) {
+            return true;
+        }
+        match &changed.zones {
+            ChangedZones::One(_) if chunk.len() >= CHUNK_BYTES => return false,
+            ChangedZones::One(id) => write_change(chunk, changed, id),
+            ChangedZones::All { ids, .. } => {
+                for id in ids.range((self.last_sent.clone().map_or(Unbounded, Excluded), Unbounded)) {
+                    if chunk.len() >= CHUNK_BYTES {
+                        return false;
+                    }
+                    write_change(chunk, changed, id);
+                    self.last_sent = Some(id.clone());
+                }
+                self.last_sent = None;
+            }
+        }
+        true
     }
 
     /// The revision is read after subscribing, so no later change is missed.
@@ -150,40 +151,10 @@ impl Listener {
     }
 }
 
-fn write_change(out: &mut Vec<u8>, changed: &Changed) -> std::io::Result<()> {
-    #[derive(Serialize)]
-    struct Data<'a> {
-        revision: u64,
-        world: &'a str,
-        id: &'a str,
-        change: &'a str,
-    }
-    let Changed { revision, world, id, deleted } = changed;
+/// No name has a character that JSON would escape.
+fn write_change(out: &mut Vec<u8>, Changed { revision, world, deleted, .. }: &Changed, id: &ZoneId) {
     let change = if *deleted { "delete" } else { "put" };
-    out.write_all(b"data: ")?;
-    serde_json::to_writer(&mut *out, &Data { revision: *revision, world: world.as_str(), id: id.as_str(), change })?;
-    out.write_all(b"\n\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::zone::{WorldName, ZoneId};
-
-    #[tokio::test]
-    async fn a_listener_that_falls_behind_gets_a_reset_in_place_of_what_it_missed() {
-        let (sender, events) = tokio::sync::broadcast::channel(2);
-        let announce = |id| {
-            let id = ZoneId::parse(id).unwrap();
-            let changed = Changed { revision: 1, world: WorldName::default(), id, deleted: false };
-            sender.send(Event::Changes([changed].into())).unwrap();
-        };
-        let mut listener =
-            Listener { app: App::in_memory().await, events, world: None, changes: Arc::default(), sent: 0 };
-        ["a", "b", "c"].into_iter().for_each(announce);
-        assert!(listener.next().await.unwrap().starts_with(b"event: reset\n"));
-        ["later", "last"].into_iter().for_each(announce);
-        let chunk = String::from_utf8(listener.next().await.unwrap()).unwrap();
-        assert!(chunk.contains("later") && chunk.contains("last"), "one turn should take every write: {chunk}");
-    }
+    // Writing to a vector cannot fail.
+    let _ = writeln!(out, r#"data: {{"revision":{revision},"world":"{world}","id":"{id}","change":"{change}"}}"#);
+    out.push(b'\n');
 }

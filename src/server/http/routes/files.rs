@@ -2,24 +2,27 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
+use axum::extract::{FromRequest, Request, State};
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
-use crate::atlas::{Atlas, Transaction};
+use crate::atlas::{Atlas, FileLocation, RecordedOptions, Transaction};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::import::{
-    self, Batch, Export, ExportFormat, ExportOptions, Format, ImportOptions, ImportOutcome, ImportedZone, ReadOptions,
-    Skipped, TileLayer,
+    self, Batch, Effects, Export, ExportFormat, ExportOptions, Format, ImportOptions, ImportOutcome, ImportedZone,
+    ReadOptions, Skipped, TileLayer,
 };
+use crate::limits::{Limit, Limits};
 use crate::server::http::App;
 use crate::server::http::body::Body;
 use crate::server::http::composed::Measurements;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
+use crate::server::http::lanes::Lane;
 use crate::server::http::memory::Counted;
 use crate::server::http::reply::{Json, Revision, typed};
 use crate::server::http::stream::CHUNK_BYTES;
@@ -28,6 +31,8 @@ use crate::zone::{Plane, Summary, WorldName, Zone, ZoneId};
 
 /// What a point of a ring takes in a reply, while that is being written.
 const BYTES_PER_RING_POINT: usize = 128;
+
+const MAX_PATH: Limit = Limit::fixed(4096, "bytes in a path");
 
 const EVERY_WORLD: &str = "*";
 
@@ -53,8 +58,18 @@ struct ImportParams {
     plane: Option<Plane>,
     /// Starts every id.
     prefix: Option<String>,
-    /// Names the file. Importing it again also deletes the zones that it no longer has, but not those it skipped.
+    /// Names the file. Importing it again also deletes the zones that it made and no longer has, but not those it skipped.
     source: Option<String>,
+    /// The file's full path, which tells it from others of its name. Only a hash of it and its last folder are kept.
+    path: Option<String>,
+    /// With `path`, the file's path from the root of its project, by which it is known in another checkout.
+    project_path: Option<String>,
+    /// It is the file that was imported under this `source` before, even if it has moved or is wholly changed.
+    same_file: Option<bool>,
+    /// Make `walkable` and tile layers only if this request asks for them. By default, a file keeps those of its last import.
+    forget_options: Option<bool>,
+    /// Lifts the limits on one request's body, work and time, for any format but a level's. Only one runs at a time.
+    large: Option<bool>,
     /// Also import this tile layer's tiles as a zone; may repeat. `*` is every layer.
     #[serde(default)]
     #[param(required = false)]
@@ -71,21 +86,52 @@ struct ImportParams {
     rings: Option<bool>,
 }
 
+impl ImportParams {
+    fn options(&self) -> Result<ImportOptions> {
+        for (name, path) in [("path", &self.path), ("project_path", &self.project_path)] {
+            MAX_PATH.check(path.as_ref().map_or(0, String::len)).map_err(|error| error.at(name))?;
+        }
+        let read = ReadOptions {
+            format: self.format,
+            tile_layers: self.tile_layer.clone(),
+            walkable: self.walkable.unwrap_or_default(),
+            point_radius: self.point_radius,
+            plane: self.plane,
+            ..ReadOptions::default()
+        };
+        Ok(ImportOptions {
+            world: self.world.clone(),
+            tags: self.tag.clone(),
+            prefix: self.prefix.clone().unwrap_or_default(),
+            source: self.source.clone(),
+            same_file: self.same_file.unwrap_or_default(),
+            forget_options: self.forget_options.unwrap_or_default(),
+            location: self.path.as_ref().map(|path| FileLocation::new(path, self.project_path.as_deref())),
+            read,
+            ..ImportOptions::default()
+        })
+    }
+}
+
 #[derive(Serialize, ToSchema)]
 struct Imported<'a> {
     /// Every zone of the file, in its order.
     zones: Vec<Summary<'a>>,
     /// The zones that an earlier version of the file had.
     deleted: Vec<&'a ZoneId>,
+    /// The zones that it replaces, and that something else had changed.
+    overwritten: Vec<&'a ZoneId>,
     skipped: &'a [Skipped],
     /// Every tile layer of the file, imported or not.
     tile_layers: &'a [TileLayer],
     /// Where the zones are not exactly what the game has.
-    warnings: &'a [String],
+    warnings: Vec<&'a String>,
     /// How many of `zones` are new.
     created: usize,
     /// How many of `zones` differ from what was stored.
     changed: usize,
+    /// How many copies of worlds an export has brought back.
+    copies: usize,
     /// Each zone that is new, differs or is deleted, with its world.
     changes: Vec<ImportChange<'a>>,
     /// The format that the file was read as.
@@ -95,6 +141,10 @@ struct Imported<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     plan: Option<String>,
+    /// The options that the file was last imported with, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    earlier_options: Option<&'a RecordedOptions>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -125,7 +175,7 @@ impl<'a> ImportChange<'a> {
 /// Import a level or a file of zones.
 ///
 /// The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
-/// column, or zone definitions. All of its zones are stored, or none. The server opens no file that an upload names:
+/// column, zone definitions, or an export. All of its zones are stored, or none. The server opens no file that an upload names:
 /// objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
 #[utoipa::path(post, path = "/import", tag = "files", params(ImportParams),
     request_body(content = String, content_type = "application/octet-stream", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
@@ -136,41 +186,36 @@ impl<'a> ImportChange<'a> {
                 "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
                 "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
             }],
-            "deleted": [], "skipped": [], "tile_layers": [], "warnings": [], "created": 1, "changed": 0,
+            "deleted": [], "overwritten": [], "skipped": [], "tile_layers": [], "warnings": [], "created": 1, "changed": 0,
+            "copies": 0,
             "changes": [{"world": "default", "id": "zone", "change": "created"}], "format": "wkt"
         })),
-        (status = 409, description = "`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`"),
+        (status = 404, description = "`world_not_found`: the world has expired."),
+        (status = 409, description = "`zone_exists`: an id is taken by a zone from elsewhere, or the file cannot be told from another of its name; or `plane_mismatch`"),
         (status = 412, description = "`revision_mismatch`: the import is no longer as `plan` says. `If-Match` does not apply here."),
         (status = 422, description = "`invalid_file`, also for a file with no zone; or `invalid_geometry`")))]
 async fn import_file(
     State(app): State<App>,
     Params(params): Params<ImportParams>,
     precondition: Precondition,
-    body: Body,
+    request: Request,
 ) -> Result<(Revision, Json)> {
     precondition.check_collection()?;
-    let ImportParams {
-        format,
-        world,
-        tag: tags,
-        plane,
-        prefix,
-        source,
-        tile_layer,
-        walkable,
-        point_radius,
-        dry_run,
-        plan,
-        rings,
-    } = params;
-    let read =
-        ReadOptions { format, tile_layers: tile_layer, walkable: walkable.unwrap_or_default(), point_radius, plane };
-    let options = ImportOptions { world, tags, prefix: prefix.unwrap_or_default(), source, read };
-    let (dry_run, rings) = (dry_run.unwrap_or_default(), rings.unwrap_or_default());
-    let (file, store) = (body.for_compiling(), app.store.clone());
-    let batch = app.compile(body.len(), move |budget| {
+    let options = params.options()?;
+    let [dry_run, rings, is_large] = [params.dry_run, params.rings, params.large].map(Option::unwrap_or_default);
+    let body = if is_large { Body::large(request, &app).await? } else { Body::from_request(request, &app).await? };
+    let (file, store, asked) =
+        (if is_large { body.clone() } else { body.for_compiling() }, app.store.clone(), options.clone());
+    let prepare = move |budget: &mut Budget| {
         let atlas = Arc::clone(&store.snapshot());
-        let level = import::read(&file, &options.read, atlas.limits(), budget)?;
+        if is_large && import::is_level(&file, asked.read.format)? {
+            return Err(Error::invalid("large", "a level cannot be sent as a large import; use `zonekeeper import`"));
+        }
+        let mut options = asked.clone().remembering(asked.earlier(&atlas));
+        options.read.walkable &= params.walkable != Some(false);
+        let mut limits = Limits::clone(atlas.limits());
+        limits.body = if is_large { limits.large_body() } else { limits.body };
+        let level = import::read(&file, &options.read, &limits, budget)?;
         let batch = Batch::prepare(level, &options, &atlas, dry_run, budget)?;
         if rings {
             let vertices = batch.zones.iter().map(Zone::vertex_count).sum();
@@ -178,34 +223,44 @@ async fn import_file(
             budget.allocate(vertices * BYTES_PER_RING_POINT)?;
         }
         Ok(Counted::new(batch, budget))
-    });
-    let batch = Arc::new(batch.await?);
+    };
+    let batch =
+        if is_large { app.compile_large(body.len(), prepare).await } else { app.compile(body.len(), prepare).await };
+    let batch = Arc::new(batch?);
     let planned = batch.clone();
-    let import = move |transaction: &mut Transaction| {
-        if plan.as_ref().is_some_and(|plan| *plan != planned.plan(transaction.before())) {
+    let import = move |transaction: &mut Transaction, now| {
+        let effects = planned.make_in(transaction, Some(now))?;
+        if params.plan.is_some_and(|plan| plan != planned.plan(&effects, transaction.before())) {
             let detail = "the file, its options or its stored zones have changed since that plan; make another dry run";
             return Err(Error::new(Code::RevisionMismatch, detail).at("plan"));
         }
-        planned.make_in(transaction)
+        Ok(effects)
     };
-    let written = if dry_run { app.store.rehearse(import).await? } else { app.store.write(import).await? };
+    let (written, effects) =
+        if dry_run { app.store.rehearse(import).await? } else { app.store.write_at(import).await? };
     let revision = Revision(written.revision);
     let mut composed = Measurements::after_write(rings);
-    for zone in batch.zones.iter().filter(|zone| zone.is_composed()) {
-        composed.add(&app, written.after.world_or_empty(zone.written_to().as_str()), zone).await?;
+    let in_file = batch.zones.iter().map(|zone| (zone.written_to(), zone.id()));
+    for (world, id) in in_file.chain(effects.mended.iter().map(|(world, id)| (world, id))) {
+        let world = written.after.world_or_empty(world.as_str());
+        if let Some(zone) = world.get(id.as_str()).filter(|zone| zone.is_composed()) {
+            composed.add(&app, world, zone).await?;
+        }
     }
     // The write is done, so a full queue of heavy jobs must not turn its reply into a refusal.
-    let reply = tokio::task::spawn_blocking(move || imported(&batch, &written, &composed, dry_run));
+    let reply = tokio::task::spawn_blocking(move || imported(&batch, &options, &effects, &written, &composed, dry_run));
     Ok((revision, reply.await.map_err(Error::internal)??))
 }
 
 fn imported(
     batch: &Batch,
+    options: &ImportOptions,
+    effects: &Effects,
     Written { before, after, .. }: &Written,
     composed: &Measurements,
     is_dry_run: bool,
 ) -> Result<Json> {
-    let outcomes = batch.outcomes(before, after);
+    let outcomes = batch.outcomes(effects, before, after);
     let having = |outcome| outcomes.iter().filter(move |zone| zone.outcome == outcome);
     let in_file = outcomes.iter().filter_map(|zone| {
         let world = after.world(zone.world.as_str())?;
@@ -214,14 +269,17 @@ fn imported(
     Json::of(&Imported {
         zones: in_file.collect(),
         deleted: having(ImportOutcome::Deleted).map(|zone| &zone.id).collect(),
+        overwritten: effects.overwritten.iter().map(|(_, id)| id).collect(),
         skipped: &batch.skipped,
         tile_layers: &batch.tile_layers,
-        warnings: &batch.warnings,
+        warnings: effects.warnings.iter().chain(&batch.warnings).collect(),
         created: having(ImportOutcome::Created).count(),
         changed: having(ImportOutcome::Changed).count(),
+        copies: effects.copies_made,
         changes: outcomes.iter().filter_map(|zone| ImportChange::of(zone, before)).collect(),
         format: batch.format,
-        plan: is_dry_run.then(|| batch.plan(before)),
+        plan: is_dry_run.then(|| batch.plan(effects, before)),
+        earlier_options: options.earlier(before),
     })
 }
 
@@ -239,13 +297,14 @@ struct ExportParams {
     format: Option<ExportFormat>,
 }
 
-/// Export zones as a file that imports to the same zones.
+/// Export zones as a file that imports to the same zones and copies.
 ///
 /// It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
-/// world coordinates, and its `zonekeeper` member holds the definition.
+/// world coordinates, and its `zonekeeper` member holds the definition. A zone that several worlds share is written
+/// once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came from.
 #[utoipa::path(get, path = "/export", tag = "files", params(ExportParams),
-    responses((status = 200, description = "`{\"zones\":[definitions]}`, or a GeoJSON FeatureCollection", content(
-        (Object = "application/json", example = json!({"zones": [{"id": "pond", "world": "default", "polygon": [[0, 0], [10, 0], [0, 10]]}]})),
+    responses((status = 200, description = "`{\"zones\":[definitions],\"worlds\":[…]}`, or a GeoJSON FeatureCollection", content(
+        (Object = "application/json", example = json!({"zones": [{"id": "pond", "world": "default", "polygon": [[0, 0], [10, 0], [0, 10]]}], "worlds": []})),
         (Object = "application/geo+json")))))]
 async fn export_zones(State(app): State<App>, Params(params): Params<ExportParams>) -> Result<Response> {
     let ExportParams { world, tag, format } = params;
@@ -254,7 +313,11 @@ async fn export_zones(State(app): State<App>, Params(params): Params<ExportParam
         name => Some(WorldName::parse(name.unwrap_or(WorldName::DEFAULT))?),
     };
     let format = format.unwrap_or_default();
-    let mut export = Export::new(&app.store.snapshot(), &ExportOptions { world, tags: tag, format });
+    let options = ExportOptions { world, tags: tag, format, now: Some(app.store.now()) };
+    let atlas = Arc::clone(&app.store.snapshot());
+    let export =
+        app.attempt(Lane::Inline, 0, move |budget| Ok(Counted::new(Export::new(&atlas, &options, budget)?, budget)));
+    let mut export = export.await?;
     let body = app.stream(move |out, budget| export.write(out, CHUNK_BYTES, budget)).await?;
     Ok(typed(if format == ExportFormat::Geojson { "application/geo+json" } else { "application/json" }, body))
 }

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::zones::precondition::Precondition;
-use crate::atlas::World;
+use crate::atlas::{MAX_TTL_SECONDS, World};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point};
 use crate::server::http::App;
@@ -25,9 +25,6 @@ use crate::zone::{Plane, WorldBounds, WorldName};
 /// What a world takes in a list, in work and in memory.
 const STEPS_PER_WORLD: usize = 64;
 const BYTES_PER_WORLD: usize = 384;
-
-/// Ten years.
-const MAX_TTL_SECONDS: f64 = 315_360_000.0;
 
 pub fn router() -> Routes {
     Routes::new().read(routes!(list_worlds)).read(routes!(get_world)).write(routes!(put_world, delete_world))
@@ -150,7 +147,7 @@ async fn put_world(
         }
         ttl.map_or(Ok(()), |ttl| transaction.set_expiry(&world, (!ttl.is_zero()).then(|| now + ttl)))
     });
-    let written = written.await?;
+    let (written, ()) = written.await?;
     let is_new = written.before.world(name.as_str()).is_none();
     // Removing the time of a world that has no zones, and is no copy, ends it.
     let world = written.after.world(name.as_str()).or_else(|| written.before.world(name.as_str()));
@@ -169,7 +166,7 @@ fn time_to_live(seconds: f64) -> Result<Duration> {
 
 /// Delete a world
 ///
-/// Its copies stay as they are.
+/// Its copies stay as they are. On a world that has expired, it frees the name for other writes.
 #[utoipa::path(delete, path = "/worlds/{name}", tag = "worlds",
     params(("name" = String, Path, example = "match-42")),
     responses(

@@ -1,5 +1,7 @@
 //! The rows of `zonekeeper_changes`, the log of the latest edits.
 
+use std::borrow::Cow;
+
 use tokio_postgres::types::Type;
 use tokio_postgres::{Client, Row};
 
@@ -10,66 +12,80 @@ use crate::server::store::rows::{from_millis, to_millis};
 use crate::zone::{WorldName, ZoneId};
 
 /// What [`read`] needs of a row.
-pub const COLUMNS: &str = "world, id, revision, follows, deleted, action, copy_of, expires_at";
+pub const COLUMNS: &str = "world, id, revision, follows, action, copy_of, zones_of, expires_at";
 
 const INSERT: &str = "
-    INSERT INTO zonekeeper_changes (position, follows, world, id, revision, deleted, action, copy_of, expires_at)
-    SELECT $1 + ordinality, $2, world, id, revision, deleted, action, copy_of, expires_at
+    INSERT INTO zonekeeper_changes (position, follows, world, id, revision, action, copy_of, zones_of, expires_at)
+    SELECT $1 + ordinality, $2, world, id, revision, action, copy_of, zones_of, expires_at
     FROM unnest($3, $4, $5, $6, $7, $8, $9)
-        WITH ORDINALITY AS edits (world, id, revision, deleted, action, copy_of, expires_at)";
+        WITH ORDINALITY AS edits (world, id, revision, action, copy_of, zones_of, expires_at)";
 
-/// The values of `action`, which an edit of one zone leaves null.
-const COPY: &str = "copy";
-const SET_EXPIRY: &str = "set_expiry";
-const DELETE_WORLD: &str = "delete_world";
+/// The columns that say what an edit does.
+#[derive(Default)]
+struct Details<'a> {
+    action: &'static str,
+    /// A zone's id, or the number of a record of an import.
+    id: Cow<'a, str>,
+    copy_of: Option<&'a str>,
+    /// The world whose zones a copy takes.
+    zones_of: Option<&'a str>,
+    expires_at: Option<i64>,
+}
+
+impl<'a> Details<'a> {
+    fn of(edit: &'a Edit) -> Self {
+        let plain = |action| Self { action, id: edit.id().map_or("", ZoneId::as_str).into(), ..Self::default() };
+        match &edit.action {
+            Action::Put(_) | Action::Superseded(_) => plain("put"),
+            Action::Delete(_) => plain("delete"),
+            Action::Copy { original, like } => {
+                Self { copy_of: Some(original.as_str()), zones_of: Some(like.as_str()), ..plain("copy") }
+            }
+            Action::Share { from, .. } => Self { zones_of: Some(from.as_str()), ..plain("share") },
+            Action::SetExpiry(time) => Self { expires_at: time.map(to_millis), ..plain("set_expiry") },
+            Action::Expire(time) => Self { expires_at: Some(to_millis(*time)), ..plain("expire") },
+            Action::DeleteWorld => plain("delete_world"),
+            Action::RecordImport { number, .. } => Self { id: number.to_string().into(), ..plain("record_import") },
+        }
+    }
+}
 
 /// Adds `edits`, the first of which comes after `after.serial`, in a commit that was made on `after.stamp`.
 pub async fn write(client: &Client, after: Cursor, edits: &[Edit]) -> Result<u64, tokio_postgres::Error> {
-    fn column<'a, T>(edits: &'a [Edit], value: impl Fn(&'a Edit) -> T) -> Vec<T> {
-        edits.iter().map(value).collect()
+    fn column<'a, R, T>(rows: &'a [R], value: impl Fn(&'a R) -> T) -> Vec<T> {
+        rows.iter().map(value).collect()
     }
-    let worlds = column(edits, |edit| edit.world.as_str());
-    let ids = column(edits, |edit| edit.id().map_or("", ZoneId::as_str));
-    let revisions = column(edits, |edit| edit.revision.cast_signed());
-    let deleted = column(edits, |edit| matches!(edit.action, Action::Delete(_)));
-    let actions = column(edits, |edit| match edit.action {
-        Action::Put(_) | Action::Superseded(_) | Action::Delete(_) => None,
-        Action::CopyOf(_) => Some(COPY),
-        Action::SetExpiry(_) => Some(SET_EXPIRY),
-        Action::DeleteWorld => Some(DELETE_WORLD),
-    });
-    let originals = column(edits, |edit| match &edit.action {
-        Action::CopyOf(original) => Some(original.as_str()),
-        _ => None,
-    });
-    let expiries = column(edits, |edit| match edit.action {
-        Action::SetExpiry(time) => time.map(to_millis),
-        _ => None,
-    });
+    let details = column(edits, Details::of);
     let parameters: [(&(dyn tokio_postgres::types::ToSql + Sync), Type); 9] = [
         (&after.serial.cast_signed(), Type::INT8),
         (&after.stamp, Type::INT8),
-        (&worlds, Type::TEXT_ARRAY),
-        (&ids, Type::TEXT_ARRAY),
-        (&revisions, Type::INT8_ARRAY),
-        (&deleted, Type::BOOL_ARRAY),
-        (&actions, Type::TEXT_ARRAY),
-        (&originals, Type::TEXT_ARRAY),
-        (&expiries, Type::INT8_ARRAY),
+        (&column(edits, |edit| edit.world.as_str()), Type::TEXT_ARRAY),
+        (&column(&details, |row| &*row.id), Type::TEXT_ARRAY),
+        (&column(edits, |edit| edit.revision.cast_signed()), Type::INT8_ARRAY),
+        (&column(&details, |row| row.action), Type::TEXT_ARRAY),
+        (&column(&details, |row| row.copy_of), Type::TEXT_ARRAY),
+        (&column(&details, |row| row.zones_of), Type::TEXT_ARRAY),
+        (&column(&details, |row| row.expires_at), Type::INT8_ARRAY),
     ];
     client.execute_typed(INSERT, &parameters).await
 }
 
-/// An edit, and the stamp that its commit was made on. The log has no definitions, so a put reads as superseded.
+/// An edit, and the stamp that its commit was made on. The log has no definitions and no records, so a put reads as
+/// superseded, and a record as removed.
 pub fn read(row: &Row) -> Result<(Edit, i64), Fault> {
+    let id: &str = row.try_get("id")?;
+    let world = |column: &str| -> Result<WorldName, Fault> { Ok(WorldName::parse(row.try_get(column)?)?) };
     let action = match row.try_get("action")? {
-        None if row.try_get("deleted")? => Action::Delete(ZoneId::parse(row.try_get("id")?)?),
-        None => Action::Superseded(ZoneId::parse(row.try_get("id")?)?),
-        Some(COPY) => Action::CopyOf(WorldName::parse(row.try_get("copy_of")?)?),
-        Some(SET_EXPIRY) => Action::SetExpiry(row.try_get::<_, Option<i64>>("expires_at")?.map(from_millis)),
-        Some(DELETE_WORLD) => Action::DeleteWorld,
-        Some(other) => return Err(Fault(format!("zonekeeper_changes has the unknown action {other:?}"))),
+        "put" => Action::Superseded(ZoneId::parse(id)?),
+        "delete" => Action::Delete(ZoneId::parse(id)?),
+        "copy" => Action::Copy { original: world("copy_of")?, like: world("zones_of")? },
+        "share" => Action::Share { id: ZoneId::parse(id)?, from: world("zones_of")? },
+        "set_expiry" => Action::SetExpiry(row.try_get::<_, Option<i64>>("expires_at")?.map(from_millis)),
+        "expire" => Action::Expire(from_millis(row.try_get("expires_at")?)),
+        "delete_world" => Action::DeleteWorld,
+        "record_import" => Action::RecordImport { number: id.parse()?, record: None },
+        other => return Err(Fault(format!("zonekeeper_changes has the unknown action {other:?}"))),
     };
     let revision = row.try_get::<_, i64>("revision")?.cast_unsigned();
-    Ok((Edit { revision, world: WorldName::parse(row.try_get("world")?)?, action }, row.try_get("follows")?))
+    Ok((Edit { revision, world: world("world")?, action }, row.try_get("follows")?))
 }

@@ -17,7 +17,7 @@ use crate::server::store::backend::{Fault, Update, migrations_after};
 use crate::server::store::history::{Cursor, Entry, Version};
 use crate::server::store::load::{Loader, Stored};
 use crate::server::store::published::Event;
-use crate::server::store::rows::{WorldRow, from_millis};
+use crate::server::store::rows::{ImportRow, WorldRow, from_millis};
 
 /// Starts a transaction that sees one moment and blocks no one. PostgreSQL's JIT would only delay a long catch-up.
 pub const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off";
@@ -30,14 +30,18 @@ const DEFINITION: &str = "coalesce(
     (SELECT definition FROM zonekeeper_zones z WHERE (z.world, z.id, z.serial) = (c.world, c.id, c.position)),
     (SELECT definition FROM zonekeeper_retired r WHERE r.serial = c.position))";
 
+/// The latest record under the number that an edit set one for. Replaying edits with it leads to the same last state.
+const RECORD: &str = "CASE c.action WHEN 'record_import' THEN
+    (SELECT record FROM zonekeeper_imports i WHERE i.world = c.world AND i.number::text = c.id) END";
+
 pub struct Head {
     pub cursor: Cursor,
     pub revision: u64,
     /// The database's clock, by which all replicas decide expiry.
     pub now: SystemTime,
     pub received: Instant,
-    /// How many zones, copies and worlds that expire there are.
-    counts: [usize; 3],
+    /// How many zones, copies, worlds that expire and records of imports there are.
+    counts: [usize; 4],
     largest: u64,
 }
 
@@ -51,7 +55,7 @@ pub enum Progress {
 /// Starts a transaction with `begin`, and follows the edits since `known`, the state of `atlas`, in one round trip.
 pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, known: Cursor) -> Result<(Head, Progress), Failure> {
     let edits = format!(
-        "SELECT {}, position AS serial, {DEFINITION} AS definition FROM zonekeeper_changes c
+        "SELECT {}, position AS serial, {DEFINITION} AS definition, {RECORD} AS record FROM zonekeeper_changes c
         WHERE position > $1 AND EXISTS (SELECT FROM zonekeeper_changes WHERE position = $1 + 1 AND follows = $2)
         ORDER BY position",
         log::COLUMNS
@@ -67,7 +71,10 @@ pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, known: Cursor) 
     let mut loader = Loader::new(atlas);
     let (mut edits, mut entries, mut with_definition) = (Vec::new(), Vec::new(), Vec::new());
     each_row(rows?, &head, |row| {
-        let (edit, follows) = log::read(row)?;
+        let (mut edit, follows) = log::read(row)?;
+        if let Action::RecordImport { record, .. } = &mut edit.action {
+            *record = row.try_get::<_, Option<&str>>("record")?.map(serde_json::from_str).transpose()?;
+        }
         if let Some(definition) = row.try_get("definition")? {
             with_definition.push(edits.len());
             loader.push(stored(row, definition)?)?;
@@ -94,7 +101,7 @@ pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, known: Cursor) 
     let progress = match Commit::replay(atlas, edits, head.revision) {
         Ok(Commit { atlas, changed, .. }) if counts(&atlas) == head.counts => {
             let version = Version { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries };
-            Progress::Followed(Update { version, event: Event::Changes(changed.into()) })
+            Progress::Followed(Update { version, event: Event::Changes(changed) })
         }
         _ => Progress::Lost,
     };
@@ -122,6 +129,12 @@ pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Versi
         Ok(())
     })
     .await?;
+    select(client, head, "SELECT * FROM zonekeeper_imports", |row| {
+        let (world, number, record) = (row.try_get("world")?, row.try_get("number")?, row.try_get("record")?);
+        stored_atlas.imports.push(ImportRow { world, number, record }.read()?);
+        Ok(())
+    })
+    .await?;
     // A restore fills the tables one at a time.
     let atlas =
         known.restored(stored_atlas).ok().filter(|atlas| counts(atlas) == head.counts).ok_or_else(incomplete)?;
@@ -146,8 +159,8 @@ pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Versi
 }
 
 /// What the head counts, by which a replica knows that it has read all there is.
-pub fn counts(atlas: &Atlas) -> [usize; 3] {
-    [atlas.totals().zones, atlas.totals().copies, atlas.expiring_count()]
+pub fn counts(atlas: &Atlas) -> [usize; 4] {
+    [atlas.totals().zones, atlas.totals().copies, atlas.expiring_count(), atlas.import_count()]
 }
 
 fn incomplete() -> Fault {
@@ -165,7 +178,8 @@ impl Head {
             revision: count("revision")?,
             now: from_millis(row.try_get("now")?),
             received: Instant::now(),
-            counts: [count("zones")?, count("copies")?, count("expiring")?].map(|count| count as usize),
+            counts: [count("zones")?, count("copies")?, count("expiring")?, count("imports")?]
+                .map(|count| count as usize),
             largest: count("largest")?,
         })
     }
@@ -192,7 +206,7 @@ async fn each_row(
     Ok(())
 }
 
-fn stored(row: &Row, definition: String) -> Result<Stored, Fault> {
+pub fn stored(row: &Row, definition: String) -> Result<Stored, Fault> {
     let number = |column: &str| row.try_get(column).map(i64::cast_unsigned);
     let (world, id) = (row.try_get("world")?, row.try_get("id")?);
     Ok(Stored { world, id, revision: number("revision")?, serial: number("serial")?, definition })
@@ -202,6 +216,7 @@ fn world_row(row: &Row) -> Result<WorldRow, Fault> {
     Ok(WorldRow {
         name: row.try_get("name")?,
         expires_at: row.try_get("expires_at")?,
+        expired_at: row.try_get("expired_at")?,
         copy_of: row.try_get("copy_of")?,
         family: row.try_get("family")?,
         revision: row.try_get("revision")?,

@@ -11,7 +11,7 @@ use super::read::counts;
 use super::session::{Failure, Session, timed};
 use crate::atlas::{Atlas, Commit};
 use crate::server::store::history::{Cursor, KEPT_EDITS};
-use crate::server::store::rows::{Rows, WorldRow};
+use crate::server::store::rows::{ImportRow, Rows, WorldRow};
 use crate::zone::Zone;
 
 /// A large write is sent in parts of about this size, each with its own time limit.
@@ -32,9 +32,14 @@ const ZONES: &str = "
 const RETIRE: &str = "INSERT INTO zonekeeper_retired SELECT * FROM unnest($1, $2, $3, $4, $5)";
 
 const WORLD: &str = "
-    INSERT INTO zonekeeper_worlds AS stored VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    INSERT INTO zonekeeper_worlds AS stored VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
     ON CONFLICT (name) DO UPDATE SET expires_at = excluded.expires_at,
         unshared = CASE excluded.unshared WHEN '' THEN stored.unshared ELSE stored.unshared || excluded.unshared END";
+
+const IMPORT: &str = "
+    WITH deleted AS (DELETE FROM zonekeeper_imports WHERE world = $1 AND number = $2 AND $3 IS NULL)
+    INSERT INTO zonekeeper_imports SELECT $1, $2, $3 WHERE $3 IS NOT NULL
+    ON CONFLICT (world, number) DO UPDATE SET record = excluded.record";
 
 type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
 
@@ -67,8 +72,8 @@ pub async fn commit(
     stamp: i64,
 ) -> Result<(), Failure> {
     let Session { client, announce, .. } = session;
-    let rows = Rows::of(before, commit);
-    let finish = format!("{}; {announce}; COMMIT", move_head(known, commit, stamp));
+    let rows = Rows::of(before, commit)?;
+    let finish = format!("{}; {announce}; COMMIT", move_head(known, commit, &rows, stamp));
     let mut statements = statements(client, &rows);
     for (index, edits) in commit.edits.chunks(PART_BYTES / ROW_BYTES).enumerate() {
         let after = Cursor { serial: known.serial + (index * (PART_BYTES / ROW_BYTES)) as u64, ..known };
@@ -134,7 +139,16 @@ fn statements<'a>(client: &'a Client, rows: &'a Rows) -> Vec<Statement<'a>> {
         let delete = async move { client.execute_typed(sql, &[(&serials, Type::INT8_ARRAY)]).await };
         statements.push(Statement::new(serials.len() * ROW_BYTES, delete));
     }
+    for row in &rows.imports {
+        statements
+            .push(Statement::new(ROW_BYTES + row.record.as_ref().map_or(0, String::len), write_import(client, row)));
+    }
     statements
+}
+
+pub async fn write_import(client: &Client, row: &ImportRow) -> Result<u64, tokio_postgres::Error> {
+    let parameters: [Parameter; 3] = [(&row.world, Type::TEXT), (&row.number, Type::INT8), (&row.record, Type::TEXT)];
+    client.execute_typed(IMPORT, &parameters).await
 }
 
 async fn write_zones(
@@ -158,7 +172,7 @@ async fn write_zones(
 }
 
 async fn write_world(client: &Client, row: &WorldRow) -> Result<u64, tokio_postgres::Error> {
-    let parameters: [Parameter; 8] = [
+    let parameters: [Parameter; 9] = [
         (&row.name, Type::TEXT),
         (&row.expires_at, Type::INT8),
         (&row.copy_of, Type::TEXT),
@@ -167,19 +181,22 @@ async fn write_world(client: &Client, row: &WorldRow) -> Result<u64, tokio_postg
         (&row.serial, Type::INT8),
         (&row.shared, Type::TEXT),
         (&row.unshared, Type::TEXT),
+        (&row.expired_at, Type::INT8),
     ];
     client.execute_typed(WORLD, &parameters).await
 }
 
 /// The statements that update the head and trim the log. Only numbers go into them.
-fn move_head(known: Cursor, Commit { atlas, edits, .. }: &Commit, stamp: i64) -> String {
-    let (revision, position, [zones, copies, expiring]) = (atlas.revision(), atlas.serial(), counts(atlas));
-    let largest = edits.iter().filter_map(|edit| Some(edit.zone()?.definition_json().len())).max().unwrap_or(0);
+fn move_head(known: Cursor, Commit { atlas, edits, .. }: &Commit, rows: &Rows, stamp: i64) -> String {
+    let (revision, position, [zones, copies, expiring, imports]) = (atlas.revision(), atlas.serial(), counts(atlas));
+    let definitions = edits.iter().filter_map(|edit| Some(edit.zone()?.definition_json().len()));
+    let largest =
+        definitions.chain(rows.imports.iter().flat_map(|row| &row.record).map(String::len)).max().unwrap_or(0);
     // The lower bound keeps the scan off rows that are deleted but not yet vacuumed.
     let [forgotten, forget] = [known.serial, position].map(|serial| serial.saturating_sub(KEPT_EDITS as u64));
     format!(
         "UPDATE zonekeeper_head SET revision = {revision}, position = {position}, stamp = {stamp}, zones = {zones},
-            copies = {copies}, expiring = {expiring}, largest = greatest(largest, {largest});
+            copies = {copies}, expiring = {expiring}, imports = {imports}, largest = greatest(largest, {largest});
         DELETE FROM zonekeeper_changes WHERE position > {forgotten} AND position <= {forget}"
     )
 }

@@ -7,7 +7,8 @@ use rusqlite::ErrorCode::{CannotOpen, ReadOnly};
 use rusqlite::{Connection, OpenFlags};
 
 use super::file::{self, explain};
-use super::tables::{MIGRATIONS, read_zones};
+use super::tables::{MIGRATIONS, read_imports, read_zones};
+use crate::server::store::adoption;
 use crate::server::store::backend::{Fault, migrations_after};
 
 /// A backup is made in a folder beside its target, named `TARGET.zonekeeper-XXXXXXXX.partial`.
@@ -31,6 +32,8 @@ pub fn back_up(source: &Path, target: &Path) -> Result<usize, Fault> {
     let folder = WorkFolder::beside(&target)?;
     let copy = folder.path.join("copy");
     let zones = write_checked(&open(&source, &folder)?, &copy)?;
+    // Whoever may not read the store may not read its backup either.
+    fs::set_permissions(&copy, source.metadata()?.permissions())?;
     fs::rename(&copy, &target)?;
     if let Some(parent) = target.parent().filter(|_| cfg!(unix)) {
         File::open(parent)?.sync_all()?;
@@ -47,7 +50,10 @@ struct WorkFolder {
 impl WorkFolder {
     fn beside(target: &Path) -> Result<Self, Fault> {
         let path = file::beside(target, &format!("{FOLDER_MARK}{:08x}{FOLDER_END}", rand::random::<u32>()));
-        fs::create_dir(&path).map_err(|cause| Fault(format!("cannot write to the target's folder: {cause}")))?;
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.create(&path).map_err(|cause| Fault(format!("cannot write to the target's folder: {cause}")))?;
         let mut folder = Self { path, lock: None };
         // A file system with no locks makes `clear_leftovers` leave the folder alone too.
         folder.lock.insert(File::create(folder.path.join("lock"))?).try_lock().ok();
@@ -65,8 +71,6 @@ impl Drop for WorkFolder {
 /// Removes what killed backups left beside `target`, whatever their own targets were. A failure here harms nothing.
 fn clear_leftovers(target: &Path) {
     let is_random = |text: &str| text.len() == RANDOM_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    // Release 0.1.0 wrote to a file instead, and did not lock it, so only this target's own is safe to remove.
-    let old_prefix = format!("{}.partial-", target.file_name().unwrap_or_default().to_string_lossy());
     for entry in target.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
         let random_part = name.strip_suffix(FOLDER_END).and_then(|name| name.rsplit_once(FOLDER_MARK));
@@ -75,8 +79,6 @@ fn clear_leftovers(target: &Path) {
             if !is_running {
                 fs::remove_dir_all(path).ok();
             }
-        } else if name.trim_end_matches("-journal").strip_prefix(&old_prefix).is_some_and(is_random) {
-            fs::remove_file(path).ok();
         }
     }
 }
@@ -121,6 +123,9 @@ fn write_checked(source: &Connection, copy: &Path) -> Result<usize, Fault> {
             zones += 1;
             Ok(())
         })?;
+    }
+    if format_of(&copy)? >= adoption::FORMAT {
+        read_imports(&copy)?;
     }
     Ok(zones)
 }

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use super::file::damaged;
 use crate::server::store::backend::Fault;
 use crate::server::store::load::Stored;
-use crate::server::store::rows::{Rows, WorldRow};
+use crate::server::store::rows::{ImportRow, Rows, WorldRow};
 use crate::zone::Zone;
 
 /// Entry `n` takes a store from format `n` to `n + 1`. Released entries never change.
@@ -50,6 +50,17 @@ pub const MIGRATIONS: &[&str] = &[
         unshared TEXT NOT NULL
     ) STRICT;
 ",
+    // The module `adoption` then fills `imports`.
+    "
+    ALTER TABLE worlds ADD COLUMN expired_at INTEGER;
+    CREATE TABLE imports (
+        world TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        checksum INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (world, number)
+    ) STRICT;
+",
 ];
 
 /// An update in place leaves the index alone, which a zone that moves every tick would otherwise rewrite.
@@ -58,7 +69,7 @@ const PUT_ZONE: &str = "
     ON CONFLICT DO UPDATE SET revision = ?3, checksum = ?4, definition = ?5, serial = ?6";
 
 const PUT_WORLD: &str = "
-    INSERT INTO worlds VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+    INSERT INTO worlds VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
     ON CONFLICT DO UPDATE SET expires_at = ?2, unshared = unshared || ?8";
 
 pub fn write(connection: &Connection, rows: &Rows) -> rusqlite::Result<()> {
@@ -69,8 +80,9 @@ pub fn write(connection: &Connection, rows: &Rows) -> rusqlite::Result<()> {
     for name in &rows.dropped {
         prepare("DELETE FROM worlds WHERE name = ?1")?.execute([name])?;
     }
-    for WorldRow { name, expires_at, copy_of, family, revision, serial, shared, unshared } in &rows.worlds {
-        prepare(PUT_WORLD)?.execute(params![name, expires_at, copy_of, family, revision, serial, shared, unshared])?;
+    for WorldRow { name, expires_at, expired_at, copy_of, family, revision, serial, shared, unshared } in &rows.worlds {
+        let values = params![name, expires_at, copy_of, family, revision, serial, shared, unshared, expired_at];
+        prepare(PUT_WORLD)?.execute(values)?;
     }
     let mut put_zone = prepare(PUT_ZONE)?;
     for &(world, id, zone) in &rows.zones {
@@ -84,6 +96,17 @@ pub fn write(connection: &Connection, rows: &Rows) -> rusqlite::Result<()> {
     }
     for serial in &rows.forgotten {
         prepare("DELETE FROM retired WHERE serial = ?1")?.execute([serial])?;
+    }
+    for ImportRow { world, number, record } in &rows.imports {
+        prepare("DELETE FROM imports WHERE world = ?1 AND number = ?2")?.execute(params![world, number])?;
+        if let Some(record) = record {
+            prepare("INSERT INTO imports VALUES (?1, ?2, ?3, ?4)")?.execute(params![
+                world,
+                number,
+                checksum(record),
+                record
+            ])?;
+        }
     }
     Ok(())
 }
@@ -121,10 +144,24 @@ pub fn read_zones(
 
 pub fn read_worlds(connection: &Connection) -> rusqlite::Result<Vec<WorldRow>> {
     let read = |row: &rusqlite::Row| {
-        let (name, expires_at, copy_of, family, revision, serial, shared, unshared) = row.try_into()?;
-        Ok(WorldRow { name, expires_at, copy_of, family, revision, serial, shared, unshared })
+        let (name, expires_at, copy_of, family, revision, serial, shared, unshared, expired_at) = row.try_into()?;
+        Ok(WorldRow { name, expires_at, expired_at, copy_of, family, revision, serial, shared, unshared })
     };
     connection.prepare("SELECT * FROM worlds")?.query_map([], read)?.collect()
+}
+
+/// Reads the table `imports`, and checks each record.
+pub fn read_imports(connection: &Connection) -> Result<Vec<ImportRow>, Fault> {
+    let mut select = connection.prepare("SELECT world, number, checksum, record FROM imports").map_err(damaged)?;
+    let mut rows = Vec::new();
+    for row in select.query_map([], |row| row.try_into())? {
+        let (world, number, expected, record): (String, i64, i64, String) = row.map_err(damaged)?;
+        if checksum(&record) != expected {
+            return Err(damaged(format!("the record of an import into {world:?} does not match its checksum")));
+        }
+        rows.push(ImportRow { world, number, record: Some(record) });
+    }
+    Ok(rows)
 }
 
 /// SQLite checks its own structure but not its contents, and one flipped digit would silently move a boundary.

@@ -60,7 +60,7 @@ pub(super) async fn patch_zone(
         let target = target.clone();
         move |atlas: &Atlas| {
             let (world, id) = &*target;
-            atlas.zone(world.as_str(), id)?;
+            atlas.zone_to_change(world.as_str(), id)?;
             precondition.check_write(atlas, world.as_str(), id)
         }
     };
