@@ -8,6 +8,7 @@ mod geometry;
 mod ground;
 mod import;
 mod indexes;
+mod match_ends;
 mod matches;
 mod mirror;
 mod movement;
@@ -54,6 +55,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("writes", writes::run),
     ("store", store::many_zones),
     ("copies", matches::copies),
+    ("match-ends", match_ends::run),
     ("moving-zones", matches::moving_zones),
     ("replicas", store::replicas),
     ("postgis", databases::single_queries),

@@ -248,3 +248,12 @@ fn a_missing_zone_is_met_with_a_guess() {
     assert_eq!(detail("default", "pit"), r#"no zone "pit"; world "arena" has one, so did you mean world=arena?"#);
     assert_eq!(detail("arnea", "x"), r#"no zone "x" in world "arnea", which has no zones; did you mean "arena"?"#);
 }
+
+#[test]
+fn the_name_of_an_expired_world_is_free_again_after_a_day() {
+    let (end, hour) = (SystemTime::UNIX_EPOCH, std::time::Duration::from_secs(3600));
+    let put = || Change::put("match", crate::Definition::circle("pond", [0, 0], 1.0).unwrap());
+    let atlas = Atlas::new().apply([put(), Change::set_expiry("match", Some(end))]).unwrap().without_expired(end).unwrap();
+    let after = |hours| atlas.without_expired(end + hour * hours).unwrap().apply([put()]).map(drop).map_err(|it| it.code);
+    assert_eq!([after(23), after(24)], [Err(crate::Code::WorldNotFound), Ok(())]);
+}

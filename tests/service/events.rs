@@ -80,6 +80,25 @@ fn a_bulk_write_is_announced_whole() {
 }
 
 #[test]
+fn a_world_that_is_copied_or_deleted_is_announced_zone_by_zone_and_is_not_held_for_a_slow_listener() {
+    let app = TestApp::start();
+    let ids: Vec<_> = (0..2000).map(|index| format!("{index:04}")).collect();
+    app.post("/zones", &json!({"zones": ids.iter().map(|id| zone(id)).collect::<Vec<_>>()})).expect(201);
+    let (mut last, _stalled) = (Listener::open(&app, "?world=m299"), Listener::open(&app, ""));
+    last.next();
+    for number in 0..300 {
+        app.put(&format!("/worlds/m{number}"), &json!({"copy_of": "default"})).expect(201);
+    }
+    app.delete("/worlds/m299").expect(204);
+    for (change, id) in ["put", "delete"].into_iter().flat_map(|change| ids.iter().map(move |id| (change, id))) {
+        let event = last.next();
+        assert_eq!([&event["change"], &event["id"]], [change, id]);
+    }
+    let held = app.metric("zonekeeper_in_flight_bytes").unwrap();
+    assert!((1.0..100_000.0).contains(&held), "{held} bytes are held for 600,000 events");
+}
+
+#[test]
 fn a_stream_outlives_every_timeout() {
     let flags = ["--header-timeout", "--body-timeout", "--reply-timeout", "--idle-timeout"].map(|flag| [flag, "0.25"]);
     let app = TestApp::with_flags(flags.as_flattened());

@@ -86,7 +86,7 @@ impl<'a> Restorer<'a> {
     }
 
     /// Gives the world its time, if it was missing, and the records of the files that it knows nothing of.
-    pub fn restore_details(&self, entry: &WorldEntry, transaction: &mut Transaction) -> Result<()> {
+    pub fn restore_details(&mut self, entry: &WorldEntry, transaction: &mut Transaction) -> Result<()> {
         let (name, before) = (&entry.name, transaction.before());
         if let Some((seconds, now)) = entry.ttl.filter(|&seconds| seconds > 0.0).zip(self.now)
             && before.world(name.as_str()).is_none()
@@ -94,9 +94,13 @@ impl<'a> Restorer<'a> {
             transaction.restore_expiry(name, now + Duration::from_millis((seconds * 1000.0).ceil() as u64))?;
         }
         let world = before.world_or_empty(name.as_str());
-        let known: BTreeSet<&str> =
-            before.imports_in(name).filter(|(_, it)| !it.is_spent(world)).map(|(_, it)| it.source.as_str()).collect();
-        for record in entry.imports.iter().filter(|record| !known.contains(record.source.as_str())) {
+        let known = Vec::from_iter(before.imports_in(name).map(|(_, record)| record).filter(|record| !record.is_spent(world)));
+        let is_of_one_file = |one: &ImportRecord, other: &ImportRecord| {
+            let has_its_place = one.location == other.location && one.options.prefix == other.options.prefix;
+            one.source == other.source && (has_its_place || one.made.keys().any(|id| other.made.contains_key(id)))
+        };
+        self.budget.spend(known.len().saturating_mul(entry.imports.len()))?;
+        for record in entry.imports.iter().filter(|record| !known.iter().any(|known| is_of_one_file(record, known))) {
             transaction.record_import(name, None, Some(ImportRecord::clone(record)))?;
         }
         Ok(())

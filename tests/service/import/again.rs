@@ -47,15 +47,16 @@ fn a_dry_runs_plan_imports_exactly_what_it_listed_or_nothing() {
         .expect_error(412, "revision_mismatch");
 
     let zone = |id: &str| json!({"id": id, "source": "a.tmx", "polygon": [[0, 0], [1, 0], [0, 1]]});
-    for id in ["pond", "lake", "wall", "yard", "unlisted"] {
+    for id in ["pond", "lake", "wall", "yard"] {
         let earlier = dry_run();
         assert!(app.put(&format!("/zones/{id}"), &zone(id)).status < 300);
         upload(&app, &following(&earlier), file.clone()).expect_error(412, "revision_mismatch");
     }
     let last = dry_run();
     app.post("/zones?world=elsewhere", &zone("pond")).expect(201);
+    app.post("/zones", &zone("unlisted")).expect(201);
     assert_eq!(upload(&app, &following(&last), file.clone()).expect(200)["changes"], last["changes"]);
-    assert_eq!(stored_ids(&app), ["lake", "pond", "yard"]);
+    assert_eq!(stored_ids(&app), ["lake", "pond", "unlisted", "yard"]);
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn only_zones_of_the_same_source_and_world_are_deleted() {
     {
         upload(&app, query, map_of(&[(1, name, 1)])).expect(200);
     }
-    import_map(&app, &[(2, "new", 1)]);
+    import_map(&app, &[(1, "new", 1)]);
     assert_eq!(stored_ids(&app), ["b", "c", "d", "new"]);
     app.get("/zones/w?world=w").expect(200);
 }
@@ -135,7 +136,7 @@ fn world_tags_and_plane_apply_to_every_zone() {
 fn a_dry_run_answers_in_full_and_stores_nothing() {
     let app = TestApp::start();
     import_map(&app, &[(1, "old", 1)]);
-    let reply = upload(&app, "source=a.tmx&dry_run=true&rings=true", map_of(&[(2, "new", 1)])).expect(200);
+    let reply = upload(&app, "source=a.tmx&dry_run=true&rings=true", map_of(&[(1, "new", 1)])).expect(200);
     assert_eq!(reply["deleted"], json!(["old"]));
     assert_eq!(reply["zones"][0]["rings"][0]["points"].as_array().unwrap().len(), 4);
     assert_eq!(stored_ids(&app), ["old"]);

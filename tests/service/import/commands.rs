@@ -79,23 +79,57 @@ fn export_prints_the_file_and_a_failure_leaves_an_old_one_alone() {
 }
 
 #[test]
-fn an_export_too_large_for_one_request_is_imported_in_parts() {
-    let original = TestApp::start();
-    let zone = |n: usize| json!({"id": format!("z{n}"), "world": format!("w{}", n % 2), "circle": {"radius": n + 1, "segments": 16}});
-    original.post("/zones", &json!({"zones": (0..60).map(zone).collect::<Vec<_>>()})).expect(201);
-    let (export, folder) = (original.get("/export?world=*").text(), tempfile::tempdir().unwrap());
-    let file = folder.path().join("backup.json");
-    std::fs::write(&file, &export).unwrap();
+fn a_mistaken_export_fails_and_leaves_a_good_backup_alone() {
+    let (app, folder) = (TestApp::start(), tempfile::tempdir().unwrap());
+    import(&app, &repository("examples/farm.json"), &["--world", "island"]).unwrap();
+    let path = folder.path().join("backup.json");
+    let export = |app: &TestApp, flags: &[&str]| run(app, &[&["export", "-o", path.to_str().unwrap()], flags].concat());
+    export(&app, &["--world", "island"]).unwrap();
+    let good = text(&path);
 
+    for flags in [&["--world", "islnd"][..], &[]] {
+        let refusal = export(&app, flags).unwrap_err();
+        assert!(refusal.contains("it has island") && refusal.contains("--world '*'"), "{refusal}");
+    }
+    assert!(export(&app, &["--world", "island", "--tag", "watr"]).unwrap_err().contains("no zones"));
+    assert!(export(&TestApp::start(), &["--world", "*"]).unwrap_err().contains("no zones"));
+    assert_eq!((text(&path), fs::read_dir(&folder).unwrap().count()), (good, 1));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_private_backup_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let [store, export, backup] = ["zones.db", "export.json", "backup.db"].map(|name| folder.path().join(name));
+    let app = TestApp::with_flags(&["--store", store.to_str().unwrap()]);
+    fs::write(&export, "").unwrap();
+    [&store, &export].into_iter().try_for_each(|path| fs::set_permissions(path, fs::Permissions::from_mode(0o600))).unwrap();
+
+    run(&app, &["export", "-o", export.to_str().unwrap()]).unwrap();
+    let output = TestApp::command(&["backup", backup.to_str().unwrap(), "--store", store.to_str().unwrap()]).output();
+    assert!(output.unwrap().status.success());
+    assert_eq!([export, backup].map(|path| path.metadata().unwrap().permissions().mode() & 0o777), [0o600; 2]);
+}
+
+#[test]
+fn a_file_too_large_for_one_request_is_still_one_write_that_deletes_what_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level.json");
+    let save = |count: usize| {
+        let zone = |n: usize| json!({"id": format!("z{n}"), "circle": {"radius": n + 1, "segments": 16}});
+        fs::write(&file, json!({"zones": Value::from_iter((0..count).map(zone))}).to_string()).unwrap();
+    };
     for limit in [["--max-body", "1500"], ["--max-work", "60000"]] {
         let app = TestApp::with_flags(&limit);
-        upload(&app, "", export.clone()).expect_error(413, "too_large");
-        let report = import(&app, &file, &[]).unwrap();
-        assert!(report.contains("parts") && report.contains("60 zones (60 new"), "{report}");
-        assert_eq!(app.get("/export?world=*").text().replace(r#""source":"backup.json","#, ""), export);
+        save(60);
+        upload(&app, "", text(&file)).expect_error(413, "too_large");
+        assert!(import(&app, &file, &["--prefix", "p"]).unwrap().contains("60 zones (60 new"));
+        save(59);
+        assert!(import(&app, &file, &["--prefix", "p"]).unwrap().contains("1 deleted"));
+        assert_eq!(app.get("/ready").expect(200)["revision"], 2);
+        upload(&app, "large=true", map_of(&[(1, "pond", 1)])).expect_error(400, "invalid_request");
     }
-    let refusal = import(&TestApp::with_flags(&["--max-body", "1500", "--max-zones", "20"]), &file, &[]).unwrap_err();
-    assert!(refusal.contains("--max-zones") && refusal.contains("of its 60 zones"), "{refusal}");
 }
 
 #[test]

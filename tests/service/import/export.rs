@@ -84,3 +84,64 @@ fn a_large_export_arrives_whole() {
     assert!(reply.body.len() > 1 << 20 && reply.header("content-length").is_none());
     assert_eq!(reply.expect(200)["features"].as_array().unwrap().len(), 4000);
 }
+
+#[test]
+fn a_restore_gives_the_same_definitions_over_edits_and_deletes_nothing() {
+    let (original, app) = (varied(), TestApp::start());
+    let definitions = |app: &TestApp| app.get("/export?world=*").expect(200)["zones"].take();
+    let backup = exported(&original);
+    // What a store of format 1 or 2 exported.
+    let bare = format!("{}]}}\n", backup.split_once(r#"],"worlds""#).unwrap().0);
+    for file in [backup, bare, original.get("/export?world=*&format=geojson").text()] {
+        upload(&app, "source=backup.json", file.clone()).expect(200);
+        assert_eq!(definitions(&app), definitions(&original));
+
+        app.patch("/zones/ramp", &json!({"priority": 1})).expect(200);
+        app.put("/zones/stall", &json!({"circle": {"radius": 1}})).expect(200);
+        assert_eq!(upload(&app, "source=backup.json", file).expect(200)["overwritten"], json!(["ramp", "stall"]));
+        upload(&app, "source=backup.json", original.get("/export?tag=b").body).expect(200);
+        assert_eq!(definitions(&app), definitions(&original));
+    }
+}
+
+#[test]
+fn an_export_of_some_tags_or_of_one_copy_restores_what_it_has() {
+    let original = varied();
+    original.put("/worlds/match", &json!({"copy_of": "default", "ttl": 600})).expect(201);
+    original.patch("/zones/bow?world=match", &json!({"tags": []})).expect(200);
+    let ids_in = |app: &TestApp, world: &str| each(&app.get(&format!("/zones?world={world}")).json()["zones"], "id").join(" ");
+
+    let tagged = TestApp::start();
+    upload(&tagged, "", original.get("/export?world=*&tag=a").body).expect(200);
+    assert_eq!([ids_in(&tagged, "default"), ids_in(&tagged, "match")], ["bow ramp", "ramp"]);
+
+    let (single, file) = (TestApp::start(), original.get("/export?world=match").body);
+    upload(&single, "", file.clone()).expect(200);
+    upload(&single, "world=kept", file).expect(200);
+    assert_eq!([ids_in(&single, "match"), ids_in(&single, "kept")], [(); 2].map(|()| ids_in(&original, "match")));
+    let worlds = single.get("/worlds").expect(200)["worlds"].take();
+    assert_eq!([0, 1].map(|index| worlds[index]["expires_at"].is_string()), [false, true]);
+
+    let whole = original.get("/export?world=*").json();
+    assert_eq!(single.post("/zones", &whole).expect_error(400, "invalid_request")["field"], "worlds");
+    assert_eq!(single.post("/import?world=one", &whole).expect_error(400, "invalid_request")["field"], "world");
+}
+
+#[test]
+fn worlds_that_make_no_sense_refuse_the_file_and_name_the_cause() {
+    let app = TestApp::start();
+    for (worlds, cause) in [
+        (json!({}), "worlds cannot be read"),
+        (json!([{"name": "a", "tll": 1}]), "tll"),
+        (json!([{"name": "a"}, {"name": "a"}]), "twice"),
+        (json!([{"name": "a", "copy_of": "a"}]), "itself"),
+        (json!([{"name": "a", "ttl": 1e300}]), "ttl"),
+        (json!([{"name": "a", "like": "default"}]), "copy_of"),
+        (json!([{"name": "a", "copy_of": "b", "like": "b"}, {"name": "b", "copy_of": "a"}]), "listed before"),
+    ] {
+        let file = json!({"zones": [{"id": "z", "circle": {"radius": 1}}], "worlds": worlds});
+        let problem = app.post("/import", &file).expect_error(422, "invalid_file");
+        assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
+    }
+    assert_eq!(app.get("/ready").expect(200)["revision"], 0);
+}

@@ -1,13 +1,17 @@
 //! One suite for all three back ends. Writes and reads go to different replicas where there can be several.
 
+mod backups;
 mod matches;
+mod sequences;
 
 use std::sync::Barrier;
 use std::thread;
 
 use serde_json::json;
 
+use self::backups::*;
 use self::matches::*;
+use self::sequences::*;
 use super::postgres::Database;
 use super::{StoreFile, awkward, ids, portrait, revision, square, squares, stop};
 use crate::harness::{Reply, TestApp};
@@ -218,6 +222,10 @@ on_every_back_end! {
     copies_share_their_zones_and_cached_areas_and_do_not_count_against_the_limits,
     a_world_is_deleted_when_its_time_runs_out_even_across_a_restart,
     an_acknowledged_heartbeat_keeps_its_world_for_the_whole_time,
+    a_write_to_a_world_that_has_expired_is_refused_until_its_name_is_freed,
+    copies_come_back_as_copies_with_the_time_that_they_had_left,
+    a_restore_that_is_cut_off_or_refused_leaves_the_store_as_it_was,
+    no_acknowledged_write_vanishes_unless_a_later_command_names_it,
     racing_copies_make_one_world,
     racing_bulk_patches_each_take_one_revision_and_lose_nothing,
     a_cursor_is_good_on_any_replica_and_after_a_restart_but_in_no_other_store,
