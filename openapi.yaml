@@ -1853,7 +1853,7 @@ paths:
             ETag:
               schema:
                 type: string
-              description: For one zone, its revision.
+              description: For one zone, its revision and a checksum.
             Location:
               schema:
                 type: string

@@ -27,7 +27,7 @@ mod tester;
 mod weight;
 
 pub use avoid::{Avoid, AvoidEntry, disc_in};
-pub use cache::AreaCache;
+pub use cache::{AreaCache, Hold};
 pub use handle::Area;
 pub use layers::{Exact, Purpose};
 pub use movement::{HeightMode, MoveOptions, Mover, Nearest, Path, Raycast};

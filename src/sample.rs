@@ -121,7 +121,15 @@ impl Area {
     }
 
     fn sample_of(&self, points: Points, has_heights: bool, options: &SampleOptions) -> Sample {
-        Sample { points, plane: self.plane(), precision: options.precision, has_heights, wanted: options.count }
+        let hold = self.hold().filter(|_| matches!(points, Points::Streamed { .. }));
+        Sample {
+            points,
+            plane: self.plane(),
+            precision: options.precision,
+            has_heights,
+            wanted: options.count,
+            _hold: hold,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The service around the engine: its command line, its HTTP interface and its stores.
 
 mod cli;
+mod container;
 mod disk;
 pub(crate) mod encode;
 mod http;

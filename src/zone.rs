@@ -33,7 +33,7 @@ pub use patch::Patch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
 pub use shape::{FillRule, Shape};
-pub use summary::{Measured, Summary, WorldRing};
+pub use summary::{Measured, Size, Summary, WorldRing};
 pub use tiles::Tiles;
 pub use transform::{Scale, Transform, direction};
 pub use version::{Version, unique_number};
@@ -62,6 +62,7 @@ struct Compiled {
     source_object: Option<Box<str>>,
     /// The only copy of the shape as it was sent, and of the properties, which come last in it.
     definition: Box<str>,
+    definition_checksum: u32,
     properties_length: usize,
     version: Version,
     composition: Option<Box<Composition>>,
@@ -163,6 +164,11 @@ impl Zone {
         &self.compiled.definition
     }
 
+    /// The [`checksum`] of [`Self::definition_json`].
+    pub(crate) fn definition_checksum(&self) -> u32 {
+        self.compiled.definition_checksum
+    }
+
     /// The game's own data, as a JSON object.
     pub fn properties_json(&self) -> &str {
         let members = self.definition_json().strip_suffix('}').unwrap_or_default();
@@ -202,6 +208,13 @@ impl Zone {
             self.plane().to_world(Place { point, height })
         })
     }
+}
+
+/// CRC-32, which is the same on every replica and in every release.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
 }
 
 impl std::fmt::Debug for Zone {

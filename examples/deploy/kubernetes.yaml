@@ -65,8 +65,9 @@ spec:
             preStop:
               sleep:
                 seconds: 5
+          # The server sizes its cache and caps to half of the limit. The other half is for your zones.
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: "1", memory: 2Gi}
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false

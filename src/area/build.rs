@@ -6,7 +6,7 @@ use super::cache::{AreaCache, Entry, Key, Value};
 use super::combine::Combiner;
 use super::layers::{Layers, Purpose};
 use super::part::{Combined, Part, refusal};
-use super::recipe::{Input, Inputs, Recipe};
+use super::recipe::{Input, Inputs, Recipe, Weighted};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::zone::Operation;
@@ -82,11 +82,11 @@ impl Built {
         let base = builder.part(&inputs.base, budget)?;
         let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
         let mut weights = Vec::new();
-        for (inputs, weight) in &inputs.weights {
-            let parts: Result<Vec<Part>> = inputs.iter().map(|input| builder.part(input, budget)).collect();
-            weights.push((parts?, *weight));
+        for &Weighted { index, ref zones, weight } in &inputs.weights {
+            let parts: Result<Vec<Part>> = zones.iter().map(|input| builder.part(input, budget)).collect();
+            weights.push(Weighted { index, zones: parts?, weight });
         }
-        let holds = builder.entries_of(weights.iter().flat_map(|(parts, _)| parts).chain([&base, &cut]));
+        let holds = builder.entries_of(weights.iter().flat_map(|entry| &entry.zones).chain([&base, &cut]));
         let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance, weights)));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }

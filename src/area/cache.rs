@@ -79,11 +79,42 @@ pub struct Entry {
     last_used: AtomicU64,
     /// As last weighed. It changes only under the table's write lock.
     bytes: AtomicUsize,
+    /// The sum of the `bytes` of all entries that exist, in the table or not.
+    live_bytes: Arc<AtomicUsize>,
     /// Whether a combination had its region when it was last weighed. Any query may build that.
     had_region: AtomicBool,
 }
 
+impl Drop for Entry {
+    fn drop(&mut self) {
+        self.set_bytes(0);
+    }
+}
+
+/// Tells the cache that an entry's geometry is in use, so that it goes on counting it.
+#[derive(Clone)]
+pub struct Hold {
+    _entry: Arc<Entry>,
+}
+
+impl Hold {
+    pub(super) fn on(entry: &Arc<Entry>) -> Self {
+        Self { _entry: entry.clone() }
+    }
+}
+
+impl std::fmt::Debug for Hold {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Hold")
+    }
+}
+
 impl Entry {
+    fn set_bytes(&self, bytes: usize) {
+        self.live_bytes.fetch_add(bytes, Relaxed);
+        self.live_bytes.fetch_sub(self.bytes.swap(bytes, Relaxed), Relaxed);
+    }
+
     /// What the cache needs room for to keep it.
     pub fn total_bytes(self: &Arc<Self>) -> usize {
         self.with_held().into_iter().map(|entry| entry.weight()).sum()
@@ -133,6 +164,7 @@ pub struct AreaCache(Arc<Shared>);
 struct Shared {
     max_bytes: usize,
     clock: AtomicU64,
+    live_bytes: Arc<AtomicUsize>,
     table: RwLock<Table>,
 }
 
@@ -147,7 +179,12 @@ struct Table {
 impl AreaCache {
     /// An empty cache that holds at most `max_bytes`.
     pub fn new(max_bytes: usize) -> Self {
-        Self(Arc::new(Shared { max_bytes, clock: AtomicU64::new(0), table: RwLock::default() }))
+        Self(Arc::new(Shared {
+            max_bytes,
+            clock: AtomicU64::new(0),
+            live_bytes: Arc::default(),
+            table: RwLock::default(),
+        }))
     }
 
     /// How many bytes it holds.
@@ -158,10 +195,15 @@ impl AreaCache {
     /// Frees the areas that were made from zones which no snapshot has any longer. A full cache does this by itself.
     pub fn drop_stale(&self) {
         let entries: Vec<_> = self.read().entries.values().cloned().collect();
-        let stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
+        let mut stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
         // The entries are freed after the lock is, since `stale` holds them.
-        let mut table = self.write();
-        stale.iter().for_each(|entry| table.remove(entry));
+        self.write().remove_unused(&mut stale, 0);
+    }
+
+    /// The bytes of the areas that are still in use, though it has dropped them or never had room for them.
+    pub(crate) fn bytes_outside(&self) -> usize {
+        let table = self.read();
+        self.0.live_bytes.load(Relaxed).saturating_sub(table.bytes)
     }
 
     pub(crate) fn max_bytes(&self) -> usize {
@@ -204,6 +246,7 @@ impl AreaCache {
                 holds,
                 last_used: 0.into(),
                 bytes: 0.into(),
+                live_bytes: self.0.live_bytes.clone(),
                 had_region: false.into(),
             }),
         };
@@ -217,7 +260,11 @@ impl AreaCache {
         let weighed: Vec<_> = entry.with_held().into_iter().map(|entry| (entry, entry.weight())).collect();
         let needed: usize = weighed.iter().map(|(_, bytes)| bytes).sum();
         if needed > self.0.max_bytes {
-            self.write().remove(entry);
+            let mut table = self.write();
+            table.remove(entry);
+            for (entry, bytes) in weighed.into_iter().filter(|(entry, _)| !table.has(entry)) {
+                entry.set_bytes(bytes);
+            }
             return;
         }
         if self.bytes() + needed > self.0.max_bytes {
@@ -231,7 +278,7 @@ impl AreaCache {
         }
         if table.bytes > self.0.max_bytes {
             // An eighth is cleared at once, so that the entries need not be sorted for each new one.
-            dropped.extend(table.shrink_to(needed.max(self.0.max_bytes - self.0.max_bytes / 8)));
+            dropped.extend(table.shrink(needed.max(self.0.max_bytes - self.0.max_bytes / 8), self.0.max_bytes));
         }
         drop(table);
     }
@@ -262,27 +309,85 @@ impl Table {
     fn put(&mut self, entry: &Arc<Entry>, bytes: usize) -> Option<Arc<Entry>> {
         let replaced = self.entries.insert(entry.key.clone(), entry.clone());
         self.bytes -= replaced.as_ref().map_or(0, |replaced| replaced.bytes.load(Relaxed));
-        entry.bytes.store(bytes, Relaxed);
+        entry.set_bytes(bytes);
         self.bytes += bytes;
         replaced
     }
 
+    fn has(&self, entry: &Arc<Entry>) -> bool {
+        self.entries.get(&entry.key).is_some_and(|kept| Arc::ptr_eq(kept, entry))
+    }
+
     fn remove(&mut self, entry: &Arc<Entry>) {
-        if self.entries.get(&entry.key).is_some_and(|kept| Arc::ptr_eq(kept, entry)) {
+        if self.has(entry) {
             self.entries.remove(&entry.key);
             self.bytes -= entry.bytes.load(Relaxed);
         }
     }
 
-    /// Returns the entries that it took out, for the caller to free once it has let go of the lock.
-    fn shrink_to(&mut self, bytes: usize) -> Vec<Arc<Entry>> {
-        let mut oldest_first: Vec<_> = self.entries.values().cloned().collect();
-        oldest_first.sort_by_cached_key(|entry| entry.last_used.load(Relaxed));
-        for entry in &oldest_first {
-            if self.bytes > bytes {
+    /// Takes out unused entries until `goal` bytes are left. Taking out one that is in use frees nothing, so that is
+    /// done only to stay within `max`. The caller drops the result, which frees them, once it has let go of the lock.
+    fn shrink(&mut self, goal: usize, max: usize) -> Vec<Arc<Entry>> {
+        let mut entries: Vec<_> = self.entries.values().cloned().collect();
+        self.remove_unused(&mut entries, goal);
+        for entry in &entries {
+            if self.bytes > max {
                 self.remove(entry);
             }
         }
-        oldest_first
+        entries
+    }
+
+    /// Sorts `candidates`, oldest first, and takes out those that nobody is using, until `goal` bytes are left.
+    fn remove_unused(&mut self, candidates: &mut [Arc<Entry>], goal: usize) {
+        /// One reference is the table's, and one is in `candidates`.
+        const OWN_REFERENCES: usize = 2;
+        candidates.sort_by_cached_key(|entry| entry.last_used.load(Relaxed));
+        // For each entry, how many of those that were taken out hold it. An entry is older than what it holds.
+        let mut removed_holders = HashMap::<*const Entry, usize>::default();
+        for entry in &*candidates {
+            let unused_references = OWN_REFERENCES + removed_holders.get(&Arc::as_ptr(entry)).unwrap_or(&0);
+            if self.bytes > goal && self.has(entry) && Arc::strong_count(entry) <= unused_references {
+                self.remove(entry);
+                // It is about to be freed, and must not pass for one in use meanwhile.
+                entry.set_bytes(0);
+                entry.holds.iter().for_each(|held| *removed_holders.entry(Arc::as_ptr(held)).or_default() += 1);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Area, AreaSpec, Atlas, Budget, Change, Definition, Purpose};
+
+    /// A pond less a margin, of about the same size for any margin.
+    fn built(cache: &AreaCache, atlas: &Atlas, margin: f64) -> Area {
+        let area = atlas.area("farm", AreaSpec::zone("pond").margin(margin)).unwrap().cached_in(cache);
+        area.prepare(Purpose::Contains, &mut Budget::unlimited()).unwrap();
+        area
+    }
+
+    #[test]
+    fn an_area_in_use_is_dropped_last_and_is_counted_for_as_long_as_it_lives() {
+        let pond = Definition::circle("pond", [0, 0], 50.0).unwrap();
+        let atlas = Atlas::new().apply([Change::put("farm", pond)]).unwrap();
+        let each = built(&AreaCache::new(usize::MAX), &atlas, 1.0).built_bytes();
+        let cache = AreaCache::new(4 * each);
+
+        let oldest = built(&cache, &atlas, 1.0);
+        (2..20).for_each(|margin| drop(built(&cache, &atlas, margin.into())));
+        assert_eq!(cache.bytes_outside(), 0);
+
+        let held: Vec<_> = (2..20).map(|margin| built(&cache, &atlas, margin.into())).chain([oldest]).collect();
+        assert!(cache.bytes() <= 4 * each);
+        assert_eq!(cache.bytes() + cache.bytes_outside(), held.iter().map(Area::built_bytes).sum::<usize>());
+        drop(held);
+        assert_eq!(cache.bytes_outside(), 0);
+
+        let too_small = AreaCache::new(1);
+        let unkept = built(&too_small, &atlas, 1.0);
+        assert_eq!((too_small.bytes(), too_small.bytes_outside()), (0, unkept.built_bytes()));
     }
 }

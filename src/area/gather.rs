@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::recipe::{Input, Inputs, Recipe, Role};
+use super::recipe::{Input, Inputs, Recipe, Role, Weighted};
 use super::spec::{AreaSpec, Base};
-use super::weight::{Weight, WeightedZones};
+use super::weight::{Weight, WeightedZones, weighted};
 use crate::atlas::{MAX_NESTING, Tags, World, locate_order};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
@@ -19,7 +19,9 @@ const FEW_TAGGED: usize = 256;
 /// The steps of work in finding one zone and putting it in a key.
 const STEPS_PER_ZONE: usize = 20;
 
-/// Each takes about 50 bytes in a recipe and its key.
+/// What one use of a zone takes in a recipe, and in the keys that a build makes of it.
+const BYTES_PER_USE: usize = 96;
+
 const USES_OF_ZONES: Limit = Limit::fixed(2_000_000, "zones in one area, each counted as often as steps use it");
 
 pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Result<Inputs<'a>> {
@@ -41,6 +43,7 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     cut.push(Operation::Subtract, gatherer.inputs(excluded, budget)?);
     USES_OF_ZONES.check(cut.zones)?;
     budget.spend(cut.zones)?;
+    budget.allocate(cut.zones * BYTES_PER_USE)?;
     let weights = gatherer.weights(&spec.weights, base.bounds(), budget)?;
     let Some(excluded) = cut.steps.get(1) else {
         return Ok(Inputs { base, cut: None, clearance: spec.margin.0, weights });
@@ -90,7 +93,7 @@ impl<'a> Gatherer<'a> {
             recipe.push(step.operation, self.inputs(parts, budget)?);
             USES_OF_ZONES.check(recipe.zones).map_err(|error| step.blame(index, error))?;
         }
-        Ok(recipe)
+        Ok(recipe.without_repeats())
     }
 
     /// The zones of a step, in an order that depends on the zones alone. `bounds` hold what earlier steps have made.
@@ -107,28 +110,35 @@ impl<'a> Gatherer<'a> {
         Ok(zones)
     }
 
-    /// For each entry, its zones that reach into `bounds`, in order of id, and its weight.
-    fn weights(
-        &mut self,
-        entries: &[Weight],
-        bounds: Bounds,
-        budget: &mut Budget,
-    ) -> Result<Vec<(Vec<Input<'a>>, f64)>> {
-        let (mut weights, mut uses) = (Vec::new(), 0);
-        for entry in entries {
-            let mut zones = match &entry.zones {
-                WeightedZones::Tag(tag) => self.tagged_near(std::slice::from_ref(tag), bounds, budget)?,
-                WeightedZones::Id(id) => vec![self.world.existing(id)?.as_ref()],
-            };
-            zones.sort_by_key(|zone| zone.id());
-            let mut inputs = self.inputs(zones, budget)?;
-            inputs.retain(|input| input.bounds().intersects(bounds));
-            uses = inputs.iter().map(Input::zone_count).fold(uses, usize::saturating_add);
-            USES_OF_ZONES.check(uses).map_err(|error| error.at("weights"))?;
-            weights.push((inputs, entry.weight));
+    fn weights(&mut self, entries: &[Weight], bounds: Bounds, budget: &mut Budget) -> Result<Vec<Weighted<Input<'a>>>> {
+        let (mut zones_by_name, mut uses) = (HashMap::new(), 0);
+        for Weight { zones: name, .. } in entries {
+            if !zones_by_name.contains_key(name) {
+                let zones = self.weighted_near(name, bounds, budget)?;
+                uses = zones.iter().map(Input::zone_count).fold(uses, usize::saturating_add);
+                USES_OF_ZONES.check(uses).map_err(|error| error.at("weights"))?;
+                zones_by_name.insert(name, zones);
+            }
         }
-        budget.spend(uses)?;
+        let weights = weighted(entries, &zones_by_name);
+        let all_uses: usize =
+            weights.iter().flat_map(|entry| &entry.zones).map(Input::zone_count).fold(0, usize::saturating_add);
+        USES_OF_ZONES.check(all_uses).map_err(|error| error.at("weights"))?;
+        budget.spend(all_uses)?;
+        budget.allocate(all_uses * BYTES_PER_USE)?;
         Ok(weights)
+    }
+
+    /// The zones of one entry of the weights that reach into `bounds`, in order of id.
+    fn weighted_near(&mut self, named: &WeightedZones, bounds: Bounds, budget: &mut Budget) -> Result<Vec<Input<'a>>> {
+        let mut zones = match named {
+            WeightedZones::Tag(tag) => self.tagged_near(std::slice::from_ref(tag), bounds, budget)?,
+            WeightedZones::Id(id) => vec![self.world.existing(id)?.as_ref()],
+        };
+        zones.sort_by_key(|zone| zone.id());
+        let mut inputs = self.inputs(zones, budget)?;
+        inputs.retain(|input| input.bounds().intersects(bounds));
+        Ok(inputs)
     }
 
     fn union_of_tagged(&mut self, tags: &[String], budget: &mut Budget) -> Result<Input<'a>> {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use super::build::Built;
-use super::cache::AreaCache;
+use super::cache::{AreaCache, Hold};
 use super::gather::gather;
 use super::layers::{Layers, Purpose};
 use super::shortcut::Shortcut;
@@ -239,7 +239,7 @@ impl Area {
         region.outline().vertices().iter().map(place).collect()
     }
 
-    /// The region of another zone of its world, built if that zone is composed. `None` if it is empty.
+    /// The region of another zone of its world, built and counted if that zone is composed. `None` if it is empty.
     pub(crate) fn region_of(&self, id: &str, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
         let world =
             self.world.as_ref().ok_or_else(|| Error::new(Code::ZoneNotFound, format!("no zone {}", quoted(id))))?;
@@ -248,7 +248,9 @@ impl Area {
             return Ok(Some(zone.region().clone()));
         }
         let other = Self { cache: self.cache.clone(), ..world.area(AreaSpec::zone(id))? };
-        Ok(Some(other.region(budget)?).filter(|region| !region.outline().is_empty()))
+        let region = other.region(budget)?;
+        budget.allocate(region.heap_bytes())?;
+        Ok(Some(region).filter(|region| !region.outline().is_empty()))
     }
 
     fn cache(&self) -> AreaCache {
@@ -262,8 +264,10 @@ impl Area {
             return Ok(Some(&built.layers));
         }
         let Some(world) = &self.world else { return Ok(None) };
-        let inputs = gather(world, &self.spec, budget)?;
-        let built = Built::prepare(known.cloned(), &inputs, purpose, &self.cache(), budget)?;
+        let built = budget.releasing(|budget| {
+            let inputs = gather(world, &self.spec, budget)?;
+            Built::prepare(known.cloned(), &inputs, purpose, &self.cache(), budget)
+        })?;
         // If another thread got there first, its layers may lack what this purpose needs, and build that on demand.
         Ok(Some(&self.adopt(world, built).layers))
     }
@@ -298,6 +302,17 @@ impl Area {
         }
         let fingerprint = foldhash::quality::FixedState::default().hash_one(inputs.key());
         Ok(Some(BuildPlan { fingerprint, vertices: inputs.vertex_count() }))
+    }
+
+    /// The vertices of the zones that it is made from, which the work of building it grows with.
+    pub(crate) fn part_vertices(&self, budget: &mut Budget) -> Result<usize> {
+        let Some(world) = &self.world else { return Ok(0) };
+        budget.releasing(|budget| Ok(gather(world, &self.spec, budget)?.vertex_count()))
+    }
+
+    /// For whatever keeps some of its geometry after the area itself has gone.
+    pub(crate) fn hold(&self) -> Option<Hold> {
+        self.built.get().map(|built| Hold::on(&built.entry))
     }
 
     /// What a cache needs room for, to keep what is built of it so far.

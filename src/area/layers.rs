@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
+use super::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
@@ -29,8 +30,7 @@ pub struct Layers {
     pub cut: Part,
     /// How far to keep from the boundary of the cut.
     clearance: f64,
-    /// The parts and the weight of each entry of the weights.
-    weights: Vec<(Vec<Part>, f64)>,
+    weights: Vec<Weighted<Part>>,
     /// Holds `None` if nothing has a weight above zero.
     density: Lazy<Option<Arc<Density>>>,
     inset: Lazy<Option<Arc<Region>>>,
@@ -46,7 +46,7 @@ pub struct Exact<'a> {
 }
 
 impl Layers {
-    pub fn new(base: Part, cut: Part, clearance: f64, weights: Vec<(Vec<Part>, f64)>) -> Self {
+    pub fn new(base: Part, cut: Part, clearance: f64, weights: Vec<Weighted<Part>>) -> Self {
         Self {
             base,
             cut,
@@ -101,9 +101,9 @@ impl Layers {
     /// How dense samples are over the cut. `None` if there are no weights, or no room.
     pub fn density(&self, budget: &mut Budget) -> Result<Option<&Arc<Density>>> {
         self.build_density(budget)?;
-        let keeps_points_out = |(parts, weight): &(Vec<Part>, f64)| *weight == 0.0 && !parts.is_empty();
+        let keeps_points_out = |entry: &&Weighted<Part>| entry.weight == 0.0 && !entry.zones.is_empty();
         if let Some(None) = self.density.get()
-            && let Some(index) = self.weights.iter().position(keeps_points_out)
+            && let Some(Weighted { index, .. }) = self.weights.iter().find(keeps_points_out)
         {
             let detail = "the weight is 0 everywhere in the allowed area; give some of it a weight above 0";
             return Err(Error::invalid(format!("weights[{index}].weight"), detail));
@@ -114,9 +114,9 @@ impl Layers {
     fn build_density(&self, budget: &mut Budget) -> Result<()> {
         let Some(region) = self.cut.region(budget)?.filter(|_| !self.weights.is_empty()) else { return Ok(()) };
         let build = || {
-            let entries = self.weights.iter().map(|(parts, weight)| WeightedOutlines {
-                outlines: parts.iter().map(|part| (part.outline(), part.bounds())).collect(),
-                weight: *weight,
+            let entries = self.weights.iter().map(|entry| WeightedOutlines {
+                outlines: entry.zones.iter().map(|part| (part.outline(), part.bounds())).collect(),
+                weight: entry.weight,
             });
             Ok(Density::new(region, &Vec::from_iter(entries), budget).map_err(refusal)?.map(Arc::new))
         };
@@ -152,7 +152,7 @@ impl Layers {
         let mesh = self.mesh.get().and_then(Option::as_ref).map_or(0, NavMesh::heap_bytes);
         let walls = self.walls.get().map_or(0, EdgeIndex::heap_bytes);
         let density = self.density.get().and_then(Option::as_deref).map_or(0, Density::heap_bytes);
-        let weights: usize = self.weights.iter().map(|entry| size_of_val(entry) + size_of_val(&*entry.0)).sum();
+        let weights: usize = self.weights.iter().map(|entry| size_of_val(entry) + size_of_val(&*entry.zones)).sum();
         region_bytes(self.inset.get()) + margin + mesh + walls + density + weights
     }
 }

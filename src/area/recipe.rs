@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::cache::Key;
 use crate::geometry::Bounds;
 use crate::zone::{HeightRange, Operation, Zone};
@@ -50,8 +52,15 @@ pub struct Inputs<'a> {
     /// How far to keep from the boundary. An excluded zone owns its boundary, and cutting rounds the corners that it
     /// makes, so with any exclusion this is a little more than the margin.
     pub clearance: f64,
-    /// For each entry of the weights, its zones that are near the base, and its weight.
-    pub weights: Vec<(Vec<Input<'a>>, f64)>,
+    pub weights: Vec<Weighted<Input<'a>>>,
+}
+
+/// An entry of the weights, with those of its zones that are near the base.
+pub struct Weighted<T> {
+    /// Its place in the caller's list.
+    pub index: usize,
+    pub zones: Vec<T>,
+    pub weight: f64,
 }
 
 impl Inputs<'_> {
@@ -64,17 +73,18 @@ impl Inputs<'_> {
         }
         key.push(self.clearance.to_bits());
         key.push(self.weights.len() as u64);
-        for (inputs, weight) in &self.weights {
+        for Weighted { index, zones, weight } in &self.weights {
+            key.push(*index as u64);
             key.push(weight.to_bits());
-            key.push(inputs.len() as u64);
-            inputs.iter().for_each(|input| input.describe(&mut key));
+            key.push(zones.len() as u64);
+            zones.iter().for_each(|input| input.describe(&mut key));
         }
         key
     }
 
     pub fn vertex_count(&self) -> usize {
         let own = self.cut.as_ref().map_or_else(|| self.base.vertex_count(), |cut| cut.vertices);
-        self.weights.iter().flat_map(|(inputs, _)| inputs).map(Input::vertex_count).fold(own, usize::saturating_add)
+        self.weights.iter().flat_map(|entry| &entry.zones).map(Input::vertex_count).fold(own, usize::saturating_add)
     }
 }
 
@@ -101,6 +111,19 @@ impl<'a> Recipe<'a> {
             _ if inputs.is_empty() => {}
             _ => self.steps.push(RecipeStep { operation, inputs }),
         }
+    }
+
+    /// Leaves each input once in each step, in the last of its places there, since that decides heights.
+    pub fn without_repeats(mut self) -> Self {
+        for RecipeStep { inputs, .. } in &mut self.steps {
+            let mut seen = HashSet::default();
+            inputs.reverse();
+            inputs.retain(|input| seen.insert(input.identity()));
+            inputs.reverse();
+        }
+        let inputs = || self.steps.iter().flat_map(|step| &step.inputs);
+        self.vertices = inputs().map(Input::vertex_count).fold(0, usize::saturating_add);
+        self
     }
 
     /// Every list is preceded by its length, so that no two recipes are described alike.
@@ -134,6 +157,14 @@ impl Input<'_> {
         }
     }
 
+    /// Equal for two uses of one zone, within one gathering.
+    pub fn identity(&self) -> *const () {
+        match self {
+            Self::Zone(zone) => std::ptr::from_ref(*zone).cast(),
+            Self::Recipe(recipe) => Arc::as_ptr(recipe).cast(),
+        }
+    }
+
     pub fn bounds(&self) -> Bounds {
         match self {
             Self::Zone(zone) => zone.region().bounds(),
@@ -155,7 +186,7 @@ impl Input<'_> {
         }
     }
 
-    fn vertex_count(&self) -> usize {
+    pub fn vertex_count(&self) -> usize {
         match self {
             Self::Zone(zone) => zone.vertex_count(),
             Self::Recipe(recipe) => recipe.vertices,

@@ -1,12 +1,18 @@
 //! The weights that make an area's samples denser in some zones than in others.
 
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 
+use super::recipe::{Input, Weighted};
 use crate::error::{Error, Result};
 use crate::input::quoted;
 
 /// No sum of weights times areas overflows below this.
 const MAX_WEIGHT: f64 = 1e15;
+
+/// Entries repeat their zones at a cost if they have more vertices than this, and this many times those of the zones.
+const COSTLY_VERTICES: usize = 100_000;
+const COSTLY_REPEATS: usize = 4;
 
 /// An entry of [`AreaSpec::weights`](crate::AreaSpec::weights): some zones, and how dense samples are in them.
 ///
@@ -58,6 +64,39 @@ impl Weight {
         };
         Err(Error::invalid("weight", format!("weight is {:?}; {rule}", self.weight)))
     }
+}
+
+/// Each of `entries` with its zones.
+///
+/// The first entry that has a zone gives it its weight, so a later one need not have it too. Leaving it out gives the same
+/// density, but cut into other triangles, and so other points for a seed. It is done only where repeats are costly.
+pub(super) fn weighted<'a>(
+    entries: &[Weight],
+    zones_by_name: &HashMap<&WeightedZones, Vec<Input<'a>>>,
+) -> Vec<Weighted<Input<'a>>> {
+    let vertices = |zones: &[Input]| zones.iter().map(Input::vertex_count).fold(0, usize::saturating_add);
+    let (mut seen_names, mut seen_zones) = (HashSet::new(), HashSet::new());
+    let mut without_repeats = Vec::new();
+    for (index, Weight { zones: name, weight }) in entries.iter().enumerate() {
+        if seen_names.insert(name) {
+            let zones = zones_by_name[name].iter().filter(|zone| seen_zones.insert(zone.identity())).cloned().collect();
+            without_repeats.push(Weighted { index, zones, weight: *weight });
+        }
+    }
+    without_repeats.retain(|entry: &Weighted<Input>| !entry.zones.is_empty());
+
+    let vertices_by_name: HashMap<_, _> = zones_by_name.iter().map(|(name, zones)| (*name, vertices(zones))).collect();
+    let repeated = entries.iter().map(|entry| vertices_by_name[&entry.zones]).fold(0, usize::saturating_add);
+    let distinct = without_repeats.iter().map(|entry| vertices(&entry.zones)).fold(0, usize::saturating_add);
+    if repeated > COSTLY_VERTICES && repeated > distinct.saturating_mul(COSTLY_REPEATS) {
+        return without_repeats;
+    }
+    let whole = |(index, entry): (usize, &Weight)| Weighted {
+        index,
+        zones: zones_by_name[&entry.zones].clone(),
+        weight: entry.weight,
+    };
+    entries.iter().enumerate().map(whole).collect()
 }
 
 /// Compared by bits, so that it can be part of a key.

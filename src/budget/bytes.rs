@@ -72,6 +72,14 @@ impl Budget {
         }
     }
 
+    /// Runs `work`, and then stops counting what it allocated: that is freed by then, or counted elsewhere.
+    pub(crate) fn releasing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.bytes_held();
+        let outcome = work(self);
+        self.release(self.bytes_held().saturating_sub(before));
+        outcome
+    }
+
     pub(crate) fn bytes_held(&self) -> usize {
         usize::try_from(self.bytes.held).unwrap_or(usize::MAX)
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::server::http::lane::Lane;
-use super::server::http::memory::{self, DEFAULT_MAX_IN_FLIGHT};
+use super::server::http::memory;
 use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::atlas::Atlas;
 use crate::budget::{Budget, MemoryCap};
@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::limits::Limits;
 use crate::zone::WorldName;
 
+const DEFAULT_MAX_IN_FLIGHT: usize = 512 << 20;
 const AREA_CACHE_BYTES: usize = 256 << 20;
 
 static RANDOM_STATE: AtomicU64 = AtomicU64::new(0);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::area::Hold;
 use crate::geometry::{Density, Point, Precision, Region, Seed};
 use crate::position::Position;
 use crate::zone::{Place, Plane, Zone};
@@ -16,6 +17,8 @@ pub struct Sample {
     pub(crate) has_heights: bool,
     /// How many points were asked for.
     pub(crate) wanted: usize,
+    /// On the area that streamed points are still to be drawn from.
+    pub(crate) _hold: Option<Hold>,
 }
 
 /// How many there are is known from the start, and nothing about them can fail later.

@@ -79,6 +79,7 @@ impl Zone {
             source_object: definition.source_object.map(Into::into),
             // A copy is of just the right size, where shrinking in place may keep the larger block.
             definition: json.as_str().into(),
+            definition_checksum: super::checksum(json.as_bytes()),
             properties_length: definition.properties.json().len(),
         };
         Ok(Self { compiled: Arc::new(compiled), revision: 0, serial: 0 })

@@ -1,10 +1,8 @@
 //! What replies say about a zone.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer};
 
-use crate::geometry::Region;
+use crate::geometry::{Bounds, Region};
 
 use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
@@ -97,10 +95,26 @@ impl Zone {
 
 /// What a composed zone's parts make of it, at one moment.
 pub struct Measured {
-    pub region: Arc<Region>,
+    pub size: Size,
     pub warnings: Vec<String>,
     /// If they were asked for.
     pub rings: Option<Vec<WorldRing>>,
+}
+
+/// What a summary says of a region, without keeping the region alive.
+#[derive(Clone, Copy)]
+pub struct Size {
+    area: f64,
+    bounds: Bounds,
+    pub vertices: usize,
+    triangles: usize,
+}
+
+impl Size {
+    pub fn of(region: &Region) -> Self {
+        let (vertices, triangles) = (region.outline().vertices().len(), region.triangles().len());
+        Self { area: region.area(), bounds: region.bounds(), vertices, triangles }
+    }
 }
 
 impl WorldRing {
@@ -120,12 +134,12 @@ impl<'a> Summary<'a> {
 
     /// For a composed zone, puts `measured` in place of its own empty shape. Call it after [`Self::with_rings`].
     pub fn with_measured(self, measured: Option<&'a Measured>) -> Self {
-        let Some(Measured { region, warnings, rings }) = measured else { return self };
+        let Some(Measured { size, warnings, rings }) = measured else { return self };
         Self {
-            area: region.area(),
-            bounds: self.plane.to_world_bounds(region.bounds()),
-            vertex_count: region.outline().vertices().len(),
-            triangle_count: region.triangles().len(),
+            area: size.area,
+            bounds: self.plane.to_world_bounds(size.bounds),
+            vertex_count: size.vertices,
+            triangle_count: size.triangles,
             warnings,
             rings: rings.clone(),
             ..self

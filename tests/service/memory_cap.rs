@@ -269,3 +269,26 @@ fn short_definitions_of_many_tiles() {
     let checkerboard = json!({"tiles": {"size": 1, "rows": (0..4000).map(row).collect::<Vec<_>>()}}).to_string();
     survives_on(&with_zones(0, |_| Value::Null), "PUT /zones/board", checkerboard.as_bytes(), &[413]);
 }
+
+#[test]
+#[ignore = "needs Linux and 2 GiB of memory"]
+fn composed_zones_that_are_each_as_large_as_their_ground() {
+    const ROOMS: usize = 100;
+    let app = TestApp::with_flags(&["--area-cache", "33554432", "--compute-timeout", "600"]);
+    let corner = |n: usize| {
+        let (sin, cos) = (n as f64 * std::f64::consts::TAU / 5e4).sin_cos();
+        json!([cos * 1e4, sin * 1e4])
+    };
+    app.put("/zones/ground", &json!({"polygon": (0..50_000).map(corner).collect::<Value>()})).expect(201);
+    let door = |n: usize| json!({"id": format!("door{n}"), "rect": {"min": [2 * n, 0], "max": [2 * n + 1, 1]}});
+    let room = |n| json!({"id": format!("room{n}"), "compose": [{"add": "ground"}, {"subtract": format!("door{n}")}]});
+    let zones: Value = (0..ROOMS).map(door).chain((0..ROOMS).map(room)).collect();
+    app.post("/zones", &json!({"zones": zones})).expect(201);
+    let mut page = app.get("/zones").expect(200);
+    while let Some(next) = page["next"].as_str() {
+        page = app.get(&format!("/zones?after={next}")).expect(200);
+    }
+    assert_eq!(page["zones"].as_array().unwrap().last().unwrap()["vertex_count"], 50_004);
+    // The rooms take 4 MiB each, so no reply can have held them all.
+    assert!(peak_memory(&app) < 200 << 20, "the peak was {} MiB", peak_memory(&app) >> 20);
+}

@@ -64,7 +64,9 @@ impl Exchange {
             return Err(format!("the status is {}, not {}: {:.300}", reply.status, self.status, reply.text()));
         }
         for (name, value) in &self.reply.headers {
-            keeps(value, &reply.header(name).into(), name)?;
+            // An `ETag` was the revision alone, and now goes on with a checksum.
+            let revision = reply.etag_revision().filter(|_| name == "etag").map(|revision| format!("\"{revision}\""));
+            keeps(value, &revision.as_deref().or(reply.header(name)).into(), name)?;
         }
         match (&self.reply.json, self.reply.body()) {
             (Some(recorded), _) => keeps(recorded, &reply.json(), "body"),

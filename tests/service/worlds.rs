@@ -140,7 +140,7 @@ fn a_read_is_answered_304_if_the_caller_has_the_zone_and_412_if_it_expects_anoth
     let app = with_island();
     let get = |header: &str, tag: &str| app.request("GET", "/zones/wall?world=island").header(header, tag).send();
     let cached = get("If-None-Match", "\"7\", W/\"1\"");
-    assert_eq!((cached.status, cached.header("etag"), cached.body.len()), (304, Some("\"1\""), 0));
+    assert_eq!((cached.status, cached.etag_revision(), cached.body.len()), (304, Some("1"), 0));
     get("If-Match", "\"1\"").expect(200);
     app.patch("/zones/wall?world=island", &json!({"priority": 1})).expect(200);
     get("If-None-Match", "\"1\"").expect(200);

@@ -26,8 +26,9 @@ fn a_new_zone_is_summarised_and_can_be_read_back() {
         "vertex_count": 8, "triangle_count": 8, "revision": 1, "warnings": [],
     });
     assert_eq!(reply.expect(201), summary);
-    let headers = ["location", "etag", "zonekeeper-revision"].map(|name| reply.header(name).unwrap());
-    assert_eq!(headers, ["/zones/pond", "\"1\"", "1"]);
+    let headers = ["location", "zonekeeper-revision"].map(|name| reply.header(name).unwrap());
+    assert_eq!(headers, ["/zones/pond", "1"]);
+    assert_eq!(reply.etag_revision(), Some("1"));
 
     summary["definition"] = definition.clone();
     summary["definition"]["world"] = json!("default");
@@ -99,7 +100,7 @@ fn writes_honour_if_match() {
             write(method, path, "If-Match", stale, 9).expect_error(412, "revision_mismatch");
         }
     }
-    assert_eq!(app.get("/zones/a").header("etag"), Some("\"1\""));
+    assert_eq!(app.get("/zones/a").etag_revision(), Some("1"));
     write("PUT", "/zones/a", "If-Match", "\"7\", \"1\"", 2).expect(200);
     write("PATCH", "/zones/a", "If-Match", "2", 3).expect(200);
     write("PATCH", "/zones/a", "If-Match", "*", 4).expect(200);

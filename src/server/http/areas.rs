@@ -8,7 +8,7 @@ use super::area_state::Recent;
 use super::lanes::Lane;
 use crate::area::{Area, AreaSpec, Purpose};
 use crate::budget::{Budget, Exhausted};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::zone::WorldName;
 
 /// The memory that a build works in, for each vertex of the area's zones. An inset turns each into several.
@@ -16,6 +16,9 @@ const WORKING_BYTES_PER_VERTEX: usize = 1024;
 
 /// An area with more vertices than this is not worth trying to build as a brief job.
 const BRIEF_VERTICES: usize = 5000;
+
+/// No area is built while requests hold more than `--max-in-flight` divided by this, in areas that the cache does not.
+const UNCACHED_SHARE: usize = 4;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -76,7 +79,16 @@ impl App {
         }
         let first = if plan.vertices <= BRIEF_VERTICES { Lane::Brief } else { Lane::Long };
         let (bytes, built) = (plan.vertices.saturating_mul(WORKING_BYTES_PER_VERTEX), area.clone());
-        let outcome = self.attempt(first, bytes, move |budget| built.prepare(purpose, budget)).await;
+        let (cache, room_outside) = (self.areas.cache.clone(), self.load.max_in_flight.get() / UNCACHED_SHARE);
+        let build = move |budget: &mut Budget| {
+            if cache.bytes_outside() > room_outside {
+                let detail =
+                    "other requests are using more areas than the cache has room for; retry, or raise --area-cache";
+                return Err(Error::new(Code::Overloaded, detail));
+            }
+            built.prepare(purpose, budget)
+        };
+        let outcome = self.attempt(first, bytes, build).await;
         self.areas.count(area, &outcome);
         outcome
     }

@@ -8,6 +8,7 @@ use clap::builder::BoolishValueParser;
 
 use super::browser::parse_origin;
 use super::priority::Priority;
+use crate::server::container::DEFAULT_POOLS;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Access", about = None, long_about = None)]
@@ -44,13 +45,13 @@ pub struct LoadFlags {
     #[arg(long, env = "ZONEKEEPER_MAX_JOBS", value_name = "N", default_value = "256")]
     pub max_jobs: NonZeroUsize,
     /// The most bytes that requests in flight may hold: bodies, what is made of them, and replies
-    #[arg(long, env = "ZONEKEEPER_MAX_IN_FLIGHT", value_name = "N", default_value = "536870912")]
+    #[arg(long, env = "ZONEKEEPER_MAX_IN_FLIGHT", value_name = "N", default_value_t = DEFAULT_POOLS.in_flight)]
     pub max_in_flight: NonZeroUsize,
     /// The most bytes of allowed areas and path meshes to keep for later requests
-    #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value = "1073741824")]
+    #[arg(long, env = "ZONEKEEPER_AREA_CACHE", value_name = "N", default_value_t = DEFAULT_POOLS.area_cache)]
     pub area_cache: usize,
     /// The bytes that large jobs work in; those that do not fit wait their turn
-    #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value = "335544320")]
+    #[arg(long, env = "ZONEKEEPER_JOB_MEMORY", value_name = "N", default_value_t = DEFAULT_POOLS.job_memory)]
     pub job_memory: NonZeroUsize,
     /// The priority of long jobs, against other requests and other programs
     #[arg(long, env = "ZONEKEEPER_JOB_PRIORITY", value_name = "PRIORITY", default_value = "normal")]

@@ -9,6 +9,7 @@ pub use super::lane::Lane;
 use super::{App, deadline, memory};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::server::container::DEFAULT_POOLS;
 
 /// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
 pub const INLINE_STEPS: usize = 16_384;
@@ -112,7 +113,8 @@ impl App {
 
     fn budget_of(&self, steps: usize) -> Budget {
         let budget = Budget::new(steps.min(self.limits.work.max) as u64);
-        memory::draw_on(&self.memory, self.load.max_in_flight.get(), budget)
+        // A lower cap than the default makes large requests take turns. It does not refuse what the default would serve.
+        memory::draw_on(&self.memory, self.load.max_in_flight.get().max(DEFAULT_POOLS.lone_request), budget)
     }
 }
 

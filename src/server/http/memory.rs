@@ -10,16 +10,12 @@ pub(super) use crate::budget::Reservation;
 use crate::budget::{Budget, CapReached, Exhausted, MemoryCap};
 use crate::error::Error;
 
-pub const DEFAULT_MAX_IN_FLIGHT: usize = 512 << 20;
-
 /// A job's budget leaves this much of the cap for the body of its request. Take any excess off with `set_aside`.
 pub const ROOM_FOR_A_BODY: usize = 48 << 20;
 
-/// Makes `budget` count its bytes against `cap`, whose size is `max_in_flight`.
-///
-/// A lower cap than the default makes large requests take turns. It does not refuse what the default would serve.
+/// Makes `budget` count its bytes against `cap`, and hold no more than the largest share of `max_in_flight`.
 pub fn draw_on(cap: &Arc<MemoryCap>, max_in_flight: usize, budget: Budget) -> Budget {
-    let max_bytes = MemoryCap::largest_share(max_in_flight.max(DEFAULT_MAX_IN_FLIGHT));
+    let max_bytes = MemoryCap::largest_share(max_in_flight);
     budget.with_max_bytes(max_bytes).drawing_on(cap.empty_reservation())
 }
 

@@ -11,9 +11,9 @@ pub const MIN_REVISION: HeaderName = HeaderName::from_static("zonekeeper-min-rev
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Reads the header's value, which may be quoted, as in an `ETag`.
+/// Reads the header's value, which may be quoted, or be an `ETag`: that starts with a revision.
 pub fn parse(value: &HeaderValue) -> Result<u64> {
-    let revision = value.to_str().ok().and_then(|text| text.trim_matches('"').parse().ok());
+    let revision = value.to_str().ok().and_then(|text| text.trim_matches('"').split('-').next()?.parse().ok());
     revision.ok_or_else(|| {
         Error::invalid(
             "Zonekeeper-Min-Revision",

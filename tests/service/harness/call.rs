@@ -66,6 +66,11 @@ impl Reply {
         self.headers.get(name).map(|value| value.to_str().unwrap())
     }
 
+    /// The revision that its `ETag` starts with.
+    pub fn etag_revision(&self) -> Option<&str> {
+        self.header("etag")?.strip_prefix('"')?.split('-').next()
+    }
+
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into_owned()
     }

@@ -239,7 +239,7 @@ async fn import_file(
     let (written, effects) =
         if dry_run { app.store.rehearse(import).await? } else { app.store.write_at(import).await? };
     let revision = Revision(written.revision);
-    let mut composed = Measurements::after_write(rings);
+    let mut composed = Measurements::after_write(&app, rings);
     let in_file = batch.zones.iter().map(|zone| (zone.written_to(), zone.id()));
     for (world, id) in in_file.chain(effects.mended.iter().map(|(world, id)| (world, id))) {
         let world = written.after.world_or_empty(world.as_str());

@@ -4,6 +4,7 @@
 mod create;
 #[cfg(feature = "server")]
 mod delete;
+mod entity_tag;
 mod list;
 mod mesh;
 #[cfg(feature = "server")]
@@ -15,7 +16,7 @@ mod read;
 
 use std::sync::Arc;
 
-use axum::http::header::{ETAG, LOCATION};
+use axum::http::header::LOCATION;
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -24,6 +25,8 @@ use serde_json::{Value, json};
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+#[cfg(feature = "server")]
+use self::entity_tag::EntityTag;
 use crate::atlas::{Atlas, World};
 use crate::error::Result;
 use crate::server::http::App;
@@ -53,10 +56,6 @@ struct WorldParams {
     world: Option<WorldName>,
 }
 
-fn etag(world: &World, zone: &Zone) -> [(HeaderName, String); 1] {
-    [(ETAG, format!("\"{}\"", world.revision_of(zone)))]
-}
-
 fn location(world: &World, zone: &Zone) -> [(HeaderName, String); 1] {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b':');
     let is_default = world.name() == WorldName::DEFAULT;
@@ -76,10 +75,10 @@ async fn written_zone(app: &App, written: &Written, world: &str, id: &str) -> Re
     let (world, zone) = find(&written.after, world, id)?;
     let (status, location) =
         if is_new { (StatusCode::CREATED, Some(location(world, zone))) } else { (StatusCode::OK, None) };
-    let mut composed = Measurements::after_write(false);
+    let mut composed = Measurements::after_write(app, false);
     composed.add(app, world, zone).await?;
     let summary = Json::of(&composed.summary(world, zone))?;
-    Ok((status, Revision(written.revision), etag(world, zone), location, summary).into_response())
+    Ok((status, Revision(written.revision), EntityTag::of(world, zone).header(), location, summary).into_response())
 }
 
 fn example_definition() -> Value {

@@ -99,7 +99,7 @@ pub(super) fn copies_share_their_zones_and_cached_areas_and_do_not_count_against
     servers.get(1).put("/zones/own?world=one", &square(1)).expect_error(413, "too_large");
     let last = servers.get(0).delete("/worlds/island");
     let before = servers.after(&last).get("/zones/a-0?world=one");
-    assert_eq!((before.header("etag"), &before.json()["definition"]["world"]), (Some("\"2\""), &json!("one")));
+    assert_eq!((before.etag_revision(), &before.json()["definition"]["world"]), (Some("2"), &json!("one")));
 
     let servers = backend.restart(servers, &flags);
     let app = servers.after(&last);

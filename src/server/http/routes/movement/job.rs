@@ -168,7 +168,8 @@ impl<const N: usize> Job<N> {
                 results.resize_with(queries.len(), || Outcome::Failed { error: Code::ZoneNotFound.label() });
                 for (id, indices) in self.queries_by_zone(budget)? {
                     let Some(area) = self.area(atlas, cache, id, budget)? else { continue };
-                    let mut mover = area.mover(&self.options, budget);
+                    // Each mover is dropped before the next is made, so their memory does not add up.
+                    let mut mover = budget.releasing(|budget| area.mover(&self.options, budget));
                     for index in indices {
                         results[index] = match &mut mover {
                             Ok(mover) => outcome(mover, index, budget)?,

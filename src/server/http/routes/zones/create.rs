@@ -43,7 +43,7 @@ enum Created<'a> {
     responses(
         (status = 201, description = "Created.", body = Created, headers(
             ("Location" = String, description = "For one zone, where it is."),
-            ("ETag" = String, description = "For one zone, its revision."),
+            ("ETag" = String, description = "For one zone, its revision and a checksum."),
         ), example = json!(example_summary())),
         (status = 404, description = "`zone_not_found`: a step of `compose` names no zone."),
         (status = 409, description = "`zone_exists`, or `plane_mismatch`: the world's zones are in another plane."),
@@ -70,7 +70,7 @@ pub(super) async fn create_zones(
     if let (false, [zone]) = (new.is_list, &*new.zones) {
         return written_zone(&app, &written, zone.written_to().as_str(), zone.id().as_str()).await;
     }
-    let mut composed = Measurements::after_write(false);
+    let mut composed = Measurements::after_write(&app, false);
     for zone in new.zones.iter().filter(|zone| zone.is_composed()) {
         let (world, zone) = find(&written.after, zone.written_to().as_str(), zone.id().as_str())?;
         composed.add(&app, world, zone).await?;

@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::atlas::Tags;
 use crate::error::{Error, Result};
 use crate::server::http::App;
-use crate::server::http::composed::Measurements;
+use crate::server::http::composed::{Cost, Measurements};
 use crate::server::http::extract::Params;
 use crate::server::http::reply::Json;
 use crate::zone::{Summary, WorldName, Zone, ZoneId};
@@ -19,6 +19,9 @@ const PAGE_BYTES: usize = 64 << 20;
 
 /// A page with outlines ends early once it has this many vertices, so that a map can draw it at once.
 const PAGE_VERTICES: usize = 200_000;
+
+/// A page ends early once its composed zones are made from this many vertices, so that it is built in a few seconds.
+const PAGE_PART_VERTICES: usize = 2_000_000;
 
 /// About how long a summary is, without its free texts.
 const SUMMARY_BYTES: usize = 320;
@@ -78,14 +81,14 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
         Ok(Vec::from_iter(world.select(&Tags::any_of(tag), after.as_deref(), limit + 1, budget)?.into_iter().cloned()))
     });
     let zones = zones.await?;
-    let (mut composed, mut fitting, mut bytes, mut vertices) = (Measurements::for_read(rings), 0, 0, 0);
+    let (mut composed, mut page) = (Measurements::for_read(&app, rings), PageSize::default());
     for zone in zones.iter().take(limit) {
-        if bytes >= PAGE_BYTES || vertices >= PAGE_VERTICES {
+        if page.is_full() {
             break;
         }
-        let own = composed.add(&app, atlas.world_or_empty(WorldName::or_default(&world)), zone).await?;
-        (fitting, bytes, vertices) = (fitting + 1, bytes + summary_bytes(zone), vertices + if rings { own } else { 0 });
+        page.add(zone, composed.add(&app, atlas.world_or_empty(WorldName::or_default(&world)), zone).await?);
     }
+    let PageSize { zones: fitting, bytes, ring_points: vertices, .. } = page;
     app.run(steps.max(vertices * STEPS_PER_ZONE), move |budget| {
         let (world, (page, rest)) = (atlas.world_or_empty(WorldName::or_default(&world)), zones.split_at(fitting));
         // The text takes twice its size while its buffer grows.
@@ -94,6 +97,27 @@ pub(super) async fn list_zones(State(app): State<App>, Params(params): Params<Li
         Json::of(&ZonePage { zones: page.iter().map(|zone| composed.summary(world, zone)).collect(), next })
     })
     .await
+}
+
+#[derive(Default)]
+struct PageSize {
+    zones: usize,
+    bytes: usize,
+    ring_points: usize,
+    part_vertices: usize,
+}
+
+impl PageSize {
+    fn add(&mut self, zone: &Zone, cost: Cost) {
+        self.zones += 1;
+        self.bytes += summary_bytes(zone) + cost.warning_bytes;
+        self.ring_points += cost.ring_points;
+        self.part_vertices = self.part_vertices.saturating_add(cost.part_vertices);
+    }
+
+    fn is_full(&self) -> bool {
+        self.bytes >= PAGE_BYTES || self.ring_points >= PAGE_VERTICES || self.part_vertices >= PAGE_PART_VERTICES
+    }
 }
 
 fn summary_bytes(zone: &Zone) -> usize {

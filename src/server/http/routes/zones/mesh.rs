@@ -5,7 +5,7 @@ use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::etag;
+use super::entity_tag::EntityTag;
 use crate::area::{AreaSpec, Purpose};
 use crate::error::Result;
 use crate::server::http::App;
@@ -67,8 +67,9 @@ pub(super) async fn get_mesh(
         budget.allocate(region.outline().vertices().len() * BYTES_PER_VERTEX)?;
         let (vertices, triangles) = (area.vertices(budget)?, region.triangles().as_flattened());
         let mesh = Mesh { rings: WorldRing::all_of(&region, vertices.iter().copied()), vertices, triangles };
-        let etag = area.world().and_then(|world| Some(etag(world, world.get(&id)?)));
-        Ok((etag, Json::of(&mesh)?.with_warnings(&area.warnings())))
+        let json = Json::of(&mesh)?.with_warnings(&area.warnings());
+        let tag = area.world().and_then(|world| Some(EntityTag::of(world, world.get(&id)?)));
+        Ok((tag.map(|tag| tag.with_reply(&json.0).header()), json))
     });
     mesh.await
 }

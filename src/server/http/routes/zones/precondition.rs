@@ -7,6 +7,7 @@ use axum::http::header::{IF_MATCH, IF_NONE_MATCH};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName};
 
+use super::entity_tag::EntityTag;
 use crate::atlas::Atlas;
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
@@ -29,9 +30,9 @@ impl EntityTags {
         Some(Self(tags.map(str::to_owned).collect())).filter(|tags| !tags.0.is_empty())
     }
 
-    /// `revision` is that of the zone, if there is one.
-    fn include(&self, revision: Option<u64>) -> bool {
-        revision.is_some_and(|revision| self.0.iter().any(|tag| tag == "*" || tag.parse() == Ok(revision)))
+    /// `current` is that of the zone, if there is one.
+    fn include(&self, current: Option<EntityTag>) -> bool {
+        current.is_some_and(|current| self.0.iter().any(|tag| tag == "*" || current.is_named_by(tag)))
     }
 }
 
@@ -39,16 +40,16 @@ impl Precondition {
     /// For a write to the zone `id` of `world`, which may not exist.
     pub(super) fn check_write(&self, atlas: &Atlas, world: &str, id: &str) -> Result<()> {
         let world = atlas.world_or_empty(world);
-        let revision = world.get(id).map(|zone| world.revision_of(zone));
-        if self.is_cached(id, revision)? { Err(mismatch("If-None-Match", id, revision)) } else { Ok(()) }
+        let current = world.get(id).map(|zone| EntityTag::of(world, zone));
+        if self.is_cached(id, current)? { Err(mismatch("If-None-Match", id, current)) } else { Ok(()) }
     }
 
-    /// For a read: whether the caller has this revision already, so that the answer is 304 (RFC 9110, 13.2.2).
-    pub(super) fn is_cached(&self, id: &str, revision: Option<u64>) -> Result<bool> {
-        if self.if_match.as_ref().is_some_and(|tags| !tags.include(revision)) {
-            return Err(mismatch("If-Match", id, revision));
+    /// For a read: whether the caller has this zone already, so that the answer is 304 (RFC 9110, 13.2.2).
+    pub(super) fn is_cached(&self, id: &str, current: Option<EntityTag>) -> Result<bool> {
+        if self.if_match.as_ref().is_some_and(|tags| !tags.include(current)) {
+            return Err(mismatch("If-Match", id, current));
         }
-        Ok(self.if_none_match.as_ref().is_some_and(|tags| tags.include(revision)))
+        Ok(self.if_none_match.as_ref().is_some_and(|tags| tags.include(current)))
     }
 
     /// For a write to many zones, which have no one revision: going ahead would ignore the caller's guard.
@@ -60,9 +61,12 @@ impl Precondition {
     }
 }
 
-fn mismatch(header: &str, id: &str, revision: Option<u64>) -> Error {
-    let detail = match revision {
-        Some(revision) => format!("zone \"{id}\" is at revision {revision}, which {header} rules out; read it again"),
+fn mismatch(header: &str, id: &str, current: Option<EntityTag>) -> Error {
+    let detail = match current {
+        Some(tag) => format!(
+            "zone \"{id}\" is at revision {} (ETag {tag}), which {header} rules out; read it again",
+            tag.revision
+        ),
         None => "there is no such zone for If-Match to match; leave the header out to create it".to_owned(),
     };
     Error::new(Code::RevisionMismatch, detail).at(header)

@@ -8,8 +8,9 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::entity_tag::EntityTag;
 use super::precondition::Precondition;
-use super::{etag, example_definition, example_summary, find};
+use super::{example_definition, example_summary, find};
 use crate::error::Result;
 use crate::server::http::App;
 use crate::server::http::composed::Measurements;
@@ -59,19 +60,21 @@ pub(super) async fn get_zone(
 ) -> Result<Response> {
     let atlas = Arc::clone(&app.store.snapshot());
     let (world, zone) = find(&atlas, WorldName::or_default(&params.world), &id)?;
-    let (etag, rings) = (etag(world, zone), params.rings.unwrap_or(false));
+    let (tag, rings) = (EntityTag::of(world, zone), params.rings.unwrap_or(false));
     // A composed zone's summary changes with its parts, though its revision does not.
-    if precondition.is_cached(&id, Some(world.revision_of(zone)))? && !zone.is_composed() {
-        return Ok((StatusCode::NOT_MODIFIED, etag).into_response());
+    if precondition.is_cached(&id, Some(tag))? && !zone.is_composed() {
+        return Ok((StatusCode::NOT_MODIFIED, tag.header()).into_response());
     }
-    let mut composed = Measurements::for_read(rings);
-    let vertices = composed.add(&app, world, zone).await?;
-    let (bytes, vertices) = (zone.definition_json().len(), if rings { vertices } else { 0 });
-    let json = app.run(bytes / 4 + vertices * STEPS_PER_VERTEX, move |budget| {
+    let mut composed = Measurements::for_read(&app, rings);
+    let vertices = composed.add(&app, world, zone).await?.ring_points;
+    let bytes = zone.definition_json().len();
+    let reply = app.run(bytes / 4 + vertices * STEPS_PER_VERTEX, move |budget| {
         // The text is copied into the reply, and once more if it must name another world.
         budget.allocate(2 * bytes + vertices * BYTES_PER_VERTEX)?;
         let (world, zone) = find(&atlas, WorldName::or_default(&params.world), &id)?;
-        Json::of(&composed.summary(world, zone).with_definition())
+        let json = Json::of(&composed.summary(world, zone).with_definition())?;
+        let tag = if zone.is_composed() { tag.with_reply(&json.0) } else { tag };
+        Ok((tag.header(), json))
     });
-    Ok((etag, json.await?).into_response())
+    Ok(reply.await?.into_response())
 }
