@@ -18,7 +18,6 @@ mod requests;
 mod sampling;
 mod store;
 mod tracking;
-mod writes;
 
 use anyhow::Result;
 
@@ -52,7 +51,6 @@ pub const ALL: &[(&str, Suite)] = &[
     ("mirror", mirror::run),
     ("import", import::scaling),
     ("tiles", import::tiles),
-    ("writes", writes::run),
     ("store", store::many_zones),
     ("copies", matches::copies),
     ("match-ends", match_ends::run),

@@ -1,11 +1,10 @@
 //! The real binary, pinned to its core, with a key set.
 
-use std::ffi::OsStr;
 use std::net::{SocketAddr, TcpListener};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::{Client, SERVER_CORE, pinned};
 
@@ -22,17 +21,7 @@ pub struct Server {
 impl Server {
     /// Starts the `zonekeeper` beside this program on `store`, and waits until it is ready.
     pub fn start(store: &str, flags: &[&str]) -> Result<Self> {
-        Self::start_binary(std::env::current_exe()?.with_file_name("zonekeeper"), store, flags)
-    }
-
-    /// The same for release 0.1.0.
-    pub fn start_released(store: &str) -> Result<Self> {
-        let binary = std::env::var("ZONEKEEPER_RELEASED").context("set ZONEKEEPER_RELEASED to release 0.1.0")?;
-        Self::start_binary(binary, store, &[])
-    }
-
-    /// The same for another build of it.
-    pub fn start_binary(binary: impl AsRef<OsStr>, store: &str, flags: &[&str]) -> Result<Self> {
+        let binary = std::env::current_exe()?.with_file_name("zonekeeper");
         let address = Self::free_address()?;
         let mut command = pinned(SERVER_CORE, binary);
         command.args(["serve", "--listen", &address.to_string(), "--store", store, "--write-key", KEY]).args(flags);

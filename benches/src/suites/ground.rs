@@ -7,7 +7,7 @@ use crate::harness::Figure::{Bytes, Seconds};
 use crate::harness::shapes::Random;
 use crate::harness::{Client, Report, Server, Target, median, memory};
 
-pub const FOREST: &str = "exclude_tag=solid&margin=0.5";
+const FOREST: &str = "exclude_tag=solid&margin=0.5";
 
 pub fn run(report: &mut Report) -> Result<()> {
     composed_queries(report)?;
@@ -18,7 +18,7 @@ pub fn run(report: &mut Report) -> Result<()> {
 }
 
 /// Square `ground` with a tree of radius about 1 for each 100 units of it, and the length of its side.
-pub fn plant(client: &mut Client, world: &str, trees: usize, segments: usize) -> Result<f64> {
+fn plant(client: &mut Client, world: &str, trees: usize, segments: usize) -> Result<f64> {
     let (mut random, side) = (Random(3), 10.0 * (trees as f64).sqrt());
     let tree = |index| {
         let (center, radius) = ([side * random.unit(), side * random.unit()], 0.8 + 0.4 * random.unit());
@@ -36,12 +36,12 @@ fn compose(client: &mut Client, world: &str) -> Result<Value> {
 }
 
 /// A short step from the middle of a forest.
-pub fn step_in(side: f64) -> String {
+fn step_in(side: f64) -> String {
     format!("from_x={0}&from_y={0}&to_x={1}&to_y={1}&snap=5", side / 2.0, side / 2.0 + 20.0)
 }
 
 /// The median of each side of `turn`, which is told the side and the round, after a turn to warm up.
-pub fn take_turns(rounds: usize, mut turn: impl FnMut(usize, usize) -> Result<f64>) -> Result<[f64; 2]> {
+fn take_turns(rounds: usize, mut turn: impl FnMut(usize, usize) -> Result<f64>) -> Result<[f64; 2]> {
     let mut times = [Vec::new(), Vec::new()];
     for round in 0..=rounds {
         for (side, times) in times.iter_mut().enumerate() {

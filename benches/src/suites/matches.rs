@@ -54,15 +54,12 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
     const ZONES: usize = 1000;
     const TICKS: usize = 10;
     let folder = tempfile::tempdir()?;
-    let store = |name: &str| format!("{}/{name}.db", folder.path().display());
-    let (ours, released) = (Server::start(&store("ours"), &[])?, Server::start_released(&store("released"))?);
-    for server in [&ours, &released] {
-        server.client()?.send("POST", "/zones", &level(ZONES)?)?;
-    }
+    let server = Server::start(&format!("{}/zones.db", folder.path().display()), &[])?;
+    server.client()?.send("POST", "/zones", &level(ZONES)?)?;
     let place = |random: &mut Random| json!({"position": [random.unit(), random.unit()]});
 
     let in_bulk = |round: usize| -> Result<()> {
-        let (mut client, mut random) = (ours.client()?, Random(round as u64));
+        let (mut client, mut random) = (server.client()?, Random(round as u64));
         for _ in 0..TICKS {
             let patches: Value =
                 (0..ZONES).map(|n| json!({"id": format!("z{n}"), "transform": place(&mut random)})).collect();
@@ -73,7 +70,7 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
     let one_by_one = |round: usize, clients: usize| -> Result<()> {
         let move_share = |first: usize| -> Result<()> {
             let (mut client, mut random) =
-                (released.client()?, Random((round * 10_000 + clients * 100 + first) as u64));
+                (server.client()?, Random((round * 10_000 + clients * 100 + first) as u64));
             let mut patch =
                 |n| client.json("PATCH", &format!("/zones/z{n}"), &json!({"transform": place(&mut random)}));
             (first..ZONES).step_by(clients).try_for_each(|n| patch(n).map(drop))
@@ -83,7 +80,7 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
             threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| anyhow!("a client panicked"))?)
         })
     };
-    let cpu_for_each = |server: &Server, zones: usize, work: &dyn Fn() -> Result<()>| -> Result<f64> {
+    let cpu_for_each = |zones: usize, work: &dyn Fn() -> Result<()>| -> Result<f64> {
         let before = cpu_seconds(server.pid())?;
         work()?;
         Ok((cpu_seconds(server.pid())? - before) / zones as f64)
@@ -91,13 +88,13 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
 
     let mut times = [Vec::new(), Vec::new(), Vec::new()];
     for round in 0..ROUNDS {
-        times[0].push(cpu_for_each(&ours, ZONES * TICKS, &|| in_bulk(round))?);
-        times[1].push(cpu_for_each(&released, ZONES, &|| one_by_one(round, 1))?);
-        times[2].push(cpu_for_each(&released, ZONES, &|| one_by_one(round, 16))?);
+        times[0].push(cpu_for_each(ZONES * TICKS, &|| in_bulk(round))?);
+        times[1].push(cpu_for_each(ZONES, &|| one_by_one(round, 1))?);
+        times[2].push(cpu_for_each(ZONES, &|| one_by_one(round, 16))?);
     }
     let [bulk, single, concurrent] = times.map(|times| Figure::Seconds(median(times)));
     let work = "CPU for each of 1,000 zones of 32 vertices, moved in one patch, on SQLite";
-    report.row(work, bulk, "a `PATCH` for each, in release 0.1.0", single, Target::Faster(8.0));
+    report.row(work, bulk, "a `PATCH` for each", single, Target::None);
     report.row(work, bulk, "the same from 16 clients, whose writes share commits", concurrent, Target::None);
     Ok(())
 }

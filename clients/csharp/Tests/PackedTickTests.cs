@@ -3,9 +3,6 @@ namespace Zonekeeper.Tests;
 /// <summary>Points and moves travel packed where they can, and a caller cannot tell.</summary>
 internal sealed class PackedTickTests : Scenario
 {
-    private static readonly Fault NoPackedForm =
-        Network.Answer(400, """{"code":"invalid_request","detail":"format is not a known parameter","field":"format"}""");
-
     private IEnumerable<bool> WerePacked => Network.Requests.Select(request => request.RequestUri!.Query.Contains("format=binary"));
 
     public async Task MovesOfEveryKindArePacked()
@@ -45,24 +42,6 @@ internal sealed class PackedTickTests : Scenario
         Check.Same([true, true, true, true], WerePacked);
         Check.Same([], (await client.LocateAsync([new(1, 3, 11)], new LocateOptions { Tags = [""] }))[0].Zones);
         await Check.Throws<ArgumentException>(() => client.LocateAsync([new(1, double.NaN, 11)]));
-    }
-
-    public async Task AServerWithNoPackedFormIsAskedInJson()
-    {
-        await PutPond();
-        var release = new TaskCompletionSource();
-        Network.Next(async (send, cancellation) =>
-        {
-            await release.Task;
-            return await NoPackedForm(send, cancellation);
-        });
-        ZonePoint[] points = [new(2, 2)];
-        var first = Client.LocateAsync(points);
-        points[0] = new(99, 0);
-        release.SetResult();
-        Check.Same(["pond"], (await first)[0].Zones);
-        Check.Same([], (await Client.LocateAsync(points))[0].Zones);
-        Check.Same([true, false, false], WerePacked);
     }
 
     public async Task APackedReplyFromElsewhereIsAnError()

@@ -6,14 +6,15 @@ import { Zonekeeper } from "../dist/index.js";
 const [url, key, ...numbers] = process.argv.slice(2);
 const [side, count, ticks] = numbers.map(Number);
 
-/** Refuses a packed request as the first release does, so that the client turns to JSON. */
-async function withNoPackedForm(target, request) {
-  if (!target.includes("format=binary")) return fetch(target, request);
-  return Response.json({ code: "invalid_request", detail: "unknown parameter", field: "format" }, { status: 400 });
+/** Sends every tick as the client sends one that it cannot pack. */
+class JsonClient extends Zonekeeper {
+  askPacked(_pack, build) {
+    return this.json(build);
+  }
 }
 
 const packed = new Zonekeeper(url, { key });
-const json = new Zonekeeper(url, { key, fetch: withNoPackedForm });
+const json = new JsonClient(url, { key });
 
 const inputs = [];
 while (inputs.length < ticks) {

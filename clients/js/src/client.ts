@@ -167,21 +167,8 @@ export class Zonekeeper extends Queries<"async"> {
   }
 
   protected async askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): Promise<T> {
-    const { takesPacked } = this.transport;
-    const packed = takesPacked === false ? undefined : pack();
-    if (!packed) return this.json(build);
-    // Written now, since the caller may change its lists before a refusal comes.
-    const inJson = takesPacked ? undefined : build();
-    try {
-      const answer = await this.ask(() => packed.call, packed.read);
-      this.transport.takesPacked ??= true;
-      return answer;
-    } catch (error) {
-      if (!(error instanceof ZonekeeperError && error.field === "format")) throw error;
-      this.transport.takesPacked = false;
-      if (!inJson) throw error;
-      return this.json(() => inJson);
-    }
+    const packed = pack();
+    return packed ? this.ask(() => packed.call, packed.read) : this.json(build);
   }
 
   /** For a route that takes no `world` parameter. */

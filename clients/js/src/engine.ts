@@ -1,10 +1,10 @@
 // Loads the WebAssembly engine, and passes bytes and numbers to the exports of engine/src/lib.rs.
 import { readText, type Reply } from "./call.js";
-import { refusal, ZonekeeperError } from "./error.js";
+import { invalid, refusal, ZonekeeperError } from "./error.js";
 import type { Packed } from "./types.js";
 
 /** The engine: the address of `engine.wasm`, its bytes, or the module that was compiled from them. */
-export type EngineSource = URL | BufferSource | WebAssembly.Module;
+export type EngineSource = string | URL | BufferSource | WebAssembly.Module;
 
 type Entry = "apply" | "load" | "answer" | "header" | "locate" | "raycast";
 
@@ -99,20 +99,26 @@ function compileOwn(): Promise<WebAssembly.Module> {
 }
 
 async function compile(source: EngineSource): Promise<WebAssembly.Module> {
-  if (source instanceof URL) return WebAssembly.compile(await download(source));
-  return source instanceof WebAssembly.Module ? source : WebAssembly.compile(source);
+  if (source instanceof WebAssembly.Module) return source;
+  if (typeof source === "string" || source instanceof URL) return WebAssembly.compile(await download(source));
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return WebAssembly.compile(source);
+  throw invalid("engine", "engine must be the address of engine.wasm, its bytes, or a WebAssembly.Module");
 }
 
-async function download(url: URL): Promise<BufferSource> {
-  if (url.protocol === "file:") {
+/** A relative address starts from the page, or where there is none, as under Node, from the working folder. */
+async function download(address: string | URL): Promise<BufferSource> {
+  const text = address.toString();
+  const isFileUrl = text.startsWith("file:");
+  const isPath = !("location" in globalThis) && !/^(https?|data|blob):/.test(text);
+  if (isFileUrl || isPath) {
     // The name is in a variable so that a bundler for browsers does not look for the module.
     const name = "node:fs/promises";
     const files = (await import(/* webpackIgnore: true */ /* @vite-ignore */ name)) as {
-      readFile(url: URL): Promise<BufferSource>;
+      readFile(path: string | URL): Promise<BufferSource>;
     };
-    return files.readFile(url);
+    return files.readFile(isFileUrl ? new URL(text) : text);
   }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`cannot load ${url.href} (status ${response.status}); set the option "engine"`);
+  const response = await fetch(text);
+  if (!response.ok) throw new Error(`cannot load ${text} (status ${response.status}); set the option "engine"`);
   return response.arrayBuffer();
 }

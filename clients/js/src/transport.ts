@@ -20,8 +20,6 @@ export interface TransportOptions {
 export class Transport {
   /** The revision of the last write, which queries wait for. */
   revision = 0;
-  /** Whether the server has the packed form of a tick, once a reply has told. The first release has not. */
-  takesPacked: boolean | undefined;
   private readonly address: string;
 
   constructor(

@@ -41,4 +41,14 @@ test("in Chromium, a mirror has the server's answers through writes, lost replie
     [server.url, readFileSync(FARM, "utf8")],
   );
   assert.equal(served.filter((url) => url.endsWith(".wasm")).length, 1);
+
+  // An address as a bundler's `?url` gives it.
+  const isWet = await page.evaluate(
+    async ([farm, engine]) => {
+      const { Mirror } = await import("zonekeeper");
+      return (await Mirror.fromExport(farm, { engine })).contains("pond", { x: 15, y: 20 });
+    },
+    [readFileSync(FARM, "utf8"), "/node_modules/zonekeeper/dist/engine.wasm"],
+  );
+  assert.equal(isWet, true);
 });

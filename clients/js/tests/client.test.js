@@ -99,13 +99,10 @@ test("a call that is safe to repeat is retried, and any other says that it may h
   );
 });
 
-const refusePacked = answer(400, '{"code":"invalid_request","detail":"not a known parameter","field":"format"}');
-
 test("a tick has the same answer or error, packed or in JSON", async (t) => {
   const { server, zones, requests } = await connect(t);
-  const inJson = new Zonekeeper(server.url, {
-    fetch: (url, request) => (url.includes("format=binary") ? refusePacked() : fetch(url, request)),
-  });
+  const inJson = new Zonekeeper(server.url);
+  inJson.askPacked = async (_pack, build) => inJson.json(build);
   await zones.createZones([
     { id: "floor", plane: "xz", ...BOX, height: { min: 0, max: 2 }, tags: ["a,b c"] },
     { id: "écluse", plane: "xz", rect: { min: [3, 0], max: [9, 9] } },
@@ -144,18 +141,6 @@ test("a tick has the same answer or error, packed or in JSON", async (t) => {
     assert.equal(await outcome(zones, question), await outcome(inJson, question));
     assert.equal(typeof requests.at(-1).body !== "string", packable.includes(question), JSON.stringify(question));
   }
-});
-
-test("a server with no packed form is asked in JSON, about the points as they were", async (t) => {
-  const { zones, requests, faults } = await connect(t);
-  await zones.putZone("box", BOX);
-  faults.push(refusePacked);
-  const points = [{ x: 1, y: 1 }];
-  const first = zones.locateEach(points);
-  points[0].x = 99;
-  assert.deepEqual(await first, { results: [{ zones: ["box"] }] });
-  assert.deepEqual(await zones.locateEach(points), { results: [{ zones: [] }] });
-  assert.equal(requests.length, 4);
 });
 
 test("a silent server is a timeout, and a signal ends a call", async (t) => {

@@ -54,6 +54,13 @@ test("a mirror that cannot load its world says why", async (t) => {
   await assert.rejects(Mirror.fromExport('{"zones":[{"id":"a","circle":{}}]}'), { field: /^zones\[0\]/ });
 });
 
+test("the engine's address may be a string, and anything else that is no engine is named", async () => {
+  for (const engine of [import.meta.resolve("zonekeeper/engine.wasm"), "node_modules/zonekeeper/dist/engine.wasm"]) {
+    assert.equal((await Mirror.fromExport(farm, { engine })).contains("pond", { x: 15, y: 20 }), true);
+  }
+  await assert.rejects(Mirror.fromExport(farm, { engine: { default: "engine.wasm" } }), { field: "engine" });
+});
+
 test("faulty packed input is refused, and new seeds differ and repeat their points", async () => {
   const [mirror, other] = [await Mirror.fromExport(farm), await Mirror.fromExport(readFileSync(FARM))];
   assert.throws(() => mirror.locatePacked(Float64Array.of(1, 2, 3)), { field: "points" });

@@ -29,7 +29,6 @@ namespace Zonekeeper
             this.first = first;
             var plane = (first.HasX ? "x" : "") + (first.HasY ? "y" : "") + (first.HasZ ? "z" : "");
             Body = new byte[checked((points * plane.Length * sizeof(double)) + otherBytes)];
-            // The format comes first, so that it is the parameter which a server with no packed form complains of.
             Query = new Fields { ["format"] = "binary", ["dims"] = plane.Length, ["plane"] = plane.Length == 2 ? plane : null };
             Query.AddAll(options);
         }

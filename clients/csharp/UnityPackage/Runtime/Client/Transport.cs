@@ -21,7 +21,6 @@ namespace Zonekeeper
         private readonly Random jitter = new();
         private readonly object gate = new();
         private long revision;
-        private bool? takesPacked;
 
         public Transport(Uri address, ZonekeeperOptions options)
         {
@@ -40,19 +39,6 @@ namespace Zonekeeper
             get
             {
                 lock (gate) return revision;
-            }
-        }
-
-        /// <summary>Whether the server has the packed form of a tick, once a reply has told. The first release has not.</summary>
-        public bool? TakesPacked
-        {
-            get
-            {
-                lock (gate) return takesPacked;
-            }
-            set
-            {
-                lock (gate) takesPacked = value;
             }
         }
 

@@ -17,14 +17,10 @@ namespace Zonekeeper
         {
             var list = points as IReadOnlyList<ZonePoint> ?? points.ToArray();
             var count = list.Count;
-            return PostPackedAsync(
-                "locate",
-                () => PackedRequest.Of(list, LocateOptions.ToFields(options), options?.Tags),
-                count,
-                lists => LocateResult.ReadAll(lists, count),
-                () => LocateOptions.ToFields(options).With("points", list),
-                LocateResult.ReadAll,
-                cancellation);
+            var fields = LocateOptions.ToFields(options);
+            return PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
+                ? PostPackedAsync("locate", packed, count, lists => LocateResult.ReadAll(lists, count), cancellation)
+                : PostAsync("locate", fields.With("points", list), LocateResult.ReadAll, cancellation);
         }
 
         /// <summary>
@@ -35,55 +31,27 @@ namespace Zonekeeper
         {
             var list = moves as IReadOnlyList<Move> ?? moves.ToArray();
             var count = list.Count;
-            return PostPackedAsync(
-                "transitions",
-                () => PackedRequest.Of(list, TransitionOptions.ToFields(options), options?.Tags),
-                Transition.ListCount * count,
-                lists => Transition.ReadAll(lists, count),
-                () => TransitionOptions.ToFields(options).With("moves", list.Select(move => move.ToFields())),
-                json => json.List("results", result => new Transition(result)),
-                cancellation);
+            var fields = TransitionOptions.ToFields(options);
+            return PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
+                ? PostPackedAsync(
+                    "transitions", packed, Transition.ListCount * count, lists => Transition.ReadAll(lists, count), cancellation)
+                : PostAsync(
+                    "transitions",
+                    fields.With("moves", list.Select(move => move.ToFields())),
+                    json => json.List("results", result => new Transition(result)),
+                    cancellation);
         }
 
-        /// <summary>
-        /// Sends what <paramref name="pack"/> makes, whose reply has <paramref name="listCount"/> lists. If that is null, or
-        /// the server has no packed form, it sends the <paramref name="fields"/> as JSON.
-        /// </summary>
-        private Task<T> PostPackedAsync<T>(
-            string path,
-            Func<PackedRequest?> pack,
-            int listCount,
-            Func<PackedLists, T> readPacked,
-            Func<Fields> fields,
-            Func<Json, T> readJson,
-            CancellationToken cancellation)
+        /// <summary>Sends a request whose reply has <paramref name="listCount"/> lists of zones.</summary>
+        private async Task<T> PostPackedAsync<T>(
+            string path, PackedRequest request, int listCount, Func<PackedLists, T> read, CancellationToken cancellation)
         {
-            var takesPacked = transport.TakesPacked;
-            if (takesPacked == false || pack() is not PackedRequest request) return PostAsync(path, fields(), readJson, cancellation);
             var call = NewCall(HttpMethod.Post, path, request.Query);
             call.Body = request.Body;
-            // Written now, since the caller may reuse its lists before a refusal comes.
-            var inJson = takesPacked == null ? NewCall(HttpMethod.Post, path).WithJson(fields().ToJson()) : null;
-            return SendAsync();
-
-            async Task<T> SendAsync()
-            {
-                Reply reply;
-                try
-                {
-                    reply = await transport.SendAsync(call, cancellation).ConfigureAwait(false);
-                }
-                catch (ZonekeeperException error) when (error.Field == "format")
-                {
-                    transport.TakesPacked = false;
-                    if (inJson == null) throw;
-                    return await ReadAsync(inJson, readJson, cancellation).ConfigureAwait(false);
-                }
-                var (result, warnings) = reply.ReadPacked(listCount, lists => (readPacked(lists), QueryWarnings(lists.Json)));
-                transport.TakesPacked ??= true;
-                foreach (var warning in warnings) onWarning?.Invoke(warning);
-                return result;
-            }
+            var reply = await transport.SendAsync(call, cancellation).ConfigureAwait(false);
+            var (result, warnings) = reply.ReadPacked(listCount, lists => (read(lists), QueryWarnings(lists.Json)));
+            foreach (var warning in warnings) onWarning?.Invoke(warning);
+            return result;
         }
     }
 }
