@@ -27,6 +27,7 @@ pub use crate::input::Polygons;
 pub use compose::{Composition, NAMES_IN_STEPS, Operation, Step};
 pub use definition::{Definition, Definitions};
 pub use footprint::Footprint;
+pub use geojson::GeoJson;
 pub use height::HeightRange;
 pub use names::{WorldName, ZoneId};
 pub use patch::Patch;

@@ -79,9 +79,10 @@ impl AreaSpec {
     /// let spec = AreaSpec::zone("island").weights([Weight::zone("swamp", 0.0), Weight::tag("town", 49.0)]);
     /// let loot = atlas.area("map", spec)?.sample(1000, "match-7")?;
     ///
-    /// let in_town = loot.iter().filter(|point| point.x() < Some(10.0) && point.y() < Some(10.0)).count();
+    /// let places: Vec<[f64; 2]> = loot.iter().map(|point| [point.x().unwrap(), point.y().unwrap()]).collect();
+    /// let in_town = places.iter().filter(|&&[x, y]| x < 10.0 && y < 10.0).count();
     /// assert!((450..550).contains(&in_town));
-    /// assert!(loot.iter().all(|point| point.x() < Some(50.0)));
+    /// assert!(places.iter().all(|&[x, _]| x < 50.0));
     /// # Ok::<(), zonekeeper::Error>(())
     /// ```
     #[must_use]

@@ -31,17 +31,31 @@ struct Layout {
 }
 
 pub fn is_table(text: &str) -> bool {
-    layout(text).is_some_and(|layout| layout.columns > 1 || !layout.header.is_empty())
+    layout(text).map_or_else(|| is_header_alone(text), |layout| layout.columns > 1 || !layout.header.is_empty())
+}
+
+/// Whether a text with no geometry is one line of column names, as the export of an empty layer is.
+fn is_header_alone(text: &str) -> bool {
+    let is_delimiter = |byte: u8| DELIMITERS.contains(&byte);
+    let is_filled = |line: &&str| line.bytes().any(|byte| !is_delimiter(byte)) && !line.starts_with("sep=");
+    let mut lines = text.lines().map(str::trim).filter(is_filled);
+    let (Some(header), None) = (lines.next(), lines.next()) else { return false };
+    header.bytes().any(is_delimiter) || header.eq_ignore_ascii_case("wkt")
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     out.spend(text.len() * DELIMITERS.len())?;
-    let Some(Layout { delimiter, geometry_column, header, rows_above, .. }) = layout(text) else {
+    let Some(layout) = layout(text) else {
+        if is_header_alone(text) {
+            return Err(invalid_file("the table has a header, but it has no rows"));
+        }
         return Err(invalid_file(
             "the table has no column of well-known text, such as \"POLYGON ((0 0, 4 0, 0 3, 0 0))\" in quotes; \
              in QGIS, export the layer as CSV with GEOMETRY set to AS_WKT",
         ));
     };
+    let has_decimal_commas = columns_with_decimal_commas(text, &layout);
+    let Layout { delimiter, geometry_column, header, rows_above, .. } = layout;
     for (line, mut cells) in Rows::new(text, delimiter).skip(rows_above) {
         COLUMNS.check(cells.len())?;
         if cells.iter().all(String::is_empty) {
@@ -57,6 +71,9 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
         }
         let geometry = cells.get_mut(geometry_column).map(std::mem::take).unwrap_or_default();
         out.spend(header.iter().map(|name| 16 + name.len()).sum())?;
+        for (cell, _) in cells.iter_mut().zip(&has_decimal_commas).filter(|(_, has_them)| **has_them) {
+            *cell = cell.replace(',', ".");
+        }
         let filled = header.iter().zip(cells).filter(|(name, cell)| !name.is_empty() && !cell.is_empty());
         let fields: Value = filled.map(|(name, cell)| (name.clone(), value_of(cell))).collect();
         let shape = match wkt::kind(&geometry) {
@@ -81,6 +98,24 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
         out.set_traits(Traits { gives_way, walkable: None });
     }
     Ok(())
+}
+
+/// For each column, whether a comma in it is a decimal one. Spreadsheets save with semicolons where that is the custom.
+/// Every row with a geometry must have a number there, or nothing, so that a column of text stays as it was written.
+fn columns_with_decimal_commas(text: &str, layout: &Layout) -> Vec<bool> {
+    if layout.delimiter != b';' {
+        return Vec::new();
+    }
+    let is_number = |cell: &str| !cell.contains('.') && json_number(&cell.replace(',', ".")).is_some();
+    let mut columns: Vec<bool> = layout.header.iter().map(|name| !feature::is_label(name)).collect();
+    for (_, cells) in Rows::new(text, layout.delimiter).skip(layout.rows_above) {
+        if cells.get(layout.geometry_column).is_some_and(|cell| wkt::kind(cell).is_some()) {
+            for (has_numbers, cell) in columns.iter_mut().zip(&cells) {
+                *has_numbers &= cell.is_empty() || is_number(cell);
+            }
+        }
+    }
+    columns
 }
 
 /// Codes that only look like numbers stay text: `007`, `12E4`, and those with more digits than a number keeps.

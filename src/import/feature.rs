@@ -11,13 +11,19 @@ use crate::zone::{FillRule, Shape};
 
 const NAMES: &[&str] = &["name", "title"];
 const TAGS: &[&str] = &["tags", "tag", "class", "layer"];
+const KEYS: &[&str] = &["id"];
+
+/// Whether a property of this name gives a zone its name, its key or a tag.
+pub fn is_label(property: &str) -> bool {
+    [NAMES, KEYS, TAGS].concat().iter().any(|label| label.eq_ignore_ascii_case(property))
+}
 
 pub fn name(properties: &Value) -> Option<String> {
     named(properties, NAMES).find_map(text)
 }
 
 pub fn key(properties: &Value) -> Option<String> {
-    named(properties, &["id"]).find_map(text)
+    named(properties, KEYS).find_map(text)
 }
 
 pub fn tags(properties: &Value) -> Vec<String> {

@@ -1,46 +1,20 @@
 //! GeoJSON: a collection, a feature or a bare geometry; or several, in a list or one after another.
 
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::collector::Collector;
 use super::export::Original;
 use super::json::Items;
 use super::level::Traits;
-use super::refusal::{POINT_RADIUS, Reason, excerpt, invalid_file, skippable};
+use super::refusal::{POINT_RADIUS, excerpt, invalid_file, skippable};
 use super::{feature, json, worlds};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
-use crate::zone::{Definition, Polygons, Properties, Shape};
+use crate::zone::{Definition, GeoJson, Polygons, Properties, Shape};
 
-/// Of collections inside collections, each of which is scanned again.
-const MAX_DEPTH: usize = 8;
-
-/// Any GeoJSON object.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Object<'a> {
-    #[serde(rename = "type", alias = "Type")]
-    kind: String,
-    #[serde(borrow)]
-    id: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Properties")]
-    properties: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Geometry")]
-    geometry: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Coordinates")]
-    coordinates: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Geometries")]
-    geometries: Option<Items<'a>>,
-    #[serde(borrow, alias = "Features")]
-    features: Option<Items<'a>>,
-    #[serde(borrow)]
-    zonekeeper: Option<Original<'a>>,
-    /// Of a collection that is an export.
-    #[serde(borrow)]
-    worlds: Option<&'a RawValue>,
-}
+/// The types of geometry that have no area.
+const POINTS_AND_LINES: [&str; 4] = ["Point", "MultiPoint", "LineString", "MultiLineString"];
 
 /// A feature's geometry, sorted out.
 #[derive(Default)]
@@ -52,18 +26,19 @@ struct Parts {
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
+    let not_geojson = |reason: String| invalid_file(format!("the file is not GeoJSON: {reason}"));
     let (mut count, mut exported, mut worlds) = (0, 0, None);
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|cause| json::refusal(&cause))?;
-        let features = match json::parse_part::<Object>(value) {
+        let features = match json::parse_part::<GeoJson>(value) {
             _ if value.get().starts_with('[') => json::parse_part(value).map_err(invalid_file)?,
-            Ok(Object { features: Some(features), worlds: listed, .. }) => {
+            Ok(GeoJson { features: Some(features), worlds: listed, .. }) => {
                 worlds = listed;
-                features
+                json::parse_part(features).map_err(not_geojson)?
             }
             Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => Items(vec![value]),
-            Ok(_) => return Err(invalid_file("the file is not GeoJSON: it has no features, and is no geometry")),
-            Err(reason) => return Err(invalid_file(format!("the file is not GeoJSON: {reason}"))),
+            Ok(_) => return Err(not_geojson("it has no features, and is no geometry".into())),
+            Err(reason) => return Err(not_geojson(reason)),
         };
         for feature in features.0 {
             count += 1;
@@ -78,16 +53,10 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     Ok(())
 }
 
-impl Object<'_> {
-    fn is(&self, kind: &str) -> bool {
-        self.kind.eq_ignore_ascii_case(kind)
-    }
-}
-
 /// Adds a feature, and says whether an export wrote it.
 fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
     out.spend_on_text(written.get().len() * 4)?;
-    match json::parse_part::<Object>(written) {
+    match json::parse_part::<GeoJson>(written) {
         Ok(object) => {
             let is_exported = object.zonekeeper.is_some();
             add_object(object, written, place, out).map(|()| is_exported)
@@ -96,39 +65,36 @@ fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
     }
 }
 
-fn add_object(object: Object, written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
+fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
     let fields = json::parse_properties(object.properties)?;
     let fields = &fields;
     let id = json::parse_properties(object.id)?;
     let key = feature::text(&id).or_else(|| feature::key(fields));
     let name = feature::name(fields).or_else(|| id.as_str().map(Into::into)).unwrap_or_default();
 
-    let mut parts = Parts::default();
     let geometry = if object.is("Feature") || object.kind.is_empty() { object.geometry } else { Some(written) };
-    let outcome = match geometry {
-        Some(geometry) => parts.gather(geometry, 0, out.limits)?,
+    let parts = match geometry {
+        Some(geometry) => skippable(Parts::of(geometry, out.limits))?,
         None => Err("its geometry is null".into()),
     };
-    let circles = if parts.polygons.is_empty() { feature::circles(&parts.points, out)? } else { None };
-    let fault = match (outcome, parts.other) {
-        (Err(reason), _) => Some(reason),
-        (Ok(()), _) if circles.is_some() => None,
-        (Ok(()), Some(kind)) if parts.polygons.is_empty() && !parts.points.is_empty() => {
-            Some(format!("a {kind} has no area; {POINT_RADIUS}"))
-        }
-        (Ok(()), Some(kind)) if parts.polygons.is_empty() => Some(format!("a {kind} has no area")),
-        (Ok(()), Some(kind)) => {
-            out.skip(&name, None, format!("its polygons are imported, but its {kind} has no area"))?;
-            None
-        }
-        (Ok(()), None) => None,
+    let parts = match parts {
+        Ok(parts) => parts,
+        Err(reason) => return out.add(&name, key, Some(place), Err(reason)),
     };
-    if let Some(fault) = fault {
-        return out.add(&name, key, Some(place), Err(fault));
+    let circles = if parts.polygons.is_empty() { feature::circles(&parts.points, out)? } else { None };
+    if let (Some(kind), None) = (parts.other, &circles) {
+        if parts.polygons.is_empty() {
+            let advice = if parts.points.is_empty() { String::new() } else { format!("; {POINT_RADIUS}") };
+            return out.add(&name, key, Some(place), Err(format!("a {kind} has no area{advice}")));
+        }
+        out.skip(&name, None, format!("its polygons are imported, but its {kind} has no area"))?;
     }
     if let Some(original) = object.zonekeeper {
-        let outcome = skippable(original.restore(parts.polygons, fields, out.limits))?;
-        return match outcome {
+        let restored = match json::parse_part::<Original>(original) {
+            Ok(original) => skippable(original.restore(parts.polygons, fields, out.limits))?,
+            Err(reason) => Err(reason),
+        };
+        return match restored {
             Ok(definition) => out.add("", None, Some(place), Ok(definition)),
             Err(reason) => out.add(&name, key, Some(place), Err(reason)),
         };
@@ -148,7 +114,7 @@ fn add_object(object: Object, written: &RawValue, place: String, out: &mut Colle
 }
 
 /// The points of a `Point` or a `MultiPoint`. Those that cannot be read are none.
-fn points_of(geometry: &Object) -> Vec<Point> {
+fn points_of(geometry: &GeoJson) -> Vec<Point> {
     let positions = match geometry.coordinates {
         Some(one) if geometry.is("Point") => vec![one],
         Some(list) if geometry.is("MultiPoint") => json::parse_part::<Items>(list).unwrap_or_default().0,
@@ -162,27 +128,13 @@ fn points_of(geometry: &Object) -> Vec<Point> {
 }
 
 impl Parts {
-    fn gather(&mut self, geometry: &RawValue, depth: usize, limits: &Limits) -> Result<Result<(), Reason>> {
-        let object: Object = match json::parse_part(geometry) {
-            Ok(_) if depth > MAX_DEPTH => return Ok(Err("its geometry is nested too deeply".into())),
-            Ok(object) => object,
-            Err(reason) => return Ok(Err(reason)),
-        };
-        if object.is("GeometryCollection") {
-            for member in object.geometries.unwrap_or_default().0 {
-                if let Err(reason) = self.gather(member, depth + 1, limits)? {
-                    return Ok(Err(reason));
-                }
-            }
-        } else if ["Point", "MultiPoint", "LineString", "MultiLineString"].iter().any(|kind| object.is(kind)) {
-            self.other = Some(excerpt(&object.kind));
-            self.points.extend(points_of(&object));
-        } else {
-            match skippable(Shape::from_geojson(geometry.get(), Some(limits)))? {
-                Ok(Shape::Geometry(polygons)) => self.polygons.extend(polygons),
-                outcome => return Ok(outcome.map(drop)),
-            }
-        }
-        Ok(Ok(()))
+    fn of(geometry: &RawValue, limits: &Limits) -> Result<Self> {
+        let mut parts = Self::default();
+        parts.polygons = GeoJson::polygons(geometry.get(), Some(limits), &mut |part| {
+            parts.other = Some(excerpt(&part.kind));
+            parts.points.extend(points_of(part));
+            POINTS_AND_LINES.iter().any(|kind| part.is(kind))
+        })?;
+        Ok(parts)
     }
 }

@@ -100,6 +100,19 @@ impl<'de, 'l> Reader<'de, 'l> {
         self.nested(*b"[]", |reader| visitor.visit_seq(Items { reader, count: 0, room }))
     }
 
+    /// A text where a list belongs is its only item, unless it is a list of points as Godot writes one.
+    fn text_as_list<V: Visitor<'de>>(&mut self, limit: Option<&Limit>, visitor: V) -> ReadResult<V::Value> {
+        let text = self.text()?;
+        if self.field != "points" || !text.trim_start().starts_with('[') {
+            return visitor.visit_seq(SeqDeserializer::new(std::iter::once(text)));
+        }
+        let points = ring::points_in_text::<ReadError>(&text)?;
+        if let Some(limit) = limit {
+            limit.check(points.clone().count())?;
+        }
+        visitor.visit_seq(SeqDeserializer::new(points))
+    }
+
     fn ring<V: Visitor<'de>>(&mut self, visitor: V) -> ReadResult<V::Value> {
         let limit = self.limits.map(|limits| &limits.vertices);
         let room = limit.map(|limit| (limit.max.saturating_add(1).saturating_sub(self.vertices), limit));
@@ -176,10 +189,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
+        let limit = self.limits.and_then(|limits| caps::list_limit(self.field, limits));
         match self.cursor.peek() {
-            Some(b'[') => self.list(self.limits.and_then(|limits| caps::list_limit(self.field, limits)), visitor),
+            Some(b'[') => self.list(limit, visitor),
             _ if self.cursor.eat_blank() => visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<()>())),
-            Some(b'"') => visitor.visit_seq(SeqDeserializer::new(std::iter::once(self.text()?))),
+            Some(b'"') => self.text_as_list(limit, visitor),
             _ => Err(self.mismatch("a list")),
         }
     }

@@ -35,6 +35,16 @@ impl<'de> Deserialize<'de> for GeoJsonRing {
     }
 }
 
+/// The text of each point of a `PackedVector2Array`, which Godot writes as `[(0, 0), (200, 0), (0, 100)]`.
+pub(super) fn points_in_text<E: Error>(text: &str) -> Result<impl Iterator<Item = &str> + Clone, E> {
+    if text.len() > MAX_TEXT {
+        return Err(E::custom(format_args!("points as text may have {MAX_TEXT} bytes; send them as a list")));
+    }
+    let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let inside = inside.ok_or_else(|| E::invalid_type(Unexpected::Str(text), &"a list of points"))?;
+    Ok(inside.trim().split_inclusive(')').map(|point| point.trim_start().trim_start_matches(',')))
+}
+
 struct RingVisitor<P>(PhantomData<P>);
 
 impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> {
@@ -56,15 +66,8 @@ impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> 
         Ok(ring)
     }
 
-    /// Godot writes a `PackedVector2Array` as the text `[(0, 0), (200, 0), (0, 100)]`.
     fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
-        if text.len() > MAX_TEXT {
-            return Err(E::custom(format_args!("a ring as text may have {MAX_TEXT} bytes; send it as a list")));
-        }
-        let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        let inside = inside.ok_or_else(|| E::invalid_type(Unexpected::Str(text), &self))?;
-        let points = inside.trim().split_inclusive(')').map(|point| point.trim_start().trim_start_matches(','));
-        points.map(|point| Position::deserialize(StrDeserializer::new(point))).collect()
+        points_in_text(text)?.map(|point| Position::deserialize(StrDeserializer::new(point))).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {

@@ -172,9 +172,7 @@ fn repaired_region(
     };
     let region = Outline::repair(&shape, limits.crossings.max, budget).and_then(|(outline, repairs)| {
         drop(shape);
-        // Parts that were valid as given keep their coordinates, however narrow the gap between them.
-        let is_rounded = definition.transform != Transform::default() || !repairs.is_empty();
-        let outline = if is_rounded && may_have_cracks(definition, rings) {
+        let outline = if may_be_flawed_by_rounding(definition, rings, !repairs.is_empty()) {
             let tolerance = crack_tolerance(rounding, outline.rings().map(|ring| ring.points));
             outline.mended(Flaws::Cracks, tolerance, budget)?.unwrap_or(outline)
         } else {
@@ -192,10 +190,15 @@ fn repaired_region(
     })
 }
 
-/// Whether the shape has parts that may have been drawn edge to edge. Tiles are merged before they are placed.
-fn may_have_cracks(definition: &Definition, rings: &Rings) -> bool {
+/// Whether rounding may have parted edges or corners that were drawn to meet. A shape that was valid as given, and has no
+/// transform, keeps its coordinates however narrow its gaps.
+fn may_be_flawed_by_rounding(definition: &Definition, rings: &Rings, was_repaired: bool) -> bool {
+    // These meet themselves nowhere, or, for tiles, only at vertices, which are all moved alike.
+    if matches!(definition.shape, Shape::Rect { .. } | Shape::Circle { .. } | Shape::Tiles(_)) {
+        return false;
+    }
     let parts = if rings.fill.is_some() { rings.groups.iter().map(Vec::len).sum() } else { rings.groups.len() };
-    parts > 1 && !matches!(definition.shape, Shape::Tiles(_))
+    definition.transform != Transform::default() || (was_repaired && parts > 1)
 }
 
 fn no_area(definition: &Definition, rings: &Rings, warnings: &Warnings) -> Error {

@@ -1,4 +1,4 @@
-//! Reads the polygons of a GeoJSON geometry.
+//! Reads a GeoJSON geometry, for a definition and for an imported file alike.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,70 +11,107 @@ use crate::limits::Limits;
 /// Each level reads its whole text again, and GeoJSON itself advises against any nesting.
 const MAX_DEPTH: usize = 8;
 
-/// Members may come in any order, so each waits as text until the type is known. Unknown ones are ignored.
-#[derive(Deserialize)]
-struct Object<'a> {
+/// Any GeoJSON object. Members may come in any order, so each waits as text until the type is known. Unknown ones are
+/// ignored.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct GeoJson<'a> {
     #[serde(rename = "type", alias = "Type")]
-    kind: Option<String>,
-    #[serde(borrow, alias = "Coordinates")]
-    coordinates: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Geometries", alias = "features")]
-    geometries: Option<&'a RawValue>,
+    pub kind: String,
     #[serde(borrow)]
-    geometry: Option<&'a RawValue>,
+    pub id: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Properties")]
+    pub properties: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Geometry")]
+    pub geometry: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Coordinates")]
+    pub coordinates: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Geometries")]
+    geometries: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Features")]
+    pub features: Option<&'a RawValue>,
+    /// What an export adds to each feature.
+    #[serde(borrow)]
+    pub zonekeeper: Option<&'a RawValue>,
+    /// What an export adds to its collection.
+    #[serde(borrow)]
+    pub worlds: Option<&'a RawValue>,
 }
 
-struct Collector<'a> {
-    polygons: Polygons,
-    vertices: usize,
-    limits: Option<&'a Limits>,
+impl GeoJson<'_> {
+    pub fn is(&self, kind: &str) -> bool {
+        self.kind.eq_ignore_ascii_case(kind)
+    }
+
+    /// The polygons of a geometry, a feature or a collection. Any other part is an error, unless `take_other` returns true
+    /// for it.
+    pub fn polygons(
+        json: &str,
+        limits: Option<&Limits>,
+        take_other: &mut dyn FnMut(&GeoJson) -> bool,
+    ) -> Result<Polygons> {
+        let mut reader = PolygonReader { polygons: Vec::new(), vertices: 0, limits, take_other };
+        reader.object(json, "geometry", 0)?;
+        Ok(reader.polygons)
+    }
 }
 
 impl Shape {
     /// Reads a Polygon, a MultiPolygon, or a collection or feature that holds only those.
     pub fn from_geojson(json: &str, limits: Option<&Limits>) -> Result<Self> {
-        let mut collector = Collector { polygons: Vec::new(), vertices: 0, limits };
-        collector.object(json, "geometry", 0)?;
-        Ok(Self::Geometry(collector.polygons))
+        GeoJson::polygons(json, limits, &mut |_| false).map(Self::Geometry)
     }
 }
 
-impl Collector<'_> {
+struct PolygonReader<'a> {
+    polygons: Polygons,
+    vertices: usize,
+    limits: Option<&'a Limits>,
+    take_other: &'a mut dyn FnMut(&GeoJson) -> bool,
+}
+
+impl PolygonReader<'_> {
     fn object(&mut self, json: &str, path: &str, depth: usize) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(Error::invalid(path, format!("{path} is nested too deeply")));
         }
-        let object = serde_json::from_str::<Object>(json).ok().filter(|_| json.starts_with('{'));
-        let Some(Object { kind: Some(kind), coordinates, geometries, geometry }) = object else {
+        // Serde would also read a list as a struct's fields, in order.
+        let object = serde_json::from_str::<GeoJson>(json).ok().filter(|_| json.starts_with('{'));
+        let Some(object) = object.filter(|object| !object.kind.is_empty()) else {
             let example = r#"{"type": "Polygon", "coordinates": […]}"#;
             return Err(Error::invalid(path, format!("{path} must be a GeoJSON object, such as {example}")));
         };
-        let lowercase = kind.to_ascii_lowercase();
-        match lowercase.as_str() {
+        let path_of = |member: &str| format!("{path}.{member}");
+        match object.kind.to_ascii_lowercase().as_str() {
             "polygon" => {
-                let polygon = self.member(coordinates, &format!("{path}.coordinates"))?;
+                let polygon = self.member(object.coordinates, &path_of("coordinates"))?;
                 self.add(polygon)
             }
             "multipolygon" => {
-                let polygons: Vec<_> = self.member(coordinates, &format!("{path}.coordinates"))?;
+                let polygons: Vec<_> = self.member(object.coordinates, &path_of("coordinates"))?;
                 polygons.into_iter().try_for_each(|polygon| self.add(polygon))
             }
-            "geometrycollection" | "featurecollection" => {
-                let path = format!("{path}.{}", if lowercase.starts_with('g') { "geometries" } else { "features" });
-                let members: Vec<&RawValue> = self.member(geometries, &path)?;
-                let mut members = members.iter().enumerate();
-                members
-                    .try_for_each(|(index, member)| self.object(member.get(), &format!("{path}[{index}]"), depth + 1))
-            }
-            "feature" => {
-                geometry.map_or(Ok(()), |inner| self.object(inner.get(), &format!("{path}.geometry"), depth + 1))
-            }
+            "geometrycollection" => self.collection(object.geometries, &path_of("geometries"), depth),
+            "featurecollection" => self.collection(object.features, &path_of("features"), depth),
+            "feature" => match object.geometry {
+                Some(geometry) => self.object(geometry.get(), &path_of("geometry"), depth + 1),
+                None => Ok(()),
+            },
+            _ if (self.take_other)(&object) => Ok(()),
             _ => {
-                let detail =
-                    format!("{path} has the type {}; a zone needs a Polygon or MultiPolygon", input::quoted(&kind));
+                let kind = input::quoted(&object.kind);
+                let detail = format!("{path} has the type {kind}; a zone needs a Polygon or MultiPolygon");
                 Err(Error::new(Code::InvalidGeometry, detail).at(path))
             }
         }
+    }
+
+    fn collection(&mut self, members: Option<&RawValue>, path: &str, depth: usize) -> Result<()> {
+        let members: Vec<&RawValue> = self.member(members, path)?;
+        for (index, member) in members.iter().enumerate() {
+            self.object(member.get(), &format!("{path}[{index}]"), depth + 1)?;
+        }
+        Ok(())
     }
 
     fn member<'a, T: Deserialize<'a>>(&self, member: Option<&'a RawValue>, path: &str) -> Result<T> {

@@ -166,3 +166,17 @@ fn a_batch_is_answered_from_one_snapshot_while_a_zone_moves() {
         }
     });
 }
+
+#[test]
+fn points_may_be_the_text_that_godot_makes_of_a_packed_array() {
+    let app = TestApp::with_flags(&["--max-points", "2"]);
+    app.put("/zones/pen", &json!({"rect": {"min": [-1, -1], "max": [1, 1]}, "tags": "[(0, 0)]"})).expect(201);
+    assert_eq!(app.get("/zones/pen").expect(200)["tags"], json!(["[(0, 0)]"]));
+    for route in ["/locate", "/nearby", "/zones/pen/contains"] {
+        let ask = |points| app.post(route, &json!({"points": points}));
+        assert_eq!(ask(json!("[(0, 0), (4, 0)]")).expect(200), ask(json!([[0, 0], [4, 0]])).expect(200));
+        assert_eq!(ask(json!("[]")).expect(200), ask(json!([])).expect(200));
+        ask(json!("[(0, 0), (4, 0), (8, 0)]")).expect_error(413, "too_large");
+        assert_eq!(ask(json!("[(0, 0), (4)]")).expect_error(400, "invalid_request")["field"], "points");
+    }
+}

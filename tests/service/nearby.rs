@@ -123,7 +123,8 @@ fn a_rare_tag_costs_little_however_many_zones_lack_it() {
         create(&app, (first..first + 250).map(tree).collect::<Value>());
     }
     let reply = app.post("/nearby?tag=safe", &json!({"points": vec![[19, -1]; 300]})).expect(200);
-    assert!(reply["results"].as_array().unwrap().iter().all(|result| result["zones"][0]["distance"] == 50.0));
+    let distances = reply["results"].as_array().unwrap().iter().map(|result| result["zones"][0]["distance"].as_f64());
+    assert_eq!(Vec::from_iter(distances), [Some(50.0); 300]);
 }
 
 #[test]

@@ -69,8 +69,7 @@ pub fn moving_zones(report: &mut Report) -> Result<()> {
     };
     let one_by_one = |round: usize, clients: usize| -> Result<()> {
         let move_share = |first: usize| -> Result<()> {
-            let (mut client, mut random) =
-                (server.client()?, Random((round * 10_000 + clients * 100 + first) as u64));
+            let (mut client, mut random) = (server.client()?, Random((round * 10_000 + clients * 100 + first) as u64));
             let mut patch =
                 |n| client.json("PATCH", &format!("/zones/z{n}"), &json!({"transform": place(&mut random)}));
             (first..ZONES).step_by(clients).try_for_each(|n| patch(n).map(drop))

@@ -4,6 +4,9 @@
 //! union then has two edges that run side by side, a rounding error apart. This is mended by snapping, as in the
 //! `GeometrySnapper` of JTS: the ends of each edge are merged with those of the other, or inserted into it. The two then
 //! coincide exactly, and cancel. An outline with no such flaw is left alone, bit for bit.
+//!
+//! Likewise, a corner that only touched an edge can leave a *neck*: a way between the two that is a rounding error wide.
+//! The corner is snapped to the edge, so that they touch again and no path leads through.
 
 use std::ops::ControlFlow;
 
@@ -11,6 +14,9 @@ use super::error::OutlineError;
 use super::pairs::near_pairs;
 use super::rings::Outline;
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::edge_index::MAX_EDGES_TO_SCAN;
+use crate::geometry::segment::sides_touching;
+use crate::geometry::union_find::UnionFind;
 use crate::geometry::{Bounds, Point, orient};
 
 /// The tolerance stays under the size of every ring by this factor, so that a vast part cannot blur a small one.
@@ -32,7 +38,7 @@ const FREE_STEPS: usize = 1 << 22;
 /// Which flaws of rounding to remove.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Flaws {
-    /// Cracks and pinholes, which a union leaves. Removing them takes no area away.
+    /// Cracks, pinholes and necks, which a union leaves.
     Cracks,
     /// Also slivers and specks of area, which are left where an edge is subtracted from its twin.
     CracksAndSlivers,
@@ -40,8 +46,8 @@ pub(crate) enum Flaws {
 
 /// How to move an outline's vertices. Vertex `i` starts edge `i`.
 struct Snaps {
-    /// A union-find forest of the vertices to merge. A root is the least vertex of its set.
-    parents: Vec<usize>,
+    /// Each set of vertices moves to its least.
+    merged: UnionFind,
     /// An edge, and a vertex to insert into it.
     insertions: Vec<(usize, usize)>,
     is_needed: bool,
@@ -66,12 +72,26 @@ impl Outline {
         tolerance: f64,
         budget: &mut Budget,
     ) -> Result<Option<Self>, OutlineError> {
+        if self.is_clear_of_itself(tolerance) {
+            return Ok(None);
+        }
         let mut mended: Option<Self> = None;
         for _ in 0..MAX_PASSES {
             let Some(rings) = mended.as_ref().unwrap_or(self).snapped(flaws, tolerance, budget)? else { break };
             mended = Some(Self::wound_positively(&rings, usize::MAX, budget)?);
         }
         Ok(mended)
+    }
+
+    /// Whether this is one small ring, with no vertex within `tolerance` of any edge but its own two. It spares most zones
+    /// that move every tick the search for flaws.
+    fn is_clear_of_itself(&self, tolerance: f64) -> bool {
+        let is_clear = |&vertex: &Point| {
+            let window = Bounds::around([vertex]).grown(tolerance);
+            let mut others = sides_touching(&self.vertices, window).filter(|edge| !edge.contains(&vertex));
+            others.all(|[from, to]| vertex.distance(vertex.closest_on_segment(from, to)) > tolerance)
+        };
+        self.ends.len() == 1 && self.vertices.len() <= MAX_EDGES_TO_SCAN && self.vertices.iter().all(is_clear)
     }
 
     /// Rings in which the two sides of each flaw coincide. `None` if there is no flaw.
@@ -85,7 +105,8 @@ impl Outline {
         if !snaps.is_needed && !self.rings().any(|ring| is_speck(&ring)) {
             return Ok(None);
         }
-        let moved: Vec<Point> = (0..self.vertices.len()).map(|vertex| self.vertices[snaps.root(vertex)]).collect();
+        let moved: Vec<Point> =
+            (0..self.vertices.len()).map(|vertex| self.vertices[snaps.merged.root(vertex)]).collect();
         snaps.insertions.sort_unstable();
         snaps.insertions.dedup();
         let (mut rings, mut first) = (Vec::new(), 0);
@@ -110,7 +131,7 @@ impl Outline {
     /// `None` if the search is given up.
     fn snaps(&self, flaws: Flaws, tolerance: f64, budget: &mut Budget) -> Result<Option<Snaps>, Exhausted> {
         let edges: Vec<_> = self.edges().collect();
-        let mut snaps = Snaps { parents: (0..edges.len()).collect(), insertions: Vec::new(), is_needed: false };
+        let mut snaps = Snaps { merged: UnionFind::new(edges.len()), insertions: Vec::new(), is_needed: false };
         let mut steps_left = FREE_STEPS + MAX_STEPS_PER_EDGE.saturating_mul(edges.len());
         let step = |steps: usize| match (budget.spend(steps), steps_left.checked_sub(steps)) {
             (Ok(()), Some(left)) => {
@@ -120,12 +141,19 @@ impl Outline {
             (spent, _) => ControlFlow::Break(spent),
         };
         let search = near_pairs(&edges, tolerance, step, |one, other| {
-            if is_flaw(edges[one], edges[other], flaws, tolerance) {
+            if is_crack_or_sliver(edges[one], edges[other], flaws, tolerance) {
                 snaps.is_needed = true;
                 for (edge, beside) in [(one, other), (other, one)] {
                     for vertex in [beside, self.vertex_after(beside)] {
                         snaps.snap(self, vertex, edge, tolerance);
                     }
+                }
+            }
+            for (edge, beside) in [(one, other), (other, one)] {
+                let corner = self.vertex_after(beside);
+                if is_neck([edges[beside][0], edges[corner][0], edges[corner][1]], edges[edge], tolerance) {
+                    snaps.is_needed = true;
+                    snaps.snap(self, corner, edge, tolerance);
                 }
             }
         });
@@ -149,24 +177,15 @@ impl Snaps {
         let [from, to] = ends.map(|end| outline.vertices[end]);
         let nearer = ends[usize::from(point.distance_squared(to) < point.distance_squared(from))];
         if point.distance(outline.vertices[nearer]) <= 2.0 * tolerance {
-            let (one, other) = (self.root(vertex), self.root(nearer));
-            self.parents[one.max(other)] = one.min(other);
+            self.merged.join(vertex, nearer);
         } else if point.distance(point.closest_on_segment(from, to)) <= 2.0 * tolerance {
             self.insertions.push((edge, vertex));
         }
     }
-
-    fn root(&mut self, mut vertex: usize) -> usize {
-        while self.parents[vertex] != vertex {
-            self.parents[vertex] = self.parents[self.parents[vertex]];
-            vertex = self.parents[vertex];
-        }
-        vertex
-    }
 }
 
 /// Whether two edges run in opposite directions, within `tolerance` of each other, for more than a point.
-fn is_flaw(one: [Point; 2], other: [Point; 2], flaws: Flaws, tolerance: f64) -> bool {
+fn is_crack_or_sliver(one: [Point; 2], other: [Point; 2], flaws: Flaws, tolerance: f64) -> bool {
     if (one[1] - one[0]).dot(other[1] - other[0]) >= 0.0 {
         return false;
     }
@@ -187,4 +206,16 @@ fn is_flaw(one: [Point; 2], other: [Point; 2], flaws: Flaws, tolerance: f64) -> 
         [c, d].into_iter().any(|end| is_right_of([a, b], end)) || [a, b].into_iter().any(|end| is_right_of([c, d], end))
     };
     high - low > SHORTEST_IN_TOLERANCES * tolerance && is_close() && (flaws == Flaws::CracksAndSlivers || is_outside())
+}
+
+/// Whether the corner at `tip` juts into the interior, and comes within `tolerance` of `edge` without touching it.
+fn is_neck([before, tip, after]: [Point; 3], edge @ [from, to]: [Point; 2], tolerance: f64) -> bool {
+    let is_next_to_corner = [before, tip, after].iter().any(|vertex| edge.contains(vertex));
+    let is_close = || tip.distance(tip.closest_on_segment(from, to)) <= tolerance;
+    // Around edges that rounding has made, every vertex is close to some other edge.
+    let is_drawn = |[start, end]: [Point; 2]| start.distance(end) > SHORTEST_IN_TOLERANCES * tolerance;
+    !is_next_to_corner
+        && is_close()
+        && [[before, tip], [tip, after], edge].into_iter().all(is_drawn)
+        && orient(before, tip, after).is_lt()
 }

@@ -95,6 +95,26 @@ fn a_wall_of_two_pieces_that_is_flush_with_its_corridor_leaves_no_way_through() 
 }
 
 #[test]
+fn a_corner_that_touches_an_edge_leaves_no_way_between_them() {
+    for at in Placement::all() {
+        let placed = |zone| with(zone, json!({"transform": at.transform(0.0)}));
+        let wedge = json!([[0, 0], [4, 0], [1.5, 4]]);
+        let atlas = atlas_of([
+            placed(json!({"id": "holed", "polygon": [[0, 0], [4, 0], [4, 4], [0, 4]], "holes": [wedge]})),
+            placed(json!({"id": "one-ring", "polygon": [[0, 0], [1.5, 4], [4, 0], [4, 4], [0, 4]]})),
+            placed(json!({"id": "two-parts", "paths": [[[0, 0], [2, 0], [2, 4], [0, 4]], [[2, 3], [4, 2], [4, 4]]]})),
+            at.rect("square", [0.0, 0.0, 4.0, 4.0]),
+            placed(json!({"id": "wedge", "polygon": wedge})),
+            json!({"id": "composed", "compose": [{"add": "square"}, {"subtract": "wedge"}]}),
+        ]);
+        for id in ["holed", "one-ring", "two-parts", "composed"] {
+            let area = atlas.area("w", AreaSpec::zone(id)).unwrap();
+            assert!(!area.path(at.of([0.2, 3.0]), at.of([3.8, 3.0])).unwrap().found, "{id} {at:?}");
+        }
+    }
+}
+
+#[test]
 fn a_floor_of_tiles_that_are_placed_one_by_one_has_neither_cracks_nor_pinholes() {
     let turned = Placement::all().step_by(12).map(|at| (6, at));
     for (side, at) in turned.chain([(30, Placement { degrees: 0.0, scale: 1.0, position: [0.0; 2], offset: 0.0 })]) {

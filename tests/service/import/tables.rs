@@ -27,6 +27,25 @@ fn each_row_is_a_zone_however_the_table_was_saved() {
 }
 
 #[test]
+fn with_semicolons_a_column_of_numbers_has_decimal_commas() {
+    let app = TestApp::start();
+    let table = "wkt;name;depth;doors;price\n;;m;;\nPOLYGON ((0 0, 4 0, 0 3));1,5;2,5;1,2;1,250\n\
+                 POLYGON ((0 0, 4 0, 0 3));2,5;-3;1,2,3;0.5";
+    let properties = |table: &str| upload(&app, "dry_run=true", table).expect(200)["zones"][0]["properties"].take();
+    assert_eq!(properties(table), json!({"name": "1,5", "depth": 2.5, "doors": "1,2", "price": "1,250"}));
+    assert_eq!(properties(&table.replace(';', "\t"))["depth"], "2,5");
+}
+
+#[test]
+fn a_header_alone_is_a_table_with_no_rows() {
+    let app = TestApp::start();
+    for (query, file) in [("", "WKT,name\r\n"), ("", "sep=;\nPolygon;name\n;\n"), ("", "WKT"), ("format=csv", "a|b")] {
+        let refusal = upload(&app, query, file).expect_error(422, "invalid_file");
+        assert!(refusal["detail"].as_str().unwrap().contains("it has no rows"), "{refusal}");
+    }
+}
+
+#[test]
 fn a_table_is_told_from_plain_well_known_text() {
     let app = TestApp::start();
     for (file, format) in [

@@ -45,7 +45,7 @@ fn a_path_takes_the_shortest_gap_that_is_open() {
     assert_eq!(points(&below), [[4.0, 3.0], [8.0, 1.0], [12.0, 1.0], [16.0, 3.0]]);
     assert!(below["found"] == true && (number(&below["length"]) - 4.0 - 2.0 * 20f64.sqrt()).abs() < 1e-12);
 
-    assert!(points(&path("&margin=0.49")).iter().all(|&[_, y]| y <= 3.0), "the gap of 1 is open");
+    assert!(points(&path("&margin=0.49")).iter().any(|&[_, y]| y < 1.0), "the gap of 1 is open");
     let above = path("&margin=0.51");
     assert!(points(&above).iter().any(|&[_, y]| y >= 7.51), "the gap of 1 is closed");
     // Two tangents, two arcs round the shed's corners, and its roof.
