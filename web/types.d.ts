@@ -70,6 +70,16 @@ export interface TileLayer {
   imported: boolean;
 }
 
+/** The options of a file's last import. */
+export interface EarlierOptions {
+  prefix?: string;
+  tags?: string[];
+  plane?: Plane;
+  tile_layers?: string[];
+  walkable?: boolean;
+  point_radius?: number;
+}
+
 /** The reply to an import, or to its dry run. */
 export interface Imported {
   format: string;
@@ -78,6 +88,9 @@ export interface Imported {
   changes: { world: string; id: string; change: "created" | "changed" | "deleted"; replaces?: number }[];
   created: number;
   changed: number;
+  copies: number;
+  overwritten: string[];
+  earlier_options?: EarlierOptions;
   skipped: { name: string; reason: string; source_object?: string }[];
   warnings?: string[];
   tile_layers: TileLayer[];

@@ -264,5 +264,5 @@ fn taken_by_namesake(zone: &Zone, other: &ImportRecord) -> Error {
         "world \"{world}\" already has a zone \"{id}\", from {other}, which seems to be another file of the same name; \
          {HOW_TO_GO_ON}"
     );
-    Error::new(Code::ZoneExists, detail)
+    Error::new(Code::ZoneExists, detail).at("source")
 }

@@ -1,5 +1,5 @@
-// The fields of the import preview, and what they were at each file's last import.
-/** @import { Call, Imported, TileLayer } from "../types.js" */
+// The fields of the import preview.
+/** @import { Call, EarlierOptions, TileLayer } from "../types.js" */
 import { byId, counted, element } from "./dom.js";
 import { lengthIn, readTags } from "./inputs.js";
 import { state } from "./state.js";
@@ -13,8 +13,12 @@ export const inputs = {
   point_radius: byId("preview-radius", HTMLInputElement),
 };
 const walkable = byId("preview-walkable", HTMLInputElement);
+const sameFile = byId("preview-same-file", HTMLInputElement);
 
-/** The `source_object` of each tile layer that is ticked. @type {Set<string>} */
+/**
+ * The `source_object` of each tile layer that is ticked. Until the file's layers are known, it may hold names or `*`.
+ * @type {Set<string>}
+ */
 let tileLayers = new Set();
 let shownLayers = "";
 
@@ -33,67 +37,37 @@ export function currentOptions() {
     point_radius: radius,
     walkable: walkable.checked || undefined,
     tile_layer: [...tileLayers],
+    same_file: sameFile.checked || undefined,
+    // The fields begin as the earlier options were, so one that is off has been turned off.
+    forget_options: true,
   };
 }
 
-/** @typedef {{ texts: Record<string, string>, walkable: boolean, tileLayers: string[], revision: number }} LastImport */
-
-/** @type {(world: string, source: string) => string} */
-const storedAs = (world, source) => `zonekeeper.import.${world}/${source}`;
-
-/** @type {(world: string, source: string) => LastImport | null} */
-export const lastImport = (world, source) =>
-  JSON.parse(localStorage.getItem(storedAs(world, source)) ?? "null");
-
-/**
- * @param {string} world
- * @param {string} source
- * @param {number} revision that the import made
- */
-export function rememberImport(world, source, revision) {
-  const texts = Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.value]));
-  /** @type {LastImport} */
-  const last = { texts, walkable: walkable.checked, tileLayers: [...tileLayers], revision };
-  localStorage.setItem(storedAs(world, source), JSON.stringify(last));
-}
-
-/**
- * Sets the fields as they were when this file was last imported into this world.
- * @param {string} world empty for the worlds that the file names
- * @param {string} source
- */
-export function restoreOptions(world, source) {
-  const last = lastImport(world, source);
-  for (const [name, input] of Object.entries(inputs)) input.value = last?.texts[name] ?? "";
+/** @param {string} world empty for the worlds that the file names */
+export function resetOptions(world) {
+  restoreOptions({});
   inputs.world.value = world;
   // A world that was started with a plane gets its first file in that plane.
-  if (!last && world === state.world && !state.zones?.size && state.emptyPlane !== "xy")
+  if (world === state.world && !state.zones?.size && state.emptyPlane !== "xy")
     inputs.plane.value = state.emptyPlane;
-  walkable.checked = last?.walkable ?? false;
-  tileLayers = new Set(last?.tileLayers);
+  sameFile.checked = false;
+  byId("preview-namesake").hidden = true;
+}
+
+/** @param {EarlierOptions} earlier */
+export function restoreOptions(earlier) {
+  inputs.prefix.value = earlier.prefix ?? "";
+  inputs.plane.value = earlier.plane ?? "";
+  inputs.tag.value = earlier.tags?.join(", ") ?? "";
+  inputs.point_radius.value = String(earlier.point_radius ?? "");
+  walkable.checked = earlier.walkable ?? false;
+  tileLayers = new Set(earlier.tile_layers);
   shownLayers = "";
 }
 
-/**
- * The prefix of an earlier import, by any client, as a preview with none betrays it: the zones that it would delete
- * have the ids of those that it would create, after the prefix. Empty if there was none.
- * @param {Imported} preview
- */
-export function earlierPrefix({ zones, changes }) {
-  const idsOf = (/** @type {string} */ wanted) =>
-    changes.flatMap(({ id, change }) => (change === wanted ? id : []));
-  const [created, deleted] = [new Set(idsOf("created")), idsOf("deleted")];
-  if (created.size < zones.length) return "";
-  /** @type {Map<string, number>} */
-  const votes = new Map();
-  for (const id of deleted) {
-    for (let length = 1; length < id.length; length++) {
-      const prefix = id.slice(0, length);
-      if (created.has(id.slice(length))) votes.set(prefix, (votes.get(prefix) ?? 0) + 1);
-    }
-  }
-  const shared = [...votes].filter(([prefix]) => deleted.every((id) => id.startsWith(prefix)));
-  return shared.sort((a, b) => b[1] - a[1])[0]?.[0] ?? "";
+/** Shows the box that says that the file is the one of its name that was imported before. */
+export function offerSameFile() {
+  byId("preview-namesake").hidden = false;
 }
 
 /** @param {TileLayer} layer */
@@ -105,22 +79,20 @@ function layerRow({ name, source_object: key, tiles, solid }) {
 }
 
 /**
- * Leaves the boxes alone if they are already right, since one may have the focus.
+ * Shows a box for each layer, and returns whether a layer that is not among them was ticked.
  * @param {TileLayer[]} layers
  */
 export function showTileLayers(layers) {
+  /** @type {(wanted: string) => string[]} */
+  const keysOf = (wanted) =>
+    layers.flatMap(({ name, source_object: key }) => (["*", name, key].includes(wanted) ? key : []));
+  const ticked = [...tileLayers].map(keysOf);
+  tileLayers = new Set(ticked.flat());
+
+  // Boxes that are already right are left alone, since one may have the focus.
   const listing = JSON.stringify(layers.map(({ name, source_object: key }) => [name, key]));
   if (listing !== shownLayers) byId("preview-layers").replaceChildren(...layers.map(layerRow));
   shownLayers = listing;
   byId("preview-tiles").hidden = !layers.length;
-}
-
-/**
- * Returns whether any other layer was ticked.
- * @param {TileLayer[]} layers
- */
-export function untickAllBut(layers) {
-  const ticked = tileLayers.size;
-  tileLayers = new Set(layers.map((layer) => layer.source_object).filter((key) => tileLayers.has(key)));
-  return tileLayers.size < ticked;
+  return ticked.some((keys) => !keys.length);
 }

@@ -11,17 +11,16 @@ const MOST_NOTES = 50;
  */
 
 /**
- * A zone is overwritten, and not merely changed, if what is stored did not come from the last import of this file.
  * @param {Imported} preview
- * @param {(world: string, revision: number) => boolean} isOthersWork
  * @returns {Effect[]}
  */
-export const effectsOf = ({ changes }, isOthersWork) =>
-  changes.map(({ world, id, change, replaces = 0 }) => {
-    if (change === "changed")
-      return { world, id, outcome: isOthersWork(world, replaces) ? "overwritten" : change };
+export function effectsOf({ changes, overwritten }) {
+  const edited = new Set(overwritten);
+  return changes.map(({ world, id, change }) => {
+    if (change === "changed" && edited.has(id)) return { world, id, outcome: "overwritten" };
     return { world, id, outcome: change === "created" ? "new" : change };
   });
+}
 
 /**
  * For each world, its counts, such as "2 new, 1 deleted, 5 unchanged".
@@ -71,7 +70,7 @@ function skipNotes(skipped) {
  * @param {Imported} preview
  * @param {Effect[]} effects
  */
-export function notesOn({ zones, skipped, warnings = [], tile_layers: layers }, effects) {
+export function notesOn({ zones, skipped, warnings = [], tile_layers: layers, copies }, effects) {
   // A layer that is left out has a box to tick, which says so already.
   const unticked = new Set(
     layers.flatMap((layer) => (layer.solid || layer.imported ? [] : layer.source_object)),
@@ -84,6 +83,7 @@ export function notesOn({ zones, skipped, warnings = [], tile_layers: layers }, 
   const notes = [
     ...named("deleted").map((zone) => `Deletes ${zone}, which this file no longer has.`),
     ...named("overwritten").map((zone) => `Overwrites ${zone}: any edits to it are lost.`),
+    ...(copies ? [`Brings back ${copies === 1 ? "1 copy" : `${copies} copies`} of worlds.`] : []),
     ...warnings,
     ...skipNotes(skipped.filter(({ source_object: key = "" }) => !unticked.has(key))),
     ...zones.flatMap((zone) => zone.warnings.map((warning) => `${titleOf(zone)}: ${warning}`)),

@@ -19,6 +19,8 @@ import { toZone } from "./zone.js";
 const Y_DOWN_FORMATS = ["tiled", "godot", "ldtk"];
 /** A large level may take the server longer than a query does. */
 const PATIENCE_MS = 120_000;
+/** A dry run of this says how a file was last imported, even if the file would now be refused without those options. */
+const NO_ZONES = new File(['{"zones":[],"worlds":[]}'], "empty.json");
 
 const picker = byId("file", HTMLInputElement);
 const accept = byId("preview-accept", HTMLButtonElement);
@@ -33,13 +35,14 @@ let opened = null;
 /** The import that the panel shows, if it shows one. @type {{ call: Call, plan: string } | null} */
 let previewed = null;
 let drawnWorld = "";
-let hasTypedPrefix = false;
+/** The world in which the file's last import has been looked up. @type {string | null} */
+let recalledWorld = null;
 
 /** @returns {Call | null} */
 function importCall() {
   const query = options.currentOptions();
   if (!opened || !query) return null;
-  // A backup's zones keep their own sources, so that they replace the zones that they were.
+  // A backup's zones keep their own sources.
   const source = opened.isBackup ? undefined : opened.file.name;
   return {
     method: "POST",
@@ -54,11 +57,31 @@ function importCall() {
 const withQuery = (call, query) => ({ ...call, query: { ...call.query, ...query } });
 
 /**
+ * Sets the fields as they were at the file's last import into the chosen world, whoever made it.
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ */
+async function recallOptions(call, signal) {
+  const { world, source } = call.query ?? {};
+  const chosen = options.inputs.world.value;
+  if (!source || chosen === recalledWorld) return;
+  /** @type {Imported} */
+  const reply = await ask({ ...call, query: { world, source, dry_run: true }, file: NO_ZONES }, signal);
+  signal.throwIfAborted();
+  recalledWorld = chosen;
+  if (!reply.earlier_options) return;
+  options.restoreOptions(reply.earlier_options);
+  optionsChanged();
+  signal.throwIfAborted();
+}
+
+/**
  * @param {Call} call
  * @param {AbortSignal} signal
  * @returns {Promise<Imported>}
  */
 async function askForPreview(call, signal) {
+  await recallOptions(call, signal);
   try {
     return await ask(call, signal);
   } catch (error) {
@@ -66,10 +89,7 @@ async function askForPreview(call, signal) {
     const isAboutLayers = error instanceof ApiError && (error.status === 422 || error.field === "tile_layer");
     const everyLayer = withQuery(call, { tile_layer: "*", rings: undefined });
     const layered = isAboutLayers && (await ask(everyLayer, signal).catch(() => null));
-    if (layered && !signal.aborted) {
-      options.showTileLayers(layered.tile_layers);
-      if (options.untickAllBut(layered.tile_layers)) askForAnother();
-    }
+    if (layered && !signal.aborted && options.showTileLayers(layered.tile_layers)) askForAnother();
     throw error;
   }
 }
@@ -91,19 +111,8 @@ function show(preview) {
   const call = importCall();
   if (!opened || !call) return "";
   if (!preview.zones.length) return "This file has no zones.";
-  const { file, isBackup, isNew } = opened;
-  const prefix =
-    !isBackup && !options.inputs.prefix.value && !hasTypedPrefix && options.earlierPrefix(preview);
-  if (prefix) {
-    options.inputs.prefix.value = prefix;
-    askForAnother();
-    return "";
-  }
-
-  const effects = effectsOf(
-    preview,
-    (world, revision) => isBackup || revision > (options.lastImport(world, file.name)?.revision ?? 0),
-  );
+  const { isNew } = opened;
+  const effects = effectsOf(preview);
   const worlds = countsByWorld(preview, effects);
   const rows = worlds.map(({ world, counts }) => {
     const onclick = () => {
@@ -152,6 +161,7 @@ const askForAnother = question({
   explain(error) {
     if (isTemporary(error)) return undefined;
     const field = error instanceof ApiError ? error.field : undefined;
+    if (hasStatus(error, 409) && field === "source") options.offerSameFile();
     const [, input] = Object.entries(options.inputs).find(([name]) => name === field) ?? [];
     if (input) showError(input, messageOf(error));
     else showLines(byId("preview-notes"), [messageOf(error)]);
@@ -181,13 +191,13 @@ async function namesWorlds(file) {
 /** @param {typeof opened} next */
 function setOpened(next) {
   opened = next;
-  hasTypedPrefix = false;
+  recalledWorld = null;
   fields.disabled = false;
   byId("preview").hidden = !opened;
   byId("preview-title").textContent = opened?.file.name ?? "";
   options.inputs.world.placeholder = opened?.isBackup ? "as in the file" : "default";
+  options.resetOptions(opened?.isBackup ? "" : state.world);
   options.showTileLayers([]);
-  if (opened) options.restoreOptions(opened.isBackup ? "" : state.world, opened.file.name);
   update({ preview: opened && [], playing: false });
   optionsChanged();
 }
@@ -214,7 +224,7 @@ async function store() {
   byId("preview-result").textContent = "Importing…";
   try {
     let reply = "";
-    const revision = await enqueue(() => send(withQuery(call, { plan }), (text) => (reply += text)));
+    await enqueue(() => send(withQuery(call, { plan }), (text) => (reply += text)));
     /** @type {Imported} */
     const { zones } = JSON.parse(reply);
     const worlds = new Set(zones.map(({ world }) => world));
@@ -222,7 +232,6 @@ async function store() {
       `Imported ${counted(zones.length, "zone")} into ${worlds.size > 1 ? counted(worlds.size, "world") : into}.`,
     );
     if (opened !== importing) return;
-    if (!importing.isBackup) options.rememberImport(into, importing.file.name, revision);
     setOpened(null);
     openWorld(into);
     setDirection(yUp);
@@ -247,13 +256,7 @@ export const chooseFile = () => picker.click();
 export function startImporter() {
   byId("import").onclick = chooseFile;
   picker.onchange = () => open(picker.files?.[0]).catch(report);
-  fields.oninput = ({ target }) => {
-    hasTypedPrefix ||= target === options.inputs.prefix;
-    const world = options.inputs.world.value;
-    if (target === options.inputs.world && opened && options.lastImport(world, opened.file.name))
-      options.restoreOptions(world, opened.file.name);
-    optionsChanged();
-  };
+  fields.oninput = optionsChanged;
   accept.onclick = store;
   byId("preview-cancel").onclick = cancelPreview;
 

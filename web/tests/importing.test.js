@@ -45,12 +45,12 @@ mapTest("a file that is no level says why, and cannot be imported", {}, async ({
   assert.ok(await page.locator("#preview-accept").isDisabled());
 });
 
-const fromLevel = (id, world) => box(id, 0, { world, source: "level.tmx" });
-
 mapTest(
   "nothing is imported that was not previewed, when the world is retyped or the zones change",
-  { zones: [POND, fromLevel("keep", "old")] },
+  { zones: [POND] },
   async ({ map, page, server, proxy }) => {
+    const importOld = (...objects) => server.call("POST", "/import?source=level.tmx&world=old", level(...objects));
+    await importOld(LAKE, CAVE);
     await map.drop("level.tmx", level(LAKE));
     await map.shows("#preview-worlds", "default 1 new");
     const slow = proxy.hold(/dry_run/);
@@ -58,13 +58,13 @@ mapTest(
     await page.locator("#preview-accept").click({ force: true });
     await map.shows("#preview-result", /^Waiting/);
     slow.end();
-    await map.shows("#preview-worlds", "old 1 new, 1 deleted");
+    await map.shows("#preview-worlds", "old 1 deleted, 1 unchanged");
 
-    await server.call("POST", "/zones", fromLevel("unlisted", "old"));
+    await importOld(LAKE, CAVE, CAVE.replace('id="2" name="cave"', 'id="5" name="unlisted"'));
     await map.press("Import");
     await map.shows("#notice-text", /changed after that preview/);
-    await map.shows("#preview-notes", /Deletes keep.*Deletes unlisted/s);
-    assert.deepEqual(await server.ids("old"), ["keep", "unlisted"]);
+    await map.shows("#preview-notes", /Deletes cave.*Deletes unlisted/s);
+    assert.deepEqual(await server.ids("old"), ["cave", "lake", "unlisted"]);
 
     const lost = proxy.failReply(/plan=/);
     await map.press("Import");
@@ -171,3 +171,21 @@ mapTest(
     await map.shows("#preview-worlds", "default 1 deleted, 4 unchanged");
   },
 );
+
+mapTest("a file that another program imported is previewed with the options that it had", {}, async (t) => {
+  const file = tiledJson(WATER, tileLayer(2, "Collision", [0, 0, 1, 0, 0, 1]));
+  await t.server.call("POST", "/import?source=town.json&walkable=true&tile_layer=Water&tag=a&tag=b", file);
+  await t.map.drop("town.json", file);
+  await t.map.shows("#preview-worlds", "default 4 unchanged");
+  await t.map.holds("#preview-tags", "a, b");
+  await t.page.getByLabel("Water").uncheck();
+  await t.map.shows("#preview-notes", /Deletes Water/);
+});
+
+mapTest("another file of the same name deletes nothing, unless it is said to be the same", {}, async (t) => {
+  await t.server.call("POST", "/import?source=level.tmx", level(LAKE));
+  await t.map.drop("level.tmx", level(CAVE));
+  await t.map.shows("#preview-notes", /has zones from "level.tmx"/);
+  await t.page.getByLabel("It is the same file").check();
+  await t.map.shows("#preview-worlds", "default 1 new, 1 deleted");
+});

@@ -101,6 +101,17 @@ internal sealed class ZoneTests : Scenario
         Check.True(System.Text.Encoding.UTF8.GetString(await Client.ExportAsync("grass")).StartsWith($"{{\"zones\":[\n{{\"id\":\"{id}\",", StringComparison.Ordinal));
     }
 
+    public async Task AnImportNamesWhatItOverwritesAndSparesAnotherFileOfItsName()
+    {
+        var (field, cave) = ("POLYGON ((0 0, 3 0, 0 3))"u8.ToArray(), """{"id":"cave","circle":{"radius":1}}"""u8.ToArray());
+        await Client.ImportAsync(field, new ImportOptions { Source = "level" });
+        await Client.PatchZoneAsync("zone", new ZoneDefinition { Name = "Field" });
+        Check.Equal("zone", (await Client.ImportAsync(field, new ImportOptions { Source = "level" })).Overwritten.Single());
+        await Check.Fails("zone_exists", () => Client.ImportAsync(cave, new ImportOptions { Source = "level" }));
+        var replaced = await Client.ImportAsync(cave, new ImportOptions { Source = "level", SameFile = true, Large = true });
+        Check.Equal("zone", replaced.Deleted.Single());
+    }
+
     public async Task ALevelIsImportedWithItsTiles()
     {
         var map = Encoding.UTF8.GetBytes("""

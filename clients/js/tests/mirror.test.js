@@ -54,6 +54,16 @@ test("a mirror that cannot load its world says why", async (t) => {
   await assert.rejects(Mirror.fromExport('{"zones":[{"id":"a","circle":{}}]}'), { field: /^zones\[0\]/ });
 });
 
+test("an export of every world gives a mirror of a copy, with the zones that it shares", async () => {
+  const circle = (id, world) => ({ id, world, circle: { radius: 1 } });
+  const file = JSON.stringify({
+    zones: [circle("pond", "level"), circle("door", "level"), circle("crate", "match")],
+    worlds: [{ name: "level" }, { name: "match", copy_of: "level", without: ["door"] }],
+  });
+  const mirror = await Mirror.fromExport(file, { world: "match" });
+  assert.deepEqual(mirror.locate({ x: 0, y: 0 }).zones.toSorted(), ["crate", "pond"]);
+});
+
 test("the engine's address may be a string, and anything else that is no engine is named", async () => {
   for (const engine of [import.meta.resolve("zonekeeper/engine.wasm"), "node_modules/zonekeeper/dist/engine.wasm"]) {
     assert.equal((await Mirror.fromExport(farm, { engine })).contains("pond", { x: 15, y: 20 }), true);

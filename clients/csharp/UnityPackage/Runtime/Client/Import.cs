@@ -6,8 +6,20 @@ namespace Zonekeeper
     /// <summary>How a level file is imported.</summary>
     public sealed class ImportOptions
     {
-        /// <summary>Names the file. Importing it again deletes the zones that it no longer has.</summary>
+        /// <summary>Names the file. Importing it again deletes the zones that it made and no longer has.</summary>
         public string? Source { get; set; }
+
+        /// <summary>The file's full path, which tells it from other files of its name.</summary>
+        public string? Path { get; set; }
+
+        /// <summary>It is the file that was imported under <see cref="Source"/> before, even if it has moved or is wholly changed.</summary>
+        public bool SameFile { get; set; }
+
+        /// <summary>Makes <c>walkable</c> and tile layers only if these options ask for them. By default, a file keeps those of its last import.</summary>
+        public bool ForgetOptions { get; set; }
+
+        /// <summary>Lifts the limits on one request, to restore an export that is over them.</summary>
+        public bool Large { get; set; }
 
         /// <summary>Such as <c>tiled</c> or <c>geojson</c>; by default, told from the content.</summary>
         public string? Format { get; set; }
@@ -39,6 +51,10 @@ namespace Zonekeeper
         internal Fields ToFields() => new()
         {
             ["source"] = Source,
+            ["path"] = Path,
+            ["same_file"] = SameFile ? true : null,
+            ["forget_options"] = ForgetOptions ? true : null,
+            ["large"] = Large ? true : null,
             ["format"] = Format,
             ["tag"] = Tags,
             ["prefix"] = Prefix,
@@ -86,6 +102,8 @@ namespace Zonekeeper
         {
             Zones = ZoneSummary.ReadAll(json);
             Deleted = json.Texts("deleted");
+            Overwritten = json.Texts("overwritten");
+            Copies = json["copies"].Integer;
             Skipped = json.List("skipped", skipped => (skipped["name"].Text, skipped["reason"].Text));
             TileLayers = json.List("tile_layers", layer => new ImportedTileLayer(layer));
             Warnings = json.Texts("warnings");
@@ -98,6 +116,12 @@ namespace Zonekeeper
 
         /// <summary>The ids of the zones that the file no longer has.</summary>
         public IReadOnlyList<string> Deleted { get; }
+
+        /// <summary>The ids of the zones that it replaced, and that something else had changed.</summary>
+        public IReadOnlyList<string> Overwritten { get; }
+
+        /// <summary>How many copies of worlds an export has brought back.</summary>
+        public long Copies { get; }
 
         /// <summary>The file's objects that made no zone.</summary>
         public IReadOnlyList<(string Name, string Reason)> Skipped { get; }
