@@ -2,7 +2,8 @@
 //!
 //! Any struct with a plain `#[derive(Deserialize)]` gets the same rules: names in any letter case, a suggestion for
 //! an unknown name, `200.0` as a count, one text where a list is expected, and errors that name the field.
-//! `#[serde(flatten)]` and `#[serde(untagged)]` hide a struct's fields from the reader, so requests do not use them.
+//! `#[serde(flatten)]` and `#[serde(untagged)]` hide a struct's fields from the reader, so requests share fields
+//! through `api::read::fields!` instead.
 
 mod caps;
 mod cursor;
@@ -10,6 +11,7 @@ mod decimal;
 mod distance;
 mod field;
 mod json;
+mod list;
 mod names;
 mod nested;
 mod number;
@@ -26,6 +28,7 @@ use serde::de::{Deserialize, DeserializeOwned};
 pub use distance::length;
 pub use field::Field;
 pub use json::has_field;
+pub use list::{Cap, List, cap};
 pub use names::{nearest, quoted};
 pub use number::{Compact, coordinate};
 pub use query::{from_query, parameter};
@@ -39,7 +42,7 @@ use crate::limits::Limits;
 
 /// Reads a request's body. An empty one counts as `{}`.
 ///
-/// Reading stops with a 413 as soon as a list or a text passes the limit that its field's name implies (see `caps`).
+/// Reading stops with a 413 as soon as a list or a text passes its limit.
 pub fn from_json<T: DeserializeOwned>(body: &[u8], limits: &Limits) -> Result<T> {
     from_json_text(&text(body)?, "", Some(limits))
 }

@@ -30,8 +30,6 @@
 //! off with `default-features = false`. The guide is `docs/library.md`.
 
 #![warn(missing_docs)]
-// Without the server, some of the engine's private helpers have no caller.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 pub mod geometry;
 
@@ -48,15 +46,12 @@ mod sample;
 mod server;
 mod zone;
 
-// The JavaScript package's engine: the server's own query handlers, with no server around them.
-#[cfg(all(feature = "routes", not(feature = "server")))]
+#[cfg(feature = "routes")]
+#[doc(hidden)]
+pub mod api;
+#[cfg(feature = "routes")]
 #[doc(hidden)]
 pub mod mirror;
-#[cfg(all(feature = "routes", not(feature = "server")))]
-use mirror::{routes, server};
-// The handlers list themselves with `utoipa_axum::routes!`. This gives them the mirror's macro of that name.
-#[cfg(all(feature = "routes", not(feature = "server")))]
-extern crate self as utoipa_axum;
 
 pub use area::{
     Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast, Weight,
@@ -88,7 +83,7 @@ struct Guide;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    #[cfg(feature = "routes")]
+    pub use crate::api::reply::sample::sample_as_json;
     pub use crate::sample::spaced_points;
-    #[cfg(feature = "server")]
-    pub use crate::server::encode::sample_as_json;
 }

@@ -3,7 +3,6 @@
 mod cli;
 mod container;
 mod disk;
-pub(crate) mod encode;
 mod http;
 mod store;
 

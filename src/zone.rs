@@ -80,6 +80,12 @@ impl Zone {
         &self.compiled.world
     }
 
+    /// The world that it was written to, and its id.
+    #[cfg(feature = "routes")]
+    pub(crate) fn address(&self) -> (WorldName, ZoneId) {
+        (self.written_to().clone(), self.id().clone())
+    }
+
     /// Free text, such as its name in a level editor.
     pub fn name(&self) -> Option<&str> {
         self.compiled.name.as_deref()

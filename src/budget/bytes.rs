@@ -121,8 +121,8 @@ impl Budget {
     /// Hands over what the shared cap counts for this job, so that it can stay counted for as long as the job's result.
     #[cfg(any(feature = "routes", test))]
     pub(crate) fn take_reservation(&mut self) -> Option<Reservation> {
-        self.bytes.held = 0;
-        self.bytes.shared.as_mut().map(|shared| std::mem::replace(shared, shared.sibling()))
+        let is_shared = std::mem::take(&mut self.bytes.held) > UNSHARED_BYTES;
+        self.bytes.shared.as_mut().filter(|_| is_shared).map(|shared| std::mem::replace(shared, shared.sibling()))
     }
 }
 

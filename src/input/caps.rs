@@ -1,32 +1,17 @@
-//! Which limit holds for a field, so that reading stops there and not after the whole body is in memory.
+//! The limits on texts and numbers, and on all of a body once it is read.
 //!
 //! A name means one thing on every route, so the name alone decides.
 
 use super::number;
 use super::read_error::ReadResult;
 use crate::error::{Code, Error};
-use crate::limits::{Limit, Limits, TEXT};
+use crate::limits::{Limits, TEXT};
 
 /// What is read from a body may take this many times the limit on its bytes: `[0,0],` grows from 6 bytes to 24.
 const GROWTH: usize = 4;
 
 /// Keeps a small `--max-body` from refusing ordinary requests.
 const LEAST_ALLOWANCE: usize = 1 << 20;
-
-/// These lists are copied and sorted before a request becomes a heavy job.
-const NAMES: Limit = Limit::fixed(10_000, "ids or tags in a list");
-
-pub(super) fn list_limit<'a>(field: &str, limits: &'a Limits) -> Option<&'a Limit> {
-    match field {
-        "points" | "moves" | "shapes" => Some(&limits.points),
-        "avoid" => Some(&limits.avoid),
-        "queries" => Some(&limits.queries),
-        "tags" => Some(&limits.tags),
-        "tag" | "exclude" | "exclude_tag" | "weights" | "weight" => Some(&NAMES),
-        "compose" | "add" | "subtract" | "intersect" | "add_tag" | "subtract_tag" | "intersect_tag" => Some(&NAMES),
-        _ => None,
-    }
-}
 
 #[inline]
 pub(super) fn check_text(field: &str, text: &str) -> ReadResult<()> {

@@ -10,7 +10,7 @@ use super::caps::{self, Allowance};
 use super::cursor::Cursor;
 use super::nested::{Items, Members};
 use super::read_error::{ReadError, ReadResult};
-use super::{field, names, number, position, raw, ring, seed};
+use super::{field, list, names, number, position, raw, ring, seed};
 use crate::limits::{Limit, Limits};
 
 /// Far deeper than any request, and far too shallow to overflow the stack.
@@ -21,7 +21,8 @@ const TEXT_OVERHEAD: usize = 16;
 
 pub(super) fn read<'de, T: Deserialize<'de>>(json: &'de str, limits: Option<&Limits>) -> ReadResult<T> {
     let allowance = Allowance::new(limits);
-    let mut reader = Reader { cursor: Cursor::new(json), field: "", allowance, limits, depth: 0, vertices: 0 };
+    let mut reader =
+        Reader { cursor: Cursor::new(json), field: "", allowance, limits, depth: 0, vertices: 0, cap: None };
     let value = T::deserialize(&mut reader)?;
     if reader.cursor.peek().is_none() { Ok(value) } else { Err(reader.cursor.syntax_error()) }
 }
@@ -48,6 +49,8 @@ pub(super) struct Reader<'de, 'l> {
     depth: usize,
     /// In all rings so far, not counting the last point of each, which may only close it.
     vertices: usize,
+    /// The limit on the list that is about to be read.
+    cap: Option<&'l Limit>,
 }
 
 impl<'de, 'l> Reader<'de, 'l> {
@@ -189,11 +192,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
-        let limit = self.limits.and_then(|limits| caps::list_limit(self.field, limits));
+        let cap = self.cap.take();
         match self.cursor.peek() {
-            Some(b'[') => self.list(limit, visitor),
+            Some(b'[') => self.list(cap, visitor),
             _ if self.cursor.eat_blank() => visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<()>())),
-            Some(b'"') => self.text_as_list(limit, visitor),
+            Some(b'"') => self.text_as_list(cap, visitor),
             _ => Err(self.mismatch("a list")),
         }
     }
@@ -239,7 +242,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
             _ if name.starts_with("$serde_json") => serde_json::Deserializer::from_str(self.cursor.value()?)
                 .deserialize_newtype_struct(name, visitor)
                 .map_err(ReadError::custom),
-            _ => visitor.visit_newtype_struct(self),
+            _ => {
+                self.cap = self.limits.and_then(|limits| list::limit_of(name, limits));
+                visitor.visit_newtype_struct(self)
+            }
         }
     }
 

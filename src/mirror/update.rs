@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 use super::Mirror;
 use crate::atlas::{Action, Commit, Edit};
 use crate::budget::Budget;
-use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 use crate::zone::{Definition, WorldName, Zone, ZoneId};
@@ -49,13 +48,15 @@ impl Mirror {
         for (json, revision) in put.into_iter().zip(revisions) {
             zones.push((self.compile(Definition::from_json(json.get(), None)?)?, revision));
         }
-        let world = self.app.atlas().world_or_empty(self.world.as_str());
+        let atlas = self.engine.atlas();
+        let world = atlas.world_or_empty(self.world.as_str());
         let leaving: Vec<_> = if reset {
             let staying: HashSet<_> = zones.iter().map(|(zone, _)| zone.id()).collect();
             world.zones().filter(|zone| !staying.contains(zone.id())).cloned().collect()
         } else {
             deleted.iter().filter_map(|id| world.get(id)).cloned().collect()
         };
+        drop(atlas);
         let applied = Applied { cursor, staleness, reset, ..self.commit(zones, leaving, revision)? };
         serde_json::to_vec(&applied).map_err(Error::internal)
     }
@@ -80,7 +81,8 @@ impl Mirror {
     /// A server has accepted the zone already, perhaps under higher limits than the default ones.
     fn compile(&self, definition: Definition) -> Result<Zone> {
         let definition = definition.in_world(Some(&self.world))?;
-        let held = definition.id.as_ref().and_then(|id| self.app.atlas().get(self.world.as_str(), id.as_str()));
+        let atlas = self.engine.atlas();
+        let held = definition.id.as_ref().and_then(|id| atlas.get(self.world.as_str(), id.as_str()));
         // After a reset most zones are as they were. They keep their geometry, and the areas that were built from it.
         let is_same =
             |zone: &&Arc<Zone>| serde_json::to_string(&definition).is_ok_and(|it| it == zone.definition_json());
@@ -92,12 +94,13 @@ impl Mirror {
 
     /// Puts `zones`, each with its revision, and deletes `leaving`.
     fn commit(&mut self, zones: Vec<(Zone, u64)>, leaving: Vec<Arc<Zone>>, revision: u64) -> Result<Applied> {
+        let before = self.engine.atlas();
         let edit = |action| Edit { revision, world: self.world.clone(), action };
         let mut edits: Vec<_> = leaving.iter().map(|zone| edit(Action::Delete(zone.id().clone()))).collect();
         let mut unused_slots = self.free_slots.iter().rev().copied().chain(self.slots.len()..);
         let (mut put, mut slots_taken) = (Vec::new(), 0);
         for (zone, revision) in zones {
-            let slot = match self.app.atlas().get(self.world.as_str(), zone.id().as_str()) {
+            let slot = match before.get(self.world.as_str(), zone.id().as_str()) {
                 Some(held) if held.revision() == revision && held.definition_json() == zone.definition_json() => {
                     continue;
                 }
@@ -112,7 +115,7 @@ impl Mirror {
             put.push(zone);
         }
         let has_edits = !edits.is_empty();
-        let atlas = Commit::replay(self.app.atlas(), edits, revision)?.atlas;
+        let atlas = Commit::replay(&before, edits, revision)?.atlas;
 
         // Nothing can fail from here on.
         let applied = Applied {
@@ -134,7 +137,9 @@ impl Mirror {
         }
         if has_edits {
             self.composed.clear();
-            self.app.publish(atlas);
+            self.engine.publish(Arc::new(atlas));
+            drop(before);
+            self.engine.drop_stale_areas();
         }
         Ok(applied)
     }

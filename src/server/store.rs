@@ -31,6 +31,7 @@ pub use self::history::{Cursor, Difference, History};
 pub use self::location::StoreLocation;
 pub use self::published::Health;
 use self::writer::{Handles, Job};
+pub use crate::api::plan::Written;
 use crate::atlas::{Atlas, Transaction};
 use crate::budget::MemoryCap;
 use crate::error::{Code, Error, Result};
@@ -40,25 +41,6 @@ use crate::limits::Limits;
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct OpenError(String);
-
-/// The outcome of a write.
-pub struct Written {
-    /// The first revision at which the write can be seen.
-    pub revision: u64,
-    pub before: Arc<Atlas>,
-    pub after: Arc<Atlas>,
-    /// How many zones were put or deleted.
-    pub zones_changed: usize,
-}
-
-impl Written {
-    /// Returns the revision. After a deletion this may be the last hold on a million zones, which take a while to free.
-    pub fn free_elsewhere(self) -> u64 {
-        let revision = self.revision;
-        tokio::task::spawn_blocking(move || drop(self));
-        revision
-    }
-}
 
 /// A handle on the zones. Clones share one store.
 #[derive(Clone)]
@@ -164,13 +146,7 @@ impl Store {
         plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<T> + Send + 'static,
     ) -> Result<(Written, T)> {
         let (before, now) = (Arc::clone(&self.snapshot()), self.now());
-        let rehearsal = tokio::task::spawn_blocking(move || {
-            let mut transaction = Transaction::new(&before);
-            let report = plan(&mut transaction, now)?;
-            let commit = transaction.finish()?;
-            let (zones_changed, after) = (commit.zones_changed(), Arc::new(commit.atlas));
-            Ok((Written { revision: before.revision(), before, after, zones_changed }, report))
-        });
+        let rehearsal = tokio::task::spawn_blocking(move || Written::rehearsed(before, plan, now));
         rehearsal.await.map_err(Error::internal)?
     }
 }

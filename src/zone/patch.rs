@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use self::parts::{CirclePatch, HeightPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
 use super::{Composition, Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Field, Ring};
+use crate::input::{self, Field, List, Ring, cap};
 use crate::limits::Limits;
 use crate::position::Position;
 
@@ -42,7 +42,7 @@ pub struct Patch {
     world: Field<WorldName>,
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<String>>))]
-    tags: Field<Vec<String>>,
+    tags: Field<List<String, cap::Tags>>,
     /// Where zones overlap, the highest comes first. The default is 0.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<i64>))]
@@ -93,7 +93,7 @@ pub struct Patch {
     /// Steps that make this zone from others, in order. It follows their changes, and no tag selects it.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<StepPatch>>))]
-    compose: Field<Vec<StepPatch>>,
+    compose: Field<List<StepPatch, cap::Names>>,
     /// With `compose`, closes gaps up to this width between the parts that it adds.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
@@ -193,7 +193,7 @@ impl Patch {
             source: self.source.over(old.source),
             source_object: self.source_object.over(old.source_object),
             world: self.world.over(old.world),
-            tags: self.tags.over(Some(old.tags)).unwrap_or_default(),
+            tags: self.tags.map(Vec::from).over(Some(old.tags)).unwrap_or_default(),
             priority: self.priority.over(Some(old.priority)).unwrap_or_default(),
             properties: properties.unwrap_or_default(),
             shape,
@@ -282,7 +282,10 @@ impl Patch {
                 };
                 let read = |new: Vec<StepPatch>, _| (0..).zip(new).map(|(index, step)| step.into_step(index)).collect();
                 let weld = take(&mut self.weld).over(weld).unwrap_or(0.0);
-                take(&mut self.compose).merge(steps, read)?.map(|steps| Shape::Composed(Composition { steps, weld }))
+                take(&mut self.compose)
+                    .map(Vec::from)
+                    .merge(steps, read)?
+                    .map(|steps| Shape::Composed(Composition { steps, weld }))
             }
             _ => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
         };

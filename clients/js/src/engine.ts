@@ -1,7 +1,6 @@
-// Loads the WebAssembly engine, and passes bytes and numbers to the exports of engine/src/lib.rs.
+// Loads the WebAssembly engine, and passes bytes to the exports of engine/src/lib.rs.
 import { readText, type Reply } from "./call.js";
 import { invalid, refusal, ZonekeeperError } from "./error.js";
-import type { Packed } from "./types.js";
 
 /** The engine: the address of `engine.wasm`, its bytes, or the module that was compiled from them. */
 export type EngineSource = string | URL | BufferSource | WebAssembly.Module;
@@ -13,7 +12,6 @@ interface Exports extends Record<Entry, () => number> {
   open: (entropy: bigint) => number;
   contains: (slot: number, x: number, y: number, z: number) => number;
   input_bytes: (length: number) => number;
-  input_numbers: (count: number) => number;
   output_address: () => number;
   output_length: () => number;
 }
@@ -44,14 +42,10 @@ export class Engine {
   }
 
   /** Calls an export with `parts`, laid end to end, as its bytes. The result is good until the next call. */
-  call(entry: Entry, parts: (string | Uint8Array)[], numbers?: Packed): Uint8Array {
+  call(entry: Entry, parts: (string | Uint8Array)[]): Uint8Array {
     if (this.fault) throw this.fault;
     try {
       this.writeBytes(...parts);
-      if (numbers) {
-        const address = this.exports.input_numbers(numbers.length) >>> 0;
-        new Float64Array(this.exports.memory.buffer, address, numbers.length).set(numbers);
-      }
       return this.reply(this.exports[entry]());
     } catch (cause) {
       if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;

@@ -143,7 +143,9 @@ export class Mirror extends Queries<"sync"> {
     points: Packed,
     options: Pick<OptionsOf<"/locate">, "tag" | "limit"> & { dims?: 2 | 3 } = {},
   ): PackedZones {
-    const answer = this.engine.call("locate", [queryString(options)], packed("points", points));
+    const precision = packed("points", points) instanceof Float32Array ? "f32" : "f64";
+    const query = queryString({ ...options, format: "binary", precision });
+    const answer = this.engine.call("locate", [`${query}\n`, bytesOf(points)]);
     const numbers = new Uint32Array(answer.slice().buffer);
     const starts = numbers.subarray(0, points.length / (options.dims ?? 2) + 1);
     const zones = new Array<string>(numbers.length - starts.length);
@@ -162,7 +164,9 @@ export class Mirror extends Queries<"sync"> {
     steps: Packed,
     options?: Pick<OptionsOf<"/zones/{id}/raycast">, "margin" | "exclude" | "exclude_tag" | "snap"> & { dims?: 2 | 3 },
   ): Float64Array {
-    const answer = this.engine.call("raycast", [queryString({ ...options, id: zone })], packed("steps", steps));
+    const doubles = packed("steps", steps) instanceof Float32Array ? Float64Array.from(steps) : steps;
+    const query = queryString({ ...options, id: zone, world: this.world });
+    const answer = this.engine.call("raycast", [`${query}\n`, bytesOf(doubles)]);
     return new Float64Array(answer.slice().buffer);
   }
 
@@ -196,6 +200,10 @@ export class Mirror extends Queries<"sync"> {
       this.idOfSlot[slot] = id;
     }
   }
+}
+
+function bytesOf(numbers: Packed): Uint8Array {
+  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }
 
 /** Whether the engine's quick test takes this value. Any other goes to the route, to be read or refused. */

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::App;
 use super::area_state::Recent;
-use super::lanes::Lane;
+use crate::api::plan::Lane;
 use crate::area::{Area, AreaSpec, Purpose};
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};

@@ -8,14 +8,12 @@ use axum::extract::{FromRequest, Request};
 use http_body::Body as _;
 use http_body_util::BodyExt;
 use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
 
-use super::lanes::Lane;
 use super::memory::Reservation;
 use super::{App, deadline};
+use crate::api::plan::Lane;
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
-use crate::input;
 use crate::limits::Limit;
 
 /// A whole body counts as this many times its length, to cover what is parsed from it.
@@ -31,18 +29,11 @@ const LONG_UPLOAD: usize = 1 << 20;
 const BUFFER_BYTES: [usize; 2] = [4 << 20, 24 << 20];
 const PAGE_BYTES: usize = 4096;
 
-/// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives, so a
-/// handler keeps this until it replies. It must be a handler's last argument.
+/// The body's bytes. Cheap to clone. They and their parsed form are counted for as long as a clone lives.
 #[derive(Clone)]
 pub struct Body(Arc<(Vec<u8>, Mutex<Reservation>)>);
 
 impl Body {
-    /// Reads the body as JSON; a large one, as a heavy job.
-    pub async fn json<T: DeserializeOwned + Send + 'static>(&self, app: &App) -> Result<T> {
-        let (body, limits) = (self.clone(), app.limits.clone());
-        app.run(self.len(), move |_| input::from_json(&body, &limits)).await
-    }
-
     /// Receives a body that may be as large as an export of all that the store may hold. It takes the whole of one
     /// request's share of the memory cap, so there is only one at a time.
     pub async fn large(request: Request, app: &App) -> Result<Self> {
@@ -54,11 +45,11 @@ impl Body {
         within(app.load.body_timeout.saturating_mul(parts), receive(request.into_body(), limit, turn, app)).await
     }
 
-    /// A clone for [`App::compile`]. What is parsed there is part of the job's working memory, so from now on the body
+    /// For [`App::compile`]. What is parsed there is part of the job's working memory, so from now on the body
     /// counts as its bytes alone, which leaves room for the zones that are made from it.
-    pub fn for_compiling(&self) -> Self {
+    pub fn for_compiling(self) -> Self {
         self.0.1.lock().shrink_to(self.len());
-        self.clone()
+        self
     }
 }
 

@@ -1,14 +1,16 @@
 //! How a file of routes declares them, each with who may call it.
 
 use axum::Router;
+use axum::extract::{Request, State};
 use axum::http::Method;
-use axum::routing::MethodRouter;
+use axum::routing::{MethodRouter, on};
 use utoipa::openapi::OpenApi;
 use utoipa::openapi::security::SecurityRequirement;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
 use super::app::App;
 use super::keys::Access;
+use crate::api::route::{Handler, Route};
 
 /// One method on one path.
 pub struct Endpoint {
@@ -21,7 +23,7 @@ pub struct Endpoint {
 /// Some routes. There is no way to add one without saying who may call it:
 ///
 /// ```text
-/// Routes::new().read(routes!(list_zones)).write(routes!(create_zones, delete_zones))
+/// Routes::new().public(routes!(get_health)).read(routes!(get_metrics))
 /// ```
 #[derive(Default)]
 pub struct Routes {
@@ -44,9 +46,15 @@ impl Routes {
         self.add(Access::Read, handlers)
     }
 
-    /// Adds handlers that need a write key.
-    pub fn write(self, handlers: UtoipaMethodRouter<App>) -> Self {
-        self.add(Access::Write, handlers)
+    /// Adds an operation of `api`. One that can write needs a write key.
+    pub fn operation(self, route: &'static Route) -> Self {
+        let mut declared = OpenApi::default();
+        (route.describe)(&mut declared);
+        let schemas = declared.components.into_iter().flat_map(|components| components.schemas).collect();
+        let filter = Method::from_bytes(route.method.as_bytes()).ok().and_then(|method| method.try_into().ok());
+        let handler = move |State(app): State<App>, request: Request| async move { app.answer(route, request).await };
+        let access = if let Handler::Write(_) = route.handler { Access::Write } else { Access::Read };
+        self.add(access, (schemas, declared.paths, on(filter.expect("a route has a known method"), handler)))
     }
 
     /// Adds a `GET` route for the scripts and styles of a built-in page. It needs no key, and is not in the spec.

@@ -13,9 +13,9 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout_at;
 
 use super::flags::LoadFlags;
-use super::lane::Lane;
 use super::pool::Pool;
 use super::{deadline, problem};
+use crate::api::plan::Lane;
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
 

@@ -1,18 +1,18 @@
 //! Chooses the lane for a piece of work, and runs it there.
+//!
+//! Work that is not inline is a job: it has a deadline, is cancelled if its client goes, and is a 503 when too many wait.
 
 use std::time::Duration;
 
 use futures_util::FutureExt;
 
 use super::jobs::{self, Output};
-pub use super::lane::Lane;
 use super::{App, deadline, memory};
+use crate::api::plan::{INLINE_STEPS, Lane};
+use crate::api::route::large_budget;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::server::container::DEFAULT_POOLS;
-
-/// Work of up to this many steps, a tenth of a millisecond, costs less than handing it to another thread would.
-pub const INLINE_STEPS: usize = 16_384;
 
 /// A few hundredths of a second. Work fills two or three bytes a step, so this much needs no turn in `--job-memory`.
 const BRIEF_STEPS: usize = 8_000_000;
@@ -21,8 +21,6 @@ const BRIEF_STEPS: usize = 8_000_000;
 const DEFINITION_BYTES: [usize; 2] = [4096, 1 << 20];
 const COMPILE_BYTES_PER_VERTEX: usize = 280;
 
-/// What is read from a large body may take this many times its bytes, since a zone of 60 bytes takes 600.
-const LARGE_GROWTH: usize = 32;
 const LARGE_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 type RepeatableJob = Box<dyn Fn(&mut Budget) -> Result<Output> + Send>;
@@ -60,12 +58,17 @@ impl App {
         F: Fn(&mut Budget) -> Result<T> + Send + 'static,
     {
         if first == Lane::Inline
-            && let Some(done) = try_within(&mut self.budget_of(INLINE_STEPS).for_trial(), &job)?
+            && let Some(done) = self.try_inline(&job)?
         {
             return Ok(done);
         }
         let job = Box::new(move |budget: &mut Budget| Ok(Box::new(job(budget)?) as Output));
         jobs::typed(self.attempt_as_job(first, bytes, job).boxed()).await
+    }
+
+    /// Runs `job` on this thread. `None` if it needs more steps than are allowed here.
+    pub fn try_inline<T>(&self, job: impl Fn(&mut Budget) -> Result<T>) -> Result<Option<T>> {
+        try_within(&mut self.budget_of(INLINE_STEPS).for_trial(), job)
     }
 
     async fn attempt_as_job(&self, first: Lane, bytes: usize, mut job: RepeatableJob) -> Result<Output> {
@@ -98,8 +101,7 @@ impl App {
         T: Send + 'static,
         F: FnOnce(&mut Budget) -> Result<T> + Send + 'static,
     {
-        let budget =
-            Budget::unlimited().with_max_bytes(self.memory.max().saturating_add(bytes.saturating_mul(LARGE_GROWTH)));
+        let budget = large_budget(self.memory.max(), bytes);
         deadline::scope(async {
             deadline::current(LARGE_TIMEOUT);
             self.jobs.run(Lane::Long, usize::MAX, budget, job).await

@@ -35,12 +35,14 @@ impl<T> Counted<T> {
         Self { value, reservation: Some(reservation) }
     }
 
-    /// Counts no more than `bytes`, for a result that is smaller than the work that made it.
-    pub fn shrunk_to(mut self, bytes: usize) -> Self {
-        if let Some(reservation) = &mut self.reservation {
-            reservation.shrink_to(bytes);
-        }
-        self
+    /// The value, and what goes on counting its bytes.
+    pub fn split(self) -> (T, Counted<()>) {
+        (self.value, Counted { value: (), reservation: self.reservation })
+    }
+
+    /// Counts the same bytes for `value` instead.
+    pub fn holding<U>(self, value: U) -> Counted<U> {
+        Counted { value, reservation: self.reservation }
     }
 }
 

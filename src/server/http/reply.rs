@@ -1,20 +1,17 @@
 //! The parts of a successful reply.
 
-use std::convert::Infallible;
+use std::borrow::Cow;
 
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderName, HeaderValue};
-use axum::response::{IntoResponse, IntoResponseParts, Response, ResponseParts};
+use axum::http::{HeaderName, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::Serialize;
 
+use crate::api::reply::Headers;
 use crate::error::{Error, Result};
 
-pub const REVISION: HeaderName = HeaderName::from_static("zonekeeper-revision");
-pub const SEED: HeaderName = HeaderName::from_static("zonekeeper-seed");
-pub const COMPLETE: HeaderName = HeaderName::from_static("zonekeeper-complete");
-
-/// A JSON reply, already encoded, so that a large one can be made inside a job.
+/// A JSON reply, already encoded.
 pub struct Json(pub Bytes);
 
 impl Json {
@@ -22,22 +19,6 @@ impl Json {
         let encoded = serde_json::to_vec(value);
         Ok(Self(encoded.map_err(Error::internal)?.into()))
     }
-
-    /// Adds `warnings` to this JSON object, if there are any.
-    pub fn with_warnings(self, warnings: &[String]) -> Self {
-        match self.0.strip_suffix(b"}") {
-            Some(members) if !warnings.is_empty() => Self([members, &warnings_member(warnings), b"}"].concat().into()),
-            _ => self,
-        }
-    }
-}
-
-/// The text that adds `warnings` after the last member of a JSON object. It is empty if there are none.
-pub fn warnings_member(warnings: &[String]) -> Vec<u8> {
-    if warnings.is_empty() {
-        return Vec::new();
-    }
-    format!(r#","warnings":{}"#, serde_json::json!(warnings)).into_bytes()
 }
 
 impl IntoResponse for Json {
@@ -54,14 +35,16 @@ pub fn typed(content_type: &'static str, body: impl Into<axum::body::Body>) -> R
     response
 }
 
-/// The `Zonekeeper-Revision` header that the reply to every write carries: `(status, Revision(n), json)`.
-pub struct Revision(pub u64);
-
-impl IntoResponseParts for Revision {
-    type Error = Infallible;
-
-    fn into_response_parts(self, mut parts: ResponseParts) -> Result<ResponseParts, Infallible> {
-        parts.headers_mut().insert(REVISION, self.0.into());
-        Ok(parts)
+/// The parts of an operation's reply, as HTTP has them.
+pub fn response(status: u16, headers: Headers, body: axum::body::Body) -> Result<Response> {
+    let mut response = Response::new(body);
+    *response.status_mut() = StatusCode::from_u16(status).map_err(Error::internal)?;
+    for (name, value) in headers.into_pairs() {
+        let value = match value {
+            Cow::Borrowed(text) => HeaderValue::from_static(text),
+            Cow::Owned(text) => text.try_into().map_err(Error::internal)?,
+        };
+        response.headers_mut().insert(HeaderName::from_static(name), value);
     }
+    Ok(response)
 }

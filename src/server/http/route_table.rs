@@ -1,6 +1,6 @@
 //! What is known of a request before it is routed: the key that it needs, and the counters that it adds to.
 //!
-//! It also lets the two most common requests skip axum's router: see "Build choices" in `docs/performance.md`.
+//! It also lets most `GET` requests skip axum's router: see "Build choices" in `docs/performance.md`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

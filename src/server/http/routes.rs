@@ -1,32 +1,29 @@
-//! The list of routes: one file per resource, each with a `router()`.
+//! Every route: the operations of `api`, and those that only a server has, which are the files here.
 //!
-//! A handler extracts, calls one function, and shapes the reply.
-//! `spec` gives every 4xx its schema, and adds the refusals that any route can meet. Each route is added to
-//! [`Routes`] as `public`, `read` or `write`. A query struct derives `IntoParams`, with `#[into_params(parameter_in = Query)]`.
+//! Each of those is added to [`Routes`] as `public` or `read`.
 
 mod changes;
-mod contains;
 mod docs;
 mod events;
-mod files;
 mod map;
-mod movement;
 mod operation;
-mod sample;
-mod tracking;
-mod worlds;
-mod zones;
+
+use std::sync::LazyLock;
 
 use axum::Router;
+use axum::extract::Request;
 use axum::http::{Method, Uri};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde_json::Value;
 
 pub use self::operation::HEALTH;
 use super::declare::{Endpoint, Routes};
-use super::extract::{Params, PathId};
 use super::{App, spec};
+use crate::api::operations;
+use crate::api::route::Route;
 use crate::error::{Code, Error, Result};
+
+static OPERATIONS: LazyLock<Vec<Route>> = LazyLock::new(operations::all);
 
 /// Every route, and who may call each.
 pub fn router() -> (Router<App>, Vec<Endpoint>) {
@@ -41,21 +38,8 @@ fn document() -> Value {
 }
 
 fn all() -> Routes {
-    let resources = [
-        changes::router(),
-        contains::router(),
-        docs::router(),
-        events::router(),
-        movement::router(),
-        map::router(),
-        files::router(),
-        operation::router(),
-        tracking::router(),
-        sample::router(),
-        worlds::router(),
-        zones::router(),
-    ];
-    resources.into_iter().fold(Routes::new(), Routes::merge)
+    let resources = [changes::router(), docs::router(), events::router(), map::router(), operation::router()];
+    resources.into_iter().fold(OPERATIONS.iter().fold(Routes::new(), Routes::operation), Routes::merge)
 }
 
 async fn no_such_route(uri: Uri) -> Error {
@@ -66,27 +50,16 @@ async fn no_such_method(method: Method, uri: Uri) -> Error {
     Error::new(Code::MethodNotAllowed, format!("{:?} does not take {method}; see the Allow header", uri.path()))
 }
 
-/// The routes that games call most, whose handlers are called directly, without the router's allocations.
+/// An operation that has no body, and so is called directly, without the router's allocations.
 #[derive(Clone, Copy)]
-pub enum Shortcut {
-    Contains,
-    Sample,
-}
+pub struct Shortcut(&'static Route);
 
 impl Shortcut {
     pub fn of(method: &str, pattern: &str) -> Option<Self> {
-        match (method, pattern) {
-            ("GET", "/zones/{id}/contains") => Some(Self::Contains),
-            ("GET", "/zones/{id}/sample") => Some(Self::Sample),
-            _ => None,
-        }
+        OPERATIONS.iter().find(|route| method == "GET" && route.method == method && route.pattern == pattern).map(Self)
     }
 
-    pub async fn call(self, app: &App, uri: Uri) -> Result<Response> {
-        let id = PathId::borrowed(&uri)?;
-        match self {
-            Self::Contains => Ok(contains::answer(app, &id, Params::of(&uri)?.0).await?.into_response()),
-            Self::Sample => sample::answer(app, &id, Params::of(&uri)?.0).await,
-        }
+    pub fn call(self, app: &App, request: Request) -> impl Future<Output = Result<Response>> {
+        app.answer(self.0, request)
     }
 }

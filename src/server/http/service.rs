@@ -94,9 +94,7 @@ impl Service {
             Box::pin(revision::wait_for(&self.app.store, revision::parse(wanted)?)).await?;
         }
         let response = match route.shortcut {
-            Some(shortcut) if request.method() == axum::http::Method::GET => {
-                shortcut.call(&self.app, request.into_parts().0.uri).await?
-            }
+            Some(shortcut) if request.method() == axum::http::Method::GET => shortcut.call(&self.app, request).await?,
             _ => self.router.clone().oneshot(request).await.into_response(),
         };
         match response.body().size_hint().exact() {
@@ -132,6 +130,6 @@ mod tests {
         let service = Service::new(App::in_memory().await, Keys::default(), Browsers::default(), router, &[]);
         let response = service.respond(Request::default()).await;
         assert_eq!(response.status(), 500);
-        assert_eq!(response.headers()["content-type"], problem::CONTENT_TYPE);
+        assert_eq!(response.headers()["content-type"], crate::api::reply::PROBLEM_JSON);
     }
 }

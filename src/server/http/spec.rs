@@ -1,6 +1,7 @@
 //! The OpenAPI document: what the handlers declare, plus what holds for all of them.
 
 mod names;
+mod parameters;
 mod warnings;
 
 use serde_json::{Value, json};
@@ -8,10 +9,11 @@ use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
 use self::names::{members, name_inline_schemas};
+use self::parameters::spread_groups;
 use self::warnings::describe_warnings;
 use super::declare::Endpoint;
 use super::keys::Access;
-use super::problem::{self, Problem};
+use crate::api::reply::{PROBLEM_JSON, Problem};
 use crate::error::Code;
 
 const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
@@ -78,6 +80,7 @@ pub fn complete(declared: &OpenApi, endpoints: &[Endpoint]) -> Value {
 }
 
 fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
+    spread_groups(operation);
     if access != Access::Public {
         let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
         parameters.push(json!({"$ref": "#/components/parameters/MinRevision"}));
@@ -124,5 +127,5 @@ fn describe_raw_bodies(message: &mut Value) {
 }
 
 fn problem_content() -> Value {
-    json!({problem::CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}})
+    json!({PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}})
 }

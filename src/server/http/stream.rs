@@ -5,12 +5,10 @@ use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 
 use super::App;
-use super::lanes::Lane;
+use crate::api::plan::Lane;
+use crate::api::reply::CHUNK_BYTES;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-
-/// About how much a streaming handler should write at a time.
-pub const CHUNK_BYTES: usize = 256 << 10;
 
 /// A stream holds the chunk being made, the next to send, and those in the connection's buffer.
 const STREAM_BYTES: usize = 4 * CHUNK_BYTES;

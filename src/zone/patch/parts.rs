@@ -7,7 +7,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserial
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, Result};
-use crate::input::Field;
+use crate::input::{Field, List, cap};
 use crate::position::Position;
 use crate::zone::{HeightRange, Plane, Scale, Shape, Step, Tiles, Transform};
 
@@ -65,27 +65,27 @@ pub(super) struct StepPatch {
     /// Adds these zones.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    add: Field<Vec<String>>,
+    add: Field<List<String, cap::Names>>,
     /// Takes these zones away.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    subtract: Field<Vec<String>>,
+    subtract: Field<List<String, cap::Names>>,
     /// Keeps only what is also in one of these zones.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    intersect: Field<Vec<String>>,
+    intersect: Field<List<String, cap::Names>>,
     /// Adds the zones with any of these tags.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    add_tag: Field<Vec<String>>,
+    add_tag: Field<List<String, cap::Names>>,
     /// Takes away the zones with any of these tags.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    subtract_tag: Field<Vec<String>>,
+    subtract_tag: Field<List<String, cap::Names>>,
     /// Keeps only what is also in a zone with any of these tags.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
-    intersect_tag: Field<Vec<String>>,
+    intersect_tag: Field<List<String, cap::Names>>,
 }
 
 /// Stands in the spec for a list that may also be given as its one item.

@@ -1,6 +1,6 @@
 //! The WebAssembly exports of a [`Mirror`], which `src/engine.ts` calls. Each mirror has an instance of its own.
 //!
-//! The host writes a call's arguments into the buffers that [`input_bytes`] and [`input_numbers`] make. The call takes
+//! The host writes a call's arguments into the buffer that [`input_bytes`] makes. The call takes
 //! them, and returns an HTTP status. Its answer, or its refusal, stays at [`output_address`] until the next call.
 
 #![cfg(target_arch = "wasm32")]
@@ -8,7 +8,8 @@
 use std::cell::RefCell;
 use std::mem::take;
 
-use zonekeeper::mirror::{Mirror, Reply};
+use zonekeeper::api::Answer;
+use zonekeeper::mirror::Mirror;
 use zonekeeper::{Code, Error, Position, Result};
 
 const OK: u16 = 200;
@@ -19,8 +20,7 @@ const ASK_THE_ROUTE: u32 = 2;
 #[derive(Default)]
 struct Buffers {
     bytes: Vec<u8>,
-    numbers: Vec<f64>,
-    reply: Reply,
+    reply: Answer,
 }
 
 thread_local! {
@@ -37,14 +37,6 @@ extern "C" fn input_bytes(length: usize) -> *mut u8 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn input_numbers(count: usize) -> *mut f64 {
-    BUFFERS.with_borrow_mut(|buffers| {
-        buffers.numbers = vec![0.0; count];
-        buffers.numbers.as_mut_ptr()
-    })
-}
-
-#[unsafe(no_mangle)]
 extern "C" fn output_address() -> *const u8 {
     BUFFERS.with_borrow(|buffers| buffers.reply.body.as_ptr())
 }
@@ -57,7 +49,7 @@ extern "C" fn output_length() -> usize {
 /// Makes the mirror. The bytes are its world's name.
 #[unsafe(no_mangle)]
 extern "C" fn open(entropy: u64) -> u16 {
-    respond(|name, _| {
+    respond(|name| {
         MIRROR.set(Some(Mirror::new(&String::from_utf8_lossy(&name), entropy)?));
         Ok(success(Vec::new()))
     })
@@ -66,24 +58,22 @@ extern "C" fn open(entropy: u64) -> u16 {
 /// The bytes are a reply of `GET /changes`.
 #[unsafe(no_mangle)]
 extern "C" fn apply() -> u16 {
-    respond_with_mirror(|mirror, reply, _| mirror.apply(&reply).map(success))
+    respond_with_mirror(|mirror, reply| mirror.apply(&reply).map(success))
 }
 
 /// The bytes are an export.
 #[unsafe(no_mangle)]
 extern "C" fn load() -> u16 {
-    respond_with_mirror(|mirror, file, _| mirror.load(&file).map(success))
+    respond_with_mirror(|mirror, file| mirror.load(&file).map(success))
 }
 
 /// The bytes are a method, a space, a path with its query string, a line feed, and the body.
 #[unsafe(no_mangle)]
 extern "C" fn answer() -> u16 {
-    respond_with_mirror(|mirror, mut request, _| {
-        let head_end = request.iter().position(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let head: Vec<u8> = request.drain(..head_end).collect();
-        let head = String::from_utf8_lossy(&head);
-        let (method, target) = head.trim_end().split_once(' ').unwrap_or_default();
-        Ok(mirror.answer(method, target, request))
+    respond_with_mirror(|mirror, request| {
+        let (head, body) = head_and_body(&request);
+        let (method, target) = head.split_once(' ').unwrap_or_default();
+        Ok(mirror.answer(method, target, body))
     })
 }
 
@@ -91,8 +81,8 @@ extern "C" fn answer() -> u16 {
 #[unsafe(no_mangle)]
 extern "C" fn header() -> u16 {
     BUFFERS.with_borrow_mut(|Buffers { bytes, reply, .. }| {
-        let value = reply.headers.get(&*String::from_utf8_lossy(bytes));
-        reply.body = value.map(|value| value.as_bytes().to_vec()).unwrap_or_default();
+        let value = reply.headers.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(bytes));
+        reply.body = value.map(|(_, value)| value.as_bytes().to_vec()).unwrap_or_default();
     });
     OK
 }
@@ -105,41 +95,49 @@ extern "C" fn contains(slot: usize, x: f64, y: f64, z: f64) -> u32 {
     MIRROR.with_borrow_mut(|mirror| mirror.as_mut()?.contains(slot, point)).map_or(ASK_THE_ROUTE, u32::from)
 }
 
-/// The bytes are the options, and the numbers are the points.
+/// The bytes are a query string, a line feed, and the points.
 #[unsafe(no_mangle)]
 extern "C" fn locate() -> u16 {
-    respond_with_mirror(|mirror, options, points| {
-        let found = mirror.locate(&String::from_utf8_lossy(&options), &points)?;
+    respond_with_mirror(|mirror, request| {
+        let (query, points) = head_and_body(&request);
+        let found = mirror.locate(query, points)?;
         Ok(success(found.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened()))
     })
 }
 
-/// The bytes are the options, and the numbers are the steps.
+/// The bytes are a query string, a line feed, and the steps.
 #[unsafe(no_mangle)]
 extern "C" fn raycast() -> u16 {
-    respond_with_mirror(|mirror, options, steps| {
-        let fractions = mirror.raycast(&String::from_utf8_lossy(&options), &steps)?;
+    respond_with_mirror(|mirror, request| {
+        let (query, steps) = head_and_body(&request);
+        let fractions = mirror.raycast(query, steps)?;
         Ok(success(fractions.into_iter().map(f64::to_le_bytes).collect::<Vec<_>>().into_flattened()))
     })
 }
 
-fn success(body: Vec<u8>) -> Reply {
-    Reply { status: OK, body, ..Reply::default() }
+/// The first line, which the host encodes as UTF-8, and all that follows it.
+fn head_and_body(bytes: &[u8]) -> (&str, &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    (str::from_utf8(parts.next().unwrap_or_default()).unwrap_or_default(), parts.next().unwrap_or_default())
 }
 
-fn respond(call: impl FnOnce(Vec<u8>, Vec<f64>) -> Result<Reply>) -> u16 {
+fn success(body: Vec<u8>) -> Answer {
+    Answer { status: OK, body, ..Answer::default() }
+}
+
+fn respond(call: impl FnOnce(Vec<u8>) -> Result<Answer>) -> u16 {
     BUFFERS.with_borrow_mut(|buffers| {
         // The last reply is freed first, so that its memory can hold this one.
-        buffers.reply = Reply::default();
-        buffers.reply = call(take(&mut buffers.bytes), take(&mut buffers.numbers)).unwrap_or_else(Reply::from);
+        buffers.reply = Answer::default();
+        buffers.reply = call(take(&mut buffers.bytes)).unwrap_or_else(Answer::from);
         buffers.reply.status
     })
 }
 
-fn respond_with_mirror(call: impl FnOnce(&mut Mirror, Vec<u8>, Vec<f64>) -> Result<Reply>) -> u16 {
-    respond(|bytes, numbers| {
+fn respond_with_mirror(call: impl FnOnce(&mut Mirror, Vec<u8>) -> Result<Answer>) -> u16 {
+    respond(|bytes| {
         MIRROR.with_borrow_mut(|mirror| match mirror {
-            Some(mirror) => call(mirror, bytes, numbers),
+            Some(mirror) => call(mirror, bytes),
             None => Err(Error::new(Code::Internal, "the mirror has not been opened")),
         })
     })

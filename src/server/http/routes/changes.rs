@@ -11,16 +11,16 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use crate::api::plan::Lane;
+use crate::api::reply::CHUNK_BYTES;
 use crate::atlas::Tags;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::Params;
-use crate::server::http::lanes::Lane;
 use crate::server::http::memory::Counted;
 use crate::server::http::reply::typed;
-use crate::server::http::stream::CHUNK_BYTES;
 use crate::server::store::{Cursor, Difference};
 use crate::zone::{Patch, WorldName, Zone, ZoneId};
 

@@ -119,7 +119,7 @@ impl Named {
 }
 
 /// Makes one object of the `allOf` that stands for a struct with flattened fields.
-fn merge_all_of(schema: &mut Value) {
+pub fn merge_all_of(schema: &mut Value) {
     let Some(parts) = schema.get_mut("allOf").and_then(Value::as_array_mut) else { return };
     parts.iter_mut().for_each(merge_all_of);
     if parts.iter().any(|part| part.get("properties").is_none()) {

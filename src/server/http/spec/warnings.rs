@@ -1,4 +1,4 @@
-//! Gives the reply of every query its `warnings`, which handlers append to the encoded reply.
+//! Gives the reply of every query its `warnings`, as `Reply::answer` does.
 
 use serde_json::{Value, json};
 

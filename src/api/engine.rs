@@ -1,0 +1,223 @@
+//! The host that has no server: its zones are in memory, and all work is done on the caller's thread.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::SystemTime;
+
+use super::operations;
+use super::plan::{Describe, InArea, InAreas, Plan, Report, Write, Written};
+use super::read::{Host, Precondition, Request, Snapshot};
+use super::reply::{Body, Reply, Summaries, measure};
+use super::route::{Handler, Route, large_budget};
+use crate::area::{Area, AreaCache, Purpose};
+use crate::atlas::{Atlas, Transaction};
+use crate::budget::Budget;
+use crate::error::{Code, Error, Result};
+use crate::limits::Limits;
+
+const AREA_CACHE_BYTES: usize = 256 << 20;
+
+/// The most memory that one request may hold. It is what a server allows by default.
+const REQUEST_BYTES: usize = 392 << 20;
+
+/// Answers requests as a server with default flags and a memory store would. Any thread may call it.
+pub struct Engine {
+    routes: Vec<Route>,
+    limits: Limits,
+    atlas: RwLock<Arc<Atlas>>,
+    /// Held from a write's first look at the zones until it is published, so that it never loses a race.
+    writing: Mutex<()>,
+    cache: AreaCache,
+    random_state: AtomicU64,
+    clock: fn() -> SystemTime,
+}
+
+/// What a server would send.
+#[derive(Debug, Default)]
+pub struct Answer {
+    /// The HTTP status.
+    pub status: u16,
+    /// Each name is in lower case.
+    pub headers: Vec<(&'static str, String)>,
+    /// The whole body.
+    pub body: Vec<u8>,
+}
+
+impl Engine {
+    /// An engine with no zones. New seeds and ids are derived from `entropy`, and worlds expire by `clock`.
+    pub fn new(entropy: u64, clock: fn() -> SystemTime) -> Self {
+        Self::with_routes(operations::all(), entropy, clock)
+    }
+
+    /// With only the queries about one world, which leaves the readers of level files out of a program.
+    pub(crate) fn for_queries(entropy: u64) -> Self {
+        Self::with_routes(operations::about_one_world(), entropy, || SystemTime::UNIX_EPOCH)
+    }
+
+    fn with_routes(routes: Vec<Route>, entropy: u64, clock: fn() -> SystemTime) -> Self {
+        Self {
+            routes,
+            limits: Limits::default(),
+            atlas: RwLock::default(),
+            writing: Mutex::default(),
+            cache: AreaCache::new(AREA_CACHE_BYTES),
+            random_state: entropy.into(),
+            clock,
+        }
+    }
+
+    /// Answers one request. `target` is its path and query string.
+    pub fn answer(&self, method: &str, target: &str, body: &[u8]) -> Answer {
+        self.reply(method, target, body).and_then(|reply| self.collect(reply, body)).unwrap_or_else(Answer::from)
+    }
+
+    pub(crate) fn atlas(&self) -> Arc<Atlas> {
+        self.atlas.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn snapshot<'a>(&'a self, atlas: &'a Arc<Atlas>) -> Snapshot<'a> {
+        Snapshot { atlas, cache: &self.cache }
+    }
+
+    /// Queries read `atlas` from now on.
+    pub(crate) fn publish(&self, atlas: Arc<Atlas>) {
+        *self.atlas.write().unwrap_or_else(PoisonError::into_inner) = atlas;
+    }
+
+    /// Frees the areas of zones that have changed or gone.
+    pub(crate) fn drop_stale_areas(&self) {
+        self.cache.drop_stale();
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.limits.work.max as u64).with_max_bytes(REQUEST_BYTES)
+    }
+
+    /// As on a server, building an area has a budget of its own.
+    pub(crate) fn build(&self, area: &Area, purpose: Purpose) -> Result<()> {
+        if area.is_prepared(purpose) { Ok(()) } else { area.prepare(purpose, &mut self.budget()) }
+    }
+
+    fn reply(&self, method: &str, target: &str, body: &[u8]) -> Result<Reply> {
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let &Route { handler, is_large, .. } = self.find(method, path)?;
+        let (max_body, mut budget) = if is_large(query)? {
+            (self.limits.large_body(), large_budget(REQUEST_BYTES, body.len()))
+        } else {
+            (self.limits.body, self.budget())
+        };
+        max_body.check(body.len())?;
+        self.delete_expired()?;
+
+        let is_write = matches!(handler, Handler::Write(_));
+        let turn = is_write.then(|| self.writing.lock().unwrap_or_else(PoisonError::into_inner));
+        let (atlas, precondition) = (self.atlas(), &Precondition::default());
+        let request = Request { path, query, body, precondition, snapshot: self.snapshot(&atlas), host: self };
+        let reply = match handler {
+            Handler::Query(operation) => self.follow(operation(&request, &mut budget)?, request.snapshot),
+            Handler::Write(operation) => self.write(operation(&request, &mut budget)?),
+        };
+        drop((atlas, turn));
+        if is_write {
+            self.drop_stale_areas();
+        }
+        reply
+    }
+
+    fn find(&self, method: &str, path: &str) -> Result<&Route> {
+        let on_path = || self.routes.iter().filter(|route| route.has_path(path));
+        on_path().find(|route| route.method == method).ok_or_else(|| match on_path().next() {
+            Some(_) => Error::new(Code::MethodNotAllowed, format!("{path:?} does not take {method} here")),
+            None => Error::new(Code::NotFound, format!("there is no route {path:?} here")),
+        })
+    }
+
+    fn follow(&self, plan: Plan, snapshot: Snapshot) -> Result<Reply> {
+        match plan {
+            Plan::Reply(reply) => Ok(reply),
+            Plan::InArea(plan) => {
+                let InArea { area, purpose, answer, .. } = *plan;
+                self.build(&area, purpose)?;
+                answer(&area, &mut self.budget())
+            }
+            Plan::InAreas(plan) => {
+                let InAreas { world, areas, purpose, answer, .. } = *plan;
+                for spec in areas {
+                    self.build(&snapshot.area(&world, spec)?, purpose)?;
+                }
+                answer(snapshot, &mut self.budget())
+            }
+            Plan::Describe(plan) => {
+                let Describe { summaries, answer, .. } = *plan;
+                answer(&self.measured(summaries)?, &mut self.budget())
+            }
+        }
+    }
+
+    fn write(&self, Write { change, is_dry_run }: Write) -> Result<Reply> {
+        let (written, Report { described, rings, answer, .. }) =
+            if is_dry_run { Written::rehearsed(self.atlas(), change, self.now())? } else { self.commit(change)? };
+        let summaries = self.measured(Summaries::after_write(&written.after, described, rings))?;
+        Ok(answer(&written, &summaries)?.with_revision(written.revision))
+    }
+
+    /// The caller holds `writing`.
+    fn commit<T>(&self, change: impl FnOnce(&mut Transaction, SystemTime) -> Result<T>) -> Result<(Written, T)> {
+        let (written, report) = Written::on(self.atlas(), change, self.now())?;
+        self.publish(written.after.clone());
+        Ok((written, report))
+    }
+
+    fn delete_expired(&self) -> Result<()> {
+        if self.atlas().next_expiry().is_some_and(|time| time <= self.now()) {
+            let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+            self.commit(|transaction, now| transaction.delete_expired(now, usize::MAX))?;
+        }
+        Ok(())
+    }
+
+    fn measured(&self, mut summaries: Summaries) -> Result<Summaries> {
+        let (mut memory, rings) = (self.budget(), summaries.has_rings());
+        while let Some(area) = summaries.next_composed(&self.cache)? {
+            let built = self.build(&area, Purpose::Contains);
+            summaries.add(built.and_then(|()| measure(&area, rings, &mut self.budget())), &mut memory)?;
+        }
+        Ok(summaries)
+    }
+
+    fn collect(&self, reply: Reply, request_body: &[u8]) -> Result<Answer> {
+        let body = match reply.body {
+            Body::Whole(bytes) => bytes.into_owned(),
+            Body::PerPoint(points) => (points.answer)(request_body, 0..points.count, &mut self.budget())?,
+            Body::Chunks(mut write) => {
+                let (mut whole, mut chunk, mut has_more) = (Vec::new(), Vec::new(), true);
+                while has_more {
+                    has_more = write(&mut chunk, &mut self.budget())?;
+                    self.budget().allocate(whole.len() + chunk.len())?;
+                    whole.append(&mut chunk);
+                }
+                whole
+            }
+        };
+        let headers = reply.headers.into_pairs().map(|(name, value)| (name, value.into_owned())).collect();
+        Ok(Answer { status: reply.status, headers, body })
+    }
+}
+
+impl Host for Engine {
+    fn random(&self) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(self.random_state.fetch_add(1, Relaxed))
+    }
+
+    fn now(&self) -> SystemTime {
+        (self.clock)()
+    }
+}
+
+impl From<Error> for Answer {
+    fn from(error: Error) -> Self {
+        let headers = vec![("content-type", super::reply::PROBLEM_JSON.to_owned())];
+        Self { status: error.code.status(), headers, body: super::reply::problem(&error).into_bytes() }
+    }
+}

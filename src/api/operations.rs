@@ -1,0 +1,24 @@
+//! The operations: one module for each resource, with a list of its routes.
+//!
+//! The `#[utoipa::path]` on an operation gives its method and path to every host, and describes it in the spec.
+//! `server/openapi` adds the refusals that any route can meet.
+
+mod contains;
+mod export;
+mod import;
+pub mod movement;
+mod sample;
+pub mod tracking;
+mod worlds;
+mod zones;
+
+use super::route::Route;
+
+pub fn all() -> Vec<Route> {
+    [about_one_world(), zones::writes(), worlds::routes(), import::routes(), export::routes()].concat()
+}
+
+/// The queries that a mirror has.
+pub fn about_one_world() -> Vec<Route> {
+    [contains::routes(), sample::routes(), movement::routes(), tracking::routes(), zones::reads()].concat()
+}

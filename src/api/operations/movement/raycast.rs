@@ -1,0 +1,124 @@
+//! How far a straight step gets.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::batch::{Answers, Batch, Outcome, Results, Scope};
+use super::request::{Ends, MoveBatch, OneMove, PathOptions, Queries, WalkerOptions};
+use crate::api::Engine;
+use crate::api::plan::Plan;
+use crate::api::read::packed::{Layout, has_three_dims};
+use crate::api::read::{InWorld, Request, Width, fields};
+use crate::api::route::{Route, route};
+use crate::area::{AreaSpec, Raycast};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::input;
+use crate::zone::WorldPoint;
+
+pub fn routes() -> Vec<Route> {
+    vec![route!(Query, cast_ray), route!(Query, cast_rays), route!(Query, cast_rays_across_zones)]
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Step {
+    /// Whether the boundary stopped it. Sliding along the boundary is no hit.
+    hit: bool,
+    /// Where it ends.
+    point: WorldPoint,
+    /// With a hit, the boundary's unit normal there, pointing inward.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    normal: Option<WorldPoint>,
+    /// How much of the step was taken, from 0 to 1.
+    fraction: f64,
+    /// How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    start_moved: Option<f64>,
+}
+
+/// How far a straight step gets
+///
+/// The start is first moved to the nearest allowed point. The goal may be anywhere.
+#[utoipa::path(get, path = "/zones/{id}/raycast", tag = "movement",
+    params(("id" = String, Path, example = "pond"), Ends, WalkerOptions),
+    responses(
+        (status = 200, description = "The step.", body = Step,
+            example = json!({
+                "hit": true, "point": {"x": 4.0, "y": 5.0}, "normal": {"x": -1.0, "y": 0.0}, "fraction": 0.375})),
+        (status = 422, description = "`outside_zone`, or `no_room`: there is no allowed area.")))]
+fn cast_ray(request: &Request, budget: &mut Budget) -> Result<Plan> {
+    let OneMove { ends, options } = request.query()?;
+    plan(request, Queries::one_move(ends), options, budget)
+}
+
+/// How far each of many steps gets
+#[utoipa::path(post, path = "/zones/{id}/raycast", tag = "movement",
+    params(("id" = String, Path, example = "pond"), InWorld),
+    request_body(content = MoveBatch, example = json!({"margin": 0.5, "queries": [{"from": [1, 5], "to": [9, 5]}]})),
+    responses(
+        (status = 200, description = "One result for each query.", body = inline(Results<Step>),
+            example = json!({"results": [{"hit": false, "point": {"x": 9.0, "y": 5.0}, "fraction": 1.0}]})),
+        (status = 422, description = "`no_room`: there is no allowed area.")))]
+fn cast_rays(request: &Request, budget: &mut Budget) -> Result<Plan> {
+    let MoveBatch { queries, options } = request.query_and_json(budget)?;
+    plan(request, Queries::of_moves(queries)?, options, budget)
+}
+
+/// How far each of many steps gets, across zones
+///
+/// Each query names its `zone`. One that does not exist, or has no room, fails only its own queries.
+#[utoipa::path(post, path = "/raycast", tag = "movement",
+    params(InWorld),
+    request_body(content = MoveBatch,
+        example = json!({"queries": [{"zone": "pond", "from": [1, 5], "to": [9, 5]}]})),
+    responses(
+        (status = 200, description = "One result for each query.", body = inline(Results<Step>),
+            example = json!({"results": [{"hit": false, "point": {"x": 9.0, "y": 5.0}, "fraction": 1.0}]})),
+        (status = 404, description = "`zone_not_found`: a zone in `exclude` or `avoid`.")))]
+fn cast_rays_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan> {
+    cast_rays(request, budget)
+}
+
+fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
+    if options.partial.is_some() {
+        return Err(Error::invalid("partial", "partial is for path; a raycast always goes as far as it can"));
+    }
+    let setup = options.walker.setup()?.without_uniform_height()?;
+    Batch { queries, setup }.plan(request, budget, |batch, scope, budget| {
+        batch.answers(scope, budget, |mover, _, [from, to], budget| {
+            let Raycast { hit, point, normal, fraction, start_moved } = mover.raycast(from, to, budget)?;
+            let (point, normal) = (batch.point(point), normal.map(|normal| batch.point(normal)));
+            Ok(Step { hit, point, normal, fraction, start_moved })
+        })
+    })
+}
+
+fields! {
+    struct PackedQuery {
+        id: Option<String>,
+        dims: Option<u32>,
+        options: WalkerOptions as flatten,
+    }
+}
+
+/// A batch on plain numbers, for a host in the game's own process. `body` has each step's two ends, as doubles. It gives
+/// each step's `fraction`, or NaN if the step fails alone.
+pub fn cast_packed_rays(engine: &Engine, query: &str, body: &[u8]) -> Result<Vec<f64>> {
+    let PackedQuery { id, dims, options } = input::from_query(query)?;
+    let (atlas, setup) = (engine.atlas(), options.setup()?.without_uniform_height()?);
+    let spec = setup.area.of(AreaSpec::zone(id.unwrap_or_default()));
+    let area = engine.snapshot(&atlas).area(setup.area.world(), spec)?;
+    let layout = Layout { width: Width::F64, has_height: has_three_dims(dims)? };
+    let batch = Batch { queries: Queries::packed(body, layout, area.plane(), atlas.limits())?, setup };
+    engine.build(&area, batch.setup.purpose)?;
+    let answers = batch.answers(Scope::Area(&area), &mut engine.budget(), |mover, _, [from, to], budget| {
+        Ok(mover.raycast(from, to, budget)?.fraction)
+    })?;
+    let or_nan = |outcome| if let Outcome::Answered(fraction) = outcome { fraction } else { f64::NAN };
+    Ok(match answers {
+        Answers::One(fraction) => vec![fraction],
+        Answers::Many(Results { results }) => results.into_iter().map(or_nan).collect(),
+    })
+}
