@@ -7,7 +7,7 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
-    cargo install --locked --profile production --path . --root /out \
+    cargo install --locked --path . --root /out \
     && strip /out/bin/zonekeeper \
     && mkdir /out/data
 

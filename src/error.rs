@@ -50,11 +50,13 @@ pub enum Code {
     StoreUnavailable,
     /// From a server only: it is still starting, or is behind.
     NotReady,
+    /// From a server only: it cannot decode the body's `Content-Encoding`.
+    UnsupportedEncoding,
 }
 
 impl Code {
     /// Every code, for the OpenAPI document.
-    pub(crate) const ALL: [Self; 21] = [
+    pub(crate) const ALL: [Self; 22] = [
         Self::InvalidRequest,
         Self::Unauthorized,
         Self::Forbidden,
@@ -68,6 +70,7 @@ impl Code {
         Self::PlaneMismatch,
         Self::RevisionMismatch,
         Self::TooLarge,
+        Self::UnsupportedEncoding,
         Self::InvalidGeometry,
         Self::InvalidFile,
         Self::OutsideZone,
@@ -103,6 +106,7 @@ impl Code {
             Self::PlaneMismatch => ("plane_mismatch", 409),
             Self::RevisionMismatch => ("revision_mismatch", 412),
             Self::TooLarge => ("too_large", 413),
+            Self::UnsupportedEncoding => ("unsupported_encoding", 415),
             Self::InvalidGeometry => ("invalid_geometry", 422),
             Self::InvalidFile => ("invalid_file", 422),
             Self::OutsideZone => ("outside_zone", 422),

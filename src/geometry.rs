@@ -30,7 +30,6 @@ mod closest;
 mod density;
 mod edge_index;
 mod grid;
-mod hilbert;
 mod inset;
 mod inward;
 mod location;
@@ -65,7 +64,6 @@ pub(crate) use closest::Closest;
 pub(crate) use density::{Density, WeightedOutlines};
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use grid::PairTester;
-pub(crate) use hilbert::hilbert_index;
 pub use location::Location;
 pub(crate) use movement::{Avoidance, MeshPoint, MoveError, Mover, NavMesh, Search};
 pub(crate) use nearest::Nearest;
@@ -81,8 +79,6 @@ pub use random::Seed;
 pub use region::Region;
 pub use sampler::Sampler;
 pub(crate) use scatter::{Constraints, Disc, Margin};
-#[cfg(test)]
-pub(crate) use vectors::PORTABLE;
 pub(crate) use vectors::{prefetch, with_widest_vectors};
 
 pub use crate::budget::{Budget, Exhausted};

@@ -8,7 +8,7 @@ use super::*;
 use crate::budget::Budget;
 use crate::error::Code;
 use crate::geometry::tests::shapes::star;
-use crate::geometry::{Bounds, PORTABLE, Point, Rng, Seed};
+use crate::geometry::{Bounds, Point, Rng, Seed};
 use crate::input;
 use crate::limits::Limits;
 use crate::position::Position;
@@ -144,10 +144,7 @@ fn assert_same(atlas: &Atlas, model: &Model, field: &mut Field) {
     let mut overlapping = ids(world.overlapping(query, &mut Budget::unlimited()).unwrap());
     overlapping.sort_unstable();
     assert_eq!(overlapping, ids(model.values().filter(|zone| zone.region().bounds().intersects(query))));
-    for portable in [true, false] {
-        PORTABLE.set(portable);
-        assert_locates_as_a_loop(world, model, field);
-    }
+    assert_locates_as_a_loop(world, model, field);
 }
 
 #[test]
@@ -253,7 +250,9 @@ fn a_missing_zone_is_met_with_a_guess() {
 fn the_name_of_an_expired_world_is_free_again_after_a_day() {
     let (end, hour) = (SystemTime::UNIX_EPOCH, std::time::Duration::from_secs(3600));
     let put = || Change::put("match", crate::Definition::circle("pond", [0, 0], 1.0).unwrap());
-    let atlas = Atlas::new().apply([put(), Change::set_expiry("match", Some(end))]).unwrap().without_expired(end).unwrap();
-    let after = |hours| atlas.without_expired(end + hour * hours).unwrap().apply([put()]).map(drop).map_err(|it| it.code);
+    let atlas =
+        Atlas::new().apply([put(), Change::set_expiry("match", Some(end))]).unwrap().without_expired(end).unwrap();
+    let after =
+        |hours| atlas.without_expired(end + hour * hours).unwrap().apply([put()]).map(drop).map_err(|it| it.code);
     assert_eq!([after(23), after(24)], [Err(crate::Code::WorldNotFound), Ok(())]);
 }

@@ -1,7 +1,5 @@
 //! The zones of one world, found by id, by tag or by place.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fmt;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
@@ -199,7 +197,7 @@ impl World {
             pairs.take_while(move |pair| pair.0 == tag).filter_map(|(_, id)| id.as_ref())
         });
         // A zone comes once for each of its tags.
-        let tagged = merge_sorted(ids_by_tag.collect()).filter_map(|id| self.get(id.as_str()));
+        let tagged = itertools::kmerge(ids_by_tag).filter_map(|id| self.get(id.as_str()));
         let mut zones = Vec::new();
         for zone in tags.0.is_empty().then(|| self.zones_after(after)).into_iter().flatten().chain(tagged) {
             if zones.len() == most {
@@ -301,15 +299,4 @@ fn is_place(zone: &&Arc<Zone>) -> bool {
 
 fn tag_pairs(zone: &Zone) -> impl Iterator<Item = (Arc<str>, Option<ZoneId>)> {
     zone.tags().iter().map(|tag| (Arc::from(tag.as_str()), Some(zone.id().clone())))
-}
-
-/// The items of sorted `lists`, in order: a k-way merge, which reads no further than its caller does.
-fn merge_sorted<I: Iterator<Item: Ord>>(mut lists: Vec<I>) -> impl Iterator<Item = I::Item> {
-    let heads = lists.iter_mut().enumerate().filter_map(|(list, items)| Some(Reverse((items.next()?, list))));
-    let mut heads: BinaryHeap<_> = heads.collect();
-    std::iter::from_fn(move || {
-        let Reverse((least, list)) = heads.pop()?;
-        heads.extend(lists[list].next().map(|next| Reverse((next, list))));
-        Some(least)
-    })
 }

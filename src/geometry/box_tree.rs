@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Bounds, Point, hilbert_index};
+use super::{Bounds, Point};
 
 const FAN_OUT: usize = 8;
 
@@ -27,7 +27,7 @@ impl BoxTree {
         let scale = f64::from(u32::MAX) / centers.size().x.max(centers.size().y);
         let key = |bounds: &Bounds| {
             let Point { x, y } = (bounds.center() - centers.min) * scale;
-            hilbert_index(x as u32, y as u32)
+            fast_hilbert::xy2h(x as u32, y as u32, u32::BITS as u8)
         };
         let mut keyed: Vec<(u64, u32)> = boxes.iter().map(key).zip(0..).collect();
         keyed.sort_unstable();

@@ -96,7 +96,7 @@ impl<'a> Sampler<'a> {
 
     /// Takes a chunk one stage at a time, so that the random numbers vectorise and the cache misses overlap.
     #[inline(always)]
-    fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
+    pub(in crate::geometry) fn fill_portably(&self, seed: Seed, first: u64, points: &mut [Point]) {
         let (mut bits, mut triangles, mut thinness) = ([0; CHUNK], [0; CHUNK], [0.0; CHUNK]);
         let (mut of_second, mut of_third, mut clearances) = ([0.0; CHUNK], [0.0; CHUNK], [0.0; CHUNK]);
         let (table, triangle_map) = (self.table(), self.triangle_map());

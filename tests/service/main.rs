@@ -14,6 +14,7 @@ mod definitions;
 mod entity_tags;
 mod events;
 mod golden;
+mod headers;
 mod import;
 mod load;
 mod locate;

@@ -11,7 +11,7 @@ fn every_file_of_the_map_is_served_with_no_key_under_a_strict_policy() {
         let entry = entry.unwrap();
         let name = entry.file_name().into_string().unwrap();
         let reply = app.get(&if name == "index.html" { "/".to_owned() } else { format!("/map/{name}") });
-        assert_eq!(reply.status, 200, "{name} is not listed in src/server/http/routes/map.rs");
+        assert_eq!(reply.status, 200, "{name} is newer than the build; touch src/lib.rs");
         assert_eq!(reply.text(), fs::read_to_string(entry.path()).unwrap());
         let policy = reply.header("content-security-policy").unwrap();
         assert!(policy.starts_with("default-src 'none'; script-src 'self';") && !policy.contains("unsafe"), "{policy}");

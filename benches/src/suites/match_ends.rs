@@ -32,7 +32,8 @@ fn copy(client: &mut Client, name: &str, ttl: f64) -> Result<f64> {
 
 /// Gives every `stride`th zone of `world`, from `first` on, a new definition.
 fn patch(client: &mut Client, world: &str, first: usize, stride: usize, priority: usize) -> Result<()> {
-    let patches: Value = (first..ZONES).step_by(stride).map(|n| json!({"id": format!("z{n}"), "priority": priority})).collect();
+    let patches: Value =
+        (first..ZONES).step_by(stride).map(|n| json!({"id": format!("z{n}"), "priority": priority})).collect();
     client.json("PATCH", &format!("/zones?world={world}"), &json!({"zones": patches})).map(drop)
 }
 
@@ -83,13 +84,15 @@ fn heartbeats(report: &mut Report, store: &str, server: &Server) -> Result<()> {
     let (mut alone, mut during) = (Vec::new(), Vec::new());
     for burst in 0..BURSTS {
         // An import gives all of its worlds their time at one moment.
-        let entry = |n| json!({"name": format!("doomed{burst}-{n}"), "copy_of": "island", "like": "island", "ttl": 1.5});
+        let entry =
+            |n| json!({"name": format!("doomed{burst}-{n}"), "copy_of": "island", "like": "island", "ttl": 1.5});
         let mut backup = client.json("GET", "/export?world=island", &Value::Null)?;
         backup["worlds"] = (0..MATCHES).map(entry).collect();
         client.json("POST", "/import", &backup)?;
         patch(&mut client, "island", 0, 1, 10 + burst)?;
 
-        let revision = |client: &mut Client| client.json("GET", "/ready", &Value::Null).map(|ready| ready["revision"].as_u64());
+        let revision =
+            |client: &mut Client| client.json("GET", "/ready", &Value::Null).map(|ready| ready["revision"].as_u64());
         let (started, last) = (Instant::now(), format!("/worlds/doomed{burst}-999"));
         let mut before = revision(&mut client)?;
         while client.send("GET", &last, b"").is_ok() {
@@ -131,8 +134,10 @@ fn restoring(report: &mut Report, store: &str, start: &mut dyn FnMut() -> Result
             peaks.push(memory(server.pid(), "VmHWM")? - empty);
         }
     }
-    let [alone, others @ ..] = costs.map(|(times, peaks)| (Figure::Seconds(median(times)), Figure::Bytes(median(peaks))));
-    for (copies, (time, peak)) in ["1,000 copies", "1,000 copies that have each changed a zone"].into_iter().zip(others) {
+    let [alone, others @ ..] =
+        costs.map(|(times, peaks)| (Figure::Seconds(median(times)), Figure::Bytes(median(peaks))));
+    for (copies, (time, peak)) in ["1,000 copies", "1,000 copies that have each changed a zone"].into_iter().zip(others)
+    {
         let work = format!("restoring a level of 2,000 zones with {copies}, {store}");
         report.row(&work, time, "the level alone", alone.0, Target::Within(3.0));
         report.row(&format!("peak memory in {work}"), peak, "the level alone", alone.1, Target::Within(3.0));

@@ -1,6 +1,6 @@
 //! The order of zones in the index, which keeps those that are near each other together.
 
-use crate::geometry::{Bounds, hilbert_index};
+use crate::geometry::Bounds;
 
 /// A box this many times longer than it is broad is kept with its like. A node that held one road running east and
 /// another running north would cover the whole square between them.
@@ -35,7 +35,8 @@ impl Key {
             Aspect::Compact
         };
         let [x, y] = [center.x, center.y].map(fixed_point);
-        Self { aspect, along: [64, 32, 0].map(|shift| hilbert_index((x >> shift) as u32, (y >> shift) as u32)) }
+        let along_curve = |shift| fast_hilbert::xy2h((x >> shift) as u32, (y >> shift) as u32, u32::BITS as u8);
+        Self { aspect, along: [64, 32, 0].map(along_curve) }
     }
 }
 

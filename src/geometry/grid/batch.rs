@@ -47,7 +47,7 @@ mod tests {
     use super::*;
     use crate::budget::Budget;
     use crate::geometry::tests::shapes;
-    use crate::geometry::{Bounds, PORTABLE, Seed};
+    use crate::geometry::{Bounds, Seed};
 
     #[test]
     fn every_path_gives_the_same_answers() {
@@ -60,12 +60,10 @@ mod tests {
         points.extend((0..50_000).map(|_| Point::new(3.0 * rng.unit() - 1.5, 3.0 * rng.unit() - 1.5)));
 
         let singly: Vec<bool> = points.iter().map(|&point| grid.locate(point).is_inside()).collect();
-        for portable in [true, false] {
-            PORTABLE.set(portable);
+        for contains_all in [Grid::contains_all, Grid::contains_all_portably] {
             let mut inside = vec![true; points.len()];
-            grid.contains_all(&points, &mut inside);
+            contains_all(&grid, &points, &mut inside);
             assert!(inside == singly);
-            assert!(points.iter().map(|&point| grid.locate(point).is_inside()).eq(inside));
         }
         assert_eq!(singly[..3], [false; 3]);
     }

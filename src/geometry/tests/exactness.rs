@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{oracle, shapes};
 use crate::budget::Budget;
-use crate::geometry::{Fill, Outline, PORTABLE, Point, Precision, Region, Rng, Seed, Shape};
+use crate::geometry::{Fill, Outline, Point, Precision, Region, Rng, Seed, Shape};
 
 /// A scale and an offset.
 const PLACES: [(f64, f64); 8] =
@@ -172,9 +172,7 @@ fn a_batch_of_samples_is_the_same_as_single_draws() {
         for sampler in [Precision::F64, Precision::F32].into_iter().filter_map(|precision| region.sampler(precision)) {
             let (seed, mut batches) = (Seed::from_text("batch"), [[Point::default(); 150]; 2]);
             sampler.fill(seed, 7, &mut batches[0]);
-            PORTABLE.set(true);
-            sampler.fill(seed, 7, &mut batches[1]);
-            PORTABLE.set(false);
+            sampler.fill_portably(seed, 7, &mut batches[1]);
             assert_eq!(batches, [std::array::from_fn(|index| sampler.draw(&mut seed.stream(7 + index as u64))); 2]);
         }
     });

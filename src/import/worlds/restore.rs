@@ -94,7 +94,8 @@ impl<'a> Restorer<'a> {
             transaction.restore_expiry(name, now + Duration::from_millis((seconds * 1000.0).ceil() as u64))?;
         }
         let world = before.world_or_empty(name.as_str());
-        let known = Vec::from_iter(before.imports_in(name).map(|(_, record)| record).filter(|record| !record.is_spent(world)));
+        let known =
+            Vec::from_iter(before.imports_in(name).map(|(_, record)| record).filter(|record| !record.is_spent(world)));
         let is_of_one_file = |one: &ImportRecord, other: &ImportRecord| {
             let has_its_place = one.location == other.location && one.options.prefix == other.options.prefix;
             one.source == other.source && (has_its_place || one.made.keys().any(|id| other.made.contains_key(id)))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::client::{Client, ClientFlags};
-use super::progress::Progress;
+use super::progress;
 use super::{Failure, spelling};
 use crate::import::ExportFormat;
 
@@ -81,7 +81,7 @@ fn check_world(client: &Client, name: &str) -> Result<(), Failure> {
 }
 
 fn replace(path: &Path, content: &mut impl Read) -> io::Result<()> {
-    let _progress = Progress::start(format!("writing {}", path.display()));
+    let _progress = progress::show(format!("writing {}", path.display()));
     // A device or a pipe is written to, not replaced.
     if path.exists() && !path.is_file() {
         return io::copy(content, &mut File::create(path)?).map(drop);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use self::report::{Reply, printable, report};
 use super::client::{Client, ClientFlags, Refusal};
-use super::progress::Progress;
+use super::progress;
 use super::{Failure, spelling};
 use crate::error::{Code, Error};
 use crate::import::{self, Format, ImportOptions, ReadOptions};
@@ -155,7 +155,7 @@ pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
 
 fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Failure> {
     let identity = flags.identity(path);
-    let reading = Progress::start(format!("reading {}", path.display()));
+    let reading = progress::show(format!("reading {}", path.display()));
     let (body, format) = if path == Path::new(STANDARD_INPUT) {
         let mut body = Vec::new();
         io::stdin().read_to_end(&mut body)?;
@@ -172,7 +172,7 @@ fn upload(client: &Client, path: &Path, flags: &ImportFlags) -> Result<Reply, Fa
     };
     drop(reading);
 
-    let _storing = Progress::start(format!("storing {} ({:.1} MB)", path.display(), body.len() as f64 / 1e6));
+    let _storing = progress::show(format!("storing {} ({:.1} MB)", path.display(), body.len() as f64 / 1e6));
     let may_be_large = !import::is_level(&body, format)?;
     send(client, &[identity, flags.settings(format)].concat(), &body, may_be_large)
 }

@@ -2,25 +2,20 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Parser;
-use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::budget::MemoryCap;
 use crate::limits::Limits;
-use crate::server::http::{self, AccessFlags, App, Browsers, Keys, LoadFlags};
+use crate::server::http::{self, AccessFlags, App, Browsers, Keys, Listener, LoadFlags, Metrics, Service};
 use crate::server::store::{OpenError, Store, StoreLocation};
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
-
-/// Room for a fleet of game servers that all reconnect at once.
-const BACKLOG: u32 = 4096;
 
 #[derive(Parser)]
 #[command(name = "zonekeeper", about = None, long_about = None)]
@@ -120,15 +115,14 @@ impl Server {
             Browsers { allowed_origins: access.allow_origin, loopback_hosts_only: keys.is_empty() && on_loopback };
 
         let cannot_listen = |cause| StartError(format!("cannot listen on {listen}: {cause}; choose another --listen"));
-        let listener = bind(listen).map_err(cannot_listen)?;
-        let address = listener.local_addr().map_err(cannot_listen)?;
-
-        let loading = load_zones(location, &files, limits, load.clone());
-        let (loaded, waiting) = http::answer_probes_during(&listener, &load, loading).await;
-        let app = loaded?;
+        let service = Service::new(load.clone(), keys, browsers);
+        let metrics = service.metrics.clone();
+        let mut listener = Listener::bind(listen, service).map_err(cannot_listen)?;
+        let address = listener.address().map_err(cannot_listen)?;
+        let app = listener.accept_until(load_zones(location, &files, limits, load, metrics)).await?;
 
         let (store, stop) = (app.store.clone(), CancellationToken::new());
-        let serving = http::serve(listener, waiting, app, keys, browsers, stop.clone());
+        let serving = listener.serve(app, stop.clone());
         let task = tokio::spawn(async move {
             serving.await;
             store.close().await;
@@ -156,22 +150,15 @@ async fn load_zones(
     files: &[PathBuf],
     limits: Limits,
     load: LoadFlags,
+    metrics: Metrics,
 ) -> Result<App, StartError> {
     let (limits, memory) = (Arc::new(limits), MemoryCap::new(load.max_in_flight.get()));
     let store = Store::open(location, limits.clone(), memory.clone()).await.map_err(StartError::new)?;
-    let app = App::new(store, limits, memory, load).map_err(StartError::new)?;
+    let app = App::new(store, limits, memory, load, metrics).map_err(StartError::new)?;
     app.sweep_areas();
     if let Err(failure) = http::import_files(&app, files).await {
         app.store.close().await;
         return Err(StartError(failure));
     }
     Ok(app)
-}
-
-fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Windows this option would let two servers share a port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
 }

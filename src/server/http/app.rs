@@ -44,13 +44,19 @@ impl Deref for App {
 }
 
 impl App {
-    pub fn new(store: Store, limits: Arc<Limits>, memory: Arc<MemoryCap>, load: LoadFlags) -> io::Result<Self> {
+    pub fn new(
+        store: Store,
+        limits: Arc<Limits>,
+        memory: Arc<MemoryCap>,
+        load: LoadFlags,
+        metrics: Metrics,
+    ) -> io::Result<Self> {
         Ok(Self(Arc::new(Shared {
             areas: Areas::new(load.area_cache),
             jobs: Jobs::start(&load)?,
             memory,
             followers: Semaphore::new(max_followers(&load)),
-            metrics: Metrics::default(),
+            metrics,
             stopping: CancellationToken::new(),
             store,
             limits,
@@ -83,6 +89,6 @@ impl App {
         let load = LoadFlags::parse(&[]);
         let memory = MemoryCap::new(load.max_in_flight.get());
         let store = Store::open("memory".parse().unwrap(), limits.clone(), memory.clone()).await.unwrap();
-        Self::new(store, limits, memory, load).unwrap()
+        Self::new(store, limits, memory, load, Metrics::default()).unwrap()
     }
 }

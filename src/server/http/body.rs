@@ -82,7 +82,8 @@ async fn receive(mut body: axum::body::Body, limit: Limit, mut reservation: Rese
 
     let mut bytes = Vec::new();
     while let Some(frame) = body.frame().await {
-        let frame = frame.map_err(|cause| Error::new(Code::InvalidRequest, format!("the body broke off: {cause}")))?;
+        let frame = frame
+            .map_err(|cause| Error::new(Code::InvalidRequest, format!("the body broke off, or is corrupt: {cause}")))?;
         let Some(data) = frame.data_ref() else { continue };
         let length = bytes.len() + data.len();
         if length > limit.max {

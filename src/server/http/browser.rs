@@ -1,15 +1,27 @@
 //! Which web pages may reach the server: the `Origin` and `Host` rules, and CORS.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
+use std::time::Duration;
 
-use axum::http::header::{self, ETAG, HOST, LOCATION, ORIGIN, RETRY_AFTER};
-use axum::http::{HeaderMap, HeaderValue, Uri};
+use axum::extract::Request;
+use axum::http::header::{ETAG, HOST, LOCATION, ORIGIN, RETRY_AFTER};
+use axum::http::{Uri, Version};
+use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
 use super::reply::{COMPLETE, REVISION, SEED};
 use crate::error::{Code, Error, Result};
 
 /// The longest that Chromium remembers a preflight.
-const PREFLIGHT_SECONDS: u32 = 7200;
+const PREFLIGHT_AGE: Duration = Duration::from_secs(7200);
+
+/// Who sent a request that may be answered.
+pub(super) enum Caller {
+    /// A program, or one of the server's own pages.
+    Direct,
+    /// A page from an `--allow-origin`, which needs CORS.
+    AllowedOrigin,
+}
 
 #[derive(Default)]
 pub struct Browsers {
@@ -19,51 +31,50 @@ pub struct Browsers {
 }
 
 impl Browsers {
-    /// Refuses a request from a foreign page, and says whether this one comes from an allowed origin.
-    pub(super) fn check(&self, headers: &HeaderMap) -> Result<bool> {
-        let host = || headers.get(HOST).map(|host| String::from_utf8_lossy(host.as_bytes()));
+    /// Refuses a request from a foreign page.
+    pub(super) fn check(&self, request: &Request) -> Result<Caller> {
+        let host = host_of(request)?;
         if self.loopback_hosts_only
-            && let Some(host) = host().filter(|host| !is_loopback(host))
+            && let Some(host) = host.as_ref().filter(|host| !is_loopback(host))
         {
             let detail = format!("with no key, this server answers only to localhost, not {host:?}; set --write-key");
             return Err(Error::new(Code::Forbidden, detail));
         }
-        let Some(origin) = headers.get(ORIGIN) else { return Ok(false) };
+        let Some(origin) = request.headers().get(ORIGIN) else { return Ok(Caller::Direct) };
         let origin = String::from_utf8_lossy(origin.as_bytes());
         if self.allowed_origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(&origin)) {
-            return Ok(true);
+            return Ok(Caller::AllowedOrigin);
         }
         // Either scheme is the server's own, since a proxy in front of it may add TLS.
         let authority = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
-        if authority.zip(host()).is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(&host)) {
-            return Ok(false);
+        if authority.zip(host).is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(&host)) {
+            return Ok(Caller::Direct);
         }
         let detail = format!("pages from {origin:?} may not call this server; allow them with --allow-origin");
         Err(Error::new(Code::Forbidden, detail))
     }
 }
 
-/// The CORS headers of the reply to a request whose origin has been found allowed. A preflight gets all that it asks.
-pub fn cors_headers(request: &HeaderMap, is_preflight: bool) -> HeaderMap {
-    let mut reply = HeaderMap::new();
-    let vary = "origin, access-control-request-method, access-control-request-headers";
-    reply.insert(header::VARY, HeaderValue::from_static(vary));
-    let mut repeat = |asked: &str, granted: &'static str| {
-        if let Some(value) = request.get(asked) {
-            reply.insert(granted, value.clone());
-        }
-    };
-    repeat("origin", "access-control-allow-origin");
-    if is_preflight {
-        repeat("access-control-request-method", "access-control-allow-methods");
-        repeat("access-control-request-headers", "access-control-allow-headers");
-        repeat("access-control-request-private-network", "access-control-allow-private-network");
-        reply.insert(header::ACCESS_CONTROL_MAX_AGE, PREFLIGHT_SECONDS.into());
-    } else {
-        let exposed = [ETAG, LOCATION, RETRY_AFTER, REVISION, SEED, COMPLETE].map(|name| name.to_string()).join(",");
-        reply.extend(exposed.parse().ok().map(|names| (header::ACCESS_CONTROL_EXPOSE_HEADERS, names)));
+/// The one `Host` that RFC 9112 requires. HTTP/1.0, in which load balancers often probe, may have none.
+fn host_of(request: &Request) -> Result<Option<Cow<'_, str>>> {
+    let mut hosts = request.headers().get_all(HOST).iter();
+    match (hosts.next(), hosts.next()) {
+        (Some(host), None) => Ok(Some(String::from_utf8_lossy(host.as_bytes()))),
+        (None, _) if request.version() == Version::HTTP_10 => Ok(None),
+        (None, _) => Err(Error::new(Code::InvalidRequest, "the request has no Host header; HTTP/1.1 needs one")),
+        (Some(_), Some(_)) => Err(Error::new(Code::InvalidRequest, "the request has several Host headers; send one")),
     }
-    reply
+}
+
+/// CORS for a [`Caller::AllowedOrigin`]. Its origin has been checked, so it gets all that it asks.
+pub(super) fn cors() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_methods(AllowMethods::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .allow_private_network(true)
+        .expose_headers([ETAG, LOCATION, RETRY_AFTER, REVISION, SEED, COMPLETE])
+        .max_age(PREFLIGHT_AGE)
 }
 
 /// Whether a host, with or without a port, names this machine.

@@ -22,10 +22,10 @@ use tokio::time::{MissedTickBehavior, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::flags::LoadFlags;
+use super::problem;
 use super::service::Service;
 use super::socket::{Activity, Socket};
 use super::watch::{Timeout, Watch};
-use super::{App, problem};
 use crate::error::{Code, Error};
 
 /// The most bytes in a request's line and headers, and so in a connection's buffers.
@@ -36,7 +36,7 @@ const QUIET: Duration = Duration::from_secs(1);
 
 /// Serves requests until the client goes, a timeout passes, or `closing` is cancelled and the last is answered.
 pub async fn serve(mut stream: TcpStream, service: &Service, closing: CancellationToken) {
-    let app = &service.app;
+    let load = &service.load;
     let activity = Arc::<Activity>::default();
     let body_unread = AtomicBool::new(false);
     let refusal = {
@@ -46,7 +46,7 @@ pub async fn serve(mut stream: TcpStream, service: &Service, closing: Cancellati
             http1::Builder::new().header_read_timeout(None).max_buf_size(MAX_HEAD).serve_connection(socket, respond)
         );
         let mut closing = pin!(closing.cancelled());
-        let mut watch = Watch::new(&app.load);
+        let mut watch = Watch::new(load);
         let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + watch.tick, watch.tick);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut is_closing = false;
@@ -58,18 +58,18 @@ pub async fn serve(mut stream: TcpStream, service: &Service, closing: Cancellati
                     is_closing = true;
                     connection.as_mut().graceful_shutdown();
                 }
-                _ = ticks.tick() => match watch.check(&activity, app) {
+                _ = ticks.tick() => match watch.check(&activity, service) {
                     None => {}
                     Some(Timeout::Idle) => connection.as_mut().graceful_shutdown(),
-                    Some(Timeout::SlowHead) => break Some(slow_head(&app.load)),
+                    Some(Timeout::SlowHead) => break Some(slow_head(load)),
                     Some(Timeout::SlowReader) => return,
                 },
             }
         }
     };
     match refusal {
-        Some(refusal) => refuse(stream, app, &refusal).await,
-        None if body_unread.load(Relaxed) => linger(stream, app.load.body_timeout).await,
+        Some(refusal) => refuse(stream, service, &refusal).await,
+        None if body_unread.load(Relaxed) => linger(stream, load.body_timeout).await,
         None => {}
     }
 }
@@ -163,15 +163,10 @@ fn unreadable(cause: hyper::Error) -> Option<Error> {
 }
 
 /// Ends a connection, on which no request was read, with an error reply.
-pub async fn refuse(stream: TcpStream, app: &App, refusal: &Error) {
-    app.metrics.record_refused_connection(refusal.code);
-    close_with(stream, &problem::on_the_wire(refusal), app.load.header_timeout).await;
-}
-
-/// Sends a whole HTTP reply and closes the connection, within `at_most` and a second.
-pub async fn close_with(mut stream: TcpStream, reply: &str, at_most: Duration) {
-    if let Ok(Ok(())) = timeout(QUIET, stream.write_all(reply.as_bytes())).await {
-        linger(stream, at_most).await;
+pub async fn refuse(mut stream: TcpStream, service: &Service, refusal: &Error) {
+    service.metrics.record_refused_connection(refusal.code);
+    if let Ok(Ok(())) = timeout(QUIET, stream.write_all(problem::on_the_wire(refusal).as_bytes())).await {
+        linger(stream, service.load.header_timeout).await;
     }
 }
 

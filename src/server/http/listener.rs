@@ -1,94 +1,106 @@
 //! The accept loop, with its cap on connections, and the orderly stop.
 
 use std::io;
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::service::Service;
-use super::{App, Browsers, Keys, connection, routes};
+use super::{App, connection};
 use crate::error::{Code, Error};
+
+/// Room for a fleet of game servers that all reconnect at once.
+const BACKLOG: u32 = 4096;
 
 /// How many connections past the cap are told so at once. Any more are just closed.
 const MAX_REFUSING: usize = 256;
 
 /// A failed accept, for want of file descriptors say, would fail again at once.
-pub(super) const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
+const ACCEPT_PAUSE: Duration = Duration::from_millis(20);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(10);
 
-/// Serves the connections that are `waiting`, and new ones, until `stop` is cancelled and the requests in flight have
-/// finished, or run out of time.
-pub async fn serve(
-    listener: TcpListener,
-    waiting: Vec<TcpStream>,
-    app: App,
-    keys: Keys,
-    browsers: Browsers,
-    stop: CancellationToken,
-) {
-    let (router, endpoints) = routes::router();
-    let mut connections = Connections {
-        service: Arc::new(Service::new(app.clone(), keys, browsers, router, &endpoints)),
-        tasks: JoinSet::new(),
-        refusing: Arc::new(Semaphore::new(MAX_REFUSING)),
-        closing: CancellationToken::new(),
-        warned: None,
-    };
-    waiting.into_iter().for_each(|stream| connections.admit(stream));
-    let mut stopped = pin!(async {
-        stop.cancelled().await;
-        tracing::info!("stopping");
-        app.stopping.cancel();
-        sleep(app.load.shutdown_delay).await;
-    });
-    loop {
-        tokio::select! {
-            biased;
-            () = stopped.as_mut() => break,
-            Some(_) = connections.tasks.join_next() => {}
-            accepted = listener.accept() => match accepted {
-                Ok((stream, _)) => connections.admit(stream),
-                Err(cause) => connections.recover(cause).await,
-            },
-        }
-    }
-    drop(listener);
-    connections.close().await;
-}
-
-struct Connections {
+/// A port and its connections. Dropping it cuts them off.
+pub struct Listener {
+    socket: TcpListener,
     service: Arc<Service>,
-    tasks: JoinSet<()>,
+    connections: JoinSet<()>,
     refusing: Arc<Semaphore>,
     closing: CancellationToken,
     warned: Option<Instant>,
 }
 
-impl Connections {
+impl Listener {
+    pub fn bind(address: SocketAddr, service: Service) -> io::Result<Self> {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows this option would let two servers share a port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        Ok(Self {
+            socket: socket.listen(BACKLOG)?,
+            service: Arc::new(service),
+            connections: JoinSet::new(),
+            refusing: Arc::new(Semaphore::new(MAX_REFUSING)),
+            closing: CancellationToken::new(),
+            warned: None,
+        })
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    /// Accepts connections until `event` has happened, and gives its outcome. The connections go on after that.
+    pub async fn accept_until<T>(&mut self, event: impl Future<Output = T>) -> T {
+        let mut event = pin!(event);
+        loop {
+            tokio::select! {
+                biased;
+                outcome = event.as_mut() => return outcome,
+                Some(_) = self.connections.join_next() => {}
+                accepted = self.socket.accept() => match accepted {
+                    Ok((stream, _)) => self.admit(stream),
+                    Err(cause) => self.recover(cause).await,
+                },
+            }
+        }
+    }
+
+    /// Serves `app` until `stop` is cancelled and the requests in flight have finished, or run out of time.
+    pub fn serve(mut self, app: App, stop: CancellationToken) -> impl Future<Output = ()> {
+        // This is done before the future is first polled, so that the server is ready once its caller says so.
+        self.service.open(app.clone());
+        async move {
+            self.accept_until(stop.cancelled()).await;
+            tracing::info!("stopping");
+            app.stopping.cancel();
+            self.accept_until(sleep(app.load.shutdown_delay)).await;
+            self.close().await;
+        }
+    }
+
     fn admit(&mut self, stream: TcpStream) {
-        let app = &self.service.app;
-        let max = app.load.max_connections.get();
         // This fails only on a connection that is already dead, which its first read finds out.
         let _ = stream.set_nodelay(true);
-        if app.metrics.connections.load(Relaxed) < max {
-            let (open, closing) = (Open::new(self.service.clone()), self.closing.child_token());
-            self.tasks.spawn(async move { connection::serve(stream, &open.0, closing).await });
+        let service = self.service.clone();
+        if !service.is_at_connection_cap() {
+            let (open, closing) = (Open::new(service), self.closing.child_token());
+            self.connections.spawn(async move { connection::serve(stream, &open.0, closing).await });
         } else if let Ok(place) = self.refusing.clone().try_acquire_owned() {
-            let app = app.clone();
-            self.tasks.spawn(async move {
+            self.connections.spawn(async move {
+                let max = service.load.max_connections;
                 let detail = format!("the server has {max} connections already; retry, or raise --max-connections");
-                connection::refuse(stream, &app, &Error::new(Code::Overloaded, detail)).await;
+                connection::refuse(stream, &service, &Error::new(Code::Overloaded, detail)).await;
                 drop(place);
             });
         } else {
-            app.metrics.record_refused_connection(Code::Overloaded);
+            service.metrics.record_refused_connection(Code::Overloaded);
         }
     }
 
@@ -103,15 +115,17 @@ impl Connections {
         sleep(ACCEPT_PAUSE).await;
     }
 
-    async fn close(mut self) {
-        self.closing.cancel();
-        let finished = async { while self.tasks.join_next().await.is_some() {} };
-        if timeout(self.service.app.load.shutdown_timeout, finished).await.is_err() {
+    async fn close(self) {
+        let Self { socket, service, mut connections, closing, .. } = self;
+        drop(socket);
+        closing.cancel();
+        let finished = async { while connections.join_next().await.is_some() {} };
+        if timeout(service.load.shutdown_timeout, finished).await.is_err() {
             tracing::warn!(
-                connections = self.tasks.len(),
+                connections = connections.len(),
                 "cutting off the requests that outlasted --shutdown-timeout"
             );
-            self.tasks.shutdown().await;
+            connections.shutdown().await;
         }
     }
 }
@@ -121,13 +135,13 @@ struct Open(Arc<Service>);
 
 impl Open {
     fn new(service: Arc<Service>) -> Self {
-        service.app.metrics.connections.fetch_add(1, Relaxed);
+        service.metrics.connections.inc();
         Self(service)
     }
 }
 
 impl Drop for Open {
     fn drop(&mut self) {
-        self.0.app.metrics.connections.fetch_sub(1, Relaxed);
+        self.0.metrics.connections.dec();
     }
 }

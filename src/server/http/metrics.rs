@@ -1,107 +1,104 @@
-//! Counters that cost a request two atomic additions, and their Prometheus text.
+//! The server's Prometheus metrics: those that requests and connections add to, and those that are read off the rest.
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+pub use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
+use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
 
+use super::app::{App, max_followers};
 use crate::error::Code;
 
 /// The upper bounds of the duration histogram's buckets.
-const BUCKET_MICROS: [u64; 12] =
-    [25, 100, 250, 1_000, 2_500, 10_000, 25_000, 100_000, 250_000, 1_000_000, 5_000_000, 30_000_000];
+const BUCKET_SECONDS: [f64; 12] = [25e-6, 100e-6, 250e-6, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 5.0, 30.0];
 
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+pub struct RouteLabels {
+    pub method: String,
+    /// The path's pattern, so that a client cannot make up new labels.
+    pub route: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct CodeLabel {
+    code: &'static str,
+}
+
+/// Clones share their counters.
+#[derive(Clone)]
 pub struct Metrics {
-    routes: Mutex<Vec<Arc<RouteMetrics>>>,
-    /// Connections that were ended with no request read, by error code.
-    refused: Mutex<BTreeMap<&'static str, u64>>,
-    pub connections: AtomicUsize,
+    durations: Family<RouteLabels, Histogram>,
+    errors: Family<(RouteLabels, CodeLabel), Counter>,
+    refused: Family<CodeLabel, Counter>,
+    pub(super) connections: Gauge,
 }
 
-#[derive(Default)]
-pub struct RouteMetrics {
-    labels: String,
-    buckets: [AtomicU64; BUCKET_MICROS.len() + 1],
-    nanos: AtomicU64,
-    errors: Mutex<BTreeMap<&'static str, u64>>,
-}
-
-impl RouteMetrics {
-    pub fn labels(&self) -> &str {
-        &self.labels
-    }
-
-    pub fn record(&self, took: Duration, error: Option<Code>) {
-        let nanos = took.as_nanos() as u64;
-        let bucket = BUCKET_MICROS.iter().take_while(|&&micros| nanos > micros * 1000).count();
-        self.buckets[bucket].fetch_add(1, Relaxed);
-        self.nanos.fetch_add(nanos, Relaxed);
-        if let Some(code) = error {
-            *self.errors.lock().entry(code.label()).or_default() += 1;
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            durations: Family::new_with_constructor(|| Histogram::new(BUCKET_SECONDS)),
+            errors: Family::default(),
+            refused: Family::default(),
+            connections: Gauge::default(),
         }
-    }
-
-    fn write_histogram(&self, name: &str, out: &mut String) -> fmt::Result {
-        let Self { labels, buckets, nanos, .. } = self;
-        let bounds = BUCKET_MICROS.iter().map(|&micros| (micros as f64 / 1e6).to_string()).chain(["+Inf".into()]);
-        let mut count = 0;
-        for (bucket, bound) in buckets.iter().zip(bounds) {
-            count += bucket.load(Relaxed);
-            writeln!(out, "{name}_bucket{{{labels},le=\"{bound}\"}} {count}")?;
-        }
-        writeln!(out, "{name}_sum{{{labels}}} {}", nanos.load(Relaxed) as f64 / 1e9)?;
-        writeln!(out, "{name}_count{{{labels}}} {count}")
     }
 }
 
 impl Metrics {
-    /// Adds the counters of one route.
-    pub fn route(&self, method: &str, pattern: &str) -> Arc<RouteMetrics> {
-        let labels = format!("method=\"{method}\",route=\"{pattern}\"");
-        let route = Arc::new(RouteMetrics { labels, ..RouteMetrics::default() });
-        self.routes.lock().push(route.clone());
-        route
-    }
-
-    pub fn record_refused_connection(&self, code: Code) {
-        *self.refused.lock().entry(code.label()).or_default() += 1;
-    }
-
-    /// Writes the counters, leaving out the routes that nobody has called.
-    pub fn write(&self, out: &mut String) -> fmt::Result {
-        let routes = self.routes.lock();
-        let name = "zonekeeper_request_duration_seconds";
-        describe(out, name, "histogram", "Time from a request's headers to the start of its reply.")?;
-        for route in routes.iter().filter(|route| route.buckets.iter().any(|bucket| bucket.load(Relaxed) > 0)) {
-            route.write_histogram(name, out)?;
+    pub(super) fn record_request(&self, route: &RouteLabels, took: Duration, error: Option<Code>) {
+        self.durations.get_or_create(route).observe(took.as_secs_f64());
+        if let Some(code) = error {
+            self.errors.get_or_create(&(route.clone(), CodeLabel { code: code.label() })).inc();
         }
-        let name = "zonekeeper_errors_total";
-        describe(out, name, "counter", "Error replies.")?;
-        for route in routes.iter() {
-            for (code, count) in route.errors.lock().iter() {
-                writeln!(out, "{name}{{{},code=\"{code}\"}} {count}", route.labels)?;
-            }
-        }
-        let name = "zonekeeper_connections_refused_total";
-        describe(out, name, "counter", "Connections ended before a request could be read.")?;
-        self.refused.lock().iter().try_for_each(|(code, count)| writeln!(out, "{name}{{code=\"{code}\"}} {count}"))
+    }
+
+    pub(super) fn record_refused_connection(&self, code: Code) {
+        self.refused.get_or_create(&CodeLabel { code: code.label() }).inc();
     }
 }
 
-pub fn write_gauge(out: &mut String, name: &str, help: &str, value: impl Display) -> fmt::Result {
-    describe(out, name, "gauge", help)?;
-    writeln!(out, "{name} {value}")
-}
+/// All the metrics as they are now. The library adds `_total` to a counter's name.
+pub fn text(app: &App) -> Result<String, fmt::Error> {
+    let mut all = Registry::with_prefix("zonekeeper");
+    let Metrics { durations, errors, refused, connections } = app.metrics.clone();
+    all.register("request_duration_seconds", "Time from a request's headers to the start of its reply", durations);
+    all.register("errors", "Error replies", errors);
+    all.register("connections_refused", "Connections ended before a request could be read", refused);
+    all.register("connections", "Open connections", connections);
 
-pub fn write_counter(out: &mut String, name: &str, help: &str, value: u64) -> fmt::Result {
-    describe(out, name, "counter", help)?;
-    writeln!(out, "{name} {value}")
-}
+    let (atlas, store, areas) = (app.store.snapshot(), app.store.health(), &app.areas);
+    let (totals, followers) = (atlas.totals(), max_followers(&app.load) - app.followers.available_permits());
+    for (name, help, value) in [
+        ("zones", "Zones in all worlds. A shared one counts once", totals.zones as u64),
+        ("copies", "Worlds that are copies", totals.copies as u64),
+        ("vertices", "Vertices in all zones", totals.vertices as u64),
+        ("definition_bytes", "The size of all definitions", totals.bytes as u64),
+        ("revision", "The store's revision, as this server has it", atlas.revision()),
+        ("store_available", "1 if the store last worked, else 0", store.available.into()),
+        ("followers", "Requests that wait on /changes", followers as u64),
+        ("area_cache_bytes", "Bytes counted against --area-cache", areas.cache.bytes() as u64),
+        ("jobs", "Heavy jobs, running or waiting", app.jobs.admitted() as u64),
+        ("in_flight_bytes", "Bytes counted against --max-in-flight", app.memory.held() as u64),
+    ] {
+        all.register(name, help, ConstGauge::new(value));
+    }
+    let staleness = ConstGauge::new(store.staleness.as_secs_f64());
+    all.register("store_staleness_seconds", "Time since this replica was known current", staleness);
+    for (name, help, value) in [
+        ("store_commits", "Commits by this server", store.commits),
+        ("area_builds", "Areas built", areas.built.load(Relaxed)),
+        ("areas_too_large", "Areas too large for --area-cache or for --max-work", areas.too_large.load(Relaxed)),
+    ] {
+        all.register(name, help, ConstCounter::new(value));
+    }
 
-fn describe(out: &mut String, name: &str, kind: &str, help: &str) -> fmt::Result {
-    writeln!(out, "# HELP {name} {help}\n# TYPE {name} {kind}")
+    let mut text = String::new();
+    prometheus_text::encode(&mut text, &all)?;
+    Ok(text)
 }

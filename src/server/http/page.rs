@@ -3,6 +3,7 @@
 use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::response::Response;
+use rust_embed::RustEmbed;
 
 use super::reply::typed;
 use crate::error::{Code, Error, Result};
@@ -12,17 +13,10 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 
-/// A table of names and contents, built into the binary from a folder of `web/`.
-macro_rules! page_files {
-    ($folder:literal: $($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $folder, "/", $name)))),*]
-    };
-}
-pub(super) use page_files;
-
-pub fn serve(files: &[(&str, &'static str)], name: &str) -> Result<Response> {
-    let file = files.iter().find(|(known, _)| *known == name);
-    let (_, text) = file.ok_or_else(|| Error::new(Code::NotFound, format!("the page has no file {}", quoted(name))))?;
+/// Serves one of the files that are built into the binary as `Folder`.
+pub fn serve<Folder: RustEmbed>(name: &str) -> Result<Response> {
+    let absent = || Error::new(Code::NotFound, format!("the page has no file {}", quoted(name)));
+    let file = Folder::get(name).ok_or_else(absent)?;
     let content_type = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -30,7 +24,7 @@ pub fn serve(files: &[(&str, &'static str)], name: &str) -> Result<Response> {
         Some("svg") => "image/svg+xml",
         _ => "application/json",
     };
-    let mut response = typed(content_type, *text);
+    let mut response = typed(content_type, file.data);
     for (name, value) in [
         (CONTENT_SECURITY_POLICY, POLICY),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),

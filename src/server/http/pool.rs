@@ -9,7 +9,7 @@ use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::priority::{Priority, prefer_short_turns};
+use super::priority::{Priority, give_way_to_requests};
 
 /// With more threads than cores, a short job need not wait for a few long ones to end.
 const SPARE_THREADS: usize = 3;
@@ -41,10 +41,7 @@ impl Pool {
         for _ in 0..Self::threads() {
             let shared = pool.0.clone();
             thread::Builder::new().name(name.into()).spawn(move || {
-                if let Some(priority) = priority {
-                    priority.apply();
-                }
-                prefer_short_turns();
+                give_way_to_requests(priority);
                 while let Some(task) = shared.next_task() {
                     task();
                 }

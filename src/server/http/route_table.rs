@@ -3,18 +3,17 @@
 //! It also lets most `GET` requests skip axum's router: see "Build choices" in `docs/performance.md`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use axum::http::Method;
 
 use super::declare::Endpoint;
 use super::keys::Access;
-use super::metrics::{Metrics, RouteMetrics};
+use super::metrics::RouteLabels;
 use super::routes::Shortcut;
 
 pub struct Route {
     pub access: Access,
-    pub metrics: Arc<RouteMetrics>,
+    pub labels: RouteLabels,
     pub shortcut: Option<Shortcut>,
 }
 
@@ -25,10 +24,10 @@ pub struct RouteTable {
 }
 
 impl RouteTable {
-    pub fn new(endpoints: &[Endpoint], metrics: &Metrics) -> Self {
+    pub fn new(endpoints: &[Endpoint]) -> Self {
         let route = |method: &str, pattern: &str, access| {
             let shortcut = Shortcut::of(method, pattern);
-            Route { access, metrics: metrics.route(method, pattern), shortcut }
+            Route { access, labels: RouteLabels { method: method.into(), route: pattern.into() }, shortcut }
         };
         let mut by_path = BTreeMap::<&str, Vec<_>>::new();
         for Endpoint { method, pattern, access } in endpoints {

@@ -56,9 +56,7 @@ impl AsyncWrite for Socket<'_> {
     ) -> Poll<io::Result<usize>> {
         let activity = self.activity;
         if !activity.owes_reply.load(Relaxed) {
-            // With no request to answer, hyper can only be refusing one that it could not parse, and without saying
-            // why. That is dropped, and the connection sends a refusal that names the cause.
-            return Poll::Ready(Ok(slices.iter().map(|slice| slice.len()).sum()));
+            return Poll::Ready(Ok(withhold_bare_refusal(slices)));
         }
         let stream = Pin::new(&mut *self.stream);
         let poll = match slices {
@@ -95,4 +93,13 @@ impl AsyncWrite for Socket<'_> {
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }
+}
+
+/// Drops what hyper writes when no request awaits a reply, and gives its length.
+///
+/// That can only be hyper's own refusal of a request that it could not parse. It has no body, and no setting turns it off.
+/// hyper returns the parse error only once it believes the refusal sent, and from that error `connection` sends a
+/// refusal that names the cause.
+fn withhold_bare_refusal(slices: &[IoSlice<'_>]) -> usize {
+    slices.iter().map(|slice| slice.len()).sum()
 }

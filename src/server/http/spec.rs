@@ -19,20 +19,21 @@ use crate::error::Code;
 const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
 
 A zone is named by its world and its id; `world` defaults to `default`. Bodies are read as JSON whatever their \
-`Content-Type`, and field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. \
+`Content-Type`, and may have `Content-Encoding: gzip`. Field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. \
 Callers must ignore reply fields and error codes that they do not know.";
 
 /// The examples make, change and delete zones, so they keep to a world of their own.
 const EXAMPLE_WORLD: &str = "example";
 
 /// The refusals that come from outside the handlers: status, name, meaning.
-const REFUSALS: [(&str, &str, &str); 7] = [
+const REFUSALS: [(&str, &str, &str); 8] = [
     ("400", "InvalidRequest", "`invalid_request`: a field or parameter is wrong, missing or unknown."),
     ("401", "Unauthorized", "`unauthorized`: the key is missing or wrong."),
     ("403", "Forbidden", "`forbidden`: a read key may not write, or the `Origin` or `Host` is not allowed."),
     ("404", "NotFound", "`zone_not_found`: the world has no such zone."),
     ("408", "Timeout", "`timeout`: the request came too slowly."),
     ("413", "TooLarge", "`too_large`: past a limit, which `detail` names with its flag."),
+    ("415", "UnsupportedEncoding", "`unsupported_encoding`: the body's `Content-Encoding` is not `gzip`."),
     ("503", "Unavailable", "`overloaded`, `store_unavailable` or `not_ready`: retry after `Retry-After` seconds."),
 ];
 
@@ -105,7 +106,7 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
         let applies = match status {
             "403" | "503" => true,
             "404" => pattern.contains("{id}"),
-            "408" => has_body,
+            "408" | "415" => has_body,
             _ => access != Access::Public,
         };
         if applies {

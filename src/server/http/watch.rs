@@ -1,10 +1,13 @@
 //! The timeouts of a connection, found by looking at its activity now and then.
+//!
+//! hyper's header timeout also runs while a connection is unused, and a timeout on each write never catches a reader
+//! that takes a few bytes at a time.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::App;
 use super::flags::LoadFlags;
+use super::service::Service;
 use super::socket::Activity;
 
 /// A client that reads more slowly than this, 1 Mbit/s, is falling behind.
@@ -34,8 +37,8 @@ impl Watch {
     }
 
     /// Call it once a tick.
-    pub fn check(&mut self, activity: &Activity, app: &App) -> Option<Timeout> {
-        let (load, tick) = (&app.load, self.tick);
+    pub fn check(&mut self, activity: &Activity, service: &Service) -> Option<Timeout> {
+        let (load, tick) = (&service.load, self.tick);
         let sent = activity.sent.swap(0, Relaxed);
         let blocked = activity.blocked.load(Relaxed);
         let reading_head = activity.reading_head.load(Relaxed);
@@ -47,7 +50,7 @@ impl Watch {
         self.behind = if blocked { (self.behind + tick).saturating_sub(earned) } else { Duration::ZERO };
 
         // At the cap, unused connections make way, so that hoarding them locks nobody out for long.
-        let crowded = app.metrics.connections.load(Relaxed) >= load.max_connections.get();
+        let crowded = service.is_at_connection_cap();
         if self.behind > load.reply_timeout {
             Some(Timeout::SlowReader)
         } else if self.head > load.header_timeout {

@@ -1,8 +1,8 @@
 //! Compiles stored definitions on all cores.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
-use std::thread;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::backend::Fault;
 use crate::atlas::Atlas;
@@ -12,11 +12,6 @@ use crate::zone::{Definition, Zone};
 
 /// Definitions are compiled whenever this many bytes of them have been read, so they are never all in memory twice.
 const BATCH_BYTES: usize = 4 << 20;
-
-/// Less than this is compiled on one thread, since starting others would take longer.
-const SMALL_BYTES: usize = 64 << 10;
-
-static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// A zone as a back end keeps it.
 pub struct Stored {
@@ -45,7 +40,7 @@ impl<'a> Loader<'a> {
         self.waiting_bytes += stored.definition.len();
         self.waiting.push(stored);
         // A few huge zones must not leave cores idle.
-        if self.waiting_bytes >= BATCH_BYTES && self.waiting.len() >= 4 * *CORES {
+        if self.waiting_bytes >= BATCH_BYTES && self.waiting.len() >= 4 * rayon::current_num_threads() {
             self.compile_waiting()?;
         }
         Ok(())
@@ -57,41 +52,12 @@ impl<'a> Loader<'a> {
     }
 
     fn compile_waiting(&mut self) -> Result<(), Fault> {
-        let compile = |stored| compile(stored, self.known);
-        let zones: Result<Vec<_>, _> = if self.waiting_bytes < SMALL_BYTES {
-            self.waiting.iter().map(compile).collect()
-        } else {
-            map_on_all_cores(&self.waiting, compile).collect()
-        };
+        let zones: Result<Vec<_>, _> = self.waiting.par_iter().map(|stored| compile(stored, self.known)).collect();
         self.zones.extend(zones?);
         self.waiting.clear();
         self.waiting_bytes = 0;
         Ok(())
     }
-}
-
-/// The results keep the order of `items`.
-fn map_on_all_cores<'a, T: Sync, R: Send + Sync>(
-    items: &'a [T],
-    work: impl Fn(&'a T) -> R + Sync,
-) -> impl Iterator<Item = R> {
-    let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let take_items = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { break };
-            results[index].get_or_init(|| work(item));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..*CORES {
-            // A thread that cannot be started leaves its share to the others.
-            thread::Builder::new().name("load".into()).spawn_scoped(scope, take_items).ok();
-        }
-        take_items();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner)
 }
 
 fn compile(stored: &Stored, known: &Atlas) -> Result<Arc<Zone>, Fault> {

@@ -104,7 +104,10 @@ fn a_private_backup_stays_private() {
     let [store, export, backup] = ["zones.db", "export.json", "backup.db"].map(|name| folder.path().join(name));
     let app = TestApp::with_flags(&["--store", store.to_str().unwrap()]);
     fs::write(&export, "").unwrap();
-    [&store, &export].into_iter().try_for_each(|path| fs::set_permissions(path, fs::Permissions::from_mode(0o600))).unwrap();
+    [&store, &export]
+        .into_iter()
+        .try_for_each(|path| fs::set_permissions(path, fs::Permissions::from_mode(0o600)))
+        .unwrap();
 
     run(&app, &["export", "-o", export.to_str().unwrap()]).unwrap();
     let output = TestApp::command(&["backup", backup.to_str().unwrap(), "--store", store.to_str().unwrap()]).output();

@@ -109,7 +109,8 @@ fn an_export_of_some_tags_or_of_one_copy_restores_what_it_has() {
     let original = varied();
     original.put("/worlds/match", &json!({"copy_of": "default", "ttl": 600})).expect(201);
     original.patch("/zones/bow?world=match", &json!({"tags": []})).expect(200);
-    let ids_in = |app: &TestApp, world: &str| each(&app.get(&format!("/zones?world={world}")).json()["zones"], "id").join(" ");
+    let ids_in =
+        |app: &TestApp, world: &str| each(&app.get(&format!("/zones?world={world}")).json()["zones"], "id").join(" ");
 
     let tagged = TestApp::start();
     upload(&tagged, "", original.get("/export?world=*&tag=a").body).expect(200);

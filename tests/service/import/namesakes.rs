@@ -68,7 +68,9 @@ fn the_same_path_in_another_game_is_another_file() {
     write(&folder, "ducks/project.godot", "[application]\nconfig/name=\"Ducks\"\n");
     write(&folder, "cats/project.godot", "[application]\nconfig/name=\"Cats\"\n");
     import(&app, &save(&folder, "ducks/main.json", &[("ground", 1), ("pond", 2)]), &[]).unwrap();
-    assert!(import(&app, &save(&folder, "cats/main.json", &[("ground", 3)]), &[]).unwrap_err().contains("Ducks:main.json"));
+    assert!(
+        import(&app, &save(&folder, "cats/main.json", &[("ground", 3)]), &[]).unwrap_err().contains("Ducks:main.json")
+    );
 }
 
 #[test]

@@ -44,7 +44,8 @@ fn edits_deletions_duplicates_and_replacements_outlast_a_restart_and_a_restore()
 fn changes_to_the_file_are_applied_and_each_clash_is_logged_by_id() {
     let folder = TempDir::new().unwrap();
     let ids = ["changed", "dropped", "edited", "edited-and-dropped", "deleted"];
-    let app = serve(&folder, &save(&folder, "v1/level.json", &[ids.map(|id| (id, 1)).as_slice(), &[("same", 1)]].concat()));
+    let app =
+        serve(&folder, &save(&folder, "v1/level.json", &[ids.map(|id| (id, 1)).as_slice(), &[("same", 1)]].concat()));
     for id in ["edited", "edited-and-dropped"] {
         app.patch(&format!("/zones/{id}"), &json!({"rect": {"max": [3, 3]}})).expect(200);
     }
@@ -56,10 +57,12 @@ fn changes_to_the_file_are_applied_and_each_clash_is_logged_by_id() {
     let zones = [("changed", 2), ("edited", 2), ("deleted", 2), ("taken", 2), ("new", 2), ("same", 1)];
     let app = serve(&folder, &save(&folder, "v2/level.json", &zones));
     app.allow_warning(CLASH);
-    let expected = json!({"changed": 4.0, "edited": 9.0, "edited-and-dropped": 9.0, "new": 4.0, "same": 1.0, "taken": 9.0});
+    let expected =
+        json!({"changed": 4.0, "edited": 9.0, "edited-and-dropped": 9.0, "new": 4.0, "same": 1.0, "taken": 9.0});
     assert_eq!(areas(&app), expected);
     let log = app.log();
-    let clashes = log.lines().filter(|line| line.contains(CLASH)).map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let clashes =
+        log.lines().filter(|line| line.contains(CLASH)).map(|line| serde_json::from_str::<Value>(line).unwrap());
     assert_eq!(each(&clashes.collect(), "id"), ["edited", "deleted", "taken", "edited-and-dropped"]);
 }
 

@@ -6,16 +6,18 @@ use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
+use rust_embed::RustEmbed;
 use utoipa_axum::routes;
 
 use crate::error::Result;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::PathId;
-use crate::server::http::page::{self, page_files};
+use crate::server::http::page;
 use crate::server::http::reply::typed;
 
-const FILES: &[(&str, &str)] =
-    page_files!("docs": "index.html", "fields.js", "main.js", "send.js", "spec.js", "style.css", "text.js");
+#[derive(RustEmbed)]
+#[folder = "web/docs"]
+struct DocsFiles;
 
 pub fn router() -> Routes {
     Routes::new()
@@ -43,10 +45,10 @@ async fn get_spec(headers: HeaderMap) -> Response {
     (status = 200, description = "It works offline.", content_type = "text/html", example = "<!doctype html>")
 ))]
 async fn get_docs() -> Result<Response> {
-    page::serve(FILES, "index.html")
+    page::serve::<DocsFiles>("index.html")
 }
 
 async fn get_file(PathId(name): PathId) -> Result<Response> {
     static JSON: LazyLock<String> = LazyLock::new(|| super::document().to_string());
-    if name == "openapi.json" { Ok(typed("application/json", JSON.as_str())) } else { page::serve(FILES, &name) }
+    if name == "openapi.json" { Ok(typed("application/json", JSON.as_str())) } else { page::serve::<DocsFiles>(&name) }
 }

@@ -2,24 +2,17 @@
 
 use axum::response::Response;
 use axum::routing::get;
+use rust_embed::RustEmbed;
 use utoipa_axum::routes;
 
 use crate::error::Result;
 use crate::server::http::declare::Routes;
 use crate::server::http::extract::PathId;
-use crate::server::http::page::{self, page_files};
+use crate::server::http::page;
 
-const FILES: &[(&str, &str)] = page_files!("map":
-    "api.js", "camera.js", "chosen.js", "compose.js", "controls.css", "curl.js", "definition.js", "dom.js",
-    "edits.js", "empty.js", "events.js", "field.js", "form-dialog.js", "herd.js", "hole.js", "icon.svg", "icons.js",
-    "import-options.js", "import-summary.js", "importer.js", "index.html", "inputs.js", "inspector.js",
-    "json-text.js", "key.js", "keyboard.js", "layout.css", "link.js", "main.js", "new-zone.js", "notice.js",
-    "obstacles.js", "paint-animal.js", "paint-base.js", "paint-grid.js", "paint-labels.js", "paint-rings.js",
-    "palette.js", "panels.css", "pen.js", "plane.js", "play.js", "pointer.js", "question.js", "samples.js",
-    "shape.js", "sidebar.js", "stage.js", "state.js", "status.js", "sync.js", "tabs.js", "tool-compose.js",
-    "tool-draw.js", "tool-edit.js", "tool-path.js", "tool-probe.js", "tool-select.js", "toolbar.js", "transform.js",
-    "triangles.js", "vertex.js", "view.js", "worlds.js", "writes.js", "zone.js",
-);
+#[derive(RustEmbed)]
+#[folder = "web/map"]
+struct MapFiles;
 
 pub fn router() -> Routes {
     Routes::new().public(routes!(get_map)).page_files("/map/{file}", get(get_file))
@@ -31,9 +24,9 @@ pub fn router() -> Routes {
         example = "<!doctype html>")
 ))]
 async fn get_map() -> Result<Response> {
-    page::serve(FILES, "index.html")
+    page::serve::<MapFiles>("index.html")
 }
 
 async fn get_file(PathId(name): PathId) -> Result<Response> {
-    page::serve(FILES, &name)
+    page::serve::<MapFiles>(&name)
 }

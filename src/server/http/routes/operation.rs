@@ -1,8 +1,5 @@
 //! What an operator's tools ask: alive, ready, and the metrics.
 
-use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
-
 use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
@@ -11,9 +8,8 @@ use utoipa_axum::routes;
 
 use crate::error::{Code, Error, Result};
 use crate::server::http::App;
-use crate::server::http::app::max_followers;
 use crate::server::http::declare::Routes;
-use crate::server::http::metrics::{write_counter, write_gauge};
+use crate::server::http::metrics;
 use crate::server::http::reply::{Json, typed};
 
 pub fn router() -> Routes {
@@ -66,31 +62,5 @@ async fn get_ready(State(app): State<App>) -> Result<Json> {
         example = "# TYPE zonekeeper_zones gauge\nzonekeeper_zones 12\n")
 ))]
 async fn get_metrics(State(app): State<App>) -> Result<Response> {
-    let mut text = String::new();
-    write_metrics(&app, &mut text).map_err(Error::internal)?;
-    Ok(typed("text/plain; version=0.0.4; charset=utf-8", text))
-}
-
-fn write_metrics(app: &App, out: &mut String) -> fmt::Result {
-    app.metrics.write(out)?;
-    let (atlas, store) = (app.store.snapshot(), app.store.health());
-    write_gauge(out, "zonekeeper_zones", "Zones in all worlds. A shared one counts once.", atlas.totals().zones)?;
-    write_gauge(out, "zonekeeper_copies", "Worlds that are copies.", atlas.totals().copies)?;
-    write_gauge(out, "zonekeeper_vertices", "Vertices in all zones.", atlas.totals().vertices)?;
-    write_gauge(out, "zonekeeper_definition_bytes", "The size of all definitions.", atlas.totals().bytes)?;
-    write_gauge(out, "zonekeeper_revision", "The store's revision, as this server has it.", atlas.revision())?;
-    write_gauge(out, "zonekeeper_store_available", "1 if the store last worked, else 0.", u8::from(store.available))?;
-    let staleness = store.staleness.as_secs_f64();
-    write_gauge(out, "zonekeeper_store_staleness_seconds", "Time since this replica was known current.", staleness)?;
-    write_counter(out, "zonekeeper_store_commits_total", "Commits by this server.", store.commits)?;
-    let followers = max_followers(&app.load) - app.followers.available_permits();
-    write_gauge(out, "zonekeeper_followers", "Requests that wait on /changes.", followers)?;
-    write_gauge(out, "zonekeeper_connections", "Open connections.", app.metrics.connections.load(Relaxed))?;
-    let areas = &app.areas;
-    write_gauge(out, "zonekeeper_area_cache_bytes", "Bytes counted against --area-cache.", areas.cache.bytes())?;
-    write_counter(out, "zonekeeper_area_builds_total", "Areas built.", areas.built.load(Relaxed))?;
-    let help = "Areas too large for --area-cache or for --max-work.";
-    write_counter(out, "zonekeeper_areas_too_large_total", help, areas.too_large.load(Relaxed))?;
-    write_gauge(out, "zonekeeper_jobs", "Heavy jobs, running or waiting.", app.jobs.admitted())?;
-    write_gauge(out, "zonekeeper_in_flight_bytes", "Bytes counted against --max-in-flight.", app.memory.held())
+    Ok(typed(metrics::CONTENT_TYPE, metrics::text(&app).map_err(Error::internal)?))
 }

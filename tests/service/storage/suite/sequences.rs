@@ -176,7 +176,8 @@ impl Run {
         let File { path, prefix, on_disk, .. } = &self.files[index];
         let zone = |(id, &side): (&String, &usize)| json!({"id": id[prefix.len()..], "rect": square(side)["rect"]});
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, json!({"world": LEVEL, "zones": Value::from_iter(on_disk.iter().map(zone))}).to_string()).unwrap();
+        fs::write(path, json!({"world": LEVEL, "zones": Value::from_iter(on_disk.iter().map(zone))}).to_string())
+            .unwrap();
     }
 
     /// An import names the zones that the file has, and those that it made and that still say so.
@@ -253,14 +254,17 @@ impl Run {
         let original = self.worlds.keys().map(String::as_str).chain([LEVEL]).choose(&mut self.random).unwrap();
         if !self.worlds.contains_key(name) {
             self.app().put(&format!("/worlds/{name}"), &json!({"copy_of": original, "ttl": 3600})).expect(201);
-            let copy = World { zones: self.worlds[original].zones.clone(), copy_of: Some(original.into()), expires: true };
+            let copy =
+                World { zones: self.worlds[original].zones.clone(), copy_of: Some(original.into()), expires: true };
             self.worlds.insert(name.into(), copy);
             self.expired.remove(name);
         }
     }
 
     fn end_match(&mut self) {
-        let Some(name) = self.worlds.keys().filter(|name| *name != LEVEL).choose(&mut self.random).cloned() else { return };
+        let Some(name) = self.worlds.keys().filter(|name| *name != LEVEL).choose(&mut self.random).cloned() else {
+            return;
+        };
         let path = format!("/worlds/{name}");
         self.worlds.remove(&name);
         if self.random.random_bool(0.3) {
