@@ -35,5 +35,3 @@ pub use part::Part;
 pub use spec::AreaSpec;
 pub use tester::Tester;
 pub use weight::{Weight, WeightEntry};
-
-pub use crate::input::length;

@@ -129,6 +129,8 @@ pub struct Error {
     pub detail: String,
     /// The path of the input at fault, such as `holes[0]`.
     pub field: Option<String>,
+    /// How a server goes on from `detail`, to name the flag behind a limit. A program that links the engine has no flags.
+    pub(crate) flag_advice: &'static str,
 }
 
 /// What every call that can fail returns.
@@ -137,7 +139,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// An error of the host's own, such as a level file that it cannot find.
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into(), field: None }
+        Self { code, detail: detail.into(), field: None, flag_advice: "" }
     }
 
     /// A 400 about one field.
@@ -154,6 +156,16 @@ impl Error {
     pub(crate) fn at(mut self, field: impl Into<String>) -> Self {
         self.field = Some(field.into());
         self
+    }
+
+    pub(crate) fn advising(self, flag_advice: &'static str) -> Self {
+        Self { flag_advice, ..self }
+    }
+
+    /// The detail as a server or its command line words it.
+    #[cfg(feature = "routes")]
+    pub(crate) fn for_operator(&self) -> String {
+        format!("{}{}", self.detail, self.flag_advice)
     }
 
     /// Places the error in an enclosing field: `holes[0]` within `zones[3]` is `zones[3].holes[0]`.
@@ -176,24 +188,29 @@ impl std::error::Error for Error {}
 
 impl From<Exhausted> for Error {
     fn from(cause: Exhausted) -> Self {
-        match cause {
-            Exhausted::Work => Self::new(
+        let (code, detail, flag_advice) = match cause {
+            Exhausted::Work => (
                 Code::TooLarge,
-                "this request needs more work than one request may do; send less at a time, or raise --max-work",
+                "this request needs more work than one request may do; send less at a time",
+                ", or raise --max-work",
             ),
-            Exhausted::Time => Self::new(
+            Exhausted::Time => (
                 Code::Overloaded,
-                "this request ran out of time; retry, send less at a time, or raise --compute-timeout",
+                "this request ran out of time; retry, send less at a time",
+                ", or raise --compute-timeout",
             ),
-            Exhausted::Cancelled => Self::new(Code::Overloaded, "this request was cancelled"),
-            Exhausted::Memory => Self::new(
+            Exhausted::Cancelled => (Code::Overloaded, "this request was cancelled", ""),
+            Exhausted::Memory => (
                 Code::TooLarge,
-                "this request needs more memory than one request may hold; send less at a time, or raise --max-in-flight",
+                "this request needs more memory than one request may hold; send less at a time",
+                ", or raise --max-in-flight",
             ),
-            Exhausted::SharedMemory => Self::new(
+            Exhausted::SharedMemory => (
                 Code::Overloaded,
-                "requests in flight hold all the memory they may; retry, or raise --max-in-flight",
+                "requests in flight hold all the memory they may; retry",
+                ", or raise --max-in-flight",
             ),
-        }
+        };
+        Self::new(code, detail).advising(flag_advice)
     }
 }

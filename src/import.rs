@@ -6,7 +6,7 @@
 mod affine;
 mod atlas;
 mod batch;
-#[cfg(not(feature = "server"))]
+#[cfg(feature = "routes")]
 mod by_world;
 mod collector;
 mod csv;
@@ -48,7 +48,7 @@ mod worlds;
 mod zones;
 
 pub use self::batch::Batch;
-#[cfg(not(feature = "server"))]
+#[cfg(feature = "routes")]
 pub use self::by_world::definitions_by_world;
 pub use self::export::{Export, ExportFormat, ExportOptions};
 pub use self::files::{Files, without_dots};

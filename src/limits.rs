@@ -7,15 +7,15 @@ use crate::error::{Code, Error, Result};
 pub struct Limit {
     /// The greatest count that is accepted.
     pub max: usize,
-    /// Absent for a limit that cannot be changed.
-    flag: Option<&'static str>,
+    /// How a server's refusal names the flag. Empty for a limit that cannot be changed.
+    set_by: &'static str,
     /// What is counted, in the plural.
     unit: &'static str,
 }
 
 impl Limit {
     pub(crate) const fn fixed(max: usize, unit: &'static str) -> Self {
-        Self { max, flag: None, unit }
+        Self { max, set_by: "", unit }
     }
 
     pub(crate) fn check(&self, count: usize) -> Result<()> {
@@ -28,8 +28,7 @@ impl Limit {
     }
 
     fn refusal(&self, found: String) -> Error {
-        let set_by = self.flag.map(|flag| format!(", set by --{flag}")).unwrap_or_default();
-        Error::new(Code::TooLarge, format!("{found}; the limit is {}{set_by}", self.max))
+        Error::new(Code::TooLarge, format!("{found}; the limit is {}", self.max)).advising(self.set_by)
     }
 }
 
@@ -62,8 +61,13 @@ macro_rules! limits {
         impl Limits {
             /// Each limit's maximum is what `max` gives for its setting.
             pub(crate) fn from_settings(max: impl Fn(&Setting) -> usize) -> Self {
-                let limit = |setting: Setting| Limit { max: max(&setting), flag: Some(setting.flag), unit: setting.unit };
-                Self { $($field: limit(Setting::new($flag, $env, $default, $unit)),)* }
+                Self {
+                    $($field: Limit {
+                        max: max(&Setting::new($flag, $env, $default, $unit)),
+                        set_by: concat!(", set by --", $flag),
+                        unit: $unit,
+                    },)*
+                }
             }
         }
 
@@ -100,7 +104,7 @@ impl Limits {
     /// The limit on a large import. GeoJSON has each zone's outline beside its definition, so it allows twice those.
     pub(crate) fn large_body(&self) -> Limit {
         let max = self.total_bytes.max.saturating_mul(2).saturating_add(self.body.max);
-        Limit { max, flag: self.total_bytes.flag, unit: "bytes in a large import" }
+        Limit { max, unit: "bytes in a large import", ..self.total_bytes }
     }
 
     /// No limit at all, as for what was accepted earlier, perhaps under other limits.

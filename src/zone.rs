@@ -11,11 +11,11 @@ mod patch;
 mod plane;
 mod properties;
 mod shape;
+mod shape_version;
 mod summary;
 mod surface;
 mod tiles;
 mod transform;
-mod version;
 mod wkt;
 
 use std::borrow::Cow;
@@ -30,14 +30,14 @@ pub use footprint::Footprint;
 pub use geojson::GeoJson;
 pub use height::HeightRange;
 pub use names::{WorldName, ZoneId};
-pub use patch::Patch;
+pub use patch::MergePatch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
 pub use properties::Properties;
-pub use shape::{FillRule, Shape};
+pub use shape::{FillRule, ZoneShape};
+pub use shape_version::{ShapeVersion, unique_number};
 pub use summary::{Measured, Size, Summary, WorldRing};
 pub use tiles::Tiles;
 pub use transform::{Scale, Transform, direction};
-pub use version::{Version, unique_number};
 
 /// A named area of a world, ready for queries. It never changes, and is cheap to clone.
 ///
@@ -65,7 +65,7 @@ struct Compiled {
     definition: Box<str>,
     definition_checksum: u32,
     properties_length: usize,
-    version: Version,
+    version: ShapeVersion,
     composition: Option<Box<Composition>>,
 }
 
@@ -203,7 +203,7 @@ impl Zone {
         &self.compiled.footprint
     }
 
-    pub(crate) fn version(&self) -> &Version {
+    pub(crate) fn version(&self) -> &ShapeVersion {
         &self.compiled.version
     }
 

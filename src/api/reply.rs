@@ -120,16 +120,20 @@ impl Reply {
 }
 
 impl Headers {
+    pub const REVISION: &str = "zonekeeper-revision";
+    pub const COMPLETE: &str = "zonekeeper-complete";
+    pub const SEED: &str = "zonekeeper-seed";
+
     /// The name and the value of each that is set.
     pub fn into_pairs(self) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
         let Self { content_type, revision, entity_tag, location, complete, seed } = self;
         let all = [
             ("content-type", content_type.map(Cow::from)),
-            ("zonekeeper-revision", revision.map(|revision| revision.to_string().into())),
+            (Self::REVISION, revision.map(|revision| revision.to_string().into())),
             ("etag", entity_tag.map(|tag| tag.to_string().into())),
             ("location", location.map(Cow::from)),
-            ("zonekeeper-complete", complete.map(|complete| if complete { "true" } else { "false" }.into())),
-            ("zonekeeper-seed", seed.map(Cow::from)),
+            (Self::COMPLETE, complete.map(|complete| if complete { "true" } else { "false" }.into())),
+            (Self::SEED, seed.map(Cow::from)),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }

@@ -167,8 +167,8 @@ fn wrong_kind() -> Error {
 fn too_much_work(inputs: &Inputs) -> Error {
     let detail = format!(
         "building this area from {} vertices needs more work than one request may do; give circles fewer segments, \
-         exclude fewer zones, or raise --max-work",
+         exclude fewer zones",
         inputs.vertex_count()
     );
-    Error::new(Code::TooLarge, detail)
+    Error::new(Code::TooLarge, detail).advising(", or raise --max-work")
 }

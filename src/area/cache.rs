@@ -10,7 +10,7 @@ use super::layers::Layers;
 use super::part::Combined;
 use super::shortcut::Shortcut;
 use crate::error::Error;
-use crate::zone::Version;
+use crate::zone::ShapeVersion;
 
 /// The cache's own records of an entry.
 const BYTES_PER_ENTRY: usize = 512;
@@ -34,7 +34,7 @@ impl Key {
         self.words.push(word);
     }
 
-    pub fn push_version(&mut self, version: &Version) {
+    pub fn push_version(&mut self, version: &ShapeVersion) {
         self.words.push(version.number());
         self.versions.push(version.watch());
     }

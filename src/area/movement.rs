@@ -221,7 +221,7 @@ impl std::fmt::Debug for Mover<'_> {
 }
 
 /// Moves the point that the caller calls `name` into the allowed area.
-fn enter(on_mesh: &geometry::Mover, name: &str, place: Place, budget: &mut Budget) -> Result<MeshPoint> {
+fn enter(on_mesh: &geometry::Navigator, name: &str, place: Place, budget: &mut Budget) -> Result<MeshPoint> {
     on_mesh.enter(place.point, budget).map_err(|cause| refusal(cause, name))
 }
 

@@ -1,4 +1,4 @@
-//! A second, shorter cache key for an area. In place of all the zones with a tag, it holds that tag's stamp.
+//! A second, shorter cache key for an area. In place of all the zones with a tag, it holds that tag's generation.
 //!
 //! Gathering an area's zones takes time in proportion to their number. A shortcut takes time in proportion to the names
 //! in the request and in the steps of its composed zones, and leads straight to the cache's entry.
@@ -8,7 +8,7 @@ use super::weight::{Weight, WeightedZones};
 use crate::atlas::World;
 use crate::zone::Zone;
 
-/// Past this many names in composed zones' steps, the key holds the world's stamp instead, which every write changes.
+/// Past this many names in composed zones' steps, the key holds the world's generation instead, which every write changes.
 const MAX_NAMES_IN_STEPS: usize = 1024;
 
 /// Equal shortcuts mean equal areas. The same area may have many shortcuts.
@@ -24,7 +24,7 @@ impl Shortcut {
                 writer.words.push(0);
                 writer.zone(world.get(id).map(AsRef::as_ref));
             }
-            Base::Tags(tags) if tags.is_empty() => writer.words.extend([1, world.stamps().of_world()]),
+            Base::Tags(tags) if tags.is_empty() => writer.words.extend([1, world.generations().of_world()]),
             Base::Tags(tags) => {
                 writer.words.extend([2, tags.len() as u64]);
                 writer.tags(tags);
@@ -55,7 +55,7 @@ impl Writer<'_> {
     }
 
     fn tags(&mut self, tags: &[String]) {
-        self.words.extend(tags.iter().map(|tag| self.world.stamps().of_tag(tag).unwrap_or(0)));
+        self.words.extend(tags.iter().map(|tag| self.world.generations().of_tag(tag).unwrap_or(0)));
     }
 
     fn weights(&mut self, weights: &[Weight]) {
@@ -74,7 +74,7 @@ impl Writer<'_> {
         for step in zone.and_then(Zone::composition).map_or(&[][..], |composition| &composition.steps) {
             let Some(names_left) = self.names_left.checked_sub(step.names.len()) else {
                 self.names_left = 0;
-                return self.words.push(self.world.stamps().of_world());
+                return self.words.push(self.world.generations().of_world());
             };
             self.names_left = names_left;
             if step.by_tag { self.tags(&step.names) } else { self.ids(&step.names) }

@@ -9,7 +9,7 @@ use super::{Atlas, Tags};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::position::Position;
-use crate::zone::{Definition, Patch, WorldName, Zone};
+use crate::zone::{Definition, MergePatch, WorldName, Zone};
 
 /// One change to an atlas, for [`Atlas::apply`]. Nothing is checked until it is applied.
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl Change {
             Kind::Put(definition) => transaction.put(compile(definition)?),
             Kind::Create(definition) => transaction.create(compile(definition)?)?,
             Kind::Patch { id, json } => {
-                let patch = Patch::from_json(&json, Some(limits))?;
+                let patch = MergePatch::from_json(&json, Some(limits))?;
                 let zone = transaction.zone(world.as_str(), &id)?.patched(patch, &world, limits, budget)?;
                 transaction.put(zone);
             }

@@ -7,7 +7,7 @@ use super::Atlas;
 use super::transaction::Transaction;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::zone::{Definitions, Patch, WorldName, Zone};
+use crate::zone::{Definitions, MergePatch, WorldName, Zone};
 
 /// Reading a patch takes about one step for this many bytes.
 const BYTES_PER_STEP: usize = 2;
@@ -29,7 +29,7 @@ struct Applied {
 impl Patches {
     pub fn of_one(atlas: &Atlas, world: &str, id: &str, json: &str, budget: &mut Budget) -> Result<Self> {
         let base = atlas.zone_to_change(world, id)?;
-        let patch = Patch::from_json(json, Some(atlas.limits()))?;
+        let patch = MergePatch::from_json(json, Some(atlas.limits()))?;
         let applied = Applied::new(atlas, world, base, patch, json, budget)?;
         Ok(Self { patches: vec![applied], is_list: false })
     }
@@ -42,7 +42,7 @@ impl Patches {
         let world = WorldName::agreed(in_body, world)?;
         let mut names = HashSet::new();
         let patches = list.try_map(|json| {
-            let patch = Patch::from_json(json, Some(atlas.limits()))?;
+            let patch = MergePatch::from_json(json, Some(atlas.limits()))?;
             let id = patch.id().ok_or_else(|| Error::invalid("id", "id is required: it names the zone to change"))?;
             let world = WorldName::agreed(patch.world().cloned(), world.as_ref())?;
             let name = WorldName::or_default(&world);
@@ -75,7 +75,7 @@ impl Applied {
         atlas: &Atlas,
         world: &str,
         base: &Arc<Zone>,
-        patch: Patch,
+        patch: MergePatch,
         json: &str,
         budget: &mut Budget,
     ) -> Result<Self> {
@@ -91,7 +91,7 @@ impl Applied {
             self.patched.clone()
         } else {
             budget.spend(self.json.len() / BYTES_PER_STEP)?;
-            latest.patched(Patch::from_json(&self.json, Some(limits))?, world, limits, budget)?
+            latest.patched(MergePatch::from_json(&self.json, Some(limits))?, world, limits, budget)?
         };
         transaction.put(patched);
         Ok(())

@@ -16,6 +16,10 @@ impl Tags {
         Self(tags)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     #[inline(always)]
     pub fn admit(&self, zone: &Zone, budget: &mut Budget) -> Result<bool> {
         if self.0.is_empty() { Ok(true) } else { self.any_is_on(zone, budget) }

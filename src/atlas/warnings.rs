@@ -23,7 +23,7 @@ impl World {
         for tag in tags {
             let tag = tag.as_ref();
             if unknown.len() < MAX_WARNINGS
-                && self.stamps().of_tag(tag).is_none()
+                && self.generations().of_tag(tag).is_none()
                 && unknown.iter().all(|other| other != tag)
             {
                 unknown.push(tag.to_owned());
@@ -40,7 +40,7 @@ impl World {
                 quoted(tag)
             );
         }
-        format!("no zone has the tag {}{}", quoted(tag), suggestion(tag, self.stamps().tags_resembling(tag)))
+        format!("no zone has the tag {}{}", quoted(tag), suggestion(tag, self.generations().tags_resembling(tag)))
     }
 
     /// The parts of a composed zone that are missing, and the tags in its steps that match nothing.
@@ -49,7 +49,7 @@ impl World {
         for (index, step) in composition.steps.iter().enumerate() {
             let room = MAX_WARNINGS.saturating_sub(warnings.len());
             let is_missing = |name: &&String| {
-                if step.by_tag { self.stamps().of_tag(name).is_none() } else { self.get(name).is_none() }
+                if step.by_tag { self.generations().of_tag(name).is_none() } else { self.get(name).is_none() }
             };
             warnings.extend(step.names.iter().filter(is_missing).take(room).map(|name| {
                 let text = if step.by_tag {

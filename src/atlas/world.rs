@@ -10,9 +10,9 @@ use imbl::OrdSet;
 use super::Tags;
 use super::copies::Origin;
 use super::directory::Directory;
+use super::generations::Generations;
 use super::index::Index;
 use super::serials::Serials;
-use super::stamps::Stamps;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -41,7 +41,7 @@ pub struct World {
     /// Of all zones but the composed ones, which are views and not places.
     pub(super) index: Index,
     composed: OrdSet<ZoneId>,
-    stamps: Stamps,
+    generations: Generations,
     serials: Serials,
     /// Present if it began as a copy.
     pub(super) origin: Option<Arc<Origin>>,
@@ -58,7 +58,7 @@ impl World {
             tagged: OrdSet::new(),
             index: Index::default(),
             composed: OrdSet::new(),
-            stamps: Stamps::default(),
+            generations: Generations::default(),
             serials: Serials::default(),
             origin: None,
             expires_at: None,
@@ -120,8 +120,8 @@ impl World {
         self.origin.as_deref()
     }
 
-    pub(crate) fn stamps(&self) -> &Stamps {
-        &self.stamps
+    pub(crate) fn generations(&self) -> &Generations {
+        &self.generations
     }
 
     pub(super) fn composed_zones(&self) -> impl Iterator<Item = &Arc<Zone>> {
@@ -232,7 +232,7 @@ impl World {
     fn file(&mut self, zone: &Arc<Zone>) -> Option<Arc<Zone>> {
         self.plane = zone.plane();
         let replaced = self.zones.insert(zone.id(), zone.clone());
-        self.stamps.exchange(replaced.as_deref(), Some(zone));
+        self.generations.exchange(replaced.as_deref(), Some(zone));
         replaced.iter().for_each(|replaced| self.serials.remove(replaced));
         self.serials.insert(zone);
         if zone.is_composed() {
@@ -270,7 +270,7 @@ impl World {
     pub(super) fn remove(&mut self, id: &str) -> Option<Arc<Zone>> {
         let zone = self.zones.remove(id)?;
         self.untag(&zone);
-        self.stamps.exchange(Some(&zone), None);
+        self.generations.exchange(Some(&zone), None);
         self.serials.remove(&zone);
         if zone.is_composed() {
             self.composed.remove(zone.id());

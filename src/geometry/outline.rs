@@ -1,12 +1,15 @@
 //! Valid rings, and the ways to make them: repairing a drawn shape, or combining other outlines.
 
 mod boolean;
+mod cells;
 mod cracks;
 mod crossings;
 mod error;
 mod gaps;
+mod inset;
 mod isolated;
 mod layers;
+mod nesting;
 mod overlay;
 mod pairs;
 mod repair;
@@ -15,6 +18,7 @@ mod simple;
 mod tally;
 mod trace;
 
+pub(crate) use cells::Cells;
 pub(crate) use cracks::{Flaws, crack_tolerance};
 pub use error::OutlineError;
 pub use repair::{Fill, Polygon, Repair, RepairKind, Shape};

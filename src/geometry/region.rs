@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::edge_index::STEPS_PER_DESCENT;
+use super::exact::orient::{doubled_area, triangle_holds};
 use super::grid::Grid;
-use super::orient::{doubled_area, triangle_holds};
-use super::sampling_table::SamplingTable;
+use super::index::edge_index::STEPS_PER_DESCENT;
+use super::sample::sampling_table::SamplingTable;
 use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
 use super::{Bounds, BoxTree, EdgeIndex, Location, Outline, OutlineError, Point, Precision, prefetch};
 use crate::budget::{Budget, Exhausted};

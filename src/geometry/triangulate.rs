@@ -15,7 +15,7 @@ pub(super) use pockets::close_pockets;
 pub(super) use slanted::triangulate_slanted;
 
 use super::Outline;
-use super::sweep_line::Events;
+use super::exact::sweep_line::Events;
 use crate::budget::{Budget, Exhausted};
 
 /// Stands for the triangle beyond the boundary.

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::limits::{Limit, Limits, TEXT};
 use crate::position::{Position, Spelling};
-use crate::zone::{self, Definition, HeightRange, Plane, Shape};
+use crate::zone::{self, Definition, HeightRange, Plane, ZoneShape};
 
 const SKIPPED: Limit = Limit::fixed(500_000, "skipped objects in a file");
 const MAX_WARNINGS: usize = 100;
@@ -203,10 +203,10 @@ impl<'a> Collector<'a> {
 fn heap_bytes(definition: &Definition) -> usize {
     let of_rings = |rings: &[Vec<Position>]| rings.iter().map(|ring| 24 + size_of_val(&ring[..])).sum::<usize>();
     let shape = match &definition.shape {
-        Shape::Polygon { outer, holes } => size_of_val(&outer[..]) + of_rings(holes),
-        Shape::Paths { paths, .. } => of_rings(paths),
-        Shape::Geometry(polygons) => polygons.iter().map(|rings| of_rings(rings)).sum(),
-        Shape::Wkt(text) => text.len(),
+        ZoneShape::Polygon { outer, holes } => size_of_val(&outer[..]) + of_rings(holes),
+        ZoneShape::Paths { paths, .. } => of_rings(paths),
+        ZoneShape::Geometry(polygons) => polygons.iter().map(|rings| of_rings(rings)).sum(),
+        ZoneShape::Wkt(text) => text.len(),
         _ => 0,
     };
     shape + definition.properties.json().len() + definition.tags.iter().map(|tag| 24 + tag.len()).sum::<usize>()
@@ -215,7 +215,7 @@ fn heap_bytes(definition: &Definition) -> usize {
 /// Lays a definition on the ground of a 3D level, and gives it its heights.
 fn raise(definition: &mut Definition, heights: &Heights) {
     definition.plane = Some(Plane::Xz);
-    let (HeightKind::Surface { vertices, .. }, Shape::Paths { paths, .. }) = (&heights.kind, &mut definition.shape)
+    let (HeightKind::Surface { vertices, .. }, ZoneShape::Paths { paths, .. }) = (&heights.kind, &mut definition.shape)
     else {
         definition.height = HeightRange { min: Some(heights.min), max: Some(heights.max) };
         return;

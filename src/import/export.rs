@@ -18,7 +18,7 @@ use crate::geometry::Point;
 use crate::input::Compact;
 use crate::limits::Limits;
 use crate::position::{Position, Spelling};
-use crate::zone::{Definition, Plane, Polygons, Properties, Shape, Transform, WorldName, Zone, ZoneId};
+use crate::zone::{Definition, Plane, Polygons, Properties, Transform, WorldName, Zone, ZoneId, ZoneShape};
 
 /// The zones are looked up this many at a time.
 const PAGE_ZONES: usize = 256;
@@ -253,7 +253,7 @@ impl Original<'_> {
         if digest(&polygons) != self.digest {
             // The geometry is in world coordinates already, and the range of heights must follow it there.
             definition.height = definition.world_height();
-            (definition.shape, definition.transform) = (Shape::Geometry(polygons), Transform::default());
+            (definition.shape, definition.transform) = (ZoneShape::Geometry(polygons), Transform::default());
         }
         let own: Value = serde_json::from_str(definition.properties.json()).unwrap_or_else(|_| json!({}));
         let name_was_added = own.get("name").is_none() && definition.name.is_some();

@@ -7,7 +7,7 @@ use super::figure::Figure;
 use super::merge;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::zone::{FillRule, Shape};
+use crate::zone::{FillRule, ZoneShape};
 
 const NAMES: &[&str] = &["name", "title"];
 const TAGS: &[&str] = &["tags", "tag", "class", "layer"];
@@ -48,7 +48,7 @@ pub fn text(value: &Value) -> Option<String> {
 }
 
 /// The circles that `point_radius` makes of points, as one shape. `None` without it, or with no point.
-pub fn circles(points: &[Point], out: &mut Collector) -> Result<Option<Shape>> {
+pub fn circles(points: &[Point], out: &mut Collector) -> Result<Option<ZoneShape>> {
     let Some(radius) = out.options.point_radius else { return Ok(None) };
     let circles = points.iter().map(|&center| Figure::circle(center, radius));
     let figure = match points {

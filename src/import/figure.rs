@@ -3,7 +3,7 @@
 use super::affine::Affine;
 use crate::geometry::{Bounds, Point, Polygon};
 use crate::position::Position;
-use crate::zone::{FillRule, Shape, direction};
+use crate::zone::{FillRule, ZoneShape, direction};
 
 /// The sides of a full turn of any curve, as for a zone's `circle`.
 const CURVE_SIDES: usize = 128;
@@ -137,7 +137,7 @@ impl Figure {
     }
 }
 
-impl From<Figure> for Shape {
+impl From<Figure> for ZoneShape {
     fn from(figure: Figure) -> Self {
         let position = |point: Point| Position::pair(point.x, point.y);
         let rings = |rings: Vec<Vec<Point>>| -> Vec<Vec<Position>> {

@@ -11,7 +11,7 @@ use super::{feature, json, worlds};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
-use crate::zone::{Definition, GeoJson, Polygons, Properties, Shape};
+use crate::zone::{Definition, GeoJson, Polygons, Properties, ZoneShape};
 
 /// The types of geometry that have no area.
 const POINTS_AND_LINES: [&str; 4] = ["Point", "MultiPoint", "LineString", "MultiLineString"];
@@ -103,7 +103,7 @@ fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Coll
     let written = object.properties.filter(|_| fields.is_object()).map_or("{}", RawValue::get);
     let traits = Traits { gives_way: circles.is_some(), walkable: None };
     let outcome = skippable(Properties::parse(written, Some(out.limits)))?.map(|properties| Definition {
-        shape: circles.unwrap_or(Shape::Geometry(parts.polygons)),
+        shape: circles.unwrap_or(ZoneShape::Geometry(parts.polygons)),
         tags,
         properties,
         ..Definition::default()

@@ -13,7 +13,7 @@ use super::drawing::SOLID;
 use super::level::{Entry, WalkablePart};
 use super::refusal::invalid_file;
 use crate::error::Result;
-use crate::zone::{Composition, Shape, Step, Zone, ZoneId};
+use crate::zone::{Composition, Step, Zone, ZoneId, ZoneShape};
 
 const MAX_CHARACTERS: usize = 128;
 /// A dash and sixteen hexadecimal digits.
@@ -125,13 +125,13 @@ fn write_walkable_steps(entries: &mut [&mut Entry]) {
     } else if !obstacles.is_empty() {
         steps.push(Step::subtract(obstacles));
     }
-    entries[whole].definition.shape = Shape::Composed(Composition { steps, weld: 0.0 });
+    entries[whole].definition.shape = ZoneShape::Composed(Composition { steps, weld: 0.0 });
 }
 
 /// Where a composed zone names a zone that the file itself defines, the name takes the prefix as that zone's id does.
 fn prefix_steps(entries: &mut [&mut Entry], prefix: &str, ids: &HashSet<ZoneId>) {
     for entry in entries {
-        let Shape::Composed(composition) = &mut entry.definition.shape else { continue };
+        let ZoneShape::Composed(composition) = &mut entry.definition.shape else { continue };
         for name in composition.ids_mut() {
             if let Some(id) = ZoneId::parse(&format!("{prefix}{name}")).ok().filter(|id| ids.contains(id)) {
                 *name = id.to_string();

@@ -11,7 +11,7 @@ use super::refusal::{invalid_file, skippable};
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::input::quoted;
-use crate::zone::{Composition, Definition, FillRule, Plane, Shape, Step, Zone, ZoneId};
+use crate::zone::{Composition, Definition, FillRule, Plane, Step, Zone, ZoneId, ZoneShape};
 
 const WHOLE: &str = "walkable";
 /// A composed zone is made only of zones, so the level's extent has to be one.
@@ -38,7 +38,7 @@ pub fn add(out: &mut Collector) -> Result<()> {
     }
     // These steps stand in until the parts have their ids.
     let steps = vec![Step::add([EXTENT])];
-    let shape = Shape::Composed(Composition { steps, weld: 0.0 });
+    let shape = ZoneShape::Composed(Composition { steps, weld: 0.0 });
     out.add(WHOLE, None, None, Ok(Definition { shape, ..Definition::default() }))?;
     adopt_last(WHOLE, if is_3d { WalkablePart::Whole3d } else { WalkablePart::Whole }, is_3d.then_some(Plane::Xz), out)
 }

@@ -7,7 +7,7 @@ use super::refusal::{POINT_RADIUS, Reason, invalid_line, skippable};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::input::quoted;
-use crate::zone::{Definition, Shape};
+use crate::zone::{Definition, ZoneShape};
 
 const AREAS: &[&str] = &["POLYGON", "MULTIPOLYGON", "GEOMETRYCOLLECTION"];
 const OTHERS: &[&str] = &[
@@ -92,7 +92,7 @@ fn add(geometry: &str, line: usize, out: &mut Collector) -> Result<()> {
 }
 
 /// The shape of the geometry on `line`, or why it is skipped.
-pub fn shape(geometry: &str, line: usize, out: &mut Collector) -> Result<Result<Shape, Reason>> {
+pub fn shape(geometry: &str, line: usize, out: &mut Collector) -> Result<Result<ZoneShape, Reason>> {
     out.spend_on_text(geometry.len() * 6)?;
     if kind(geometry).is_none() {
         return Err(invalid_line(line, format!("expected a geometry such as POLYGON ((…)), not {}", quoted(geometry))));
@@ -102,7 +102,7 @@ pub fn shape(geometry: &str, line: usize, out: &mut Collector) -> Result<Result<
     {
         return Ok(Ok(circles));
     }
-    let reason = match skippable(Shape::from_wkt(geometry, out.limits))? {
+    let reason = match skippable(ZoneShape::from_wkt(geometry, out.limits))? {
         Ok(shape) => return Ok(Ok(shape)),
         Err(reason) => reason,
     };

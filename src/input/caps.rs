@@ -39,11 +39,9 @@ impl Allowance {
     #[inline]
     pub(super) fn spend(&mut self, bytes: usize) -> ReadResult<()> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
-            let detail = format!(
-                "too many items; once read, a body may take {GROWTH} times the bytes set by --max-body, \
-                 so send less at a time"
-            );
-            Error::new(Code::TooLarge, detail)
+            let detail =
+                format!("too many items; send less at a time. Once read, a body may take {GROWTH} times its limit");
+            Error::new(Code::TooLarge, detail).advising(", set by --max-body")
         })?;
         Ok(())
     }

@@ -227,9 +227,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> ReadResult<V::Value> {
         match name {
-            position::NAME if let Some(axes) = position::scan(&mut self.cursor) => {
-                visitor.visit_bytes(axes.as_flattened())
-            }
+            position::NAME if let Some(point) = position::scan(&mut self.cursor) => point.hand_to(visitor),
             field::NAME if self.cursor.eat_blank() || self.cursor.eat_empty_list() => visitor.visit_none(),
             field::NAME => visitor.visit_some(self),
             ring::NAME if self.cursor.peek() == Some(b'[') => self.ring(visitor),

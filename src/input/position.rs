@@ -34,14 +34,26 @@ impl From<GeoJsonPosition> for Position {
     }
 }
 
-/// Passes a point that is coordinates and nothing else, as nearly all are, and gives it as bytes for its
-/// visitor. Any other is left to be read the long way, which knows every spelling and words every error.
+/// A point that [`scan`] has read.
+pub(super) struct Scanned([f64; 3]);
+
+impl Scanned {
+    /// serde lets a deserializer hand a visitor only its own few types, so the axes cross as bytes, which
+    /// [`PositionVisitor::visit_bytes`] reads back.
+    #[inline]
+    pub(super) fn hand_to<'de, V: Visitor<'de>, E: Error>(self, visitor: V) -> Result<V::Value, E> {
+        visitor.visit_bytes(self.0.map(f64::to_ne_bytes).as_flattened())
+    }
+}
+
+/// Reads a point that is coordinates and nothing else, as nearly all are. Any other is left to be read the long way,
+/// which knows every spelling and words every error.
 #[inline]
-pub(super) fn scan(cursor: &mut Cursor) -> Option<[[u8; 8]; 3]> {
+pub(super) fn scan(cursor: &mut Cursor) -> Option<Scanned> {
     let mut ahead = *cursor;
     let axes = if ahead.eat(b'[') { scan_list(&mut ahead) } else { scan_object(&mut ahead) }?;
     *cursor = ahead;
-    Some(axes.map(f64::to_ne_bytes))
+    Some(Scanned(axes))
 }
 
 #[inline(always)]
@@ -111,7 +123,7 @@ impl<'de> Visitor<'de> for PositionVisitor {
         deserializer.deserialize_any(self)
     }
 
-    /// What [`scan`] has read.
+    /// See [`Scanned::hand_to`].
     #[inline]
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Position, E> {
         match bytes.as_chunks() {

@@ -71,8 +71,8 @@ impl<'de> Deserializer<'de> for Query<'_> {
                 }
             }
         }
-        // A field is one static string, so its address is enough to bring its repeats together.
-        given.sort_by_key(|(field, _)| (field.as_ptr(), field.len()));
+        // The repeats of a field come together, in their order.
+        given.sort_by_key(|&(field, _)| field);
         visitor.visit_map(Parameters(&given))
     }
 

@@ -14,11 +14,11 @@ pub(super) struct ReadError(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
-    code: Code,
+    /// Its detail does not name the field yet.
+    error: Error,
     /// Innermost first.
     path: Vec<Step>,
-    text: String,
-    /// Whether `text` goes on from the field's name ("is required"), or is a sentence of its own.
+    /// Whether the detail goes on from the field's name ("is required"), or is a sentence of its own.
     follows_name: bool,
 }
 
@@ -32,7 +32,7 @@ impl ReadError {
     /// A 400 whose text goes on from the name of the field.
     #[cold]
     pub(super) fn of_field(text: impl Into<String>) -> Self {
-        Self(Box::new(Details { code: Code::InvalidRequest, path: Vec::new(), text: text.into(), follows_name: true }))
+        Self(Box::new(Details { error: Error::new(Code::InvalidRequest, text), path: Vec::new(), follows_name: true }))
     }
 
     #[cold]
@@ -53,7 +53,7 @@ impl ReadError {
     }
 
     pub(super) fn into_error(self, root: &str) -> Error {
-        let Details { code, path, text, follows_name } = *self.0;
+        let Details { error, path, follows_name } = *self.0;
         let mut field = root.to_owned();
         for step in path.iter().rev() {
             // Writing to a string cannot fail.
@@ -63,26 +63,27 @@ impl ReadError {
                 Step::Index(index) => write!(field, "[{index}]"),
             };
         }
-        match (field.is_empty(), follows_name) {
-            (true, true) if path.is_empty() => Error::new(code, format!("the body {text}")),
-            (true, true) => Error::new(code, format!("an empty name {text}")),
-            (true, false) => Error::new(code, text),
-            (false, true) => Error::new(code, format!("{field} {text}")).at(field),
-            (false, false) => Error::new(code, format!("{field}: {text}")).at(field),
-        }
+        let subject = match (field.is_empty(), follows_name) {
+            (true, true) if path.is_empty() => "the body ".to_owned(),
+            (true, true) => "an empty name ".to_owned(),
+            (true, false) => String::new(),
+            (false, true) => format!("{field} "),
+            (false, false) => format!("{field}: "),
+        };
+        Error { detail: subject + &error.detail, field: Some(field).filter(|field| !field.is_empty()), ..error }
     }
 }
 
 impl From<Error> for ReadError {
     #[cold]
     fn from(error: Error) -> Self {
-        Self(Box::new(Details { code: error.code, path: Vec::new(), text: error.detail, follows_name: false }))
+        Self(Box::new(Details { error, path: Vec::new(), follows_name: false }))
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.text)
+        f.write_str(&self.0.error.detail)
     }
 }
 

@@ -10,6 +10,7 @@ mod log;
 mod progress;
 mod serve;
 mod server;
+mod zone_files;
 
 use std::process::ExitCode;
 

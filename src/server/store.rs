@@ -30,7 +30,7 @@ pub use self::feed::{Missed, Subscription};
 pub use self::history::{Cursor, Difference, History};
 pub use self::location::StoreLocation;
 pub use self::published::Health;
-use self::writer::{Handles, Job};
+use self::writer::{Handles, QueuedWrite};
 pub use crate::api::plan::Written;
 use crate::atlas::{Atlas, Transaction};
 use crate::budget::MemoryCap;
@@ -121,26 +121,21 @@ impl Store {
 
     /// Makes all of the changes of `plan`, or none, and answers once they are durable.
     ///
-    /// The plan sees the true latest zones, and no other write on any replica comes between it and its changes. Every
-    /// other write waits for it, so compile zones beforehand.
-    pub async fn write(&self, plan: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Written> {
-        Ok(self.write_at(|transaction, _| plan(transaction)).await?.0)
-    }
-
-    /// As [`Self::write`], for a plan that needs the time by the store's clock, or has something to report.
-    pub async fn write_at<T: Send + 'static>(
+    /// The plan is given the true latest zones and the store's time, and no other write on any replica comes between it
+    /// and its changes. Every other write waits for it, so compile zones beforehand.
+    pub async fn write<T: Send + 'static>(
         &self,
         plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<T> + Send + 'static,
     ) -> Result<(Written, T)> {
         let ((reply, outcome), (send_report, report)) = (oneshot::channel(), oneshot::channel());
         let plan =
             move |transaction: &mut Transaction, now| plan(transaction, now).map(|it| drop(send_report.send(it)));
-        self.0.mailbox.submit(Job { plan: Box::new(plan), reply });
+        self.0.mailbox.submit(QueuedWrite { plan: Box::new(plan), reply });
         let closed = |_| Error::new(Code::StoreUnavailable, "the store is closed; retry");
         Ok((outcome.await.map_err(closed)??, report.await.map_err(closed)?))
     }
 
-    /// What [`Self::write_at`] would answer on the current snapshot. Nothing is stored, so no revision is taken.
+    /// What [`Self::write`] would answer on the current snapshot. Nothing is stored, so no revision is taken.
     pub async fn rehearse<T: Send + 'static>(
         &self,
         plan: impl FnOnce(&mut Transaction, SystemTime) -> Result<T> + Send + 'static,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::{Compiled, Definition, Patch, Shape, Version, WorldName, Zone};
+use super::{Compiled, Definition, MergePatch, ShapeVersion, WorldName, Zone, ZoneShape};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::geometry::Region;
@@ -18,13 +18,13 @@ impl Zone {
     pub(crate) fn compile(mut definition: Definition, limits: &Limits, budget: &mut Budget) -> Result<Self> {
         tidy_labels(&mut definition, limits)?;
         let footprint = Footprint::new(&definition, Region::new, limits, budget)?;
-        Self::assemble(definition, footprint, Version::new(), budget)
+        Self::assemble(definition, footprint, ShapeVersion::new(), budget)
     }
 
     /// This zone of `world` after a merge patch, which cannot rename it. A patch to labels alone shares its geometry.
     pub(crate) fn patched(
         &self,
-        patch: Patch,
+        patch: MergePatch,
         world: &WorldName,
         limits: &Limits,
         budget: &mut Budget,
@@ -39,7 +39,7 @@ impl Zone {
             return Self::assemble(new, self.footprint().clone(), self.version().clone(), budget);
         }
         let footprint = Footprint::new(&new, Region::deferring_triangles, limits, budget)?;
-        Self::assemble(new, footprint, Version::new(), budget)
+        Self::assemble(new, footprint, ShapeVersion::new(), budget)
     }
 
     /// The same zone for another world, which shares its geometry.
@@ -51,7 +51,7 @@ impl Zone {
     fn assemble(
         mut definition: Definition,
         footprint: Footprint,
-        version: Version,
+        version: ShapeVersion,
         budget: &mut Budget,
     ) -> Result<Self> {
         let id = definition.required_id()?;
@@ -63,7 +63,7 @@ impl Zone {
         let labels: usize = definition.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
         budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
         let composition = match definition.shape {
-            Shape::Composed(composition) => Some(Box::new(composition)),
+            ZoneShape::Composed(composition) => Some(Box::new(composition)),
             _ => None,
         };
         let compiled = Compiled {

@@ -6,7 +6,7 @@ mod canonical;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{HeightRange, Plane, Properties, Shape, Transform, WorldName, ZoneId};
+use super::{HeightRange, Plane, Properties, Transform, WorldName, ZoneId, ZoneShape};
 use crate::error::{Code, Error, Result};
 use crate::input::{self, RawJson};
 use crate::limits::Limits;
@@ -36,7 +36,7 @@ pub struct Definition {
     pub(crate) tags: Vec<String>,
     pub(crate) priority: i64,
     pub(crate) properties: Properties,
-    pub(crate) shape: Shape,
+    pub(crate) shape: ZoneShape,
     pub(crate) transform: Transform,
     /// Absent means `xy`.
     pub(crate) plane: Option<Plane>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::shape::Rings;
 use super::surface::Surface;
-use super::{Composition, Definition, HeightRange, Place, Plane, Shape, Transform};
+use super::{Composition, Definition, HeightRange, Place, Plane, Transform, ZoneShape};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{self, Bounds, Flaws, Outline, OutlineError, Point, Polygon, Region, crack_tolerance};
@@ -43,7 +43,7 @@ impl Footprint {
         let mut warnings = Warnings::default();
         let plane = definition.plane.unwrap_or_default();
         let (rings, height, rounding) = placed_rings(definition, limits, &mut warnings, budget)?;
-        let region = if let Shape::Composed(composition) = &definition.shape {
+        let region = if let ZoneShape::Composed(composition) = &definition.shape {
             check_composed(composition, &definition.transform)?;
             Region::empty().clone()
         } else {
@@ -194,7 +194,7 @@ fn repaired_region(
 /// transform, keeps its coordinates however narrow its gaps.
 fn may_be_flawed_by_rounding(definition: &Definition, rings: &Rings, was_repaired: bool) -> bool {
     // These meet themselves nowhere, or, for tiles, only at vertices, which are all moved alike.
-    if matches!(definition.shape, Shape::Rect { .. } | Shape::Circle { .. } | Shape::Tiles(_)) {
+    if matches!(definition.shape, ZoneShape::Rect { .. } | ZoneShape::Circle { .. } | ZoneShape::Tiles(_)) {
         return false;
     }
     let parts = if rings.fill.is_some() { rings.groups.iter().map(Vec::len).sum() } else { rings.groups.len() };

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::shape::Shape;
+use super::shape::ZoneShape;
 use crate::error::{Code, Error, Result};
 use crate::input::{self, GeoJsonRing, Polygons};
 use crate::limits::Limits;
@@ -56,7 +56,7 @@ impl GeoJson<'_> {
     }
 }
 
-impl Shape {
+impl ZoneShape {
     /// Reads a Polygon, a MultiPolygon, or a collection or feature that holds only those.
     pub fn from_geojson(json: &str, limits: Option<&Limits>) -> Result<Self> {
         GeoJson::polygons(json, limits, &mut |_| false).map(Self::Geometry)

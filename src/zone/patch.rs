@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use self::parts::{CirclePatch, HeightPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
-use super::{Composition, Definition, FillRule, Plane, Properties, Shape, WorldName, ZoneId};
+use super::{Composition, Definition, FillRule, Plane, Properties, WorldName, ZoneId, ZoneShape};
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Field, List, Ring, cap};
 use crate::limits::Limits;
@@ -19,7 +19,7 @@ use crate::position::Position;
 #[derive(Deserialize)]
 #[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "routes", schema(as = Definition))]
-pub struct Patch {
+pub struct MergePatch {
     /// If absent, it is made from `name`, or generated.
     #[serde(default)]
     #[cfg_attr(feature = "routes", schema(value_type = Option<ZoneId>))]
@@ -112,7 +112,7 @@ pub struct Patch {
 impl Definition {
     /// With no limits, it reads whatever an earlier run accepted.
     pub(crate) fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
-        Patch::from_json(json, limits)?.apply(None, limits)
+        MergePatch::from_json(json, limits)?.apply(None, limits)
     }
 }
 
@@ -122,7 +122,7 @@ impl<'de> Deserialize<'de> for Definition {
     }
 }
 
-impl Patch {
+impl MergePatch {
     /// With no limits, it reads whatever an earlier run accepted.
     pub fn from_json(json: &str, limits: Option<&Limits>) -> Result<Self> {
         let mut patch: Self = input::from_json_text(json, "", limits).map_err(|error| match error.code {
@@ -227,9 +227,9 @@ impl Patch {
     }
 
     /// The field that gives the shape after this patch.
-    fn shape_field(&self, old: Option<&Shape>) -> Result<&'static str> {
+    fn shape_field(&self, old: Option<&ZoneShape>) -> Result<&'static str> {
         let mut given = self.shapes_given();
-        let field = given.next().or(old.map(Shape::field)).ok_or_else(no_shape)?;
+        let field = given.next().or(old.map(ZoneShape::field)).ok_or_else(no_shape)?;
         if let Some(second) = given.next() {
             return Err(Error::invalid(second, format!("{field} and {second} are both given; a zone has one shape")));
         }
@@ -250,34 +250,34 @@ impl Patch {
         Ok(field)
     }
 
-    fn take_shape(&mut self, old: Option<Shape>, plane: Plane, limits: Option<&Limits>) -> Result<Shape> {
+    fn take_shape(&mut self, old: Option<ZoneShape>, plane: Plane, limits: Option<&Limits>) -> Result<ZoneShape> {
         let rings = |rings: Vec<Ring>| -> Vec<Vec<Position>> { rings.into_iter().map(|ring| ring.0).collect() };
         let field = self.shape_field(old.as_ref())?;
         let old = old.filter(|old| old.field() == field);
         let shape = match field {
             "polygon" => {
                 let (outer, holes) = match old {
-                    Some(Shape::Polygon { outer, holes }) => (Some(outer), Some(holes)),
+                    Some(ZoneShape::Polygon { outer, holes }) => (Some(outer), Some(holes)),
                     _ => (None, None),
                 };
                 let holes = take(&mut self.holes).map(rings).over(holes).unwrap_or_default();
-                take(&mut self.polygon).map(|ring| ring.0).over(outer).map(|outer| Shape::Polygon { outer, holes })
+                take(&mut self.polygon).map(|ring| ring.0).over(outer).map(|outer| ZoneShape::Polygon { outer, holes })
             }
             "paths" => {
                 let (paths, fill) = match old {
-                    Some(Shape::Paths { paths, fill }) => (Some(paths), Some(fill)),
+                    Some(ZoneShape::Paths { paths, fill }) => (Some(paths), Some(fill)),
                     _ => (None, None),
                 };
                 let fill = take(&mut self.fill).over(fill).unwrap_or_default();
-                take(&mut self.paths).map(rings).over(paths).map(|paths| Shape::Paths { paths, fill })
+                take(&mut self.paths).map(rings).over(paths).map(|paths| ZoneShape::Paths { paths, fill })
             }
-            "geometry" => take(&mut self.geometry).merge(old, |json, _| Shape::from_geojson(json.get(), limits))?,
-            "wkt" => take(&mut self.wkt).map(Shape::Wkt).over(old),
+            "geometry" => take(&mut self.geometry).merge(old, |json, _| ZoneShape::from_geojson(json.get(), limits))?,
+            "wkt" => take(&mut self.wkt).map(ZoneShape::Wkt).over(old),
             "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
             "tiles" => take(&mut self.tiles).merge(old, TilesPatch::over)?,
             "compose" => {
                 let (steps, weld) = match old {
-                    Some(Shape::Composed(Composition { steps, weld })) => (Some(steps), Some(weld)),
+                    Some(ZoneShape::Composed(Composition { steps, weld })) => (Some(steps), Some(weld)),
                     _ => (None, None),
                 };
                 let read = |new: Vec<StepPatch>, _| (0..).zip(new).map(|(index, step)| step.into_step(index)).collect();
@@ -285,7 +285,7 @@ impl Patch {
                 take(&mut self.compose)
                     .map(Vec::from)
                     .merge(steps, read)?
-                    .map(|steps| Shape::Composed(Composition { steps, weld }))
+                    .map(|steps| ZoneShape::Composed(Composition { steps, weld }))
             }
             _ => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
         };

@@ -17,7 +17,7 @@ const DEFAULT_SEGMENTS: usize = 128;
 const SEGMENTS: std::ops::RangeInclusive<usize> = 3..=4096;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum ZoneShape {
     Polygon {
         outer: Vec<Position>,
         holes: Vec<Vec<Position>>,
@@ -59,14 +59,14 @@ pub(super) struct Rings {
     pub(super) fill: Option<Fill>,
 }
 
-impl Default for Shape {
+impl Default for ZoneShape {
     fn default() -> Self {
         Self::Polygon { outer: Vec::new(), holes: Vec::new() }
     }
 }
 
-impl Shape {
-    /// Reads well-known text at once, where [`Shape::Wkt`] keeps it until its zone is compiled.
+impl ZoneShape {
+    /// Reads well-known text at once, where [`ZoneShape::Wkt`] keeps it until its zone is compiled.
     pub fn from_wkt(text: &str, limits: &Limits) -> Result<Self> {
         super::wkt::polygons(text, limits).map(Self::Geometry)
     }

@@ -43,7 +43,7 @@ pub struct Summary<'a> {
     rings: Option<Vec<WorldRing>>,
     /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<super::Patch>, nullable = false))]
+    #[cfg_attr(feature = "routes", schema(value_type = Option<super::MergePatch>, nullable = false))]
     definition: Option<DefinitionIn<'a>>,
     #[serde(skip)]
     zone: &'a Zone,

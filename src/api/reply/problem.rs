@@ -30,7 +30,8 @@ pub struct Problem<'a> {
 /// The body of the reply.
 pub fn problem(error: &Error) -> String {
     let (status, code) = (error.code.status(), error.code.label());
-    let problem = Problem { status, title: title(status), code, detail: &error.detail, field: error.field.as_deref() };
+    let problem =
+        Problem { status, title: title(status), code, detail: &error.for_operator(), field: error.field.as_deref() };
     serde_json::to_string(&problem).unwrap_or_default()
 }
 

@@ -54,8 +54,8 @@ impl<'a> Setting<'a> {
     }
 
     /// The geometry's mover. The mesh is built on first use, since `nearest` alone needs none.
-    pub fn on_mesh(&self, budget: &mut Budget) -> Result<geometry::Mover<'_>> {
-        let mut mover = geometry::Mover::new(self.region, self.mesh(budget)?, self.precision);
+    pub fn on_mesh(&self, budget: &mut Budget) -> Result<geometry::Navigator<'_>> {
+        let mut mover = geometry::Navigator::new(self.region, self.mesh(budget)?, self.precision);
         if let Some(walls) = self.layers.walls(budget)?.filter(|_| self.area.margin() > 0.0) {
             mover = mover.inset_from(walls, self.area.margin());
         }

@@ -10,7 +10,7 @@ use std::num::NonZeroU16;
 use wide::{CmpEq, i8x16, i16x8, i16x16, i32x8};
 
 use super::Frame;
-use crate::geometry::orient::approximate_orient;
+use crate::geometry::exact::orient::approximate_orient;
 use crate::geometry::{Bounds, Location, Point, orient, prefetch};
 
 /// How many vertices a window spans.

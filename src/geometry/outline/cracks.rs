@@ -14,8 +14,8 @@ use super::error::OutlineError;
 use super::pairs::near_pairs;
 use super::rings::Outline;
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::edge_index::MAX_EDGES_TO_SCAN;
-use crate::geometry::segment::sides_touching;
+use crate::geometry::exact::segment::sides_touching;
+use crate::geometry::index::edge_index::MAX_EDGES_TO_SCAN;
 use crate::geometry::union_find::UnionFind;
 use crate::geometry::{Bounds, Point, orient};
 

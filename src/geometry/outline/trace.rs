@@ -9,7 +9,7 @@ use super::layers::{Layers, Rule};
 use super::rings::{Outline, is_clockwise, sides};
 use super::tally::Tally;
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
+use crate::geometry::exact::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
 use crate::geometry::{Point, orient};
 
 const NONE: u32 = u32::MAX;

@@ -5,8 +5,8 @@
 //! can see.
 
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::exact::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
 use crate::geometry::outline::sides;
-use crate::geometry::sweep_line::{ActiveEdge, EdgesByEvent, Events, SweepLine, lower_first};
 use crate::geometry::{Outline, Point, orient};
 
 /// The cost of sorting and passing one vertex.

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::{delaunay, monotone};
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::sweep_line::Events;
+use crate::geometry::exact::sweep_line::Events;
 use crate::geometry::{Outline, Point};
 
 /// Counter-clockwise triangles with no T-junctions, on the same vertices as [`super::triangulate`] uses.

@@ -53,7 +53,7 @@ impl Client {
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIMEOUT.min(patience)))
             .timeout_recv_response(Some(patience));
-        if uri.host().is_some_and(crate::server::http::is_loopback) {
+        if uri.host().is_some_and(crate::server::net::browser::is_loopback) {
             config = config.proxy(None);
         }
         let key = flags.key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::Failure;
 use super::log::{self, LogFormat};
 use super::server::{Server, ServerFlags};
-use crate::server::http::prefer_low_latency;
+use crate::server::schedule::priority::prefer_low_latency;
 
 /// An upload is always ready to run, so at Tokio's default of 61 it would take megabytes before a new query is noticed.
 const TASKS_BETWEEN_POLLS: u32 = 7;

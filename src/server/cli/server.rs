@@ -10,9 +10,16 @@ use clap::Parser;
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::zone_files;
 use crate::budget::MemoryCap;
 use crate::limits::Limits;
-use crate::server::http::{self, AccessFlags, App, Browsers, Keys, Listener, LoadFlags, Metrics, Service};
+use crate::server::app::App;
+use crate::server::flags::{AccessFlags, LoadFlags};
+use crate::server::metrics::Metrics;
+use crate::server::net::browser::Browsers;
+use crate::server::net::keys::Keys;
+use crate::server::net::listener::Listener;
+use crate::server::net::service::Service;
 use crate::server::store::{OpenError, Store, StoreLocation};
 
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
@@ -156,7 +163,7 @@ async fn load_zones(
     let store = Store::open(location, limits.clone(), memory.clone()).await.map_err(StartError::new)?;
     let app = App::new(store, limits, memory, load, metrics).map_err(StartError::new)?;
     app.sweep_areas();
-    if let Err(failure) = http::import_files(&app, files).await {
+    if let Err(failure) = zone_files::import_files(&app, files).await {
         app.store.close().await;
         return Err(StartError(failure));
     }

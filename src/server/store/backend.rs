@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use super::history::Version;
+use super::history::StampedAtlas;
 use super::published::Event;
 use crate::atlas::{Atlas, Commit};
 
@@ -41,8 +41,8 @@ pub fn migrations_after<'a>(format: i64, migrations: &'a [&'a str]) -> Result<&'
 
 /// What other replicas have done.
 pub struct Update {
-    pub version: Version,
-    /// With `Reset`, the version may not follow from the last.
+    pub stamped: StampedAtlas,
+    /// With `Reset`, the snapshot may not follow from the last.
     pub event: Event,
 }
 

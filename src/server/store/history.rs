@@ -65,7 +65,7 @@ impl Entry {
 }
 
 /// A snapshot, with its stamp and the last edits that led to it.
-pub struct Version {
+pub struct StampedAtlas {
     pub atlas: Arc<Atlas>,
     pub stamp: i64,
     pub entries: Vec<Entry>,
@@ -100,7 +100,7 @@ pub struct Waiter<'a> {
 }
 
 impl History {
-    pub fn new(Version { atlas, stamp, entries }: Version) -> Self {
+    pub fn new(StampedAtlas { atlas, stamp, entries }: StampedAtlas) -> Self {
         Self(Mutex::new(State { atlas, stamp, entries: entries.into(), waiting: HashMap::new() }))
     }
 
@@ -108,11 +108,11 @@ impl History {
         self.0.lock().cursor()
     }
 
-    /// Moves on to `version`, whose entries lead there from the present one.
-    pub fn append(&self, version: Version) {
+    /// Moves on to `stamped`, whose entries lead there from the present one.
+    pub fn append(&self, stamped: StampedAtlas) {
         let mut state = self.0.lock();
         let before = state.cursor();
-        for entry in version.entries {
+        for entry in stamped.entries {
             if !matches!(entry.touches, Touches::NoZone)
                 && let Some(waiters) = state.waiting.remove(&entry.world)
             {
@@ -123,15 +123,15 @@ impl History {
             }
             state.entries.push_back(entry);
         }
-        state.stamp = version.stamp;
+        state.stamp = stamped.stamp;
         // Freeing the old snapshot can take a while, so it happens outside the lock.
-        let _old = std::mem::replace(&mut state.atlas, version.atlas);
+        let _old = std::mem::replace(&mut state.atlas, stamped.atlas);
         drop(state);
     }
 
-    /// Moves on to `version`, which may not follow from the present one.
-    pub fn replace(&self, version: Version) {
-        let (new, mut state) = (Self::new(version).0.into_inner(), self.0.lock());
+    /// Moves on to `stamped`, which may not follow from the present one.
+    pub fn replace(&self, stamped: StampedAtlas) {
+        let (new, mut state) = (Self::new(stamped).0.into_inner(), self.0.lock());
         let old = std::mem::replace(&mut *state, new);
         for waiters in old.waiting.values() {
             waiters.send_replace(Some(old.cursor()));

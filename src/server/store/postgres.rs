@@ -22,7 +22,7 @@ use self::read::Progress;
 use self::session::{Failure, PATIENCE, Session, Wake};
 pub use self::url::Url;
 use super::backend::{Backend, Fault, Update};
-use super::history::{Cursor, Version};
+use super::history::{Cursor, StampedAtlas};
 use super::published::Event;
 use crate::atlas::{Atlas, Commit};
 
@@ -60,7 +60,7 @@ enum Purpose {
 }
 
 impl Postgres {
-    pub fn open(url: &Url, empty: &Atlas, wake: Wake) -> Result<(Self, Version), Fault> {
+    pub fn open(url: &Url, empty: &Atlas, wake: Wake) -> Result<(Self, StampedAtlas), Fault> {
         let runtime = Builder::new_multi_thread().worker_threads(1).thread_name("postgres").enable_all().build()?;
         let mut link = Link {
             url: url.clone(),
@@ -73,7 +73,7 @@ impl Postgres {
         let started = Instant::now();
         loop {
             match runtime.block_on(link.start(empty)) {
-                Ok(version) => return Ok((Self { link, runtime }, version)),
+                Ok(stamped) => return Ok((Self { link, runtime }, stamped)),
                 Err(Failure::Disconnected(_)) if started.elapsed() < PATIENCE => std::thread::sleep(START_PAUSE),
                 Err(Failure::Locked) if started.elapsed() < LOCK_PATIENCE => {}
                 Err(failure) => return Err(failure.into()),
@@ -117,7 +117,7 @@ impl Backend for Postgres {
 
 impl Link {
     /// Only start-up creates tables. Later, missing ones mean that a restore is under way, not that there are no zones.
-    async fn start(&mut self, empty: &Atlas) -> Result<Version, Failure> {
+    async fn start(&mut self, empty: &Atlas) -> Result<StampedAtlas, Failure> {
         let session = Session::connect(&self.url, &self.wake).await?;
         schema::migrate(&session.client).await?;
         self.listens = !pooler::shares_sessions(&session, &self.url).await?;
@@ -128,10 +128,10 @@ impl Link {
         }
         let head = read::head(&session.client).await?;
         self.clock = (head.now, head.received);
-        let version = read::reload(&session.client, &head, empty).await?;
+        let stamped = read::reload(&session.client, &head, empty).await?;
         session.release();
         (self.session, self.known) = (Some(session), head.cursor);
-        Ok(version)
+        Ok(stamped)
     }
 
     async fn reconnect(&self) -> Result<Session, Failure> {
@@ -181,12 +181,12 @@ impl Link {
                     write::advance_past(&session, atlas.revision()).await?;
                 }
                 Progress::Lost => {
-                    let version = read::reload(client, &head, atlas).await?;
+                    let stamped = read::reload(client, &head, atlas).await?;
                     tracing::info!(
                         revision = head.revision,
                         "read every zone again: this replica was far behind, or the database was restored"
                     );
-                    break (head, Some(Update { version, event: Event::Reset }));
+                    break (head, Some(Update { stamped, event: Event::Reset }));
                 }
             }
         };

@@ -18,7 +18,7 @@ use self::file::{damaged, explain};
 use self::tables::MIGRATIONS;
 use super::adoption::{self, Adoption};
 use super::backend::{Backend, Fault, migrations_after};
-use super::history::Version;
+use super::history::StampedAtlas;
 use super::load::Loader;
 use super::rows::Rows;
 use crate::atlas::{Atlas, Commit, StoredAtlas};
@@ -33,7 +33,7 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn open(path: &Path, empty: &Atlas) -> Result<(Self, Version), Fault> {
+    pub fn open(path: &Path, empty: &Atlas) -> Result<(Self, StampedAtlas), Fault> {
         let path = file::resolve(path)?;
         file::check_header(&path)?;
         let lock = file::lock(&path)?;
@@ -42,12 +42,12 @@ impl Sqlite {
         let mut connection = Connection::open_with_flags(&path, flags)?;
         // Closing folds a crashed server's log into the file, which a refusal must leave untouched.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
-        let version = migrate_and_load(&mut connection, MIGRATIONS, empty)?;
+        let stamped = migrate_and_load(&mut connection, MIGRATIONS, empty)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         // Only now, so that a new store's mark is in the file itself, where `check_header` looks.
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "journal_size_limit", LOG_BYTES)?;
-        Ok((Self { connection, _lock: lock }, version))
+        Ok((Self { connection, _lock: lock }, stamped))
     }
 
     fn store(&mut self, before: &Atlas, commit: &Commit, stamp: i64) -> Result<(), Fault> {
@@ -73,7 +73,7 @@ impl Backend for Sqlite {
 }
 
 /// One transaction, so a store that is refused is not migrated either.
-fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &Atlas) -> Result<Version, Fault> {
+fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &Atlas) -> Result<StampedAtlas, Fault> {
     // `fullfsync` is what macOS needs for a commit to reach the disk. A container may have nowhere for temporary files.
     connection
         .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")
@@ -92,12 +92,12 @@ fn migrate_and_load(connection: &mut Connection, migrations: &[&str], empty: &At
         transaction.pragma_update(None, "application_id", file::APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", format)?;
     }
-    let version = load(&transaction, empty)?;
+    let stamped = load(&transaction, empty)?;
     transaction.commit()?;
-    Ok(version)
+    Ok(stamped)
 }
 
-fn load(connection: &Connection, empty: &Atlas) -> Result<Version, Fault> {
+fn load(connection: &Connection, empty: &Atlas) -> Result<StampedAtlas, Fault> {
     let head = connection.query_one("SELECT revision, serial, stamp FROM head", [], |row| row.try_into());
     let (revision, serial, stamp): (i64, i64, i64) = head.map_err(damaged)?;
     let mut stored =
@@ -113,7 +113,7 @@ fn load(connection: &Connection, empty: &Atlas) -> Result<Version, Fault> {
     for row in tables::read_imports(connection)? {
         stored.imports.push(row.read().map_err(damaged)?);
     }
-    Ok(Version { atlas: Arc::new(empty.restored(stored).map_err(damaged)?), stamp, entries: Vec::new() })
+    Ok(StampedAtlas { atlas: Arc::new(empty.restored(stored).map_err(damaged)?), stamp, entries: Vec::new() })
 }
 
 fn check_integrity(connection: &Connection) -> Result<(), Fault> {

@@ -42,18 +42,22 @@ async fn open(location: StoreLocation) -> Store {
     Store::open(location, Arc::default(), MemoryCap::new(1 << 20)).await.unwrap()
 }
 
+async fn write(store: &Store, plan: Plan) -> Result<Written> {
+    Ok(store.write(|transaction, _| plan(transaction)).await?.0)
+}
+
 /// Submits `plans` while the writer is busy, and gives the revision or error code of each.
 async fn write_together(store: &Store, plans: Vec<Plan>) -> Vec<Result<u64, Code>> {
     let (report_busy, busy) = oneshot::channel();
     let (release, released) = mpsc::channel();
-    let blocker = store.write(move |_| {
+    let blocker = store.write(move |_, _| {
         report_busy.send(()).unwrap();
         released.recv().unwrap();
         Ok(())
     });
     let writes = async {
         busy.await.unwrap();
-        let writes = join_all(plans.into_iter().map(|plan| store.write(plan)));
+        let writes = join_all(plans.into_iter().map(|plan| write(store, plan)));
         tokio::join!(biased; writes, async { release.send(()).unwrap() }).0
     };
     let (_, outcomes) = tokio::join!(blocker, writes);
@@ -85,7 +89,7 @@ async fn writes_that_wait_share_one_commit_and_each_sees_those_before_it() {
     assert_eq!(store.health().commits, 1);
 
     store.close().await;
-    assert_eq!(store.write(changing(vec![put("d", 1)])).await.err().unwrap().code, Code::StoreUnavailable);
+    assert_eq!(write(&store, changing(vec![put("d", 1)])).await.err().unwrap().code, Code::StoreUnavailable);
     let store = open(location).await;
     assert_eq!(areas(&store), [("a".into(), 4.0), ("c".into(), 9.0)]);
     assert_eq!(store.snapshot().revision(), 4);
@@ -96,7 +100,7 @@ async fn of_several_changes_to_one_zone_the_last_counts_and_is_announced_once() 
     let store = open(StoreLocation::Memory).await;
     let mut events = store.subscribe();
     let changes = vec![put("a", 1), put("b", 1), delete("a"), delete("b"), put("b", 2)];
-    store.write(changing(changes)).await.unwrap();
+    write(&store, changing(changes)).await.unwrap();
     assert_eq!(areas(&store), [("b".into(), 4.0)]);
     let zones = ChangedZones::One(ZoneId::parse("b").unwrap());
     assert_eq!(events.peek(10), Ok(vec![Changed { revision: 1, world: WorldName::default(), zones, deleted: false }]));

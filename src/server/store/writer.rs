@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use super::backend::{Backend, Fault, Memory, Update};
 use super::grace::Grace;
-use super::history::{Entry, History, Version};
+use super::history::{Entry, History, StampedAtlas};
 use super::postgres::Postgres;
 use super::published::{Event, Published};
 use super::rows::{from_millis, to_millis};
@@ -31,13 +31,13 @@ const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
 /// Makes a write's changes, given the time by the store's clock.
 type Plan = Box<dyn FnOnce(&mut Transaction, SystemTime) -> Result<()> + Send>;
 
-pub struct Job {
+pub struct QueuedWrite {
     pub plan: Plan,
     pub reply: oneshot::Sender<Result<Written>>,
 }
 
 enum Message {
-    Write(Job),
+    Write(QueuedWrite),
     Wake,
     /// The sender is dropped once the back end has closed.
     Close(oneshot::Sender<()>),
@@ -52,8 +52,8 @@ pub struct Mailbox {
 }
 
 impl Mailbox {
-    pub fn submit(&self, job: Job) {
-        self.messages.send(Message::Write(job)).ok();
+    pub fn submit(&self, write: QueuedWrite) {
+        self.messages.send(Message::Write(write)).ok();
     }
 
     /// Asks the writer to look for other replicas' writes now.
@@ -85,13 +85,13 @@ pub async fn start(location: StoreLocation, limits: Arc<Limits>, memory: Arc<Mem
     let mailbox = Mailbox { messages, woken: Arc::default() };
     let (report, opened) = oneshot::channel();
     let run = move || {
-        let (backend, version) = match open(location, &limits, &mailbox) {
+        let (backend, stamped) = match open(location, &limits, &mailbox) {
             Ok(opened) => opened,
             Err(fault) => return drop(report.send(Err(fault))),
         };
         let (has_replicas, woken) = (backend.refresh_interval().is_some(), mailbox.woken.clone());
-        let published = Arc::new(Published::new(Atlas::clone(&version.atlas), has_replicas, backend.now(), memory));
-        let history = Arc::new(History::new(version));
+        let published = Arc::new(Published::new(Atlas::clone(&stamped.atlas), has_replicas, backend.now(), memory));
+        let history = Arc::new(History::new(stamped));
         let handles = Handles { mailbox, published: published.clone(), history: history.clone(), has_replicas };
         if report.send(Ok(handles)).is_ok() {
             let (grace, next_expiry_attempt) = (Grace::default(), Instant::now());
@@ -106,20 +106,24 @@ pub async fn start(location: StoreLocation, limits: Arc<Limits>, memory: Arc<Mem
     }
 }
 
-fn open(location: StoreLocation, limits: &Limits, mailbox: &Mailbox) -> Result<(Box<dyn Backend>, Version), Fault> {
+fn open(
+    location: StoreLocation,
+    limits: &Limits,
+    mailbox: &Mailbox,
+) -> Result<(Box<dyn Backend>, StampedAtlas), Fault> {
     let empty = Atlas::with_limits(limits.clone());
     Ok(match location {
         StoreLocation::Memory => {
-            (Box::new(Memory), Version { atlas: Arc::new(empty), stamp: rand::random(), entries: Vec::new() })
+            (Box::new(Memory), StampedAtlas { atlas: Arc::new(empty), stamp: rand::random(), entries: Vec::new() })
         }
         StoreLocation::Sqlite(path) => {
-            let (sqlite, version) = Sqlite::open(&path, &empty)?;
-            (Box::new(sqlite), version)
+            let (sqlite, stamped) = Sqlite::open(&path, &empty)?;
+            (Box::new(sqlite), stamped)
         }
         StoreLocation::Postgres(url) => {
             let mailbox = mailbox.clone();
-            let (postgres, version) = Postgres::open(&url, &empty, Arc::new(move || mailbox.wake()))?;
-            (Box::new(postgres), version)
+            let (postgres, stamped) = Postgres::open(&url, &empty, Arc::new(move || mailbox.wake()))?;
+            (Box::new(postgres), stamped)
         }
     })
 }
@@ -144,20 +148,20 @@ impl Writer {
                     Err(RecvTimeoutError::Timeout) => Message::Wake,
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
-            // Every heartbeat that came before this moment is among the jobs below, and is made before any expiry.
+            // Every heartbeat that came before this moment is among the writes below, and is made before any expiry.
             let (began, is_expiry_due) = (self.backend.now(), self.until_expiry() == Some(Duration::ZERO));
             self.published.note_time(began);
             // Whatever arrived during the last commit shares the next one.
-            let mut jobs = Vec::new();
+            let mut writes = Vec::new();
             for message in std::iter::once(first).chain(inbox.try_iter()) {
                 match message {
-                    Message::Write(job) => jobs.push(job),
+                    Message::Write(write) => writes.push(write),
                     Message::Wake => woken.store(false, Ordering::Release),
                     Message::Close(closer) => closers.push(closer),
                 }
             }
-            if !jobs.is_empty() || (is_expiry_due && closers.is_empty()) {
-                self.write(jobs, began);
+            if !writes.is_empty() || (is_expiry_due && closers.is_empty()) {
+                self.write(writes, began);
             } else if interval.is_some() && closers.is_empty() {
                 self.refresh(began);
             }
@@ -197,21 +201,21 @@ impl Writer {
     }
 
     /// The history goes first, so that whoever has seen a revision finds its changes there.
-    fn publish(&self, Update { version, event }: Update) {
-        let atlas = version.atlas.clone();
+    fn publish(&self, Update { stamped, event }: Update) {
+        let atlas = stamped.atlas.clone();
         if matches!(event, Event::Reset) {
-            self.history.replace(version)
+            self.history.replace(stamped)
         } else {
-            self.history.append(version)
+            self.history.append(stamped)
         }
         self.published.publish(atlas, event);
     }
 
-    /// Makes the writes of `jobs`, and then deletes the worlds whose time had run out when this turn `began`.
-    fn write(&mut self, jobs: Vec<Job>, began: SystemTime) {
+    /// Makes the writes of `writes`, and then deletes the worlds whose time had run out when this turn `began`.
+    fn write(&mut self, writes: Vec<QueuedWrite>, began: SystemTime) {
         // A caller that has gone was promised nothing.
-        let wanted = jobs.into_iter().filter(|job| !job.reply.is_closed());
-        let (mut plans, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.plan, job.reply)).unzip();
+        let wanted = writes.into_iter().filter(|write| !write.reply.is_closed());
+        let (mut plans, replies): (Vec<_>, Vec<_>) = wanted.map(|write| (write.plan, write.reply)).unzip();
         let cutoff = from_millis(to_millis(self.grace.cutoff(began)));
         plans.push(Box::new(move |transaction, now| transaction.delete_expired(now.min(cutoff), EXPIRIES_IN_A_COMMIT)));
         let outcomes = match self.commit(plans) {
@@ -261,7 +265,10 @@ impl Writer {
         let (follows, stamp) = (self.history.cursor().stamp, rand::random());
         self.backend.commit(&start, &all, stamp)?;
         let entries = all.edits.iter().map(|edit| Entry::of(edit, follows)).collect();
-        self.publish(Update { version: Version { atlas: latest, stamp, entries }, event: Event::Changes(all.changed) });
+        self.publish(Update {
+            stamped: StampedAtlas { atlas: latest, stamp, entries },
+            event: Event::Changes(all.changed),
+        });
         self.published.note_commit();
         let expired = all.edits.iter().filter(|edit| matches!(edit.action, Action::Expire(_)));
         let names = Vec::from_iter(expired.map(|edit| edit.world.as_str()));

@@ -10,7 +10,7 @@ use super::Definition;
 use crate::input::Compact;
 use crate::position::Position;
 use crate::zone::properties::Verbatim;
-use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Shape, Tiles, Transform, WorldName};
+use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Tiles, Transform, WorldName, ZoneShape};
 
 /// A part of a definition, with the plane that gives its points their meaning.
 struct In<'a, T: ?Sized>(Plane, &'a T);
@@ -47,16 +47,16 @@ impl Serialize for Definition {
         optional(&mut map, "priority", Some(self.priority).filter(|&priority| priority != 0))?;
         optional(&mut map, "plane", Some(plane).filter(|&plane| plane != Plane::default()))?;
         match &self.shape {
-            Shape::Polygon { outer, holes } => {
+            ZoneShape::Polygon { outer, holes } => {
                 map.serialize_entry("polygon", &In(plane, outer))?;
                 optional(&mut map, "holes", (!holes.is_empty()).then_some(In(plane, holes)))?;
             }
-            Shape::Paths { paths, fill } => {
+            ZoneShape::Paths { paths, fill } => {
                 map.serialize_entry("paths", &In(plane, paths))?;
                 optional(&mut map, "fill", Some(fill).filter(|&&fill| fill != FillRule::default()))?;
             }
-            Shape::Wkt(text) => map.serialize_entry("wkt", text)?,
-            Shape::Composed(Composition { steps, weld }) => {
+            ZoneShape::Wkt(text) => map.serialize_entry("wkt", text)?,
+            ZoneShape::Composed(Composition { steps, weld }) => {
                 map.serialize_entry("compose", steps)?;
                 optional(&mut map, "weld", (*weld != 0.0).then_some(Compact(*weld)))?;
             }
@@ -72,12 +72,12 @@ impl Serialize for Definition {
 }
 
 /// The members of the shapes that are objects.
-impl Serialize for In<'_, Shape> {
+impl Serialize for In<'_, ZoneShape> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(plane, shape) = *self;
         let mut map = serializer.serialize_map(None)?;
         match shape {
-            Shape::Geometry(polygons) => {
+            ZoneShape::Geometry(polygons) => {
                 if let [polygon] = polygons.as_slice() {
                     map.serialize_entry("type", "Polygon")?;
                     map.serialize_entry("coordinates", &In(plane, polygon))?;
@@ -86,20 +86,20 @@ impl Serialize for In<'_, Shape> {
                     map.serialize_entry("coordinates", &In(plane, polygons))?;
                 }
             }
-            Shape::Rect { min, max } => {
+            ZoneShape::Rect { min, max } => {
                 map.serialize_entry("min", &In(plane, min))?;
                 map.serialize_entry("max", &In(plane, max))?;
             }
-            Shape::Circle { center, radius, segments } => {
+            ZoneShape::Circle { center, radius, segments } => {
                 map.serialize_entry("center", &In(plane, center))?;
                 map.serialize_entry("radius", &Compact(*radius))?;
                 optional(&mut map, "segments", *segments)?;
             }
-            Shape::Tiles(Tiles { size, rows }) => {
+            ZoneShape::Tiles(Tiles { size, rows }) => {
                 optional(&mut map, "size", size.as_ref().map(|size| In(plane, size)))?;
                 map.serialize_entry("rows", rows)?;
             }
-            Shape::Polygon { .. } | Shape::Paths { .. } | Shape::Wkt(_) | Shape::Composed(_) => {}
+            ZoneShape::Polygon { .. } | ZoneShape::Paths { .. } | ZoneShape::Wkt(_) | ZoneShape::Composed(_) => {}
         }
         map.end()
     }

@@ -9,7 +9,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use crate::error::{Error, Result};
 use crate::input::{Field, List, cap};
 use crate::position::Position;
-use crate::zone::{HeightRange, Plane, Scale, Shape, Step, Tiles, Transform};
+use crate::zone::{HeightRange, Plane, Scale, Step, Tiles, Transform, ZoneShape};
 
 /// A rectangle along the plane's axes.
 #[derive(Deserialize)]
@@ -153,13 +153,13 @@ impl RectPatch {
         matches!((&self.min, &self.max), (Field::Set(min), Field::Set(max)) if min == max)
     }
 
-    pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
+    pub(super) fn over(self, old: Option<ZoneShape>, plane: Plane) -> Result<ZoneShape> {
         let (min, max) = match old {
-            Some(Shape::Rect { min, max }) => (Some(plane.named(&min)), Some(plane.named(&max))),
+            Some(ZoneShape::Rect { min, max }) => (Some(plane.named(&min)), Some(plane.named(&max))),
             _ => (None, None),
         };
         let min = required("rect.min", merge_point(self.min, min))?;
-        Ok(Shape::Rect { min, max: required("rect.max", merge_point(self.max, max))? })
+        Ok(ZoneShape::Rect { min, max: required("rect.max", merge_point(self.max, max))? })
     }
 }
 
@@ -168,12 +168,14 @@ impl CirclePatch {
         matches!(self.radius, Field::Set(0.0))
     }
 
-    pub(super) fn over(self, old: Option<Shape>, plane: Plane) -> Result<Shape> {
+    pub(super) fn over(self, old: Option<ZoneShape>, plane: Plane) -> Result<ZoneShape> {
         let (center, radius, segments) = match old {
-            Some(Shape::Circle { center, radius, segments }) => (Some(plane.named(&center)), Some(radius), segments),
+            Some(ZoneShape::Circle { center, radius, segments }) => {
+                (Some(plane.named(&center)), Some(radius), segments)
+            }
             _ => (None, None, None),
         };
-        Ok(Shape::Circle {
+        Ok(ZoneShape::Circle {
             center: merge_point(self.center, center).unwrap_or(Position::pair(0.0, 0.0)),
             radius: required("circle.radius", self.radius.over(radius))?,
             segments: self.segments.over(segments),
@@ -186,12 +188,12 @@ impl TilesPatch {
         matches!(self.rows, Field::Blank)
     }
 
-    pub(super) fn over(self, old: Option<Shape>) -> Result<Shape> {
+    pub(super) fn over(self, old: Option<ZoneShape>) -> Result<ZoneShape> {
         let (size, rows) = match old {
-            Some(Shape::Tiles(Tiles { size, rows })) => (size, Some(rows)),
+            Some(ZoneShape::Tiles(Tiles { size, rows })) => (size, Some(rows)),
             _ => (None, None),
         };
-        Ok(Shape::Tiles(Tiles {
+        Ok(ZoneShape::Tiles(Tiles {
             size: merge_scale(self.size, size),
             rows: required("tiles.rows", self.rows.over(rows))?,
         }))

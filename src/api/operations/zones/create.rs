@@ -14,7 +14,7 @@ use crate::atlas::NewZones;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::input;
-use crate::zone::{Patch, Summary, WorldName, Zone};
+use crate::zone::{MergePatch, Summary, WorldName, Zone};
 
 pub fn routes() -> Vec<Route> {
     vec![route!(Write, create_zones)]
@@ -73,7 +73,7 @@ fn report_on_all(new: NewZones) -> Report {
 
 impl PartialSchema for NewZones {
     fn schema() -> RefOr<Schema> {
-        let definition = || Ref::from_schema_name(Patch::name());
+        let definition = || Ref::from_schema_name(MergePatch::name());
         let bulk = ObjectBuilder::new().property("zones", ArrayBuilder::new().items(definition())).required("zones");
         let bulk = bulk.property("world", Ref::from_schema_name(WorldName::name()));
         Schema::AnyOf(AnyOfBuilder::new().item(definition()).item(bulk).build()).into()

@@ -64,7 +64,7 @@ fn list_zones(request: &Request, budget: &mut Budget) -> Result<Plan> {
     }
     let (atlas, worlds) = (request.atlas(), world.unwrap_or_default());
     // One more than the page holds shows whether there is another page.
-    let mut found = Found { zones: Vec::new(), most: limit + 1, tags: Tags::any_of(tag.into()), unsearched: None };
+    let mut found = Found { zones: Vec::new(), most: limit + 1, tags: Tags::any_of(tag), unsearched: None };
     match &worlds {
         Worlds::One(name) => found.search(atlas, name, after.as_deref(), budget)?,
         Worlds::Every => found.search_all(atlas, after.as_deref(), budget)?,
@@ -108,7 +108,7 @@ impl Found {
         {
             self.search(atlas, world.name(), Some(id), budget)?;
         }
-        let most_worlds = (PAGE_LOOKUPS / self.tags.0.len().max(1)).max(1);
+        let most_worlds = (PAGE_LOOKUPS / self.tags.count().max(1)).max(1);
         for (searched, world) in atlas.worlds_after(start.map(|(name, _)| name)).enumerate() {
             if self.zones.len() == self.most || searched == most_worlds {
                 self.unsearched = Some(world.name().clone());

@@ -12,7 +12,7 @@ use crate::atlas::{Atlas, Patches, Transaction};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::input;
-use crate::zone::{Patch, Summary, WorldName, ZoneId};
+use crate::zone::{MergePatch, Summary, WorldName, ZoneId};
 
 /// When another write gets to a zone first, the store's writer patches it again. All other writes wait for that, so it
 /// may take only a few milliseconds, and a little more for each zone of a long list.
@@ -34,7 +34,7 @@ pub fn routes() -> Vec<Route> {
         InWorld,
         ("If-Match" = Option<String>, Header, nullable = false, description = "Write only if the zone has this `ETag`."),
     ),
-    request_body(content = Patch, example = json!({"transform": {"position": {"x": 0.25, "y": -0.25}}})),
+    request_body(content = MergePatch, example = json!({"transform": {"position": {"x": 0.25, "y": -0.25}}})),
     responses(
         (status = 200, description = "Changed.", body = Summary, headers(("ETag" = String)),
             example = json!(example_summary())),
@@ -68,7 +68,7 @@ fn patch_zone(request: &Request, budget: &mut Budget) -> Result<Write> {
 #[expect(dead_code)]
 struct PatchList {
     /// Each is a merge patch, with the `id` of the zone that it changes.
-    zones: Vec<Patch>,
+    zones: Vec<MergePatch>,
     /// It must agree with the `world` parameter, if both are given.
     world: Option<WorldName>,
 }

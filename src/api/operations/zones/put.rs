@@ -7,7 +7,7 @@ use crate::api::route::{Route, route};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::input;
-use crate::zone::{Definition, Patch, Summary, ZoneId};
+use crate::zone::{Definition, MergePatch, Summary, ZoneId};
 
 pub fn routes() -> Vec<Route> {
     vec![route!(Write, put_zone)]
@@ -23,7 +23,7 @@ pub fn routes() -> Vec<Route> {
         ("If-Match" = Option<String>, Header, nullable = false, description = "Write only if the zone has this `ETag`."),
         ("If-None-Match" = Option<String>, Header, nullable = false, description = "`*` writes only if the zone is new."),
     ),
-    request_body(content = Patch, example = example_definition),
+    request_body(content = MergePatch, example = example_definition),
     responses(
         (status = 200, description = "Replaced.", body = Summary, headers(("ETag" = String)),
             example = json!(example_summary())),

@@ -14,7 +14,7 @@ use super::schema::MIGRATIONS;
 use super::session::{Failure, timed};
 use crate::atlas::{Action, Atlas, Commit, StoredAtlas};
 use crate::server::store::backend::{Fault, Update, migrations_after};
-use crate::server::store::history::{Cursor, Entry, Version};
+use crate::server::store::history::{Cursor, Entry, StampedAtlas};
 use crate::server::store::load::{Loader, Stored};
 use crate::server::store::published::Event;
 use crate::server::store::rows::{ImportRow, WorldRow, from_millis};
@@ -100,8 +100,8 @@ pub async fn follow(client: &Client, begin: &str, atlas: &Atlas, known: Cursor) 
     }
     let progress = match Commit::replay(atlas, edits, head.revision) {
         Ok(Commit { atlas, changed, .. }) if counts(&atlas) == head.counts => {
-            let version = Version { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries };
-            Progress::Followed(Update { version, event: Event::Changes(changed) })
+            let stamped = StampedAtlas { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries };
+            Progress::Followed(Update { stamped, event: Event::Changes(changed) })
         }
         _ => Progress::Lost,
     };
@@ -115,7 +115,7 @@ pub async fn head(client: &Client) -> Result<Head, Failure> {
 }
 
 /// Reads everything, in the transaction that gave `head`. Zones of `known` that are unchanged are not compiled again.
-pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Version, Failure> {
+pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<StampedAtlas, Failure> {
     let mut stored_atlas =
         StoredAtlas { revision: head.revision, serial: head.cursor.serial, ..StoredAtlas::default() };
     for (table, zones) in [("zones", &mut stored_atlas.zones), ("retired", &mut stored_atlas.retired)] {
@@ -155,7 +155,7 @@ pub async fn reload(client: &Client, head: &Head, known: &Atlas) -> Result<Versi
     if next != head.cursor.serial + 1 {
         entries.clear();
     }
-    Ok(Version { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries })
+    Ok(StampedAtlas { atlas: Arc::new(atlas), stamp: head.cursor.stamp, entries })
 }
 
 /// What the head counts, by which a replica knows that it has read all there is.

@@ -1,0 +1,53 @@
+//! The triangles of a region that a segment passes through.
+
+use std::ops::ControlFlow;
+
+use crate::budget::{Budget, Exhausted};
+use crate::geometry::{Bounds, Point, Region, orient};
+
+const STEPS_PER_TRIANGLE: usize = 8;
+
+impl Region {
+    /// Calls `visit` with each triangle near the segment that its line meets, and with how far along the segment
+    /// the line enters and leaves it. Those fractions may be under 0 or over 1.
+    pub(crate) fn triangles_along(
+        &self,
+        [from, to]: [Point; 2],
+        budget: &mut Budget,
+        mut visit: impl FnMut(usize, [f64; 2]),
+    ) -> Result<(), Exhausted> {
+        let fraction = |point: Point| (point - from).dot(to - from) / from.distance_squared(to);
+        let crossing = |a: Point, b: Point| {
+            let (side_a, side_b) = (orient(from, to, a), orient(from, to, b));
+            if side_a.is_eq() {
+                return Some(fraction(a));
+            }
+            let [off_a, off_b] = [a, b].map(|end| (to - from).cross(end - from).abs());
+            let share = if off_a > 0.0 { off_a / (off_a + off_b) } else { 0.0 };
+            (side_b == side_a.reverse()).then(|| fraction(a + (b - a) * share))
+        };
+        let mut steps = 0;
+        let _ = self.triangle_tree(budget)?.search(
+            |bounds| bounds.meets_segment(from, to),
+            |triangle| {
+                steps += STEPS_PER_TRIANGLE;
+                let [a, b, c] = self.corners(triangle as usize);
+                let crossings = [crossing(a, b), crossing(b, c), crossing(c, a)].into_iter().flatten();
+                if let Some(ends) =
+                    crossings.map(|at| [at, at]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
+                {
+                    visit(triangle as usize, ends);
+                }
+                ControlFlow::<()>::Continue(())
+            },
+        );
+        budget.spend(steps)
+    }
+}
+
+impl Bounds {
+    /// Whether the segment from `from` to `to` touches the box, exactly.
+    pub(crate) fn meets_segment(self, from: Point, to: Point) -> bool {
+        self.intersects(Self::around([from, to])) && self.meets_line(from, to)
+    }
+}
