@@ -8,10 +8,10 @@
 
 mod engine;
 pub(crate) mod operations;
-pub(crate) mod plan;
-pub(crate) mod read;
-pub(crate) mod reply;
-pub(crate) mod route;
+pub mod plan;
+pub mod read;
+pub mod reply;
+pub mod route;
 mod schemas;
 
 pub use self::engine::{Answer, Engine};

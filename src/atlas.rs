@@ -23,6 +23,7 @@ mod order;
 mod overlap;
 mod overlap_shape;
 mod patches;
+#[cfg(feature = "server")]
 mod restore;
 mod segments;
 mod serials;
@@ -39,8 +40,11 @@ use std::time::SystemTime;
 use imbl::{OrdMap, OrdSet};
 
 pub use self::change::Change;
-pub use self::commit::{Action, Changed, ChangedZones, Commit, Edit};
+pub use self::commit::{Action, Commit, Edit};
+#[cfg(feature = "server")]
+pub use self::commit::{Changed, ChangedZones};
 pub(crate) use self::composed::MAX_NESTING;
+#[cfg(feature = "server")]
 pub use self::copies::Origin;
 use self::directory::Directory;
 use self::expired::Expired;
@@ -52,14 +56,13 @@ pub use self::nearby::{NearbyOptions, NearbyZone};
 pub use self::new_zones::{NewZones, ZoneCompiler};
 pub(crate) use self::order::locate_order;
 pub use self::overlap_shape::OverlapShape;
-#[cfg(feature = "routes")]
 pub use self::overlap_shape::ShapeFields;
 pub use self::patches::Patches;
+#[cfg(feature = "server")]
 pub use self::restore::{StoredAtlas, StoredWorld};
 pub use self::serials::Run;
 pub use self::tags::Tags;
 pub use self::transaction::Transaction;
-#[cfg(feature = "routes")]
 pub(crate) use self::transitions::{LOOKUP_STEPS, Named, Tracker};
 pub use self::transitions::{Move, Transition, TransitionOptions};
 pub use self::world::World;
@@ -216,11 +219,13 @@ impl Atlas {
         self.totals
     }
 
+    #[cfg(feature = "server")]
     pub(crate) fn serial(&self) -> u64 {
         self.serial
     }
 
     /// How many worlds are set to expire, or are remembered as having expired.
+    #[cfg(feature = "server")]
     pub(crate) fn expiring_count(&self) -> usize {
         self.expiries.len() + self.expired.len()
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use self::bytes::Bytes;
 pub use self::memory_cap::Reservation;
-#[cfg(any(feature = "routes", test))]
+#[cfg(any(feature = "server", test))]
 pub use self::memory_cap::{CapReached, MemoryCap};
 
 /// Reading the clock costs about as much as ten steps, so it is read once in this many.

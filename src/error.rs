@@ -56,6 +56,7 @@ pub enum Code {
 
 impl Code {
     /// Every code, for the OpenAPI document.
+    #[cfg(feature = "server")]
     pub(crate) const ALL: [Self; 22] = [
         Self::InvalidRequest,
         Self::Unauthorized,
@@ -163,7 +164,6 @@ impl Error {
     }
 
     /// The detail as a server or its command line words it.
-    #[cfg(feature = "routes")]
     pub(crate) fn for_operator(&self) -> String {
         format!("{}{}", self.detail, self.flag_advice)
     }

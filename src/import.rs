@@ -6,7 +6,6 @@
 mod affine;
 mod atlas;
 mod batch;
-#[cfg(feature = "routes")]
 mod by_world;
 mod collector;
 mod csv;
@@ -48,14 +47,17 @@ mod worlds;
 mod zones;
 
 pub use self::batch::Batch;
-#[cfg(feature = "routes")]
 pub use self::by_world::definitions_by_world;
 pub use self::export::{Export, ExportFormat, ExportOptions};
-pub use self::files::{Files, without_dots};
+pub use self::files::Files;
+#[cfg(feature = "server")]
+pub use self::files::without_dots;
 pub use self::format::Format;
 pub use self::incoming::Effects;
 pub use self::level::TileLayer;
 pub use self::options::ImportOptions;
-pub use self::read::{is_level, read, read_file, upload_for};
+pub use self::read::{is_level, read};
+#[cfg(feature = "server")]
+pub use self::read::{read_file, upload_for};
 pub use self::read_options::ReadOptions;
 pub use self::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};

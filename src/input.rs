@@ -35,7 +35,9 @@ pub use query::{from_query, parameter};
 pub use raw::RawJson;
 pub use ring::{GeoJsonRing, Polygons, Ring};
 pub use seed::SeedText;
-pub use text::{decode, text};
+#[cfg(feature = "server")]
+pub use text::decode;
+pub use text::text;
 
 use crate::error::Result;
 use crate::limits::Limits;

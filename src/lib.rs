@@ -46,10 +46,8 @@ mod sample;
 mod server;
 mod zone;
 
-#[cfg(feature = "routes")]
 #[doc(hidden)]
 pub mod api;
-#[cfg(feature = "routes")]
 #[doc(hidden)]
 pub mod mirror;
 
@@ -83,7 +81,6 @@ struct Guide;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    #[cfg(feature = "routes")]
     pub use crate::api::reply::sample::sample_as_json;
     pub use crate::sample::spaced_points;
 }

@@ -33,6 +33,7 @@ impl Limit {
 }
 
 /// How a server's operator sets a limit.
+#[cfg_attr(not(feature = "server"), expect(dead_code, reason = "the engine reads only the default"))]
 pub struct Setting {
     pub flag: &'static str,
     pub variable: &'static str,
@@ -72,6 +73,7 @@ macro_rules! limits {
         }
 
         /// The setting of each limit.
+        #[cfg(feature = "server")]
         pub const SETTINGS: &[Setting] = &[$(Setting::new($flag, $env, $default, $unit),)*];
     };
 }

@@ -81,7 +81,6 @@ impl Zone {
     }
 
     /// The world that it was written to, and its id.
-    #[cfg(feature = "routes")]
     pub(crate) fn address(&self) -> (WorldName, ZoneId) {
         (self.written_to().clone(), self.id().clone())
     }

@@ -40,17 +40,17 @@ impl Avoid {
 }
 
 /// Something to keep out of: a disc, with `point` and `radius`, or a `zone`.
-#[derive(serde::Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema), schema(as = Avoid))]
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+#[schema(as = Avoid)]
 #[serde(expecting = "an object with point and radius, or with zone, in the body of a POST")]
 pub struct AvoidEntry {
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     point: Option<Position>,
     /// `margin` is not added to it.
-    #[cfg_attr(feature = "routes", schema(minimum = 0, nullable = false))]
+    #[schema(minimum = 0, nullable = false)]
     radius: Option<f64>,
     /// The id of a zone, which counts as in `exclude`.
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     zone: Option<String>,
 }
 

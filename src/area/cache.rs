@@ -116,6 +116,7 @@ impl Entry {
     }
 
     /// What the cache needs room for to keep it.
+    #[cfg(feature = "server")]
     pub fn total_bytes(self: &Arc<Self>) -> usize {
         self.with_held().into_iter().map(|entry| entry.weight()).sum()
     }
@@ -201,11 +202,13 @@ impl AreaCache {
     }
 
     /// The bytes of the areas that are still in use, though it has dropped them or never had room for them.
+    #[cfg(feature = "server")]
     pub(crate) fn bytes_outside(&self) -> usize {
         let table = self.read();
         self.0.live_bytes.load(Relaxed).saturating_sub(table.bytes)
     }
 
+    #[cfg(feature = "server")]
     pub(crate) fn max_bytes(&self) -> usize {
         self.0.max_bytes
     }

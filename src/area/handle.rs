@@ -1,6 +1,7 @@
 //! An area as its callers hold it: which area it is, and whatever of its geometry has been needed so far.
 
 use std::fmt;
+#[cfg(feature = "server")]
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
@@ -40,6 +41,7 @@ pub struct Area {
 }
 
 /// What a server needs to know to schedule a build.
+#[cfg(feature = "server")]
 pub struct BuildPlan {
     /// Equal for builds that would do the same work.
     pub fingerprint: u64,
@@ -294,6 +296,7 @@ impl Area {
     }
 
     /// What there is to build for `purpose`, or `None` if gathering its zones shows that the cache has all of that.
+    #[cfg(feature = "server")]
     pub(crate) fn plan(&self, purpose: Purpose, budget: &mut Budget) -> Result<Option<BuildPlan>> {
         let Some(world) = &self.world else { return Ok(None) };
         let inputs = gather(world, &self.spec, budget)?;
@@ -316,6 +319,7 @@ impl Area {
     }
 
     /// What a cache needs room for, to keep what is built of it so far.
+    #[cfg(feature = "server")]
     pub(crate) fn built_bytes(&self) -> usize {
         self.built.get().map_or(0, |built| built.entry.total_bytes())
     }

@@ -115,8 +115,8 @@ impl Hash for Weight {
 }
 
 /// A `tag` or a `zone`, and how dense points are in it.
-#[derive(serde::Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema), schema(as = Weight))]
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+#[schema(as = Weight)]
 #[serde(expecting = "an object in the body of a POST (a query string takes weight=town:5)")]
 pub struct WeightEntry {
     /// The zones with this tag.
@@ -124,7 +124,7 @@ pub struct WeightEntry {
     /// The zone with this id.
     zone: Option<String>,
     /// The density, where that of unweighted ground is 1. 0 keeps points out.
-    #[cfg_attr(feature = "routes", schema(minimum = 0))]
+    #[schema(minimum = 0)]
     weight: f64,
 }
 

@@ -132,6 +132,7 @@ impl Commit {
     }
 
     /// Adds a commit that was made on this one's atlas.
+    #[cfg(feature = "server")]
     pub fn append(&mut self, next: Self) {
         self.atlas = next.atlas;
         self.edits.extend(next.edits);

@@ -41,24 +41,23 @@ pub struct FileLocation {
 }
 
 /// The options that a file was last imported with.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default)]
 pub struct RecordedOptions {
     /// Absent if it is not known, as for an import that a store of format 1 or 2 holds.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub prefix: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub plane: Option<Plane>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tile_layers: Vec<String>,
     pub walkable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub point_radius: Option<f64>,
 }
 
@@ -75,6 +74,7 @@ pub struct Fingerprint(u64);
 
 impl Fingerprint {
     /// Stands for a definition that is not known, so that its zone counts as changed since.
+    #[cfg(feature = "server")]
     pub const UNKNOWN: Self = Self(0);
 
     pub fn of_text(text: &str) -> Self {

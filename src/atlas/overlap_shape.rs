@@ -2,7 +2,6 @@
 
 mod json;
 
-#[cfg(feature = "routes")]
 pub use self::json::ShapeFields;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};

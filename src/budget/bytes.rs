@@ -43,7 +43,7 @@ impl Budget {
     }
 
     /// Also counts the job's bytes against a shared cap, in `reservation`, until the budget is dropped.
-    #[cfg(any(feature = "routes", test))]
+    #[cfg(any(feature = "server", test))]
     pub(crate) fn drawing_on(mut self, reservation: Reservation) -> Self {
         self.bytes.shared = Some(reservation);
         self
@@ -90,6 +90,7 @@ impl Budget {
     }
 
     /// Lowers what the job may hold by `bytes`, which its request holds in some other way.
+    #[cfg(feature = "server")]
     pub(crate) fn set_aside(&mut self, bytes: usize) {
         self.bytes.max = self.bytes.max.saturating_sub(bytes as u64);
     }
@@ -119,7 +120,7 @@ impl Budget {
     }
 
     /// Hands over what the shared cap counts for this job, so that it can stay counted for as long as the job's result.
-    #[cfg(any(feature = "routes", test))]
+    #[cfg(any(feature = "server", test))]
     pub(crate) fn take_reservation(&mut self) -> Option<Reservation> {
         let is_shared = std::mem::take(&mut self.bytes.held) > UNSHARED_BYTES;
         self.bytes.shared.as_mut().filter(|_| is_shared).map(|shared| std::mem::replace(shared, shared.sibling()))

@@ -24,6 +24,7 @@ pub struct Reservation {
 #[derive(Debug)]
 pub struct CapReached;
 
+#[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only a server makes one"))]
 impl MemoryCap {
     pub fn new(max: usize) -> Arc<Self> {
         Arc::new(Self { held: AtomicUsize::new(0), max })

@@ -24,8 +24,7 @@ use crate::zone::{Definition, Plane, Polygons, Properties, Transform, WorldName,
 const PAGE_ZONES: usize = 256;
 
 /// The form of an exported file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
 #[cfg_attr(feature = "server", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -21,8 +21,7 @@ pub struct Level {
 }
 
 /// A layer of tiles in a level, whether or not it was imported.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[non_exhaustive]
 pub struct TileLayer {
     /// Its name in the editor, by which `tile_layer` asks for it.

@@ -35,6 +35,7 @@ pub fn read_file(
 
 /// What to send to a server for the file at `path`, and in which format: the file itself, unless it can refer to others.
 /// `options` is called only for a file that can, which is read here.
+#[cfg(feature = "server")]
 pub fn upload_for(
     path: &Path,
     files: &dyn Files,

@@ -48,8 +48,7 @@ pub enum ImportOutcome {
 }
 
 /// Something in a file that looks like a zone, and was not imported.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 #[non_exhaustive]
 pub struct Skipped {
     /// Its name in the editor, or else its place in the file.
@@ -58,6 +57,6 @@ pub struct Skipped {
     pub reason: String,
     /// The editor's id or node path for the object.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub source_object: Option<String>,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::collector::Collector;
 use super::level::{Level, TileLayer, Traits};
 use super::{json, worlds};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{self, RawJson};
 use crate::zone::{Definition, Definitions, WorldName};
 
@@ -83,6 +83,7 @@ fn read_resolved(resolved: Resolved<RawJson>, out: &mut Collector) -> Result<()>
     resolved.tile_layers.into_iter().try_for_each(|layer| out.list_tile_layer(layer))
 }
 
+#[cfg(feature = "server")]
 pub fn write(level: &Level) -> Result<Vec<u8>> {
     let (tile_layers, warnings) = (level.tile_layers.clone(), level.warnings.clone());
     let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers, warnings, traits: Vec::new() };
@@ -95,5 +96,5 @@ pub fn write(level: &Level) -> Result<Vec<u8>> {
         resolved.traits.extend((entry.traits != Traits::default()).then_some((resolved.zones.len(), entry.traits)));
         resolved.zones.push(&entry.definition);
     }
-    serde_json::to_vec(&resolved).map_err(Error::internal)
+    serde_json::to_vec(&resolved).map_err(crate::Error::internal)
 }

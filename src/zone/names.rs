@@ -44,10 +44,9 @@ fn disagreement(field: &str, inner: &str, outer: &str) -> Error {
 macro_rules! name {
     ($(#[$doc:meta])* $name:ident, $field:literal, $example:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema)]
         #[serde(try_from = "String")]
-        #[cfg_attr(feature = "routes", schema(value_type = String, example = $example))]
+        #[schema(value_type = String, example = $example)]
         pub struct $name(Arc<str>);
 
         impl $name {

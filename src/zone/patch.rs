@@ -16,96 +16,95 @@ use crate::position::Position;
 
 /// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
 /// `compose`. `null`, `""` and `[]` mean absent.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = Definition))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Definition)]
 pub struct MergePatch {
     /// If absent, it is made from `name`, or generated.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<ZoneId>))]
+    #[schema(value_type = Option<ZoneId>)]
     id: Field<ZoneId>,
     /// Free text, up to 1 KiB.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<String>))]
+    #[schema(value_type = Option<String>)]
     name: Field<String>,
     /// The file that the zone came from.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<String>))]
+    #[schema(value_type = Option<String>)]
     source: Field<String>,
     /// The object in that file: the editor's id or node path.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<String>))]
+    #[schema(value_type = Option<String>)]
     source_object: Field<String>,
     /// It must agree with the `world` parameter, if both are given.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<WorldName>))]
+    #[schema(value_type = Option<WorldName>)]
     world: Field<WorldName>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<String>>))]
+    #[schema(value_type = Option<Vec<String>>)]
     tags: Field<List<String, cap::Tags>>,
     /// Where zones overlap, the highest comes first. The default is 0.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<i64>))]
+    #[schema(value_type = Option<i64>)]
     priority: Field<i64>,
     /// Any JSON object, returned as given.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Object>))]
+    #[schema(value_type = Option<Object>)]
     properties: Field<Box<RawValue>>,
     /// What this ring winds around, less what any hole winds around.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Ring>))]
+    #[schema(value_type = Option<Ring>)]
     polygon: Field<Ring>,
     /// Another name for `polygon`.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Ring>))]
+    #[schema(value_type = Option<Ring>)]
     points: Field<Ring>,
     /// Another name for `polygon`.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Ring>))]
+    #[schema(value_type = Option<Ring>)]
     vertices: Field<Ring>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<Ring>>))]
+    #[schema(value_type = Option<Vec<Ring>>)]
     holes: Field<Vec<Ring>>,
     /// Rings that are combined by `fill`.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<Ring>>))]
+    #[schema(value_type = Option<Vec<Ring>>)]
     paths: Field<Vec<Ring>>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<FillRule>))]
+    #[schema(value_type = Option<FillRule>)]
     fill: Field<FillRule>,
     /// A GeoJSON Polygon, MultiPolygon or collection of them.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Object>))]
+    #[schema(value_type = Option<Object>)]
     geometry: Field<Box<RawValue>>,
     /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<String>))]
+    #[schema(value_type = Option<String>)]
     wkt: Field<String>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<RectPatch>))]
+    #[schema(value_type = Option<RectPatch>)]
     rect: Field<RectPatch>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<CirclePatch>))]
+    #[schema(value_type = Option<CirclePatch>)]
     circle: Field<CirclePatch>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<TilesPatch>))]
+    #[schema(value_type = Option<TilesPatch>)]
     tiles: Field<TilesPatch>,
     /// Steps that make this zone from others, in order. It follows their changes, and no tag selects it.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<StepPatch>>))]
+    #[schema(value_type = Option<Vec<StepPatch>>)]
     compose: Field<List<StepPatch, cap::Names>>,
     /// With `compose`, closes gaps up to this width between the parts that it adds.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
+    #[schema(value_type = Option<f64>)]
     weld: Field<f64>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<TransformPatch>))]
+    #[schema(value_type = Option<TransformPatch>)]
     transform: Field<TransformPatch>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Plane>))]
+    #[schema(value_type = Option<Plane>)]
     plane: Field<Plane>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<HeightPatch>))]
+    #[schema(value_type = Option<HeightPatch>)]
     height: Field<HeightPatch>,
 }
 

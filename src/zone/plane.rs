@@ -13,8 +13,7 @@ use crate::position::{Position, Spelling};
 const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
 /// The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Plane {
     /// Height is z.
@@ -55,8 +54,7 @@ impl Serialize for WorldPoint {
 }
 
 /// A box in the two axes of the plane.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Serialize, utoipa::ToSchema)]
 pub struct WorldBounds {
     min: WorldPoint,
     max: WorldPoint,

@@ -43,8 +43,7 @@ pub enum ZoneShape {
 }
 
 /// Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FillRule {
     #[default]

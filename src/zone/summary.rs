@@ -8,8 +8,7 @@ use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
 
 /// A zone, without its shape.
-#[derive(Serialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Serialize, utoipa::ToSchema)]
 pub struct Summary<'a> {
     id: &'a ZoneId,
     /// Empty if the zone has none.
@@ -18,11 +17,11 @@ pub struct Summary<'a> {
     plane: Plane,
     /// The file that the zone came from.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     source: Option<&'a str>,
     tags: &'a [String],
     priority: i64,
-    #[cfg_attr(feature = "routes", schema(value_type = Object))]
+    #[schema(value_type = Object)]
     properties: Verbatim<'a>,
     area: f64,
     bounds: WorldBounds,
@@ -35,15 +34,15 @@ pub struct Summary<'a> {
     warnings: &'a [String],
     /// Present, and true, for a zone that is made from others.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    #[cfg_attr(feature = "routes", schema(required = false))]
+    #[schema(required = false)]
     composed: bool,
     /// The outline, if `rings=true` asked for it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(nullable = false))]
+    #[schema(nullable = false)]
     rings: Option<Vec<WorldRing>>,
     /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<super::MergePatch>, nullable = false))]
+    #[schema(value_type = Option<super::MergePatch>, nullable = false)]
     definition: Option<DefinitionIn<'a>>,
     #[serde(skip)]
     zone: &'a Zone,
@@ -59,8 +58,7 @@ impl Serialize for DefinitionIn<'_> {
 }
 
 /// A ring of a zone's outline, in world coordinates. It is open: the last point joins the first.
-#[derive(Clone, Serialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, utoipa::ToSchema)]
 pub struct WorldRing {
     hole: bool,
     points: Vec<WorldPoint>,

@@ -53,7 +53,7 @@ impl<'a> PackedLists<'a> {
     }
 
     #[inline(always)]
-    pub fn add_item(&mut self, named: Named<'a>, budget: &mut Budget) -> Result<()> {
+    pub(crate) fn add_item(&mut self, named: Named<'a>, budget: &mut Budget) -> Result<()> {
         let address = match named {
             Named::Zone(zone) => Arc::as_ptr(zone).addr(),
             Named::Gone(id) => id.as_ptr().addr(),

@@ -9,8 +9,7 @@ use crate::geometry::Precision;
 const DEFAULT_SNAP: f64 = 0.001;
 
 /// Where the heights of returned points come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum HeightMode {

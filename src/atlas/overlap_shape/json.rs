@@ -7,9 +7,8 @@ use crate::input::Ring;
 use crate::position::Position;
 
 /// Exactly one of `circle`, `sector`, `segment`, `rect` and `polygon`. Curves are true curves, and touching counts.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = OverlapShape))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = OverlapShape)]
 pub struct ShapeFields {
     circle: Option<OverlapCircle>,
     sector: Option<OverlapSector>,
@@ -20,50 +19,45 @@ pub struct ShapeFields {
 }
 
 /// All that is within `radius` of `center`.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Deserialize, utoipa::ToSchema)]
 struct OverlapCircle {
     center: Position,
-    #[cfg_attr(feature = "routes", schema(minimum = 0))]
+    #[schema(minimum = 0)]
     radius: f64,
 }
 
 /// A slice of a circle.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Deserialize, utoipa::ToSchema)]
 struct OverlapSector {
     center: Position,
-    #[cfg_attr(feature = "routes", schema(minimum = 0))]
+    #[schema(minimum = 0)]
     radius: f64,
     /// Where its middle points, in degrees: from x toward y, from z toward x, or from y toward z.
     direction: f64,
     /// The whole opening, in degrees.
-    #[cfg_attr(feature = "routes", schema(minimum = 0, maximum = 360))]
+    #[schema(minimum = 0, maximum = 360)]
     angle: f64,
 }
 
 /// All that is within `radius` of the straight line between two points.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Deserialize, utoipa::ToSchema)]
 struct OverlapSegment {
     from: Position,
     to: Position,
     /// The default is 0.
-    #[cfg_attr(feature = "routes", schema(minimum = 0))]
+    #[schema(minimum = 0)]
     radius: Option<f64>,
 }
 
 /// A rectangle along the plane's axes.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Deserialize, utoipa::ToSchema)]
 struct OverlapRect {
     min: Position,
     max: Position,
 }
 
 /// Leaves out the zones whose own `height` does not reach this range. Both ends are inclusive, and either may be absent.
-#[derive(Default, Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
+#[derive(Default, Deserialize, utoipa::ToSchema)]
 struct OverlapHeight {
     min: Option<f64>,
     max: Option<f64>,

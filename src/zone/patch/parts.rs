@@ -12,84 +12,79 @@ use crate::position::Position;
 use crate::zone::{HeightRange, Plane, Scale, Step, Tiles, Transform, ZoneShape};
 
 /// A rectangle along the plane's axes.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = Rect))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Rect)]
 pub(super) struct RectPatch {
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Position>))]
+    #[schema(value_type = Option<Position>)]
     min: Field<Position>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Position>))]
+    #[schema(value_type = Option<Position>)]
     max: Field<Position>,
 }
 
 /// A regular polygon inscribed in a circle.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = Circle))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Circle)]
 pub(super) struct CirclePatch {
     /// The default is the origin.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Position>))]
+    #[schema(value_type = Option<Position>)]
     center: Field<Position>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
+    #[schema(value_type = Option<f64>)]
     radius: Field<f64>,
     /// From 3 to 4,096. The default is 128.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<u32>))]
+    #[schema(value_type = Option<u32>)]
     segments: Field<usize>,
 }
 
 /// A grid of tiles. The first row and column start at the origin.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = Tiles))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Tiles)]
 pub(super) struct TilesPatch {
     /// The size of a tile: a number, or a point. The default is 1.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Scale>))]
+    #[schema(value_type = Option<Scale>)]
     size: Field<Scale>,
     /// Rows of equal length. `.`, a space and `0` are empty, and any other character is a tile of the zone.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Vec<String>>))]
+    #[schema(value_type = Option<Vec<String>>)]
     rows: Field<Vec<String>>,
 }
 
 /// One step of a composed zone. It has exactly one field, whose value stands for the union of the zones that it names.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = ComposeStep))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = ComposeStep)]
 pub(super) struct StepPatch {
     /// Adds these zones.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     add: Field<List<String, cap::Names>>,
     /// Takes these zones away.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     subtract: Field<List<String, cap::Names>>,
     /// Keeps only what is also in one of these zones.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     intersect: Field<List<String, cap::Names>>,
     /// Adds the zones with any of these tags.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     add_tag: Field<List<String, cap::Names>>,
     /// Takes away the zones with any of these tags.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     subtract_tag: Field<List<String, cap::Names>>,
     /// Keeps only what is also in a zone with any of these tags.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Names>))]
+    #[schema(value_type = Option<Names>)]
     intersect_tag: Field<List<String, cap::Names>>,
 }
 
 /// Stands in the spec for a list that may also be given as its one item.
-#[cfg(feature = "routes")]
 #[derive(Deserialize, utoipa::ToSchema)]
 #[serde(untagged)]
 #[schema(description = "One id or tag, or a list of them.")]
@@ -100,35 +95,33 @@ enum Names {
 }
 
 /// From local to world coordinates, heights included: `position + rotate(scale * (point + offset))`.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = Transform))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Transform)]
 pub(super) struct TransformPatch {
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Position>))]
+    #[schema(value_type = Option<Position>)]
     position: Field<Position>,
     /// Degrees about the height axis: x toward y, z toward x, or y toward z.
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
+    #[schema(value_type = Option<f64>)]
     rotation: Field<f64>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Scale>))]
+    #[schema(value_type = Option<Scale>)]
     scale: Field<Scale>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<Position>))]
+    #[schema(value_type = Option<Position>)]
     offset: Field<Position>,
 }
 
 /// The heights, inclusive, between which the zone holds a point that gives one.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "routes", derive(utoipa::ToSchema))]
-#[cfg_attr(feature = "routes", schema(as = HeightRange))]
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = HeightRange)]
 pub(super) struct HeightPatch {
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
+    #[schema(value_type = Option<f64>)]
     min: Field<f64>,
     #[serde(default)]
-    #[cfg_attr(feature = "routes", schema(value_type = Option<f64>))]
+    #[schema(value_type = Option<f64>)]
     max: Field<f64>,
 }
 
