@@ -5,7 +5,7 @@ info:
   description: |-
     Exact point-in-zone tests, uniform random points and paths, for game servers.
 
-    A zone is named by its world and its id; `world` defaults to `default`. Bodies are read as JSON whatever their `Content-Type`, and field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. Callers must ignore reply fields and error codes that they do not know.
+    A zone is named by its world and its id; `world` defaults to `default`. Bodies are read as JSON whatever their `Content-Type`, and may have `Content-Encoding: gzip`. Field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. Callers must ignore reply fields and error codes that they do not know.
   license:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
@@ -153,38 +153,38 @@ paths:
     get:
       tags:
       - files
-      summary: Export zones as a file that imports to the same zones.
+      summary: Export zones as a file that imports to the same zones and copies.
       description: |-
         It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
-        world coordinates, and its `zonekeeper` member holds the definition.
+        world coordinates, and its `zonekeeper` member holds the definition. A zone that several worlds share is written
+        once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came from.
       operationId: export_zones
       parameters:
-      - name: world
-        in: query
-        description: The default is `default`; `*` is every world.
-        required: false
-        schema:
-          type: string
-        example: example
       - name: tag
         in: query
-        description: Only zones with this tag; may repeat, for any of them.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`; `*` is every world.
+        schema:
+          type: string
+        example: example
       - name: format
         in: query
-        description: The default is `zones`.
         required: false
+        description: The default is `zones`.
         schema:
           $ref: '#/components/schemas/ExportFormat'
-          description: The form of an exported file.
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
-          description: '`{"zones":[definitions]}`, or a GeoJSON FeatureCollection'
+          description: '`{"zones":[definitions],"worlds":[…]}`, or a GeoJSON FeatureCollection'
           content:
             application/json:
               schema:
@@ -200,6 +200,7 @@ paths:
                     - 0
                   - - 0
                     - 10
+                worlds: []
             application/geo+json:
               schema:
                 $ref: '#/components/schemas/JsonObject'
@@ -242,7 +243,7 @@ paths:
       summary: Import a level or a file of zones.
       description: |-
         The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
-        column, or zone definitions. All of its zones are stored, or none. The server opens no file that an upload names:
+        column, zone definitions, or an export. All of its zones are stored, or none. The server opens no file that an upload names:
         objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
       operationId: import_file
       parameters:
@@ -283,10 +284,40 @@ paths:
           type: string
       - name: source
         in: query
-        description: Names the file. Importing it again also deletes the zones that it no longer has, but not those it skipped.
+        description: Names the file. Importing it again also deletes the zones that it made and no longer has, but not those it skipped.
         required: false
         schema:
           type: string
+      - name: path
+        in: query
+        description: The file's full path, which tells it from others of its name. Only a hash of it and its last folder are kept.
+        required: false
+        schema:
+          type: string
+      - name: project_path
+        in: query
+        description: With `path`, the file's path from the root of its project, by which it is known in another checkout.
+        required: false
+        schema:
+          type: string
+      - name: same_file
+        in: query
+        description: It is the file that was imported under this `source` before, even if it has moved or is wholly changed.
+        required: false
+        schema:
+          type: boolean
+      - name: forget_options
+        in: query
+        description: Make `walkable` and tile layers only if this request asks for them. By default, a file keeps those of its last import.
+        required: false
+        schema:
+          type: boolean
+      - name: large
+        in: query
+        description: Lifts the limits on one request's body, work and time, for any format but a level's. Only one runs at a time.
+        required: false
+        schema:
+          type: boolean
       - name: tile_layer
         in: query
         description: Also import this tile layer's tiles as a zone; may repeat. `*` is every layer.
@@ -364,11 +395,13 @@ paths:
                   revision: 1
                   warnings: []
                 deleted: []
+                overwritten: []
                 skipped: []
                 tile_layers: []
                 warnings: []
                 created: 1
                 changed: 0
+                copies: 0
                 changes:
                 - world: default
                   id: zone
@@ -383,10 +416,16 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '404':
+          description: '`world_not_found`: the world has expired.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
           $ref: '#/components/responses/Timeout'
         '409':
-          description: '`zone_exists`: an id is taken by a zone from another source; or `plane_mismatch`'
+          description: '`zone_exists`: an id is taken by a zone from elsewhere, or the file cannot be told from another of its name; or `plane_mismatch`'
           content:
             application/problem+json:
               schema:
@@ -399,6 +438,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_file`, also for a file with no zone; or `invalid_geometry`'
           content:
@@ -416,52 +457,55 @@ paths:
       parameters:
       - name: x
         in: query
-        description: The two axes of the world's plane are required. The third is the height.
         required: false
+        description: The two axes of the world's plane are required. The third is the height.
+        example: 1.5
         schema:
           type: number
           format: double
-        example: 1.5
       - name: y
         in: query
         required: false
+        example: 2
         schema:
           type: number
           format: double
-        example: 2
       - name: z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Only zones with this tag. It may repeat, for zones with any of them.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: details
+        in: query
+        required: false
+        description: 'Adds `details`: the summary of each zone named, once.'
+        schema:
+          type: boolean
       - name: limit
         in: query
-        description: The most zones to name. 1 gives a shared boundary one owner.
         required: false
+        description: |-
+          The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+          `/nearby`.
         schema:
           type: integer
           minimum: 1
-      - name: details
-        in: query
-        description: 'Adds `details`: the summary of each zone named.'
-        required: false
-        schema:
-          type: boolean
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -488,68 +532,70 @@ paths:
       tags:
       - tracking
       summary: Find the zones that hold each of many points
-      description: All the points are answered from one snapshot.
+      description: |-
+        All the points are answered from one snapshot.
+
+        With `format=binary`, the body is the points. The reply is a `u32` for each, which counts its zones; then a `u32` for
+        each of those, an index into `ids`; then the JSON `{"ids": […]}`.
       operationId: locate_points
       parameters:
-      - name: format
-        in: query
-        description: |-
-          With `binary`, the body is packed little-endian numbers. The reply is a `u32` for each point, which counts its
-          zones; then a `u32` for each of those, an index into `ids`; then the JSON `{"ids": […]}`.
-        required: false
-        schema:
-          $ref: '#/components/schemas/BatchFormat'
-          description: The `format` parameter of a batch.
-      - name: precision
-        in: query
-        description: The size of a packed number. The default is `f64`.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
       - name: dims
         in: query
-        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         required: false
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         schema:
           type: integer
           format: int32
           maximum: 3
           minimum: 2
+      - name: format
+        in: query
+        required: false
+        description: With `binary`, the body and the reply are packed little-endian numbers.
+        schema:
+          $ref: '#/components/schemas/BatchFormat'
+      - name: precision
+        in: query
+        required: false
+        description: The size of a packed number. The default is `f64`.
+        schema:
+          $ref: '#/components/schemas/Precision'
       - name: plane
         in: query
-        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
         required: false
+        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
         schema:
           $ref: '#/components/schemas/Plane'
-          description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Adds to the body's `tag`.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: details
+        in: query
+        required: false
+        description: 'Adds `details`: the summary of each zone named, once.'
+        schema:
+          type: boolean
       - name: limit
         in: query
-        description: As in the body.
         required: false
+        description: |-
+          The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+          `/nearby`.
         schema:
           type: integer
           minimum: 1
-      - name: details
-        in: query
-        description: As in the body.
-        required: false
-        schema:
-          type: boolean
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -594,6 +640,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /metrics:
@@ -633,60 +681,63 @@ paths:
       parameters:
       - name: x
         in: query
-        description: The two axes of the world's plane are required. Height plays no part.
         required: false
+        description: The two axes of the world's plane are required. The third is the height.
+        example: 1.5
         schema:
           type: number
           format: double
-        example: 48
       - name: y
         in: query
         required: false
+        example: 2
         schema:
           type: number
           format: double
-        example: 42
       - name: z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Only zones with this tag. It may repeat, for zones with any of them.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: details
+        in: query
+        required: false
+        description: 'Adds `details`: the summary of each zone named, once.'
+        schema:
+          type: boolean
       - name: limit
         in: query
-        description: The most zones to name. The default is 1.
         required: false
+        description: |-
+          The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+          `/nearby`.
         schema:
           type: integer
           minimum: 1
       - name: radius
         in: query
-        description: Only zones that are no farther than this.
         required: false
+        description: Only zones that are no farther than this. Height plays no part.
         schema:
           type: number
           format: double
           minimum: 0
-      - name: details
-        in: query
-        description: 'Adds `details`: the summary of each zone named.'
-        required: false
-        schema:
-          type: boolean
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -719,41 +770,44 @@ paths:
       description: All the points are answered from one snapshot.
       operationId: find_nearby_zones_of_points
       parameters:
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Adds to the body's `tag`.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: details
+        in: query
+        required: false
+        description: 'Adds `details`: the summary of each zone named, once.'
+        schema:
+          type: boolean
       - name: limit
         in: query
-        description: As in the body.
         required: false
+        description: |-
+          The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+          `/nearby`.
         schema:
           type: integer
           minimum: 1
       - name: radius
         in: query
-        description: As in the body.
         required: false
+        description: Only zones that are no farther than this. Height plays no part.
         schema:
           type: number
           format: double
           minimum: 0
-      - name: details
-        in: query
-        description: As in the body.
-        required: false
-        schema:
-          type: boolean
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -792,6 +846,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /nearest:
@@ -805,6 +861,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -852,6 +909,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /openapi.yaml:
@@ -886,33 +945,36 @@ paths:
       description: All the shapes are answered from one snapshot.
       operationId: overlap_shapes
       parameters:
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Adds to the body's `tag`.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: details
+        in: query
+        required: false
+        description: 'Adds `details`: the summary of each zone named, once.'
+        schema:
+          type: boolean
       - name: limit
         in: query
-        description: As in the body.
         required: false
+        description: |-
+          The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+          `/nearby`.
         schema:
           type: integer
           minimum: 1
-      - name: details
-        in: query
-        description: As in the body.
-        required: false
-        schema:
-          type: boolean
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -960,6 +1022,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_geometry`: a polygon has fewer than 3 distinct points.'
           content:
@@ -979,6 +1043,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -1030,6 +1095,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /raycast:
@@ -1043,6 +1110,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -1092,6 +1160,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /ready:
@@ -1127,79 +1197,82 @@ paths:
       description: 'They are uniform over the union: an overlap counts once, and `margin` is from the union''s boundary.'
       operationId: sample_tag
       parameters:
-      - name: tag
-        in: query
-        description: Any of these. The default is all of the world's zones.
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-        example:
-        - water
-      - name: n
-        in: query
-        description: How many points. The default is 1.
-        required: false
-        schema:
-          type: integer
-          minimum: 0
-        example: 3
-      - name: seed
-        in: query
-        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
-        required: false
-        schema:
-          type: string
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: format
+      - name: world
         in: query
-        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
         required: false
+        description: The default is `default`.
         schema:
-          $ref: '#/components/schemas/SampleFormat'
-      - name: dims
-        in: query
-        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
-        required: false
-        schema:
-          type: integer
-          format: int32
-          maximum: 3
-          minimum: 2
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps points out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps points out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: Keeps points at least this far from the boundary, from holes and from excluded zones.
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
+      - name: dims
+        in: query
+        required: false
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: format
+        in: query
+        required: false
+        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        schema:
+          $ref: '#/components/schemas/SampleFormat'
+      - name: height
+        in: query
+        required: false
+        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
+        schema:
+          $ref: '#/components/schemas/SampleRequestHeight'
+      - name: min_distance
+        in: query
+        required: false
+        description: Keeps each point at least this far from the earlier ones.
+        schema:
+          type: number
+          format: double
+      - name: n
+        in: query
+        required: false
+        description: How many points. The default is 1.
+        example: 3
+        schema:
+          type: integer
+          minimum: 0
       - name: near_x
         in: query
-        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
         required: false
+        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
         schema:
           type: number
           format: double
@@ -1217,38 +1290,35 @@ paths:
           format: double
       - name: radius
         in: query
+        required: false
         description: Keeps points within this distance of `near`.
-        required: false
         schema:
           type: number
           format: double
-      - name: min_distance
+      - name: seed
         in: query
-        description: Keeps each point at least this far from the earlier ones.
         required: false
+        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
         schema:
-          type: number
-          format: double
+          type: string
       - name: weight
         in: query
-        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
         required: false
+        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
         schema:
           type: array
           items:
             type: string
-      - name: height
-        in: query
-        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/SampleRequestHeight'
-      - name: world
+      - name: tag
         in: query
         required: false
+        description: 'For `/sample` only: the zones with any of these tags. The default is all of the world''s zones.'
+        example:
+        - water
         schema:
-          type: string
-        example: example
+          type: array
+          items:
+            type: string
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -1296,6 +1366,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -1345,6 +1416,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /transitions:
@@ -1354,72 +1427,70 @@ paths:
       summary: Find who entered, left or crossed which zones
       description: |-
         The server keeps nothing between calls: send each mover's `zones` back with its next move. All the moves are
-        answered from one snapshot.
+        answered from one snapshot. With `tag`, a mover leaves any zone that has none of the tags.
+
+        With `format=binary`, the body is each move's `from` and `to`; then a `u32` for each move, which counts its `zones`
+        (0xFFFFFFFF if they are absent); then a `u32` for each of those, an index into `ids`; then the JSON `{"ids": […]}`.
+        The reply has the same form, with no points, and four lists for each move: `zones`, `entered`, `left` and `crossed`.
       operationId: track_moves
       parameters:
-      - name: format
-        in: query
-        description: |-
-          With `binary`, the body is each move's `from` and `to`, as packed little-endian numbers; then a `u32` for each
-          move, which counts its `zones` (0xFFFFFFFF if they are absent); then a `u32` for each of those, an index into
-          `ids`; then the JSON `{"ids": […]}`. The reply has the same form, with no points, and four lists for each move:
-          `zones`, `entered`, `left` and `crossed`.
-        required: false
-        schema:
-          $ref: '#/components/schemas/BatchFormat'
-          description: The `format` parameter of a batch.
-      - name: n
-        in: query
-        description: How many moves a packed body has.
-        required: false
-        schema:
-          type: integer
-          minimum: 0
-      - name: precision
-        in: query
-        description: The size of a packed number. The default is `f64`.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
       - name: dims
         in: query
-        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         required: false
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         schema:
           type: integer
           format: int32
           maximum: 3
           minimum: 2
+      - name: format
+        in: query
+        required: false
+        description: With `binary`, the body and the reply are packed little-endian numbers.
+        schema:
+          $ref: '#/components/schemas/BatchFormat'
+      - name: precision
+        in: query
+        required: false
+        description: The size of a packed number. The default is `f64`.
+        schema:
+          $ref: '#/components/schemas/Precision'
       - name: plane
         in: query
-        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
         required: false
+        description: With `dims=2`, the axes that the numbers are meant as. A world of another plane refuses them.
         schema:
           $ref: '#/components/schemas/Plane'
-          description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: tag
         in: query
-        description: Adds to the body's `tag`.
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
       - name: exit_margin
         in: query
-        description: As in the body.
         required: false
+        description: A mover stays in a zone until it is more than this far outside, across the plane or in height. Default 0.
         schema:
           type: number
           format: double
           minimum: 0
-      - name: world
+      - name: n
         in: query
         required: false
+        description: How many moves a packed body has.
         schema:
-          type: string
-        example: example
+          type: integer
+          minimum: 0
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -1475,6 +1546,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /wander:
@@ -1488,6 +1561,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -1537,6 +1611,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /worlds:
@@ -1675,13 +1751,15 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
     delete:
       tags:
       - worlds
       summary: Delete a world
-      description: Its copies stay as they are.
+      description: Its copies stay as they are. On a world that has expired, it frees the name for other writes.
       operationId: delete_world
       parameters:
       - name: name
@@ -1724,44 +1802,46 @@ paths:
       tags:
       - zones
       summary: List zones
-      description: They come in order of id. A page that would be very large ends before `limit`, so go on until `next` is absent.
+      description: |-
+        They come in order of world and then of id. A page that would be very large ends before `limit`, so go on until `next`
+        is absent.
       operationId: list_zones
       parameters:
-      - name: world
-        in: query
-        description: The default is `default`.
-        required: false
-        schema:
-          type: string
-        example: example
       - name: tag
         in: query
-        description: 'Only zones with this tag. It may repeat: any of them.'
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
             type: string
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`; `*` is every world.
+        schema:
+          type: string
+        example: example
+      - name: rings
+        in: query
+        required: false
+        description: Adds each zone's outline to its summary.
+        schema:
+          type: boolean
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
       - name: limit
         in: query
-        description: The most zones on the page. The default is 1,000.
         required: false
+        description: The most zones on the page. The default is 1,000.
+        example: 100
         schema:
           type: integer
           minimum: 1
-        example: 100
-      - name: after
-        in: query
-        description: The `next` of the page before.
-        required: false
-        schema:
-          type: string
-      - name: rings
-        in: query
-        description: Adds each zone's outline.
-        required: false
-        schema:
-          type: boolean
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -1812,8 +1892,8 @@ paths:
       parameters:
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -1913,6 +1993,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
           content:
@@ -1925,20 +2007,20 @@ paths:
       tags:
       - zones
       summary: Delete a world, or the zones with a tag
-      description: It needs `world` or `tag` spelled out.
+      description: It needs `world` or `tag` spelled out. With no `tag`, the whole of the world is deleted.
       operationId: delete_zones
       parameters:
       - name: world
         in: query
-        description: With no `tag`, the whole of this world is deleted.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
       - name: tag
         in: query
-        description: 'Only zones with this tag. It may repeat: any of them.'
         required: false
+        description: Only zones with any of these tags. It may repeat.
         schema:
           type: array
           items:
@@ -1960,6 +2042,8 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '412':
           description: '`revision_mismatch`: `If-Match` does not apply here.'
           content:
@@ -1979,8 +2063,8 @@ paths:
       parameters:
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -2036,6 +2120,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
           content:
@@ -2059,15 +2145,15 @@ paths:
         example: pond
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
       - name: rings
         in: query
-        description: Adds the zone's outline.
         required: false
+        description: Adds each zone's outline to its summary.
         schema:
           type: boolean
       - name: If-Match
@@ -2176,8 +2262,8 @@ paths:
         example: pond
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -2316,6 +2402,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
           content:
@@ -2338,8 +2426,8 @@ paths:
         example: pond
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -2391,8 +2479,8 @@ paths:
         example: pond
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -2472,6 +2560,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
           content:
@@ -2496,50 +2586,21 @@ paths:
         example: pond
       - name: x
         in: query
-        description: The two axes of the zone's plane are required. The third is the height.
         required: false
+        description: The two axes of the world's plane are required. The third is the height.
+        example: 1.5
         schema:
           type: number
           format: double
-        example: 1.5
       - name: y
         in: query
         required: false
+        example: 2
         schema:
           type: number
           format: double
-        example: 2
       - name: z
         in: query
-        required: false
-        schema:
-          type: number
-          format: double
-      - name: method
-        in: query
-        description: '`angle` sums the angles that the edges span as seen from the point. It gives the same answer, more slowly.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/ContainsMethod'
-      - name: exclude
-        in: query
-        description: Counts points in these zones as outside, whatever their height.
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: exclude_tag
-        in: query
-        description: Counts points in the world's other zones with any of these tags as outside.
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-      - name: margin
-        in: query
-        description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
         required: false
         schema:
           type: number
@@ -2547,9 +2608,39 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
+      - name: exclude
+        in: query
+        required: false
+        description: Keeps out of these zones, whatever their height.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude_tag
+        in: query
+        required: false
+        description: Keeps out of the world's other zones with any of these tags.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: margin
+        in: query
+        required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        schema:
+          type: number
+          format: double
+      - name: method
+        in: query
+        required: false
+        description: '`angle` sums the angles that the edges span as seen from the point. It gives the same answer, more slowly.'
+        schema:
+          $ref: '#/components/schemas/ContainsMethod'
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2574,6 +2665,7 @@ paths:
       tags:
       - queries
       summary: Test many points
+      description: 'With `format=binary`, the body is the points, and the reply is one byte for each: 1 or 0.'
       operationId: test_points
       parameters:
       - name: id
@@ -2582,64 +2674,63 @@ paths:
         schema:
           type: string
         example: pond
-      - name: format
-        in: query
-        description: 'With `binary`, the body is packed little-endian numbers, and the reply is one byte for each point: 1 or 0.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/BatchFormat'
-          description: The `format` parameter of a batch.
-      - name: precision
-        in: query
-        description: The size of a packed number. The default is `f64`.
-        required: false
-        schema:
-          $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
       - name: dims
         in: query
-        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         required: false
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
         schema:
           type: integer
           format: int32
           maximum: 3
           minimum: 2
-      - name: method
+      - name: format
         in: query
-        description: '`angle` is for single points only.'
         required: false
+        description: With `binary`, the body and the reply are packed little-endian numbers.
         schema:
-          $ref: '#/components/schemas/ContainsMethod'
+          $ref: '#/components/schemas/BatchFormat'
+      - name: precision
+        in: query
+        required: false
+        description: The size of a packed number. The default is `f64`.
+        schema:
+          $ref: '#/components/schemas/Precision'
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Counts points in these zones as outside, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Counts points in the world's other zones with any of these tags as outside.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
-      - name: world
+      - name: method
         in: query
         required: false
+        description: '`angle` is for single points only.'
         schema:
-          type: string
-        example: example
+          $ref: '#/components/schemas/ContainsMethod'
       - $ref: '#/components/parameters/MinRevision'
       requestBody:
         content:
@@ -2680,6 +2771,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /zones/{id}/mesh:
@@ -2698,31 +2791,31 @@ paths:
         example: pond
       - name: world
         in: query
-        description: The default is `default`.
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
       - name: exclude
         in: query
-        description: Leaves out these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Leaves out the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: Leaves out what is closer than this to the boundary, to holes and to excluded zones.
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
@@ -2766,68 +2859,69 @@ paths:
         example: pond
       - name: x
         in: query
-        description: With `y` or `z`, any point, in world axes.
         required: false
+        description: The two axes of the world's plane are required. The third is the height.
+        example: 1.5
         schema:
           type: number
           format: double
-        example: 12
       - name: y
         in: query
         required: false
+        example: 2
         schema:
           type: number
           format: double
-        example: 3
       - name: z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - name: height
         in: query
-        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         required: false
+        description: |-
+          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+          With `uniform`, `wander` heads for a random height in that range.
         schema:
           $ref: '#/components/schemas/HeightMode'
-          description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2876,6 +2970,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -2919,6 +3014,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`no_room`: there is no allowed area.'
           content:
@@ -2943,19 +3040,19 @@ paths:
         example: pond
       - name: from_x
         in: query
-        description: With `from_y` or `from_z`, the start, in world axes.
         required: false
+        description: With `from_y` or `from_z`, the start, in world axes.
+        example: 1
         schema:
           type: number
           format: double
-        example: 1
       - name: from_y
         in: query
         required: false
+        example: 5
         schema:
           type: number
           format: double
-        example: 5
       - name: from_z
         in: query
         required: false
@@ -2964,79 +3061,80 @@ paths:
           format: double
       - name: to_x
         in: query
-        description: With `to_y` or `to_z`, the goal, in world axes.
         required: false
+        description: With `to_y` or `to_z`, the goal, in world axes.
+        example: 9
         schema:
           type: number
           format: double
-        example: 9
       - name: to_y
         in: query
         required: false
+        example: 5
         schema:
           type: number
           format: double
-        example: 5
       - name: to_z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: world
+      - name: height
         in: query
         required: false
+        description: |-
+          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+          With `uniform`, `wander` heads for a random height in that range.
         schema:
-          type: string
-        example: example
+          $ref: '#/components/schemas/HeightMode'
       - name: snap
         in: query
-        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         required: false
+        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         schema:
           type: number
           format: double
-      - name: height
-        in: query
-        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/HeightMode'
-          description: Where the heights of returned points come from.
       - name: partial
         in: query
-        description: Leads to the closest point that can be reached, if the goal cannot.
         required: false
+        description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
         schema:
           type: boolean
       - $ref: '#/components/parameters/MinRevision'
@@ -3088,6 +3186,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -3135,6 +3234,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`no_room`: there is no allowed area.'
           content:
@@ -3159,19 +3260,19 @@ paths:
         example: pond
       - name: from_x
         in: query
-        description: With `from_y` or `from_z`, the start, in world axes.
         required: false
+        description: With `from_y` or `from_z`, the start, in world axes.
+        example: 1
         schema:
           type: number
           format: double
-        example: 1
       - name: from_y
         in: query
         required: false
+        example: 5
         schema:
           type: number
           format: double
-        example: 5
       - name: from_z
         in: query
         required: false
@@ -3180,75 +3281,76 @@ paths:
           format: double
       - name: to_x
         in: query
-        description: With `to_y` or `to_z`, the goal, in world axes.
         required: false
+        description: With `to_y` or `to_z`, the goal, in world axes.
+        example: 9
         schema:
           type: number
           format: double
-        example: 9
       - name: to_y
         in: query
         required: false
+        example: 5
         schema:
           type: number
           format: double
-        example: 5
       - name: to_z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: world
+      - name: height
         in: query
         required: false
+        description: |-
+          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+          With `uniform`, `wander` heads for a random height in that range.
         schema:
-          type: string
-        example: example
+          $ref: '#/components/schemas/HeightMode'
       - name: snap
         in: query
-        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         required: false
+        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         schema:
           type: number
           format: double
-      - name: height
-        in: query
-        description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/HeightMode'
-          description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3299,6 +3401,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -3344,6 +3447,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`no_room`: there is no allowed area.'
           content:
@@ -3368,69 +3473,82 @@ paths:
         schema:
           type: string
         example: pond
-      - name: n
-        in: query
-        description: How many points. The default is 1.
-        required: false
-        schema:
-          type: integer
-          minimum: 0
-        example: 3
-      - name: seed
-        in: query
-        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
-        required: false
-        schema:
-          type: string
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: format
+      - name: world
         in: query
-        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
         required: false
+        description: The default is `default`.
         schema:
-          $ref: '#/components/schemas/SampleFormat'
-      - name: dims
-        in: query
-        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
-        required: false
-        schema:
-          type: integer
-          format: int32
-          maximum: 3
-          minimum: 2
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps points out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps points out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: Keeps points at least this far from the boundary, from holes and from excluded zones.
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
+      - name: dims
+        in: query
+        required: false
+        description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
+        schema:
+          type: integer
+          format: int32
+          maximum: 3
+          minimum: 2
+      - name: format
+        in: query
+        required: false
+        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        schema:
+          $ref: '#/components/schemas/SampleFormat'
+      - name: height
+        in: query
+        required: false
+        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
+        schema:
+          $ref: '#/components/schemas/SampleRequestHeight'
+      - name: min_distance
+        in: query
+        required: false
+        description: Keeps each point at least this far from the earlier ones.
+        schema:
+          type: number
+          format: double
+      - name: n
+        in: query
+        required: false
+        description: How many points. The default is 1.
+        example: 3
+        schema:
+          type: integer
+          minimum: 0
       - name: near_x
         in: query
-        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
         required: false
+        description: With `near_y` or `near_z`, the point that `radius` is measured from, in world axes.
         schema:
           type: number
           format: double
@@ -3448,38 +3566,25 @@ paths:
           format: double
       - name: radius
         in: query
+        required: false
         description: Keeps points within this distance of `near`.
-        required: false
         schema:
           type: number
           format: double
-      - name: min_distance
+      - name: seed
         in: query
-        description: Keeps each point at least this far from the earlier ones.
         required: false
+        description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
         schema:
-          type: number
-          format: double
+          type: string
       - name: weight
         in: query
-        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
         required: false
+        description: '`weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.'
         schema:
           type: array
           items:
             type: string
-      - name: height
-        in: query
-        description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
-        required: false
-        schema:
-          $ref: '#/components/schemas/SampleRequestHeight'
-      - name: world
-        in: query
-        required: false
-        schema:
-          type: string
-        example: example
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3540,6 +3645,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -3603,6 +3709,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '503':
           $ref: '#/components/responses/Unavailable'
   /zones/{id}/wander:
@@ -3621,90 +3729,89 @@ paths:
         example: pond
       - name: x
         in: query
-        description: With `y` or `z`, the start, in world axes.
         required: false
+        description: The two axes of the world's plane are required. The third is the height.
+        example: 1.5
         schema:
           type: number
           format: double
-        example: 1
       - name: y
         in: query
         required: false
+        example: 2
         schema:
           type: number
           format: double
-        example: 5
       - name: z
         in: query
         required: false
         schema:
           type: number
           format: double
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
       - name: exclude
         in: query
-        description: Keeps out of these zones, whatever their height.
         required: false
+        description: Keeps out of these zones, whatever their height.
         schema:
           type: array
           items:
             type: string
       - name: exclude_tag
         in: query
-        description: Keeps out of the world's other zones with any of these tags.
         required: false
+        description: Keeps out of the world's other zones with any of these tags.
         schema:
           type: array
           items:
             type: string
       - name: margin
         in: query
-        description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
         required: false
+        description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         schema:
           type: number
           format: double
       - name: precision
         in: query
-        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         required: false
+        description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         schema:
           $ref: '#/components/schemas/Precision'
-          description: The `precision` parameter.
-      - name: world
+      - name: height
         in: query
         required: false
+        description: |-
+          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+          With `uniform`, `wander` heads for a random height in that range.
         schema:
-          type: string
-        example: example
+          $ref: '#/components/schemas/HeightMode'
       - name: snap
         in: query
-        description: How far outside the zone a start may be. The default is 0.001.
         required: false
+        description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         schema:
           type: number
           format: double
       - name: radius
         in: query
-        description: Keeps the target within this distance of the start, in a straight line.
         required: false
+        description: Keeps the target within this distance of the start, in a straight line.
         schema:
           type: number
           format: double
       - name: seed
         in: query
-        description: The same seed gives the same walks. The default is a new one.
         required: false
+        description: The same seed gives the same walks. The default is a new one.
         schema:
           type: string
-      - name: height
-        in: query
-        description: |-
-          `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, it heads for a random height in that range.
-        required: false
-        schema:
-          $ref: '#/components/schemas/HeightMode'
-          description: Where the heights of returned points come from.
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -3755,6 +3862,7 @@ paths:
       - name: world
         in: query
         required: false
+        description: The default is `default`.
         schema:
           type: string
         example: example
@@ -3803,6 +3911,8 @@ paths:
           $ref: '#/components/responses/Timeout'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           description: '`no_room`: there is no allowed area.'
           content:
@@ -3997,38 +4107,38 @@ components:
         - false
     ContainsRequest:
       type: object
-      required:
-      - points
       properties:
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
         exclude:
           type:
           - array
           - 'null'
           items:
             type: string
-          description: Counts points in these zones as outside, whatever their height.
+          description: Keeps out of these zones, whatever their height.
         exclude_tag:
           type:
           - array
           - 'null'
           items:
             type: string
-          description: Counts points in the world's other zones with any of these tags as outside.
+          description: Keeps out of the world's other zones with any of these tags.
         margin:
           type:
           - number
           - 'null'
           format: double
-          description: Counts points closer than this to the boundary, to holes or to excluded zones as outside, as movement does.
+          description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         points:
           type: array
           items:
             $ref: '#/components/schemas/Position'
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-            description: It must agree with the `world` parameter, if both are given.
-          - type: 'null'
+      required:
+      - points
     Created:
       oneOf:
       - $ref: '#/components/schemas/Summary'
@@ -4198,6 +4308,7 @@ components:
       - plane_mismatch
       - revision_mismatch
       - too_large
+      - unsupported_encoding
       - invalid_geometry
       - invalid_file
       - outside_zone
@@ -4238,10 +4349,6 @@ components:
       - csv
     FoundPath:
       type: object
-      required:
-      - points
-      - length
-      - found
       properties:
         length:
           type: number
@@ -4268,6 +4375,10 @@ components:
           items:
             type: string
           description: Present only if a tag or a world that the request names matches nothing.
+      required:
+      - points
+      - length
+      - found
     FoundPaths:
       type: object
       required:
@@ -4342,11 +4453,13 @@ components:
       required:
       - zones
       - deleted
+      - overwritten
       - skipped
       - tile_layers
       - warnings
       - created
       - changed
+      - copies
       - changes
       - format
       properties:
@@ -4359,6 +4472,10 @@ components:
           items:
             $ref: '#/components/schemas/ImportChange'
           description: Each zone that is new, differs or is deleted, with its world.
+        copies:
+          type: integer
+          description: How many copies of worlds an export has brought back.
+          minimum: 0
         created:
           type: integer
           description: How many of `zones` are new.
@@ -4368,9 +4485,17 @@ components:
           items:
             $ref: '#/components/schemas/ZoneId'
           description: The zones that an earlier version of the file had.
+        earlier_options:
+          $ref: '#/components/schemas/RecordedOptions'
+          description: The options that the file was last imported with, if it was.
         format:
           type: string
           description: The format that the file was read as.
+        overwritten:
+          type: array
+          items:
+            $ref: '#/components/schemas/ZoneId'
+          description: The zones that it replaces, and that something else had changed.
         plan:
           type: string
           description: Only from a dry run. Send it as `plan` to import exactly this, or nothing.
@@ -4418,9 +4543,17 @@ components:
           description: Present only if a tag or a world that the request names matches nothing.
     LocateRequest:
       type: object
-      required:
-      - points
       properties:
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags. It may repeat.
         details:
           type:
           - boolean
@@ -4430,22 +4563,16 @@ components:
           type:
           - integer
           - 'null'
-          description: The most zones to name for each point. 1 gives a shared boundary one owner.
+          description: |-
+            The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+            `/nearby`.
           minimum: 1
         points:
           type: array
           items:
             $ref: '#/components/schemas/Position'
-        tag:
-          type: array
-          items:
-            type: string
-          description: Only zones with any of these tags.
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-            description: It must agree with the `world` parameter, if both are given.
-          - type: 'null'
+      required:
+      - points
     Located:
       type: object
       required:
@@ -4523,18 +4650,14 @@ components:
         - 1
         - 2
     MoveBatch:
-      type: object
       description: All but `queries` and `avoid` may also be given in the query string.
-      required:
-      - queries
+      type: object
       properties:
-        avoid:
+        world:
           type:
-          - array
+          - string
           - 'null'
-          items:
-            $ref: '#/components/schemas/Avoid'
-          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+          description: The default is `default`.
         exclude:
           type:
           - array
@@ -4549,43 +4672,50 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
-        height:
-          oneOf:
-          - $ref: '#/components/schemas/HeightMode'
-            description: Where the heights of returned points come from.
-          - type: 'null'
-          description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
           type:
           - number
           - 'null'
           format: double
-          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
-        partial:
-          type:
-          - boolean
-          - 'null'
-          description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
+          description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         precision:
           oneOf:
           - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
-        queries:
-          type: array
+        avoid:
+          type:
+          - array
+          - 'null'
           items:
-            $ref: '#/components/schemas/MoveQuery'
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+        height:
+          oneOf:
+          - $ref: '#/components/schemas/HeightMode'
+            description: Where the heights of returned points come from.
+          - type: 'null'
+          description: |-
+            `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+            With `uniform`, `wander` heads for a random height in that range.
         snap:
           type:
           - number
           - 'null'
           format: double
           description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
-        world:
+        partial:
           type:
-          - string
+          - boolean
           - 'null'
+          description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/MoveQuery'
+      required:
+      - queries
     MoveQuery:
       type: object
       description: One query about a move.
@@ -4664,9 +4794,17 @@ components:
           description: Present only if a tag or a world that the request names matches nothing.
     NearbyRequest:
       type: object
-      required:
-      - points
       properties:
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags. It may repeat.
         details:
           type:
           - boolean
@@ -4676,29 +4814,23 @@ components:
           type:
           - integer
           - 'null'
-          description: The most zones to name for each point. The default is 1.
+          description: |-
+            The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+            `/nearby`.
           minimum: 1
-        points:
-          type: array
-          items:
-            $ref: '#/components/schemas/Position'
         radius:
           type:
           - number
           - 'null'
           format: double
-          description: Only zones that are no farther than this.
+          description: Only zones that are no farther than this. Height plays no part.
           minimum: 0
-        tag:
+        points:
           type: array
           items:
-            type: string
-          description: Only zones with any of these tags.
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-            description: It must agree with the `world` parameter, if both are given.
-          - type: 'null'
+            $ref: '#/components/schemas/Position'
+      required:
+      - points
     NearbyZone:
       type: object
       required:
@@ -4735,18 +4867,14 @@ components:
             type: string
           description: Present only if a tag or a world that the request names matches nothing.
     NearestBatch:
-      type: object
       description: All but `queries` and `avoid` may also be given in the query string.
-      required:
-      - queries
+      type: object
       properties:
-        avoid:
+        world:
           type:
-          - array
+          - string
           - 'null'
-          items:
-            $ref: '#/components/schemas/Avoid'
-          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+          description: The default is `default`.
         exclude:
           type:
           - array
@@ -4761,32 +4889,39 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
-        height:
-          oneOf:
-          - $ref: '#/components/schemas/HeightMode'
-            description: Where the heights of returned points come from.
-          - type: 'null'
-          description: '`keep` is for a flyer or a swimmer, which stays at its own height within the zone''s range.'
         margin:
           type:
           - number
           - 'null'
           format: double
-          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
+          description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         precision:
           oneOf:
           - $ref: '#/components/schemas/Precision'
             description: The `precision` parameter.
           - type: 'null'
           description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+        height:
+          oneOf:
+          - $ref: '#/components/schemas/HeightMode'
+            description: Where the heights of returned points come from.
+          - type: 'null'
+          description: |-
+            `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
+            With `uniform`, `wander` heads for a random height in that range.
         queries:
           type: array
           items:
             $ref: '#/components/schemas/PointQuery'
-        world:
-          type:
-          - string
-          - 'null'
+      required:
+      - queries
     NearestPoint:
       type: object
       required:
@@ -4875,9 +5010,17 @@ components:
           $ref: '#/components/schemas/Position'
     OverlapRequest:
       type: object
-      required:
-      - shapes
       properties:
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags. It may repeat.
         details:
           type:
           - boolean
@@ -4887,22 +5030,16 @@ components:
           type:
           - integer
           - 'null'
-          description: The most zones to name for each shape.
+          description: |-
+            The most zones to name for each point or shape. 1 gives a shared boundary one owner, and is the default of
+            `/nearby`.
           minimum: 1
         shapes:
           type: array
           items:
             $ref: '#/components/schemas/OverlapShape'
-        tag:
-          type: array
-          items:
-            type: string
-          description: Only zones with any of these tags.
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-            description: It must agree with the `world` parameter, if both are given.
-          - type: 'null'
+      required:
+      - shapes
     OverlapSector:
       type: object
       description: A slice of a circle.
@@ -5089,6 +5226,34 @@ components:
         status:
           type: string
           description: Always `ready`.
+    RecordedOptions:
+      type: object
+      description: The options that a file was last imported with.
+      properties:
+        plane:
+          $ref: '#/components/schemas/Plane'
+          default: null
+        point_radius:
+          type: number
+          format: double
+          default: null
+        prefix:
+          type: string
+          description: Absent if it is not known, as for an import that a store of format 1 or 2 holds.
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        tile_layers:
+          type: array
+          items:
+            type: string
+          default: []
+        walkable:
+          type: boolean
+          default: false
     Rect:
       type: object
       description: A rectangle along the plane's axes.
@@ -5139,9 +5304,40 @@ components:
       - csv
       - binary
     SampleRequest:
-      type: object
       description: A `POST` may also give any of these but `avoid` and `weights` in its query string.
+      type: object
       properties:
+        precision:
+          oneOf:
+          - $ref: '#/components/schemas/Precision'
+            description: The `precision` parameter.
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
+        exclude:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of these zones, whatever their height.
+        exclude_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps out of the world's other zones with any of these tags.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
         avoid:
           type:
           - array
@@ -5155,21 +5351,8 @@ components:
           - 'null'
           format: int32
           description: 'The numbers in a packed point: 2 (the default) for the plane''s axes, or 3 for x, y and z.'
-          minimum: 0
-        exclude:
-          type:
-          - array
-          - 'null'
-          items:
-            type: string
-          description: Keeps points out of these zones, whatever their height.
-        exclude_tag:
-          type:
-          - array
-          - 'null'
-          items:
-            type: string
-          description: Keeps points out of the world's other zones with any of these tags.
+          maximum: 3
+          minimum: 2
         format:
           oneOf:
           - $ref: '#/components/schemas/SampleFormat'
@@ -5180,12 +5363,6 @@ components:
           - $ref: '#/components/schemas/SampleRequestHeight'
           - type: 'null'
           description: '`uniform` spreads heights over the zone''s `height`, which needs both ends. The default is `ground`.'
-        margin:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: Keeps points at least this far from the boundary, from holes and from excluded zones.
         min_distance:
           type:
           - number
@@ -5197,6 +5374,7 @@ components:
           - integer
           - 'null'
           description: How many points. The default is 1.
+          example: 3
           minimum: 0
         near:
           oneOf:
@@ -5219,12 +5397,6 @@ components:
           - number
           - 'null'
           format: double
-        precision:
-          oneOf:
-          - $ref: '#/components/schemas/Precision'
-            description: The `precision` parameter.
-          - type: 'null'
-          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
         radius:
           type:
           - number
@@ -5236,13 +5408,6 @@ components:
           - $ref: '#/components/schemas/SeedText'
             description: The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
           - type: 'null'
-        tag:
-          type:
-          - array
-          - 'null'
-          items:
-            type: string
-          description: 'For `/sample` only: the zones with any of these tags. The default is all of the world''s zones.'
         weight:
           type:
           - array
@@ -5257,10 +5422,15 @@ components:
           items:
             $ref: '#/components/schemas/Weight'
           description: The density at a point is the weight of the first entry with a zone that holds it, or else 1.
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-          - type: 'null'
+        tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: 'For `/sample` only: the zones with any of these tags. The default is all of the world''s zones.'
+          example:
+          - water
     SampleRequestHeight:
       type: string
       enum:
@@ -5590,9 +5760,17 @@ components:
           description: Present only if a tag or a world that the request names matches nothing.
     TransitionsRequest:
       type: object
-      required:
-      - moves
       properties:
+        world:
+          type:
+          - string
+          - 'null'
+          description: The default is `default`.
+        tag:
+          type: array
+          items:
+            type: string
+          description: Only zones with any of these tags. It may repeat.
         exit_margin:
           type:
           - number
@@ -5604,22 +5782,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/MoveRequest'
-        tag:
-          type: array
-          items:
-            type: string
-          description: Only zones with any of these tags. A mover leaves any other.
-        world:
-          oneOf:
-          - $ref: '#/components/schemas/WorldName'
-            description: It must agree with the `world` parameter, if both are given.
-          - type: 'null'
+      required:
+      - moves
     Walk:
       type: object
-      required:
-      - points
-      - length
-      - seed
       properties:
         length:
           type: number
@@ -5642,11 +5808,12 @@ components:
           items:
             type: string
           description: Present only if a tag or a world that the request names matches nothing.
+      required:
+      - points
+      - length
+      - seed
     Walks:
       type: object
-      required:
-      - results
-      - seed
       properties:
         results:
           type: array
@@ -5664,19 +5831,18 @@ components:
           items:
             type: string
           description: Present only if a tag or a world that the request names matches nothing.
-    WanderBatch:
-      type: object
-      description: All but `queries` and `avoid` may also be given in the query string.
       required:
-      - queries
+      - results
+      - seed
+    WanderBatch:
+      description: All but `queries` and `avoid` may also be given in the query string.
+      type: object
       properties:
-        avoid:
+        world:
           type:
-          - array
+          - string
           - 'null'
-          items:
-            $ref: '#/components/schemas/Avoid'
-          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
+          description: The default is `default`.
         exclude:
           type:
           - array
@@ -5691,6 +5857,25 @@ components:
           items:
             type: string
           description: Keeps out of the world's other zones with any of these tags.
+        margin:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        precision:
+          oneOf:
+          - $ref: '#/components/schemas/Precision'
+            description: The `precision` parameter.
+          - type: 'null'
+          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
+        avoid:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Avoid'
+          description: Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
         height:
           oneOf:
           - $ref: '#/components/schemas/HeightMode'
@@ -5698,23 +5883,13 @@ components:
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-            With `uniform`, it heads for a random height in that range.
-        margin:
+            With `uniform`, `wander` heads for a random height in that range.
+        snap:
           type:
           - number
           - 'null'
           format: double
-          description: 'The mover''s radius: how far to keep from the boundary, from holes and from excluded zones.'
-        precision:
-          oneOf:
-          - $ref: '#/components/schemas/Precision'
-            description: The `precision` parameter.
-          - type: 'null'
-          description: '`f32` gives shorter numbers that are inside whether read as floats or as doubles.'
-        queries:
-          type: array
-          items:
-            $ref: '#/components/schemas/PointQuery'
+          description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
         radius:
           type:
           - number
@@ -5726,16 +5901,12 @@ components:
           - string
           - 'null'
           description: The same seed gives the same walks. The default is a new one.
-        snap:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: How far outside the zone a start may be. The default is 0.001.
-        world:
-          type:
-          - string
-          - 'null'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/PointQuery'
+      required:
+      - queries
     Weight:
       type: object
       description: A `tag` or a `zone`, and how dense points are in it.
@@ -5894,8 +6065,8 @@ components:
       - zones
       properties:
         next:
-          $ref: '#/components/schemas/ZoneId'
-          description: The `after` of the next page. Absent on the last.
+          type: string
+          description: 'The `after` of the next page: an id, or `world/id` with `world=*`. Absent on the last.'
         zones:
           type: array
           items:
@@ -5940,7 +6111,7 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
     NotFound:
-      description: '`zone_not_found`: the world has no such zone.'
+      description: '`zone_not_found`: the world has no such zone. For a write, `world_not_found`: it has expired.'
       content:
         application/problem+json:
           schema:
@@ -5953,6 +6124,12 @@ components:
             $ref: '#/components/schemas/Problem'
     TooLarge:
       description: '`too_large`: past a limit, which `detail` names with its flag.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    UnsupportedEncoding:
+      description: '`unsupported_encoding`: the body''s `Content-Encoding` is not `gzip`.'
       content:
         application/problem+json:
           schema:

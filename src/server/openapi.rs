@@ -19,8 +19,8 @@ use crate::error::Code;
 const DESCRIPTION: &str = "Exact point-in-zone tests, uniform random points and paths, for game servers.
 
 A zone is named by its world and its id; `world` defaults to `default`. Bodies are read as JSON whatever their \
-`Content-Type`, and may have `Content-Encoding: gzip`. Field names also work in camelCase and PascalCase. An unknown field or parameter is a 400. \
-Callers must ignore reply fields and error codes that they do not know.";
+`Content-Type`, and may have `Content-Encoding: gzip`. Field names also work in camelCase and PascalCase. An unknown \
+field or parameter is a 400. Callers must ignore reply fields and error codes that they do not know.";
 
 /// The examples make, change and delete zones, so they keep to a world of their own.
 const EXAMPLE_WORLD: &str = "example";
@@ -30,7 +30,11 @@ const REFUSALS: [(&str, &str, &str); 8] = [
     ("400", "InvalidRequest", "`invalid_request`: a field or parameter is wrong, missing or unknown."),
     ("401", "Unauthorized", "`unauthorized`: the key is missing or wrong."),
     ("403", "Forbidden", "`forbidden`: a read key may not write, or the `Origin` or `Host` is not allowed."),
-    ("404", "NotFound", "`zone_not_found`: the world has no such zone."),
+    (
+        "404",
+        "NotFound",
+        "`zone_not_found`: the world has no such zone. For a write, `world_not_found`: it has expired.",
+    ),
     ("408", "Timeout", "`timeout`: the request came too slowly."),
     ("413", "TooLarge", "`too_large`: past a limit, which `detail` names with its flag."),
     ("415", "UnsupportedEncoding", "`unsupported_encoding`: the body's `Content-Encoding` is not `gzip`."),
@@ -105,7 +109,7 @@ fn complete_operation(pattern: &str, access: Access, operation: &mut Value) {
     for (status, name, _) in REFUSALS {
         let applies = match status {
             "403" | "503" => true,
-            "404" => pattern.contains("{id}"),
+            "404" => pattern.contains("{id}") || access == Access::Write,
             "408" | "415" => has_body,
             _ => access != Access::Public,
         };

@@ -63,11 +63,17 @@ fn a_decompressed_body_counts_against_the_memory_cap() {
 fn a_body_that_is_not_whole_gzip_is_a_400() {
     let app = TestApp::start();
     let whole = gzip(POND);
-    for body in [POND.as_bytes(), &whole[..whole.len() - 4], &[&whole[..], b"more"].concat()] {
+    for body in [POND.as_bytes(), &whole[..whole.len() - 4], &[&whole[..], b"and then some more"].concat()] {
         let problem = post(&app, "/zones", "gzip", body).expect_error(400, "invalid_request");
         assert!(problem["detail"].as_str().unwrap().contains("corrupt"), "{problem}");
     }
     app.get("/zones/pond").expect_error(404, "zone_not_found");
+}
+
+#[test]
+fn every_member_of_a_gzip_file_is_read() {
+    let lines = ["POLYGON ((0 0, 1 0, 1 1, 0 0))\n", "POLYGON ((5 0, 6 0, 6 1, 5 0))\n"];
+    assert_eq!(post(&TestApp::start(), "/import", "gzip", lines.map(gzip).concat()).expect(200)["created"], 2);
 }
 
 #[test]

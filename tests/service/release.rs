@@ -101,11 +101,19 @@ fn the_replies_of_release_1ca6a4f_are_kept() {
     replay(include_str!("../fixtures/release-1ca6a4f.jsonl"));
 }
 
+/// A file with another prefix is taken for another file of that name, and so deletes nothing: see the changelog.
+fn apply_announced_break(exchange: &mut Exchange) {
+    if exchange.call == "POST /import?world=wkt&source=a.wkt&dry_run=true&rings=true" {
+        exchange.reply.json.as_mut().unwrap()["deleted"] = Value::Array(Vec::new());
+    }
+}
+
 fn replay(recording: &str) {
     let app = TestApp::start();
     let mut changes = Vec::new();
     for (line, text) in (1..).zip(recording.lines()) {
-        let exchange: Exchange = serde_json::from_str(text).unwrap();
+        let mut exchange: Exchange = serde_json::from_str(text).unwrap();
+        apply_announced_break(&mut exchange);
         let outcome = match (exchange.call.strip_prefix("GET /events"), &exchange.reply.json) {
             // A stream has no end, so its first event stands for its body.
             (Some(query), Some(first)) => keeps(first, &Listener::open(&app, query).next(), "event"),

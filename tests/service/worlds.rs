@@ -17,7 +17,8 @@ fn with_island() -> TestApp {
 }
 
 fn everything(app: &TestApp) -> [String; 3] {
-    ["/export?world=*", "/worlds", "/ready"].map(|path| app.get(path).text())
+    // An export's `worlds` has the time that is left, which changes. `/worlds` has the end.
+    [app.get("/export?world=*").json()["zones"].to_string(), app.get("/worlds").text(), app.get("/ready").text()]
 }
 
 #[test]

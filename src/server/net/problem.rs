@@ -1,6 +1,6 @@
 //! The error reply of every layer: RFC 9457's `application/problem+json`.
 
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT_ENCODING, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 
@@ -18,6 +18,7 @@ fn status(error: &Error) -> StatusCode {
 fn advice(error: &Error) -> Option<(axum::http::HeaderName, &'static str)> {
     match status(error) {
         StatusCode::UNAUTHORIZED => Some((WWW_AUTHENTICATE, "Bearer")),
+        StatusCode::UNSUPPORTED_MEDIA_TYPE => Some((ACCEPT_ENCODING, "gzip")),
         StatusCode::SERVICE_UNAVAILABLE => Some((RETRY_AFTER, RETRY_SECONDS)),
         _ => None,
     }

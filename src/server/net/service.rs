@@ -130,8 +130,7 @@ impl Service {
         }
         let response = match route.shortcut {
             Some(shortcut) if request.method() == Method::GET => shortcut.call(app, request).await?,
-            _ if compressed::has_coded_body(&request) => Box::pin(compressed::decode_for(router, request)).await,
-            _ => router.clone().oneshot(request).await.into_response(),
+            _ => router.clone().oneshot(compressed::decoded(request)?).await.into_response(),
         };
         match response.body().size_hint().exact() {
             Some(length) if length > UNCOUNTED_REPLY => Box::pin(counted(app, route, response)).await,

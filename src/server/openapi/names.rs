@@ -129,7 +129,10 @@ pub fn merge_all_of(schema: &mut Value) {
     let fields: Map<String, Value> = fields.collect();
     let required: Vec<Value> = parts.iter().filter_map(|part| part["required"].as_array().cloned()).flatten().collect();
     schema.as_object_mut().map(|schema| schema.shift_remove("allOf"));
-    (schema["type"], schema["required"], schema["properties"]) = ("object".into(), required.into(), fields.into());
+    (schema["type"], schema["properties"]) = ("object".into(), fields.into());
+    if !required.is_empty() {
+        schema["required"] = required.into();
+    }
 }
 
 /// `schema` without what only describes it.

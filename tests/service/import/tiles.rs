@@ -110,7 +110,8 @@ fn a_tiles_shapes_or_its_property_make_the_wall_and_other_layers_are_listed() {
     assert_shape(&zone(&app, "Pond"), [32.0, 32.0, 96.0, 64.0], 2048.0);
     assert_eq!(zone(&app, "Pond")["tags"], json!(["Pond"]));
     assert_shape(&zone(&app, "Start"), [46.0, 46.0, 50.0, 50.0], 4.0 * PI);
-    assert!(import(&app, &level("tiled/yard.tmx"), &[]).unwrap().contains("deleted  Pond"));
+    assert!(!import(&app, &level("tiled/yard.tmx"), &[]).unwrap().contains("deleted  Pond"));
+    assert!(import(&app, &level("tiled/yard.tmx"), &["--forget-options"]).unwrap().contains("deleted  Pond"));
     let failure = import(&app, &level("tiled/yard.tmx"), &["--tile-layer", "Pnod"]).unwrap_err();
     assert!(failure.contains(r#"did you mean "Pond""#), "{failure}");
 }

@@ -60,12 +60,13 @@ fn an_upload_lists_what_needs_other_files_and_keeps_the_zones_that_came_from_the
 #[test]
 fn a_missing_prefab_is_skipped_by_the_command_line_and_its_zones_stay() {
     let (app, folder) = (valley(), tempfile::tempdir().unwrap());
-    let before = exported(&app);
+    let zones = || app.get("/export").json()["zones"].clone();
+    let before = zones();
     let alone = folder.path().join("Valley.unity");
     fs::copy(level(VALLEY), &alone).unwrap();
-    let table = import(&app, &alone, &[]).unwrap();
+    let table = import(&app, &alone, &["--same-file"]).unwrap();
     assert!(table.contains("North Camp") && table.contains("prefab is missing"), "{table}");
-    assert_eq!(exported(&app), before);
+    assert_eq!(zones(), before);
 }
 
 #[test]

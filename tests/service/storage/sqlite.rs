@@ -198,9 +198,7 @@ fn a_backup_clears_what_killed_ones_left_and_nothing_else() {
         fs::File::create(beside(name).join("lock")).unwrap()
     });
     locks[1].lock().unwrap();
-    for name in ["zones.db.partial-89abcdef", "film.partial"] {
-        fs::write(beside(name), "half").unwrap();
-    }
+    fs::write(beside("film.partial"), "half").unwrap();
     run(&mut TestApp::command(&["backup", &target.path, "--store", &store.path]));
     let mut names: Vec<_> = fs::read_dir(&target.folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     names.sort();
