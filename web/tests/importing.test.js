@@ -49,7 +49,8 @@ mapTest(
   "nothing is imported that was not previewed, when the world is retyped or the zones change",
   { zones: [POND] },
   async ({ map, page, server, proxy }) => {
-    const importOld = (...objects) => server.call("POST", "/import?source=level.tmx&world=old", level(...objects));
+    const importOld = (...objects) =>
+      server.call("POST", "/import?source=level.tmx&world=old", level(...objects));
     await importOld(LAKE, CAVE);
     await map.drop("level.tmx", level(LAKE));
     await map.shows("#preview-worlds", "default 1 new");

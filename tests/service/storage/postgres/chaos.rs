@@ -95,7 +95,9 @@ fn three_replicas_agree_in_the_end_and_have_every_acknowledged_write() {
         eventually("the replica catches up", || replica.get("/ready").expect(200)["revision"] == revision(&claims[0]));
         assert_eq!(summaries(&replica), zones);
         assert_eq!(portrait(&replica, "awkward"), original);
-        for path in ["/export?world=*", "/worlds", "/sample?n=100&seed=chaos"] {
+        // The rest of an export has the time that is left, which changes.
+        assert_eq!(replica.get("/export?world=*").json()["zones"], newcomer.get("/export?world=*").json()["zones"]);
+        for path in ["/worlds", "/sample?n=100&seed=chaos"] {
             assert_eq!(replica.get(path).expect(200), newcomer.get(path).expect(200), "{path}");
         }
     }

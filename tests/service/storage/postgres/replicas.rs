@@ -79,7 +79,7 @@ fn the_record_of_changes_is_bounded_and_a_replica_from_before_it_reads_everythin
     // A commit that fills the record, which would take long to make through HTTP.
     database.sql(
         "INSERT INTO zonekeeper_changes
-            SELECT n, stamp, 3, 'default', 'z' || n, true FROM zonekeeper_head, generate_series(4, 100000) n;
+            SELECT n, stamp, 3, 'default', 'z' || n, 'delete' FROM zonekeeper_head, generate_series(4, 100000) n;
         UPDATE zonekeeper_head SET revision = 3, position = 100000, stamp = 1",
     );
     writer.post("/zones", &squares("brief", 3)).expect(201);

@@ -91,7 +91,15 @@ pub(super) fn no_acknowledged_write_vanishes_unless_a_later_command_names_it(bac
     run.restart();
     (0..LOADED).for_each(|file| run.import(file));
 
-    for step in 0..STEPS {
+    let mut wanted = BTreeSet::from(["an import deleted", "a write to an expired world", "a restore made a copy"]);
+    wanted.extend(["a restore mended a copy", "an import overwrote"]);
+    if !matches!(run.backend, Backend::Memory) {
+        wanted.extend(["a start applied", "a start kept a write"]);
+    }
+    for step in 0..4 * STEPS {
+        if step >= STEPS && wanted.is_subset(&run.seen) {
+            break;
+        }
         let file = run.random.random_range(0..FILES.len());
         match run.random.random_range(0..20) {
             0..7 => run.write_zone(),
@@ -108,11 +116,6 @@ pub(super) fn no_acknowledged_write_vanishes_unless_a_later_command_names_it(bac
             }
         }
         run.check(step);
-    }
-    let mut wanted = BTreeSet::from(["an import deleted", "a write to an expired world", "a restore made a copy"]);
-    wanted.extend(["a restore mended a copy", "an import overwrote"]);
-    if !matches!(run.backend, Backend::Memory) {
-        wanted.extend(["a start applied", "a start kept a write"]);
     }
     assert_eq!(Vec::from_iter(wanted.difference(&run.seen)), [] as [&&str; 0], "the sequence should meet these");
 }
