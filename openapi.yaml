@@ -3164,7 +3164,7 @@ paths:
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          description: '`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.'
           content:
             application/problem+json:
               schema:
@@ -3379,7 +3379,7 @@ paths:
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          description: '`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.'
           content:
             application/problem+json:
               schema:
@@ -3839,7 +3839,7 @@ paths:
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          description: '`outside_zone`, or `no_room`: there is no allowed area.'
+          description: '`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.'
           content:
             application/problem+json:
               schema:
@@ -4147,8 +4147,8 @@ components:
     Definition:
       type: object
       description: |-
-        What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
-        `compose`. `null`, `""` and `[]` mean absent.
+        What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles`,
+        `mesh` or `compose`. `null`, `""` and `[]` mean absent.
       properties:
         circle:
           oneOf:
@@ -4184,6 +4184,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/ZoneId'
             description: If absent, it is made from `name`, or generated.
+          - type: 'null'
+        mesh:
+          oneOf:
+          - $ref: '#/components/schemas/TriangleMesh'
           - type: 'null'
         name:
           type:
@@ -4260,7 +4264,7 @@ components:
           - number
           - 'null'
           format: double
-          description: With `compose`, closes gaps up to this width between the parts that it adds.
+          description: 'Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds.'
         wkt:
           type:
           - string
@@ -4312,6 +4316,7 @@ components:
       - invalid_geometry
       - invalid_file
       - outside_zone
+      - needs_height
       - no_room
       - internal
       - overloaded
@@ -4329,7 +4334,7 @@ components:
       properties:
         error:
           type: string
-          description: '`outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.'
+          description: '`outside_zone`, `no_room`, `needs_height`, or `zone_not_found` for a zone that the query names.'
     FillRule:
       type: string
       description: 'Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.'
@@ -4347,6 +4352,7 @@ components:
       - godot
       - ldtk
       - csv
+      - obj
     FoundPath:
       type: object
       properties:
@@ -4429,6 +4435,11 @@ components:
           - number
           - 'null'
           format: double
+        relative:
+          type:
+          - boolean
+          - 'null'
+          description: Measures them from the zone's own ground at that point, or from any one of its floors.
     ImportChange:
       type: object
       required:
@@ -4610,7 +4621,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldRing'
-          description: The repaired outline. Each ring has the interior on its left, in the plane's axes.
+          description: The repaired outline, or for floors that as seen from above. Each ring has the interior on its left, in the plane's axes.
         triangles:
           type: array
           items:
@@ -4622,7 +4633,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldPoint'
-          description: The points of all rings, in order.
+          description: The points of all rings, in order. For floors, the corners of the triangles of all of them.
         warnings:
           type: array
           items:
@@ -5530,6 +5541,7 @@ components:
         area:
           type: number
           format: double
+          description: In the plane. For a mesh, that of all its floors.
         bounds:
           $ref: '#/components/schemas/WorldBounds'
         composed:
@@ -5784,6 +5796,46 @@ components:
             $ref: '#/components/schemas/MoveRequest'
       required:
       - moves
+    TriangleMesh:
+      type: object
+      description: Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one.
+      properties:
+        indices:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Another name for `triangles`.
+        step:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The greatest difference in height across which triangles join. The default is 0.5.
+        triangles:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Three indices into `vertices` for each triangle, which may wind either way.
+        vertices:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Position'
+        weld:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The definition's own `weld` may be given here instead.
     Walk:
       type: object
       properties:

@@ -52,12 +52,14 @@ pub enum Code {
     NotReady,
     /// From a server only: it cannot decode the body's `Content-Encoding`.
     UnsupportedEncoding,
+    /// A start or a goal has no height, and the zone has several floors there.
+    NeedsHeight,
 }
 
 impl Code {
     /// Every code, for the OpenAPI document.
     #[cfg(feature = "server")]
-    pub(crate) const ALL: [Self; 22] = [
+    pub(crate) const ALL: [Self; 23] = [
         Self::InvalidRequest,
         Self::Unauthorized,
         Self::Forbidden,
@@ -75,6 +77,7 @@ impl Code {
         Self::InvalidGeometry,
         Self::InvalidFile,
         Self::OutsideZone,
+        Self::NeedsHeight,
         Self::NoRoom,
         Self::Internal,
         Self::Overloaded,
@@ -110,6 +113,7 @@ impl Code {
             Self::UnsupportedEncoding => ("unsupported_encoding", 415),
             Self::InvalidGeometry => ("invalid_geometry", 422),
             Self::InvalidFile => ("invalid_file", 422),
+            Self::NeedsHeight => ("needs_height", 422),
             Self::OutsideZone => ("outside_zone", 422),
             Self::NoRoom => ("no_room", 422),
             Self::Internal => ("internal", 500),

@@ -22,6 +22,7 @@
 
 mod bounds;
 mod exact;
+mod floors;
 mod grid;
 mod index;
 mod location;
@@ -41,6 +42,10 @@ mod vectors;
 
 pub use bounds::Bounds;
 pub(crate) use exact::orient::orient;
+pub(crate) use floors::{
+    Ball, Cutter, Face, FaceTable, Floors, Ground, Headroom, MAX_FLOORS, Mended, MeshError, Relief, Room, Spot, Stance,
+    Station, Tolerances, indexed,
+};
 pub(crate) use grid::PairTester;
 pub(crate) use index::box_tree::BoxTree;
 pub(crate) use index::edge_index::EdgeIndex;

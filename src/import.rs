@@ -30,6 +30,7 @@ mod level;
 mod marks;
 mod merge;
 mod navigation_mesh;
+mod obj;
 mod options;
 mod read;
 mod read_options;

@@ -109,6 +109,11 @@ impl Limits {
         Limit { max, unit: "bytes in a large import", ..self.total_bytes }
     }
 
+    /// A compressed file may inflate to no more than could have been sent.
+    pub(crate) fn inflated_file(&self) -> Limit {
+        Limit { unit: "bytes in a file once it is inflated", ..self.body }
+    }
+
     /// No limit at all, as for what was accepted earlier, perhaps under other limits.
     pub fn unlimited() -> Self {
         Self::from_settings(|_| usize::MAX)

@@ -1,5 +1,6 @@
 //! Random points from an area: which sampler draws them, and the height and zone of each.
 
+mod floors;
 mod heights;
 mod options;
 mod points;
@@ -60,7 +61,6 @@ impl Area {
         if let Some(sample) = self.streamed_sample(options) {
             return Ok(sample);
         }
-        let (near, obstacles) = (options.near_disc(self.plane())?, self.obstacles(&options.avoid, budget)?);
         let Some(layers) = self.layers(Purpose::Sample, budget)? else {
             return Ok(self.sample_of(Points::NONE, false, options));
         };
@@ -68,6 +68,10 @@ impl Area {
         if options.has_uniform_height {
             self.check_height_ranges(world, ground, budget)?;
         }
+        if let Some(floors) = &layers.floors {
+            return Ok(self.sample_of(self.points_on_floors(world, (layers, floors), options, budget)?, true, options));
+        }
+        let (near, obstacles) = (options.near_ball(self.plane())?, self.obstacles(&options.avoid, budget)?);
         let density = layers.density(budget)?;
         let Some(Exact { region, margin }) = layers.exact(budget)? else {
             return Ok(self.sample_of(Points::NONE, ground.has_heights(), options));
@@ -82,9 +86,9 @@ impl Area {
             region,
             margin,
             density: density.map(Arc::as_ref),
-            near,
-            avoid: &obstacles.discs,
-            avoid_regions: &Vec::from_iter(obstacles.regions.iter().map(Arc::as_ref)),
+            near: near.map(|ball| ball.disc()),
+            avoid: &obstacles.discs(),
+            avoid_regions: &Vec::from_iter(obstacles.regions().map(Arc::as_ref)),
             avoid_margin: self.margin(),
             min_distance: options.min_distance,
             precision: options.precision,

@@ -6,6 +6,7 @@ mod definition;
 mod footprint;
 mod geojson;
 mod height;
+mod mesh;
 mod names;
 mod patch;
 mod plane;
@@ -21,6 +22,7 @@ mod wkt;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::geometry::{Location, Region, prefetch};
 pub use crate::input::Polygons;
@@ -29,6 +31,7 @@ pub use definition::{Definition, Definitions};
 pub use footprint::Footprint;
 pub use geojson::GeoJson;
 pub use height::HeightRange;
+pub use mesh::{DEFAULT_STEP, Mesh};
 pub use names::{WorldName, ZoneId};
 pub use patch::MergePatch;
 pub use plane::{Place, Plane, WorldBounds, WorldPoint};
@@ -131,14 +134,16 @@ impl Zone {
 
     /// Its outline, bounds, area and triangles, in the axes of its plane.
     ///
-    /// A composed zone's own region is empty. [`Area::region`](crate::Area::region) gives what its parts make.
+    /// For a mesh, it is the outline as seen from above. A composed zone's own region is empty. [`Area::region`](crate::Area::region) gives what its parts make.
     pub fn region(&self) -> &Arc<Region> {
         &self.compiled.footprint.region
     }
 
-    /// Of the repaired outline.
+    /// Of the repaired outline, or of a mesh's triangles.
     pub(crate) fn vertex_count(&self) -> usize {
-        self.region().outline().vertices().len()
+        self.footprint()
+            .ground()
+            .map_or(self.region().outline().vertices().len(), |ground| ground.relief().vertex_count)
     }
 
     /// The revision at which it was written, or 0 if it never was. Replies give `World::revision_of`.
@@ -189,13 +194,30 @@ impl Zone {
         self.region().prefetch_area();
     }
 
+    /// The work is bounded by the region's `locate_cost`, unless the zone has floors.
+    #[inline]
     pub(crate) fn locate(&self, place: Place) -> Location {
-        if self.height().admits(place.height) { self.region().locate(place.point) } else { Location::Exterior }
+        match self.footprint().ground() {
+            _ if !self.height().admits(place.height) => Location::Exterior,
+            None => self.region().locate(place.point),
+            Some(ground) => {
+                ground.locate(place.point, place.height, &mut Budget::unlimited()).unwrap_or(Location::Exterior)
+            }
+        }
     }
 
     #[inline]
     pub(crate) fn contains(&self, place: Place) -> bool {
-        self.height().admits(place.height) && self.region().contains(place.point)
+        self.locate(place).is_inside()
+    }
+
+    /// As [`Self::contains`], given whether its region holds the point.
+    #[inline(always)]
+    pub(crate) fn contains_given(&self, is_in_region: bool, place: Place, budget: &mut Budget) -> Result<bool> {
+        match self.footprint().ground() {
+            None => Ok(is_in_region & self.height().admits(place.height)),
+            Some(ground) => Ok(ground.locate(place.point, place.height, budget)?.is_inside()),
+        }
     }
 
     pub(crate) fn footprint(&self) -> &Footprint {
@@ -209,8 +231,10 @@ impl Zone {
     /// The outline's vertices, ring after ring, as a reply gives them.
     pub(crate) fn vertices(&self) -> impl Iterator<Item = WorldPoint> {
         self.region().outline().vertices().iter().enumerate().map(|(index, &point)| {
-            let height =
-                self.compiled.footprint.surface.height_of_vertex(index).map(|height| self.height().clamp(height));
+            let height = match self.footprint().ground() {
+                None => self.footprint().surface.height_of_vertex(index).map(|height| self.height().clamp(height)),
+                Some(ground) => ground.height_over(point, None, &mut Budget::unlimited()).unwrap_or_default(),
+            };
             self.plane().to_world(Place { point, height })
         })
     }

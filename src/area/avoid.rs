@@ -5,18 +5,19 @@ use std::sync::Arc;
 use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::handle::Area;
+use super::part::Part;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Disc, Region};
+use crate::geometry::{Ball, Disc, Region};
 use crate::input::length;
 use crate::position::Position;
-use crate::zone::Plane;
+use crate::zone::{Place, Plane};
 
 /// Something for one call to keep out of, such as a player. No area is rebuilt for it, so it may change every tick.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Avoid {
-    /// The points within `radius` of `point`, at any height.
+    /// The points within `radius` of `point`: at any height, unless it has one and the area has floors.
     Disc {
         /// The center.
         point: Position,
@@ -28,7 +29,7 @@ pub enum Avoid {
 }
 
 impl Avoid {
-    /// The points within `radius` of `point`, at any height.
+    /// The points within `radius` of `point`: at any height, unless it has one and the area has floors.
     pub fn disc(point: impl Into<Position>, radius: f64) -> Self {
         Self::Disc { point: point.into(), radius }
     }
@@ -68,12 +69,23 @@ impl<'de> Deserialize<'de> for Avoid {
     }
 }
 
-/// What a list of [`Avoid`] stands for in the plane.
+/// What a list of [`Avoid`] stands for.
 #[derive(Default)]
 pub struct Obstacles {
-    pub discs: Vec<Disc>,
-    /// Each once, in the order of their zones' ids.
-    pub regions: Vec<Arc<Region>>,
+    pub(crate) balls: Vec<Ball>,
+    /// Each once, in the order of their ids, and with its region built.
+    pub zones: Vec<Part>,
+}
+
+impl Obstacles {
+    /// The balls as a flat zone has them.
+    pub(crate) fn discs(&self) -> Vec<Disc> {
+        self.balls.iter().map(Ball::disc).collect()
+    }
+
+    pub fn regions(&self) -> impl Iterator<Item = &Arc<Region>> {
+        self.zones.iter().filter_map(Part::built_region)
+    }
 }
 
 impl Area {
@@ -86,7 +98,7 @@ impl Area {
         for (index, entry) in avoid.iter().enumerate() {
             let checked = match entry {
                 Avoid::Disc { point, radius } => {
-                    disc_in(self.plane(), "point", *point, *radius).map(|disc| obstacles.discs.push(disc))
+                    ball_in(self.plane(), "point", *point, *radius).map(|ball| obstacles.balls.push(ball))
                 }
                 Avoid::Zone(id) => world.existing(id).map(|_| ids.push(id)).map_err(|error| error.at("zone")),
             };
@@ -95,14 +107,14 @@ impl Area {
         ids.sort_unstable();
         ids.dedup();
         for id in ids {
-            obstacles.regions.extend(self.region_of(id, budget)?);
+            obstacles.zones.extend(self.part_of(id, budget)?);
         }
         Ok(obstacles)
     }
 }
 
-/// A disc in the plane. `field` is what the caller calls its center.
-pub fn disc_in(plane: Plane, field: &str, center: Position, radius: f64) -> Result<Disc> {
-    let center = plane.checked(center).map_err(|error| error.within(field))?.point;
-    Ok(Disc { center, radius: length("radius", radius)? })
+/// `field` is what the caller calls its center.
+pub(crate) fn ball_in(plane: Plane, field: &str, center: Position, radius: f64) -> Result<Ball> {
+    let Place { point, height } = plane.checked(center).map_err(|error| error.within(field))?;
+    Ok(Ball { center: point, height, radius: length("radius", radius)? })
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cache::{AreaCache, Entry, Key, Value};
 use super::combine::Combiner;
+use super::floors::FloorCombiner;
 use super::layers::{Layers, Purpose};
 use super::part::{Combined, Part, refusal};
 use super::recipe::{Input, Inputs, Recipe, Weighted};
@@ -87,7 +88,7 @@ impl Built {
             weights.push(Weighted { index, zones: parts?, weight });
         }
         let holds = builder.entries_of(weights.iter().flat_map(|entry| &entry.zones).chain([&base, &cut]));
-        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs.clearance, weights)));
+        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs, weights)));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }
 }
@@ -115,7 +116,11 @@ impl Builder<'_> {
         let entry = match own.or_else(|| self.cache.get(&key)) {
             Some(entry) => entry,
             None => {
-                let combined = self.follow(recipe, budget)?;
+                let combined = if recipe.has_floors {
+                    self.follow_on_floors(recipe, budget)?
+                } else {
+                    self.follow(recipe, budget)?
+                };
                 let holds = self.entries_of(combined.height_parts());
                 self.cache.insert(key.clone(), Value::Combined(Arc::new(combined)), holds)
             }
@@ -139,6 +144,15 @@ impl Builder<'_> {
             }
         }
         Ok(combiner.finish(added))
+    }
+
+    fn follow_on_floors(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Combined> {
+        let mut combiner = FloorCombiner::new(recipe.role);
+        for step in &recipe.steps {
+            let parts = step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<Vec<_>>>()?;
+            combiner.apply(step.operation, &parts, budget)?;
+        }
+        combiner.finish(budget)
     }
 
     /// The entries of those of `parts` that this builder has combined.

@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::Bounds;
 use crate::limits::Limit;
-use crate::zone::{Composition, Operation, Step, Zone};
+use crate::zone::{Composition, HeightRange, Operation, Step, Zone};
 
 /// Up to this many zones with a tag are looked at one by one. More are found by place.
 const FEW_TAGGED: usize = 256;
@@ -46,10 +46,10 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     budget.allocate(cut.zones * BYTES_PER_USE)?;
     let weights = gatherer.weights(&spec.weights, base.bounds(), budget)?;
     let Some(excluded) = cut.steps.get(1) else {
-        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, weights });
+        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, margin: spec.margin.0, weights });
     };
     let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
-    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, weights })
+    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, margin: spec.margin.0, weights })
 }
 
 struct Gatherer<'a> {
@@ -86,7 +86,9 @@ impl<'a> Gatherer<'a> {
     }
 
     fn recipe(&mut self, zone: &Zone, composition: &Composition, budget: &mut Budget) -> Result<Recipe<'a>> {
-        let mut recipe = Recipe::new(Role::Composed { weld: composition.weld, height: zone.height() });
+        let headroom = zone.footprint().headroom();
+        let (weld, height, is_relative) = (composition.weld, HeightRange::of(headroom), headroom.is_relative);
+        let mut recipe = Recipe::new(Role::Composed { weld, height, is_relative });
         for (index, step) in composition.steps.iter().enumerate() {
             let mut parts = self.parts(step, recipe.bounds, budget)?;
             parts.retain(|part| part.height().meets(zone.height()));

@@ -9,6 +9,7 @@ use super::build::Built;
 use super::cache::{AreaCache, Hold};
 use super::gather::gather;
 use super::layers::{Layers, Purpose};
+use super::part::Part;
 use super::shortcut::Shortcut;
 use super::spec::{AreaSpec, Base, Length};
 use super::tester::Tester;
@@ -16,7 +17,7 @@ use super::weight::{Weight, WeightedZones};
 use crate::atlas::{Atlas, Tags, World};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, Region};
+use crate::geometry::{Bounds, Ground, Region, indexed};
 use crate::input::{length, quoted};
 use crate::position::Position;
 use crate::zone::{Place, Plane, WorldPoint, Zone};
@@ -151,12 +152,16 @@ impl Area {
         }
         let mut budget = Budget::unlimited();
         let Some(layers) = self.layers(Purpose::Contains, &mut budget)? else { return Ok(false) };
+        if let Some(floors) = &layers.floors {
+            return Ok(floors.allowed(&mut budget)?.locate(place.point, place.height, &mut budget)?.is_inside());
+        }
         let is_inside = layers.polygon(&mut budget)?.is_some_and(|region| region.contains(place.point));
         Ok(is_inside && layers.base.height().admits(place.height))
     }
 
     /// The polygon that [`Self::contains`] tests and movers use, in the axes of the plane: its outline, area and
-    /// triangles, and a quicker test for many points at once. If nothing is left, it is empty.
+    /// triangles, and a quicker test for many points at once. If nothing is left, it is empty. For an area with floors,
+    /// it is their outline as seen from above.
     ///
     /// ```
     /// # use zonekeeper::{AreaSpec, Budget};
@@ -167,7 +172,11 @@ impl Area {
     /// # Ok::<(), zonekeeper::Error>(())
     /// ```
     pub fn region(&self, budget: &mut Budget) -> Result<Arc<Region>> {
-        Ok(self.tester(budget)?.region)
+        if let Some(zone) = self.whole_zone() {
+            return Ok(zone.region().clone());
+        }
+        let polygon = self.layers(Purpose::Contains, budget)?.map(|layers| layers.polygon(budget));
+        Ok(polygon.transpose()?.flatten().unwrap_or(Region::empty()).clone())
     }
 
     /// A warning for each tag of its [`AreaSpec`] that selects no zone, as [`World::tag_warnings`] gives them.
@@ -207,9 +216,10 @@ impl Area {
         Some(Tags::any_of(tags.clone()))
     }
 
-    /// The zone, if the area is just that, and so has nothing to cut.
+    /// The zone, if the area is just that and it is flat, so that there is nothing to build.
     pub(crate) fn whole_zone(&self) -> Option<&Zone> {
-        self.zone.as_deref().filter(|zone| self.spec.is_whole() && self.spec.weights.is_empty() && !zone.is_composed())
+        let is_flat = |zone: &&Zone| !zone.is_composed() && zone.footprint().ground().is_none();
+        self.zone.as_deref().filter(|_| self.spec.is_whole() && self.spec.weights.is_empty()).filter(is_flat)
     }
 
     /// How errors speak of what it is cut from.
@@ -221,13 +231,26 @@ impl Area {
         if let Some(zone) = self.whole_zone() {
             return Ok(Tester::of_zone(zone));
         }
-        let layers = self.layers(Purpose::Contains, budget)?;
-        let region = layers.map_or(Ok(None), |layers| layers.polygon(budget))?.unwrap_or(Region::empty()).clone();
-        Ok(Tester {
-            region,
-            height: layers.map(|layers| layers.base.height()).unwrap_or_default(),
-            plane: self.plane(),
-        })
+        let height = self.layers(Purpose::Contains, budget)?.map(|layers| layers.base.height()).unwrap_or_default();
+        let floors = self.floors(budget)?.cloned();
+        let region = if floors.is_some() { Region::empty().clone() } else { self.region(budget)? };
+        Ok(Tester { region, height, plane: self.plane(), floors })
+    }
+
+    /// The allowed area, if it has floors.
+    pub(crate) fn floors(&self, budget: &mut Budget) -> Result<Option<&Arc<Ground>>> {
+        if self.whole_zone().is_some() {
+            return Ok(None);
+        }
+        let floors = self.layers(Purpose::Contains, budget)?.and_then(|layers| layers.floors.as_ref());
+        floors.map(|floors| floors.allowed(budget)).transpose()
+    }
+
+    /// The vertices of triangles that tile `floors`, as a reply gives them, and three indices for each triangle.
+    pub(crate) fn triangles_of(&self, floors: &Ground, budget: &mut Budget) -> Result<(Vec<WorldPoint>, Vec<u32>)> {
+        let (spots, indices) = indexed(floors.floors.faces(budget)?.into_iter());
+        let places = spots.into_iter().map(|spot| Place { point: spot.point, height: Some(spot.height) });
+        Ok((places.map(|place| self.plane().to_world(place)).collect(), indices))
     }
 
     /// The vertices of [`Self::region`], ring after ring, as a reply gives them.
@@ -237,22 +260,30 @@ impl Area {
         }
         let region = self.region(budget)?;
         let Some(layers) = self.layers(Purpose::Contains, budget)? else { return Ok(Vec::new()) };
-        let place = |&point| Ok(self.plane().to_world(Place { point, height: layers.base.height_at(point, budget)? }));
+        let floors = self.floors(budget)?;
+        let place = |&point| {
+            let height = match floors {
+                Some(floors) => floors.height_over(point, None, budget)?,
+                None => layers.base.height_at(point, budget)?,
+            };
+            Ok(self.plane().to_world(Place { point, height }))
+        };
         region.outline().vertices().iter().map(place).collect()
     }
 
-    /// The region of another zone of its world, built and counted if that zone is composed. `None` if it is empty.
-    pub(crate) fn region_of(&self, id: &str, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
+    /// Another zone of its world, built and counted if that zone is composed. `None` if it is empty.
+    pub(crate) fn part_of(&self, id: &str, budget: &mut Budget) -> Result<Option<Part>> {
         let world =
             self.world.as_ref().ok_or_else(|| Error::new(Code::ZoneNotFound, format!("no zone {}", quoted(id))))?;
         let zone = world.existing(id)?;
         if !zone.is_composed() {
-            return Ok(Some(zone.region().clone()));
+            return Ok(Some(Part::Zone(zone.footprint().clone())));
         }
         let other = Self { cache: self.cache.clone(), ..world.area(AreaSpec::zone(id))? };
         let region = other.region(budget)?;
         budget.allocate(region.heap_bytes())?;
-        Ok(Some(region).filter(|region| !region.outline().is_empty()))
+        let part = other.layers(Purpose::Contains, budget)?.map(|layers| layers.cut.clone());
+        Ok(part.filter(|_| !region.outline().is_empty()))
     }
 
     fn cache(&self) -> AreaCache {

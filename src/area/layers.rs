@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::floors::FloorLayers;
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
-use super::recipe::Weighted;
+use super::recipe::{Inputs, Weighted};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
@@ -30,7 +31,9 @@ pub struct Layers {
     pub cut: Part,
     /// How far to keep from the boundary of the cut.
     clearance: f64,
-    weights: Vec<Weighted<Part>>,
+    pub(crate) weights: Vec<Weighted<Part>>,
+    /// If the base has floors, these stand in for the layers below.
+    pub floors: Option<Box<FloorLayers>>,
     /// Holds `None` if nothing has a weight above zero.
     density: Lazy<Option<Arc<Density>>>,
     inset: Lazy<Option<Arc<Region>>>,
@@ -46,11 +49,13 @@ pub struct Exact<'a> {
 }
 
 impl Layers {
-    pub fn new(base: Part, cut: Part, clearance: f64, weights: Vec<Weighted<Part>>) -> Self {
+    pub fn new(base: Part, cut: Part, inputs: &Inputs, weights: Vec<Weighted<Part>>) -> Self {
+        let floors = FloorLayers::new(&base, &cut, inputs.margin).map(Box::new);
         Self {
             base,
             cut,
-            clearance,
+            clearance: if floors.is_some() { inputs.margin } else { inputs.clearance },
+            floors,
             weights,
             density: Lazy::default(),
             inset: Lazy::default(),
@@ -65,6 +70,8 @@ impl Layers {
     pub fn polygon(&self, budget: &mut Budget) -> Result<Option<&Arc<Region>>> {
         if self.clearance == 0.0 {
             return self.cut.region(budget);
+        } else if let Some(floors) = &self.floors {
+            return floors.inset_shadow(budget);
         }
         let inset = || region_of(self.cut.outline().inset(self.clearance, budget).map_err(refusal)?, budget);
         Ok(self.inset.get_or_build(inset)?.as_ref())
@@ -101,14 +108,18 @@ impl Layers {
     /// How dense samples are over the cut. `None` if there are no weights, or no room.
     pub fn density(&self, budget: &mut Budget) -> Result<Option<&Arc<Density>>> {
         self.build_density(budget)?;
-        let keeps_points_out = |entry: &&Weighted<Part>| entry.weight == 0.0 && !entry.zones.is_empty();
-        if let Some(None) = self.density.get()
-            && let Some(Weighted { index, .. }) = self.weights.iter().find(keeps_points_out)
-        {
-            let detail = "the weight is 0 everywhere in the allowed area; give some of it a weight above 0";
-            return Err(Error::invalid(format!("weights[{index}].weight"), detail));
+        if let Some(None) = self.density.get() {
+            self.check_some_weight_is_left()?;
         }
         Ok(self.density.get().and_then(Option::as_ref))
+    }
+
+    /// For an area that has room and no density: blames the weight of 0, if there is one.
+    pub fn check_some_weight_is_left(&self) -> Result<()> {
+        let keeps_points_out = |entry: &&Weighted<Part>| entry.weight == 0.0 && !entry.zones.is_empty();
+        let Some(Weighted { index, .. }) = self.weights.iter().find(keeps_points_out) else { return Ok(()) };
+        let detail = "the weight is 0 everywhere in the allowed area; give some of it a weight above 0";
+        Err(Error::invalid(format!("weights[{index}].weight"), detail))
     }
 
     fn build_density(&self, budget: &mut Budget) -> Result<()> {
@@ -124,6 +135,9 @@ impl Layers {
     }
 
     pub fn build(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
+        if let Some(floors) = &self.floors {
+            return floors.build(purpose, &self.weights, budget);
+        }
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
             Purpose::Sample => self.exact(budget).and_then(|_| self.build_density(budget)),
@@ -133,6 +147,9 @@ impl Layers {
 
     /// Whether [`Self::build`] has nothing left to do.
     pub fn is_built(&self, purpose: Purpose) -> bool {
+        if let Some(floors) = &self.floors {
+            return floors.is_built(purpose);
+        }
         let has_no_margin = self.clearance == 0.0;
         match purpose {
             Purpose::Contains | Purpose::Nearest if has_no_margin => self.cut.has_region(),
@@ -153,6 +170,7 @@ impl Layers {
         let walls = self.walls.get().map_or(0, EdgeIndex::heap_bytes);
         let density = self.density.get().and_then(Option::as_deref).map_or(0, Density::heap_bytes);
         let weights: usize = self.weights.iter().map(|entry| size_of_val(entry) + size_of_val(&*entry.zones)).sum();
-        region_bytes(self.inset.get()) + margin + mesh + walls + density + weights
+        let floors = self.floors.as_deref().map_or(0, FloorLayers::heap_bytes);
+        region_bytes(self.inset.get()) + margin + mesh + walls + density + weights + floors
     }
 }

@@ -2,28 +2,41 @@
 
 mod answers;
 mod climb;
+mod flat;
 mod options;
+mod refusals;
 mod setting;
 
 pub use answers::{Nearest, Path, Raycast};
+pub(super) use climb::Climb;
 pub use options::{HeightMode, MoveOptions};
+pub(super) use refusals::{no_room, outside, refusal, too_flat};
 
-use self::setting::{Setting, length_of};
+use self::setting::FlatMover;
+use super::floors::FloorMover;
 use super::handle::Area;
+use super::layers::Purpose;
 use crate::budget::Budget;
-use crate::error::{Code, Error, Result};
-use crate::geometry::{self, MeshPoint, MoveError, Point, Search, Seed};
+use crate::error::Result;
+use crate::geometry::{Search, Seed};
 use crate::input::length;
 use crate::position::Position;
-use crate::zone::Place;
+
+/// Steps of budget for one point of an answer.
+pub(super) const STEPS_PER_POINT: usize = 16;
 
 /// Answers movement queries on an [`Area`] with some [`MoveOptions`], each within a [`Budget`].
 ///
 /// It keeps its working memory from one query to the next, so use one for all the moves of a tick.
 pub struct Mover<'a> {
-    setting: Setting<'a>,
+    kind: Kind<'a>,
     partial: bool,
     search: Search,
+}
+
+enum Kind<'a> {
+    Flat(FlatMover<'a>),
+    Floors(FloorMover<'a>),
 }
 
 impl Area {
@@ -58,7 +71,8 @@ impl Area {
 
     /// The true shortest way from `from` to `to`. Both are first moved to the nearest allowed point.
     ///
-    /// It fails with [`Code::OutsideZone`] if either is outside the zone that the area is cut from.
+    /// It fails with [`OutsideZone`](crate::Code::OutsideZone) if either is outside the zone that the area is cut from, and
+    /// with [`NeedsHeight`](crate::Code::NeedsHeight) if either has no height where there are several floors.
     ///
     /// ```
     /// # use zonekeeper::AreaSpec;
@@ -87,7 +101,7 @@ impl Area {
         self.unbounded(|mover, budget| mover.wander(from, radius, Seed::from_text(seed), 0, budget))
     }
 
-    /// A mover in this area. It fails with [`Code::NoRoom`] if the margin and the exclusions leave nothing.
+    /// A mover in this area. It fails with [`NoRoom`](crate::Code::NoRoom) if the margin and the exclusions leave nothing.
     ///
     /// ```
     /// # use zonekeeper::{AreaSpec, Avoid, Budget, MoveOptions, Precision};
@@ -102,7 +116,12 @@ impl Area {
     /// # Ok::<(), zonekeeper::Error>(())
     /// ```
     pub fn mover(&self, options: &MoveOptions, budget: &mut Budget) -> Result<Mover<'_>> {
-        Ok(Mover { setting: Setting::new(self, options, budget)?, partial: options.partial, search: Search::default() })
+        let layers = self.layers(Purpose::Nearest, budget)?.ok_or_else(|| no_room(self))?;
+        let kind = match &layers.floors {
+            None => Kind::Flat(FlatMover::new(self, layers, options, budget)?),
+            Some(floors) => Kind::Floors(FloorMover::new(self, floors, options, budget)?),
+        };
+        Ok(Mover { kind, partial: options.partial, search: Search::default() })
     }
 
     fn unbounded<T>(&self, query: impl FnOnce(&mut Mover, &mut Budget) -> Result<T>) -> Result<T> {
@@ -114,17 +133,10 @@ impl Area {
 impl Mover<'_> {
     /// As [`Area::nearest`].
     pub fn nearest(&mut self, point: impl Into<Position>, budget: &mut Budget) -> Result<Nearest> {
-        let (setting, place) = (&self.setting, self.setting.place("point", point)?);
-        let found = setting.nearest(place.point, budget)?;
-        let (across, up) = (if found.inside { 0.0 } else { found.boundary_distance }, setting.height_gap(place));
-        // Where the vertices give no ground to stand on, the nearest height is the point's own.
-        let own_height = place.height.filter(|_| setting.keeps_height() || !setting.has_ground());
-        Ok(Nearest {
-            point: setting.position(found.point, own_height, budget)?,
-            distance: if up > 0.0 { libm::hypot(across, up) } else { across },
-            inside: found.inside && up == 0.0,
-            boundary_distance: found.boundary_distance,
-        })
+        match &self.kind {
+            Kind::Flat(mover) => mover.nearest(point.into(), budget),
+            Kind::Floors(mover) => mover.nearest(point.into(), budget),
+        }
     }
 
     /// As [`Area::raycast`].
@@ -134,56 +146,19 @@ impl Mover<'_> {
         to: impl Into<Position>,
         budget: &mut Budget,
     ) -> Result<Raycast> {
-        let setting = &self.setting;
-        let (from, to) = (setting.admit("from", from, budget)?, setting.place("to", to)?);
-        let (on_mesh, slack) = (setting.on_mesh(budget)?, setting.slack(budget)?);
-        let cast = on_mesh.raycast_in_inset(from.point, to.point, slack, budget).map_err(|it| refusal(it, "from"))?;
-        let (mut end, mut fraction) = (cast.point, cast.fraction);
-        let mut normal = cast.normal.map(|point| Place { point, height: None });
-
-        let climb = setting.climb(from, cast.start, to.height, budget)?;
-        if let Some((reached, up)) = climb.and_then(|climb| climb.leaves(setting.heights()))
-            && (normal.is_none() || reached < fraction)
-        {
-            let stop = cast.start + (to.point - cast.start) * reached;
-            end = on_mesh.raycast_in_inset(cast.start, stop, slack, budget)?.point;
-            (fraction, normal) = (reached, Some(Place { point: Point::default(), height: Some(up) }));
+        match &self.kind {
+            Kind::Flat(mover) => mover.raycast(from.into(), to.into(), budget),
+            Kind::Floors(mover) => mover.raycast(from.into(), to.into(), budget),
         }
-        Ok(Raycast {
-            hit: normal.is_some(),
-            point: setting.position(end, climb.map(|climb| climb.at(fraction)), budget)?,
-            normal: normal.map(|normal| setting.vector(normal)),
-            fraction,
-            start_moved: setting.moved(from.point, cast.start),
-        })
     }
 
     /// As [`Area::path`].
     pub fn path(&mut self, from: impl Into<Position>, to: impl Into<Position>, budget: &mut Budget) -> Result<Path> {
-        let (setting, to) = (&self.setting, to.into());
-        let from = setting.admit("from", from, budget)?;
-        let mut on_mesh = setting.on_mesh(budget)?;
-        let goal = match setting.admit("to", to, budget).and_then(|to| enter(&on_mesh, "to", to, budget)) {
-            Err(Error { code: Code::OutsideZone | Code::NoRoom, .. }) if self.partial => None,
-            goal => Some(goal?),
-        };
-        let (start, to) = (enter(&on_mesh, "from", from, budget)?, setting.place("to", to)?);
-        let (found, bends) = on_mesh.with_search(&mut self.search, |on_mesh| -> Result<_> {
-            Ok(match goal.map_or(Ok(None), |goal| on_mesh.path_between(start, goal, budget))? {
-                Some(bends) => (true, bends),
-                None if self.partial => (false, on_mesh.path_toward(start, to.point, budget)?),
-                None => (false, Vec::new()),
-            })
-        })?;
-        let to_height = to.height.map(|height| setting.heights().clamp(height));
-        let climb = setting.climb(from, start.point, to_height, budget)?;
-        Ok(Path {
-            found,
-            points: setting.points_along(&bends, climb, budget)?,
-            length: length_of(&bends),
-            start_moved: setting.moved(from.point, start.point),
-            goal_moved: goal.and_then(|goal| setting.moved(to.point, goal.point)),
-        })
+        let ends = [from.into(), to.into()];
+        match &self.kind {
+            Kind::Flat(mover) => mover.path(ends, self.partial, &mut self.search, budget),
+            Kind::Floors(mover) => mover.path(ends, self.partial, &mut self.search, budget),
+        }
     }
 
     /// As [`Area::wander`]. Each `index` gives a walk of its own from one seed: a server's batch numbers its queries
@@ -196,37 +171,18 @@ impl Mover<'_> {
         index: u64,
         budget: &mut Budget,
     ) -> Result<Path> {
-        let radius = radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?;
-        let (setting, rng) = (&self.setting, &mut seed.stream(index));
-        let from = setting.admit("point", from, budget)?;
-        let mut on_mesh = setting.on_mesh(budget)?;
-        let start = enter(&on_mesh, "point", from, budget)?;
-        let bends = on_mesh.with_search(&mut self.search, |on_mesh| on_mesh.wander_from(start, radius, rng, budget))?;
-        // The height is drawn last, so that it changes nothing else about a seed's walk.
-        let climb = setting.climb(from, start.point, setting.random_height(rng), budget)?;
-        Ok(Path {
-            found: true,
-            points: setting.points_along(&bends, climb, budget)?,
-            length: length_of(&bends),
-            start_moved: setting.moved(from.point, start.point),
-            goal_moved: None,
-        })
+        let (radius, rng) =
+            (radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?, &mut seed.stream(index));
+        match &self.kind {
+            Kind::Flat(mover) => mover.wander(from.into(), radius, rng, &mut self.search, budget),
+            Kind::Floors(mover) => mover.wander(from.into(), radius, rng, &mut self.search, budget),
+        }
     }
 }
 
 impl std::fmt::Debug for Mover<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Mover").field(self.setting.area).finish()
+        let (Kind::Flat(FlatMover { area, .. }) | Kind::Floors(FloorMover { area, .. })) = &self.kind;
+        f.debug_tuple("Mover").field(area).finish()
     }
-}
-
-/// Moves the point that the caller calls `name` into the allowed area.
-fn enter(on_mesh: &geometry::Navigator, name: &str, place: Place, budget: &mut Budget) -> Result<MeshPoint> {
-    on_mesh.enter(place.point, budget).map_err(|cause| refusal(cause, name))
-}
-
-/// Names the point that no allowed point is in sight of.
-fn refusal(cause: MoveError, name: &str) -> Error {
-    let error = Error::from(cause);
-    if cause == MoveError::NothingInSight { error.at(name) } else { error }
 }

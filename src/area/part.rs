@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::lazy::Lazy;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Bounds, BoxTree, Outline, OutlineError, Point, Region};
+use crate::geometry::{Bounds, BoxTree, Cutter, Ground, Outline, OutlineError, Point, Region};
 use crate::zone::{Footprint, HeightRange};
 
 /// An input of a recipe, once it is built. Cheap to clone.
@@ -33,6 +33,8 @@ enum CombinedSurface {
     Level(Option<f64>),
     /// The added parts in order, and their boxes.
     Parts(Vec<Part>, BoxTree),
+    /// With the part whose relief they share, if they have none of their own. The outline is their shadow.
+    Floors(Arc<Ground>, Option<Box<Part>>),
 }
 
 impl Combined {
@@ -54,6 +56,21 @@ impl Combined {
         Self { outline, region: Lazy::default(), height, rounding, surface, has_heights, has_ground }
     }
 
+    pub fn on_floors(shadow: Outline, height: HeightRange, ground: Arc<Ground>, lender: Option<Part>) -> Self {
+        let (rounding, surface) =
+            (ground.floors.bounds().rounding(), CombinedSurface::Floors(ground, lender.map(Box::new)));
+        let rounding = if shadow.is_empty() { 0.0 } else { rounding };
+        Self {
+            outline: shadow,
+            region: Lazy::default(),
+            height,
+            rounding,
+            surface,
+            has_heights: true,
+            has_ground: true,
+        }
+    }
+
     pub fn has_region(&self) -> bool {
         self.region.get().is_some()
     }
@@ -63,6 +80,7 @@ impl Combined {
         match &self.surface {
             CombinedSurface::Level(_) => &[],
             CombinedSurface::Parts(parts, _) => parts,
+            CombinedSurface::Floors(_, lender) => lender.as_deref().map_or(&[], std::slice::from_ref),
         }
     }
 
@@ -70,6 +88,8 @@ impl Combined {
         let surface = match &self.surface {
             CombinedSurface::Level(_) => 0,
             CombinedSurface::Parts(parts, tree) => size_of_val(&**parts) + tree.heap_bytes(),
+            CombinedSurface::Floors(ground, Some(_)) => ground.heap_bytes(),
+            CombinedSurface::Floors(ground, None) => ground.heap_bytes() + ground.relief().heap_bytes(),
         };
         self.outline.heap_bytes() + surface + region_bytes(self.region.get())
     }
@@ -125,6 +145,39 @@ impl Part {
         }
     }
 
+    /// [`Self::region`], if that has nothing to build.
+    pub fn built_region(&self) -> Option<&Arc<Region>> {
+        match self {
+            Self::Zone(zone) => Some(&zone.region),
+            Self::Combined(combined) => combined.region.get()?.as_ref(),
+        }
+    }
+
+    /// Its floors, if it has any.
+    pub(crate) fn ground(&self) -> Option<&Arc<Ground>> {
+        match self {
+            Self::Zone(zone) => zone.ground(),
+            Self::Combined(combined) => {
+                if let CombinedSurface::Floors(ground, _) = &combined.surface {
+                    Some(ground)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    /// All that it holds, to cut floors by.
+    pub(crate) fn cutter(&self) -> Cutter<'_> {
+        self.cutter_in(self.outline())
+    }
+
+    /// As [`Self::cutter`], with another outline.
+    pub(crate) fn cutter_in<'a>(&'a self, outline: &'a Outline) -> Cutter<'a> {
+        let headroom = self.ground().map_or(self.height().headroom(false), |ground| ground.headroom);
+        Cutter::Prism { outline, headroom, ground: self.ground().map(|ground| ground.relief()) }
+    }
+
     /// The heights between which it holds a point.
     pub fn height(&self) -> HeightRange {
         match self {
@@ -163,7 +216,7 @@ impl Part {
             Self::Zone(zone) => zone.level(),
             Self::Combined(combined) => match combined.surface {
                 CombinedSurface::Level(height) => Some(height),
-                CombinedSurface::Parts(..) => None,
+                CombinedSurface::Parts(..) | CombinedSurface::Floors(..) => None,
             },
         }
     }
@@ -177,6 +230,7 @@ impl Part {
         };
         match &combined.surface {
             CombinedSurface::Level(height) => Ok(*height),
+            CombinedSurface::Floors(ground, _) => Ok(ground.height_over(point, None, budget)?),
             CombinedSurface::Parts(parts, tree) => {
                 let part = Combined::part_at(parts, tree, point, budget)?;
                 let (height, range) = (part.map_or(Ok(None), |part| part.height_at(point, budget))?, combined.height);

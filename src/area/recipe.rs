@@ -29,7 +29,7 @@ pub enum Role {
     /// The union of tagged zones, whose cracks are closed.
     Tagged,
     /// A composed zone. Its slivers go too, and gaps up to `weld` are filled.
-    Composed { weld: f64, height: HeightRange },
+    Composed { weld: f64, height: HeightRange, is_relative: bool },
 }
 
 /// Steps that are applied in order, starting from nothing.
@@ -41,6 +41,8 @@ pub struct Recipe<'a> {
     /// Of all its zones, each as often as it is used.
     pub zones: usize,
     pub vertices: usize,
+    /// Whether it adds a mesh, or measures heights from its ground.
+    pub has_floors: bool,
 }
 
 /// What an area is made from.
@@ -52,6 +54,7 @@ pub struct Inputs<'a> {
     /// How far to keep from the boundary. An excluded zone owns its boundary, and cutting rounds the corners that it
     /// makes, so with any exclusion this is a little more than the margin.
     pub clearance: f64,
+    pub margin: f64,
     pub weights: Vec<Weighted<Input<'a>>>,
 }
 
@@ -72,6 +75,7 @@ impl Inputs<'_> {
             None => self.base.describe(&mut key),
         }
         key.push(self.clearance.to_bits());
+        key.push(self.margin.to_bits());
         key.push(self.weights.len() as u64);
         for Weighted { index, zones, weight } in &self.weights {
             key.push(*index as u64);
@@ -90,13 +94,15 @@ impl Inputs<'_> {
 
 impl<'a> Recipe<'a> {
     pub fn new(role: Role) -> Self {
-        Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0 }
+        let has_floors = matches!(role, Role::Composed { is_relative: true, .. });
+        Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0, has_floors }
     }
 
     /// Appends a step, without the inputs that are too far from what has been added to make a difference.
     pub fn push(&mut self, operation: Operation, mut inputs: Vec<Input<'a>>) {
         if operation == Operation::Add {
             self.bounds = inputs.iter().map(Input::bounds).fold(self.bounds, Bounds::union);
+            self.has_floors |= inputs.iter().any(Input::has_floors);
         } else {
             inputs.retain(|input| input.bounds().intersects(self.bounds));
         }
@@ -133,8 +139,8 @@ impl<'a> Recipe<'a> {
         match self.role {
             Role::Exclusion => key.push(0),
             Role::Tagged => key.push(1),
-            Role::Composed { weld, height } => {
-                key.push(2);
+            Role::Composed { weld, height, is_relative } => {
+                key.push(2 + u64::from(is_relative));
                 let numbers = [weld, height.min.unwrap_or(f64::NEG_INFINITY), height.max.unwrap_or(f64::INFINITY)];
                 numbers.into_iter().for_each(|number| key.push(number.to_bits()));
             }
@@ -169,6 +175,13 @@ impl Input<'_> {
         match self {
             Self::Zone(zone) => zone.region().bounds(),
             Self::Recipe(recipe) => recipe.bounds,
+        }
+    }
+
+    fn has_floors(&self) -> bool {
+        match self {
+            Self::Zone(zone) => zone.footprint().ground().is_some(),
+            Self::Recipe(recipe) => recipe.has_floors,
         }
     }
 

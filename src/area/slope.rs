@@ -58,26 +58,29 @@ pub fn slope_changes(
     }
     stations.push(station(1.0)?);
     let rounding = Bounds::around([from, to]).rounding() / from.distance(to);
-    Ok(bends(&stations, rounding).into_iter().map(point_at).collect())
+    let bends = bends(&stations, |station| [station.fraction, station.height], rounding, 0.0);
+    Ok(bends.into_iter().map(|index| point_at(stations[index].fraction)).collect())
 }
 
 fn slope(from: Station, to: Station) -> f64 {
     if to.fraction > from.fraction { (to.height - from.height) / (to.fraction - from.fraction) } else { 0.0 }
 }
 
-/// The fractions of the inner stations that are off the line from the last one kept to the next.
-fn bends(stations: &[Station], fraction_rounding: f64) -> Vec<f64> {
-    let heights = || stations.iter().map(|station| station.height);
+/// The indices of the inner points of a profile that are off the line from the last one kept to the next, by more than
+/// rounding and `noise`. `read` gives each one's fraction and height.
+pub(super) fn bends<T>(profile: &[T], read: fn(&T) -> [f64; 2], fraction_rounding: f64, noise: f64) -> Vec<usize> {
+    let station = |index: usize| Station { fraction: read(&profile[index])[0], height: read(&profile[index])[1] };
+    let heights = || profile.iter().map(|point| read(point)[1]);
     let (lowest, highest) = (heights().fold(f64::INFINITY, f64::min), heights().fold(f64::NEG_INFINITY, f64::max));
     let tolerance = (highest - lowest) * (NEGLIGIBLE_SHARE + fraction_rounding)
-        + 16.0 * f64::EPSILON * highest.abs().max(lowest.abs());
+        + 16.0 * f64::EPSILON * highest.abs().max(lowest.abs())
+        + noise;
     let mut kept = Vec::new();
-    let Some(mut last) = stations.first().copied() else { return kept };
-    for &[_, station, next] in stations.array_windows() {
-        let on_line = last.height + slope(last, next) * (station.fraction - last.fraction);
-        if (station.height - on_line).abs() > tolerance {
-            kept.push(station.fraction);
-            last = station;
+    for index in 1..profile.len().saturating_sub(1) {
+        let (last, here) = (station(kept.last().copied().unwrap_or(0)), station(index));
+        let on_line = last.height + slope(last, station(index + 1)) * (here.fraction - last.fraction);
+        if (here.height - on_line).abs() > tolerance {
+            kept.push(index);
         }
     }
     kept

@@ -3,12 +3,18 @@
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::geometry::{Location, Point, Region};
+use crate::error::{Error, Result};
+use crate::geometry::{Ground, Location, Point, Region};
 use crate::zone::{HeightRange, Place, Plane, Zone};
 
 /// Few enough points to stay in the first-level cache between being read and being tested.
 const RUN: usize = 512;
+
+/// An arctangent costs about this many edge tests.
+const STEPS_PER_ANGLE: usize = 8;
+
+/// About what finding a floor takes. The true cost is spent as it is found.
+const STEPS_ON_FLOORS: usize = 64;
 
 /// All that `contains` needs of an area. Cheap to clone.
 #[derive(Clone)]
@@ -16,30 +22,47 @@ pub struct Tester {
     pub region: Arc<Region>,
     pub height: HeightRange,
     pub plane: Plane,
+    /// If there are any, they answer in place of the region and the range.
+    pub(crate) floors: Option<Arc<Ground>>,
 }
 
 impl Tester {
     /// `zone` must not be composed.
     pub fn of_zone(zone: &Zone) -> Self {
-        Self { region: zone.region().clone(), height: zone.height(), plane: zone.plane() }
+        Self {
+            region: zone.region().clone(),
+            height: zone.height(),
+            plane: zone.plane(),
+            floors: zone.footprint().ground().cloned(),
+        }
     }
 
-    pub fn locate(&self, place: Place) -> Location {
-        if self.height.admits(place.height) { self.region.locate(place.point) } else { Location::Exterior }
+    /// The caller pays its [`Self::cost`].
+    pub fn locate(&self, place: Place, budget: &mut Budget) -> Result<Location> {
+        Ok(match &self.floors {
+            Some(floors) => floors.locate(place.point, place.height, budget)?,
+            None if self.height.admits(place.height) => self.region.locate(place.point),
+            None => Location::Exterior,
+        })
     }
 
     /// As [`Self::locate`], by the sum of the angles that the edges span, which it gives too unless on the boundary.
-    pub fn angle_sum(&self, place: Place) -> (Location, Option<f64>) {
-        if self.height.admits(place.height) {
+    pub fn angle_sum(&self, place: Place, budget: &mut Budget) -> Result<(Location, Option<f64>)> {
+        if self.floors.is_some() {
+            let detail = "method=angle is for flat zones, and this one has floors; leave it out";
+            return Err(Error::invalid("method", detail));
+        }
+        budget.spend(self.region.outline().vertices().len() * STEPS_PER_ANGLE)?;
+        Ok(if self.height.admits(place.height) {
             self.region.angle_sum(place.point)
         } else {
             (Location::Exterior, Some(0.0))
-        }
+        })
     }
 
     /// The most work that testing `count` points can take.
     pub fn cost(&self, count: usize) -> usize {
-        count.saturating_mul(self.region.locate_cost())
+        count.saturating_mul(if self.floors.is_some() { STEPS_ON_FLOORS } else { self.region.locate_cost() })
     }
 
     /// Whether the area contains each of `items`, which stay in whatever form the request gave them.
@@ -59,6 +82,12 @@ impl Tester {
         for run in items.chunks(RUN) {
             budget.spend(self.cost(run.len()))?;
             check(answers.len(), run)?;
+            if self.floors.is_some() {
+                for item in run {
+                    answers.push(self.locate(place(item), budget)?.is_inside().into());
+                }
+                continue;
+            }
             let (points, inside) = (&mut points[..run.len()], &mut inside[..run.len()]);
             points.iter_mut().zip(run).for_each(|(point, item)| *point = place(item).point);
             self.region.contains_all(points, inside);

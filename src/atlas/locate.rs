@@ -104,14 +104,15 @@ impl World {
             let (candidates, mut count) = (&mut candidates[..], 0);
             for (index, &inside) in inside.iter().enumerate() {
                 candidates[count] = candidates[index];
-                count += usize::from(inside);
+                // The outline of a mesh is rounded where one floor's edge crosses another's, so its floors decide.
+                count += usize::from(inside | candidates[index].1.footprint().ground().is_some());
             }
             let mut admitted = 0;
             for index in 0..count {
                 let (at, zone) = candidates[index];
                 zone.prefetch_rank();
                 candidates[admitted] = (at, zone);
-                admitted += usize::from(zone.height().admits(places[at].height) && tags.admit(zone, budget)?);
+                admitted += usize::from(zone.contains_given(true, places[at], budget)? && tags.admit(zone, budget)?);
             }
             found.add(&candidates[..admitted], budget)
         })?;

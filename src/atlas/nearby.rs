@@ -37,7 +37,7 @@ pub struct NearbyOptions {
 pub struct NearbyZone<'a> {
     /// The zone.
     pub zone: &'a Arc<Zone>,
-    /// How far it is in the plane. Zero exactly when its outline holds the point that was asked about.
+    /// How far it is. Zero exactly when it contains the point that was asked about.
     pub distance: f64,
     /// Its closest point, with the zone's height there if it has heights. It passes `contains`.
     pub point: Position,
@@ -46,7 +46,7 @@ pub struct NearbyZone<'a> {
 impl World {
     /// The zones nearest to `point`, nearest first. Those equally near come in the order of [`locate`](Self::locate).
     ///
-    /// Distances are in the plane: heights play no part.
+    /// For a point that has a height, a distance counts the gap to the zone's range of heights.
     ///
     /// ```
     /// # use zonekeeper::{Atlas, Change, Definition, NearbyOptions};
@@ -107,18 +107,17 @@ impl World {
         let mut found = Lists::with_capacity(places.len(), budget)?;
         for batch in places.chunks(POINTS_PER_BATCH) {
             // A point that enough zones hold needs no search, and `locate` finds those several times faster.
-            let in_plane: Vec<Place> = batch.iter().map(|&place| Place { height: None, ..place }).collect();
-            let holders = self.locate_places(&in_plane, &tags, Some(most), budget)?;
-            for (&Place { point, .. }, holders) in batch.iter().zip(holders.iter()) {
+            let holders = self.locate_places(batch, &tags, Some(most), budget)?;
+            for (&place, holders) in batch.iter().zip(holders.iter()) {
                 if holders.len() == most {
                     for zone in holders {
-                        add(&mut found.items, zone, Closest { point, distance: 0.0 }, budget)?;
+                        add(&mut found.items, zone, Closest { point: place.point, distance: 0.0 }, place, budget)?;
                     }
                 } else {
                     let first = found.items.len();
-                    search.find(point, budget)?;
+                    search.find(place, budget)?;
                     while let Some((zone, closest)) = search.pop_farthest() {
-                        add(&mut found.items, zone, closest, budget)?;
+                        add(&mut found.items, zone, closest, place, budget)?;
                     }
                     found.items[first..].reverse();
                 }
@@ -131,11 +130,22 @@ impl World {
 }
 
 #[inline]
-fn add<'a>(found: &mut Vec<NearbyZone<'a>>, zone: &'a Arc<Zone>, closest: Closest, budget: &mut Budget) -> Result<()> {
+fn add<'a>(
+    found: &mut Vec<NearbyZone<'a>>,
+    zone: &'a Arc<Zone>,
+    closest: Closest,
+    from: Place,
+    budget: &mut Budget,
+) -> Result<()> {
     budget.spend(STEPS_PER_RESULT)?;
     budget.reserve(found, 1)?;
-    let point = zone.region().moved_inside(closest, budget)?;
-    let place = Place { point, height: zone.footprint().height_at(point, budget)? };
+    let place = match zone.footprint().ground() {
+        Some(floors) => Place { point: closest.point, height: floors.height_over(closest.point, from.height, budget)? },
+        None => {
+            let point = zone.region().moved_inside(closest, budget)?;
+            Place { point, height: zone.footprint().height_at(point, budget)? }
+        }
+    };
     found.push(NearbyZone { zone, distance: closest.distance, point: zone.plane().position(place) });
     Ok(())
 }

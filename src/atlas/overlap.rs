@@ -136,10 +136,19 @@ fn keep_touched<'a, 'c>(
     let mut kept = 0;
     for index in 0..candidates.len() {
         let zone = candidates[index];
-        if shape.reaches(zone.height()) && tags.admit(zone, budget)? && zone.region().overlaps(query, budget)? {
+        if shape.reaches(zone.height()) && tags.admit(zone, budget)? && touches(zone, shape, query, budget)? {
             candidates[kept] = zone;
             kept += 1;
         }
     }
     Ok(&mut candidates[..kept])
+}
+
+/// Given that the shape reaches the zone's heights somewhere.
+#[inline]
+fn touches(zone: &Zone, shape: &OverlapShape, query: &QueryShape, budget: &mut Budget) -> Result<bool> {
+    Ok(match zone.footprint().ground().filter(|floors| floors.headroom.is_relative) {
+        None => zone.region().overlaps(query, budget)?,
+        Some(floors) => floors.relief().overlaps(query, shape.grounds_reached(floors.headroom), budget)?,
+    })
 }

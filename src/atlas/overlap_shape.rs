@@ -5,7 +5,7 @@ mod json;
 pub use self::json::ShapeFields;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Point, QueryShape};
+use crate::geometry::{Headroom, Point, QueryShape};
 use crate::input::{self, length};
 use crate::position::Position;
 use crate::zone::{HeightRange, Plane, direction};
@@ -78,6 +78,12 @@ impl OverlapShape {
     #[inline]
     pub(super) fn reaches(&self, other: HeightRange) -> bool {
         self.height.meets(other)
+    }
+
+    /// The lowest ground and the highest from which a relative `headroom` reaches the shape's heights.
+    pub(super) fn grounds_reached(&self, headroom: Headroom) -> [f64; 2] {
+        let own = self.height.headroom(false);
+        [own.min - headroom.max, own.max - headroom.min]
     }
 
     /// Checks the shape, and reads it in `plane`. A world with no zones has none yet, so any that fits will do.

@@ -7,7 +7,7 @@ use super::index::{Candidate, Segment};
 use super::{Lists, Tags, World};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{PairTester, Span};
+use crate::geometry::{PairTester, Span, Spot};
 use crate::zone::{HeightRange, Zone};
 
 /// For each step, two lists of zones in the order of [`World::locate`].
@@ -39,7 +39,7 @@ impl World {
             for (index, &inside) in inside.iter().enumerate() {
                 let (at, zone) = candidates[index];
                 let is_admitted = tags.admit(zone, budget)?;
-                let holds_end = inside & zone.height().admits(segments[at][1].height);
+                let holds_end = zone.contains_given(inside, segments[at][1], budget)?;
                 (candidates[holding], others[passed]) = ((at, zone), (at, zone));
                 holding += usize::from(is_admitted & holds_end);
                 passed += usize::from(is_admitted & !holds_end);
@@ -63,8 +63,11 @@ impl World {
 #[inline]
 fn crosses(zone: &Zone, &[from, to]: &Segment, budget: &mut Budget) -> Result<bool> {
     // An end that is above or below the zone may still be within its outline.
-    let ends_outside_outline = zone.height().admits(to.height);
-    if (ends_outside_outline && !zone.region().may_touch_step(from.point, to.point, budget)?) || zone.contains(from) {
+    let (region, floors) = (zone.region(), zone.footprint().ground());
+    let ends_outside_outline = floors.is_none() && zone.height().admits(to.height);
+    if (ends_outside_outline && !region.may_touch_step(from.point, to.point, budget)?)
+        || zone.contains_given(region.contains(from.point), from, budget)?
+    {
         return Ok(false);
     }
     let HeightRange { min, max } = zone.height();
@@ -73,5 +76,12 @@ fn crosses(zone: &Zone, &[from, to]: &Segment, budget: &mut Budget) -> Result<bo
         None => Some(Span::WHOLE),
     };
     let Some(span) = span else { return Ok(false) };
-    Ok(zone.region().passes_through(from.point, to.point, span, budget)?)
+    let passes = region.passes_through(from.point, to.point, span, budget)?;
+    match (floors.filter(|floors| passes && floors.headroom.is_relative), from.height, to.height) {
+        (Some(floors), Some(start), Some(end)) => {
+            let step = [Spot { point: from.point, height: start }, Spot { point: to.point, height: end }];
+            Ok(floors.relief().is_passed(step, floors.headroom, budget)?)
+        }
+        _ => Ok(passes),
+    }
 }

@@ -260,9 +260,14 @@ impl<'a> Tracker<'a> {
 
     fn is_within_margin(&self, zone: &Zone, place: Place, budget: &mut Budget) -> Result<bool> {
         let (region, margin) = (zone.region(), self.exit_margin);
-        let too_far = |height: f64| (zone.height().clamp(height) - height).abs() > margin;
-        if margin == 0.0 || place.height.is_some_and(too_far) {
+        if margin == 0.0 || zone.height().gap(place.height) > margin {
             return Ok(false);
+        } else if let Some(floors) = zone.footprint().ground() {
+            let face = floors.relief().floor_at(place.point, place.height, floors.headroom, margin, budget)?;
+            let ground = face.map(|face| floors.relief().face(face).height_at(place.point));
+            return Ok(
+                ground.is_some_and(|ground| place.height.is_none_or(|it| floors.headroom.gap(it, ground) <= margin))
+            );
         }
         budget.spend(region.locate_cost())?;
         Ok(region.contains(place.point) || region.edges_within(budget)?.nearest(place.point, margin, budget)?.is_some())

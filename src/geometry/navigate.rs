@@ -4,11 +4,13 @@
 //! touches itself, since that is a gap of no width.
 
 mod avoid;
+mod floors;
 mod islands;
 mod mesh;
 mod nav_mesh;
 mod path;
 mod raycast;
+mod region;
 mod sight;
 mod wander;
 
@@ -16,20 +18,20 @@ mod wander;
 mod tests;
 
 pub(crate) use avoid::Avoidance;
+pub(super) use avoid::polygon_around;
 pub(crate) use mesh::MeshPoint;
+pub(super) use mesh::{WALL, next, previous, sides_of};
 pub(crate) use nav_mesh::NavMesh;
 pub(crate) use path::Search;
 
 use std::sync::Arc;
 
 use super::patched_region::PatchedRegion;
-use super::query::nearest::Nearest;
-use super::query::round_inward::Accept;
-use super::{EdgeIndex, Point, Precision, Region};
+use super::query::round_inward::{Accept, Rounder};
+use super::{Bounds, EdgeIndex, Point, Precision, Region};
 use crate::budget::{Budget, Exhausted};
 use mesh::Mesh;
 use path::PathIndex;
-use sight::Walls;
 
 /// Why a movement has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +49,41 @@ impl From<Exhausted> for MoveError {
     }
 }
 
-/// Answers movement queries on one region, and keeps its working memory from one query to the next.
-///
-/// Every query first moves its start to the nearest point of the region.
-pub(crate) struct Navigator<'a> {
-    region: PatchedRegion<'a>,
+/// What a navigator asks of the ground under its mesh, which is a region or floors.
+pub(crate) trait Footing: Copy {
+    fn bounds(self) -> Bounds;
+
+    /// A triangle that holds `point`, on the island of the triangle `nearby`.
+    fn locate_beside(
+        self,
+        mesh: Mesh,
+        point: Point,
+        nearby: u32,
+        budget: &mut Budget,
+    ) -> Result<Option<u32>, Exhausted>;
+
+    /// A point of `precision` within a rounding error of `rough`, which is inside and passes `accept`.
+    fn nudge(
+        self,
+        rough: MeshPoint,
+        precision: Precision,
+        budget: &mut Budget,
+        accept: impl Accept,
+    ) -> Result<Option<Point>, Exhausted>;
+
+    /// As [`Self::nudge`], but it goes farther if it must.
+    fn round(
+        self,
+        rough: MeshPoint,
+        precision: Precision,
+        budget: &mut Budget,
+        accept: impl Accept,
+    ) -> Result<Option<Point>, Exhausted>;
+}
+
+/// Answers movement queries on one region, or on floors, and keeps its working memory from one query to the next.
+pub(crate) struct Navigator<'a, F = PatchedRegion<'a>> {
+    region: F,
     mesh: Mesh<'a>,
     /// `None` with a patch, of which it knows nothing.
     path_index: Option<&'a PathIndex>,
@@ -63,28 +95,7 @@ pub(crate) struct Navigator<'a> {
     search: Search,
 }
 
-impl<'a> Navigator<'a> {
-    /// `mesh` must have been built from `region`.
-    pub(crate) fn new(region: &'a Region, mesh: &'a NavMesh, precision: Precision) -> Self {
-        let (region, path_index, mesh) = (region.into(), Some(&mesh.path_index), mesh.view());
-        Self { region, mesh, path_index, inset_from: None, avoided: None, precision, search: Search::default() }
-    }
-
-    /// Says that the region is what lies `margin` inside `boundary`, so that no start is moved through that.
-    pub(crate) fn inset_from(self, boundary: &'a EdgeIndex, margin: f64) -> Self {
-        Self { inset_from: Some((boundary, margin)), ..self }
-    }
-
-    /// Keeps out of obstacles, which must have been laid over this mover's region and mesh.
-    pub(crate) fn avoiding(mut self, avoidance: &'a Avoidance) -> Self {
-        if let Some((patch, mesh_patch)) = &avoidance.patches {
-            self.region.patch = Some(patch);
-            self.mesh = self.mesh.patched(mesh_patch);
-            self.path_index = None;
-        }
-        Self { avoided: Some(&avoidance.regions), ..self }
-    }
-
+impl<F: Footing> Navigator<'_, F> {
     /// Calls `query` with this mover, which meanwhile works in the memory of `search`.
     pub(crate) fn with_search<T>(&mut self, search: &mut Search, query: impl FnOnce(&mut Self) -> T) -> T {
         std::mem::swap(&mut self.search, search);
@@ -93,53 +104,21 @@ impl<'a> Navigator<'a> {
         answer
     }
 
-    /// The closest point of the region, whatever lies between. `None` if it holds no point of the mover's precision.
-    pub(crate) fn nearest(&self, point: Point, budget: &mut Budget) -> Result<Option<Nearest>, Exhausted> {
-        self.region.nearest(point, self.precision, budget)
-    }
-
-    /// The nearest point of the region that no wall hides, in doubles.
-    pub(crate) fn enter(&self, point: Point, budget: &mut Budget) -> Result<MeshPoint, MoveError> {
-        if let Some(located) = self.locate(point, budget)? {
-            return Ok(located);
-        }
-        let nearest = self.region.nearest(point, Precision::F64, budget)?.ok_or(MoveError::NothingInSight)?.point;
-        let entry = match self.walls(budget)? {
-            Some(walls) => walls.entry(point, nearest, self.region, budget)?.ok_or(MoveError::NothingInSight)?,
-            None => nearest,
-        };
-        self.locate(entry, budget)?.ok_or(MoveError::NoPointFits)
-    }
-
-    /// What a start may not be moved through. `None` if the region's own boundary is all that there is.
-    fn walls(&self, budget: &mut Budget) -> Result<Option<Walls<'a>>, Exhausted> {
-        let (boundary, margin) = match (self.inset_from, self.avoided) {
-            (Some(inset_from), _) => inset_from,
-            (None, Some(_)) => (self.region.base.edges_within(budget)?, 0.0),
-            (None, None) => return Ok(None),
-        };
-        Ok(Some(Walls { boundary, obstacles: self.avoided.unwrap_or_default(), margin }))
-    }
-
-    /// `point` with a triangle that holds it, if any does.
-    fn locate(&self, point: Point, budget: &mut Budget) -> Result<Option<MeshPoint>, Exhausted> {
-        budget.spend(self.region.base.locate_cost())?;
-        Ok(self.region.triangle_at(point, budget)?.map(|triangle| MeshPoint { point, triangle }))
+    fn rounding_step(&self, point: Point) -> Point {
+        Rounder::new(self.region.bounds(), self.precision).step(point)
     }
 
     /// `point` with a triangle that holds it, if it is on the same island as `nearby`, which is tried first.
-    fn locate_near(&self, point: Point, nearby: u32, budget: &mut Budget) -> Result<Option<MeshPoint>, Exhausted> {
+    pub(crate) fn locate_near(
+        &self,
+        point: Point,
+        nearby: u32,
+        budget: &mut Budget,
+    ) -> Result<Option<MeshPoint>, Exhausted> {
         if self.mesh.holds(nearby, point) {
             return Ok(Some(MeshPoint { point, triangle: nearby }));
         }
-        let Some(located) = self.locate(point, budget)? else { return Ok(None) };
-        for triangle in self.mesh.triangles_at(located) {
-            budget.spend(1)?;
-            if self.mesh.island(triangle) == self.mesh.island(nearby) {
-                return Ok(Some(MeshPoint { point, triangle }));
-            }
-        }
-        Ok(None)
+        Ok(self.region.locate_beside(self.mesh, point, nearby, budget)?.map(|triangle| MeshPoint { point, triangle }))
     }
 
     /// Rounds a point inward to the mover's precision without changing island. It need only be next to its triangle.
@@ -169,8 +148,7 @@ impl<'a> Navigator<'a> {
         budget: &mut Budget,
         accept: impl Accept,
     ) -> Result<Option<MeshPoint>, Exhausted> {
-        let rounded =
-            self.region.round_inward(located.point, Some(located.triangle), self.precision, budget, accept)?;
+        let rounded = self.region.round(located, self.precision, budget, accept)?;
         rounded.map_or(Ok(None), |point| self.locate_near(point, located.triangle, budget))
     }
 

@@ -21,6 +21,7 @@ mod trace;
 pub(crate) use cells::Cells;
 pub(crate) use cracks::{Flaws, crack_tolerance};
 pub use error::OutlineError;
+pub(super) use inset::{arc, left_normal};
 pub use repair::{Fill, Polygon, Repair, RepairKind, Shape};
 pub(super) use rings::sides;
 pub use rings::{Outline, Ring};

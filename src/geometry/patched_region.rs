@@ -25,8 +25,12 @@ pub(super) struct RegionPatch {
 pub(super) type EdgeKey = [[u64; 2]; 2];
 
 pub(super) fn edge_key(edge: [Point; 2]) -> EdgeKey {
+    edge.map(point_key)
+}
+
+pub(super) fn point_key(point: Point) -> [u64; 2] {
     // Adding zero turns -0 into 0, so that equal points have equal bits.
-    edge.map(|point| [point.x, point.y].map(|part| (part + 0.0).to_bits()))
+    [point.x, point.y].map(|part| (part + 0.0).to_bits())
 }
 
 impl RegionPatch {
@@ -49,9 +53,9 @@ impl RegionPatch {
 
 /// A region as it is with a patch, if there is one.
 #[derive(Clone, Copy)]
-pub(super) struct PatchedRegion<'a> {
+pub(crate) struct PatchedRegion<'a> {
     pub base: &'a Region,
-    pub patch: Option<&'a RegionPatch>,
+    pub(super) patch: Option<&'a RegionPatch>,
 }
 
 impl<'a> From<&'a Region> for PatchedRegion<'a> {

@@ -5,4 +5,4 @@ pub(super) mod nearest;
 pub(super) mod overlap;
 pub(super) mod passage;
 pub(super) mod round_inward;
-mod triangles_along;
+pub(super) mod triangles_along;

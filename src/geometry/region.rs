@@ -291,7 +291,7 @@ fn surely_has_area(outline: &Outline, bounds: Bounds) -> bool {
 
 /// Compensated summation (Kahan, "Further remarks on reducing truncation errors", 1965), which keeps the sum of a
 /// million areas right to the last digit or two.
-fn compensated_sum(values: &[f64]) -> f64 {
+pub(super) fn compensated_sum(values: &[f64]) -> f64 {
     let (mut sum, mut lost) = (0.0, 0.0);
     for value in values {
         let next = sum + (value - lost);

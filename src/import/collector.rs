@@ -112,6 +112,11 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Engines have y up. A Wavefront file may have any axis up.
+    pub fn plane_in_3d(&self) -> Plane {
+        self.options.plane.filter(|_| self.level.format == Format::Obj).unwrap_or(Plane::Xz)
+    }
+
     /// The box around the level's tiles and 2D obstacles, or with no tiles around all of its 2D shapes.
     pub fn bounds_in_2d(&self) -> Bounds {
         let has_tiles = self.tile_bounds != Bounds::EMPTY;
@@ -144,7 +149,7 @@ impl<'a> Collector<'a> {
     }
 
     fn define(&mut self, drawing: Drawing) -> Result<Result<Definition, Reason>> {
-        let Drawing { figure, role, mut tags, properties, heights, .. } = drawing;
+        let Drawing { figure, role, mut tags, properties, mut heights, .. } = drawing;
         tags.retain(|tag| !tag.is_empty());
         tags.extend(role.and_then(Role::tag).map(String::from));
         let properties = Value::Object(properties).to_string();
@@ -160,7 +165,8 @@ impl<'a> Collector<'a> {
         let is_needed = self.options.walkable && (heights.is_some() || role == Some(Role::Navigation));
         let (bounds, kept) = (figure.bounds(), is_needed.then(|| figure.clone()));
         let mut definition = Definition { shape: figure.into(), tags, properties, ..Definition::default() };
-        if let Some(heights) = &heights {
+        if let Some(heights) = &mut heights {
+            definition.plane = Some(self.plane_in_3d());
             raise(&mut definition, heights);
         }
         self.drawn.push(Drawn { entry: self.level.entries.len(), bounds, role, heights, figure: kept });
@@ -207,22 +213,23 @@ fn heap_bytes(definition: &Definition) -> usize {
         ZoneShape::Paths { paths, .. } => of_rings(paths),
         ZoneShape::Geometry(polygons) => polygons.iter().map(|rings| of_rings(rings)).sum(),
         ZoneShape::Wkt(text) => text.len(),
+        ZoneShape::Mesh(mesh) => size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles),
         _ => 0,
     };
     shape + definition.properties.json().len() + definition.tags.iter().map(|tag| 24 + tag.len()).sum::<usize>()
 }
 
-/// Lays a definition on the ground of a 3D level, and gives it its heights.
-fn raise(definition: &mut Definition, heights: &Heights) {
-    definition.plane = Some(Plane::Xz);
-    let (HeightKind::Surface { vertices, .. }, ZoneShape::Paths { paths, .. }) = (&heights.kind, &mut definition.shape)
-    else {
-        definition.height = HeightRange { min: Some(heights.min), max: Some(heights.max) };
-        return;
-    };
-    for (position, height) in paths.iter_mut().flatten().zip(vertices) {
-        if let (Spelling::Pair(x, z), Some(_)) = (position.spelling(), height) {
-            *position = Position::named(Some(x), *height, Some(z));
+/// Gives a definition of a 3D level its heights. A mesh moves into it.
+fn raise(definition: &mut Definition, heights: &mut Heights) {
+    match (&mut heights.kind, &mut definition.shape) {
+        (HeightKind::Mesh { mesh, .. }, shape) => *shape = ZoneShape::Mesh(std::mem::take(mesh)),
+        (HeightKind::Level, ZoneShape::Paths { paths, .. }) => {
+            for position in paths.iter_mut().flatten() {
+                if let Spelling::Pair(x, z) = position.spelling() {
+                    *position = [x, heights.min, z].into();
+                }
+            }
         }
+        _ => definition.height = HeightRange { min: Some(heights.min), max: Some(heights.max) },
     }
 }

@@ -6,11 +6,11 @@ use serde_json::value::RawValue;
 
 use super::format::Format;
 use super::refusal::invalid_file;
-use super::{csv, json, wkt};
+use super::{csv, json, obj, wkt};
 use crate::error::Result;
 use crate::input::{has_field, quoted};
 
-const KINDS: &str = "Unity, Godot, Tiled, LDtk, GeoJSON, WKT, CSV with a WKT column, or zones";
+const KINDS: &str = "Unity, Godot, Tiled, LDtk, OBJ, GeoJSON, WKT, CSV with a WKT column, or zones";
 
 /// A file of zones has one of these at its top.
 #[rustfmt::skip]
@@ -34,6 +34,8 @@ pub fn format_of(text: &str) -> Result<Format> {
         Ok(Format::Tiled)
     } else if starts(&["{", "["]) {
         of_json(text)
+    } else if obj::is_statement(first) {
+        Ok(Format::Obj)
     } else if wkt::kind(first).is_some() && !could_be_header {
         Ok(Format::Wkt)
     } else if csv::is_table(text) {

@@ -3,7 +3,6 @@
 use super::collector::{Collector, Drawn};
 use super::drawing::HeightKind;
 use crate::input::quoted;
-use crate::zone::Plane;
 
 const NOT_3D: &str = "it is 3D, and the level is imported as 2D; --plane xz imports its 3D shapes instead";
 const NOT_2D: &str = "it is 2D, and the level is imported as 3D; --plane xy imports its 2D shapes instead";
@@ -14,7 +13,7 @@ pub fn choose(out: &mut Collector) {
     let keeps_3d = match out.options.plane {
         None => out.drawn.iter().all(is_3d),
         // A level with only 2D shapes can be laid in any plane.
-        Some(plane) => plane == Plane::Xz && out.drawn.iter().any(is_3d),
+        Some(plane) => plane == out.plane_in_3d() && out.drawn.iter().any(is_3d),
     };
     for drawn in out.drawn.extract_if(.., |drawn| is_3d(drawn) != keeps_3d) {
         out.level.entries[drawn.entry].skip(if keeps_3d { NOT_2D } else { NOT_3D }.into());

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::figure::Figure;
 use crate::geometry::Bounds;
 use crate::limits::Limit;
+use crate::zone::Mesh;
 
 pub type Properties = serde_json::Map<String, Value>;
 
@@ -52,12 +53,10 @@ pub enum HeightKind {
     Exact,
     /// It fills only part of that, as a sphere or a tilted box does.
     Enclosing,
-    /// It is a sheet to stand on.
-    Surface {
-        /// The height of each point of the figure's rings, in their order, where it is known.
-        vertices: Vec<Option<f64>>,
-        faces: Vec<FaceBox>,
-    },
+    /// It is level ground to stand on.
+    Level,
+    /// It is these triangles, and its figure is only the box around them.
+    Mesh { mesh: Mesh, faces: Vec<FaceBox> },
 }
 
 /// The box around one face of a surface.

@@ -1,17 +1,22 @@
-//! Turns a file's bytes into text, or says what kind of file it is instead; and base64 text into bytes.
+//! Turns a file's bytes into text, or says what kind of file it is instead; and base64 and zstd into bytes.
 
 use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use ruzstd::decoding::StreamingDecoder;
 
 use super::refusal::{Reason, invalid_file};
 use crate::error::Result;
 use crate::input;
 
+/// The most that zstd's highest level asks a decoder to keep, for data of unknown size.
+const MAX_ZSTD_WINDOW: u64 = 128 << 20;
+/// The most that one block of zstd inflates to.
+const ZSTD_BLOCK: usize = 128 << 10;
+
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let advice = match bytes {
-        [b'R', b'S', b'R' | b'C', b'C', ..] => "it is a binary Godot resource; save it as .tscn or .tres",
         [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => "it is compressed; unpack it first, or save a spreadsheet as CSV",
         [b'g', b'l', b'T', b'F', ..] => "it is a glTF model; import the scene that gives it collision shapes",
         [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => "it is an image; import the level that uses it",
@@ -36,4 +41,14 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 pub fn from_base64(text: &str) -> Result<Vec<u8>, Reason> {
     let compact: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD_PAD_INDIFFERENT.decode(compact).map_err(|cause| format!("is not base64: {cause}"))
+}
+
+/// A streaming decoder holds back a whole window, which the data chooses, so blocks are counted out here.
+pub fn inflate_zstd(packed: &[u8], expected: usize) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let (mut rest, mut frame) = StreamingDecoder::new_with_max_window_size(packed, MAX_ZSTD_WINDOW)?.into_parts();
+    frame.decode_blocks(&mut rest, ruzstd::decoding::BlockDecodingStrategy::UptoBytes(expected + ZSTD_BLOCK))?;
+    if !frame.is_finished() {
+        return Err("it inflates to more than its stated size".into());
+    }
+    Ok(frame.collect().unwrap_or_default())
 }

@@ -18,12 +18,14 @@ pub enum Format {
     Tiled,
     /// A Unity scene or prefab.
     Unity,
-    /// A Godot scene.
+    /// A Godot scene or resource, as text or binary.
     Godot,
     /// An LDtk project, or one of its levels.
     Ldtk,
     /// A table with a column of well-known text.
     Csv,
+    /// A Wavefront file of a navigation mesh.
+    Obj,
 }
 
 impl Format {

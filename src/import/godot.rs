@@ -1,5 +1,6 @@
-//! Godot 3 and 4 text scenes: shapes, tile maps and navigation regions, in global coordinates.
+//! Godot 3 and 4 scenes: shapes, tile maps and navigation regions, in global coordinates.
 
+mod binary;
 mod classes;
 mod loader;
 mod nodes;
@@ -13,18 +14,22 @@ mod syntax;
 mod tile_map;
 mod tile_set;
 
+pub use self::binary::{as_text, is_binary};
 use self::loader::Loader;
 use self::resource::Resource;
 use super::collector::Collector;
 use super::drawing::Drawing;
+use super::navigation_mesh;
 use super::references::References;
 use crate::error::Result;
+use crate::zone::Plane;
 
 pub fn read(text: &str, references: References, out: &mut Collector) -> Result<()> {
     let file = Loader::new(references, out).read(text)?;
     let drawing = match file.resource.as_deref() {
         None => return nodes::draw_all(&file.scene, out),
         Some(Ok(Resource::Flat(figure))) => Ok(Drawing::new(figure.clone())),
+        Some(Ok(Resource::Mesh(faces))) => navigation_mesh::drawing(faces, Plane::Xz, out)?,
         Some(Ok(_)) => Err("it has no place of its own; import a scene that uses it".into()),
         Some(Err(reason)) => Err(reason.clone()),
     };

@@ -1,112 +1,70 @@
-//! A baked 3D navigation mesh as zones. A zone is one sheet, so faces that lie above others go in a further zone.
+//! A 3D navigation mesh as one `mesh` zone.
 
 use foldhash::HashMap;
 
 use super::collector::Collector;
 use super::drawing::{Drawing, FaceBox, HeightKind, Heights, Role};
 use super::figure::{Figure, OUT_OF_RANGE};
-use super::merge::{Union, counter_clockwise, key_of, signed_area};
+use super::merge::{self, key_of};
 use super::refusal::Reason;
-use super::space::{Vector, is_in_range, on_ground};
+use super::space::{Vector, is_in_range};
 use crate::error::Result;
-use crate::geometry::{Bounds, Point};
-use crate::zone::FillRule;
+use crate::geometry::{Bounds, Point, Region};
+use crate::zone::{Mesh, Plane};
 
-/// Neighbours that were saved in single precision overlap by less than this, in the level's units.
-const TOUCHING: f64 = 1e-3;
+const BYTES_PER_CORNER: usize = 128;
 
-/// A convex face.
-struct Face {
-    corners: Vec<Vector>,
-    /// Counter-clockwise.
-    shadow: Vec<Point>,
-    extent: FaceBox,
-}
-
-/// One drawing for each sheet, the lowest first. `faces` are in the level's coordinates.
-pub fn sheets(faces: Vec<Vec<Vector>>, out: &mut Collector) -> Result<Result<Vec<Drawing>, Reason>> {
+/// `faces` are polygons in the level's coordinates.
+pub fn drawing(faces: &[Vec<Vector>], plane: Plane, out: &mut Collector) -> Result<Result<Drawing, Reason>> {
     if !faces.iter().flatten().all(is_in_range) {
         return Ok(Err(OUT_OF_RANGE.into()));
     }
-    let mut faces: Vec<Face> = faces.into_iter().map(Face::new).filter(|it| signed_area(&it.shadow) > 0.0).collect();
-    if faces.is_empty() {
-        return Ok(Err("its navigation mesh has no faces; bake it in the editor, and save the scene".into()));
-    }
-    faces.sort_by(|a, b| a.extent.min.total_cmp(&b.extent.min));
-
-    // Greedy colouring: each face, from the lowest, joins the first sheet that has nothing under it.
-    let mut sheets: Vec<Vec<&Face>> = Vec::new();
-    let mut sheet_of: Vec<usize> = Vec::with_capacity(faces.len());
-    for (face, beneath) in faces.iter().zip(faces_beneath(&faces, out)?) {
-        let mut taken: Vec<usize> = beneath.into_iter().map(|other| sheet_of[other]).collect();
-        taken.sort_unstable();
-        let sheet = (0..).find(|sheet| taken.binary_search(sheet).is_err()).unwrap_or_default();
-        if sheet == sheets.len() {
-            sheets.push(Vec::new());
-        }
-        sheets[sheet].push(face);
-        sheet_of.push(sheet);
-    }
-    sheets.iter().map(|sheet| draw(sheet, out)).collect::<Result<_>>().map(Ok)
-}
-
-/// For each face, the earlier ones that its shadow overlaps, by sweep and prune along x.
-fn faces_beneath(faces: &[Face], out: &mut Collector) -> Result<Vec<Vec<usize>>> {
-    let mut order: Vec<usize> = (0..faces.len()).collect();
-    order.sort_by(|&a, &b| faces[a].extent.bounds.min.x.total_cmp(&faces[b].extent.bounds.min.x));
-    let mut beneath = vec![Vec::new(); faces.len()];
-    let mut open: Vec<usize> = Vec::new();
-    for index in order {
-        let face = &faces[index];
-        out.spend(open.len())?;
-        open.retain(|&other| faces[other].extent.bounds.max.x > face.extent.bounds.min.x);
-        for &other in open.iter().filter(|&&other| faces[other].extent.bounds.intersects(face.extent.bounds)) {
-            out.spend(2 * face.shadow.len() * faces[other].shadow.len())?;
-            if !face.has_side_that_excludes(&faces[other]) && !faces[other].has_side_that_excludes(face) {
-                out.hold(64)?;
-                beneath[index.max(other)].push(index.min(other));
-            }
-        }
-        open.push(index);
-    }
-    Ok(beneath)
-}
-
-fn draw(faces: &[&Face], out: &mut Collector) -> Result<Drawing> {
-    let mut union = Union::default();
-    let mut height_at = HashMap::default();
+    out.hold(faces.iter().map(|face| face.len() * BYTES_PER_CORNER).sum())?;
+    let (mut mesh, mut numbers, mut boxes) = (Mesh::default(), HashMap::default(), Vec::new());
     for face in faces {
-        union.add(&face.shadow, Point::default(), out)?;
-        height_at.extend(face.corners.iter().map(|&corner| (key_of(on_ground(corner)), corner[1])));
+        let in_plane = face.iter().map(|&corner| plane.plane_order(corner));
+        let (shadow, heights): (Vec<_>, Vec<_>) = in_plane.map(|[x, y, height]| (Point::new(x, y), height)).unzip();
+        for corner in triangles_of(&shadow, out)?.into_iter().map(|index| face[index]) {
+            mesh.triangles.push(*numbers.entry(corner.map(|axis| (axis + 0.0).to_bits())).or_insert_with(|| {
+                mesh.vertices.push(corner.into());
+                mesh.vertices.len() as u32 - 1
+            }));
+        }
+        let [min, max] = [f64::min, f64::max].map(|pick| heights.iter().copied().reduce(pick).unwrap_or_default());
+        boxes.push(FaceBox { bounds: Bounds::around(shadow), min, max });
     }
-    let outline = union.into_outline(out)?;
-    let vertices = outline.vertices().iter().map(|&vertex| height_at.get(&key_of(vertex)).copied()).collect();
-    let heights = Heights {
-        min: faces.iter().map(|face| face.extent.min).fold(f64::INFINITY, f64::min),
-        max: faces.iter().map(|face| face.extent.max).fold(f64::NEG_INFINITY, f64::max),
-        kind: HeightKind::Surface { vertices, faces: faces.iter().map(|face| face.extent).collect() },
+    let all = boxes.iter().copied().reduce(|all, it| FaceBox {
+        bounds: all.bounds.union(it.bounds),
+        min: all.min.min(it.min),
+        max: all.max.max(it.max),
+    });
+    let Some(FaceBox { bounds, min, max }) = all.filter(|_| !mesh.triangles.is_empty()) else {
+        return Ok(Err("its navigation mesh has no faces; bake it in the editor, and save the scene".into()));
     };
-    let figure = Figure::Paths(outline.rings().map(|ring| ring.points.to_vec()).collect(), FillRule::NonZero);
-    Ok(Drawing { role: Some(Role::Navigation), heights: Some(heights), ..Drawing::new(figure) })
+    let heights = Some(Heights { min, max, kind: HeightKind::Mesh { mesh, faces: boxes } });
+    Ok(Ok(Drawing { role: Some(Role::Navigation), heights, ..Drawing::new(Figure::rectangle(bounds.min, bounds.max)) }))
 }
 
-impl Face {
-    fn new(corners: Vec<Vector>) -> Self {
-        let shadow = counter_clockwise(corners.iter().copied().map(on_ground).collect());
-        let extent = FaceBox {
-            bounds: Bounds::around(shadow.iter().copied()),
-            min: corners.iter().map(|corner| corner[1]).fold(f64::INFINITY, f64::min),
-            max: corners.iter().map(|corner| corner[1]).fold(f64::NEG_INFINITY, f64::max),
-        };
-        Self { corners, shadow, extent }
+/// Three indices into `ring` for each triangle that tiles it, wound as it is.
+fn triangles_of(ring: &[Point], out: &mut Collector) -> Result<Vec<usize>> {
+    let fan = (2..ring.len()).map(|corner| [0, corner - 1, corner]);
+    let turns = Vec::from_iter(fan.clone().map(|[a, b, c]| (ring[b] - ring[a]).cross(ring[c] - ring[a])));
+    let total: f64 = turns.iter().sum();
+    // Recast leaves vertices along straight sides, whose triangles have no width, and lean either way by rounding.
+    let has_width = |turn: &f64| turn.abs() > 1e-9 * total.abs();
+    if ring.len() == 3 || total == 0.0 || turns.iter().all(|turn| has_width(turn) && turn.signum() == total.signum()) {
+        return Ok(fan.flatten().collect());
     }
-
-    /// The separating axis test: two convex shadows are apart if all of one is outside a side of the other.
-    fn has_side_that_excludes(&self, other: &Self) -> bool {
-        let sides = self.shadow.iter().zip(self.shadow.iter().cycle().skip(1));
-        sides.filter(|(from, to)| from != to).any(|(&from, &to)| {
-            let slack = TOUCHING * from.distance(to);
-            other.shadow.iter().all(|&point| (to - from).cross(point - from) <= slack)
-        })
+    let outline = merge::outline_of(Figure::ring(ring.to_vec()), out)?;
+    let Ok(region) = Region::new(outline, out.budget) else { return Ok(fan.flatten().collect()) };
+    let places: HashMap<_, _> = ring.iter().enumerate().map(|(index, &point)| (key_of(point), index)).collect();
+    let place = |&vertex: &u32| places.get(&key_of(region.outline().vertices()[vertex as usize])).copied();
+    // A ring that crosses itself gains a vertex, which has no height.
+    let Some(mut corners) = region.triangles().as_flattened().iter().map(place).collect::<Option<Vec<_>>>() else {
+        return Ok(fan.flatten().collect());
+    };
+    if total < 0.0 {
+        corners.reverse();
     }
+    Ok(corners)
 }

@@ -1,5 +1,6 @@
 //! Hands a file to the reader of its format.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::collector::Collector;
@@ -11,7 +12,7 @@ use super::level::Level;
 use super::read_options::ReadOptions;
 use super::references::References;
 use super::refusal::invalid_file;
-use super::{csv, dimensions, geojson, godot, ldtk, tiled, unity, walkable, wkt, zones};
+use super::{csv, dimensions, geojson, godot, ldtk, obj, tiled, unity, walkable, wkt, zones};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input::{nearest, quoted};
@@ -19,7 +20,7 @@ use crate::limits::Limits;
 
 /// Reads one file on its own. Objects that need another file are skipped.
 pub fn read(bytes: &[u8], options: &ReadOptions, limits: &Limits, budget: &mut Budget) -> Result<Level> {
-    read_text(&decode(bytes)?, References::none(), options, limits, budget)
+    read_text(&text_of(bytes, limits, budget)?, References::none(), options, limits, budget)
 }
 
 /// Reads the level at `path` among `files`, with the prefabs, scenes, templates and tile sets that it refers to.
@@ -30,7 +31,7 @@ pub fn read_file(
     limits: &Limits,
     budget: &mut Budget,
 ) -> Result<Level> {
-    read_text(&decode(&bytes_of(path, files)?)?, References::new(path, files), options, limits, budget)
+    read_text(&text_of(&bytes_of(path, files)?, limits, budget)?, References::new(path, files), options, limits, budget)
 }
 
 /// What to send to a server for the file at `path`, and in which format: the file itself, unless it can refer to others.
@@ -45,7 +46,7 @@ pub fn upload_for(
     budget: &mut Budget,
 ) -> Result<(Vec<u8>, Format)> {
     let bytes = bytes_of(path, files)?;
-    let text = decode(&bytes)?;
+    let text = text_of(&bytes, limits, budget)?;
     let format = format.map_or_else(|| format_of(&text), Ok)?;
     if !format.is_level() {
         return Ok((bytes, format));
@@ -56,7 +57,11 @@ pub fn upload_for(
 
 /// Whether a file is a level, as [`Format::is_level`] means it.
 pub fn is_level(bytes: &[u8], format: Option<Format>) -> Result<bool> {
-    Ok(format.map_or_else(|| format_of(&decode(bytes)?), Ok)?.is_level())
+    Ok(godot::is_binary(bytes) || format.map_or_else(|| format_of(&decode(bytes)?), Ok)?.is_level())
+}
+
+fn text_of<'a>(bytes: &'a [u8], limits: &Limits, budget: &mut Budget) -> Result<Cow<'a, str>> {
+    if godot::is_binary(bytes) { godot::as_text(bytes, limits, budget).map(Cow::from) } else { decode(bytes) }
 }
 
 fn bytes_of(path: &Path, files: &dyn Files) -> Result<Vec<u8>> {
@@ -82,6 +87,7 @@ fn read_text(
         Format::Godot => godot::read(text, references, &mut out),
         Format::Ldtk => ldtk::read(text, references, &mut out),
         Format::Csv => csv::read(text, &mut out),
+        Format::Obj => obj::read(text, &mut out),
     }?;
     check_tile_layers(&mut out)?;
     dimensions::choose(&mut out);

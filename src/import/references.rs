@@ -49,17 +49,26 @@ impl<'a> References<'a> {
 
     /// Gives the text of a file, which is the one being read until [`Self::leave`].
     pub fn enter(&mut self, path: &Path) -> Result<Result<String, Reason>> {
+        self.enter_with(path, text_of)
+    }
+
+    /// As [`Self::enter`], giving what `read` makes of the file.
+    pub fn enter_with<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&dyn Files, &Path) -> Result<T, Reason>,
+    ) -> Result<Result<T, Reason>> {
         let path = self.files.canonical(path);
         if let Some(first) = self.open.iter().position(|open| *open == path) {
             let cycle: Vec<_> = self.open[first..].iter().chain([&path]).map(|path| file_name(path)).collect();
             return Err(invalid_file(format!("files contain one another in a cycle: {}", cycle.join(" → "))));
         }
         NESTING.check(self.open.len())?;
-        let text = text_of(self.files, &path);
-        if text.is_ok() {
+        let content = read(self.files, &path);
+        if content.is_ok() {
             self.open.push(path);
         }
-        Ok(text)
+        Ok(content)
     }
 
     /// Ends the reading of a file, and names the file in its error.
@@ -75,14 +84,17 @@ impl<'a> References<'a> {
     }
 }
 
-/// The text of an ordinary file. A device or a pipe might never end.
-pub fn text_of(files: &dyn Files, path: &Path) -> Result<String, Reason> {
+/// The bytes of an ordinary file. A device or a pipe might never end.
+pub fn bytes_of(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Reason> {
     let name = file_name(path);
     if !files.is_file(path) {
         return Err(format!("it needs {name}, which is not at {}", excerpt(&path.to_string_lossy())));
     }
-    let bytes = files.read(path).map_err(|cause| format!("it needs {name}, which cannot be read: {cause}"))?;
-    decode(&bytes).map(String::from).map_err(|error| format!("it needs {name}: {error}"))
+    files.read(path).map_err(|cause| format!("it needs {name}, which cannot be read: {cause}"))
+}
+
+pub fn text_of(files: &dyn Files, path: &Path) -> Result<String, Reason> {
+    decode(&bytes_of(files, path)?).map(String::from).map_err(|error| format!("it needs {}: {error}", file_name(path)))
 }
 
 fn file_name(path: &Path) -> String {

@@ -40,7 +40,12 @@ pub fn add(out: &mut Collector) -> Result<()> {
     let steps = vec![Step::add([EXTENT])];
     let shape = ZoneShape::Composed(Composition { steps, weld: 0.0 });
     out.add(WHOLE, None, None, Ok(Definition { shape, ..Definition::default() }))?;
-    adopt_last(WHOLE, if is_3d { WalkablePart::Whole3d } else { WalkablePart::Whole }, is_3d.then_some(Plane::Xz), out)
+    adopt_last(
+        WHOLE,
+        if is_3d { WalkablePart::Whole3d } else { WalkablePart::Whole },
+        is_3d.then_some(out.plane_in_3d()),
+        out,
+    )
 }
 
 /// Marks the navigation regions as the ground, if there are any.
@@ -68,7 +73,7 @@ fn use_navigation(is_3d: bool, out: &mut Collector) -> Result<bool> {
 
 fn faces_of(drawn: &Drawn) -> &[FaceBox] {
     match &drawn.heights {
-        Some(Heights { kind: HeightKind::Surface { faces, .. }, .. }) => faces,
+        Some(Heights { kind: HeightKind::Mesh { faces, .. }, .. }) => faces,
         _ => &[],
     }
 }
@@ -94,11 +99,7 @@ fn use_floor(out: &mut Collector) -> Result<bool> {
             let rings = merge::union(parts, out)?;
             let name = quoted(&out.level.entries[drawn[floor.parts[0]].entry].label());
             out.warn(format!("walkable lies on the floor at y = {}, which {name} is part of", floor.top));
-            let kind = HeightKind::Surface {
-                vertices: vec![Some(floor.top); rings.iter().map(Vec::len).sum()],
-                faces: Vec::new(),
-            };
-            let heights = Some(Heights { min: floor.top, max: floor.top, kind });
+            let heights = Some(Heights { min: floor.top, max: floor.top, kind: HeightKind::Level });
             Drawing { heights, ..Drawing::new(Figure::Paths(rings, FillRule::NonZero)) }
         }
         None => {

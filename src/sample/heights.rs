@@ -4,7 +4,7 @@ use super::SampleOptions;
 use crate::area::Part;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Point, Precision, Seed};
+use crate::geometry::{Headroom, Point, Precision, Seed};
 use crate::zone::{HeightRange, Place};
 
 /// Gives one point after another its height.
@@ -34,6 +34,14 @@ impl Heights {
         self.place(point, ground.height(), || ground.height_at(point, budget))
     }
 
+    /// The next uniform height, measured as `headroom` is, if heights are uniform and that has both ends.
+    #[inline]
+    pub fn level_in(&mut self, Headroom { min, max, .. }: Headroom) -> Option<f64> {
+        let fraction = self.seed.filter(|_| (max - min).is_finite())?.stream(self.next_stream).unit();
+        self.next_stream -= 1;
+        Some(min + (max - min) * fraction)
+    }
+
     /// `point` with its height, or `None` if `range` is too narrow to hold a number of the precision.
     #[inline]
     pub fn place(
@@ -42,13 +50,9 @@ impl Heights {
         range: HeightRange,
         ground_height: impl FnOnce() -> Result<Option<f64>>,
     ) -> Result<Option<Place>> {
-        let height = match (self.seed, range.min, range.max) {
-            (Some(seed), Some(min), Some(max)) => {
-                let fraction = seed.stream(self.next_stream).unit();
-                self.next_stream -= 1;
-                Some(range.clamp(min + (max - min) * fraction))
-            }
-            _ => ground_height()?,
+        let height = match self.level_in(range.headroom(false)) {
+            Some(level) => Some(range.clamp(level)),
+            None => ground_height()?,
         };
         Ok(range.round_place(Place { point, height }, self.precision))
     }

@@ -1,8 +1,8 @@
 //! What to draw from an area.
 
-use crate::area::{Avoid, disc_in};
+use crate::area::{Avoid, ball_in};
 use crate::error::Result;
-use crate::geometry::{Disc, Precision, Seed};
+use crate::geometry::{Ball, Precision, Seed};
 use crate::input::length;
 use crate::limits::Limits;
 use crate::position::Position;
@@ -33,7 +33,7 @@ impl SampleOptions {
         Self { precision, ..self }
     }
 
-    /// Keeps points within `radius` of `point`.
+    /// Keeps points within `radius` of `point`. On floors, that is a distance in space if `point` has a height.
     #[must_use]
     pub fn near(self, point: impl Into<Position>, radius: f64) -> Self {
         Self { near: Some((point.into(), radius)), ..self }
@@ -46,7 +46,7 @@ impl SampleOptions {
         self
     }
 
-    /// Keeps each point at least this far from the earlier ones.
+    /// Keeps each point at least this far from the earlier ones: in the plane, or on floors in space.
     #[must_use]
     pub fn min_distance(self, min_distance: f64) -> Self {
         Self { min_distance, ..self }
@@ -73,7 +73,7 @@ impl SampleOptions {
         self.near.is_some() || !self.avoid.is_empty() || self.min_distance != 0.0
     }
 
-    pub(super) fn near_disc(&self, plane: Plane) -> Result<Option<Disc>> {
-        self.near.map(|(center, radius)| disc_in(plane, "near", center, radius)).transpose()
+    pub(super) fn near_ball(&self, plane: Plane) -> Result<Option<Ball>> {
+        self.near.map(|(center, radius)| ball_in(plane, "near", center, radius)).transpose()
     }
 }

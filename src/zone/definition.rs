@@ -42,6 +42,8 @@ pub struct Definition {
     pub(crate) plane: Option<Plane>,
     /// In the shape's own coordinates, before the transform.
     pub(crate) height: HeightRange,
+    /// Whether `height` is measured from the ground.
+    pub(crate) is_height_relative: bool,
 }
 
 /// A body that holds one definition, or `{"zones":[…]}`.
@@ -54,7 +56,7 @@ pub enum Definitions<'a> {
 impl Definition {
     /// The range of heights after the transform.
     pub(crate) fn world_height(&self) -> HeightRange {
-        self.transform.placement(self.plane.unwrap_or_default()).apply_to_range(self.height)
+        self.transform.placement(self.plane.unwrap_or_default()).apply_to_range(self.height, self.is_height_relative)
     }
 
     /// Puts the definition in the world that its request names, unless it names another itself.

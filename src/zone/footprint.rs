@@ -8,7 +8,10 @@ use super::surface::Surface;
 use super::{Composition, Definition, HeightRange, Place, Plane, Transform, ZoneShape};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Bounds, Flaws, Outline, OutlineError, Point, Polygon, Region, crack_tolerance};
+use crate::geometry::{
+    self, Bounds, Flaws, Floors, Ground, Headroom, MeshError, Outline, OutlineError, Point, Polygon, Region, Relief,
+    Tolerances, crack_tolerance,
+};
 use crate::input;
 use crate::limits::Limits;
 
@@ -25,11 +28,12 @@ type MakeRegion = fn(Outline, &mut Budget) -> Result<Region, OutlineError>;
 #[repr(C)]
 pub struct Footprint {
     pub region: Arc<Region>,
+    /// In world coordinates. If the range is relative to floors, this is one around all that it holds.
     pub height: HeightRange,
+    pub(super) surface: Surface,
     pub(super) plane: Plane,
     /// More than placing it in the world can have moved any of its points by.
     pub rounding: f64,
-    pub(super) surface: Surface,
     pub(super) warnings: Arc<[String]>,
 }
 
@@ -43,31 +47,61 @@ impl Footprint {
         let mut warnings = Warnings::default();
         let plane = definition.plane.unwrap_or_default();
         let (rings, height, rounding) = placed_rings(definition, limits, &mut warnings, budget)?;
+        let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
+        let (is_relative, mut floors) = (definition.is_height_relative && !height.is_unbounded(), None);
         let region = if let ZoneShape::Composed(composition) = &definition.shape {
             check_composed(composition, &definition.transform)?;
             Region::empty().clone()
         } else {
-            let region = repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?;
+            let region = if let ZoneShape::Mesh(mesh) = &definition.shape {
+                let own = floors.insert(mesh.floors(drawn[0], plane, &mut |warning| warnings.add(warning), budget)?);
+                own.shadow(budget).and_then(|shadow| Region::new(shadow, budget)).map_err(MeshError::from)?
+            } else {
+                repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?
+            };
             budget.allocate(size_of::<Region>() + region.heap_bytes())?;
             Arc::new(region)
         };
-        let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
-        let floor = height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor);
-        let surface = Surface::drape(&drawn, &region, budget)?.unwrap_or(floor);
+        let surface = match floors.filter(|_| drawn[0][0].height.is_some()) {
+            Some(floors) => Some(on_floors(floors, height.headroom(is_relative), budget)?),
+            None => Surface::drape(&drawn, &region, budget)?,
+        };
+        let (surface, height) = match surface {
+            None if is_relative && matches!(definition.shape, ZoneShape::Composed(_)) => {
+                (Surface::OverParts(Arc::new(height)), HeightRange::default())
+            }
+            surface if is_relative => measured_from(surface, height, &region, budget)?,
+            surface => (surface.unwrap_or(height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor)), height),
+        };
         Ok(Self { region, plane, height, rounding, surface, warnings: warnings.finish() })
+    }
+
+    /// Its floors, if it is a mesh or its range of heights follows a slope.
+    #[inline(always)]
+    pub fn ground(&self) -> Option<&Arc<Ground>> {
+        if let Surface::Floors(ground) = &self.surface { Some(ground) } else { None }
+    }
+
+    /// Its range of heights as it was given, and what that is measured from.
+    pub fn headroom(&self) -> Headroom {
+        match &self.surface {
+            Surface::Floors(ground) => ground.headroom,
+            Surface::OverParts(range) => range.headroom(true),
+            _ => self.height.headroom(false),
+        }
     }
 
     /// Whether its vertices have heights, as a range of heights alone does not give them.
     pub fn has_ground(&self) -> bool {
-        matches!(self.surface, Surface::Level(_) | Surface::Sloped(_))
+        matches!(self.surface, Surface::Level(_) | Surface::Sloped(_) | Surface::Floors(_))
     }
 
     /// The height, if any, of all of its points. `None` if it slopes.
     pub fn level(&self) -> Option<Option<f64>> {
         match self.surface {
-            Surface::Unknown => Some(None),
+            Surface::Unknown | Surface::OverParts(_) => Some(None),
             Surface::Floor(height) | Surface::Level(height) => Some(Some(self.height.clamp(height))),
-            Surface::Sloped(_) => None,
+            Surface::Sloped(_) | Surface::Floors(_) => None,
         }
     }
 
@@ -95,6 +129,40 @@ impl Footprint {
                 fractions.extend(passed.map(|level| enters + (leaves - enters) * ((level - first) / (last - first))));
             }
         })?)
+    }
+}
+
+fn on_floors(floors: Floors, headroom: Headroom, budget: &mut Budget) -> Result<Surface> {
+    let ground = Ground::new(floors, headroom, budget).map_err(MeshError::from)?;
+    budget.allocate(ground.heap_bytes() + ground.relief().heap_bytes())?;
+    Ok(Surface::Floors(Arc::new(ground)))
+}
+
+/// The surface, and the range in world coordinates, of a zone whose `range` is measured from its ground.
+fn measured_from(
+    surface: Option<Surface>,
+    range: HeightRange,
+    region: &Region,
+    budget: &mut Budget,
+) -> Result<(Surface, HeightRange)> {
+    match surface {
+        Some(Surface::Level(level)) => Ok((
+            Surface::Level(level),
+            HeightRange { min: range.min.map(|min| level + min), max: range.max.map(|max| level + max) },
+        )),
+        Some(Surface::Floors(ground)) => Ok((Surface::Floors(ground.clone()), HeightRange::around(&ground))),
+        Some(sloped) => {
+            let faces =
+                Vec::from_iter((0..region.triangles().len()).filter_map(|triangle| sloped.face(triangle, region)));
+            let tolerances = Tolerances::of_exact(&faces);
+            let floors = Floors::whole(Relief::new(faces, |_| 0, tolerances, budget)?.0);
+            measured_from(Some(on_floors(floors, range.headroom(true), budget)?), range, region, budget)
+        }
+        None => {
+            let detail =
+                "a relative height is measured from the ground, and this shape has none; give its points three numbers";
+            Err(Error::invalid("height.relative", detail))
+        }
     }
 }
 
@@ -137,7 +205,7 @@ fn placed_rings(
     }
     let placement = transform.placement(plane);
     rings.groups.iter_mut().flatten().flatten().for_each(|place| *place = placement.apply(*place));
-    let height = placement.apply_to_range(*height);
+    let height = definition.world_height();
     check_coordinates("transform", &rings.groups, height)?;
     let rounding = bounds(&rings).rounding().max(placement.rounding_within(drawn));
     Ok((rings, height, rounding))

@@ -2,7 +2,7 @@
 
 use super::Place;
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Precision};
+use crate::geometry::{Ground, Headroom, Point, Precision};
 
 /// Both ends are inclusive, and either may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,6 +12,27 @@ pub struct HeightRange {
 }
 
 impl HeightRange {
+    /// An infinite end is an open one.
+    pub fn between(min: f64, max: f64) -> Self {
+        Self { min: min.is_finite().then_some(min), max: max.is_finite().then_some(max) }
+    }
+
+    /// The ends of `headroom`, whatever they are measured from.
+    pub fn of(headroom: Headroom) -> Self {
+        Self::between(headroom.min, headroom.max)
+    }
+
+    /// Holds every height at which `ground` holds a point.
+    pub fn around(ground: &Ground) -> Self {
+        let (Headroom { min, max, is_relative }, relief) = (ground.headroom, ground.relief());
+        let ([lowest, highest], blur) = (relief.extent, relief.tolerances.blur);
+        if is_relative { Self::between(lowest + min - blur, highest + max + blur) } else { Self::between(min, max) }
+    }
+
+    pub fn headroom(self, is_relative: bool) -> Headroom {
+        Headroom { min: self.min.unwrap_or(f64::NEG_INFINITY), max: self.max.unwrap_or(f64::INFINITY), is_relative }
+    }
+
     /// Whether neither end is set.
     pub fn is_unbounded(self) -> bool {
         self.min.is_none() && self.max.is_none()
@@ -33,6 +54,12 @@ impl HeightRange {
     #[inline]
     pub fn admits(self, height: Option<f64>) -> bool {
         height.is_none_or(|height| self.clamp(height) == height)
+    }
+
+    /// How far `height` is above or below the range.
+    #[inline]
+    pub fn gap(self, height: Option<f64>) -> f64 {
+        height.map_or(0.0, |height| (height - self.clamp(height)).abs())
     }
 
     /// A height of `precision` next to `height`, that is in the range however a client reads it, if there is one.

@@ -7,15 +7,15 @@ use std::mem::take;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use self::parts::{CirclePatch, HeightPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
-use super::{Composition, Definition, FillRule, Plane, Properties, WorldName, ZoneId, ZoneShape};
+use self::parts::{CirclePatch, HeightPatch, MeshPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
+use super::{Composition, Definition, FillRule, Mesh, Plane, Properties, WorldName, ZoneId, ZoneShape};
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Field, List, Ring, cap};
 use crate::limits::Limits;
 use crate::position::Position;
 
-/// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles` or
-/// `compose`. `null`, `""` and `[]` mean absent.
+/// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles`,
+/// `mesh` or `compose`. `null`, `""` and `[]` mean absent.
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = Definition)]
 pub struct MergePatch {
@@ -89,11 +89,14 @@ pub struct MergePatch {
     #[serde(default)]
     #[schema(value_type = Option<TilesPatch>)]
     tiles: Field<TilesPatch>,
+    #[serde(default)]
+    #[schema(value_type = Option<MeshPatch>)]
+    mesh: Field<MeshPatch>,
     /// Steps that make this zone from others, in order. It follows their changes, and no tag selects it.
     #[serde(default)]
     #[schema(value_type = Option<Vec<StepPatch>>)]
     compose: Field<List<StepPatch, cap::Names>>,
-    /// With `compose`, closes gaps up to this width between the parts that it adds.
+    /// Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds.
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     weld: Field<f64>,
@@ -159,8 +162,12 @@ impl MergePatch {
         let is_rect_unused = matches!(&self.rect, Field::Set(rect) if rect.is_zeroed());
         let is_circle_unused = matches!(&self.circle, Field::Set(circle) if circle.is_zeroed());
         let are_tiles_unused = matches!(&self.tiles, Field::Set(tiles) if tiles.is_zeroed());
-        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused].into_iter().filter(|&is_unused| is_unused);
+        let is_mesh_unused = matches!(&self.mesh, Field::Set(mesh) if mesh.is_zeroed());
+        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused, is_mesh_unused].into_iter().filter(|&it| it);
         if self.shapes_given().count() > unused.count() {
+            if is_mesh_unused {
+                self.mesh = Field::Blank;
+            }
             if are_tiles_unused {
                 self.tiles = Field::Blank;
             }
@@ -185,7 +192,9 @@ impl MergePatch {
             if is_new { Ok(given) } else { old.unwrap_or_default().merged(&given) }
         })?;
         let transform = self.transform.map(|new| new.over(old.transform)).over(Some(old.transform));
-        let height = self.height.map(|new| new.over(old.height)).over(Some(old.height));
+        let old_height = (old.height, old.is_height_relative);
+        let (height, is_height_relative) =
+            self.height.map(|new| new.over(old_height)).over(Some(old_height)).unwrap_or_default();
         Ok(Definition {
             id: self.id.over(old.id),
             name: self.name.over(old.name),
@@ -198,7 +207,8 @@ impl MergePatch {
             shape,
             transform: transform.unwrap_or_default(),
             plane,
-            height: height.unwrap_or_default(),
+            height,
+            is_height_relative,
         })
     }
 
@@ -207,7 +217,8 @@ impl MergePatch {
         let Self { polygon, holes, paths, fill, geometry, wkt, rect, circle, transform, plane, height, .. } = self;
         let rings = polygon.is_missing() && holes.is_missing() && paths.is_missing() && fill.is_missing();
         let other_shapes = geometry.is_missing() && wkt.is_missing() && rect.is_missing() && circle.is_missing();
-        let made = self.tiles.is_missing() && self.compose.is_missing() && self.weld.is_missing();
+        let made =
+            self.tiles.is_missing() && self.mesh.is_missing() && self.compose.is_missing() && self.weld.is_missing();
         !(rings && other_shapes && made && transform.is_missing() && plane.is_missing() && height.is_missing())
     }
 
@@ -220,6 +231,7 @@ impl MergePatch {
             ("rect", self.rect.is_set()),
             ("circle", self.circle.is_set()),
             ("tiles", self.tiles.is_set()),
+            ("mesh", self.mesh.is_set()),
             ("compose", self.compose.is_set()),
         ];
         fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
@@ -236,7 +248,7 @@ impl MergePatch {
         let parts = [
             ("holes", self.holes.is_set(), "polygon"),
             ("fill", self.fill.is_set(), "paths"),
-            ("weld", is_welded, "compose"),
+            ("weld", is_welded && field != "mesh", "compose"),
         ];
         for (part, is_set, owner) in parts {
             if is_set && field != owner {
@@ -274,6 +286,13 @@ impl MergePatch {
             "wkt" => take(&mut self.wkt).map(ZoneShape::Wkt).over(old),
             "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
             "tiles" => take(&mut self.tiles).merge(old, TilesPatch::over)?,
+            "mesh" => {
+                let old = if let Some(ZoneShape::Mesh(mesh)) = old { Some(mesh) } else { None };
+                let mesh = take(&mut self.mesh).merge(old, MeshPatch::over)?;
+                mesh.map(|mesh| {
+                    ZoneShape::Mesh(Mesh { weld: take(&mut self.weld).over(Some(mesh.weld)).unwrap_or(0.0), ..mesh })
+                })
+            }
             "compose" => {
                 let (steps, weld) = match old {
                     Some(ZoneShape::Composed(Composition { steps, weld })) => (Some(steps), Some(weld)),
@@ -295,6 +314,6 @@ impl MergePatch {
 fn no_shape() -> Error {
     Error::invalid(
         "polygon",
-        "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect, circle, tiles or compose",
+        "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect, circle, tiles, mesh or compose",
     )
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::transform::direction;
-use super::{Composition, Place, Plane, Tiles};
+use super::{Composition, Mesh, Place, Plane, Tiles};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Fill, Point};
@@ -38,6 +38,7 @@ pub enum ZoneShape {
         segments: Option<usize>,
     },
     Tiles(Tiles),
+    Mesh(Mesh),
     /// It has no rings of its own.
     Composed(Composition),
 }
@@ -80,6 +81,7 @@ impl ZoneShape {
             Self::Rect { .. } => "rect",
             Self::Circle { .. } => "circle",
             Self::Tiles(_) => "tiles",
+            Self::Mesh(_) => "mesh",
             Self::Composed(_) => "compose",
         }
     }
@@ -116,6 +118,8 @@ impl ZoneShape {
             Self::Tiles(tiles) => {
                 Ok(Rings { groups: vec![tiles.rings(plane, limits, budget)?], fill: Some(Fill::NonZero) })
             }
+            // Its vertices stand for one ring, so that they are checked and placed as any others are.
+            Self::Mesh(mesh) => Ok(one(vec![mesh.places(plane, limits)?])),
             Self::Composed(_) => Ok(Rings { groups: Vec::new(), fill: None }),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::geometry::{Bounds, Region};
+use crate::geometry::{Bounds, Ground, Region};
 
 use super::properties::Verbatim;
 use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
@@ -23,6 +23,7 @@ pub struct Summary<'a> {
     priority: i64,
     #[schema(value_type = Object)]
     properties: Verbatim<'a>,
+    /// In the plane. For a mesh, that of all its floors.
     area: f64,
     bounds: WorldBounds,
     /// After repair.
@@ -67,7 +68,10 @@ pub struct WorldRing {
 impl Zone {
     /// As a zone of `world`, at `revision`. `World::summary` knows both.
     pub(crate) fn summary_in<'a>(&'a self, world: &'a WorldName, revision: u64) -> Summary<'a> {
-        let region = self.region();
+        let size = match self.footprint().ground() {
+            Some(ground) => Size::of_floors(self.region(), ground, self.vertex_count(), ground.relief().face_count()),
+            None => Size::of(self.region()),
+        };
         Summary {
             id: self.id(),
             name: self.name().unwrap_or_default(),
@@ -77,10 +81,10 @@ impl Zone {
             tags: self.tags(),
             priority: self.priority(),
             properties: Verbatim(self.properties_json()),
-            area: region.area(),
-            bounds: self.plane().to_world_bounds(region.bounds()),
-            vertex_count: self.vertex_count(),
-            triangle_count: region.triangles().len(),
+            area: size.area,
+            bounds: self.plane().to_world_bounds(size.bounds),
+            vertex_count: size.vertices,
+            triangle_count: size.triangles,
             revision,
             warnings: &self.compiled.footprint.warnings,
             composed: self.is_composed(),
@@ -112,6 +116,10 @@ impl Size {
     pub fn of(region: &Region) -> Self {
         let (vertices, triangles) = (region.outline().vertices().len(), region.triangles().len());
         Self { area: region.area(), bounds: region.bounds(), vertices, triangles }
+    }
+
+    pub(crate) fn of_floors(shadow: &Region, ground: &Ground, vertices: usize, triangles: usize) -> Self {
+        Self { area: ground.area, bounds: shadow.bounds(), vertices, triangles }
     }
 }
 

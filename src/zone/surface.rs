@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Place;
+use super::{HeightRange, Place};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, BoxTree, Point, Region};
+use crate::geometry::{Bounds, BoxTree, Face, Ground, Point, Region, Spot};
 
 #[derive(Clone)]
 pub(super) enum Surface {
@@ -16,6 +16,10 @@ pub(super) enum Surface {
     Level(f64),
     /// The height of each of the outline's vertices.
     Sloped(Arc<[f64]>),
+    /// A mesh, or sloping ground whose range of heights is measured from it.
+    Floors(Arc<Ground>),
+    /// A composed zone, whose range is measured from the ground that its parts make.
+    OverParts(Arc<HeightRange>),
 }
 
 impl Surface {
@@ -46,7 +50,7 @@ impl Surface {
 
     pub(super) fn height_of_vertex(&self, index: usize) -> Option<f64> {
         match self {
-            Self::Unknown => None,
+            Self::Unknown | Self::Floors(_) | Self::OverParts(_) => None,
             Self::Floor(height) | Self::Level(height) => Some(*height),
             Self::Sloped(heights) => heights.get(index).copied(),
         }
@@ -54,27 +58,29 @@ impl Surface {
 
     #[inline]
     pub(super) fn height_at(&self, point: Point, region: &Region, budget: &mut Budget) -> Result<Option<f64>> {
-        let Self::Sloped(_) = self else { return Ok(self.height_of_vertex(0)) };
-        Ok(self.height_in(region.triangle_near(point, budget)?, point, region))
+        match self {
+            Self::Sloped(_) => Ok(self.height_in(region.triangle_near(point, budget)?, point, region)),
+            Self::Floors(ground) => Ok(ground.height_over(point, None, budget)?),
+            _ => Ok(self.height_of_vertex(0)),
+        }
     }
 
     /// The height at a point of one of the region's triangles.
     pub(super) fn height_in(&self, triangle: usize, point: Point, region: &Region) -> Option<f64> {
-        let Self::Sloped(heights) = self else { return self.height_of_vertex(0) };
-        let triangle = region.triangles().get(triangle);
-        let corner =
-            |index: u32| Some((*region.outline().vertices().get(index as usize)?, *heights.get(index as usize)?));
-        triangle.and_then(|&[a, b, c]| Some(interpolate(point, [corner(a)?, corner(b)?, corner(c)?])))
+        self.face(triangle, region).map(|face| face.height_at(point))
     }
-}
 
-/// The result stays between the corners' heights, however thin the triangle.
-fn interpolate(point: Point, [(a, at_a), (b, at_b), (c, at_c)]: [(Point, f64); 3]) -> f64 {
-    let [for_a, for_b, for_c] = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(to - point).max(0.0));
-    let total = for_a + for_b + for_c;
-    let height =
-        if total > 0.0 { at_a + (at_b - at_a) * (for_b / total) + (at_c - at_a) * (for_c / total) } else { at_a };
-    height.max(at_a.min(at_b).min(at_c)).min(at_a.max(at_b).max(at_c))
+    /// One of the region's triangles, if its corners have heights.
+    pub(super) fn face(&self, triangle: usize, region: &Region) -> Option<Face> {
+        let spot = |index: u32| {
+            Some(Spot {
+                point: *region.outline().vertices().get(index as usize)?,
+                height: self.height_of_vertex(index as usize)?,
+            })
+        };
+        let &[a, b, c] = region.triangles().get(triangle)?;
+        Some(Face([spot(a)?, spot(b)?, spot(c)?]))
+    }
 }
 
 /// The edges as drawn, for the vertices that a repair made where they cross.

@@ -66,8 +66,9 @@ impl Placement {
         (scale * drawn.union(offset).rounding()).max(position.rounding())
     }
 
-    pub(super) fn apply_to_range(&self, range: HeightRange) -> HeightRange {
-        let [min, max] = [range.min, range.max].map(|end| end.map(|height| self.lift(height)));
+    pub(super) fn apply_to_range(&self, range: HeightRange, is_relative: bool) -> HeightRange {
+        let place = |height| if is_relative { self.scale[2] * height } else { self.lift(height) };
+        let [min, max] = [range.min, range.max].map(|end| end.map(place));
         if self.scale[2] < 0.0 { HeightRange { min: max, max: min } } else { HeightRange { min, max } }
     }
 

@@ -12,6 +12,7 @@ mod games;
 mod gis;
 mod godot;
 mod namesakes;
+mod navigation_meshes;
 mod solids;
 mod start_up;
 mod tables;

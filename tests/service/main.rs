@@ -13,6 +13,7 @@ mod corpus;
 mod definitions;
 mod entity_tags;
 mod events;
+mod floors;
 mod golden;
 mod headers;
 mod import;

@@ -64,12 +64,13 @@ fn a_batch_takes_options_in_either_place_and_describes_each_zone_once() {
 }
 
 #[test]
-fn distance_is_in_the_plane_and_the_point_has_the_zones_height() {
+fn distance_is_in_the_plane_unless_the_point_gives_a_height() {
     let app = TestApp::start();
     let height = json!({"min": 30, "max": 35});
     create(&app, [json!({"id": "loft", "plane": "xz", "rect": rect([0.0; 2], [9.0; 2]), "height": height})]);
     let expected = json!([{"id": "loft", "distance": 2.0, "point": {"x": 9.0, "y": 30.0, "z": 4.0}}]);
-    assert_eq!(app.get("/nearby?x=11&y=0&z=4").expect(200)["zones"], expected);
+    assert_eq!(app.get("/nearby?x=11&z=4").expect(200)["zones"], expected);
+    assert_eq!(app.get("/nearby?x=12&y=26&z=4").expect(200)["zones"][0]["distance"], 5.0);
     assert_eq!(app.get("/nearby?x=11&y=0").expect_error(400, "invalid_request")["field"], "z");
 }
 

@@ -20,9 +20,6 @@ use crate::input::{List, cap};
 use crate::position::Position;
 use crate::zone::WorldName;
 
-/// An arctangent costs about this many edge tests.
-const STEPS_PER_ANGLE: usize = 8;
-
 pub fn routes() -> Vec<Route> {
     vec![route!(Query, test_point), route!(Query, test_points)]
 }
@@ -88,7 +85,7 @@ fn test_point(request: &Request, _: &mut Budget) -> Result<Plan> {
     let by_angle = method == Some(Method::Angle);
     if !by_angle && options.take_nothing_away() {
         let zone = request.atlas().zone(WorldName::or_default(options.world()), &id)?;
-        if !zone.is_composed() && zone.region().locate_cost() <= INLINE_STEPS {
+        if !zone.is_composed() && zone.footprint().ground().is_none() && zone.region().locate_cost() <= INLINE_STEPS {
             return Ok(Plan::Reply(ready_made(zone.locate(zone.plane().resolve(&point.position())?))));
         }
     }
@@ -97,11 +94,10 @@ fn test_point(request: &Request, _: &mut Budget) -> Result<Plan> {
     Ok(Plan::in_area(area, Purpose::Contains, Lane::Inline, move |area, budget| {
         let tester = area.tester(budget)?;
         let (location, angle) = if by_angle {
-            budget.spend(tester.region.outline().vertices().len() * STEPS_PER_ANGLE)?;
-            tester.angle_sum(place)
+            tester.angle_sum(place, budget)?
         } else {
             budget.spend(tester.cost(1))?;
-            (tester.locate(place), None)
+            (tester.locate(place, budget)?, None)
         };
         let name = match location {
             Location::Interior => "interior",

@@ -61,10 +61,14 @@ pub struct Measurement {
 /// `area` is that of a composed zone.
 pub fn measure(area: &Area, with_rings: bool, budget: &mut Budget) -> Result<Measurement> {
     let region = area.region(budget)?;
-    let (size, mut rings) = (Size::of(&region), None);
+    let (mut size, mut rings) = (Size::of(&region), None);
+    if let Some(floors) = area.floors(budget)? {
+        let (vertices, indices) = budget.releasing(|budget| area.triangles_of(floors, budget))?;
+        size = Size::of_floors(&region, floors, vertices.len(), indices.len() / 3);
+    }
     if with_rings {
-        budget.spend(size.vertices * STEPS_PER_VERTEX)?;
-        budget.allocate(size.vertices * MEASURED_BYTES_PER_VERTEX)?;
+        budget.spend(region.outline().vertices().len() * STEPS_PER_VERTEX)?;
+        budget.allocate(region.outline().vertices().len() * MEASURED_BYTES_PER_VERTEX)?;
         rings = Some(WorldRing::all_of(&region, area.vertices(budget)?.into_iter()));
     }
     let measured = Measured { size, warnings: Vec::new(), rings };

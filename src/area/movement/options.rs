@@ -43,11 +43,11 @@ pub enum HeightMode {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct MoveOptions {
-    pub(super) precision: Precision,
-    pub(super) snap: f64,
-    pub(super) avoid: Vec<Avoid>,
-    pub(super) height: HeightMode,
-    pub(super) partial: bool,
+    pub(in crate::area) precision: Precision,
+    pub(in crate::area) snap: f64,
+    pub(in crate::area) avoid: Vec<Avoid>,
+    pub(in crate::area) height: HeightMode,
+    pub(in crate::area) partial: bool,
 }
 
 impl Default for MoveOptions {

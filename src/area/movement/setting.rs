@@ -1,8 +1,8 @@
-//! An area as one mover has it: who may start there, what is avoided, and the heights of the points that are found.
+//! A flat area as one mover has it: who may start there, what is avoided, and the heights of the points that are found.
 
 use super::climb::Climb;
 use super::options::{HeightMode, MoveOptions};
-use crate::area::avoid::Obstacles;
+use super::{STEPS_PER_POINT, no_room, outside, too_flat};
 use crate::area::handle::Area;
 use crate::area::layers::{Layers, Purpose};
 use crate::area::slope::slope_changes;
@@ -13,11 +13,8 @@ use crate::input::length;
 use crate::position::Position;
 use crate::zone::{HeightRange, Place};
 
-/// Steps of budget for one point of an answer.
-const STEPS_PER_POINT: usize = 16;
-
 /// All that stays the same from one of a mover's queries to the next.
-pub struct Setting<'a> {
+pub struct FlatMover<'a> {
     pub area: &'a Area,
     layers: &'a Layers,
     /// The allowed area, before anything is avoided.
@@ -30,23 +27,19 @@ pub struct Setting<'a> {
     uniform_heights: Option<Climb>,
 }
 
-impl<'a> Setting<'a> {
-    pub fn new(area: &'a Area, options: &MoveOptions, budget: &mut Budget) -> Result<Self> {
+impl<'a> FlatMover<'a> {
+    pub fn new(area: &'a Area, layers: &'a Layers, options: &MoveOptions, budget: &mut Budget) -> Result<Self> {
         let snap = length("snap", options.snap)?;
         let obstacles = area.obstacles(&options.avoid, budget)?;
-        let no_room = || {
-            let detail = format!("nothing is left of {}; lower the margin, or exclude less", area.base_name());
-            Error::new(Code::NoRoom, detail)
-        };
-        let layers = area.layers(Purpose::Nearest, budget)?.ok_or_else(no_room)?;
-        let region = layers.polygon(budget)?.ok_or_else(no_room)?;
+        let region = layers.polygon(budget)?.ok_or_else(|| no_room(area))?;
         let (precision, height_mode) = (options.precision, options.height);
         let is_uniform = height_mode == HeightMode::Uniform;
         let ends = is_uniform.then(|| layers.base.height().both_ends(&area.base_name())).transpose()?;
         let uniform_heights = ends.map(|[from, to]| Climb { from, to });
         let mut setting = Self { area, layers, region, avoidance: None, precision, snap, height_mode, uniform_heights };
         if !options.avoid.is_empty() {
-            let (Obstacles { discs, regions }, mesh) = (obstacles, setting.mesh(budget)?);
+            let (discs, regions, mesh) =
+                (obstacles.discs(), obstacles.regions().cloned().collect(), setting.mesh(budget)?);
             let avoidance = Avoidance::new(region, mesh, &discs, regions, area.margin(), budget);
             setting.avoidance = Some(Box::new(avoidance.map_err(too_intricate)?));
         }
@@ -65,7 +58,7 @@ impl<'a> Setting<'a> {
         Ok(mover)
     }
 
-    pub fn nearest(&self, point: Point, budget: &mut Budget) -> Result<geometry::Nearest> {
+    pub fn nearest_in_plane(&self, point: Point, budget: &mut Budget) -> Result<geometry::Nearest> {
         if self.avoidance.is_none() {
             return Ok(self.region.nearest(point, self.precision, budget)?.ok_or(MoveError::NoPointFits)?);
         }
@@ -81,14 +74,12 @@ impl<'a> Setting<'a> {
     /// The point that the caller calls `name`, if it is in the zone or within `snap` of it.
     pub fn admit(&self, name: &str, point: impl Into<Position>, budget: &mut Budget) -> Result<Place> {
         let place = self.place(name, point)?;
-        let (snap, gap) = (self.snap, self.height_gap(place));
+        let (snap, gap) = (self.snap, self.heights().gap(place.height));
         let reach = if gap > 0.0 { ((snap - gap) * (snap + gap)).sqrt() } else { snap };
         if gap <= snap && self.base(budget)?.is_within(place.point, reach, budget)? {
             return Ok(place);
         }
-        let (side, zone) = (if gap > snap { "above or below" } else { "outside" }, self.area.base_name());
-        let detail = format!("{name} is more than {snap} {side} {zone}; raise snap, or move it in with /nearest");
-        Err(Error::new(Code::OutsideZone, detail).at(name))
+        Err(outside(self.area, name, snap, gap > snap))
     }
 
     /// How far a start or a goal was moved, if that is more than `snap`.
@@ -112,11 +103,6 @@ impl<'a> Setting<'a> {
 
     pub fn keeps_height(&self) -> bool {
         self.height_mode != HeightMode::Ground
-    }
-
-    /// How far `place` is above or below the zone.
-    pub fn height_gap(&self, place: Place) -> f64 {
-        place.height.map_or(0.0, |height| (height - self.heights().clamp(height)).abs())
     }
 
     /// The height of a random target, if it has one of its own.
@@ -154,7 +140,7 @@ impl<'a> Setting<'a> {
         }
         for &[from, to] in bends.array_windows() {
             for rough in slope_changes(&self.layers.base, [from, to], self.precision, budget)? {
-                let inside = self.nearest(rough, budget)?.point;
+                let inside = self.nearest_in_plane(rough, budget)?.point;
                 if inside != from && inside != to {
                     add(inside, None, budget)?;
                 }
@@ -170,12 +156,6 @@ impl<'a> Setting<'a> {
         let height = match height {
             Some(height) => Some(self.heights().clamp(height)),
             None => self.layers.base.height_at(point, budget)?,
-        };
-        let too_flat = || {
-            Error::new(
-                Code::NoRoom,
-                "no float lies between height.min and height.max; widen them, or use precision=f64",
-            )
         };
         Ok(self.vector(self.heights().round_place(Place { point, height }, self.precision).ok_or_else(too_flat)?))
     }
@@ -205,18 +185,5 @@ fn too_intricate(cause: OutlineError) -> Error {
     match cause {
         OutlineError::Exhausted(cause) => cause.into(),
         _ => Error::new(Code::TooLarge, "the entries of avoid cross at too many points; send fewer").at("avoid"),
-    }
-}
-
-impl From<MoveError> for Error {
-    fn from(cause: MoveError) -> Self {
-        let detail = match cause {
-            MoveError::Exhausted(cause) => return cause.into(),
-            MoveError::NoPointFits => {
-                "the allowed area there is too thin, this far from the origin, to hold a float; use precision=f64"
-            }
-            MoveError::NothingInSight => "no allowed point is in sight of there; lower the margin, or avoid less",
-        };
-        Self::new(Code::NoRoom, detail)
     }
 }

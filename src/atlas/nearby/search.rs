@@ -8,8 +8,8 @@ use crate::atlas::index::{Pending, Visitor};
 use crate::atlas::{Tags, World, locate_order};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, BoxTree, Closest, Point};
-use crate::zone::Zone;
+use crate::geometry::{Bounds, BoxTree, Closest};
+use crate::zone::{Place, Zone};
 
 /// Searches may pass over this many zones without the tags before the tagged ones are first counted.
 const FIRST_SKIP_ALLOWANCE: usize = 256;
@@ -34,14 +34,14 @@ pub(super) struct NearbySearch<'a, 't> {
 
 impl<'a, 't> NearbySearch<'a, 't> {
     pub fn new(world: &'a World, tags: &'t Tags, most: usize, radius: f64) -> Self {
-        let (point, nearest, skips_left) = (Point::default(), BinaryHeap::new(), FIRST_SKIP_ALLOWANCE);
-        let ranking = Ranking { point, tags, most, radius, nearest, skips_left };
+        let (place, nearest, skips_left) = (Place::default(), BinaryHeap::new(), FIRST_SKIP_ALLOWANCE);
+        let ranking = Ranking { place, tags, most, radius, nearest, skips_left };
         Self { world, ranking, pending: Pending::default(), skip_allowance: FIRST_SKIP_ALLOWANCE, tagged: None }
     }
 
-    /// Finds the zones nearest to `point`, for [`Self::pop_farthest`] to give.
-    pub fn find(&mut self, point: Point, budget: &mut Budget) -> Result<()> {
-        self.ranking.point = point;
+    /// Finds the zones nearest to `place`, for [`Self::pop_farthest`] to give.
+    pub fn find(&mut self, place: Place, budget: &mut Budget) -> Result<()> {
+        self.ranking.place = place;
         while !self.try_to_rank(budget)? {
             self.index_tagged_zones_if_few(budget)?;
         }
@@ -54,7 +54,7 @@ impl<'a, 't> NearbySearch<'a, 't> {
 
     /// False if the search gave up, having passed over too many zones without the tags.
     fn try_to_rank(&mut self, budget: &mut Budget) -> Result<bool> {
-        let (point, ranking) = (self.ranking.point, &mut self.ranking);
+        let (point, ranking) = (self.ranking.place.point, &mut self.ranking);
         ranking.nearest.clear();
         let Some((zones, tree)) = &self.tagged else {
             self.world.index.visit_nearest(point, ranking, &mut self.pending, budget)?;
@@ -86,7 +86,7 @@ impl<'a, 't> NearbySearch<'a, 't> {
 
 /// The nearest zones to one point so far.
 struct Ranking<'a, 't> {
-    point: Point,
+    place: Place,
     tags: &'t Tags,
     most: usize,
     radius: f64,
@@ -116,7 +116,7 @@ impl<'a> Visitor<'a> for Ranking<'a, '_> {
             self.skips_left -= 1;
             return Ok(());
         }
-        let Some(closest) = zone.region().closest(self.point, self.greatest_distance(), budget)? else { return Ok(()) };
+        let Some(closest) = closest(zone, self.place, self.greatest_distance(), budget)? else { return Ok(()) };
         budget.spend(STEPS_PER_RANKING * (1 + self.nearest.len().max(1).ilog2() as usize))?;
         let ranked = Ranked { zone, closest };
         if self.nearest.len() < self.most {
@@ -132,6 +132,21 @@ impl<'a> Visitor<'a> for Ranking<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// The closest point of a zone, if it is no farther than `within`, counting the gap to the zone's heights.
+#[inline]
+fn closest(zone: &Zone, Place { point, height }: Place, within: f64, budget: &mut Budget) -> Result<Option<Closest>> {
+    if let Some(floors) = zone.footprint().ground() {
+        let found = floors.relief().closest(point, height, floors.headroom, within, budget)?;
+        return Ok(found.map(|(point, distance)| Closest { point, distance }));
+    }
+    let (in_plane, gap) = (zone.region().closest(point, within, budget)?, zone.height().gap(height));
+    if gap == 0.0 {
+        return Ok(in_plane);
+    }
+    let in_space = in_plane.map(|closest| Closest { distance: libm::hypot(closest.distance, gap), ..closest });
+    Ok(in_space.filter(|closest| closest.distance <= within))
 }
 
 /// Ordered by distance, and then as `locate` orders zones.

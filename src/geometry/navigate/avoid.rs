@@ -8,7 +8,7 @@ mod stitch;
 mod touch;
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 
@@ -74,15 +74,9 @@ fn obstacle_outlines(
     let boxes = discs.clone().map(|disc| disc.bounds()).chain(regions.clone().map(|it| it.bounds().grown(margin)));
     let rounding = boxes.fold(bounds, Bounds::union).rounding();
 
-    let to_vertices: [Point; DISC_SIDES] = std::array::from_fn(|side| {
-        let (sine, cosine) = libm::sincos(TAU * (side as f64 + 0.5) / DISC_SIDES as f64);
-        Point::new(cosine, sine) * (1.0 / libm::cos(0.5 * TAU / DISC_SIDES as f64))
-    });
     let mut outlines = Vec::new();
-    for disc in discs {
-        count_pieces(DISC_SIDES, budget)?;
-        let ring = to_vertices.iter().map(|&to_vertex| disc.center + to_vertex * (disc.radius + rounding)).collect();
-        outlines.push(Outline::wound_positively(&[ring], usize::MAX, budget)?);
+    for &disc in discs {
+        outlines.push(polygon_around(Disc { radius: disc.radius + rounding, ..disc }, budget)?);
     }
     for region in regions {
         let grown = region.outline().outset(margin + rounding, budget)?;
@@ -90,6 +84,19 @@ fn obstacle_outlines(
         outlines.push(grown);
     }
     Ok(outlines)
+}
+
+/// The polygon that a disc is avoided as.
+pub(in crate::geometry) fn polygon_around(disc: Disc, budget: &mut Budget) -> Result<Outline, OutlineError> {
+    static TO_VERTICES: LazyLock<[Point; DISC_SIDES]> = LazyLock::new(|| {
+        std::array::from_fn(|side| {
+            let (sine, cosine) = libm::sincos(TAU * (side as f64 + 0.5) / DISC_SIDES as f64);
+            Point::new(cosine, sine) * (1.0 / libm::cos(0.5 * TAU / DISC_SIDES as f64))
+        })
+    });
+    count_pieces(DISC_SIDES, budget)?;
+    let ring = TO_VERTICES.iter().map(|&to_vertex| disc.center + to_vertex * disc.radius).collect();
+    Outline::wound_positively(&[ring], usize::MAX, budget)
 }
 
 fn count_pieces(pieces: usize, budget: &mut Budget) -> Result<(), Exhausted> {

@@ -1,7 +1,7 @@
 //! The navigation mesh: a region's triangles, linked so that a mover can walk from one to the next.
 //!
-//! It is a half-edge structure, in which a half-edge is called a side. A wall is a side with no twin. Every vertex is on
-//! the boundary, so the triangles around it form fans that run from wall to wall.
+//! It is a half-edge structure, in which a half-edge is called a side. A wall is a side with no twin. The triangles around
+//! a vertex form fans that run from wall to wall. Only on a seam between floors can a fan be closed.
 
 use std::iter::successors;
 
@@ -14,13 +14,15 @@ use crate::geometry::triangulate::{NO_NEIGHBOUR, twins};
 use crate::geometry::{Point, orient};
 
 /// In place of a side: there is no triangle here.
-pub(super) const WALL: u32 = NO_NEIGHBOUR;
+pub(in crate::geometry) const WALL: u32 = NO_NEIGHBOUR;
+
+const NO_CORNER: u32 = u32::MAX;
 
 /// A point of the region, and one triangle that holds it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MeshPoint {
     pub point: Point,
-    pub(super) triangle: u32,
+    pub triangle: u32,
 }
 
 /// One side of one triangle, directed with the triangle on its left. Triangle `t` has sides `3t` to `3t + 2`.
@@ -79,7 +81,7 @@ pub(super) struct MeshPatch {
 
 /// A mesh as it is with a patch, if there is one. Every query reads the mesh through this.
 #[derive(Clone, Copy)]
-pub(super) struct Mesh<'a> {
+pub(crate) struct Mesh<'a> {
     sides: &'a [Side],
     corners: &'a [Corner],
     islands: &'a Islands,
@@ -87,51 +89,57 @@ pub(super) struct Mesh<'a> {
 }
 
 /// The side that follows `side` round its triangle.
-pub(super) fn next(side: u32) -> u32 {
+pub(in crate::geometry) fn next(side: u32) -> u32 {
     if side % 3 == 2 { side - 2 } else { side + 1 }
 }
 
-pub(super) fn previous(side: u32) -> u32 {
+pub(in crate::geometry) fn previous(side: u32) -> u32 {
     if side.is_multiple_of(3) { side + 2 } else { side - 1 }
 }
 
-pub(super) fn sides_of(triangle: u32) -> [u32; 3] {
+pub(in crate::geometry) fn sides_of(triangle: u32) -> [u32; 3] {
     [3 * triangle, 3 * triangle + 1, 3 * triangle + 2]
 }
 
 impl BaseMesh {
     /// `triangles` are indices into `vertices`.
     pub fn new(triangles: &[[u32; 3]], vertices: &[Point], budget: &mut Budget) -> Result<Self, Exhausted> {
-        budget.spend(32 * triangles.len())?;
-        let twins = twins(triangles);
-        let across = |twin: u32| if twin == WALL { WALL } else { twin / 3 };
-        let neighbours: Vec<[u32; 3]> = twins.as_chunks().0.iter().map(|sides| sides.map(across)).collect();
         let point_of = |side: u32| vertices[triangles.as_flattened()[side as usize] as usize];
-        let (islands, ranges) = Islands::find(&neighbours, |triangle| sides_of(triangle).map(point_of));
-        let sides = twins.into_iter().zip(ranges).map(|(twin, beyond)| Side { corner: 0, twin, beyond });
-        let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
-        mesh.find_corners(point_of);
+        let mut mesh = Self::linked(&twins(triangles), point_of, budget)?;
         let points = mesh.corners.iter().map(|corner| corner.point).zip(0..).collect();
         sibling_cycles(points, |corner, sibling| mesh.corners[corner as usize].sibling = sibling);
         Ok(mesh)
     }
 
-    /// Each wall starts one corner. Going by the fans, not by vertex indices, is what keeps a pinch closed.
-    fn find_corners(&mut self, point_of: impl Fn(u32) -> Point) {
-        self.corners.reserve_exact(self.sides.iter().filter(|side| side.twin == WALL).count());
-        for first in 0..self.sides.len() as u32 {
-            if self.sides[first as usize].twin != WALL {
-                continue;
+    /// Of triangles whose sides have these `twins`. Corners at one point may be on different floors, so none has a sibling.
+    pub fn linked(twins: &[u32], point_of: impl Fn(u32) -> Point, budget: &mut Budget) -> Result<Self, Exhausted> {
+        budget.spend(32 * (twins.len() / 3))?;
+        let across = |twin: u32| if twin == WALL { WALL } else { twin / 3 };
+        let neighbours: Vec<[u32; 3]> = twins.as_chunks().0.iter().map(|sides| sides.map(across)).collect();
+        let (islands, ranges) = Islands::find(&neighbours, |triangle| sides_of(triangle).map(&point_of));
+        let sides = twins.iter().zip(ranges).map(|(&twin, beyond)| Side { corner: NO_CORNER, twin, beyond });
+        let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
+        mesh.corners.reserve_exact(twins.iter().filter(|&&twin| twin == WALL).count());
+        // Each wall starts one corner, and the sides that those leave are in closed fans. Going by the fans, not by
+        // vertex indices, is what keeps a pinch closed.
+        let all = 0..twins.len() as u32;
+        for first in all.clone().filter(|&side| twins[side as usize] == WALL).chain(all) {
+            if mesh.sides[first as usize].corner == NO_CORNER {
+                mesh.add_corner(first, &point_of);
             }
-            let corner = self.corners.len() as u32;
-            let mut last = first;
-            self.sides[first as usize].corner = corner;
-            while let Some(side) = self.view().counter_clockwise(last) {
-                self.sides[side as usize].corner = corner;
-                last = side;
-            }
-            self.corners.push(Corner::new(corner, first, last, &point_of));
         }
+        Ok(mesh)
+    }
+
+    fn add_corner(&mut self, first: u32, point_of: impl Fn(u32) -> Point) {
+        let (number, mut last) = (self.corners.len() as u32, first);
+        self.sides[first as usize].corner = number;
+        while let Some(side) = self.view().counter_clockwise(last).filter(|&side| side != first) {
+            self.sides[side as usize].corner = number;
+            last = side;
+        }
+        let corner = Corner::new(number, first, last, point_of);
+        self.corners.push(Corner { is_reflex: corner.is_reflex && self.sides[first as usize].twin == WALL, ..corner });
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -161,35 +169,35 @@ fn look_up<T>(changes: &HashMap<u32, T>, number: u32) -> Option<&T> {
 }
 
 impl<'a> Mesh<'a> {
-    pub fn patched(self, patch: &'a MeshPatch) -> Self {
+    pub(super) fn patched(self, patch: &'a MeshPatch) -> Self {
         Self { patch: Some(patch), ..self }
     }
 
-    pub fn is_patched(&self) -> bool {
+    pub(super) fn is_patched(&self) -> bool {
         self.patch.is_some()
     }
 
     /// One more than the highest number of a triangle. Removed triangles keep their numbers.
-    pub fn triangle_count(&self) -> u32 {
+    pub(super) fn triangle_count(&self) -> u32 {
         (self.sides.len() + self.patch.map_or(0, |patch| patch.sides.len())) as u32 / 3
     }
 
-    pub fn corner_count(&self) -> usize {
+    pub(super) fn corner_count(&self) -> usize {
         self.corners.len() + self.patch.map_or(0, |patch| patch.added_corners)
     }
 
-    pub fn island_count(&self) -> u32 {
+    pub(super) fn island_count(&self) -> u32 {
         self.islands.count() + self.patch.map_or(0, |patch| patch.islands.cut_off.len() as u32)
     }
 
     /// By Euler's formula. It holds only for a mesh with no patch.
-    pub fn hole_count(&self) -> usize {
+    pub(super) fn hole_count(&self) -> usize {
         ((self.triangle_count() + 2 * self.island_count()) as usize).saturating_sub(self.corner_count()) / 2
     }
 
     /// A side as it was built. For its twin, ask [`Self::twin`].
     #[inline]
-    pub fn side(&self, side: u32) -> &'a Side {
+    pub(super) fn side(&self, side: u32) -> &'a Side {
         self.sides.get(side as usize).unwrap_or_else(|| self.added_side(side))
     }
 
@@ -199,67 +207,68 @@ impl<'a> Mesh<'a> {
     }
 
     #[inline]
-    pub fn corner(&self, corner: u32) -> &'a Corner {
+    pub(super) fn corner(&self, corner: u32) -> &'a Corner {
         let changed = self.patch.and_then(|patch| look_up(&patch.corners, corner));
         changed.unwrap_or_else(|| &self.corners[corner as usize])
     }
 
     /// The corner that `side` starts from.
     #[inline]
-    pub fn start(&self, side: u32) -> u32 {
+    pub(super) fn start(&self, side: u32) -> u32 {
         self.side(side).corner
     }
 
     /// The point that `side` starts from.
     #[inline]
-    pub fn point(&self, side: u32) -> Point {
+    pub(super) fn point(&self, side: u32) -> Point {
         // No patch moves a corner, so it is asked only for the corners that it added.
         let corner = self.start(side);
         self.corners.get(corner as usize).unwrap_or_else(|| self.corner(corner)).point
     }
 
     #[inline]
-    pub fn ends(&self, side: u32) -> [Point; 2] {
+    pub(super) fn ends(&self, side: u32) -> [Point; 2] {
         [self.point(side), self.point(next(side))]
     }
 
-    pub fn vertices(&self, triangle: u32) -> [Point; 3] {
+    pub(super) fn vertices(&self, triangle: u32) -> [Point; 3] {
         sides_of(triangle).map(|side| self.point(side))
     }
 
     /// The same edge in the triangle across it, unless it is a wall.
     #[inline]
-    pub fn twin(&self, side: u32) -> Option<u32> {
+    pub(super) fn twin(&self, side: u32) -> Option<u32> {
         let changed = self.patch.and_then(|patch| look_up(&patch.twins, side));
         Some(*changed.unwrap_or(&self.side(side).twin)).filter(|&twin| twin != WALL)
     }
 
     /// Whether a shortest path to the triangle of this rank could cross `side`.
-    pub fn leads_to(&self, side: u32, rank: u32) -> bool {
+    pub(super) fn leads_to(&self, side: u32, rank: u32) -> bool {
         self.side(side).beyond.contains(rank)
     }
 
     /// The next side out of the same corner, turning counter-clockwise.
-    pub fn counter_clockwise(&self, side: u32) -> Option<u32> {
+    pub(super) fn counter_clockwise(&self, side: u32) -> Option<u32> {
         self.twin(previous(side))
     }
 
-    pub fn clockwise(&self, side: u32) -> Option<u32> {
+    pub(super) fn clockwise(&self, side: u32) -> Option<u32> {
         self.twin(side).map(next)
     }
 
     /// The sides that start at `corner`, one for each triangle of its fan.
-    pub fn fan(&self, corner: u32) -> impl Iterator<Item = u32> {
-        successors(Some(self.corner(corner).first), |&side| self.counter_clockwise(side))
+    pub(super) fn fan(&self, corner: u32) -> impl Iterator<Item = u32> {
+        let first = self.corner(corner).first;
+        successors(Some(first), move |&side| self.counter_clockwise(side).filter(|&following| following != first))
     }
 
-    pub fn island(&self, triangle: u32) -> u32 {
+    pub(super) fn island(&self, triangle: u32) -> u32 {
         let changed = self.patch.and_then(|patch| look_up(&patch.islands.island_of, triangle));
         changed.copied().unwrap_or_else(|| self.islands.of(triangle))
     }
 
     /// The triangle's place in the order that [`Self::leads_to`] goes by.
-    pub fn rank(&self, triangle: u32) -> u32 {
+    pub(super) fn rank(&self, triangle: u32) -> u32 {
         match (self.patch, (triangle as usize).checked_sub(self.sides.len() / 3)) {
             (Some(patch), Some(added)) => patch.islands.ranks[added],
             _ => self.islands.rank(triangle),
@@ -267,7 +276,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// Triangles that cover the island. They are those that it had without the patch, unless that has cut it off.
-    pub fn cover_of(&self, island: u32) -> TrianglesByArea<'a> {
+    pub(super) fn cover_of(&self, island: u32) -> TrianglesByArea<'a> {
         match (self.patch, island.checked_sub(self.islands.count())) {
             (Some(patch), Some(cut_off)) => patch.islands.cut_off[cut_off as usize].triangles(),
             _ => self.islands.triangles_of(island),
@@ -275,24 +284,24 @@ impl<'a> Mesh<'a> {
     }
 
     /// Whether `point` is in `triangle` or on a side of it.
-    pub fn holds(&self, triangle: u32, point: Point) -> bool {
+    pub(super) fn holds(&self, triangle: u32, point: Point) -> bool {
         triangle_holds(self.vertices(triangle), point)
     }
 
-    pub fn at_corner(&self, corner: u32) -> MeshPoint {
+    pub(super) fn at_corner(&self, corner: u32) -> MeshPoint {
         let corner = self.corner(corner);
         MeshPoint { point: corner.point, triangle: corner.first / 3 }
     }
 
     /// The corners at `located`: none unless it is a vertex, and several at a pinch.
-    pub fn corners_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+    pub(super) fn corners_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
         let side = sides_of(located.triangle).into_iter().find(|&side| self.point(side) == located.point);
         let first = side.map(|side| self.start(side));
         successors(first, move |&corner| Some(self.corner(corner).sibling).filter(|&sibling| Some(sibling) != first))
     }
 
     /// The other triangle that holds `located`, if it lies on an edge between two.
-    pub fn across(&self, located: MeshPoint) -> Option<u32> {
+    pub(super) fn across(&self, located: MeshPoint) -> Option<u32> {
         let under = sides_of(located.triangle).into_iter().find(|&side| {
             let [a, b] = self.ends(side);
             orient(a, b, located.point).is_eq()
@@ -301,7 +310,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// Every triangle that holds `located`.
-    pub fn triangles_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
+    pub(super) fn triangles_at(&self, located: MeshPoint) -> impl Iterator<Item = u32> {
         let mut corners = self.corners_at(located).peekable();
         let off_vertex =
             if corners.peek().is_none() { [Some(located.triangle), self.across(located)] } else { [None; 2] };

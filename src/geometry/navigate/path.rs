@@ -12,7 +12,7 @@ pub(super) use index::PathIndex;
 pub(crate) use search::Search;
 
 use super::mesh::MeshPoint;
-use super::{MoveError, Navigator};
+use super::{Footing, MoveError, Navigator};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::{Point, Precision};
 
@@ -46,11 +46,22 @@ impl Navigator<'_> {
         goal: MeshPoint,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Point>>, MoveError> {
-        let Some(path) = self.shortest(start, goal, budget)? else { return Ok(None) };
-        match self.precision {
+        Ok(self.route(start, goal, budget)?.map(|path| path.iter().map(|located| located.point).collect()))
+    }
+}
+
+impl<F: Footing> Navigator<'_, F> {
+    /// As `path_between`, with a triangle for each point.
+    pub(crate) fn route(
+        &mut self,
+        start: MeshPoint,
+        goal: MeshPoint,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MeshPoint>>, MoveError> {
+        match (self.shortest(start, goal, budget)?, self.precision) {
+            (Some(path), Precision::F32) => self.round_path(&path, budget).map(Some),
             // It bends only at vertices, so there is nothing to round.
-            Precision::F64 => Ok(Some(path.iter().map(|located| located.point).collect())),
-            Precision::F32 => self.round_path(&path, budget).map(Some),
+            (path, _) => Ok(path),
         }
     }
 

@@ -4,7 +4,7 @@
 //! triangle along the line, steered by exact predicates alone.
 
 use super::mesh::{Mesh, MeshPoint, next, previous, sides_of};
-use super::{MoveError, Navigator};
+use super::{Footing, MoveError, Navigator};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::{Bounds, Point, orient};
 
@@ -22,6 +22,8 @@ pub(crate) struct Cast {
     pub start: Point,
     /// Where the step ends, rounded inward.
     pub point: Point,
+    /// The triangle that it ends in, or next to.
+    pub triangle: u32,
     /// How much of the step that is, from 0 to 1.
     pub fraction: f64,
     /// The inward unit normal of what stopped it, if anything did.
@@ -37,30 +39,32 @@ enum WalkState {
     Wall(u32),
 }
 
-impl Navigator<'_> {
+impl<F: Footing> Navigator<'_, F> {
     /// A step in an inset that rounding has widened by less than `slack`. One at exactly the margin from a wall would
     /// catch on that, so a step that is stopped at a shallow angle is tried again, moved aside by `slack`.
+    ///
+    /// `enter` moves a start into the allowed area.
     pub(crate) fn raycast_in_inset(
         &self,
-        from: Point,
-        to: Point,
+        [from, to]: [Point; 2],
+        enter: impl Fn(Point, &mut Budget) -> Result<MeshPoint, MoveError>,
         slack: f64,
         budget: &mut Budget,
     ) -> Result<Cast, MoveError> {
-        let cast = self.raycast(from, to, budget)?;
+        let cast = self.raycast(enter(from, budget)?, to, budget)?;
         let (Some(normal), Some(along)) = (cast.normal, unit(to - from)) else { return Ok(cast) };
         if slack == 0.0 || normal.dot(along).abs() > GLANCING_SINE {
             return Ok(cast);
         }
         let aside = Point::new(-along.y, along.x) * slack.copysign(along.cross(normal));
-        let retried = self.raycast(from + aside, to + aside, budget)?;
+        let retried = self.raycast(enter(from + aside, budget)?, to + aside, budget)?;
         let gets_clear = retried.normal != cast.normal && retried.fraction > cast.fraction;
         Ok(if gets_clear { Cast { start: cast.start, ..retried } } else { cast })
     }
 
-    pub(crate) fn raycast(&self, from: Point, to: Point, budget: &mut Budget) -> Result<Cast, MoveError> {
+    pub(crate) fn raycast(&self, from: MeshPoint, to: Point, budget: &mut Budget) -> Result<Cast, MoveError> {
         let mesh = self.mesh;
-        let start = mesh.facing(self.enter(from, budget)?, to, budget)?;
+        let start = mesh.facing(from, to, budget)?;
         let step = to - start.point;
         let mut origin = start.point;
         let mut at = mesh.walk(mesh.start_walk(start, to), origin, to, budget)?;
@@ -82,6 +86,7 @@ impl Navigator<'_> {
         Ok(Cast {
             start: start.point,
             point: self.stop_at(MeshPoint { point: end, triangle }, start, hit, budget)?,
+            triangle,
             fraction: if hit { end.fraction_along(start.point, to) } else { 1.0 },
             normal: hit.then(|| mesh.normal(at, to).or(unit(step * -1.0)).unwrap_or(Point::new(1.0, 0.0))),
         })
@@ -101,7 +106,7 @@ impl Navigator<'_> {
                 (end, direction.cross(end - origin))
             };
             let size = Bounds::around([origin, last]).magnitude();
-            let rounding = self.region.base.rounding_step(Point::new(size, size), self.precision).x;
+            let rounding = self.rounding_step(Point::new(size, size)).x;
             let is_at_end = matches!(at, WalkState::Corner(here) if here == ahead);
             let advances = (end - origin).dot(direction) > 0.0 && !is_at_end;
             let grazes = along.cross(direction).abs() <= SLIDE_SINE && stray.abs() <= SLIDE_STEPS * rounding;
@@ -117,7 +122,7 @@ impl Navigator<'_> {
             return Ok(self.round_in_sight(end, true, budget)?.point);
         }
         let in_sight = |point, budget: &mut Budget| self.sees_rounded(start, point, budget);
-        match self.region.nudge_inward(end.point, self.precision, budget, in_sight)? {
+        match self.region.nudge(end, self.precision, budget, in_sight)? {
             Some(point) => Ok(point),
             None if self.mesh.holds(end.triangle, end.point) => Ok(self.round_in_sight(end, false, budget)?.point),
             None => Ok(self.round_on_island(end, budget)?.point),
@@ -160,10 +165,34 @@ impl Mesh<'_> {
         self.corners_at(start).next().map_or(off_vertex, WalkState::Corner)
     }
 
+    /// Calls `visit` with each triangle that a straight walk passes through, in order.
+    pub(super) fn visit_along(
+        &self,
+        from: MeshPoint,
+        to: Point,
+        budget: &mut Budget,
+        visit: impl FnMut(u32),
+    ) -> Result<(), Exhausted> {
+        self.walk_visiting(self.start_walk(from, to), [from.point, to], budget, visit).map(drop)
+    }
+
     /// Follows the line from `origin` to `to`. Ends in the triangle that holds `to`, or at what is in the way.
-    fn walk(&self, mut at: WalkState, origin: Point, to: Point, budget: &mut Budget) -> Result<WalkState, Exhausted> {
+    fn walk(&self, at: WalkState, origin: Point, to: Point, budget: &mut Budget) -> Result<WalkState, Exhausted> {
+        self.walk_visiting(at, [origin, to], budget, drop)
+    }
+
+    fn walk_visiting(
+        &self,
+        mut at: WalkState,
+        [origin, to]: [Point; 2],
+        budget: &mut Budget,
+        mut visit: impl FnMut(u32),
+    ) -> Result<WalkState, Exhausted> {
         loop {
             budget.spend(4)?;
+            if let WalkState::Triangle(triangle) = at {
+                visit(triangle);
+            }
             at = match at {
                 WalkState::Wall(_) => return Ok(at),
                 WalkState::Triangle(triangle) if self.holds(triangle, to) => return Ok(at),

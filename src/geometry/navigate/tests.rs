@@ -53,6 +53,10 @@ impl Navigator<'_> {
         self.path_between(self.enter(from, budget)?, self.enter(to, budget)?, budget)
     }
 
+    fn step(&self, from: Point, to: Point, budget: &mut Budget) -> Result<super::raycast::Cast, MoveError> {
+        self.raycast(self.enter(from, budget)?, to, budget)
+    }
+
     fn wander(
         &mut self,
         from: Point,

@@ -116,13 +116,7 @@ fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
         let is_reflex = orient(before, corner, after) == Ordering::Less;
         let offset_edges_meet = cosine >= 0.0 && distance * sine < length_in.min(length_out);
         if is_reflex {
-            let turn = libm::atan2(sine, cosine);
-            let sides = (turn / arc_step).ceil().max(1.0);
-            let reach = distance / libm::cos(0.5 * turn / sides);
-            curve.extend((0..sides as usize).map(|side| {
-                let (sine, cosine) = libm::sincos((side as f64 + 0.5) * turn / sides);
-                corner + Point::new(from.x * cosine + from.y * sine, from.y * cosine - from.x * sine) * reach
-            }));
+            curve.extend(arc_in_steps(corner, [from, to], distance, arc_step));
         } else if index > 0 && offset_edges_meet {
             // Both edges cover the loop through the corner, so it can go. One loop stays in each ring, since a ring
             // with none turns inside out when it is too small for the margin.
@@ -134,8 +128,23 @@ fn offset(ring: &[Point], distance: f64, arc_step: f64) -> Vec<Point> {
     curve
 }
 
+/// The vertices of a polygon outside the arc of radius `distance` round `corner`, clockwise from one normal to another.
+pub(in crate::geometry) fn arc(corner: Point, normals: [Point; 2], distance: f64) -> impl Iterator<Item = Point> {
+    arc_in_steps(corner, normals, distance, ARC_STEP)
+}
+
+fn arc_in_steps(corner: Point, [from, to]: [Point; 2], distance: f64, step: f64) -> impl Iterator<Item = Point> {
+    let turn = libm::atan2(from.cross(to).abs(), from.dot(to));
+    let sides = (turn / step).ceil().max(1.0);
+    let reach = distance / libm::cos(0.5 * turn / sides);
+    (0..sides as usize).map(move |side| {
+        let (sine, cosine) = libm::sincos((side as f64 + 0.5) * turn / sides);
+        corner + Point::new(from.x * cosine + from.y * sine, from.y * cosine - from.x * sine) * reach
+    })
+}
+
 /// The unit vector to the left of `edge`, and the length of `edge`.
-fn left_normal(edge: Point) -> (Point, f64) {
+pub(in crate::geometry) fn left_normal(edge: Point) -> (Point, f64) {
     let length = libm::hypot(edge.x, edge.y);
     (Point::new(-edge.y / length, edge.x / length), length)
 }

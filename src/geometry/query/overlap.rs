@@ -15,7 +15,8 @@ use self::sector::Sector;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::exact::segment::{SMALLEST_SQUARABLE, is_near_segment, segments_are_near, sides_touching};
 use crate::geometry::index::edge_index::MAX_EDGES_TO_SCAN;
-use crate::geometry::{Bounds, Point, Region};
+use crate::geometry::outline::sides;
+use crate::geometry::{Bounds, Point, Region, orient};
 
 /// The steps of work in testing an edge whose box touches the shape's.
 const STEPS_PER_NEAR_EDGE: usize = 4;
@@ -100,6 +101,17 @@ impl QueryShape {
             }
             Kind::Rect | Kind::Polygon(_) => true,
         }
+    }
+
+    /// Whether the shape has a point in common with a counter-clockwise convex polygon, which may have no area.
+    pub fn meets_convex(&self, polygon: &[Point], budget: &mut Budget) -> Result<bool, Exhausted> {
+        for edge in sides(polygon).filter(|&edge| Bounds::of_segment(edge).intersects(self.bounds)) {
+            if self.meets_edge(edge, budget)? {
+                return Ok(true);
+            }
+        }
+        let is_left = |[from, to]: [Point; 2]| from == to || orient(from, to, self.anchor).is_gt();
+        Ok(Bounds::around(polygon.iter().copied()).contains(self.anchor) && sides(polygon).all(is_left))
     }
 
     /// Whether the shape has a point in common with `edge`, whose box touches its own.

@@ -2,7 +2,7 @@
 
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::patched_region::PatchedRegion;
-use crate::geometry::{Point, Precision, Region};
+use crate::geometry::{Bounds, Point, Precision, Region};
 
 /// Steps to the representable points around one, nearest first. Two steps each way clear any straight boundary,
 /// whichever way a float is read.
@@ -18,17 +18,95 @@ const NEIGHBOURS: [(i8, i8); 24] = [
 /// Steps of budget for writing a point's floats as decimals and reading them back.
 const READING_COST: usize = 16;
 
-/// The caller's own test of a candidate that is known to be inside.
+/// A test of a candidate.
 pub(crate) trait Accept: FnMut(Point, &mut Budget) -> Result<bool, Exhausted> {}
 
 impl<F: FnMut(Point, &mut Budget) -> Result<bool, Exhausted>> Accept for F {}
 
+/// Looks for points of one precision, in ground that lies within some bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct Rounder {
+    /// The error of a point that is computed from the ground's vertices.
+    least_step: f64,
+    precision: Precision,
+}
+
+impl Rounder {
+    pub fn new(bounds: Bounds, precision: Precision) -> Self {
+        Self { least_step: gap_above(bounds.magnitude(), Precision::F64), precision }
+    }
+
+    /// On each axis, the least move of `point` that is larger than both rounding and the error of having been computed.
+    pub fn step(self, point: Point) -> Point {
+        let step = |axis: f64| gap_above(axis.abs(), self.precision).max(self.least_step);
+        Point::new(step(point.x), step(point.y))
+    }
+
+    /// A point that passes `accept`, beside `point` or else toward the middle of the triangle that it is in or next to.
+    #[inline]
+    pub fn round(
+        self,
+        point: Point,
+        triangle: [Point; 3],
+        budget: &mut Budget,
+        mut accept: impl Accept,
+    ) -> Result<Option<Point>, Exhausted> {
+        match self.nudge(point, budget, &mut accept)? {
+            None => self.toward_middle(triangle, point, budget, &mut accept),
+            found => Ok(found),
+        }
+    }
+
+    /// A point that passes `accept`, no more than a rounding error from `point`.
+    #[inline]
+    pub fn nudge(self, point: Point, budget: &mut Budget, mut accept: impl Accept) -> Result<Option<Point>, Exhausted> {
+        let rounded = self.precision.round(point);
+        if accept(rounded, budget)? {
+            return Ok(Some(rounded));
+        }
+        let step = self.step(rounded);
+        for (across, up) in NEIGHBOURS {
+            let candidate =
+                self.precision.round(rounded + Point::new(step.x * f64::from(across), step.y * f64::from(up)));
+            if accept(candidate, budget)? {
+                return Ok(Some(candidate));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes from `point` to the triangle's centre in doubling steps, then tries its vertices.
+    fn toward_middle(
+        self,
+        mut vertices: [Point; 3],
+        point: Point,
+        budget: &mut Budget,
+        accept: &mut impl Accept,
+    ) -> Result<Option<Point>, Exhausted> {
+        let [a, b, c] = vertices;
+        let centre = a + (b - a + (c - a)) * (1.0 / 3.0);
+        let step = self.step(point);
+        let first = (step.x.min(step.y) / point.distance(centre)).max(f64::EPSILON);
+        let fractions = std::iter::successors(Some(first), |fraction| Some(fraction * 2.0));
+        let inward = fractions.take_while(|&fraction| fraction < 1.0).map(|part| point + (centre - point) * part);
+        vertices.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+        let mut first_of = |candidates: &mut dyn Iterator<Item = Point>| {
+            for candidate in candidates.map(|candidate| self.precision.round(candidate)) {
+                if accept(candidate, budget)? {
+                    return Ok(Some(candidate));
+                }
+            }
+            Ok(None)
+        };
+        let found = [first_of(&mut inward.chain([centre]))?, first_of(&mut vertices.into_iter())?];
+        Ok(found.into_iter().flatten().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))))
+    }
+}
+
 impl Region {
-    /// On each axis, the least move of `point` that is larger than both rounding and the error of having been computed
-    /// from the region's vertices.
+    /// See [`Rounder::step`].
     pub(crate) fn rounding_step(&self, point: Point, precision: Precision) -> Point {
-        let least = gap_above(self.bounds().magnitude(), Precision::F64);
-        Point::new(gap_above(point.x.abs(), precision).max(least), gap_above(point.y.abs(), precision).max(least))
+        Rounder::new(self.bounds(), precision).step(point)
     }
 }
 
@@ -42,21 +120,22 @@ impl PatchedRegion<'_> {
         known_triangle: Option<u32>,
         precision: Precision,
         budget: &mut Budget,
-        mut accept: impl Accept,
+        accept: impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
-        if let Some(found) = self.nudge_inward(point, precision, budget, &mut accept)? {
+        let (rounder, mut accept) = (Rounder::new(self.base.bounds(), precision), self.inside_and(precision, accept));
+        if let Some(found) = rounder.nudge(point, budget, &mut accept)? {
             return Ok(Some(found));
         }
         // No neighbouring point is inside, as in a sharp corner. There is more room toward the middle of the triangle.
         let triangle = if known_triangle.is_some() { known_triangle } else { self.triangle_near(point, budget)? };
         let Some(triangle) = triangle else { return Ok(None) };
-        if let Some(found) = self.point_in_triangle(triangle, point, precision, budget, &mut accept)? {
+        if let Some(found) = rounder.toward_middle(self.vertices(triangle), point, budget, &mut accept)? {
             return Ok(Some(found));
         }
         // The triangle is too thin to hold any point, so take the nearest point that any other holds.
         let mut point_in = |triangle: u32, budget: &mut Budget| {
             let closest = point.closest_on_sides(self.vertices(triangle));
-            self.point_in_triangle(triangle, closest, precision, budget, &mut accept)
+            rounder.toward_middle(self.vertices(triangle), closest, budget, &mut accept)
         };
         self.nearest_triangle(point, budget, &mut point_in)?.map_or(Ok(None), |triangle| point_in(triangle, budget))
     }
@@ -67,61 +146,17 @@ impl PatchedRegion<'_> {
         point: Point,
         precision: Precision,
         budget: &mut Budget,
-        mut accept: impl Accept,
+        accept: impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
-        let rounded = precision.round(point);
-        if self.is_acceptable(rounded, precision, budget, &mut accept)? {
-            return Ok(Some(rounded));
-        }
-        let step = self.base.rounding_step(rounded, precision);
-        for (across, up) in NEIGHBOURS {
-            let candidate = precision.round(rounded + Point::new(step.x * f64::from(across), step.y * f64::from(up)));
-            if self.is_acceptable(candidate, precision, budget, &mut accept)? {
-                return Ok(Some(candidate));
-            }
-        }
-        Ok(None)
+        Rounder::new(self.base.bounds(), precision).nudge(point, budget, self.inside_and(precision, accept))
     }
 
-    /// Goes from `point` to the triangle's centre in doubling steps, then tries its vertices.
-    fn point_in_triangle(
-        self,
-        triangle: u32,
-        point: Point,
-        precision: Precision,
-        budget: &mut Budget,
-        accept: &mut impl Accept,
-    ) -> Result<Option<Point>, Exhausted> {
-        let mut vertices = self.vertices(triangle);
-        let [a, b, c] = vertices;
-        let centre = a + (b - a + (c - a)) * (1.0 / 3.0);
-        let step = self.base.rounding_step(point, precision);
-        let first = (step.x.min(step.y) / point.distance(centre)).max(f64::EPSILON);
-        let fractions = std::iter::successors(Some(first), |fraction| Some(fraction * 2.0));
-        let inward = fractions.take_while(|&fraction| fraction < 1.0).map(|part| point + (centre - point) * part);
-        vertices.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-
-        let mut first_of = |candidates: &mut dyn Iterator<Item = Point>| {
-            for candidate in candidates.map(|candidate| precision.round(candidate)) {
-                if self.is_acceptable(candidate, precision, budget, accept)? {
-                    return Ok(Some(candidate));
-                }
-            }
-            Ok(None)
-        };
-        let found = [first_of(&mut inward.chain([centre]))?, first_of(&mut vertices.into_iter())?];
-        Ok(found.into_iter().flatten().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))))
-    }
-
-    fn is_acceptable(
-        self,
-        candidate: Point,
-        precision: Precision,
-        budget: &mut Budget,
-        accept: &mut impl Accept,
-    ) -> Result<bool, Exhausted> {
-        budget.spend(self.base.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
-        Ok(self.contains_as(candidate, precision, budget)? && accept(candidate, budget)?)
+    /// Accepts what `accept` does, if it is inside however a client reads it.
+    fn inside_and(self, precision: Precision, mut accept: impl Accept) -> impl Accept {
+        move |candidate: Point, budget: &mut Budget| {
+            budget.spend(self.base.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
+            Ok(self.contains_as(candidate, precision, budget)? && accept(candidate, budget)?)
+        }
     }
 }
 

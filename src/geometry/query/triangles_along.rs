@@ -16,26 +16,12 @@ impl Region {
         budget: &mut Budget,
         mut visit: impl FnMut(usize, [f64; 2]),
     ) -> Result<(), Exhausted> {
-        let fraction = |point: Point| (point - from).dot(to - from) / from.distance_squared(to);
-        let crossing = |a: Point, b: Point| {
-            let (side_a, side_b) = (orient(from, to, a), orient(from, to, b));
-            if side_a.is_eq() {
-                return Some(fraction(a));
-            }
-            let [off_a, off_b] = [a, b].map(|end| (to - from).cross(end - from).abs());
-            let share = if off_a > 0.0 { off_a / (off_a + off_b) } else { 0.0 };
-            (side_b == side_a.reverse()).then(|| fraction(a + (b - a) * share))
-        };
         let mut steps = 0;
         let _ = self.triangle_tree(budget)?.search(
             |bounds| bounds.meets_segment(from, to),
             |triangle| {
                 steps += STEPS_PER_TRIANGLE;
-                let [a, b, c] = self.corners(triangle as usize);
-                let crossings = [crossing(a, b), crossing(b, c), crossing(c, a)].into_iter().flatten();
-                if let Some(ends) =
-                    crossings.map(|at| [at, at]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
-                {
+                if let Some(ends) = span_in(self.corners(triangle as usize), [from, to]) {
                     visit(triangle as usize, ends);
                 }
                 ControlFlow::<()>::Continue(())
@@ -43,6 +29,23 @@ impl Region {
         );
         budget.spend(steps)
     }
+}
+
+/// How far along a segment its line enters and leaves a triangle, if it meets it.
+#[inline]
+pub(crate) fn span_in([a, b, c]: [Point; 3], [from, to]: [Point; 2]) -> Option<[f64; 2]> {
+    let fraction = |point: Point| (point - from).dot(to - from) / from.distance_squared(to);
+    let crossing = |a: Point, b: Point| {
+        let (side_a, side_b) = (orient(from, to, a), orient(from, to, b));
+        if side_a.is_eq() {
+            return Some(fraction(a));
+        }
+        let [off_a, off_b] = [a, b].map(|end| (to - from).cross(end - from).abs());
+        let share = if off_a > 0.0 { off_a / (off_a + off_b) } else { 0.0 };
+        (side_b == side_a.reverse()).then(|| fraction(a + (b - a) * share))
+    };
+    let crossings = [crossing(a, b), crossing(b, c), crossing(c, a)].into_iter().flatten();
+    crossings.map(|at| [at, at]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
 }
 
 impl Bounds {

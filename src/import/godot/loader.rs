@@ -9,10 +9,10 @@ use super::properties::BuiltIn;
 use super::resource::{Loaded, Resource};
 use super::scene::{Content, Node, Scene};
 use super::syntax::{self, Entries, Entry, Header};
-use super::{classes, shapes, tile_set};
+use super::{binary, classes, shapes, tile_set};
 use crate::error::Result;
 use crate::import::collector::Collector;
-use crate::import::references::References;
+use crate::import::references::{References, bytes_of};
 use crate::import::refusal::{Reason, excerpt};
 
 /// The properties of a node that hold a resource which gives it a shape.
@@ -326,8 +326,17 @@ impl<'a, 'b> Loader<'a, 'b> {
             Err(format!(
                 "it is the model {name}, which is not read; if it has collision, right-click it and Make Local"
             ))
+        } else if project::is_binary(&path) {
+            match self.references.enter_with(&path, bytes_of)? {
+                Ok(bytes) => {
+                    let other =
+                        binary::as_text(&bytes, self.out.limits, self.out.budget).and_then(|text| self.read(&text));
+                    Ok(Rc::new(self.references.leave(other)?))
+                }
+                Err(reason) => Err(reason),
+            }
         } else if !project::is_text(&path) {
-            Err(format!("it needs {name}, which is not a text file; in Godot, save that as .tscn or .tres"))
+            Err(format!("it needs {name}, which is no scene or resource; in Godot, save that as .tscn or .tres"))
         } else {
             match self.references.enter(&path)? {
                 Ok(text) => {

@@ -14,8 +14,10 @@ use crate::import::navigation_mesh;
 use crate::import::refusal::{POINT_RADIUS, Reason};
 use crate::import::tiles::LayerDetails;
 use crate::import::volume::Volume;
+use crate::zone::Plane;
 
-type Drawings = Result<Vec<Drawing>, Reason>;
+/// A drawing, or why the node gives none.
+type Outcome = Result<Drawing, Reason>;
 
 /// A node, with what is known of its place.
 struct Visit<'a> {
@@ -52,7 +54,7 @@ impl Visit<'_> {
         if node.is(|class| matches!(class, "TileMap" | "TileMapLayer")) {
             return self.draw_tiles(out);
         }
-        let Some(drawings) = self.drawings(out)? else { return Ok(()) };
+        let Some(outcome) = self.drawing(out)? else { return Ok(()) };
         // A shape is part of its area or body, which is what designers name, group and script.
         let role = parent.filter(|_| node.is(classes::is_collision_shape)).and_then(role_of_shapes);
         let name = &parent.filter(|_| role.is_some() && has_default_name(node)).unwrap_or(node).name;
@@ -60,19 +62,12 @@ impl Visit<'_> {
         let owner = parent.filter(|parent| role.is_some() || (is_outline_of_parent && !has_default_name(parent)));
 
         let key = self.scene.path(self.index);
-        let drawings = match drawings {
-            Ok(drawings) => drawings,
+        let drawing = match outcome {
+            Ok(drawing) => drawing,
             Err(reason) => return out.skip(name, Some(key), reason),
         };
-        for (drawing, number) in drawings.into_iter().zip(1..) {
-            let (tags, properties) = describe([owner, Some(node)].into_iter().flatten(), out)?;
-            let drawing = Ok(Drawing { role: drawing.role.or(role), tags, properties, ..drawing });
-            match number {
-                1 => out.draw(name, Some(key.clone()), drawing)?,
-                _ => out.draw(&format!("{name} {number}"), Some(format!("{key}:{number}")), drawing)?,
-            }
-        }
-        Ok(())
+        let (tags, properties) = describe([owner, Some(node)].into_iter().flatten(), out)?;
+        out.draw(name, Some(key), Ok(Drawing { role: drawing.role.or(role), tags, properties, ..drawing }))
     }
 
     fn draw_tiles(&self, out: &mut Collector) -> Result<()> {
@@ -91,8 +86,8 @@ impl Visit<'_> {
         tile_map::draw(self.node, &key, &details, out)
     }
 
-    /// `None` for a node that is nothing like a zone. Only a navigation mesh gives more than one drawing.
-    fn drawings(&self, out: &mut Collector) -> Result<Option<Drawings>> {
+    /// `None` for a node that is nothing like a zone.
+    fn drawing(&self, out: &mut Collector) -> Result<Option<Outcome>> {
         let class = match &self.node.class {
             Ok(class) => &**class,
             // What lies inside an unread scene is reported once, with the scene.
@@ -130,7 +125,7 @@ impl Visit<'_> {
         }))
     }
 
-    fn of_resource(&self, out: &mut Collector) -> Result<Drawings> {
+    fn of_resource(&self, out: &mut Collector) -> Result<Outcome> {
         let resource = match self.node.content.resource.as_deref() {
             Some(Ok(resource)) => resource,
             Some(Err(reason)) => return Ok(Err(reason.clone())),
@@ -148,7 +143,7 @@ impl Visit<'_> {
                 Ok(map) => {
                     out.hold(faces.iter().map(|face| 128 + face.len() * 40).sum())?;
                     let placed = faces.iter().map(|face| face.iter().map(|&corner| map.apply(corner)).collect());
-                    navigation_mesh::sheets(placed.collect(), out)?
+                    navigation_mesh::drawing(&Vec::from_iter(placed), Plane::Xz, out)?
                 }
                 Err(reason) => Err(reason),
             },
@@ -157,38 +152,38 @@ impl Visit<'_> {
         })
     }
 
-    fn of_navigation_region(&self, out: &mut Collector) -> Result<Drawings> {
+    fn of_navigation_region(&self, out: &mut Collector) -> Result<Outcome> {
         if self.node.content.built_in.get("enabled") == Some("false") {
             return Ok(Err("it is disabled; tick its Enabled box to import it".into()));
         }
-        let mut drawings = self.of_resource(out)?;
-        match &mut drawings {
-            Ok(drawings) => drawings.iter_mut().for_each(|drawing| drawing.role = Some(Role::Navigation)),
+        let mut outcome = self.of_resource(out)?;
+        match &mut outcome {
+            Ok(drawing) => drawing.role = Some(Role::Navigation),
             Err(reason) if out.options.walkable => {
                 let name = crate::input::quoted(&self.node.name);
                 out.warn(format!("walkable is made without the navigation region {name}: {reason}"));
             }
             Err(_) => {}
         }
-        Ok(drawings)
+        Ok(outcome)
     }
 
-    fn of_marker(&self, class: &str, out: &mut Collector) -> Result<Drawings> {
+    fn of_marker(&self, class: &str, out: &mut Collector) -> Result<Outcome> {
         let Some(radius) = out.options.point_radius else {
             return Ok(Err(format!("a {class} has no area; {POINT_RADIUS}")));
         };
         Ok(giving_way(if classes::family(class) == Family::Node2D {
-            self.place.clone().map(|place| vec![Drawing::new(Figure::circle(place.origin, radius))])
+            self.place.clone().map(|place| Drawing::new(Figure::circle(place.origin, radius)))
         } else {
             match placement::place_in_3d(self.scene, self.index, out)? {
-                Ok(map) => Volume::around_point(map.origin, radius, out)?.map(|drawing| vec![drawing]),
+                Ok(map) => Volume::around_point(map.origin, radius, out)?,
                 Err(reason) => Err(reason),
             }
         }))
     }
 
     /// The part of the level's extent that is behind the line: one step of Sutherland-Hodgman clipping.
-    fn of_half_plane(&self, normal: Point, distance: f64, out: &Collector) -> Drawings {
+    fn of_half_plane(&self, normal: Point, distance: f64, out: &Collector) -> Outcome {
         let (map, bounds) = (self.place.clone()?, out.bounds_in_2d());
         let on_line = map.apply(normal * distance);
         let along = map.apply_to_vector(Point::new(-normal.y, normal.x));
@@ -206,24 +201,23 @@ impl Visit<'_> {
         if ring.len() < 3 {
             return Err("it is a boundary with no end, and all of the level is on its open side".into());
         }
-        Ok(vec![Drawing::new(Figure::ring(ring))])
+        Ok(Drawing::new(Figure::ring(ring)))
     }
 
-    fn in_2d(&self, figure: Result<Figure, Reason>) -> Drawings {
-        Ok(vec![Drawing::new(figure?.placed(&self.place.clone()?))])
+    fn in_2d(&self, figure: Result<Figure, Reason>) -> Outcome {
+        Ok(Drawing::new(figure?.placed(&self.place.clone()?)))
     }
 
-    fn in_3d(&self, volume: &Volume, out: &mut Collector) -> Result<Drawings> {
+    fn in_3d(&self, volume: &Volume, out: &mut Collector) -> Result<Outcome> {
         Ok(match placement::place_in_3d(self.scene, self.index, out)? {
-            Ok(map) => volume.shadow(&map, out)?.map(|drawing| vec![drawing]),
+            Ok(map) => volume.shadow(&map, out)?,
             Err(reason) => Err(reason),
         })
     }
 }
 
-fn giving_way(mut drawings: Drawings) -> Drawings {
-    drawings.iter_mut().flatten().for_each(|drawing| drawing.gives_way = true);
-    drawings
+fn giving_way(outcome: Outcome) -> Outcome {
+    outcome.map(|drawing| Drawing { gives_way: true, ..drawing })
 }
 
 fn role_of_shapes(node: &Node) -> Option<Role> {

@@ -44,6 +44,10 @@ impl<'a> Project<'a> {
     }
 }
 
+pub fn is_binary(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "res" || ending == "scn")
+}
+
 pub fn is_text(path: &Path) -> bool {
     TEXT_ENDINGS.iter().any(|ending| path.to_string_lossy().ends_with(ending))
 }

@@ -5,19 +5,14 @@
 use std::io::Read;
 
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use ruzstd::decoding::StreamingDecoder;
 
 use super::parts::{TileData, whole};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::import::encoding::from_base64;
+use crate::import::encoding::{from_base64, inflate_zstd};
 use crate::import::refusal::invalid_file;
 use crate::input::quoted;
 
-/// The most that zstd's highest level asks a decoder to keep, for data of unknown size.
-const MAX_ZSTD_WINDOW: u64 = 128 << 20;
-/// The most that one block of zstd inflates to.
-const ZSTD_BLOCK: usize = 128 << 10;
 /// Setting up a decoder takes about as long as this many steps.
 const DECODER_STEPS: usize = 2_000;
 
@@ -66,16 +61,6 @@ fn inflate(packed: &[u8], compression: &str, expected: usize, budget: &mut Budge
     };
     outcome.map_err(|cause| damaged(&cause))?;
     Ok(bytes)
-}
-
-/// A streaming decoder holds back a whole window, which the data chooses, so blocks are counted out here.
-fn inflate_zstd(packed: &[u8], expected: usize) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let (mut rest, mut frame) = StreamingDecoder::new_with_max_window_size(packed, MAX_ZSTD_WINDOW)?.into_parts();
-    frame.decode_blocks(&mut rest, ruzstd::decoding::BlockDecodingStrategy::UptoBytes(expected + ZSTD_BLOCK))?;
-    if !frame.is_finished() {
-        return Err("it inflates to more than the layer's size".into());
-    }
-    Ok(frame.collect().unwrap_or_default())
 }
 
 fn wrong_length(found: usize, cells: usize) -> Error {

@@ -54,7 +54,9 @@ pub fn find(solids: &[Drawn]) -> Option<Floor> {
 /// Whether a solid rises above the faces of a navigation mesh around it, and is not high over them.
 pub fn stands_on_mesh(solid: &Drawn, faces: &[FaceBox]) -> bool {
     let [bottom, top] = span(solid);
-    let reached = |face: &&FaceBox| face.bounds.intersects(solid.bounds) && bottom < face.max + HEADROOM;
+    // Faces that are well above it are another storey.
+    let is_at_its_height = |face: &FaceBox| bottom < face.max + HEADROOM && face.min < top + HEADROOM / 2.0;
+    let reached = |face: &&FaceBox| face.bounds.intersects(solid.bounds) && is_at_its_height(face);
     faces.iter().filter(reached).map(|face| face.max).reduce(f64::max).is_some_and(|highest| top > highest + STEP)
 }
 

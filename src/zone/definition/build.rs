@@ -7,9 +7,9 @@ use serde_json::json;
 use super::Definition;
 use crate::error::{Error, Result};
 use crate::position::Position;
-use crate::zone::{HeightRange, Plane, Properties, Step};
+use crate::zone::{HeightRange, Mesh, Plane, Properties, Step, ZoneId, ZoneShape};
 
-/// The constructors go through the reader of JSON, so that both ways in meet the same checks.
+/// Most constructors go through the reader of JSON, so that both ways in meet the same checks.
 impl Definition {
     /// The area inside `ring`, which may wind either way, and is closed for you.
     ///
@@ -45,6 +45,28 @@ impl Definition {
     pub fn tiles(id: &str, size: f64, rows: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
         let rows: Vec<String> = rows.into_iter().map(Into::into).collect();
         json!({"id": id, "tiles": {"size": size, "rows": rows}}).to_string().parse()
+    }
+
+    /// Ground with heights, which may lie over itself: hills, bridges and storeys. `triangles` has three indices into
+    /// `vertices` for each triangle.
+    ///
+    /// ```
+    /// use zonekeeper::{AreaSpec, Atlas, Change, Definition, Plane};
+    ///
+    /// let ramp = Definition::mesh("ramp", [[0, 0, 0], [8, 4, 0], [8, 4, 2], [0, 0, 2]], [0, 1, 2, 0, 2, 3])?;
+    /// let atlas = Atlas::new().apply([Change::put("keep", ramp.with_plane(Plane::Xz))])?;
+    /// let ground = atlas.area("keep", AreaSpec::zone("ramp"))?.nearest([2, 9, 1])?;
+    /// assert_eq!(ground.point.to_array(), [2.0, 1.0, 1.0]);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn mesh(
+        id: &str,
+        vertices: impl IntoIterator<Item = impl Into<Position>>,
+        triangles: impl IntoIterator<Item = u32>,
+    ) -> Result<Self> {
+        let (vertices, triangles) = (vertices.into_iter().map(Into::into).collect(), Vec::from_iter(triangles));
+        let shape = ZoneShape::Mesh(Mesh { vertices, triangles, ..Mesh::default() });
+        Ok(Self { id: Some(ZoneId::parse(id)?), shape, ..Self::default() })
     }
 
     /// A zone that is made from others by `steps`, in order, and follows their changes. `weld` closes gaps up to that
@@ -88,7 +110,12 @@ impl Definition {
 
     /// The heights, inclusive, between which the zone holds a point that has one. `None` leaves that end open.
     pub fn with_height(self, min: Option<f64>, max: Option<f64>) -> Self {
-        Self { height: HeightRange { min, max }, ..self }
+        Self { height: HeightRange { min, max }, is_height_relative: false, ..self }
+    }
+
+    /// As [`Self::with_height`], measured from the zone's own ground at each point, or from any one of its floors.
+    pub fn with_relative_height(self, min: Option<f64>, max: Option<f64>) -> Self {
+        Self { is_height_relative: true, ..self.with_height(min, max) }
     }
 
     /// Data of the game's own, as a JSON object, which [`Zone::properties_json`](crate::Zone::properties_json) returns.

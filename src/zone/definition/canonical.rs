@@ -10,13 +10,16 @@ use super::Definition;
 use crate::input::Compact;
 use crate::position::Position;
 use crate::zone::properties::Verbatim;
-use crate::zone::{Composition, FillRule, HeightRange, Plane, Scale, Tiles, Transform, WorldName, ZoneShape};
+use crate::zone::{Composition, FillRule, HeightRange, Mesh, Plane, Scale, Tiles, Transform, WorldName, ZoneShape};
 
 /// A part of a definition, with the plane that gives its points their meaning.
 struct In<'a, T: ?Sized>(Plane, &'a T);
 
 /// A point as an object, which can leave out any axis.
 struct Axes(Plane, Position);
+
+/// A range, and whether it is relative.
+struct Height(HeightRange, bool);
 
 fn optional<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
     value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
@@ -60,11 +63,16 @@ impl Serialize for Definition {
                 map.serialize_entry("compose", steps)?;
                 optional(&mut map, "weld", (*weld != 0.0).then_some(Compact(*weld)))?;
             }
+            ZoneShape::Mesh(Mesh { weld, .. }) => {
+                map.serialize_entry("mesh", &In(plane, &self.shape))?;
+                optional(&mut map, "weld", (*weld != 0.0).then_some(Compact(*weld)))?;
+            }
             shape => map.serialize_entry(shape.field(), &In(plane, shape))?,
         }
         let is_moved = self.transform != Transform::default();
         optional(&mut map, "transform", is_moved.then_some(In(plane, &self.transform)))?;
-        optional(&mut map, "height", Some(self.height).filter(|height| !height.is_unbounded()))?;
+        let has_height = !self.height.is_unbounded() || self.is_height_relative;
+        optional(&mut map, "height", has_height.then_some(Height(self.height, self.is_height_relative)))?;
         // A zone finds its properties by their being last.
         optional(&mut map, "properties", Some(self.properties.json()).filter(|json| !json.is_empty()).map(Verbatim))?;
         map.end()
@@ -99,6 +107,11 @@ impl Serialize for In<'_, ZoneShape> {
                 optional(&mut map, "size", size.as_ref().map(|size| In(plane, size)))?;
                 map.serialize_entry("rows", rows)?;
             }
+            ZoneShape::Mesh(Mesh { vertices, triangles, step, .. }) => {
+                map.serialize_entry("vertices", &In(plane, vertices))?;
+                map.serialize_entry("triangles", triangles)?;
+                optional(&mut map, "step", step.map(Compact))?;
+            }
             ZoneShape::Polygon { .. } | ZoneShape::Paths { .. } | ZoneShape::Wkt(_) | ZoneShape::Composed(_) => {}
         }
         map.end()
@@ -126,11 +139,12 @@ impl Serialize for In<'_, Scale> {
     }
 }
 
-impl Serialize for HeightRange {
+impl Serialize for Height {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        optional(&mut map, "min", self.min.map(Compact))?;
-        optional(&mut map, "max", self.max.map(Compact))?;
+        optional(&mut map, "min", self.0.min.map(Compact))?;
+        optional(&mut map, "max", self.0.max.map(Compact))?;
+        optional(&mut map, "relative", self.1.then_some(true))?;
         map.end()
     }
 }

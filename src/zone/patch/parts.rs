@@ -7,9 +7,9 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserial
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, Result};
-use crate::input::{Field, List, cap};
+use crate::input::{Field, List, Ring, cap};
 use crate::position::Position;
-use crate::zone::{HeightRange, Plane, Scale, Step, Tiles, Transform, ZoneShape};
+use crate::zone::{HeightRange, Mesh, Plane, Scale, Step, Tiles, Transform, ZoneShape};
 
 /// A rectangle along the plane's axes.
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -52,6 +52,31 @@ pub(super) struct TilesPatch {
     #[serde(default)]
     #[schema(value_type = Option<Vec<String>>)]
     rows: Field<Vec<String>>,
+}
+
+/// Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one.
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = TriangleMesh)]
+pub(super) struct MeshPatch {
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<Position>>)]
+    vertices: Field<Ring>,
+    /// Three indices into `vertices` for each triangle, which may wind either way.
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<u32>>)]
+    triangles: Field<Vec<u32>>,
+    /// Another name for `triangles`.
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<u32>>)]
+    indices: Field<Vec<u32>>,
+    /// The greatest difference in height across which triangles join. The default is 0.5.
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    step: Field<f64>,
+    /// The definition's own `weld` may be given here instead.
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    weld: Field<f64>,
 }
 
 /// One step of a composed zone. It has exactly one field, whose value stands for the union of the zones that it names.
@@ -123,6 +148,10 @@ pub(super) struct HeightPatch {
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     max: Field<f64>,
+    /// Measures them from the zone's own ground at that point, or from any one of its floors.
+    #[serde(default)]
+    #[schema(value_type = Option<bool>)]
+    relative: Field<bool>,
 }
 
 fn merge_point(new: Field<Position>, old: Option<Position>) -> Option<Position> {
@@ -193,6 +222,29 @@ impl TilesPatch {
     }
 }
 
+impl MeshPatch {
+    pub(super) fn is_zeroed(&self) -> bool {
+        matches!(self.vertices, Field::Blank)
+    }
+
+    pub(super) fn over(self, old: Option<Mesh>) -> Result<Mesh> {
+        if self.triangles.is_set() && self.indices.is_set() {
+            return Err(Error::invalid("mesh.indices", "triangles and indices are names for one list; give only one"));
+        }
+        let triangles = if self.indices.is_set() { self.indices } else { self.triangles };
+        let (vertices, old_triangles, step, weld) = match old {
+            Some(Mesh { vertices, triangles, step, weld }) => (Some(vertices), Some(triangles), step, Some(weld)),
+            None => (None, None, None, None),
+        };
+        Ok(Mesh {
+            vertices: required("mesh.vertices", self.vertices.map(|ring| ring.0).over(vertices))?,
+            triangles: required("mesh.triangles", triangles.over(old_triangles))?,
+            step: self.step.over(step),
+            weld: self.weld.over(weld).unwrap_or(0.0),
+        })
+    }
+}
+
 impl StepPatch {
     /// The step that is at `index` in its list.
     pub(super) fn into_step(self, index: usize) -> Result<Step> {
@@ -230,8 +282,9 @@ impl TransformPatch {
 }
 
 impl HeightPatch {
-    pub(super) fn over(self, old: HeightRange) -> HeightRange {
-        HeightRange { min: self.min.over(old.min), max: self.max.over(old.max) }
+    pub(super) fn over(self, (old, was_relative): (HeightRange, bool)) -> (HeightRange, bool) {
+        let range = HeightRange { min: self.min.over(old.min), max: self.max.over(old.max) };
+        (range, self.relative.over(Some(was_relative)).unwrap_or(false))
     }
 }
 

@@ -48,6 +48,7 @@ pub fn answers() -> Result<String> {
     }
     options(&mut sheet, &atlas)?;
     files(&mut sheet, &atlas)?;
+    floors(&mut sheet)?;
     Ok(sheet.0)
 }
 
@@ -268,5 +269,46 @@ fn files(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
     }
     let loaded = Atlas::load(atlas.export(&ExportOptions::default())?)?;
     sheet.record("load", loaded.worlds().flat_map(World::zones).map(geometry));
+    Ok(())
+}
+
+/// A square ramp that winds twice round a well, turned so that its coordinates are rounded.
+fn floors(sheet: &mut Sheet) -> Result<()> {
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let rung = |turn: u32| {
+        let [x, y] = corners[turn as usize % 4];
+        [7.0, 27.0].map(|reach| [reach * x, reach * y, 1.5 * f64::from(turn)])
+    };
+    let vertices = Vec::from_iter((0..=8).flat_map(rung));
+    let triangles = Vec::from_iter((0..8).flat_map(|turn| [0, 1, 3, 0, 3, 2].map(|corner| 2 * turn + corner)));
+    let mesh = format!(r#"{{"vertices": {vertices:?}, "triangles": {triangles:?}}}"#);
+    let ramp = format!(r#"{{"id": "ramp", "mesh": {mesh}, "transform": {{"rotation": 11}}}}"#);
+    let barrel = r#"{"id": "barrel", "rect": {"min": [10, -4], "max": [18, 4]}, "height": {"min": 0, "max": 4}}"#;
+    let atlas = Atlas::new().apply([Change::put("default", ramp.parse()?), Change::put("default", barrel.parse()?)])?;
+    let budget = &mut Budget::unlimited();
+    for (name, spec) in [
+        ("floors", AreaSpec::zone("ramp")),
+        ("floors less a barrel and a margin", AreaSpec::zone("ramp").exclude(["barrel"]).margin(0.7)),
+    ] {
+        let area = atlas.area("default", spec)?;
+        for precision in [Precision::F64, Precision::F32] {
+            let name = format!("{name}, {precision:?}");
+            sampling(sheet, &name, &area, precision)?;
+            let mut mover = area.mover(&MoveOptions::default().precision(precision).snap(100.0), budget)?;
+            let (mut rays, mut paths, mut walks) = (vec![], vec![], vec![]);
+            for (index, ([x, y], [to_x, to_y])) in (0..).zip(points(24, 15).into_iter().zip(points(24, 16))) {
+                let from = mover.nearest([x, y, to_x / 5.0 + 6.0], budget)?.point;
+                let goal = mover.nearest([to_x, to_y, x / 5.0 + 6.0], budget)?.point;
+                let ray = mover.raycast(from, goal, budget)?;
+                rays.push((ray.hit, ray.point, ray.normal, ray.fraction));
+                let path = mover.path(from, goal, budget)?;
+                paths.push((path.found, path.points, path.length));
+                walks.push(mover.wander(from, Some(20.0), Seed::from_text("golden"), index, budget)?.points);
+            }
+            sheet.record(&format!("raycast: {name}"), rays);
+            sheet.record(&format!("path: {name}"), paths);
+            sheet.record(&format!("wander: {name}"), walks);
+        }
+    }
     Ok(())
 }

@@ -41,7 +41,7 @@ fn a_file_that_is_cut_short_is_refused_with_its_line() {
 fn a_file_that_is_not_a_level_is_told_what_it_is() {
     let app = TestApp::start();
     assert_refused(&app, *b"\0\0\0\0\0\0\0\0\0\0\0\x16\0\0\0\x002022.3.1f1\0\xff\xff", &["binary", "Force Text"]);
-    assert_refused(&app, *b"RSRC\0\0\0\0\x04", &["binary Godot", ".tscn"]);
+    assert_refused(&app, *b"RSRC\0\0\0\0\x04", &["binary Godot", "cut short"]);
     assert_refused(&app, *b"<map>\n<objectgroup name=\"\xef\xf0\xf3\xe4\"/></map>", &["line 2", "UTF-8"]);
     assert_refused(&app, " \n", &["empty"]);
     assert_refused(&app, "id,x,y\n1,2,3", &["id,x,y"]);

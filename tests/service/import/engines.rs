@@ -37,6 +37,20 @@ fn godot_puts_every_shape_where_it_is_imported() {
     }
 }
 
+#[test]
+#[ignore = "needs godot3-server"]
+fn godot_saves_binary_scenes_that_import_as_their_text_does() {
+    let folder = tempfile::tempdir().unwrap();
+    output(Command::new("cp").arg("-r").arg(level("godot3/.")).arg(folder.path()));
+    godot(folder.path(), "save_binary.gd", folder.path());
+    for name in ["village", "solids", "tiles"] {
+        let file = |ending: &str| folder.path().join(format!("{name}{ending}"));
+        for ending in ["-plain.scn", "-compressed.scn"] {
+            super::navigation_meshes::assert_same_zones(&file(ending), &file(".tscn"));
+        }
+    }
+}
+
 fn godot(project: &Path, script: &str, home: &Path) -> String {
     let mut command = Command::new("timeout");
     output(command.args(["120", "godot3-server"]).env("HOME", home).arg("--path").arg(project).args(["-s", script]))

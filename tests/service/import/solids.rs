@@ -23,16 +23,16 @@ fn unity_colliders_have_their_shadows_their_heights_and_their_roles() {
 }
 
 #[test]
-fn a_navigation_mesh_has_heights_and_what_lies_above_it_is_another_zone() {
+fn a_navigation_mesh_is_one_zone_with_all_its_floors() {
     let app = TestApp::start();
     upload(&app, "", text(&level("godot4/bridge.tscn"))).expect(200);
     assert_solid(&zone(&app, "Post"), [6.0, 6.0, 8.0, 8.0], PI, [1.0, 3.0], "solid");
     assert_solid(&zone(&app, "Hero"), [0.5, 0.5, 1.5, 1.5], PI / 4.0, [1.0, 3.0], "body");
-    assert_shape(&zone(&app, "Paths"), [0.0, 0.0, 20.0, 10.0], 200.0);
-    assert_shape(&zone(&app, "Paths-2"), [2.0, 2.0, 4.0, 8.0], 12.0);
-    for point in app.get("/zones/Paths/sample?n=50&seed=1").expect(200)["points"].as_array().unwrap() {
+    assert_shape(&zone(&app, "Paths"), [0.0, 0.0, 20.0, 10.0], 212.0);
+    for point in app.get("/zones/Paths/sample?n=200&seed=1").expect(200)["points"].as_array().unwrap() {
         let [x, y] = ["x", "y"].map(|axis| point[axis].as_f64().unwrap());
-        assert!((y - 1.0 - (x - 10.0).max(0.0) / 5.0).abs() < 1e-9, "{point}");
+        let is_on_the_bridge = (2.0..4.0).contains(&x) && y > 3.0;
+        assert!(is_on_the_bridge || (y - 1.0 - (x - 10.0).max(0.0) / 5.0).abs() < 1e-9, "{point}");
     }
 }
 
@@ -45,6 +45,6 @@ fn a_level_with_both_kinds_of_shape_is_2d_unless_the_plane_says_otherwise() {
     assert_eq!(each(&flat["zones"], "id"), ["Sign"]);
     assert_skipped(&flat, "Post", "--plane xz");
     let deep = upload(&app, "dry_run=true&plane=xz", scene).expect(200);
-    assert_eq!(each(&deep["zones"], "id"), ["Paths", "Paths-2", "Ground", "Post", "Hero"]);
+    assert_eq!(each(&deep["zones"], "id"), ["Paths", "Ground", "Post", "Hero"]);
     assert_skipped(&deep, "Sign", "--plane xy");
 }

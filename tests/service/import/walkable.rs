@@ -35,7 +35,7 @@ fn a_floor_and_a_roof_are_not_obstacles() {
     let point = app.get("/zones/walkable/sample").expect(200)["points"][0].take();
     assert_eq!(point["y"], 0.0);
     assert_eq!(app.post("/zones/walkable/contains", &json!({"points": [point]})).expect(200)["inside"], json!([true]));
-    assert_shape(&walkable_of("godot4/bridge.tscn", &[]).1, [0.0, 0.0, 20.0, 10.0], 200.0 - PI);
+    assert_shape(&walkable_of("godot4/bridge.tscn", &[]).1, [0.0, 0.0, 20.0, 10.0], 212.0 - PI);
 }
 
 #[test]

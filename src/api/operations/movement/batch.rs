@@ -48,7 +48,7 @@ pub enum Scope<'a> {
 pub enum Outcome<T> {
     Answered(T),
     Failed {
-        /// `outside_zone`, `no_room`, or `zone_not_found` for a zone that the query names.
+        /// `outside_zone`, `no_room`, `needs_height`, or `zone_not_found` for a zone that the query names.
         error: &'static str,
     },
 }
@@ -186,7 +186,7 @@ impl<const N: usize> Batch<N> {
 
 fn failed_alone<T>(error: Error) -> Result<Outcome<T>> {
     match error.code {
-        Code::OutsideZone | Code::NoRoom => Ok(Outcome::Failed { error: error.code.label() }),
+        Code::OutsideZone | Code::NoRoom | Code::NeedsHeight => Ok(Outcome::Failed { error: error.code.label() }),
         _ => Err(error),
     }
 }

@@ -37,7 +37,7 @@ pub struct FoundPath {
     responses(
         (status = 200, description = "The path.", body = FoundPath,
             example = json!({"found": true, "points": [{"x": 1.0, "y": 1.0}, {"x": 4.0, "y": 1.0}], "length": 3.0})),
-        (status = 422, description = "`outside_zone`, or `no_room`: there is no allowed area.")))]
+        (status = 422, description = "`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.")))]
 fn find_path(request: &Request, budget: &mut Budget) -> Result<Plan> {
     let OneMove { ends, options } = request.query()?;
     plan(request, Queries::one_move(ends), options, budget)

@@ -47,7 +47,7 @@ pub struct Step {
         (status = 200, description = "The step.", body = Step,
             example = json!({
                 "hit": true, "point": {"x": 4.0, "y": 5.0}, "normal": {"x": -1.0, "y": 0.0}, "fraction": 0.375})),
-        (status = 422, description = "`outside_zone`, or `no_room`: there is no allowed area.")))]
+        (status = 422, description = "`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.")))]
 fn cast_ray(request: &Request, budget: &mut Budget) -> Result<Plan> {
     let OneMove { ends, options } = request.query()?;
     plan(request, Queries::one_move(ends), options, budget)

@@ -58,7 +58,7 @@ pub struct Seeded<T> {
     responses(
         (status = 200, description = "The walk.", body = inline(Seeded<Trail>),
             example = json!({"seed": "cat", "points": [{"x": 1.0, "y": 5.0}, {"x": 1.0, "y": 7.5}], "length": 2.5})),
-        (status = 422, description = "`outside_zone`, or `no_room`: there is no allowed area.")))]
+        (status = 422, description = "`outside_zone`, `needs_height`, or `no_room`: there is no allowed area.")))]
 fn wander_once(request: &Request, budget: &mut Budget) -> Result<Plan> {
     let OneWander { start, options } = request.query()?;
     plan(request, Queries::one_point(&start), options, budget)

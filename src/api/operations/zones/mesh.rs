@@ -26,13 +26,13 @@ pub fn routes() -> Vec<Route> {
     "vertices": [{"x": 0, "y": 0}, {"x": 4, "y": 0}, {"x": 0, "y": 4}],
     "triangles": [0, 1, 2],
 })))]
-struct Mesh<'a> {
-    /// The repaired outline. Each ring has the interior on its left, in the plane's axes.
+struct Mesh {
+    /// The repaired outline, or for floors that as seen from above. Each ring has the interior on its left, in the plane's axes.
     rings: Vec<WorldRing>,
-    /// The points of all rings, in order.
+    /// The points of all rings, in order. For floors, the corners of the triangles of all of them.
     vertices: Vec<WorldPoint>,
     /// Three indices into `vertices` for each triangle, counter-clockwise in the plane's axes.
-    triangles: &'a [u32],
+    triangles: Vec<u32>,
 }
 
 /// Read a zone's outline and triangles
@@ -48,8 +48,16 @@ fn get_mesh(request: &Request, _: &mut Budget) -> Result<Plan> {
         let region = area.region(budget)?;
         budget.spend(region.outline().vertices().len() * STEPS_PER_VERTEX)?;
         budget.allocate(region.outline().vertices().len() * BYTES_PER_VERTEX)?;
-        let (vertices, triangles) = (area.vertices(budget)?, region.triangles().as_flattened());
-        let mesh = Mesh { rings: WorldRing::all_of(&region, vertices.iter().copied()), vertices, triangles };
+        let on_rings = area.vertices(budget)?;
+        let rings = WorldRing::all_of(&region, on_rings.iter().copied());
+        let (vertices, triangles) = match area.floors(budget)? {
+            None => (on_rings, region.triangles().as_flattened().to_vec()),
+            Some(floors) => area.triangles_of(floors, budget)?,
+        };
+        let more = vertices.len().saturating_sub(region.outline().vertices().len());
+        budget.spend(more * STEPS_PER_VERTEX)?;
+        budget.allocate(more * BYTES_PER_VERTEX)?;
+        let mesh = Mesh { rings, vertices, triangles };
         let reply = Reply::answer(&mesh, &area.warnings())?;
         Ok(match area.world().and_then(|world| Some(EntityTag::of(world, world.get(&id)?))) {
             Some(tag) => reply.with_tag_and_checksum(tag),

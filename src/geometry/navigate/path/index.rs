@@ -11,6 +11,7 @@ use crate::geometry::navigate::mesh::Mesh;
 
 /// On a smaller mesh, any search is quick.
 const MIN_CORNERS: usize = 2048;
+const MIN_CORNERS_OF_FLOORS: usize = 64;
 /// With fewer holes, skipping dead ends leaves a search few wrong ways to try.
 const MIN_HOLES: usize = 16;
 
@@ -29,6 +30,12 @@ impl PathIndex {
         let mesh = SearchMesh::new(region, original, budget)?;
         let landmarks = place_landmarks(&mesh.as_ref().map_or(*original, SearchMesh::view), budget)?;
         Ok(Self { mesh, landmarks })
+    }
+
+    /// The straight line knows nothing of stairs, so landmarks pay on far smaller meshes with floors.
+    pub fn of_floors(mesh: &Mesh, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let landmarks = if mesh.corner_count() < MIN_CORNERS_OF_FLOORS { None } else { place_landmarks(mesh, budget)? };
+        Ok(Self { mesh: None, landmarks })
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -4,7 +4,7 @@
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::mesh::MeshPoint;
 use crate::geometry::navigate::raycast::unit;
-use crate::geometry::navigate::{MoveError, Navigator};
+use crate::geometry::navigate::{Footing, MoveError, Navigator};
 use crate::geometry::{Point, orient};
 
 /// How many rounding steps a bend is moved out by. Two are more than rounding on both axes under both readings.
@@ -12,22 +12,22 @@ const CLEARANCES: [f64; 3] = [2.0, 1.0, 4.0];
 /// Detours allowed for each segment. Only a gap too narrow for any float uses them all.
 const DETOURS: usize = 6;
 
-impl Navigator<'_> {
-    pub(super) fn round_path(&mut self, exact: &[MeshPoint], budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
+impl<F: Footing> Navigator<'_, F> {
+    pub(super) fn round_path(&mut self, exact: &[MeshPoint], budget: &mut Budget) -> Result<Vec<MeshPoint>, MoveError> {
         let [start, .., goal] = *exact else { return Ok(Vec::new()) };
         let start = self.mesh.facing(start, exact[1].point, budget)?;
         let goal = self.mesh.facing(goal, exact[exact.len() - 2].point, budget)?;
         let mut ahead = vec![self.round_in_sight(goal, false, budget)?];
         self.push_bends(exact, &mut ahead, budget)?;
         ahead.push(self.round_in_sight(start, false, budget)?);
-        let unchecked: Vec<Point> = ahead.iter().rev().map(|located| located.point).collect();
+        let unchecked = Vec::from_iter(ahead.iter().rev().copied());
 
-        let (mut points, mut detours) = (Vec::new(), DETOURS * ahead.len());
+        let (mut points, mut detours) = (Vec::<MeshPoint>::new(), DETOURS * ahead.len());
         while let Some(here) = ahead.pop() {
             // A path always has a start and a goal, even where they round to one point.
             let is_only_goal = ahead.is_empty() && points.len() == 1;
-            if points.last() != Some(&here.point) || is_only_goal {
-                points.push(here.point);
+            if points.last().is_none_or(|last| last.point != here.point) || is_only_goal {
+                points.push(here);
             }
             while let Some(&target) = ahead.last()
                 && let Some(detour) = self.detour(here, target, budget)?
@@ -81,7 +81,7 @@ impl Navigator<'_> {
         // Both terms point out of the bend. One vanishes when it is nearly straight, and the other at a hairpin.
         let along = (arriving + leaving) * if orient(before, bend.point, after).is_gt() { 1.0 } else { -1.0 };
         let outward = unit(arriving - leaving + Point::new(along.y, -along.x)).unwrap_or_default();
-        let step = self.region.base.rounding_step(bend.point, self.precision);
+        let step = self.rounding_step(bend.point);
         for clearance in CLEARANCES {
             let point = self.precision.round(bend.point + outward * (clearance * step.x.max(step.y)));
             if self.sees_rounded(bend, point, budget)?

@@ -146,7 +146,7 @@ fn steps_and_nearest_points_stop_at_obstacles() {
         let on_boundary: Vec<Point> = on_edges.filter(|&point| scene.is_free(point)).collect();
         for _ in 0..30 {
             let (from, to) = (scene.free_point(rng), Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * 100.0);
-            let (cast, crossing) = (mover.raycast(from, to, &mut budget()).unwrap(), scene.first_crossing(from, to));
+            let (cast, crossing) = (mover.step(from, to, &mut budget()).unwrap(), scene.first_crossing(from, to));
             assert_eq!(cast.normal.is_some(), crossing.is_some(), "{index}: from {from:?} to {to:?}");
             assert!((cast.fraction - crossing.unwrap_or(1.0)).abs() < 1e-9 && scene.is_free(cast.point), "{cast:?}");
             hits += usize::from(crossing.is_some());
@@ -308,9 +308,6 @@ fn an_obstacle_over_everything_leaves_no_room() {
         let avoidance = ground.avoidance(&[Disc { center: Point::default(), radius }], &[], 0.0);
         let mover = ground.mover(Precision::F64).avoiding(&avoidance);
         assert_eq!(mover.nearest(Point::new(1.0, 1.0), &mut budget()), Ok(None));
-        assert_eq!(
-            mover.raycast(Point::new(1.0, 1.0), Point::default(), &mut budget()),
-            Err(MoveError::NothingInSight)
-        );
+        assert_eq!(mover.step(Point::new(1.0, 1.0), Point::default(), &mut budget()), Err(MoveError::NothingInSight));
     }
 }

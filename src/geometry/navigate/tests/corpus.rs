@@ -55,7 +55,7 @@ fn wander(mover: &mut Navigator, from: Point, reach: f64, rng: &mut Rng) -> Vec<
 
 fn dash(mover: &mut Navigator, from: Point, reach: f64, rng: &mut Rng) -> Vec<Point> {
     let to = from + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * (4.0 * reach);
-    vec![mover.raycast(from, to, &mut budget()).unwrap().point]
+    vec![mover.step(from, to, &mut budget()).unwrap().point]
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_step_ends_where_it_would_first_leave() {
         let ground = TestGround::new(&if index % 2 == 0 { tiles(rng, 1.0) } else { field_with_rocks(rng) }).unwrap();
         for _ in 0..50 {
             let (from, to) = (ground.point(rng), anywhere(&ground, rng));
-            let cast = ground.mover(Precision::F64).raycast(from, to, &mut budget()).unwrap();
+            let cast = ground.mover(Precision::F64).step(from, to, &mut budget()).unwrap();
             assert!(cast.point.distance(from + (to - from) * cast.fraction) < 1e-9, "{cast:?} from {from:?} to {to:?}");
             assert!(ground.region.contains(cast.point));
             let Some(normal) = cast.normal else {
@@ -112,11 +112,11 @@ fn a_step_along_a_slanted_wall_slides_in_spite_of_rounding() {
     for precision in PRECISIONS {
         for _ in 0..500 {
             let [from, to] = [(); 2].map(|()| precision.round(on_wall(0.1 + 9.8 * rng.unit())));
-            let cast = ground.mover(precision).raycast(from, to, &mut budget()).unwrap();
+            let cast = ground.mover(precision).step(from, to, &mut budget()).unwrap();
             assert!(cast.normal.is_none() && cast.point.distance(to) < 1e-5, "{cast:?} from {from:?} to {to:?}");
         }
     }
-    let into_wall = ground.mover(Precision::F64).raycast(on_wall(1.0), Point::new(9.0, 2.7 - 1e-9), &mut budget());
+    let into_wall = ground.mover(Precision::F64).step(on_wall(1.0), Point::new(9.0, 2.7 - 1e-9), &mut budget());
     assert!(into_wall.unwrap().normal.is_some());
 }
 
@@ -127,7 +127,7 @@ fn a_pinch_stops_a_step_however_often_it_is_tried() {
     for precision in PRECISIONS {
         let mut here = Point::new(1.0, 0.5);
         for _ in 0..5 {
-            let cast = ground.mover(precision).raycast(here, Point::new(9.0, 0.5), &mut budget()).unwrap();
+            let cast = ground.mover(precision).step(here, Point::new(9.0, 0.5), &mut budget()).unwrap();
             here = cast.point;
             assert!(cast.normal.is_some() && here.x < 5.0 && here.x > 4.999, "{cast:?}");
         }

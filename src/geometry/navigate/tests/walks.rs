@@ -89,7 +89,7 @@ fn chains_of_walks_and_steps_never_leave_their_island() {
                 let to = here + Point::new(rng.unit() - 0.5, rng.unit() - 0.5) * reach;
                 let points = match step % 2 {
                     0 => mover.wander(here, reach, rng, &mut budget()).unwrap(),
-                    _ => vec![mover.raycast(here, to, &mut budget()).unwrap().point],
+                    _ => vec![mover.step(here, to, &mut budget()).unwrap().point],
                 };
                 assert!(points.iter().all(|&point| ground.region.contains_as(point, precision)), "{points:?}");
                 let next = precision.readings(points[points.len() - 1])[rng.below(2)];

@@ -16,7 +16,7 @@ impl Run<'_> {
     #[inline]
     pub fn visit_corner(&mut self, root: u32, index: u32, open: [bool; 2]) -> Option<Point> {
         let corner = self.mesh.corner(index);
-        if self.goal.as_ref().is_some_and(|goal| goal.point == corner.point) {
+        if self.goal.as_ref().is_some_and(|goal| goal.point == corner.point && goal.is_at(index, self.mesh)) {
             self.reach_goal(root);
             return None;
         }

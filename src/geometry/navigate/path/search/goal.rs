@@ -34,6 +34,12 @@ impl<'a> Goal<'a> {
         Self { heuristic: Some(landmarks.toward(nearby)), ..self }
     }
 
+    /// Whether it is at `corner`, and not above or below it.
+    #[cold]
+    pub fn is_at(&self, corner: u32, mesh: &Mesh) -> bool {
+        mesh.corners_at(MeshPoint { point: self.point, triangle: self.triangles[0] }).any(|own| own == corner)
+    }
+
     /// A lower bound on the way here from `corner`, which is at `point`.
     #[inline]
     pub fn estimate(&self, corner: u32, point: Point) -> f64 {
