@@ -40,6 +40,7 @@ export interface Definition {
   geometry?:
     { type: "Polygon"; coordinates: Position[][] } | { type: "MultiPolygon"; coordinates: Position[][][] };
   wkt?: string;
+  mesh?: object;
   rect?: { min: Position };
   circle?: { center: Position };
   compose?: Step[];

@@ -94,12 +94,13 @@ class HoleTool extends RingTool {
     if (!state.detail) return "Click the zone to cut a hole in.";
     if (state.detail.composed)
       return "A composed zone has no rings of its own. Draw a zone, and subtract it.";
+    if (state.detail.definition.mesh) return "A mesh has no rings of its own. Draw a zone, and subtract it.";
     return this.ring.length ? super.hint() : "Click to place the first vertex of a hole in the chosen zone.";
   }
 
   /** @param {Vec} at */
   click(at) {
-    if (state.chosen === null || state.detail?.composed) chooseAt(at);
+    if (state.chosen === null || state.detail?.composed || state.detail?.definition.mesh) chooseAt(at);
     else super.click(at);
   }
 }

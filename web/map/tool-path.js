@@ -47,6 +47,7 @@ const NO_ROOM = "This radius and these tags leave no room.";
 function explain(error) {
   const code = error instanceof ApiError && error.code;
   if (code === "outside_zone") return `Both ends must be in ${titleOf(chosenZone() ?? { id: "the zone" })}.`;
+  if (code === "needs_height") return "Several floors lie there. Choose a place with only one.";
   return code === "no_room" ? NO_ROOM : undefined;
 }
 

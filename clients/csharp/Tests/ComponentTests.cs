@@ -1,5 +1,6 @@
 using System.Reflection;
 using UnityEngine;
+using UnityEngine.AI;
 using Zonekeeper.Components;
 using Matrix = System.Numerics.Matrix4x4;
 
@@ -27,6 +28,25 @@ internal sealed class ComponentTests : Scenario
         Send(pen, "OnDisable");
         await Check.Frames(() => Client.Revision > revision);
         Check.Equal(0, (await Client.ListZonesAsync()).Count);
+    }
+
+    public async Task TheBakedNavMeshIsRegisteredWithItsFloors()
+    {
+        ZonekeeperConnection.Client = Client;
+        var ground = new ZoneNavMesh { name = "Ground" };
+        Send(ground, "Update");
+        Vector3[] decks = [new(0, 0, 0), new(0, 0, 4), new(6, 0, 0), new(0, 3, 0), new(0, 3, 4), new(6, 3, 0)];
+        NavMesh.Baked = new NavMeshTriangulation { vertices = decks, indices = [0, 1, 2, 3, 4, 5] };
+
+        Check.Equal((ZonePoint.XZ(0, 0), ZonePoint.XZ(6, 4)), await NextBounds(ground));
+        Check.Equal(24, (await Client.GetZoneAsync("Ground")).Area);
+        Check.Equal(new ZonePoint(1, 3, 1), (await Client.NearestAsync("Ground", new(1, 2.5, 1))).Point);
+        await Check.Fails(ErrorCodes.NeedsHeight, () => Client.PathAsync("Ground", ZonePoint.XZ(1, 1), new(2, 0, 1)));
+        Send(ground, "OnApplicationQuit");
+
+        await Client.PatchZoneAsync("Ground", new ZoneDefinition { MinHeight = 0, MaxHeight = 1, HeightIsRelative = true });
+        Check.True(await Client.ContainsAsync("Ground", new ZonePoint(1, 3.5, 1)));
+        Check.True(!await Client.ContainsAsync("Ground", new ZonePoint(1, 2, 1)));
     }
 
     public async Task AnObjectWaitsForItsZoneThenWandersIntoIt()
@@ -145,7 +165,7 @@ internal sealed class ComponentTests : Scenario
         return true;
     }
 
-    private async Task<(ZonePoint, ZonePoint)> NextBounds(ZoneCollider component)
+    private async Task<(ZonePoint, ZonePoint)> NextBounds(PublishedZone component)
     {
         var revision = Client.Revision;
         await Check.Frames(() => Send(component, "Update") && Client.Revision > revision);

@@ -295,6 +295,10 @@ function readOnlyResult<T>(reply: Reply): T {
   const { results, ...shared } = readJson<{ results: [{ error?: ErrorCode }] }>(reply);
   const [{ error }] = results;
   if (error === undefined) return { ...shared, ...results[0] } as T;
-  const detail = error === "no_room" ? "there is no room to move" : "a point is further outside the zone than snap";
-  throw new ZonekeeperError(422, error, detail);
+  const details: Partial<Record<ErrorCode, string>> = {
+    no_room: "there is no room to move",
+    needs_height: "a point gives no height, and several floors lie there",
+    outside_zone: "a point is further outside the zone than snap",
+  };
+  throw new ZonekeeperError(422, error, details[error] ?? error);
 }

@@ -14,7 +14,7 @@ const inZones = (queries) =>
 const dry = { exclude_tag: ["water"], margin: 0.5 };
 const boss = { avoid: [{ point: [30, 8], radius: 3 }, { zone: "pen" }] };
 
-/** What the farm lacks: tiles, a turned circle, a ring that crosses itself, and heights. */
+/** What the farm lacks: tiles, a turned circle, a ring that crosses itself, heights and floors. */
 export const MORE_ZONES = [
   {
     id: "cave",
@@ -42,10 +42,26 @@ export const MORE_ZONES = [
     ],
     height: { min: 0, max: 9 },
   },
+  {
+    id: "decks",
+    mesh: {
+      vertices: [
+        [0, 0, 0],
+        [40, 0, 0],
+        [0, 40, 0],
+        [10, 30, 9],
+      ],
+      triangles: [0, 1, 2, 0, 1, 3],
+    },
+    height: { min: 0, max: 2, relative: true },
+  },
 ];
 
 /** Each is a method's name and its arguments. */
 export const SOUND = [
+  ["sample", "decks", { n: 20, seed: "decks", margin: 0.5 }],
+  ["contains", "decks", { x: 10, y: 10, z: 4 }],
+  ["path", "decks", { x: 10, y: 10, z: 0 }, { x: 2, y: 30, z: 0 }],
   ...["pond", "cat-ground", "cave", "storm", "écluse", "ramp"].flatMap((zone) => [
     ["contains", zone, inPond],
     ["contains", zone, { ...onLand, z: 12 }],

@@ -46,6 +46,9 @@ namespace Zonekeeper
         /// <summary>The greatest height that is inside.</summary>
         public double? MaxHeight { get; set; }
 
+        /// <summary>Whether those two heights are measured from the zone's own ground, on any of its floors.</summary>
+        public bool? HeightIsRelative { get; set; }
+
         /// <summary>From the shape's coordinates to the world's.</summary>
         public ZoneTransform? Transform { get; set; }
 
@@ -62,7 +65,9 @@ namespace Zonekeeper
                 ["priority"] = Priority,
                 ["properties"] = RawJson.Of(PropertiesJson, nameof(PropertiesJson)),
                 ["plane"] = Plane,
-                ["height"] = (MinHeight ?? MaxHeight) == null ? null : new Fields { ["min"] = MinHeight, ["max"] = MaxHeight },
+                ["height"] = (MinHeight ?? MaxHeight) == null && HeightIsRelative == null
+                    ? null
+                    : new Fields { ["min"] = MinHeight, ["max"] = MaxHeight, ["relative"] = HeightIsRelative },
                 ["transform"] = Transform?.ToFields(),
             };
             Shape?.AddTo(fields);

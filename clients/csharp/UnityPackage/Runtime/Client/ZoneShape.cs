@@ -53,6 +53,14 @@ namespace Zonekeeper
             new(("tiles", new Fields { ["size"] = size, ["rows"] = rows.ToArray() }));
 
         /// <summary>
+        /// Triangles that keep their heights and may lie over one another: three indices into <paramref name="vertices"/> for
+        /// each. They join across a difference in height of up to <paramref name="step"/>, 0.5 unless told, and across gaps up
+        /// to <paramref name="weld"/> wide.
+        /// </summary>
+        public static ZoneShape Mesh(IEnumerable<ZonePoint> vertices, IEnumerable<int> triangles, double? step = null, double? weld = null) =>
+            new(("mesh", new Fields { ["vertices"] = vertices.ToArray(), ["triangles"] = triangles.ToArray(), ["step"] = step }), ("weld", weld));
+
+        /// <summary>
         /// Other zones, combined by steps in order. It follows their changes. Gaps up to <paramref name="weld"/> wide between
         /// the parts that it adds are closed.
         /// </summary>

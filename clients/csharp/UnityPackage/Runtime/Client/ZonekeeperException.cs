@@ -45,6 +45,9 @@ namespace Zonekeeper
         /// <summary>A start or a goal is outside the zone.</summary>
         public const string OutsideZone = "outside_zone";
 
+        /// <summary>A start or a goal gives no height, and several floors lie there.</summary>
+        public const string NeedsHeight = "needs_height";
+
         /// <summary>The margin and the exclusions leave no area.</summary>
         public const string NoRoom = "no_room";
 

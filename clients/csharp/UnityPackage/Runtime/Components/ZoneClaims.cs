@@ -15,7 +15,7 @@ namespace Zonekeeper.Components
         private static readonly Dictionary<(string World, string Zone), ZoneClaims> ByZone = new();
 
         private readonly (string World, string Zone) key;
-        private readonly List<ZoneCollider> owners = new();
+        private readonly List<PublishedZone> owners = new();
         private ZonekeeperClient? connection;
         private ZonePublisher? publisher;
         private Task withdrawal = Task.CompletedTask;
@@ -23,9 +23,9 @@ namespace Zonekeeper.Components
         private ZoneClaims((string, string) key) => this.key = key;
 
         /// <summary>The component whose shape the zone has: the last to claim it.</summary>
-        public ZoneCollider? Owner => owners.Count > 0 ? owners[owners.Count - 1] : null;
+        public PublishedZone? Owner => owners.Count > 0 ? owners[owners.Count - 1] : null;
 
-        public static ZoneClaims Claim(ZoneCollider owner, string world, string zone)
+        public static ZoneClaims Claim(PublishedZone owner, string world, string zone)
         {
             var key = (ZonekeeperConnection.In(world).World, zone);
             lock (ByZone)
@@ -61,7 +61,7 @@ namespace Zonekeeper.Components
         }
 
         /// <summary>Gives up a claim. With <paramref name="delete"/>, it deletes the zone if no other is left.</summary>
-        public async Task ReleaseAsync(ZoneCollider owner, bool delete)
+        public async Task ReleaseAsync(PublishedZone owner, bool delete)
         {
             lock (ByZone) owners.Remove(owner);
             if (owners.Count > 0) return;
