@@ -4,6 +4,7 @@ mod busy;
 mod clients;
 mod databases;
 mod events;
+mod floors;
 mod geometry;
 mod ground;
 mod import;
@@ -38,6 +39,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("paths", paths::on_aurora),
     ("pillars", paths::among_pillars),
     ("avoid", paths::past_obstacles),
+    ("floors", floors::against_detour),
+    ("large-mesh", floors::writing),
     ("ground", ground::run),
     ("tick", tracking::tick),
     ("clients", clients::tick),

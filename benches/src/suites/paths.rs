@@ -21,15 +21,15 @@ const ROUNDS: usize = 3;
 const RAY_REPEATS: usize = 10;
 
 /// One program's turn at a list of trips.
-struct Round {
-    seconds_to_prepare: f64,
-    seconds: f64,
+pub struct Round {
+    pub seconds_to_prepare: f64,
+    pub seconds: f64,
     /// For each trip, the length of its path or the fraction of its raycast.
-    answers: Vec<f64>,
+    pub answers: Vec<f64>,
 }
 
 /// The median time of one query.
-fn each(rounds: &[Round]) -> Figure {
+pub fn each(rounds: &[Round]) -> Figure {
     Seconds(median(rounds.iter().map(|round| round.seconds / round.answers.len() as f64).collect()))
 }
 
@@ -217,8 +217,9 @@ fn our_round(
 }
 
 /// Runs the program in `benches/peers/{name}`, which times itself on this core.
-fn peer_round(name: &str, arguments: &[&str], trips: &[Trip]) -> Result<Round> {
-    let lines = trips.iter().map(|[[x, y], [to_x, to_y]]| format!("{x} {y} {to_x} {to_y}\n"));
+pub fn peer_round<const AXES: usize>(name: &str, arguments: &[&str], trips: &[[[f64; AXES]; 2]]) -> Result<Round> {
+    let lines =
+        trips.iter().map(|trip| Vec::from_iter(trip.as_flattened().iter().map(f64::to_string)).join(" ") + "\n");
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(lines.collect::<String>().as_bytes())?;
     stdin.rewind()?;

@@ -1,5 +1,6 @@
 //! The calls that a game makes to Detour. What they allocate lives until the program ends.
 
+use std::cell::Cell;
 use std::ptr::null_mut;
 
 use recastnavigation_sys::{
@@ -37,9 +38,10 @@ impl Detour {
             polyAreas: areas.as_ptr(),
             polyCount: mesh.polygons.len() as i32,
             nvp: VERTICES_PER_POLYGON as i32,
-            bmax: [greatest(0), 1.0, greatest(2)],
-            cs: 1.0,
-            ch: 1.0,
+            bmin: mesh.origin,
+            bmax: [0, 1, 2].map(|axis| mesh.origin[axis] + mesh.cell * greatest(axis).max(1.0)),
+            cs: mesh.cell,
+            ch: mesh.cell,
             buildBvTree: true,
             // SAFETY: the other fields are numbers and pointers, for which zero means that there is none.
             ..unsafe { std::mem::zeroed() }
@@ -71,6 +73,25 @@ impl Detour {
             self.query.findNearestPoly(point.as_ptr(), HALF_EXTENTS.as_ptr(), &self.filter, &mut polygon, null_mut())
         };
         polygon
+    }
+
+    /// The height of the floor nearest to `point`.
+    pub fn floor(&self, point: Position) -> Result<f32, String> {
+        let (mut polygon, mut nearest) = (0, [0.0; 3]);
+        let (center, extents) = (point.as_ptr(), HALF_EXTENTS.as_ptr());
+        // SAFETY: each position is three floats.
+        check(unsafe {
+            self.query.findNearestPoly(center, extents, &self.filter, &mut polygon, nearest.as_mut_ptr())
+        })?;
+        if polygon == 0 { Err(format!("Detour has no floor at {point:?}")) } else { Ok(nearest[1]) }
+    }
+
+    /// The height of a random point.
+    pub fn random(&self) -> Result<f32, String> {
+        let (mut polygon, mut point) = (0, [0.0; 3]);
+        // SAFETY: the position is three floats.
+        check(unsafe { self.query.findRandomPoint(&self.filter, Some(unit), &mut polygon, point.as_mut_ptr()) })?;
+        Ok(point[1])
     }
 
     pub fn path_length(&mut self, from: Position, to: Position) -> Result<f32, String> {
@@ -109,6 +130,13 @@ impl Detour {
         })?;
         Ok(share.min(1.0))
     }
+}
+
+/// From 0 up to 1, by the cheapest of generators.
+extern "C" fn unit() -> f32 {
+    thread_local!(static STATE: Cell<u32> = const { Cell::new(1) });
+    STATE.set(STATE.get().wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
+    (STATE.get() >> 8) as f32 / (1 << 24) as f32
 }
 
 /// A partial result is a failure too.

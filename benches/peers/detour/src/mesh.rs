@@ -1,4 +1,4 @@
-//! A file in Polyanya's format `mesh 2`, as the polygon mesh that Recast would hand to Detour.
+//! The polygon mesh that Recast would hand to Detour, and how one is read from Polyanya's format `mesh 2`.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -9,6 +9,9 @@ pub const VERTICES_PER_POLYGON: usize = 6;
 const NONE: u16 = u16::MAX;
 
 pub struct Mesh {
+    /// The place of the vertex that is all zeros, and the length of one unit.
+    pub origin: [f32; 3],
+    pub cell: f32,
     /// Whole numbers, with y up.
     pub vertices: Vec<[u16; 3]>,
     /// The vertices of each, clockwise in x and z, then the polygon across each side.
@@ -32,10 +35,14 @@ impl Mesh {
                 split(piece, &vertices, &mut rings)?;
             }
         }
+        Ok(Self::linked([0.0; 3], 1.0, vertices, &rings))
+    }
 
+    /// Rings are neighbours where they share both ends of a side.
+    pub fn linked(origin: [f32; 3], cell: f32, vertices: Vec<[u16; 3]>, rings: &[Vec<u16>]) -> Self {
         let side = |ring: &[u16], index: usize| (ring[index], ring[(index + 1) % ring.len()]);
         let mut polygon_of = HashMap::new();
-        for (polygon, ring) in (0..).zip(&rings) {
+        for (polygon, ring) in (0..).zip(rings) {
             polygon_of.extend((0..ring.len()).map(|index| (side(ring, index), polygon)));
         }
         let link = |ring: &Vec<u16>| {
@@ -47,7 +54,7 @@ impl Mesh {
             }
             [corners, neighbours]
         };
-        Ok(Self { polygons: rings.iter().map(link).collect(), vertices })
+        Self { origin, cell, polygons: rings.iter().map(link).collect(), vertices }
     }
 }
 
