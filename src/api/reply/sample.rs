@@ -216,8 +216,8 @@ pub fn sample_as_json(region: &std::sync::Arc<crate::geometry::Region>, count: u
         height: None,
         count,
     };
-    let sample =
-        Sample { points, plane: crate::Plane::Xy, precision: Precision::F64, has_heights: false, wanted: count };
+    let (plane, precision) = (crate::Plane::Xy, Precision::F64);
+    let sample = Sample { points, plane, precision, has_heights: false, wanted: count, _hold: None };
     Encoder::new(sample, seed, Encoding::Json, Vec::new()).write(out, usize::MAX);
 }
 
