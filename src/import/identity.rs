@@ -164,7 +164,7 @@ fn judge(
     match (&record.location, location) {
         // Whoever uploads a file chooses its name, which is a reason to think that it is the same.
         (None, None) => {
-            let is_alike = overlap.common > 0 || file.zones.is_empty() || has_an_outline_of(record, file, world);
+            let is_alike = overlap.has_half() || file.zones.is_empty() || has_an_outline_of(record, file, world);
             same_or(is_alike, Likeness::Unsure)
         }
         (None, Some(_)) | (Some(_), None) => same_or(overlap.has_half(), Likeness::Unsure),

@@ -68,9 +68,14 @@ impl Incoming {
 
         let Some(source) = &options.source else { return Ok(()) };
         let mut record = earlier.map_or_else(ImportRecord::default, |(_, record)| ImportRecord::clone(record));
-        for (id, _) in record.made.extract_if(.., |id, _| !self.kept.contains(id)) {
+        for (id, as_made) in record.made.extract_if(.., |id, _| !self.kept.contains(id)) {
             // One that no longer says that it is from the file has been made anew by someone else.
-            if world.get(id.as_str()).is_some_and(|stored| stored.source() == Some(source)) {
+            if let Some(stored) = world.get(id.as_str()).filter(|stored| stored.source() == Some(source)) {
+                if Fingerprint::of_zone(stored) != as_made {
+                    effects
+                        .warnings
+                        .push(format!("\"{id}\" had been edited, and is deleted since the file has lost it"));
+                }
                 self.delete(&id, transaction, effects)?;
             }
         }
@@ -177,7 +182,7 @@ impl Incoming {
         Ok(())
     }
 
-    /// Stores the file's record. No other file's may list the same zone, and one with no zone left is dropped.
+    /// Stores the file's record. Other files' records lose the zones that it has taken, and are dropped once they have none.
     fn save(
         &self,
         earlier: Option<Numbered>,
@@ -190,11 +195,17 @@ impl Incoming {
         let number = earlier.filter(|_| !is_inherited).map(|(number, _)| number);
         let world = atlas.world_or_empty(self.world.as_str());
         for (other_number, other) in atlas.imports_in(&self.world).filter(|(other, _)| Some(*other) != number) {
+            // An export that is loaded at start-up has the zones of other files, which stay theirs.
+            let is_still_its_own = |id: &ZoneId| {
+                let source = world.get(id.as_str()).and_then(|zone| zone.source());
+                other.source != record.source && source == Some(&other.source)
+            };
+            let is_taken = |id: &ZoneId| record.made.contains_key(id) && !is_still_its_own(id);
             if other.is_spent(world) {
                 transaction.record_import(&self.world, Some(other_number), None)?;
-            } else if other.made.keys().any(|id| record.made.contains_key(id)) {
+            } else if other.made.keys().any(is_taken) {
                 let mut other = ImportRecord::clone(other);
-                other.made.retain(|id, _| !record.made.contains_key(id));
+                other.made.retain(|id, _| !is_taken(id));
                 transaction.record_import(&self.world, Some(other_number), Some(other))?;
             }
         }

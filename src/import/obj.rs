@@ -17,11 +17,16 @@ const NAME: &str = "navmesh";
 pub fn is_statement(line: &str) -> bool {
     let mut words = line.split_ascii_whitespace();
     matches!(words.next(), Some("v" | "vn" | "vt" | "o" | "g" | "s" | "mtllib" | "usemtl"))
-        && !line.contains([',', ';'])
+        && (line.starts_with("v ") || !line.contains([',', ';']))
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     out.hold(text.len().saturating_mul(BYTES_PER_BYTE))?;
+    // The library would take such a face for a line or a point, and pass over it.
+    let is_short_face = |line: &str| line.starts_with("f ") && line.split_ascii_whitespace().count() < 4;
+    if let Some(index) = text.lines().position(is_short_face) {
+        return Err(invalid_line(index + 1, "this face has fewer than three corners; the file may be cut short"));
+    }
     let options = LoadOptions { ignore_points: true, ignore_lines: true, ..LoadOptions::default() };
     let mut unread = text.as_bytes();
     // Materials are in another file, and say nothing of where to walk.
@@ -64,5 +69,6 @@ fn refusal(cause: LoadError, text: &str, read: usize) -> Error {
             _ => {}
         }
     }
-    invalid_line(text.get(..read).unwrap_or(text).lines().count(), format!("{cause}; the file may be cut short"))
+    let detail = format!("{cause}; expected numbers alone, with decimal points, as in \"v 1.5 0 2\" or \"f 1 2 3\"");
+    invalid_line(text.get(..read).unwrap_or(text).lines().count(), detail)
 }

@@ -55,7 +55,15 @@ impl Footprint {
         } else {
             let region = if let ZoneShape::Mesh(mesh) = &definition.shape {
                 let own = floors.insert(mesh.floors(drawn[0], plane, &mut |warning| warnings.add(warning), budget)?);
-                own.shadow(budget).and_then(|shadow| Region::new(shadow, budget)).map_err(MeshError::from)?
+                if !is_relative && drawn[0][0].height.is_some() {
+                    *own = own.between(height.headroom(false), budget).map_err(MeshError::from)?;
+                }
+                let shadow = own.shadow(budget).map_err(MeshError::from)?;
+                if shadow.is_empty() {
+                    let detail = "no floor of the mesh is within height; to measure from the floors, make it relative";
+                    return Err(Error::new(Code::InvalidGeometry, detail).at("height"));
+                }
+                Region::new(shadow, budget).map_err(MeshError::from)?
             } else {
                 repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?
             };

@@ -115,10 +115,10 @@ fn compare(report: &mut Report, name: &str, mesh: &Mesh, trips: &[Trip]) -> Resu
     let (area, repeated) = (atlas.area("default", AreaSpec::zone("map"))?, trips.repeat(REPEATS));
 
     type Work = fn(&Area, &[Trip]) -> Result<Vec<f64>>;
-    let works: [(&str, Work, &[Trip], &str, &str, f64); 3] = [
-        ("`path`", lengths, trips, "path", "Detour", 2.0),
-        ("`sample`", sample_heights, &repeated, "random", "`findRandomPoint`", 10.0),
-        ("the floor under a point", floor_heights, &repeated, "floor", "`findNearestPoly`", 3.0),
+    let works = [
+        ("`path`", lengths as Work, trips, "path", "Detour", 2.0),
+        ("`sample`", sample_heights, &repeated[..], "random", "`findRandomPoint`", 10.0),
+        ("the floor under a point", floor_heights, &repeated[..], "floor", "`findNearestPoly`", 3.0),
     ];
     for (what, work, trips, their_work, peer, target) in works {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());

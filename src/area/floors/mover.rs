@@ -61,10 +61,10 @@ impl<'a> FloorMover<'a> {
     }
 
     pub fn nearest(&self, point: Position, budget: &mut Budget) -> Result<Nearest> {
-        let (allowed, Place { point, height }) = (self.allowed(), self.place("point", point)?);
+        let (allowed, given @ Place { point, height }) = (self.allowed(), self.place("point", point)?);
         let at = match allowed.stand(point, height, 0.0, budget)? {
-            Some(stance) => Some(stance.at),
-            None => allowed.nearest(point, height, |_| true, budget)?,
+            Some(stance) if !self.is_beside_another_floor(given, stance, budget)? => Some(stance.at),
+            _ => allowed.nearest(point, height, |_| true, budget)?,
         };
         let at =
             at.ok_or_else(|| Error::new(Code::NoRoom, format!("avoid leaves no room in {}", self.area.base_name())))?;
@@ -187,6 +187,9 @@ impl<'a> FloorMover<'a> {
         let (base, given) = (&self.layers.base, self.place(name, point)?);
         let stance = base.stand(given.point, given.height, self.snap, budget)?;
         let stance = stance.ok_or_else(|| outside(self.area, name, self.snap, false))?;
+        if self.is_beside_another_floor(given, stance, budget)? {
+            return Err(outside(self.area, name, self.snap, false));
+        }
         let gap = given.height.map_or(0.0, |height| base.headroom.gap(height, stance.ground));
         if gap > 0.0 && libm::hypot(gap, given.point.distance(stance.at.point)) > self.snap {
             return Err(outside(self.area, name, self.snap, true));
@@ -197,6 +200,14 @@ impl<'a> FloorMover<'a> {
             return Err(Error::new(Code::NeedsHeight, detail).at(name));
         }
         Ok(End { given, stance })
+    }
+
+    /// A flyer may be anywhere over its floor, so this is only true of a walker.
+    #[inline]
+    fn is_beside_another_floor(&self, given: Place, stance: Stance, budget: &mut Budget) -> Result<bool> {
+        let Some(height) = given.height.filter(|_| !self.keeps_height()) else { return Ok(false) };
+        let base = &self.layers.base;
+        Ok(base.relief().floor_beside(given.point, height, stance.ground, base.headroom, budget)?.is_some())
     }
 
     /// Moves an end out of what is excluded, and then out of the margin and what is avoided, through no wall.

@@ -133,7 +133,10 @@ impl Ground {
             let face = relief.floor_at(point, height, self.headroom, 0.0, budget)?;
             Ok(face.map(|face| relief.face(face).height_at(point)))
         };
-        let own_floor = floor(point, budget)?;
+        let mut own_floor = floor(point, budget)?;
+        if let Some((height, ground)) = height.zip(own_floor) {
+            own_floor = relief.floor_beside(point, height, ground, self.headroom, budget)?.or(own_floor);
+        }
         let level = height.map(|height| own_floor.unwrap_or(height.clamp(relief.extent[0], relief.extent[1])));
         for may_be_covered in [false, true] {
             let cost = |triangle, budget: &mut Budget| {

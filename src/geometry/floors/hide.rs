@@ -20,7 +20,7 @@ struct Cover {
     most: f64,
 }
 
-/// Of two faces of one part that overlap at the same height, the first stays whole. Of two parts, the upper one does,
+/// Of two faces of one part that overlap within `weld` of the same height, the first stays whole. Of two parts, the upper one does,
 /// wherever they are within a step.
 pub(super) fn without_overlaps(
     faces: Vec<Traced>,
@@ -29,7 +29,7 @@ pub(super) fn without_overlaps(
     overlapped: &mut Count,
     budget: &mut Budget,
 ) -> Result<Vec<Traced>, MeshError> {
-    let Tolerances { step, blur, rounding, .. } = *tolerances;
+    let Tolerances { step, weld, blur, rounding } = *tolerances;
     let tree = BoxTree::new(&Vec::from_iter(faces.iter().map(|(face, _)| face.bounds())));
     let (mut kept, mut covers) = (Vec::with_capacity(faces.len()), Vec::new());
     for &(face, origin) in &faces {
@@ -42,14 +42,14 @@ pub(super) fn without_overlaps(
             pairs += 1;
             floors += usize::from(other.bounds().contains(middle) && triangle_holds(other.corners(), middle));
             let is_same_part = part_of(other_origin) == part_of(origin);
-            let most = if is_same_part { blur } else { step.max(blur) };
+            let [below, most] = if is_same_part { [weld; 2] } else { [blur, step.max(blur)] };
             let [other_lowest, other_highest] = other.heights();
             let may_hide = (other_origin < origin || !is_same_part)
                 && other_lowest <= highest + most
-                && other_highest >= lowest - blur
+                && other_highest >= lowest - below
                 && !are_apart(&corners, &other.corners(), -blur);
-            if may_hide && (!is_same_part || are_level(&face, &other, blur)) {
-                let least = if is_same_part || other_origin > origin { -blur } else { blur };
+            if may_hide && (!is_same_part || are_level(&face, &other, weld)) {
+                let least = if is_same_part || other_origin > origin { -below } else { blur };
                 covers.push(Cover { face: other, least, most });
             }
             if floors > MAX_FLOORS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -76,8 +76,8 @@ fn have_common_interior(one: Bounds, other: Bounds) -> bool {
 }
 
 /// Whether two faces have the same height wherever they overlap.
-fn are_level(one: &Face, other: &Face, blur: f64) -> bool {
-    one.within(other.corners()).iter().all(|spot| (other.height_at(spot.point) - spot.height).abs() <= blur)
+fn are_level(one: &Face, other: &Face, tolerance: f64) -> bool {
+    one.within(other.corners()).iter().all(|spot| (other.height_at(spot.point) - spot.height).abs() <= tolerance)
 }
 
 /// Convex pieces that tile what `covers` leave of `face`.

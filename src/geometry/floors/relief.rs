@@ -174,6 +174,33 @@ impl Relief {
         Face([0, 1, 2].map(|corner| Spot { point: corners[corner], height: heights[corner] }))
     }
 
+    /// The height of a floor that a point has just stepped off, if there is one: its edge is within two steps in the plane,
+    /// and less than half as far in space as `ground`, which is straight above or below.
+    ///
+    /// A baked mesh ends short of the walls, so a character that leans on one is beside its own floor, and over another.
+    #[inline]
+    pub fn floor_beside(
+        &self,
+        point: Point,
+        height: f64,
+        ground: f64,
+        headroom: Headroom,
+        budget: &mut Budget,
+    ) -> Result<Option<f64>, Exhausted> {
+        let gap = headroom.gap(height, ground);
+        if self.tolerances.can_step(height, ground) || (headroom.is_relative && gap == 0.0) {
+            return Ok(None);
+        }
+        let reach = gap.max(2.0 * self.tolerances.step);
+        let level = |face| self.face(face).height_at(self.layered.closest(face, point));
+        let cost = |face, _: &mut Budget| {
+            let across = point.distance(self.layered.closest(face, point));
+            Ok((across <= reach).then(|| across.powi(2) + (level(face) - height).powi(2)))
+        };
+        let nearest = self.layered.cheapest(point, (height - ground).abs() / 2.0, budget, cost)?;
+        Ok(nearest.map(|(face, _)| level(face)))
+    }
+
     /// The face that a point takes, among those within `reach` of it in the plane: of the floors whose `headroom` is
     /// nearest to its height, the nearest. With no height, it takes the top floor.
     #[inline]

@@ -1,7 +1,8 @@
 //! `zonekeeper export`: writes a running server's zones to a file or to standard output.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -28,11 +29,16 @@ pub struct ExportFlags {
     /// Only zones with this tag; may repeat, for any of them
     #[arg(long, env = "ZONEKEEPER_TAG")]
     tag: Vec<String>,
-    /// The file to write, which is replaced only by a whole export that has zones [default: standard output]
+    /// The file to write. Only an earlier export is replaced, and only by a whole one [default: standard output]
     #[arg(long, short, env = "ZONEKEEPER_OUTPUT", value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
     client: ClientFlags,
+}
+
+#[derive(Deserialize)]
+struct World {
+    name: String,
 }
 
 pub fn run(flags: ExportFlags) -> Result<ExitCode, Failure> {
@@ -45,9 +51,8 @@ pub fn run(flags: ExportFlags) -> Result<ExitCode, Failure> {
     }
     let mut reply = client.get("/export", &query)?.into_reader();
     match &flags.output {
-        Some(path) => {
-            replace(path, &mut reply).map_err(|cause| format!("cannot export to {}: {cause}", path.display()))?
-        }
+        Some(path) => replace(path, &mut reply, flags.world == "*")
+            .map_err(|cause| format!("cannot export to {}: {cause}", path.display()))?,
         None => match io::copy(&mut reply, &mut io::stdout().lock()) {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
                 return Err(format!("the export broke off: {cause}").into());
@@ -64,10 +69,6 @@ fn check_world(client: &Client, name: &str) -> Result<(), Failure> {
     struct Listing {
         worlds: Vec<World>,
     }
-    #[derive(Deserialize)]
-    struct World {
-        name: String,
-    }
     let Listing { worlds } = serde_json::from_reader(BufReader::new(client.get("/worlds", &[])?.into_reader()))?;
     if worlds.is_empty() || worlds.iter().any(|world| world.name == name) {
         return Ok(());
@@ -80,7 +81,7 @@ fn check_world(client: &Client, name: &str) -> Result<(), Failure> {
         .into())
 }
 
-fn replace(path: &Path, content: &mut impl Read) -> io::Result<()> {
+fn replace(path: &Path, content: &mut impl Read, is_of_all_worlds: bool) -> io::Result<()> {
     let _progress = progress::show(format!("writing {}", path.display()));
     // A device or a pipe is written to, not replaced.
     if path.exists() && !path.is_file() {
@@ -101,21 +102,50 @@ fn replace(path: &Path, content: &mut impl Read) -> io::Result<()> {
         }
         io::copy(content, &mut file)?;
         file.sync_all()?;
-        if path.exists() && !has_zones(&partial)? && has_zones(&path)? {
-            return Err(io::Error::other(
-                "the export has no zones, and the file has some; delete it first to replace it",
-            ));
+        if path.metadata().is_ok_and(|old| old.len() > 0)
+            && let Some(loss) = loss_in_replacing(&path, &partial, is_of_all_worlds)?
+        {
+            return Err(io::Error::other(format!("{loss}; delete it first to replace it")));
         }
         fs::rename(&partial, &path)
     };
     write().inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
-/// Whether a file has more than an export of no zones, whose first line opens the list and whose second closes it.
-fn has_zones(path: &Path) -> io::Result<bool> {
-    let mut lines = BufReader::new(File::open(path)?).take(4096).split(b'\n');
-    match (lines.next().transpose()?, lines.next().transpose()?) {
-        (None, _) => Ok(false),
-        (Some(_), second) => Ok(second.is_none_or(|line| !line.starts_with(b"]"))),
+/// Why it is likely a mistake to put the export `new` in the place of the file `old`.
+fn loss_in_replacing(old: &Path, new: &Path, is_of_all_worlds: bool) -> io::Result<Option<&'static str>> {
+    Ok(match worlds_in(old)?.map(|worlds| worlds.len()) {
+        None => Some("the file is not an export"),
+        Some(2..) if !is_of_all_worlds => {
+            Some("the export is of one world, without --world '*', and the file has several")
+        }
+        Some(1..) if worlds_in(new)?.is_none_or(|worlds| worlds.is_empty()) => {
+            Some("the export has no zones, and the file has some")
+        }
+        Some(_) => None,
+    })
+}
+
+/// The worlds that an export in either format has zones for. `None` if the file is something else.
+fn worlds_in(path: &Path) -> io::Result<Option<BTreeSet<String>>> {
+    #[derive(Deserialize)]
+    struct Export {
+        #[serde(alias = "features")]
+        zones: Vec<Entry>,
+        #[serde(default)]
+        worlds: Vec<World>,
     }
+    #[derive(Deserialize)]
+    struct Entry {
+        world: Option<String>,
+        /// The definition, in a GeoJSON feature.
+        zonekeeper: Option<Box<Entry>>,
+    }
+    let Export { zones, worlds } = match serde_json::from_reader(BufReader::new(File::open(path)?)) {
+        Ok(export) => export,
+        Err(cause) if cause.is_io() => return Err(cause.into()),
+        Err(_) => return Ok(None),
+    };
+    let of_zones = zones.into_iter().map(|entry| entry.zonekeeper.map_or(entry.world, |definition| definition.world));
+    Ok(of_zones.chain(worlds.into_iter().map(|world| Some(world.name))).collect())
 }

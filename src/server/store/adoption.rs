@@ -62,7 +62,7 @@ impl Adoption {
 }
 
 fn record_of(source: String, mut zones: Vec<Candidate>) -> ImportRecord {
-    zones.sort_by(|one, other| (one.revision, one.id.as_str().len()).cmp(&(other.revision, other.id.as_str().len())));
+    zones.sort_by_key(|zone| (zone.revision, zone.id.as_str().len()));
     let mut zones_in_revision = HashMap::<u64, usize>::new();
     zones.iter().for_each(|zone| *zones_in_revision.entry(zone.revision).or_default() += 1);
     let first_revision = zones.first().map(|zone| zone.revision);

@@ -40,6 +40,34 @@ fn a_point_takes_the_nearest_floor_and_needs_a_height_to_choose() {
 }
 
 #[test]
+fn a_walker_just_off_its_floor_is_not_taken_to_another() {
+    let app = TestApp::start();
+    let faces = [deck([0, 0, 0], [20, 0, 10]), deck([0, 4, 0], [10, 4, 10]), deck([0, 9, 0], [20, 9, 10])];
+    app.put("/zones/it", &mesh_of(&faces)).expect(201);
+    for (height, margin, x) in [(4.0, 0.0, 10.0), (4.9, 0.0, 10.0), (4.0, 1.0, 9.0)] {
+        let nearest = app.get(&format!("/zones/it/nearest?x=10.3&y={height}&z=5&margin={margin}")).expect(200);
+        assert!(distance(point(&nearest["point"]), [x, 4.0, 5.0]) < 0.02, "{nearest}");
+    }
+    let wander = |options: &str| app.get(&format!("/zones/it/wander?x=10.3&y=4&z=5{options}"));
+    wander("").expect_error(422, "outside_zone");
+    assert_eq!(points(&wander("&snap=0.5").expect(200))[0], [10.0, 4.0, 5.0]);
+    assert_eq!(points(&wander("&height=keep").expect(200))[0], [10.3, 4.0, 5.0]);
+}
+
+#[test]
+fn a_meshs_own_height_keeps_the_floors_within_it() {
+    let app = tower();
+    assert_near(&app.patch("/zones/tower", &json!({"height": {"min": 3, "max": 5}})).expect(200)["area"], 120.0);
+    for [x, y, _] in points(&app.get("/zones/tower/sample?n=200").expect(200)) {
+        assert!((y - 4.0 + (x - 10.0).max(0.0) / 5.0).abs() < 1e-6, "{x} {y}");
+    }
+    assert_eq!(app.get("/zones/tower/contains?x=15&y=3&z=2").expect(200)["inside"], false);
+    app.put("/zones/whole", &json!({"compose": [{"add": "tower"}]})).expect(201);
+    assert_near(&app.get("/zones/whole").expect(200)["area"], 120.0);
+    app.patch("/zones/tower", &json!({"height": {"min": 4.5}})).expect_error(422, "invalid_geometry");
+}
+
+#[test]
 fn a_zone_with_a_height_cuts_only_the_floors_in_its_range() {
     let app = tower();
     let wall = json!({"rect": {"min": [7, 2], "max": [8, 11]}, "height": {"min": -1, "max": 1}, "tags": ["solid"]});

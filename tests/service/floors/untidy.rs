@@ -42,7 +42,11 @@ fn each_fault_is_mended_and_named() {
 
 #[test]
 fn step_and_weld_say_how_far_apart_tiles_may_be() {
-    for (tile, options) in [(east(0.0, 0.6), json!({"step": 0.7})), (east(0.05, 0.0), json!({"weld": 0.1}))] {
+    for (tile, options) in [
+        (east(0.0, 0.6), json!({"step": 0.7})),
+        (east(0.05, 0.0), json!({"weld": 0.1})),
+        (east(-0.05, 0.05), json!({"weld": 0.1})),
+    ] {
         assert_eq!(crossing(&[west(), tile], json!({})).1["found"], false);
         assert_near(&crossing(&[west(), tile], options).1["length"], 10.0);
     }

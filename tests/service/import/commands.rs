@@ -143,3 +143,25 @@ fn the_export_of_an_empty_world_imports_as_nothing() {
         assert_eq!(upload(&app, "source=empty", export).expect(200)["zones"], json!([]));
     }
 }
+
+#[test]
+fn an_export_replaces_neither_another_kind_of_file_nor_one_of_more_worlds() {
+    let (app, folder) = (TestApp::start(), tempfile::tempdir().unwrap());
+    for world in ["default", "cave"] {
+        upload(&app, &format!("world={world}"), map_of(&[(1, "pond", 2)])).expect(200);
+    }
+    let file = folder.path().join("backup");
+    let export = |flags: &[&str]| run(&app, &[&["export", "--output", file.to_str().unwrap()], flags].concat());
+    for other in ["SQLite format 3\0", r#"{"type": "FeatureCollection", "features": [{"type": "Feature"}]}"#] {
+        fs::write(&file, other).unwrap();
+        assert!(export(&["--world", "*"]).unwrap_err().contains("not an export"));
+        assert_eq!(text(&file), other);
+    }
+    fs::remove_file(&file).unwrap();
+    for format in ["zones", "geojson", "zones"] {
+        export(&["--world", "*", "--format", format]).unwrap();
+        let whole = text(&file);
+        assert!(export(&[]).unwrap_err().contains("--world '*'"));
+        assert_eq!(text(&file), whole);
+    }
+}

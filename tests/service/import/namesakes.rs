@@ -139,3 +139,15 @@ fn walkable_and_tile_layers_are_kept_until_they_are_forgotten() {
     let without = upload(&app, "source=m&world=w&walkable=false", map).expect(200);
     assert_eq!(without["deleted"], json!(["walkable", "walkable-extent"]));
 }
+
+#[test]
+fn an_upload_that_shares_one_id_with_a_larger_namesake_deletes_nothing() {
+    let (app, folder) = (TestApp::start(), TempDir::new().unwrap());
+    let send = |zones: &[(&str, u32)]| upload(&app, "source=level.json", text(&save(&folder, "level.json", zones)));
+    send(&[("spawn", 1), ("tree", 2), ("pond", 3)]).expect(200);
+    send(&[("spawn", 4), ("bat", 5)]).expect_error(409, "zone_exists");
+
+    app.patch("/zones/pond", &json!({"name": "Lake"})).expect(200);
+    let warnings = send(&[("spawn", 1), ("tree", 2)]).expect(200)["warnings"].to_string();
+    assert!(warnings.contains("pond") && warnings.contains("edited"), "{warnings}");
+}

@@ -49,8 +49,14 @@ fn a_wavefront_file_reads_the_same_as_each_tool_writes_it() {
 #[test]
 fn a_bad_wavefront_file_stores_nothing() {
     let app = TestApp::start();
-    for file in [RAMP.replace("3 4", "3 9"), RAMP.replace("4 2 3", "4 x 3"), RAMP.replace("f 1 2 3 4", "")] {
-        upload(&app, "format=obj", file).expect_error(422, "invalid_file");
+    for (old, new, cause) in [
+        ("3 4", "3 9", "face 1 names vertex 9"),
+        ("v 0 0 0", "v 0,5 0 0", "decimal points"),
+        ("f 1 2 3 4", "", "no faces"),
+        ("3 4\n", "3\nf 1 3", "line 6"),
+    ] {
+        let error = upload(&app, "", RAMP.replace(old, new)).expect_error(422, "invalid_file").to_string();
+        assert!(error.contains(cause), "{cause} is not in {error}");
     }
     assert_eq!(stored_ids(&app), [""; 0]);
 }

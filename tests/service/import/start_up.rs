@@ -117,3 +117,15 @@ fn a_backup_brings_its_matches_to_an_empty_store_once() {
     app.get("/worlds/match").expect(404);
     assert_eq!(stored_ids(&app), ["a"]);
 }
+
+#[test]
+fn an_export_that_is_loaded_at_every_start_leaves_each_level_its_own_zones() {
+    let (folder, first) = (TempDir::new().unwrap(), TestApp::start());
+    import(&first, &save(&folder, "level.json", &[("a", 1), ("b", 1)]), &[]).unwrap();
+    let export = folder.path().join("export.json");
+    fs::write(&export, exported(&first)).unwrap();
+    drop(serve(&folder, &export));
+    let app = serve(&folder, &export);
+    import(&app, &save(&folder, "level.json", &[("a", 2)]), &[]).unwrap();
+    assert_eq!(areas(&app), json!({"a": 4.0}));
+}
