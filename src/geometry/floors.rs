@@ -5,6 +5,7 @@
 //! [`Ground`] links them across the seams again, so that a mover can walk from sheet to sheet. Heights always come from
 //! the relief.
 
+mod cells;
 mod cut;
 mod face;
 mod ground;
@@ -17,6 +18,7 @@ mod margin;
 mod relief;
 mod scatter;
 mod sheets;
+mod stations;
 mod zip;
 
 use std::sync::Arc;
@@ -24,10 +26,11 @@ use std::sync::Arc;
 pub(crate) use self::cut::Cutter;
 pub(crate) use self::face::{Face, Spot, indexed};
 pub(in crate::geometry) use self::face::{clip, fan_of, left_of};
-pub(crate) use self::ground::{Ground, Stance, Station};
+pub(crate) use self::ground::{Ground, Stance};
 pub(crate) use self::headroom::Headroom;
 pub(crate) use self::relief::{MAX_FLOORS, Mended, MeshError, Relief, Tolerances};
 pub(crate) use self::scatter::{Ball, FaceTable, Room};
+pub(crate) use self::stations::Station;
 use super::triangulate::triangulate;
 use super::{Bounds, Outline, OutlineError};
 use crate::budget::{Budget, Exhausted};

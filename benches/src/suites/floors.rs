@@ -86,7 +86,8 @@ fn moved(point: Point, by: Point) -> Point {
 impl Mesh {
     fn definition(&self) -> String {
         let mesh = json!({"vertices": self.vertices, "triangles": self.triangles.as_flattened()});
-        json!({"id": "map", "plane": "xz", "mesh": mesh}).to_string()
+        let height = json!({"min": -1, "max": 1, "relative": true});
+        json!({"id": "map", "plane": "xz", "mesh": mesh, "height": height}).to_string()
     }
 
     fn wavefront(&self) -> String {
@@ -118,7 +119,8 @@ fn compare(report: &mut Report, name: &str, mesh: &Mesh, trips: &[Trip]) -> Resu
     let works = [
         ("`path`", lengths as Work, trips, "path", "Detour", 2.0),
         ("`sample`", sample_heights, &repeated[..], "random", "`findRandomPoint`", 10.0),
-        ("the floor under a point", floor_heights, &repeated[..], "floor", "`findNearestPoly`", 3.0),
+        ("`contains` within a height of the floor", held_heights, &repeated[..], "floor", "`findNearestPoly`", 3.0),
+        ("`nearest`, with the distance to a wall,", floor_heights, &repeated[..], "floor", "`findNearestPoly`", 3.0),
     ];
     for (what, work, trips, their_work, peer, target) in works {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
@@ -151,6 +153,11 @@ fn lengths(area: &Area, trips: &[Trip]) -> Result<Vec<f64>> {
 fn sample_heights(area: &Area, trips: &[Trip]) -> Result<Vec<f64>> {
     let sample = area.sample_with(&SampleOptions::new(trips.len(), "floors"), &mut Budget::unlimited())?;
     sample.points().iter().map(|point| point.y().context("no height")).collect()
+}
+
+/// The height of each start that has a floor within reach, which all but a few on the boundary do.
+fn held_heights(area: &Area, trips: &[Trip]) -> Result<Vec<f64>> {
+    trips.iter().map(|&[start, _]| Ok(if area.contains(start)? { start[1] } else { 0.0 })).collect()
 }
 
 fn floor_heights(area: &Area, trips: &[Trip]) -> Result<Vec<f64>> {

@@ -52,11 +52,14 @@ impl Face {
     }
 
     /// The result stays between the corners' heights, however thin the face.
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, point: Point) -> f64 {
         let ([a, b, c], [at_a, at_b, at_c]) = (self.corners(), self.0.map(|spot| spot.height));
+        if at_a == at_b && at_b == at_c {
+            return at_a;
+        }
         let weight = |(from, to): (Point, Point)| (from - point).cross(to - point).max(0.0);
-        let [for_a, for_b, for_c] = [(b, c), (c, a), (a, b)].map(weight);
+        let [for_a, for_b, for_c] = [weight((b, c)), weight((c, a)), weight((a, b))];
         let total = for_a + for_b + for_c;
         let height =
             if total > 0.0 { at_a + (at_b - at_a) * (for_b / total) + (at_c - at_a) * (for_c / total) } else { at_a };

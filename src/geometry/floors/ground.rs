@@ -1,4 +1,4 @@
-//! Floors that are ready for queries: which floor a point is on, and how high the ground is along a walk.
+//! Floors that are ready for queries: which floor a point is on, and how high the ground is there.
 
 use super::headroom::Headroom;
 use super::layered::Layered;
@@ -8,7 +8,6 @@ use super::sheets::speck_radius;
 use super::{Face, Floors};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::exact::orient::doubled_area;
-use crate::geometry::query::triangles_along::span_in;
 use crate::geometry::region::compensated_sum;
 use crate::geometry::{Bounds, Location, MeshPoint, OutlineError, Point, Precision};
 
@@ -30,15 +29,6 @@ pub(crate) struct Stance {
     pub ground: f64,
     /// Whether the point has no height to choose by, and there is another floor.
     pub is_in_doubt: bool,
-}
-
-/// A point of a straight walk, on one face of the relief.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Station {
-    /// How far along the walk it is, from 0 to 1.
-    pub fraction: f64,
-    pub height: f64,
-    pub face: u32,
 }
 
 impl Ground {
@@ -254,41 +244,6 @@ impl Ground {
         };
         let nearest = self.linked.cheapest(rough, f64::INFINITY, budget, cost)?;
         nearest.map_or(Ok(None), |(triangle, _)| point_in(triangle, budget))
-    }
-
-    /// Appends where a walk along `segment` enters and leaves each face of `sheet`, from one fraction of it to another.
-    pub(in crate::geometry) fn add_stations(
-        &self,
-        segment: [Point; 2],
-        sheet: u32,
-        [start, end]: [f64; 2],
-        stations: &mut Vec<Station>,
-        budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
-        let (relief, [from, to]) = (self.relief(), segment);
-        let point_at = |fraction: f64| if fraction < 1.0 { from + (to - from) * fraction } else { to };
-        let around = Bounds::around([point_at(start), point_at(end)]).grown(relief.tolerances.rounding);
-        let mut spans = Vec::new();
-        let visit = |face: u32| {
-            if relief.layered.sheet(face) == sheet {
-                spans.extend(span_in(relief.layered.corners(face), segment).map(|span| (span, face)));
-            }
-            std::ops::ControlFlow::<()>::Continue(())
-        };
-        relief.layered.search(|bounds| bounds.intersects(around) && bounds.meets_line(from, to), budget, visit)?;
-        spans.sort_unstable_by(|one, other| one.0[0].total_cmp(&other.0[0]).then(one.1.cmp(&other.1)));
-        let (mut reached, blur) = (start, relief.tolerances.rounding / from.distance(to));
-        for ([enters, leaves], face) in spans {
-            let (enters, leaves) = (enters.max(reached), leaves.min(end));
-            if leaves > enters + blur {
-                let enters = if enters <= reached + blur { reached } else { enters };
-                let leaves = if leaves >= end - blur { end } else { leaves };
-                let height = |fraction| relief.face(face).height_at(point_at(fraction));
-                stations.extend([enters, leaves].map(|fraction| Station { fraction, height: height(fraction), face }));
-                reached = leaves;
-            }
-        }
-        Ok(())
     }
 
     /// Without the relief.

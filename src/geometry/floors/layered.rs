@@ -1,11 +1,14 @@
 //! Linked triangles in the plane, which may lie over one another if they are of different sheets.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::iter::successors;
 use std::ops::ControlFlow;
 
+use super::cells::Cells;
 use super::face::are_apart;
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::exact::orient::triangle_holds;
+use crate::geometry::exact::orient::{approximate_orient, triangle_holds};
 use crate::geometry::index::edge_index::STEPS_PER_DESCENT;
 use crate::geometry::navigate::{WALL, next, previous, sides_of};
 use crate::geometry::query::round_inward::Rounder;
@@ -23,6 +26,7 @@ pub(crate) struct Layered {
     /// For each side, the same edge in the triangle across it, or `WALL`.
     twins: Vec<u32>,
     tree: BoxTree,
+    cells: Cells,
     bounds: Bounds,
 }
 
@@ -31,7 +35,8 @@ impl Layered {
     pub(super) fn new(triangles: Vec<[Point; 3]>, twins: Vec<u32>, budget: &mut Budget) -> Result<Self, Exhausted> {
         budget.spend(STEPS_PER_DESCENT * triangles.len())?;
         let tree = BoxTree::new(&Vec::from_iter(triangles.iter().map(|&triangle| Bounds::around(triangle))));
-        Ok(Self { sheets: vec![0; triangles.len()], bounds: tree.bounds(), triangles, twins, tree })
+        let cells = Cells::new(&triangles, tree.bounds(), budget)?;
+        Ok(Self { sheets: vec![0; triangles.len()], bounds: tree.bounds(), triangles, twins, tree, cells })
     }
 
     pub(super) fn with_sheets(self, sheets: Vec<u32>) -> Self {
@@ -84,9 +89,17 @@ impl Layered {
         successors(Some(side), move |&last| self.twin(previous(last)).filter(|&following| following != side))
     }
 
-    #[inline]
+    /// Which side rules a point out cannot be predicted, so all three are tested with no branch between them.
+    #[inline(always)]
     pub fn holds(&self, triangle: u32, point: Point) -> bool {
-        triangle_holds(self.corners(triangle), point)
+        let [a, b, c] = self.corners(triangle);
+        let (one, two, three) =
+            (approximate_orient(a, b, point), approximate_orient(b, c, point), approximate_orient(c, a, point));
+        if one.1 & two.1 & three.1 {
+            (one.0 > 0.0) & (two.0 > 0.0) & (three.0 > 0.0)
+        } else {
+            triangle_holds([a, b, c], point)
+        }
     }
 
     /// The point of `triangle` that is closest to `point`, rounded.
@@ -138,12 +151,27 @@ impl Layered {
         Ok(found)
     }
 
+    /// Calls `visit` with each triangle that is wanted and holds `point`, until it breaks.
+    #[inline]
+    pub fn holding<B>(
+        &self,
+        point: Point,
+        is_wanted: impl Fn(u32) -> bool,
+        budget: &mut Budget,
+        mut visit: impl FnMut(u32) -> ControlFlow<B>,
+    ) -> Result<Option<B>, Exhausted> {
+        let mut test = |triangle| {
+            if is_wanted(triangle) && self.holds(triangle, point) { visit(triangle) } else { ControlFlow::Continue(()) }
+        };
+        let Some(near) = self.cells.near(point) else { return self.search(|it| it.contains(point), budget, test) };
+        budget.spend((1 + near.len()) * STEPS_PER_TRIANGLE)?;
+        Ok(near.iter().try_for_each(|&triangle| test(triangle)).break_value())
+    }
+
     /// A triangle of `sheet` that holds `point`.
     #[inline]
     pub fn in_sheet(&self, sheet: u32, point: Point, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
-        let is_it = |triangle| self.sheet(triangle) == sheet && self.holds(triangle, point);
-        let visit = |triangle| if is_it(triangle) { ControlFlow::Break(triangle) } else { ControlFlow::Continue(()) };
-        self.search(|bounds| bounds.contains(point), budget, visit)
+        self.holding(point, |triangle| self.sheet(triangle) == sheet, budget, ControlFlow::Break)
     }
 
     /// The triangle with the least `cost`, which is at least its squared distance from `point`, and that cost.
@@ -172,18 +200,21 @@ impl Layered {
 
     /// How far a point of a triangle is from the nearest wall of its own floor. It grows a disc until that meets one.
     pub fn wall_distance(&self, from: MeshPoint, budget: &mut Budget) -> Result<f64, Exhausted> {
-        // The bits of a distance order as the number does.
+        // Until a search is long, it is quicker to risk visiting a triangle twice than to remember them all.
+        const UNREMEMBERED: usize = 24;
+        // The bits of a squared distance order as the number does.
         let entry = |side: u32| {
             let [a, b] = self.ends(side);
-            std::cmp::Reverse((from.point.distance(from.point.closest_on_segment(a, b)).to_bits(), side))
+            Reverse((from.point.distance_squared(from.point.closest_on_segment(a, b)).to_bits(), side))
         };
-        let mut queue = std::collections::BinaryHeap::from(sides_of(from.triangle).map(entry));
-        let mut seen = foldhash::HashSet::from_iter([from.triangle]);
-        while let Some(std::cmp::Reverse((distance, side))) = queue.pop() {
+        let (mut queue, mut seen) = (BinaryHeap::with_capacity(UNREMEMBERED), foldhash::HashSet::default());
+        sides_of(from.triangle).into_iter().for_each(|side| queue.push(entry(side)));
+        for visited in 0.. {
             budget.spend(4 * STEPS_PER_TRIANGLE)?;
-            let Some(twin) = self.twin(side) else { return Ok(f64::from_bits(distance)) };
-            if seen.insert(twin / 3) {
-                queue.extend([next(twin), previous(twin)].map(entry));
+            let Some(Reverse((squared, side))) = queue.pop() else { break };
+            let Some(twin) = self.twin(side) else { return Ok(f64::from_bits(squared).sqrt()) };
+            if visited < UNREMEMBERED || seen.insert(twin) {
+                [next(twin), previous(twin)].into_iter().for_each(|side| queue.push(entry(side)));
             }
         }
         Ok(0.0)
@@ -231,6 +262,10 @@ impl Layered {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.triangles) + size_of_val(&*self.sheets) + size_of_val(&*self.twins) + self.tree.heap_bytes()
+        size_of_val(&*self.triangles)
+            + size_of_val(&*self.sheets)
+            + size_of_val(&*self.twins)
+            + self.tree.heap_bytes()
+            + self.cells.heap_bytes()
     }
 }

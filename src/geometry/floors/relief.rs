@@ -52,7 +52,7 @@ impl Tolerances {
     }
 
     /// Whether a mover can step from one height to the other. A step of just the limit counts, however it was rounded.
-    pub(super) fn can_step(&self, from: f64, to: f64) -> bool {
+    pub fn can_step(&self, from: f64, to: f64) -> bool {
         (to - from).abs() <= self.step + self.blur
     }
 }
@@ -168,10 +168,10 @@ impl Relief {
         self.heights.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, index: u32) -> Face {
-        let (corners, heights) = (self.layered.corners(index), self.heights[index as usize]);
-        Face([0, 1, 2].map(|corner| Spot { point: corners[corner], height: heights[corner] }))
+        let ([a, b, c], [at_a, at_b, at_c]) = (self.layered.corners(index), self.heights[index as usize]);
+        Face([Spot { point: a, height: at_a }, Spot { point: b, height: at_b }, Spot { point: c, height: at_c }])
     }
 
     /// The height of a floor that a point has just stepped off, if there is one: its edge is within two steps in the plane,
@@ -214,23 +214,22 @@ impl Relief {
     ) -> Result<Option<u32>, Exhausted> {
         let wanted = height.unwrap_or(self.extent[1]);
         let mut best = (None, [f64::INFINITY; 2]);
-        for reach in [0.0, reach].into_iter().take(if reach > 0.0 { 2 } else { 1 }) {
+        let consider = |index, best: &mut (Option<u32>, [f64; 2])| {
+            let ground = self.face(index).height_at(point);
+            let rank = [height.map_or(0.0, |height| headroom.gap(height, ground)), (wanted - ground).abs()];
+            if rank < best.1 {
+                *best = (Some(index), rank);
+            }
+            ControlFlow::<()>::Continue(())
+        };
+        self.layered.holding(point, |_| true, budget, |index| consider(index, &mut best))?;
+        // A floor that the point is on cannot be bettered by one that it is only near.
+        if reach > 0.0 && (best.1[0] > 0.0 || best.1[1] > self.tolerances.step) {
             let around = Bounds { min: point, max: point }.grown(reach);
-            let visit = |index| {
-                let holds = self.layered.holds(index, point);
-                if holds || (reach > 0.0 && point.distance(self.layered.closest(index, point)) <= reach) {
-                    let ground = self.face(index).height_at(point);
-                    let rank = [height.map_or(0.0, |height| headroom.gap(height, ground)), (wanted - ground).abs()];
-                    if rank < best.1 {
-                        best = (Some(index), rank);
-                    }
+            for index in self.layered.all_near(|bounds| bounds.intersects(around), budget)? {
+                if point.distance(self.layered.closest(index, point)) <= reach {
+                    let _ = consider(index, &mut best);
                 }
-                ControlFlow::<()>::Continue(())
-            };
-            self.layered.search(|bounds| bounds.intersects(around), budget, visit)?;
-            // A floor that the point is on cannot be bettered by one that it is only near.
-            if best.1[0] == 0.0 && best.1[1] <= self.tolerances.step {
-                break;
             }
         }
         Ok(best.0)

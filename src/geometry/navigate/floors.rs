@@ -123,14 +123,20 @@ impl<'a> Navigator<'a, &'a Ground> {
     pub(crate) fn find_stations(
         &self,
         from: MeshPoint,
-        to: Point,
+        to: MeshPoint,
         stations: &mut Vec<Station>,
         budget: &mut Budget,
     ) -> Result<(), Exhausted> {
-        let (ground, segment) = (self.region, [from.point, to]);
+        let (ground, segment) = (self.region, [from.point, to.point]);
+        stations.clear();
+        if ground.relief().follow(segment, ground.face_under(from, budget)?, stations, budget)?
+            && ground.relief().tolerances.can_step(stations[stations.len() - 1].height, ground.height_at(to, budget)?)
+        {
+            return Ok(());
+        }
         // Each sheet on the way, and the fraction of the walk at which it is entered.
         let mut sheets = vec![(ground.linked.sheet(from.triangle), 0.0)];
-        self.mesh.visit_along(from, to, budget, |triangle| {
+        self.mesh.visit_along(from, to.point, budget, |triangle| {
             let (sheet, (last, since)) = (ground.linked.sheet(triangle), sheets[sheets.len() - 1]);
             if sheet != last {
                 let enters = span_in(ground.linked.corners(triangle), segment).map_or(since, |[enters, _]| enters);
@@ -141,7 +147,7 @@ impl<'a> Navigator<'a, &'a Ground> {
         for (index, &(sheet, start)) in sheets.iter().enumerate() {
             let end = sheets.get(index + 1).map_or(1.0, |&(_, end)| end);
             if start < end {
-                ground.add_stations(segment, sheet, [start, end], stations, budget)?;
+                ground.relief().add_stations(segment, sheet, [start, end], stations, budget)?;
             }
         }
         Ok(())

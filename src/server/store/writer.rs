@@ -22,7 +22,7 @@ use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
 /// The most expired worlds that one commit deletes, so that a backlog of them does not hold up other writes.
-const EXPIRIES_IN_A_COMMIT: usize = 16;
+const EXPIRIES_IN_A_COMMIT: usize = 4;
 
 /// While any world is set to expire, the clock is read at least this often, since someone may adjust it. It is also the
 /// pause after a failure to delete an expired world.

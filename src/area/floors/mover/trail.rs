@@ -30,7 +30,7 @@ impl FloorMover<'_> {
         for &[from, to] in corners.array_windows() {
             stations.clear();
             if (climb.is_none() || allowed.headroom.is_relative) && from.point != to.point {
-                on_mesh.find_stations(from, to.point, &mut stations, budget)?;
+                on_mesh.find_stations(from, to, &mut stations, budget)?;
             }
             self.add_ends([from, to], &mut stations, budget)?;
             let (distance, last) = (from.point.distance(to.point), stations.len() - 1);
