@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
 use crate::error::{Code, Error, Result};
 
 /// As [`decode`], and undoes the URL encoding of `UnityWebRequest.Post`.
@@ -19,18 +17,34 @@ pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+    match bytes {
+        [0xef, 0xbb, 0xbf, content @ ..] => utf8(content),
+        [0xff, 0xfe, content @ ..] => utf16(content, u16::from_le_bytes, "UTF-16LE"),
+        [0xfe, 0xff, content @ ..] => utf16(content, u16::from_be_bytes, "UTF-16BE"),
         // Every format starts with an ASCII character, so a zero byte beside it gives away UTF-16 that has no mark.
-        [1..=0x7f, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=0x7f, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| {
-        let valid = bytes[..Encoding::utf8_valid_up_to(bytes)].split(|&byte| byte == b'\n');
-        let place = if encoding == UTF_8 { format!(" at line {}", valid.count()) } else { String::new() };
-        let detail = format!("the body is not valid {} text{place}; save or send it as UTF-8", encoding.name());
-        Error::new(Code::InvalidRequest, detail)
+        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes, "UTF-16LE"),
+        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes, "UTF-16BE"),
+        _ => utf8(bytes),
+    }
+}
+
+fn utf8(content: &[u8]) -> Result<Cow<'_, str>> {
+    std::str::from_utf8(content).map(Cow::Borrowed).map_err(|cause| {
+        let newlines = content.iter().take(cause.valid_up_to()).filter(|&&byte| byte == b'\n').count();
+        not_valid(&format!("UTF-8 text at line {}", newlines + 1))
     })
+}
+
+fn utf16(content: &[u8], unit: fn([u8; 2]) -> u16, name: &str) -> Result<Cow<'static, str>> {
+    let (pairs, odd_byte) = content.as_chunks();
+    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
+        Ok(text) if odd_byte.is_empty() => Ok(Cow::Owned(text)),
+        _ => Err(not_valid(&format!("{name} text"))),
+    }
+}
+
+fn not_valid(what: &str) -> Error {
+    Error::new(Code::InvalidRequest, format!("the body is not valid {what}; save or send it as UTF-8"))
 }
 
 /// No format starts with an escape or a plus sign: Unity's `%YAML` is not hexadecimal. Only WKT starts with a letter,

@@ -34,6 +34,7 @@ internal sealed class ComponentTests : Scenario
     {
         ZonekeeperConnection.Client = Client;
         var ground = new ZoneNavMesh { name = "Ground" };
+        NavMesh.Baked = new NavMeshTriangulation { vertices = [], indices = [] };
         Send(ground, "Update");
         Vector3[] decks = [new(0, 0, 0), new(0, 0, 4), new(6, 0, 0), new(0, 3, 0), new(0, 3, 4), new(6, 3, 0)];
         NavMesh.Baked = new NavMeshTriangulation { vertices = decks, indices = [0, 1, 2, 3, 4, 5] };

@@ -1,6 +1,4 @@
 // Stand-ins for Unity's navigation, with Unity's names and signatures.
-using System;
-
 namespace UnityEngine.AI
 {
     public struct NavMeshTriangulation
@@ -12,7 +10,7 @@ namespace UnityEngine.AI
     public static class NavMesh
     {
         /// <summary>Not Unity's.</summary>
-        public static NavMeshTriangulation Baked { get; set; } = new() { vertices = Array.Empty<Vector3>(), indices = Array.Empty<int>() };
+        public static NavMeshTriangulation Baked { get; set; }
 
         public static NavMeshTriangulation CalculateTriangulation() => Baked;
     }

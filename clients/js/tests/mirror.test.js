@@ -58,7 +58,7 @@ test("an export of every world gives a mirror of a copy, with the zones that it 
   const circle = (id, world) => ({ id, world, circle: { radius: 1 } });
   const file = JSON.stringify({
     zones: [circle("pond", "level"), circle("door", "level"), circle("crate", "match")],
-    worlds: [{ name: "level" }, { name: "match", copy_of: "level", without: ["door"] }],
+    worlds: [{ name: "level" }, { name: "match", copy_of: "level", like: "level", without: ["door"] }],
   });
   const mirror = await Mirror.fromExport(file, { world: "match" });
   assert.deepEqual(mirror.locate({ x: 0, y: 0 }).zones.toSorted(), ["crate", "pond"]);

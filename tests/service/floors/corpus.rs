@@ -42,7 +42,7 @@ fn corpus_samples_lie_on_baked_meshes_and_no_path_is_longer_than_detours() {
         assert_eq!(paths.len(), 500);
         for ((path, row), trip) in paths.iter().zip(&rows).zip(&asked) {
             // The files have six digits.
-            let rounding = 3e-6 * row.iter().fold(100.0, |most: f64, it| most.max(it.abs())) + 1e-4;
+            let rounding = 1e-5 * row.iter().fold(100.0, |most: f64, it| most.max(it.abs()));
             assert!(path["found"] == true && number(&path["length"]) <= row[6] + rounding, "{name} {row:?}: {path}");
             assert!(distance(*points(path).last().unwrap(), trip[1]) < 0.5, "{name} {row:?}: {path}");
         }

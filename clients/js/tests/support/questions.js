@@ -59,7 +59,7 @@ export const MORE_ZONES = [
 
 /** Each is a method's name and its arguments. */
 export const SOUND = [
-  ["sample", "decks", { n: 20, seed: "decks", margin: 0.5 }],
+  ["sample", "decks", 20, { seed: "decks", margin: 0.5 }],
   ["contains", "decks", { x: 10, y: 10, z: 4 }],
   ["path", "decks", { x: 10, y: 10, z: 0 }, { x: 2, y: 30, z: 0 }],
   ...["pond", "cat-ground", "cave", "storm", "écluse", "ramp"].flatMap((zone) => [
