@@ -179,7 +179,7 @@ mapTest("a file that another program imported is previewed with the options that
   await t.map.drop("town.json", file);
   await t.map.shows("#preview-worlds", "default 4 unchanged");
   await t.map.holds("#preview-tags", "a, b");
-  await t.page.getByLabel("Water").uncheck();
+  await t.page.getByRole("checkbox", { name: "Water" }).uncheck();
   await t.map.shows("#preview-notes", /Deletes Water/);
 });
 

@@ -138,14 +138,17 @@ fn worlds_in(path: &Path) -> io::Result<Option<BTreeSet<String>>> {
     #[derive(Deserialize)]
     struct Entry {
         world: Option<String>,
-        /// The definition, in a GeoJSON feature.
-        zonekeeper: Option<Box<Entry>>,
+        /// A GeoJSON feature has its definition in `zonekeeper.definition`.
+        #[serde(alias = "zonekeeper")]
+        definition: Option<Box<Entry>>,
+    }
+    fn world_of(entry: Entry) -> Option<String> {
+        entry.definition.map_or(entry.world, |inner| world_of(*inner))
     }
     let Export { zones, worlds } = match serde_json::from_reader(BufReader::new(File::open(path)?)) {
         Ok(export) => export,
         Err(cause) if cause.is_io() => return Err(cause.into()),
         Err(_) => return Ok(None),
     };
-    let of_zones = zones.into_iter().map(|entry| entry.zonekeeper.map_or(entry.world, |definition| definition.world));
-    Ok(of_zones.chain(worlds.into_iter().map(|world| Some(world.name))).collect())
+    Ok(zones.into_iter().map(world_of).chain(worlds.into_iter().map(|world| Some(world.name))).collect())
 }
