@@ -126,12 +126,10 @@ fn corpus_ldtk() {
     check("ldtk/Typical_TopDown_example.ldtk", editors::ldtk_obstacles, 8.0, [26, 3, 363]);
 }
 
-/// All of this level's shape is in a binary resource, which the corpus does not have.
+/// All of this level's shape is in a binary resource, which is not in this folder of the corpus.
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_godot_3d_navigation() {
     let failure = import(&TestApp::start(), &corpus("games/godot-3d-navigation/navmesh.tscn"), &["--walkable"]);
-    assert!(
-        failure.unwrap_err().contains("navmesh.res, which is not a text file; in Godot, save that as .tscn or .tres")
-    );
+    assert!(failure.unwrap_err().contains("it needs navmesh.res, which is not at"));
 }
