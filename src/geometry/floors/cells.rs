@@ -32,7 +32,7 @@ impl Cells {
             let meetings = triangles.iter().map(count).fold(0, usize::saturating_add);
             if meetings <= MAX_MEETINGS_PER_TRIANGLE * triangles.len() {
                 budget.spend(meetings)?;
-                return Ok(cells.listing(triangles, bounds.rounding()));
+                return budget.releasing(|budget| cells.listing(triangles, bounds.rounding(), budget));
             }
             cells = Self::about(cells.columns * cells.rows / 4, bounds);
         }
@@ -47,7 +47,7 @@ impl Cells {
         Self { origin: bounds.min, scale, columns, rows, starts: Vec::new(), triangles: Vec::new() }
     }
 
-    fn listing(mut self, triangles: &[[Point; 3]], rounding: f64) -> Self {
+    fn listing(mut self, triangles: &[[Point; 3]], rounding: f64, budget: &mut Budget) -> Result<Self, Exhausted> {
         let mut entries = Vec::new();
         for (triangle, index) in triangles.iter().zip(0_u32..) {
             let [columns, rows] = self.ranges(triangle);
@@ -56,6 +56,7 @@ impl Cells {
                 let cell = Bounds { min: self.origin + corner(0), max: self.origin + corner(1) };
                 let slack = 16.0 * rounding + 1e-6 / self.scale;
                 if self.scale == 0.0 || !are_apart(triangle, &cell.grown(slack).corners(), 0.0) {
+                    budget.reserve(&mut entries, 1)?;
                     entries.push(((row * self.columns + column) as u32, index));
                 }
             }
@@ -69,7 +70,7 @@ impl Cells {
             self.starts[cell as usize] -= 1;
             self.triangles[self.starts[cell as usize] as usize] = triangle;
         }
-        self
+        Ok(self)
     }
 
     /// A point's column and row. Neither falls as a coordinate rises, so a box has the cells between its corners'.

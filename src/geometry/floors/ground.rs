@@ -135,7 +135,10 @@ impl Ground {
                     return Ok(is_wanted(triangle).then(|| point.distance_squared(at.point)));
                 };
                 let (ground, taken) = (self.height_at(at, budget)?, floor(at.point, budget)?);
-                let is_open = may_be_covered || taken.is_none_or(|taken| relief.tolerances.can_step(taken, ground));
+                // Rounding can put `at` just off its own floor, and the floor that it then takes may be further away.
+                let is_between = |taken: f64| height.is_some_and(|it| (taken - it).abs() < (ground - it).abs());
+                let is_covered = taken.is_some_and(|it| is_between(it) && !relief.tolerances.can_step(it, ground));
+                let is_open = may_be_covered || !is_covered;
                 Ok(is_open.then(|| point.distance_squared(at.point) + (ground - level).powi(2)))
             };
             if let Some((triangle, _)) = self.linked.cheapest(point, f64::INFINITY, budget, cost)? {

@@ -55,6 +55,17 @@ fn a_walker_just_off_its_floor_is_not_taken_to_another() {
 }
 
 #[test]
+fn the_nearest_point_of_a_slanted_edge_is_found_under_a_roof() {
+    let (app, edge) = (TestApp::start(), |x: f64| 10.0 - 0.7 * x);
+    let floor = [[0.0, 0.0, 0.0], [10.0, 0.0, 0.0], [10.0, 0.0, edge(10.0)], [0.0, 0.0, edge(0.0)]];
+    app.put("/zones/it", &mesh_of(&[floor, deck([0, 4, 0], [20, 4, 20])])).expect(201);
+    for x in (1..50).map(|step| f64::from(step) / 5.1) {
+        let nearest = app.get(&format!("/zones/it/nearest?x={x}&y=0&z={}", edge(x) + 0.01)).expect(200);
+        assert_near(&nearest["distance"], 0.01 / 0.7_f64.hypot(1.0));
+    }
+}
+
+#[test]
 fn a_meshs_own_height_keeps_the_floors_within_it() {
     let app = tower();
     assert_near(&app.patch("/zones/tower", &json!({"height": {"min": 3, "max": 5}})).expect(200)["area"], 120.0);
