@@ -114,6 +114,10 @@ fn replay(recording: &str) {
     for (line, text) in (1..).zip(recording.lines()) {
         let mut exchange: Exchange = serde_json::from_str(text).unwrap();
         apply_announced_break(&mut exchange);
+        // A heartbeat in the same millisecond as the last one changes nothing, and so takes no revision.
+        if exchange.call.starts_with("PUT /worlds/") {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
         let outcome = match (exchange.call.strip_prefix("GET /events"), &exchange.reply.json) {
             // A stream has no end, so its first event stands for its body.
             (Some(query), Some(first)) => keeps(first, &Listener::open(&app, query).next(), "event"),
