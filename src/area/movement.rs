@@ -11,6 +11,7 @@ pub use answers::{Nearest, Path, Raycast};
 pub(super) use climb::Climb;
 pub use options::{HeightMode, MoveOptions};
 pub(super) use refusals::{no_room, outside, refusal, too_flat};
+pub(super) use setting::length_of;
 
 use self::setting::FlatMover;
 use super::floors::FloorMover;

@@ -263,11 +263,9 @@ impl<'a> Tracker<'a> {
         if margin == 0.0 || zone.height().gap(place.height) > margin {
             return Ok(false);
         } else if let Some(floors) = zone.footprint().ground() {
-            let face = floors.relief().floor_at(place.point, place.height, floors.headroom, margin, budget)?;
-            let ground = face.map(|face| floors.relief().face(face).height_at(place.point));
-            return Ok(
-                ground.is_some_and(|ground| place.height.is_none_or(|it| floors.headroom.gap(it, ground) <= margin))
-            );
+            let floor = floors.relief().floor_at(place.point, place.height, floors.headroom, margin, budget)?;
+            return Ok(floor
+                .is_some_and(|(_, ground)| place.height.is_none_or(|it| floors.headroom.gap(it, ground) <= margin)));
         }
         budget.spend(region.locate_cost())?;
         Ok(region.contains(place.point) || region.edges_within(budget)?.nearest(place.point, margin, budget)?.is_some())

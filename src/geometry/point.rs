@@ -46,8 +46,13 @@ impl Point {
 
     /// The closest point of the segment from `a` to `b`, rounded.
     pub(crate) fn closest_on_segment(self, a: Self, b: Self) -> Self {
-        let fraction = self.fraction_along(a, b);
-        if fraction < 1.0 { a + (b - a) * fraction } else { b }
+        a.toward(b, self.fraction_along(a, b))
+    }
+
+    /// The point at `fraction` of the way to `end`. From 1 on it is exactly `end`, which rounding could miss.
+    #[inline]
+    pub(crate) fn toward(self, end: Self, fraction: f64) -> Self {
+        if fraction < 1.0 { self + (end - self) * fraction } else { end }
     }
 
     /// The closest point on the sides of a triangle, rounded.

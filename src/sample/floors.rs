@@ -20,19 +20,19 @@ impl Area {
         budget: &mut Budget,
     ) -> Result<Points> {
         let (near, obstacles) = (options.near_ball(self.plane())?, self.obstacles(&options.avoid, budget)?);
-        let (allowed, mut table, own_table) = (floors.allowed(budget)?, floors.table(&layers.weights, budget)?, None);
-        if table.is_none() && !allowed.is_empty() {
+        let (allowed, cached) = (floors.allowed(budget)?, floors.table(&layers.weights, budget)?);
+        if cached.is_none() && !allowed.is_empty() {
             layers.check_some_weight_is_left()?;
         }
-        let own_table = match obstacles.zones.is_empty() {
-            true => own_table,
-            false => {
-                let left = keeping_out(&allowed.floors, &[], &obstacles.zones, self.margin(), budget)?;
-                table = None;
-                FloorLayers::table_of(left, &layers.weights, budget)?
-            }
+        let own;
+        let table = if obstacles.zones.is_empty() {
+            cached
+        } else {
+            let left = keeping_out(&allowed.floors, &[], &obstacles.zones, self.margin(), budget)?;
+            own = FloorLayers::table_of(left, &layers.weights, budget)?;
+            own.as_ref()
         };
-        let Some(table) = table.or(own_table.as_ref()) else { return Ok(Points::NONE) };
+        let Some(table) = table else { return Ok(Points::NONE) };
 
         let &SampleOptions { count, seed, precision, min_distance, .. } = options;
         let bytes_each = BYTES_PER_POINT + if min_distance > 0.0 { BYTES_PER_SPACED_POINT } else { 0 };

@@ -1,5 +1,7 @@
 //! A flat area as one mover has it: who may start there, what is avoided, and the heights of the points that are found.
 
+use itertools::Itertools;
+
 use super::climb::Climb;
 use super::options::{HeightMode, MoveOptions};
 use super::{STEPS_PER_POINT, no_room, outside, too_flat};
@@ -177,8 +179,8 @@ impl<'a> FlatMover<'a> {
 }
 
 /// Measured in the plane.
-pub fn length_of(bends: &[Point]) -> f64 {
-    bends.array_windows().fold(0.0, |length, &[from, to]| length + from.distance(to))
+pub fn length_of<'a>(bends: impl IntoIterator<Item = &'a Point>) -> f64 {
+    bends.into_iter().tuple_windows().fold(0.0, |length, (from, &to)| length + from.distance(to))
 }
 
 fn too_intricate(cause: OutlineError) -> Error {

@@ -55,10 +55,10 @@ impl Ground {
     pub fn locate(&self, point: Point, height: Option<f64>, budget: &mut Budget) -> Result<Location, Exhausted> {
         let relief = self.relief();
         let (layered, at, ground) = if self.is_whole {
-            let Some(face) = relief.floor_at(point, height, self.headroom, 0.0, budget)? else {
+            let Some((face, ground)) = relief.floor_at(point, height, self.headroom, 0.0, budget)? else {
                 return Ok(Location::Exterior);
             };
-            (&relief.layered, MeshPoint { point, triangle: face }, relief.face(face).height_at(point))
+            (&relief.layered, MeshPoint { point, triangle: face }, ground)
         } else {
             let Some(stance) = self.stand(point, height, 0.0, budget)? else { return Ok(Location::Exterior) };
             (&self.linked, stance.at, stance.ground)
@@ -83,8 +83,9 @@ impl Ground {
     ) -> Result<Option<Stance>, Exhausted> {
         let (relief, mut level) = (self.relief(), None);
         if height.is_some() {
-            let Some(face) = relief.floor_at(point, height, self.headroom, reach, budget)? else { return Ok(None) };
-            let ground = relief.face(face).height_at(point);
+            let Some((face, ground)) = relief.floor_at(point, height, self.headroom, reach, budget)? else {
+                return Ok(None);
+            };
             if let Some(triangle) = self.linked.in_sheet(relief.layered.sheet(face), point, budget)? {
                 return Ok(Some(Stance { at: MeshPoint { point, triangle }, ground, is_in_doubt: false }));
             }
@@ -120,8 +121,7 @@ impl Ground {
     ) -> Result<Option<MeshPoint>, Exhausted> {
         let relief = self.relief();
         let floor = |point, budget: &mut Budget| -> Result<_, Exhausted> {
-            let face = relief.floor_at(point, height, self.headroom, 0.0, budget)?;
-            Ok(face.map(|face| relief.face(face).height_at(point)))
+            Ok(relief.floor_at(point, height, self.headroom, 0.0, budget)?.map(|(_, ground)| ground))
         };
         let mut own_floor = floor(point, budget)?;
         if let Some((height, ground)) = height.zip(own_floor) {

@@ -201,8 +201,8 @@ impl Relief {
         Ok(nearest.map(|(face, _)| level(face)))
     }
 
-    /// The face that a point takes, among those within `reach` of it in the plane: of the floors whose `headroom` is
-    /// nearest to its height, the nearest. With no height, it takes the top floor.
+    /// The face that a point takes, and the height of the ground there. Of the floors within `reach` of it in the plane,
+    /// and whose `headroom` is nearest to its height, that is the nearest. With no height, it takes the top floor.
     #[inline]
     pub fn floor_at(
         &self,
@@ -211,14 +211,14 @@ impl Relief {
         headroom: Headroom,
         reach: f64,
         budget: &mut Budget,
-    ) -> Result<Option<u32>, Exhausted> {
+    ) -> Result<Option<(u32, f64)>, Exhausted> {
         let wanted = height.unwrap_or(self.extent[1]);
         let mut best = (None, [f64::INFINITY; 2]);
-        let consider = |index, best: &mut (Option<u32>, [f64; 2])| {
+        let consider = |index, best: &mut (Option<(u32, f64)>, [f64; 2])| {
             let ground = self.face(index).height_at(point);
             let rank = [height.map_or(0.0, |height| headroom.gap(height, ground)), (wanted - ground).abs()];
             if rank < best.1 {
-                *best = (Some(index), rank);
+                *best = (Some((index, ground)), rank);
             }
             ControlFlow::<()>::Continue(())
         };

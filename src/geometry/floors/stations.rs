@@ -85,8 +85,8 @@ impl Relief {
 
     #[inline(always)]
     fn stations_on(&self, face: u32, [from, to]: [Point; 2], [enters, leaves]: [f64; 2]) -> [Station; 2] {
-        let point_at = |fraction: f64| if fraction < 1.0 { from + (to - from) * fraction } else { to };
-        let station = |fraction| Station { fraction, height: self.face(face).height_at(point_at(fraction)), face };
+        let station =
+            |fraction| Station { fraction, height: self.face(face).height_at(from.toward(to, fraction)), face };
         [station(enters), station(leaves)]
     }
 
@@ -101,8 +101,7 @@ impl Relief {
         budget: &mut Budget,
     ) -> Result<(), Exhausted> {
         let [from, to] = segment;
-        let point_at = |fraction: f64| if fraction < 1.0 { from + (to - from) * fraction } else { to };
-        let around = Bounds::around([point_at(start), point_at(end)]).grown(self.tolerances.rounding);
+        let around = Bounds::around([from.toward(to, start), from.toward(to, end)]).grown(self.tolerances.rounding);
         let mut spans = Vec::new();
         let visit = |face: u32| {
             if self.layered.sheet(face) == sheet {

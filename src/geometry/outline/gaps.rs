@@ -71,8 +71,7 @@ fn distance_outside(edge: Segment, point: Point) -> f64 {
 /// The stretch of `segment` between two fractions of its length. Its own ends keep their very bits.
 fn stretch([from, to]: Segment, [low, high]: [f64; 2]) -> Option<Segment> {
     let (low, high) = (low.max(0.0), high.min(1.0));
-    let at = |fraction: f64| if fraction < 1.0 { from + (to - from) * fraction } else { to };
-    (low < high).then(|| [at(low), at(high)]).filter(|[from, to]| from != to)
+    (low < high).then(|| [from.toward(to, low), from.toward(to, high)]).filter(|[from, to]| from != to)
 }
 
 /// The fractions between which a value that goes linearly from `first` to `last` is between `min` and `max`.

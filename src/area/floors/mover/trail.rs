@@ -2,7 +2,7 @@
 
 use super::FloorMover;
 use crate::area::floors::raised;
-use crate::area::movement::{Climb, Path, STEPS_PER_POINT, too_flat};
+use crate::area::movement::{Climb, Path, STEPS_PER_POINT, length_of, too_flat};
 use crate::area::slope::bends;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -22,7 +22,7 @@ impl FloorMover<'_> {
         budget: &mut Budget,
     ) -> Result<Path> {
         let allowed = self.allowed();
-        let length = corners.array_windows().fold(0.0, |length, [from, to]| length + from.point.distance(to.point));
+        let length = length_of(corners.iter().map(|corner| &corner.point));
         let level = |walked: f64| climb.map(|climb| climb.at(if walked < length { walked / length } else { 1.0 }));
         let noise = NOISE * allowed.relief().tolerances.blur;
         let (mut points, mut stations) = (budget.vec_with_capacity(2 * corners.len())?, Vec::new());
@@ -39,7 +39,7 @@ impl FloorMover<'_> {
             let start = ((stations[0].height - last_height).abs() > noise).then_some(0);
             for index in start.into_iter().chain(changes).chain([last]) {
                 let Station { fraction, face, .. } = stations[index];
-                let rough = if fraction < 1.0 { from.point + (to.point - from.point) * fraction } else { to.point };
+                let rough = from.point.toward(to.point, fraction);
                 let level = if index == 0 && walked == 0.0 {
                     climb.map(|it| it.from)
                 } else {
