@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::core::solver::{Precision, Solver};
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::crossings::count_crossings;
+use super::crossings::{Crossings, count_crossings};
 use super::error::OutlineError;
 use super::isolated::{Separated, convex_turn, separate};
 use super::layers::{Layers, Rule};
@@ -27,6 +28,10 @@ const EXACT_BITS: i32 = 53;
 
 /// The cost in `i_overlay` of one vertex or crossing.
 const STEPS_PER_PIECE: usize = 150;
+
+/// Rounding a crossing in a braid makes several new ones, and so on without end. With this, those new ones move to the
+/// nearest end of an edge at once. That is no further from the edge than the end whose rounding caused them.
+const UNBRAIDING: Precision = Precision { start: 0, progression: 128 };
 
 /// `rule` in the terms of `i_overlay`.
 fn lattice_rules(rule: Rule) -> (OverlayRule, FillRule) {
@@ -58,9 +63,9 @@ pub(super) fn overlay(
         let crossings = if layers[0].len() == 1 { sign_changes } else { Tally::default() };
         return Ok(Overlaid { outline, crossings, cancelled, redundant });
     }
-    let crossings = count_crossings(layers, max_crossings, budget)?;
+    let Crossings { tally: crossings, has_braid } = count_crossings(layers, max_crossings, budget)?;
     budget.spend(crossings.count * STEPS_PER_PIECE)?;
-    let mut rings = overlay_on_lattice(layers, rule, FINE_BITS, budget)?;
+    let mut rings = Lattice::around(layers, FINE_BITS).overlay(layers, rule, has_braid, budget)?;
 
     // Rounding crossings to doubles can make new ones. Another fine pass usually clears those, and an exact one must.
     let mut retries = [FINE_BITS, EXACT_BITS].into_iter();
@@ -70,7 +75,7 @@ pub(super) fn overlay(
             return Ok(Overlaid { outline, crossings, cancelled: Tally::default(), redundant: Tally::default() });
         }
         let bits = retries.next().ok_or(OutlineError::TooManyCrossings)?;
-        rings = overlay_on_lattice([&paths, &[]], Rule::Positive, bits, budget)?;
+        rings = Lattice::around([&paths, &[]], bits).overlay([&paths, &[]], Rule::Positive, has_braid, budget)?;
     }
 }
 
@@ -86,11 +91,11 @@ pub(super) fn overlay_sparse(
         if let Some(Traced { outline, .. }) = trace(crowded, rule, budget)? {
             return Ok(outline.with_isolated(boundary));
         }
-        let crossings = count_crossings(crowded, max_crossings, budget)?;
+        let Crossings { tally: crossings, has_braid } = count_crossings(crowded, max_crossings, budget)?;
         budget.spend(crossings.count * STEPS_PER_PIECE)?;
         // The lattice is that of all the rings, and the isolated ones are rounded to it as the rest are.
         let lattice = Lattice::around(layers, FINE_BITS);
-        let rings = lattice.overlay(crowded, rule, budget)?;
+        let rings = lattice.overlay(crowded, rule, has_braid, budget)?;
         boundary.iter_mut().flatten().for_each(|point| *point = lattice.restore(lattice.snap(*point)));
         if boundary.iter().all(|ring| convex_turn(ring).is_some())
             && let Some(Traced { outline, .. }) =
@@ -100,15 +105,6 @@ pub(super) fn overlay_sparse(
         }
     }
     Ok(overlay(layers, rule, max_crossings, budget)?.outline)
-}
-
-fn overlay_on_lattice(
-    layers: Layers,
-    rule: Rule,
-    bits: i32,
-    budget: &mut Budget,
-) -> Result<Vec<Vec<Point>>, OutlineError> {
-    Lattice::around(layers, bits).overlay(layers, rule, budget)
 }
 
 /// The integer points that `i_overlay` works on.
@@ -140,10 +136,19 @@ impl Lattice {
         Point::new(self.x.restore(point.x), self.y.restore(point.y))
     }
 
-    fn overlay(&self, layers: Layers, rule: Rule, budget: &mut Budget) -> Result<Vec<Vec<Point>>, OutlineError> {
+    fn overlay(
+        &self,
+        layers: Layers,
+        rule: Rule,
+        has_braid: bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<Point>>, OutlineError> {
         let count = layers.into_iter().flatten().map(|ring| ring.len()).sum();
         budget.spend(count * STEPS_PER_PIECE)?;
         let mut overlay = Overlay::<i64>::new(count);
+        if has_braid {
+            overlay.solver = Solver::with_precision(UNBRAIDING);
+        }
         // A vertex on a straight stretch may carry a height.
         overlay.options.preserve_input_collinear = true;
         overlay.options.preserve_output_collinear = true;
@@ -206,6 +211,26 @@ mod tests {
             angles.map(|(sine, cosine)| center + Point::new(cosine, sine) * radius).collect()
         };
         (0..count).map(ring).collect()
+    }
+
+    #[test]
+    fn turned_boxes_that_overlap_along_one_line_are_united() {
+        for round in 0..200 {
+            let rng = &mut Seed::from_text("braid").stream(round);
+            let (sine, cosine) = libm::sincos(6.0 * rng.unit());
+            let spans = Vec::from_iter((0..2 + round % 20).map(|_| [-rng.unit(), rng.unit()]));
+            let turned = |(x, y): (f64, f64)| Point::new(x * cosine - y * sine, x * sine + y * cosine);
+            let mut rings =
+                Vec::from_iter(spans.iter().map(|&[a, b]| [(a, 0.0), (b, 0.0), (b, 0.1), (a, 0.1)].map(turned)));
+            // A ring far away makes the lattice as coarse as the rounding.
+            rings.push([(300.0, 0.0), (301.0, 0.0), (301.0, 1.0), (300.0, 1.0)].map(turned));
+            let paths = Vec::from_iter(rings.iter().map(|ring| &ring[..]));
+            let outline = overlay([&paths, &[]], Rule::NonZero, usize::MAX, &mut Budget::unlimited()).unwrap().outline;
+            let length: f64 =
+                [0, 1].map(|end| spans.iter().map(|span| span[end].abs()).fold(0.0, f64::max)).iter().sum();
+            let area = crate::geometry::Region::new(outline, &mut Budget::unlimited()).unwrap().area();
+            assert!((area - 1.0 - length * 0.1).abs() < 1e-12, "round {round}: {area}");
+        }
     }
 
     #[test]
