@@ -308,7 +308,7 @@ paths:
           type: boolean
       - name: forget_options
         in: query
-        description: Make `walkable` and tile layers only if this request asks for them. By default, a file keeps those of its last import.
+        description: Do not keep `walkable`, `tile_layer`, `solid` and `not_solid` from the file's last import.
         required: false
         schema:
           type: boolean
@@ -332,6 +332,24 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: solid
+        in: query
+        description: |-
+          What blocks in this game, over our own rules: the name of a layer, object, property, custom data, enum tag, grid
+          value or group, or physics layer. `name=value` matches one value. May repeat.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: not_solid
+        in: query
+        description: What does not block, in the same way. It wins over `solid`.
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
       - name: point_radius
         in: query
         description: Import points, and objects of no size, as circles of this radius.
@@ -399,6 +417,7 @@ paths:
                 skipped: []
                 tile_layers: []
                 warnings: []
+                candidates: []
                 created: 1
                 changed: 0
                 copies: 0
@@ -441,7 +460,7 @@ paths:
         '415':
           $ref: '#/components/responses/UnsupportedEncoding'
         '422':
-          description: '`invalid_file`, also for a file with no zone; or `invalid_geometry`'
+          description: '`invalid_file`, also for a file with no zone, or no ground for `walkable`; or `invalid_geometry`'
           content:
             application/problem+json:
               schema:
@@ -4468,12 +4487,18 @@ components:
       - skipped
       - tile_layers
       - warnings
+      - candidates
       - created
       - changed
       - copies
       - changes
       - format
       properties:
+        candidates:
+          type: array
+          items:
+            type: string
+          description: The marks in the file that `solid` and `not_solid` could name, the likeliest first.
         changed:
           type: integer
           description: How many of `zones` differ from what was stored.
@@ -5241,6 +5266,11 @@ components:
       type: object
       description: The options that a file was last imported with.
       properties:
+        not_solid:
+          type: array
+          items:
+            type: string
+          default: []
         plane:
           $ref: '#/components/schemas/Plane'
           default: null
@@ -5252,6 +5282,11 @@ components:
           type: string
           description: Absent if it is not known, as for an import that a store of format 1 or 2 holds.
           default: null
+        solid:
+          type: array
+          items:
+            type: string
+          default: []
         tags:
           type: array
           items:
@@ -5464,6 +5499,9 @@ components:
       - name
       - reason
       properties:
+        decoration:
+          type: boolean
+          description: Present if it only draws something, as a layer of grass does.
         name:
           type: string
           description: Its name in the editor, or else its place in the file.

@@ -43,8 +43,8 @@ mod vectors;
 pub use bounds::Bounds;
 pub(crate) use exact::orient::orient;
 pub(crate) use floors::{
-    Ball, Cutter, Face, FaceTable, Floors, Ground, Headroom, MAX_FLOORS, Mended, MeshError, Relief, Room, Spot, Stance,
-    Station, Tolerances, indexed,
+    Ball, Build, Cutter, Face, FaceTable, Floors, Ground, Headroom, MAX_FLOORS, Mended, MeshError, Platform, Relief,
+    Room, Spot, Stance, Station, Tolerances, indexed, platforms,
 };
 pub(crate) use grid::PairTester;
 pub(crate) use index::box_tree::BoxTree;

@@ -6,8 +6,10 @@
 mod affine;
 mod atlas;
 mod batch;
+mod blocking;
 mod by_world;
 mod collector;
+mod compound;
 mod csv;
 mod detection;
 mod dimensions;
@@ -15,6 +17,7 @@ mod drawing;
 mod encoding;
 mod export;
 mod feature;
+mod fence;
 mod figure;
 mod file_index;
 mod files;
@@ -54,6 +57,8 @@ pub use self::files::Files;
 #[cfg(feature = "server")]
 pub use self::files::without_dots;
 pub use self::format::Format;
+#[cfg(feature = "server")]
+pub use self::ids::id_from_name;
 pub use self::incoming::Effects;
 pub use self::level::TileLayer;
 pub use self::options::ImportOptions;
@@ -61,4 +66,6 @@ pub use self::read::{is_level, read};
 #[cfg(feature = "server")]
 pub use self::read::{read_file, upload_for};
 pub use self::read_options::ReadOptions;
+#[cfg(feature = "server")]
+pub use self::references::SharedFiles;
 pub use self::report::{ImportOutcome, ImportReport, ImportedZone, Skipped};

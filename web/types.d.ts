@@ -77,6 +77,8 @@ export interface EarlierOptions {
   tags?: string[];
   plane?: Plane;
   tile_layers?: string[];
+  solid?: string[];
+  not_solid?: string[];
   walkable?: boolean;
   point_radius?: number;
 }

@@ -54,6 +54,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("mirror", mirror::run),
     ("import", import::scaling),
     ("tiles", import::tiles),
+    ("whole-game", import::whole_game),
     ("store", store::many_zones),
     ("copies", matches::copies),
     ("match-ends", match_ends::run),

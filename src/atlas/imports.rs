@@ -59,6 +59,10 @@ pub struct RecordedOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub point_radius: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub solid: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_solid: Vec<String>,
 }
 
 /// A file as a server last loaded it at start-up. Another version of it may have been imported since.
@@ -95,9 +99,13 @@ impl ImportRecord {
     /// About its size in JSON, which counts against the limit on all definitions.
     pub(super) fn bytes(&self) -> usize {
         let ids = self.made.keys().chain(self.loaded.iter().flat_map(|loaded| loaded.zones.keys()));
-        let RecordedOptions { prefix, tags, tile_layers, .. } = &self.options;
+        let RecordedOptions { prefix, tags, tile_layers, solid, not_solid, .. } = &self.options;
         let path = self.location.as_ref().map(|location| &location.path);
-        let texts = [&self.source].into_iter().chain(path).chain(prefix).chain(tags).chain(tile_layers);
+        let texts = [&self.source]
+            .into_iter()
+            .chain(path)
+            .chain(prefix)
+            .chain([tags, tile_layers, solid, not_solid].into_iter().flatten());
         BYTES_PER_RECORD
             + ids.map(|id| id.as_str().len() + BYTES_PER_ZONE).sum::<usize>()
             + texts.map(|text| text.len() + BYTES_PER_ZONE).sum::<usize>()

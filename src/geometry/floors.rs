@@ -18,6 +18,7 @@ mod margin;
 mod relief;
 mod scatter;
 mod sheets;
+mod standing;
 mod stations;
 mod zip;
 
@@ -30,6 +31,7 @@ pub(crate) use self::ground::{Ground, Stance};
 pub(crate) use self::headroom::Headroom;
 pub(crate) use self::relief::{MAX_FLOORS, Mended, MeshError, Relief, Tolerances};
 pub(crate) use self::scatter::{Ball, FaceTable, Room};
+pub(crate) use self::standing::{Build, Platform, platforms};
 pub(crate) use self::stations::Station;
 use super::triangulate::triangulate;
 use super::{Bounds, Outline, OutlineError};

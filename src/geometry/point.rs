@@ -63,6 +63,13 @@ impl Point {
         })
     }
 
+    /// The counter-clockwise rectangle that reaches `reach` beyond the segment to `end`, on all four sides.
+    pub(crate) fn strip_to(self, end: Self, reach: f64) -> [Self; 4] {
+        let ahead = (end - self) * (reach / self.distance(end));
+        let left = Self::new(-ahead.y, ahead.x);
+        [self - ahead - left, end + ahead - left, end + ahead + left, self - ahead + left]
+    }
+
     /// Orders by `x`, then `y`. The two zeros are equal, as they are to `==`.
     pub(crate) fn sweep_order(self, other: Self) -> Ordering {
         (self.x + 0.0).total_cmp(&(other.x + 0.0)).then((self.y + 0.0).total_cmp(&(other.y + 0.0)))

@@ -34,6 +34,7 @@ pub struct Batch {
     pub tile_layers: Vec<TileLayer>,
     pub format: Format,
     pub warnings: Vec<String>,
+    pub candidates: Vec<String>,
     options: ImportOptions,
     by_world: BTreeMap<WorldName, Incoming>,
     /// Present if the file is an export.
@@ -49,7 +50,7 @@ struct ExportedWorlds {
 impl Batch {
     /// Objects keep the ids that they have in `atlas`. The zones of a dry run all count against the budget.
     pub fn prepare(
-        Level { mut entries, strict, tile_layers, warnings, format, worlds }: Level,
+        Level { mut entries, strict, tile_layers, warnings, candidates, format, worlds, .. }: Level,
         options: &ImportOptions,
         atlas: &Atlas,
         is_dry_run: bool,
@@ -69,7 +70,7 @@ impl Batch {
         // An empty list of definitions is no mistake, but a level with no zone is.
         let may_be_empty = entries.is_empty() && (strict || export.is_some());
         let (zones, skipped) = (Vec::new(), Vec::new());
-        let mut batch = Self { zones, skipped, tile_layers, warnings, format, options, by_world, export };
+        let mut batch = Self { zones, skipped, tile_layers, warnings, candidates, format, options, by_world, export };
         batch.compile(entries, strict, atlas, is_dry_run, budget)?;
         if batch.zones.is_empty() && !may_be_empty {
             return Err(batch.no_zone());
@@ -99,6 +100,7 @@ impl Batch {
         let (count, mut vertices) = (entries.len(), 0);
         for (index, entry) in entries.into_iter().enumerate() {
             let (name, source_object) = (entry.label(), entry.definition.source_object.clone());
+            let decoration = entry.traits.is_decoration;
             let outcome = match entry.skipped {
                 Some(reason) => Err(reason),
                 None if strict => {
@@ -114,7 +116,7 @@ impl Batch {
                     atlas.limits().total_vertices.check(vertices)?;
                     conflict = conflict.and_then(|()| self.check_early(&zone, atlas));
                 }
-                Err(reason) => self.skipped.push(Skipped { name, reason, source_object }),
+                Err(reason) => self.skipped.push(Skipped { name, reason, source_object, decoration }),
             }
         }
         if compiler.is_large() {
@@ -227,12 +229,16 @@ impl Batch {
             overwritten: effects.overwritten,
             skipped: self.skipped,
             tile_layers: self.tile_layers,
-            warnings: [effects.warnings, self.warnings].concat(),
+            warnings: [self.warnings, effects.warnings].concat(),
+            candidates: self.candidates,
         }
     }
 
     fn no_zone(&self) -> Error {
         let mut detail = String::from("the file has no zone");
+        if let Some(warning) = self.warnings.first() {
+            detail += &format!("; {warning}");
+        }
         for Skipped { name, reason, .. } in self.skipped.iter().take(REASONS_IN_A_REFUSAL) {
             detail += &format!("; {} was skipped: {reason}", quoted(name));
         }

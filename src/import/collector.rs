@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::drawing::{Drawing, HeightKind, Heights, Role};
+use super::blocking::{Contact, Survey};
+use super::drawing::{Drawing, HeightKind, Heights, Role, SOLID};
 use super::figure::Figure;
 use super::format::Format;
 use super::ids;
@@ -11,7 +12,8 @@ use super::read_options::ReadOptions;
 use super::refusal::{Reason, skippable};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Point};
+use crate::input::quoted;
 use crate::limits::{Limit, Limits, TEXT};
 use crate::position::{Position, Spelling};
 use crate::zone::{self, Definition, HeightRange, Plane, ZoneShape};
@@ -36,6 +38,11 @@ pub struct Collector<'a> {
     pub tile_bounds: Bounds,
     /// The first tile layer whose walls are unknown, and why.
     pub unread_walls: Option<(String, Reason)>,
+    /// The object that is likeliest to be ground that was not read.
+    pub unread_ground: Option<UnreadGround>,
+    /// The places that points mark, whether or not they became zones, each with its height in a 3D level.
+    pub markers: Vec<(Point, Option<f64>)>,
+    pub survey: Survey,
     skipped: usize,
     /// What [`Self::hold`] has counted.
     reader_bytes: usize,
@@ -48,8 +55,19 @@ pub struct Drawn {
     pub bounds: Bounds,
     pub role: Option<Role>,
     pub heights: Option<Heights>,
-    /// Kept only if `walkable` may need it.
+    pub contact: Option<Contact>,
+    pub is_tiles: bool,
+    /// Kept only for `walkable`.
     pub figure: Option<Figure>,
+}
+
+#[derive(thiserror::Error, Debug)]
+#[error("{} could not be read: {reason}", quoted(name))]
+pub struct UnreadGround {
+    name: String,
+    reason: Reason,
+    /// A model may be only a picture.
+    is_known_to_collide: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -63,6 +81,9 @@ impl<'a> Collector<'a> {
             stated_extent: None,
             tile_bounds: Bounds::EMPTY,
             unread_walls: None,
+            unread_ground: None,
+            markers: Vec::new(),
+            survey: Survey::default(),
             skipped: 0,
             reader_bytes: 0,
         }
@@ -112,21 +133,38 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Notes a skipped object that the level's ground may be in.
+    pub fn note_unread_ground(&mut self, name: &str, reason: &str, is_known_to_collide: bool) {
+        if self.unread_ground.as_ref().is_none_or(|known| is_known_to_collide && !known.is_known_to_collide) {
+            self.unread_ground = Some(UnreadGround { name: name.into(), reason: reason.into(), is_known_to_collide });
+        }
+    }
+
+    /// The start of a sentence about some entries, such as `"Rock" and 2 more are`. `None` for no entries.
+    pub fn subject(&self, entries: &[usize]) -> Option<String> {
+        let name = quoted(&self.level.entries[*entries.first()?].label());
+        Some(if entries.len() == 1 {
+            format!("{name} is")
+        } else {
+            format!("{name} and {} more are", entries.len() - 1)
+        })
+    }
+
     /// Engines have y up. A Wavefront file may have any axis up.
     pub fn plane_in_3d(&self) -> Plane {
         self.options.plane.filter(|_| self.level.format == Format::Obj).unwrap_or(Plane::Xz)
     }
 
     /// The box around the level's tiles and 2D obstacles, or with no tiles around all of its 2D shapes.
-    pub fn bounds_in_2d(&self) -> Bounds {
+    pub fn bounds_in_2d(&self, drawn: &[Drawn]) -> Bounds {
         let has_tiles = self.tile_bounds != Bounds::EMPTY;
         let counts = |drawn: &&Drawn| drawn.heights.is_none() && (!has_tiles || drawn.role == Some(Role::Solid));
-        self.drawn.iter().filter(counts).fold(self.tile_bounds, |all, drawn| all.union(drawn.bounds))
+        drawn.iter().filter(counts).fold(self.tile_bounds, |all, drawn| all.union(drawn.bounds))
     }
 
     /// `key` is the editor's own name for the object. Inside a prefab or scene, it starts with that one's key and `/`.
     pub fn draw(&mut self, name: &str, key: Option<String>, drawing: Result<Drawing, Reason>) -> Result<()> {
-        let traits = Traits { gives_way: drawing.as_ref().is_ok_and(|drawing| drawing.gives_way), walkable: None };
+        let traits = Traits { gives_way: drawing.as_ref().is_ok_and(|drawing| drawing.gives_way), ..Traits::default() };
         let outcome = match drawing {
             Ok(drawing) => self.define(drawing)?,
             Err(reason) => Err(reason),
@@ -141,6 +179,13 @@ impl<'a> Collector<'a> {
         self.add(name, key, None, Err(reason))
     }
 
+    /// Skips something that only draws, and that nobody is likely to miss.
+    pub fn skip_decoration(&mut self, name: &str, key: Option<String>, reason: Reason) -> Result<()> {
+        self.skip(name, key, reason)?;
+        self.set_traits(Traits { is_decoration: true, ..Traits::default() });
+        Ok(())
+    }
+
     /// Sets the traits of the object that was added last.
     pub fn set_traits(&mut self, traits: Traits) {
         if let Some(entry) = self.level.entries.last_mut() {
@@ -149,7 +194,9 @@ impl<'a> Collector<'a> {
     }
 
     fn define(&mut self, drawing: Drawing) -> Result<Result<Definition, Reason>> {
-        let Drawing { figure, role, mut tags, properties, mut heights, .. } = drawing;
+        let Drawing { figure, role, mut tags, properties, mut heights, contact, is_tiles, .. } = drawing;
+        // The level may use that tag itself.
+        let role = role.or(tags.iter().any(|tag| tag == SOLID).then_some(Role::Solid));
         tags.retain(|tag| !tag.is_empty());
         tags.extend(role.and_then(Role::tag).map(String::from));
         let properties = Value::Object(properties).to_string();
@@ -162,14 +209,22 @@ impl<'a> Collector<'a> {
             Ok(properties) => properties,
             Err(reason) => return Ok(Err(reason)),
         };
-        let is_needed = self.options.walkable && (heights.is_some() || role == Some(Role::Navigation));
-        let (bounds, kept) = (figure.bounds(), is_needed.then(|| figure.clone()));
+        let (bounds, kept) = (figure.bounds(), self.options.walkable.then(|| figure.clone()));
+        self.hold(kept.as_ref().map_or(0, Figure::point_count) * size_of::<Point>())?;
         let mut definition = Definition { shape: figure.into(), tags, properties, ..Definition::default() };
         if let Some(heights) = &mut heights {
             definition.plane = Some(self.plane_in_3d());
             raise(&mut definition, heights);
         }
-        self.drawn.push(Drawn { entry: self.level.entries.len(), bounds, role, heights, figure: kept });
+        self.drawn.push(Drawn {
+            entry: self.level.entries.len(),
+            bounds,
+            role,
+            heights,
+            contact,
+            is_tiles,
+            figure: kept,
+        });
         Ok(Ok(definition))
     }
 

@@ -95,7 +95,7 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
             Some(format!("line {line}")),
             outcome,
         )?;
-        out.set_traits(Traits { gives_way, walkable: None });
+        out.set_traits(Traits { gives_way, ..Traits::default() });
     }
     Ok(())
 }

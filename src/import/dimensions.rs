@@ -2,7 +2,6 @@
 
 use super::collector::{Collector, Drawn};
 use super::drawing::HeightKind;
-use crate::input::quoted;
 
 const NOT_3D: &str = "it is 3D, and the level is imported as 2D; --plane xz imports its 3D shapes instead";
 const NOT_2D: &str = "it is 2D, and the level is imported as 3D; --plane xy imports its 2D shapes instead";
@@ -20,15 +19,10 @@ pub fn choose(out: &mut Collector) {
     }
 
     let adds_room = |drawn: &&Drawn| drawn.heights.as_ref().is_some_and(|it| matches!(it.kind, HeightKind::Enclosing));
-    let mut enclosed = out.drawn.iter().filter(adds_room);
-    if let Some(first) = enclosed.next() {
-        let name = quoted(&out.level.entries[first.entry].label());
-        let subject = match enclosed.count() {
-            0 => format!("{name} is"),
-            others => format!("{name} and {others} more are"),
-        };
+    let enclosed = Vec::from_iter(out.drawn.iter().filter(adds_room).map(|drawn| drawn.entry));
+    if let Some(subject) = out.subject(&enclosed) {
         out.warn(format!(
-            "{subject} round or tilted: the zone of such a shape is its whole shadow on the ground, \
+            "{subject} round, tilted or uneven: the zone of such a shape is its whole shadow on the ground, \
              from its lowest point to its highest, which is more room than the shape takes"
         ));
     }

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
+use super::blocking::Contact;
 use super::figure::Figure;
+use super::volume::Piece;
 use crate::geometry::Bounds;
 use crate::limits::Limit;
 use crate::zone::Mesh;
@@ -13,6 +15,8 @@ pub const PROPERTY_VALUES: Limit = Limit::fixed(100_000, "values in an object's 
 
 /// The tag of a fixed obstacle.
 pub const SOLID: &str = "solid";
+/// The tag of a shape that stops a mover from one side only.
+pub const ONE_WAY: &str = "one-way";
 
 #[derive(Clone)]
 pub struct Drawing {
@@ -24,10 +28,14 @@ pub struct Drawing {
     pub heights: Option<Heights>,
     /// See [`super::level::Traits::gives_way`].
     pub gives_way: bool,
+    /// Present if its engine's layers decide what it collides with.
+    pub contact: Option<Contact>,
+    /// Whether it is made of a layer's tiles, which have been judged one by one.
+    pub is_tiles: bool,
 }
 
 /// What the game's engine takes a shape for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// A fixed obstacle.
     Solid,
@@ -45,6 +53,8 @@ pub struct Heights {
     pub min: f64,
     pub max: f64,
     pub kind: HeightKind,
+    /// The shapes that it is the shadow of.
+    pub pieces: Vec<Piece>,
 }
 
 #[derive(Clone)]
@@ -69,7 +79,16 @@ pub struct FaceBox {
 
 impl Drawing {
     pub fn new(figure: Figure) -> Self {
-        Self { figure, role: None, tags: Vec::new(), properties: Properties::new(), heights: None, gives_way: false }
+        Self {
+            figure,
+            role: None,
+            tags: Vec::new(),
+            properties: Properties::new(),
+            heights: None,
+            gives_way: false,
+            contact: None,
+            is_tiles: false,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The shapes that level editors draw.
 
 use super::affine::Affine;
-use crate::geometry::{Bounds, Point, Polygon};
+use crate::geometry::{Bounds, Point, Polygon, orient};
 use crate::position::Position;
 use crate::zone::{FillRule, ZoneShape, direction};
 
@@ -104,6 +104,22 @@ impl Figure {
         match self {
             Self::Circle { center, radius } => Bounds::around([*center]).grown(*radius),
             _ => Bounds::around(self.rings().flatten().copied()),
+        }
+    }
+
+    /// By the winding number. A point on a ring may be taken either way.
+    pub fn holds(&self, point: Point) -> bool {
+        let crossing = |(from, to): (&Point, &Point)| match (from.y <= point.y, to.y <= point.y) {
+            (true, false) => i32::from(orient(*from, *to, point).is_gt()),
+            (false, true) => -i32::from(orient(*from, *to, point).is_lt()),
+            _ => 0,
+        };
+        let winding: i32 =
+            self.rings().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))).map(crossing).sum();
+        match self {
+            Self::Circle { center, radius } => center.distance(point) <= *radius,
+            Self::Paths(_, FillRule::NonZero) => winding != 0,
+            _ => winding % 2 != 0,
         }
     }
 

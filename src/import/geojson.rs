@@ -101,7 +101,7 @@ fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Coll
     }
     let tags = feature::tags(fields);
     let written = object.properties.filter(|_| fields.is_object()).map_or("{}", RawValue::get);
-    let traits = Traits { gives_way: circles.is_some(), walkable: None };
+    let traits = Traits { gives_way: circles.is_some(), ..Traits::default() };
     let outcome = skippable(Properties::parse(written, Some(out.limits)))?.map(|properties| Definition {
         shape: circles.unwrap_or(ZoneShape::Geometry(parts.polygons)),
         tags,

@@ -24,7 +24,9 @@ const NAMELESS: &str = "zone";
 ///
 /// Returns the ids of the stored zones that belong to skipped objects.
 pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Result<HashSet<ZoneId>> {
-    let mut namer = Namer { prefix, taken: HashSet::new(), next_count: HashMap::new() };
+    let names = stored.iter().filter_map(|zone| Some((zone.name()?, zone.id())));
+    let untrimmed = names.filter(|(name, id)| has_untrimmed_id(name, prefix, id)).map(|(name, _)| name).collect();
+    let mut namer = Namer { prefix, untrimmed, taken: HashSet::new(), next_count: HashMap::new() };
     for id in entries.iter_mut().filter_map(|entry| entry.definition.id.as_mut()) {
         *id = ZoneId::parse(&format!("{prefix}{id}"))?;
         if !namer.taken.insert(id.clone()) {
@@ -159,21 +161,41 @@ fn with_key(mut id: String, name: Option<&str>, key: Option<&str>) -> String {
     let mut segments: Vec<&str> = key.unwrap_or_default().split('/').collect();
     // A node's path ends in its name, which the id starts with.
     segments.pop_if(|last| Some(*last) == name);
-    for segment in segments.into_iter().filter_map(ZoneId::from_name) {
+    for segment in segments.into_iter().filter_map(id_from_name) {
         id.extend(["-", segment.as_str()]);
     }
     id
 }
 
+/// The id that a name gives, where nothing else has it.
+pub fn id_from_name(name: &str) -> Option<ZoneId> {
+    ZoneId::from_name(trimmed(name))
+}
+
+/// A name without the characters at its ends that an id cannot hold, such as a closing bracket.
+fn trimmed(name: &str) -> &str {
+    name.trim_matches(|character| !ZoneId::may_hold(character))
+}
+
+fn has_untrimmed_id(name: &str, prefix: &str, id: &ZoneId) -> bool {
+    let stem = ZoneId::from_name(name).filter(|_| trimmed(name) != name);
+    let suffix = stem.and_then(|stem| id.as_str().strip_prefix(prefix)?.strip_prefix(stem.as_str()));
+    suffix.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('-'))
+}
+
 struct Namer<'a> {
     prefix: &'a str,
+    /// The names whose stored zones have a dash for the punctuation at an end, and keep it.
+    untrimmed: HashSet<&'a str>,
     taken: HashSet<ZoneId>,
     next_count: HashMap<String, usize>,
 }
 
 impl Namer<'_> {
     fn plain(&self, name: Option<&str>) -> String {
-        format!("{}{}", self.prefix, name.and_then(ZoneId::from_name).as_ref().map_or(NAMELESS, ZoneId::as_str))
+        let stem =
+            name.and_then(|name| ZoneId::from_name(if self.untrimmed.contains(name) { name } else { trimmed(name) }));
+        format!("{}{}", self.prefix, stem.as_ref().map_or(NAMELESS, ZoneId::as_str))
     }
 
     fn claim(&mut self, id: String) -> Result<Option<ZoneId>> {

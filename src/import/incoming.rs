@@ -226,10 +226,13 @@ impl Incoming {
 impl RecordedOptions {
     /// Whether they make the zones that loading the file at start-up does.
     fn are_default(&self) -> bool {
-        let Self { prefix, tags, plane, tile_layers, walkable, point_radius } = self;
+        let Self { prefix, tags, plane, tile_layers, walkable, point_radius, solid, not_solid } = self;
         let has_labels =
             prefix.as_ref().is_some_and(|prefix| !prefix.is_empty()) || !tags.is_empty() || plane.is_some();
-        !has_labels && tile_layers.is_empty() && !walkable && point_radius.is_none()
+        !has_labels
+            && [tile_layers, solid, not_solid].iter().all(|list| list.is_empty())
+            && !walkable
+            && point_radius.is_none()
     }
 }
 

@@ -1,15 +1,17 @@
 //! LDtk projects and levels: integer grids, tile layers and entities, at their places in the world.
 
+mod definitions;
 mod layers;
 mod schema;
 
 use serde_json::value::RawValue;
 
+use self::definitions::Definitions;
 use self::layers::LevelPlace;
-use self::schema::{Definitions, Level, Project, World};
+use self::schema::{Level, Project, World};
 use super::collector::Collector;
 use super::figure::Figure;
-use super::references::References;
+use super::references::{References, text_of};
 use super::refusal::invalid_file;
 use super::{json, merge};
 use crate::error::{Error, Result};
@@ -18,6 +20,9 @@ use crate::input::quoted;
 use crate::zone::FillRule;
 
 const SEPARATE_FILES: &str = "or in LDtk's project settings, turn off \"Save levels to separate files\"";
+
+const WITHOUT_PROJECT: &str = "the names of the level's values, the tags of its tiles and the shapes of its entities are in \
+    its .ldtk project, which did not come with it; import that, or the level from its project's folder";
 
 struct Reader<'a, 'b> {
     references: References<'a>,
@@ -29,10 +34,15 @@ struct Reader<'a, 'b> {
 
 pub fn read(text: &str, references: References, out: &mut Collector) -> Result<()> {
     let project: Project = json::parse(text)?;
-    let mut reader =
-        Reader { references, definitions: Definitions::read(&project.defs, out)?, extents: Vec::new(), out };
+    let is_one_level = project.layer_instances.is_some();
+    let owner = if is_one_level { project_of_level(&references, out)? } else { None };
+    let definitions = match &owner {
+        Some(owner) => Definitions::read(&json::parse::<Project>(owner)?.defs, out)?,
+        None => Definitions::read(&project.defs, out)?,
+    };
+    let mut reader = Reader { references, definitions, extents: Vec::new(), out };
     // The file of one level is that level alone. Otherwise the levels are the project's, or those of its worlds.
-    let own_levels = if project.layer_instances.is_some() { vec![json::parse(text)?] } else { project.levels.0 };
+    let own_levels = if is_one_level { vec![json::parse(text)?] } else { project.levels.0 };
     reader.read_world(None, project.world_layout.as_deref(), &own_levels)?;
     for written in &project.worlds.0 {
         let world: World = schema::parse(written, "world")?;
@@ -45,10 +55,34 @@ pub fn read(text: &str, references: References, out: &mut Collector) -> Result<(
             .warn("the project's worlds share one set of coordinates here; each zone is tagged with its own".into());
     }
     let Reader { extents, out, .. } = reader;
+    if is_one_level && owner.is_none() {
+        out.warn(WITHOUT_PROJECT.into());
+        let layers = &out.level.tile_layers;
+        let first = layers.first().filter(|_| !layers.iter().any(|layer| layer.solid));
+        out.unread_walls = first.map(|layer| (layer.name.clone(), WITHOUT_PROJECT.into()));
+    }
     if out.options.walkable {
         out.stated_extent = Some(Figure::Paths(merge::union(extents, out)?, FillRule::NonZero));
     }
     Ok(())
+}
+
+/// The text of the project that lists a level's own file. LDtk saves levels in a folder beside the project.
+fn project_of_level(references: &References, out: &mut Collector) -> Result<Option<String>> {
+    let Some(level) = references.current() else { return Ok(None) };
+    let (files, name) = (references.files(), level.file_name().unwrap_or_default().to_string_lossy());
+    let mut nearby =
+        Vec::from_iter(level.ancestors().skip(1).take(2).filter_map(|folder| files.list(folder)).flatten());
+    nearby.retain(|path| path.extension().is_some_and(|ending| ending == "ldtk"));
+    // LDtk names that folder after the project.
+    nearby.sort_by_key(|path| (Some(&*path.with_extension("")) != level.parent(), path.clone()));
+    for text in nearby.iter().filter_map(|path| text_of(files, path).ok()) {
+        out.spend(text.len())?;
+        if text.contains(&format!("{name}\"")) {
+            return Ok(Some(text));
+        }
+    }
+    Ok(None)
 }
 
 impl Reader<'_, '_> {

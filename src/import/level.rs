@@ -16,6 +16,10 @@ pub struct Level {
     pub(super) tile_layers: Vec<TileLayer>,
     /// Where the zones are not exactly what the game has.
     pub(super) warnings: Vec<String>,
+    /// The marks in the file that `solid` and `not_solid` could name.
+    pub(super) candidates: Vec<String>,
+    /// Whether the command line has read it already, and sent its zones.
+    pub(super) is_resolved: bool,
     /// Present if the file is an export.
     pub(super) worlds: Option<Vec<WorldEntry>>,
 }
@@ -45,7 +49,7 @@ pub struct Entry {
     pub traits: Traits,
 }
 
-/// What the naming of zones needs to know of an object, beyond its definition.
+/// What the naming of zones and the report need to know of an object, beyond its definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Traits {
@@ -54,6 +58,8 @@ pub struct Traits {
     /// of the polygon called `Pond`.
     pub gives_way: bool,
     pub walkable: Option<WalkablePart>,
+    /// It is skipped because it only draws something.
+    pub is_decoration: bool,
 }
 
 /// An object's part in the zone `walkable`, whose steps can be written only once the others have their ids.
@@ -70,7 +76,16 @@ pub enum WalkablePart {
 
 impl Level {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, entries: Vec::new(), strict: false, tile_layers: Vec::new(), warnings: Vec::new(), worlds: None }
+        Self {
+            format,
+            entries: Vec::new(),
+            strict: false,
+            tile_layers: Vec::new(),
+            warnings: Vec::new(),
+            candidates: Vec::new(),
+            is_resolved: false,
+            worlds: None,
+        }
     }
 }
 

@@ -8,6 +8,10 @@ use super::drawing::Properties;
 const COLLISION_STEMS: &[&str] = &["collis", "collid", "colis"];
 const OBSTACLE_WORDS: &[&str] =
     &["solid", "solids", "wall", "walls", "blocked", "blocking", "impassable", "obstacle", "obstacles"];
+/// What a property that is false on walls is called.
+const PASSAGE_WORDS: &[&str] = &["walkable", "passable", "iswalkable", "ispassable", "canwalk"];
+/// What a layer of collisions may hold that does not block.
+const OPENING_WORDS: &[&str] = &["ladder", "ladders", "rope", "vine", "climbable", "walkable", "empty", "air"];
 const NEGATIONS: &[&str] = &["no", "non", "not", "without", "ignore", "disable"];
 
 /// Whether a layer's or class's name says collision, as `Collision`, `trees-collisions` and `wallColliders` do.
@@ -17,20 +21,27 @@ pub fn names_collision(name: &str) -> bool {
     words.iter().any(is_collision) && !words.iter().any(|word| NEGATIONS.contains(&word.as_str()))
 }
 
-/// Whether a name is nothing but a word for an obstacle, as `solid`, `isBlocked` and `ge_collide` are.
+/// Whether a name is nothing but a word for an obstacle, as `solid`, `IsCellBlocked` and `ge_collide` are.
 pub fn names_obstacle(name: &str) -> bool {
     match &words(name)[..] {
         [word] => OBSTACLE_WORDS.contains(&word.as_str()) || names_collision(word),
         // `ge` is the prefix of the Grid Engine plugin for Phaser.
         [prefix, word] => matches!(prefix.as_str(), "is" | "has" | "ge") && names_obstacle(word),
+        [prefix, thing, word] => prefix == "is" && matches!(thing.as_str(), "cell" | "tile") && names_obstacle(word),
         _ => false,
     }
+}
+
+pub fn names_opening(name: &str) -> bool {
+    OPENING_WORDS.contains(&words(name).concat().as_str())
 }
 
 /// What properties such as `collides` say, if there are any.
 pub fn blocks(properties: &Properties) -> Option<bool> {
     let marks = properties.iter().filter(|(name, _)| names_obstacle(name));
-    marks.filter_map(|(_, value)| truth(value)).max()
+    let mut passages = properties.iter().filter(|(name, _)| PASSAGE_WORDS.contains(&words(name).concat().as_str()));
+    let is_shut = passages.any(|(_, value)| truth(value) == Some(false));
+    marks.filter_map(|(_, value)| truth(value)).max().or(is_shut.then_some(true))
 }
 
 /// Whether a property says that the shape is entered, and not bumped into.

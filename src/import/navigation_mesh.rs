@@ -41,12 +41,12 @@ pub fn drawing(faces: &[Vec<Vector>], plane: Plane, out: &mut Collector) -> Resu
     let Some(FaceBox { bounds, min, max }) = all.filter(|_| !mesh.triangles.is_empty()) else {
         return Ok(Err("its navigation mesh has no faces; bake it in the editor, and save the scene".into()));
     };
-    let heights = Some(Heights { min, max, kind: HeightKind::Mesh { mesh, faces: boxes } });
+    let heights = Some(Heights { min, max, kind: HeightKind::Mesh { mesh, faces: boxes }, pieces: Vec::new() });
     Ok(Ok(Drawing { role: Some(Role::Navigation), heights, ..Drawing::new(Figure::rectangle(bounds.min, bounds.max)) }))
 }
 
 /// Three indices into `ring` for each triangle that tiles it, wound as it is.
-fn triangles_of(ring: &[Point], out: &mut Collector) -> Result<Vec<usize>> {
+pub fn triangles_of(ring: &[Point], out: &mut Collector) -> Result<Vec<usize>> {
     let fan = (2..ring.len()).map(|corner| [0, corner - 1, corner]);
     let turns = Vec::from_iter(fan.clone().map(|[a, b, c]| (ring[b] - ring[a]).cross(ring[c] - ring[a])));
     let total: f64 = turns.iter().sum();

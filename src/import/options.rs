@@ -30,7 +30,8 @@ pub struct ImportOptions {
     pub source: Option<String>,
     /// Says that it is the file that was imported under `source` before, however little the two have in common.
     pub same_file: bool,
-    /// Makes `walkable` and tile layers only if `read` asks for them. By default, a file keeps those of its last import.
+    /// Uses only the options in `read`. By default, a file keeps the `walkable`, tile layers, `solid` and `not_solid` of its
+    /// last import.
     pub forget_options: bool,
     /// The time from which the `ttl` of an export's worlds counts. Without it, they never expire.
     pub now: Option<SystemTime>,
@@ -74,6 +75,8 @@ impl ImportOptions {
             tile_layers: self.read.wanted_layers().filter(|name| !name.is_empty()).cloned().collect(),
             walkable: self.read.walkable,
             point_radius: self.read.point_radius,
+            solid: self.read.solid.clone(),
+            not_solid: self.read.not_solid.clone(),
         }
     }
 

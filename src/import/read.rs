@@ -12,7 +12,7 @@ use super::level::Level;
 use super::read_options::ReadOptions;
 use super::references::References;
 use super::refusal::invalid_file;
-use super::{csv, dimensions, geojson, godot, ldtk, obj, tiled, unity, walkable, wkt, zones};
+use super::{blocking, csv, dimensions, geojson, godot, ldtk, obj, tiled, unity, walkable, wkt, zones};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input::{nearest, quoted};
@@ -40,6 +40,7 @@ pub fn read_file(
 pub fn upload_for(
     path: &Path,
     files: &dyn Files,
+    shared: &super::SharedFiles,
     format: Option<Format>,
     options: impl FnOnce() -> Result<ReadOptions>,
     limits: &Limits,
@@ -51,7 +52,7 @@ pub fn upload_for(
     if !format.is_level() {
         return Ok((bytes, format));
     }
-    let level = read_text(&text, References::new(path, files), &options()?, limits, budget)?;
+    let level = read_text(&text, References::new(path, files).sharing(shared), &options()?, limits, budget)?;
     Ok((zones::write(&level)?, Format::Zones))
 }
 
@@ -75,7 +76,7 @@ fn read_text(
     limits: &Limits,
     budget: &mut Budget,
 ) -> Result<Level> {
-    options.check()?;
+    options.check(limits)?;
     let format = options.format.map_or_else(|| format_of(text), Ok)?;
     let mut out = Collector::new(format, options, limits, budget);
     match format {
@@ -91,6 +92,9 @@ fn read_text(
     }?;
     check_tile_layers(&mut out)?;
     dimensions::choose(&mut out);
+    if out.level.worlds.is_none() && !out.level.is_resolved {
+        blocking::settle(&mut out)?;
+    }
     if options.walkable && out.level.worlds.is_none() {
         let note = "; walkable is kept from the file's last import, unless forget_options (--forget-options) is given";
         let explain = |error: Error| Error { detail: error.detail + note, ..error };

@@ -1,7 +1,10 @@
 //! Follows references from one file to another, within bounds. A file that came on its own can follow none.
 
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::encoding::decode;
 use super::files::Files;
@@ -18,27 +21,53 @@ pub struct References<'a> {
     /// The level, then each file being read on behalf of the one before.
     open: Vec<PathBuf>,
     objects: usize,
+    shared: SharedFiles,
 }
+
+/// What has been made of the files that levels refer to. Several levels can share it, while those files do not change.
+#[derive(Clone, Default)]
+pub struct SharedFiles(Rc<RefCell<HashMap<PathBuf, Rc<dyn Any>>>>);
 
 static NO_FILES: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
 
 impl<'a> References<'a> {
     pub fn new(level: &Path, files: &'a dyn Files) -> Self {
-        Self { files, open: vec![files.canonical(level)], objects: 0 }
+        Self { files, open: vec![files.canonical(level)], objects: 0, shared: SharedFiles::default() }
     }
 
     /// For a file that came on its own, as an upload does.
     pub fn none() -> Self {
-        Self { files: &NO_FILES, open: Vec::new(), objects: 0 }
+        Self { files: &NO_FILES, open: Vec::new(), objects: 0, shared: SharedFiles::default() }
+    }
+
+    #[cfg(feature = "server")]
+    pub fn sharing(self, shared: &SharedFiles) -> Self {
+        Self { shared: shared.clone(), ..self }
+    }
+
+    /// What was [remembered](Self::remember) of the file at `path`.
+    pub fn recall<T: Any>(&self, path: &Path) -> Option<Rc<T>> {
+        self.shared.0.borrow().get(&self.files.canonical(path))?.clone().downcast().ok()
+    }
+
+    pub fn remember<T: Any>(&self, path: &Path, content: T) -> Rc<T> {
+        let content = Rc::new(content);
+        self.shared.0.borrow_mut().insert(self.files.canonical(path), content.clone());
+        content
     }
 
     pub fn files(&self) -> &'a dyn Files {
         self.files
     }
 
+    /// The file being read, unless it came on its own.
+    pub fn current(&self) -> Option<&Path> {
+        self.open.last().map(PathBuf::as_path)
+    }
+
     /// The folder of the file being read, in which to look for `wanted`.
     pub fn folder(&self, wanted: &str) -> Result<&Path, Reason> {
-        self.open.last().and_then(|file| file.parent()).ok_or_else(|| {
+        self.current().and_then(Path::parent).ok_or_else(|| {
             format!(
                 "it needs {}, and the server opens no file that an upload names; \
                  use the command line: zonekeeper import FILE",

@@ -19,6 +19,8 @@ pub struct ImportReport {
     pub tile_layers: Vec<TileLayer>,
     /// Where the zones are not exactly what the game has.
     pub warnings: Vec<String>,
+    /// The marks in the file that `solid` and `not_solid` could name, the likeliest first.
+    pub candidates: Vec<String>,
 }
 
 /// What an import did to one zone.
@@ -59,4 +61,8 @@ pub struct Skipped {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub source_object: Option<String>,
+    /// Present if it only draws something, as a layer of grass does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub decoration: bool,
 }

@@ -62,6 +62,14 @@ pub fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+pub fn cross(a: Vector, b: Vector) -> Vector {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+pub fn difference(a: Vector, b: Vector) -> Vector {
+    [0, 1, 2].map(|axis| a[axis] - b[axis])
+}
+
 /// The point on the ground under a point in space.
 pub fn on_ground([x, _, z]: Vector) -> Point {
     Point::new(x, z)

@@ -6,4 +6,4 @@ mod layer;
 
 pub use self::area::Area;
 pub use self::grid::{Footprint, Grid, Stagger};
-pub use self::layer::{CELLS, LayerBuilder, LayerDetails};
+pub use self::layer::{CELLS, LayerBuilder, LayerDetails, Share};

@@ -1,14 +1,19 @@
 //! The 3D shapes of physics engines, and the zone that each becomes: its shadow on the ground, with its heights.
 
+mod shell;
+
+use std::rc::Rc;
+
 use super::affine::Affine;
 use super::collector::Collector;
 use super::drawing::{Drawing, HeightKind, Heights};
+use super::fence;
 use super::figure::{Figure, OUT_OF_RANGE};
-use super::merge::{self, signed_area};
+use super::merge::{self, Union, counter_clockwise, signed_area};
 use super::refusal::Reason;
 use super::space::{Affine3, Vector, dot, is_in_range, on_ground};
 use crate::error::Result;
-use crate::geometry::{Bounds, Point, orient};
+use crate::geometry::{Bounds, Face, Point, orient};
 use crate::zone::FillRule;
 
 /// Engines save single precision, so a shape that leans by less than this fraction of its size is upright.
@@ -24,6 +29,17 @@ pub enum Volume {
     Cylinder { radius: f64, height: f64 },
     /// A polygon in x and y, extruded by half of `depth` each way along z.
     Prism { ring: Vec<Point>, depth: f64 },
+    /// Three corners for each of any triangles.
+    Concave(Rc<[Vector]>),
+}
+
+/// A volume in its level.
+#[derive(Clone)]
+pub struct Piece {
+    pub volume: Volume,
+    pub map: Affine3,
+    /// Of its shadow.
+    pub bounds: Bounds,
 }
 
 impl Volume {
@@ -75,6 +91,7 @@ impl Volume {
             }
             Self::Prism { .. } if ends_coincide => (Figure::ring(one_end.to_vec()), is_level),
             Self::Prism { .. } => (prism_shadow(one_end, other_end, out)?, false),
+            Self::Concave(corners) => (concave_shadow(&shell::of_triangles(corners, map), out)?, max - min <= slack),
             Self::Cylinder { .. } | Self::Hull(_) => {
                 let hull = convex_hull(flat.clone());
                 let fills_shadow = |height: f64| {
@@ -89,8 +106,10 @@ impl Volume {
             return Ok(Err(OUT_OF_RANGE.into()));
         }
         let kind = if is_exact { HeightKind::Exact } else { HeightKind::Enclosing };
+        let pieces = vec![Piece { volume: self.clone(), map: *map, bounds: figure.bounds() }];
+        out.hold(size_of::<Piece>() + size_of_val(&corners[..]))?;
         // Adding zero turns -0 into 0.
-        let heights = Some(Heights { min: min + 0.0, max: max + 0.0, kind });
+        let heights = Some(Heights { min: min + 0.0, max: max + 0.0, kind, pieces });
         Ok(Ok(Drawing { heights, ..Drawing::new(figure.placed(&Affine::IDENTITY)) }))
     }
 
@@ -101,6 +120,7 @@ impl Volume {
         };
         match self {
             Self::Hull(points) => points.clone(),
+            Self::Concave(corners) => corners.to_vec(),
             Self::Capsule { end, .. } => vec![end.map(|part| -part), *end],
             Self::Cylinder { radius, height } => {
                 let rim = Figure::circle(Point::default(), *radius).into_rings().concat();
@@ -140,6 +160,22 @@ fn prism_shadow(one_end: &[Point], other_end: &[Point], out: &mut Collector) -> 
     };
     let faces = (0..one_end.len()).map(side).chain([one_end.to_vec(), other_end.to_vec()]);
     Ok(Figure::Paths(merge::union(faces.map(Figure::ring), out)?, FillRule::NonZero))
+}
+
+/// The union of the faces that look one way, up or down, whichever cover more. If all are upright, it is a fence.
+fn concave_shadow(faces: &[Face], out: &mut Collector) -> Result<Figure> {
+    let cover = |sign: f64| faces.iter().map(|face| (face.area() * sign).max(0.0)).sum::<f64>();
+    let sign = if cover(-1.0) > cover(1.0) * (1.0 + UPRIGHT) { -1.0 } else { 1.0 };
+    let size = Bounds::around(faces.iter().flat_map(Face::corners)).size();
+    if cover(sign) <= UPRIGHT * size.dot(size) {
+        let sides = faces.iter().flat_map(|face| fence::around(Figure::ring(face.corners().into())));
+        return fence::figure(&Vec::from_iter(sides), fence::IN_METRES, out);
+    }
+    let mut union = Union::default();
+    for face in faces.iter().filter(|face| face.area() * sign > 0.0) {
+        union.add(&counter_clockwise(face.corners().into()), Point::default(), out)?;
+    }
+    Ok(Figure::Paths(merge::corners_of(&union.into_outline(out)?), FillRule::NonZero))
 }
 
 /// Counter-clockwise, by Andrew's monotone chain ("Another efficient algorithm for convex hulls in two dimensions", 1979).

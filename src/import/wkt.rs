@@ -87,7 +87,7 @@ fn add(geometry: &str, line: usize, out: &mut Collector) -> Result<()> {
     let outcome = shape(geometry, line, out)?.map(|shape| Definition { shape, ..Definition::default() });
     let gives_way = outcome.is_ok() && is_points(geometry);
     out.add("", None, Some(format!("line {line}")), outcome)?;
-    out.set_traits(Traits { gives_way, walkable: None });
+    out.set_traits(Traits { gives_way, ..Traits::default() });
     Ok(())
 }
 

@@ -21,6 +21,8 @@ struct Resolved<Zone> {
     tile_layers: Vec<TileLayer>,
     #[serde(default)]
     warnings: Vec<String>,
+    #[serde(default)]
+    candidates: Vec<String>,
     /// Of the zones whose traits are not the default, each with its index.
     #[serde(default)]
     traits: Vec<(usize, Traits)>,
@@ -31,6 +33,8 @@ struct Omission {
     name: Option<String>,
     source_object: Option<String>,
     reason: String,
+    #[serde(default)]
+    is_decoration: bool,
 }
 
 pub fn read(text: &str, out: &mut Collector) -> Result<()> {
@@ -76,21 +80,30 @@ fn read_resolved(resolved: Resolved<RawJson>, out: &mut Collector) -> Result<()>
             entry.traits = traits;
         }
     }
-    for Omission { name, source_object, reason } in resolved.skipped {
+    for Omission { name, source_object, reason, is_decoration } in resolved.skipped {
         out.skip(&name.unwrap_or_default(), source_object, reason)?;
+        out.set_traits(Traits { is_decoration, ..Traits::default() });
     }
+    (out.level.candidates, out.level.is_resolved) = (resolved.candidates, true);
     resolved.warnings.into_iter().for_each(|warning| out.warn(warning));
     resolved.tile_layers.into_iter().try_for_each(|layer| out.list_tile_layer(layer))
 }
 
 #[cfg(feature = "server")]
 pub fn write(level: &Level) -> Result<Vec<u8>> {
-    let (tile_layers, warnings) = (level.tile_layers.clone(), level.warnings.clone());
-    let mut resolved = Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers, warnings, traits: Vec::new() };
+    let (tile_layers, warnings, candidates) =
+        (level.tile_layers.clone(), level.warnings.clone(), level.candidates.clone());
+    let mut resolved =
+        Resolved { zones: Vec::new(), skipped: Vec::new(), tile_layers, warnings, candidates, traits: Vec::new() };
     for entry in &level.entries {
         let Definition { name, source_object, .. } = &entry.definition;
         if let Some(reason) = entry.skipped.clone() {
-            resolved.skipped.push(Omission { name: name.clone(), source_object: source_object.clone(), reason });
+            resolved.skipped.push(Omission {
+                name: name.clone(),
+                source_object: source_object.clone(),
+                reason,
+                is_decoration: entry.traits.is_decoration,
+            });
             continue;
         }
         resolved.traits.extend((entry.traits != Traits::default()).then_some((resolved.zones.len(), entry.traits)));

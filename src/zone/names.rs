@@ -125,6 +125,10 @@ impl ZoneId {
         Self::parse(&characters.take(MAX_CHARACTERS).collect::<String>()).ok()
     }
 
+    pub(crate) fn may_hold(character: char) -> bool {
+        is_allowed(character)
+    }
+
     /// The id for some random bits: random, so that replicas need not agree on a counter.
     pub(super) fn from_bits(bits: u64) -> Self {
         Self(format!("zone-{bits:016x}").into())

@@ -2,6 +2,7 @@
 
 mod again;
 mod bad_files;
+mod blocking;
 mod cases;
 mod commands;
 mod corpus;
@@ -15,11 +16,13 @@ mod namesakes;
 mod navigation_meshes;
 mod solids;
 mod start_up;
+mod surfaces;
 mod tables;
 mod tiled;
 pub mod tiles;
 mod unity;
 mod walkable;
+mod whole_games;
 
 use std::f64::consts::PI;
 use std::fs;
@@ -36,6 +39,17 @@ fn repository(path: &str) -> PathBuf {
 
 fn level(path: &str) -> PathBuf {
     repository("tests/levels").join(path)
+}
+
+fn case(path: &str) -> PathBuf {
+    repository("tests/cases/levels").join(path)
+}
+
+/// A server that has a case imported with `walkable`, and what the command printed.
+fn with_walkable(path: &str, flags: &[&str]) -> (TestApp, String) {
+    let app = TestApp::start();
+    let printed = import(&app, &case(path), &[&["--walkable"], flags].concat()).unwrap();
+    (app, printed)
 }
 
 fn text(path: &Path) -> String {

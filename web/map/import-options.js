@@ -21,6 +21,8 @@ const sameFile = byId("preview-same-file", HTMLInputElement);
  */
 let tileLayers = new Set();
 let shownLayers = "";
+/** @type {Pick<EarlierOptions, "solid" | "not_solid">} What blocks, as the file's last import said. */
+let blocking = {};
 
 /**
  * The fields as parameters, or null if one is refused.
@@ -37,6 +39,7 @@ export function currentOptions() {
     point_radius: radius,
     walkable: walkable.checked || undefined,
     tile_layer: [...tileLayers],
+    ...blocking,
     same_file: sameFile.checked || undefined,
     // The fields begin as the earlier options were, so one that is off has been turned off.
     forget_options: true,
@@ -62,6 +65,7 @@ export function restoreOptions(earlier) {
   inputs.point_radius.value = String(earlier.point_radius ?? "");
   walkable.checked = earlier.walkable ?? false;
   tileLayers = new Set(earlier.tile_layers);
+  blocking = { solid: earlier.solid, not_solid: earlier.not_solid };
   shownLayers = "";
 }
 

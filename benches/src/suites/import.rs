@@ -1,11 +1,14 @@
 //! Whether importing grows in step with the file: ten times the objects in each format, and ten times the tiles.
+//! And a whole game in one command.
 
 use std::fmt::Write;
+use std::fs;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::harness::{Figure, Report, Server, Target, median, memory, seconds};
+use crate::harness::{Figure, KEY, Report, Server, Target, median, memory, seconds};
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const ROUNDS: usize = 3;
@@ -121,6 +124,47 @@ pub fn tiles(report: &mut Report) -> Result<()> {
             report.row(&work, unit(large), "a tenth as many", unit(small), TARGET);
         }
     }
+    Ok(())
+}
+
+/// Maps of 100 by 100 that share four tile sets, in each of which 256 tiles have a collision shape.
+pub fn whole_game(report: &mut Report) -> Result<()> {
+    const LOOP: &str = r#"for map in *.tmx; do "$0" import --walkable --world "${map%.tmx}" "$map" || exit; done"#;
+    const AT_ONCE: &str = r#""$0" import --walkable --world-per-file *.tmx"#;
+    let folder = tempfile::tempdir()?;
+    let tile = |id| format!(r#"<tile id="{id}"><objectgroup><object width="16" height="16"/></objectgroup></tile>"#);
+    let tiles: String = (1..=256).map(tile).collect();
+    let mut sets = String::new();
+    for set in 0..4 {
+        let file = format!(r#"<tileset tilewidth="16" tileheight="16" tilecount="1024">{tiles}</tileset>"#);
+        fs::write(folder.path().join(format!("{set}.tsx")), file)?;
+        write!(sets, r#"<tileset firstgid="{}" source="{set}.tsx"/>"#, 1 + set * 1024)?;
+    }
+    let (rooms, _) = map_of_rooms(100, 16);
+    let ((head, _), (_, layers)) = rooms.split_once("<tileset").zip(rooms.split_once("</tileset>")).context("a map")?;
+    (0..200).try_for_each(|map| fs::write(folder.path().join(format!("{map}.tmx")), [head, &sets, layers].concat()))?;
+
+    let mut runs = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (runs, script) in runs.iter_mut().zip([AT_ONCE, LOOP]) {
+            let store = tempfile::tempdir()?;
+            let server = Server::start(&store.path().join("zones.db").to_string_lossy(), &[])?;
+            let mut shell = Command::new("sh");
+            shell.args(["-c", script]).arg(std::env::current_exe()?.with_file_name("zonekeeper"));
+            shell.env("ZONEKEEPER_URL", server.address.to_string()).env("ZONEKEEPER_KEY", KEY);
+            let mut status = None;
+            runs.push(seconds(|| status = shell.current_dir(folder.path()).stdout(Stdio::null()).status().ok()));
+            ensure!(status.is_some_and(|status| status.success()), "{script} failed");
+        }
+    }
+    let [at_once, in_a_loop] = runs.map(|runs| Figure::Seconds(median(runs)));
+    report.row(
+        "importing 200 maps that share tile sets, on SQLite",
+        at_once,
+        "a shell loop",
+        in_a_loop,
+        Target::Faster(3.0),
+    );
     Ok(())
 }
 

@@ -53,7 +53,7 @@ struct ImportParams {
     project_path: Option<String>,
     /// It is the file that was imported under this `source` before, even if it has moved or is wholly changed.
     same_file: Option<bool>,
-    /// Make `walkable` and tile layers only if this request asks for them. By default, a file keeps those of its last import.
+    /// Do not keep `walkable`, `tile_layer`, `solid` and `not_solid` from the file's last import.
     forget_options: Option<bool>,
     /// Lifts the limits on one request's body, work and time, for any format but a level's. Only one runs at a time.
     large: Option<bool>,
@@ -63,6 +63,15 @@ struct ImportParams {
     tile_layer: Vec<String>,
     /// Also make the composed zone `walkable`: the level's navigation regions, or else its extent, less what is `solid`.
     walkable: Option<bool>,
+    /// What blocks in this game, over our own rules: the name of a layer, object, property, custom data, enum tag, grid
+    /// value or group, or physics layer. `name=value` matches one value. May repeat.
+    #[serde(default)]
+    #[param(required = false)]
+    solid: Vec<String>,
+    /// What does not block, in the same way. It wins over `solid`.
+    #[serde(default)]
+    #[param(required = false)]
+    not_solid: Vec<String>,
     /// Import points, and objects of no size, as circles of this radius.
     point_radius: Option<f64>,
     /// Answer without storing.
@@ -82,6 +91,8 @@ impl ImportParams {
             format: self.format,
             tile_layers: self.tile_layer.clone(),
             walkable: self.walkable.unwrap_or_default(),
+            solid: self.solid.clone(),
+            not_solid: self.not_solid.clone(),
             point_radius: self.point_radius,
             plane: self.plane,
             ..ReadOptions::default()
@@ -113,6 +124,8 @@ struct Imported<'a> {
     tile_layers: &'a [TileLayer],
     /// Where the zones are not exactly what the game has.
     warnings: Vec<&'a String>,
+    /// The marks in the file that `solid` and `not_solid` could name, the likeliest first.
+    candidates: &'a [String],
     /// How many of `zones` are new.
     created: usize,
     /// How many of `zones` differ from what was stored.
@@ -173,14 +186,14 @@ impl<'a> ImportChange<'a> {
                 "properties": {}, "area": 50, "bounds": {"min": {"x": 20, "y": 0}, "max": {"x": 30, "y": 10}},
                 "vertex_count": 3, "triangle_count": 1, "revision": 1, "warnings": []
             }],
-            "deleted": [], "overwritten": [], "skipped": [], "tile_layers": [], "warnings": [], "created": 1, "changed": 0,
+            "deleted": [], "overwritten": [], "skipped": [], "tile_layers": [], "warnings": [], "candidates": [], "created": 1, "changed": 0,
             "copies": 0,
             "changes": [{"world": "default", "id": "zone", "change": "created"}], "format": "wkt"
         })),
         (status = 404, description = "`world_not_found`: the world has expired."),
         (status = 409, description = "`zone_exists`: an id is taken by a zone from elsewhere, or the file cannot be told from another of its name; or `plane_mismatch`"),
         (status = 412, description = "`revision_mismatch`: the import is no longer as `plan` says. `If-Match` does not apply here."),
-        (status = 422, description = "`invalid_file`, also for a file with no zone; or `invalid_geometry`")))]
+        (status = 422, description = "`invalid_file`, also for a file with no zone, or no ground for `walkable`; or `invalid_geometry`")))]
 fn import_file(request: &Request, budget: &mut Budget) -> Result<Write> {
     let params: ImportParams = request.query()?;
     request.precondition.check_collection()?;
@@ -242,7 +255,8 @@ fn imported(
         overwritten: effects.overwritten.iter().map(|(_, id)| id).collect(),
         skipped: &batch.skipped,
         tile_layers: &batch.tile_layers,
-        warnings: effects.warnings.iter().chain(&batch.warnings).collect(),
+        warnings: batch.warnings.iter().chain(&effects.warnings).collect(),
+        candidates: &batch.candidates,
         created: having(ImportOutcome::Created).count(),
         changed: having(ImportOutcome::Changed).count(),
         copies: effects.copies_made,

@@ -89,6 +89,10 @@ pub fn is_collision_shape(class: &str) -> bool {
     matches!(stem(class), "CollisionShape" | "CollisionPolygon")
 }
 
+pub fn is_csg(class: &str) -> bool {
+    class.starts_with("CSG")
+}
+
 /// What the shapes of an area or a body are. `None` for any other class.
 pub fn role_of_shapes(class: &str) -> Option<Role> {
     match stem(class) {

@@ -33,7 +33,7 @@ pub struct Loader<'a, 'b> {
 pub struct File {
     pub scene: Scene,
     pub resource: Option<Loaded>,
-    is_godot_3: bool,
+    pub is_godot_3: bool,
     /// By the id that this file knows them by.
     external: HashMap<String, Reference>,
     internal: HashMap<String, Loaded>,
@@ -213,6 +213,7 @@ impl<'a, 'b> Loader<'a, 'b> {
     fn stand_in(&mut self, scene: &mut Scene, parent: usize, name: &str) -> Result<usize> {
         self.references.count(1)?;
         let unread = scene.nodes.get(parent).and_then(|parent| parent.class.clone().err());
+        let is_model = scene.nodes.get(parent).is_some_and(|parent| parent.content.is_model);
         let class = Err(unread.unwrap_or_else(|| "the scene that it came from no longer has it".into()));
         Ok(scene.push(Node {
             name: name.into(),
@@ -220,7 +221,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             class,
             instanced: true,
             unique_id: None,
-            content: Rc::default(),
+            content: Rc::new(Content { is_model, ..Content::default() }),
         }))
     }
 
@@ -321,6 +322,10 @@ impl<'a, 'b> Loader<'a, 'b> {
         if let Some(known) = self.loaded.get(&path) {
             return Ok(known.clone());
         }
+        if let Some(shared) = self.references.recall(&path) {
+            self.loaded.insert(path, Ok(Rc::clone(&shared)));
+            return Ok(Ok(shared));
+        }
         let name = excerpt(&path.file_name().unwrap_or_default().to_string_lossy());
         let loaded = if is_model(reference) {
             Err(format!(
@@ -331,7 +336,8 @@ impl<'a, 'b> Loader<'a, 'b> {
                 Ok(bytes) => {
                     let other =
                         binary::as_text(&bytes, self.out.limits, self.out.budget).and_then(|text| self.read(&text));
-                    Ok(Rc::new(self.references.leave(other)?))
+                    let other = self.references.leave(other)?;
+                    Ok(self.references.remember(&path, other))
                 }
                 Err(reason) => Err(reason),
             }
@@ -341,7 +347,8 @@ impl<'a, 'b> Loader<'a, 'b> {
             match self.references.enter(&path)? {
                 Ok(text) => {
                     let other = self.read(&text);
-                    Ok(Rc::new(self.references.leave(other)?))
+                    let other = self.references.leave(other)?;
+                    Ok(self.references.remember(&path, other))
                 }
                 Err(reason) => Err(reason),
             }

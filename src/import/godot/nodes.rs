@@ -1,231 +1,165 @@
-//! Goes through a scene's nodes, and hands over the shape of each that has one.
+//! Goes through a scene's nodes, and hands over each area, body, tile map and region, with its names and tags.
 
-use super::classes::{self, Family};
+use super::ancestry::Ancestry;
+use super::classes;
+use super::layers::{Kind, Layers};
+use super::outlines::Visit;
 use super::resource::Resource;
 use super::scene::{Node, Scene};
-use super::{placement, shapes, syntax, tile_map};
+use super::{syntax, tile_map};
 use crate::error::Result;
-use crate::geometry::Point;
-use crate::import::affine::Affine;
 use crate::import::collector::Collector;
-use crate::import::drawing::{Drawing, Properties, Role};
-use crate::import::figure::{Figure, corners};
-use crate::import::navigation_mesh;
-use crate::import::refusal::{POINT_RADIUS, Reason};
+use crate::import::compound::{self, Member};
+use crate::import::drawing::{Drawing, ONE_WAY, Properties, Role};
+use crate::import::refusal::Reason;
 use crate::import::tiles::LayerDetails;
-use crate::import::volume::Volume;
-use crate::zone::Plane;
 
-/// A drawing, or why the node gives none.
-type Outcome = Result<Drawing, Reason>;
-
-/// A node, with what is known of its place.
-struct Visit<'a> {
+struct Reader<'a> {
     scene: &'a Scene,
-    index: usize,
-    node: &'a Node,
-    parent: Option<&'a Node>,
-    place: &'a Result<Affine, Reason>,
+    ancestry: Ancestry,
+    layers: &'a Layers,
 }
 
-pub fn draw_all(scene: &Scene, out: &mut Collector) -> Result<()> {
-    let mut placed: Vec<Result<Affine, Reason>> = Vec::with_capacity(scene.nodes.len());
-    for node in &scene.nodes {
-        let place =
-            placement::place(node, node.parent.and_then(|parent| scene.nodes.get(parent).zip(placed.get(parent))));
-        out.hold(place.as_ref().err().map_or(0, String::len))?;
-        placed.push(place);
+pub fn draw_all(scene: &Scene, layers: &Layers, out: &mut Collector) -> Result<()> {
+    let reader = Reader { scene, ancestry: Ancestry::of(scene, out)?, layers };
+    for (index, node) in scene.nodes.iter().enumerate() {
+        match reader.fellow_shapes(index) {
+            Some((owner, shapes)) if shapes[0] == index => reader.draw_shapes(owner, shapes, false, out)?,
+            Some(_) => {}
+            None if node.is(|class| matches!(class, "TileMap" | "TileMapLayer")) => reader.draw_tiles(index, out)?,
+            None if is_half_plane(node) => {}
+            None => reader.draw_alone(index, out)?,
+        }
     }
     // A half plane is cut to the extent of the rest of the level, so it comes last.
-    for half_planes in [false, true] {
-        for ((index, node), place) in scene.nodes.iter().enumerate().zip(&placed) {
-            if matches!(node.content.resource.as_deref(), Some(Ok(Resource::HalfPlane { .. }))) == half_planes {
-                let parent = node.parent.and_then(|parent| scene.nodes.get(parent));
-                Visit { scene, index, node, parent, place }.draw(out)?;
-            }
+    for index in (0..scene.nodes.len()).filter(|&index| is_half_plane(&scene.nodes[index])) {
+        match reader.fellow_shapes(index) {
+            Some((owner, _)) => reader.draw_shapes(owner, &[index], true, out)?,
+            None => reader.draw_alone(index, out)?,
         }
     }
     Ok(())
 }
 
-impl Visit<'_> {
-    fn draw(&self, out: &mut Collector) -> Result<()> {
-        let Self { node, parent, .. } = *self;
-        if node.is(|class| matches!(class, "TileMap" | "TileMapLayer")) {
-            return self.draw_tiles(out);
-        }
-        let Some(outcome) = self.drawing(out)? else { return Ok(()) };
-        // A shape is part of its area or body, which is what designers name, group and script.
-        let role = parent.filter(|_| node.is(classes::is_collision_shape)).and_then(role_of_shapes);
-        let name = &parent.filter(|_| role.is_some() && has_default_name(node)).unwrap_or(node).name;
-        let is_outline_of_parent = node.is(|class| class == "Polygon2D") && has_default_name(node);
-        let owner = parent.filter(|parent| role.is_some() || (is_outline_of_parent && !has_default_name(parent)));
-
-        let key = self.scene.path(self.index);
-        let drawing = match outcome {
-            Ok(drawing) => drawing,
-            Err(reason) => return out.skip(name, Some(key), reason),
-        };
-        let (tags, properties) = describe([owner, Some(node)].into_iter().flatten(), out)?;
-        out.draw(name, Some(key), Ok(Drawing { role: drawing.role.or(role), tags, properties, ..drawing }))
+impl Reader<'_> {
+    /// For a collision shape, its area or body and all the shapes of that.
+    fn fellow_shapes(&self, index: usize) -> Option<(usize, &[usize])> {
+        let node = &self.scene.nodes[index];
+        let owner = node.parent.filter(|_| node.is(classes::is_collision_shape))?;
+        Some((owner, self.ancestry.shapes.get(&owner)?))
     }
 
-    fn draw_tiles(&self, out: &mut Collector) -> Result<()> {
-        let key = self.scene.path(self.index);
-        let placement = match self.place {
-            Ok(placement) => *placement,
-            Err(reason) => return out.skip(&self.node.name, Some(key), reason.clone()),
+    fn visit(&self, index: usize, role: Option<Role>) -> Visit<'_> {
+        Visit { scene: self.scene, ancestry: &self.ancestry, index, node: &self.scene.nodes[index], role }
+    }
+
+    /// The role of the shapes of an area or a body, or why they are none of the level's.
+    fn role(&self, owner: usize) -> Option<Result<Role, Reason>> {
+        let contact = self.layers.contact(&self.scene.nodes[owner].content.built_in, Role::Solid);
+        Some(self.ancestry.role(self.scene, owner)?.and_then(|role| match role {
+            Role::Solid if contact.bits == 0 => Err("its body is on no collision layer, so it stops nothing".into()),
+            role => Ok(role),
+        }))
+    }
+
+    /// A shape is part of its area or body, which is what designers name, group and script.
+    fn draw_shapes(&self, owner: usize, shapes: &[usize], half_planes: bool, out: &mut Collector) -> Result<()> {
+        let (body, Some(role)) = (&self.scene.nodes[owner], self.role(owner)) else { return Ok(()) };
+        let shapes = Vec::from_iter(shapes.iter().filter(|&&it| is_half_plane(&self.scene.nodes[it]) == half_planes));
+        let (mut members, mut omissions) = (Vec::new(), Vec::new());
+        for &&index in &shapes {
+            let node = &self.scene.nodes[index];
+            let (name, key) = (if has_default_name(node) { &body.name } else { &node.name }, self.scene.path(index));
+            let outcome = match &role {
+                Ok(role) => self.visit(index, Some(*role)).drawing(out)?,
+                Err(reason) => Some(Err(reason.clone())),
+            };
+            match outcome {
+                Some(Ok(drawing)) => {
+                    let mut drawing = self.in_physics(drawing, body, [body, node], out)?;
+                    drawing.tags.extend(node.content.built_in.is_true("one_way_collision").then(|| ONE_WAY.into()));
+                    members.push(Member { name: name.to_string(), key: Some(key), drawing });
+                }
+                Some(Err(reason)) => omissions.push((name, key, reason)),
+                None => {}
+            }
+        }
+        // The stored zone of a body stays while none of its shapes is read.
+        let own_key = (shapes.len() > 1).then(|| self.scene.path(owner));
+        for (name, key, reason) in omissions {
+            out.skip(name, own_key.clone().filter(|_| members.is_empty()).or(Some(key)), reason)?;
+        }
+        match own_key {
+            Some(key) => compound::draw(&body.name, Some(key), members, out),
+            None => members.into_iter().try_for_each(|only| out.draw(&only.name, only.key, Ok(only.drawing))),
+        }
+    }
+
+    /// Gives a drawing the layers of `body`, and the groups and fields of `nodes`.
+    fn in_physics<const N: usize>(
+        &self,
+        drawing: Drawing,
+        body: &Node,
+        nodes: [&Node; N],
+        out: &mut Collector,
+    ) -> Result<Drawing> {
+        let ((mut tags, properties), own) = (describe(nodes, out)?, &body.content.built_in);
+        tags.extend(self.layers.tags(Kind::Physics, own.layers("collision_layer"), drawing.heights.is_some()));
+        let is_stopped_by_walls = !body.is(|class| class.starts_with("AnimatableBody"));
+        let contact = drawing.role.filter(|_| is_stopped_by_walls).map(|role| self.layers.contact(own, role));
+        Ok(Drawing { tags, properties, contact, ..drawing })
+    }
+
+    fn draw_alone(&self, index: usize, out: &mut Collector) -> Result<()> {
+        let node = &self.scene.nodes[index];
+        if let Ok(class @ ("Line2D" | "LightOccluder2D")) = node.class.as_deref() {
+            let reason = format!("a {class} only draws; for a zone, add a Polygon2D or a collision polygon");
+            return out.skip_decoration(&node.name, Some(self.scene.path(index)), reason);
+        }
+        let drawing = match self.visit(index, None).drawing(out)? {
+            Some(Ok(drawing)) => drawing,
+            Some(Err(reason)) => return out.skip(&node.name, Some(self.scene.path(index)), reason),
+            None => return Ok(()),
         };
-        let body = self.parent.filter(|_| self.node.content.built_in.is_true("collision_use_parent"));
-        let role = body.and_then(role_of_shapes).unwrap_or(Role::Solid);
-        let (tags, properties) = describe([self.node].into_iter(), out)?;
+        let drawing = if let Some(root) = self.ancestry.nodes[index].csg_root {
+            self.in_physics(drawing, &self.scene.nodes[root], [node], out)?
+        } else {
+            let is_outline_of_parent = node.is(|class| class == "Polygon2D") && has_default_name(node);
+            let parent = node.parent.map(|parent| &self.scene.nodes[parent]);
+            let owner = parent.filter(|parent| is_outline_of_parent && !has_default_name(parent));
+            let (mut tags, properties) = describe(owner.into_iter().chain([node]), out)?;
+            if drawing.role == Some(Role::Navigation) {
+                let bits = node.content.built_in.layers("navigation_layers");
+                tags.extend(self.layers.tags(Kind::Navigation, bits, drawing.heights.is_some()));
+            }
+            Drawing { tags, properties, ..drawing }
+        };
+        out.draw(&node.name, Some(self.scene.path(index)), Ok(drawing))
+    }
+
+    fn draw_tiles(&self, index: usize, out: &mut Collector) -> Result<()> {
+        let (node, key) = (&self.scene.nodes[index], self.scene.path(index));
+        let body = node.parent.filter(|_| node.content.built_in.is_true("collision_use_parent"));
+        let role = body.and_then(|body| self.role(body)).unwrap_or(Ok(Role::Solid));
+        let (placement, role) = match self.ancestry.nodes[index].place.clone().and_then(|place| Ok((place, role?))) {
+            Ok(found) => found,
+            Err(reason) => return out.skip(&node.name, Some(key), reason),
+        };
+        let (tags, properties) = describe([node], out)?;
         let details = || {
             let (tags, properties) = (tags.clone(), properties.clone());
-            LayerDetails { placement, role, tags, properties, unread: None, without_walls: "" }
+            LayerDetails { placement, role, contact: None, tags, properties, unread: None, without_walls: "" }
         };
-        tile_map::draw(self.node, &key, &details, out)
-    }
-
-    /// `None` for a node that is nothing like a zone.
-    fn drawing(&self, out: &mut Collector) -> Result<Option<Outcome>> {
-        let class = match &self.node.class {
-            Ok(class) => &**class,
-            // What lies inside an unread scene is reported once, with the scene.
-            Err(reason) if self.parent.is_some_and(|parent| parent.class.as_ref().err() == Some(reason)) => {
-                return Ok(None);
-            }
-            Err(reason) => return Ok(Some(Err(reason.to_string()))),
-        };
-        let properties = &self.node.content.built_in;
-        Ok(Some(match class {
-            _ if classes::is_collision_shape(class) && properties.is_true("disabled") => {
-                Err("it is disabled; clear its Disabled box to import it".into())
-            }
-            "CollisionPolygon2D" => self.in_2d(properties.points("polygon").map(Figure::ring)),
-            "Polygon2D" => self.in_2d(shapes::of_polygon(properties, out)?),
-            "CollisionShape2D" | "CollisionShape3D" | "CollisionShape" => self.of_resource(out)?,
-            "CollisionPolygon3D" | "CollisionPolygon" => match shapes::of_extruded_polygon(properties) {
-                Ok(volume) => self.in_3d(&volume, out)?,
-                Err(reason) => Err(reason),
-            },
-            "NavigationRegion2D" | "NavigationPolygonInstance" | "NavigationRegion3D" | "NavigationMeshInstance" => {
-                self.of_navigation_region(out)?
-            }
-            "Marker2D" | "Position2D" | "Marker3D" | "Position3D" => self.of_marker(class, out)?,
-            "Line2D" | "Path2D" => Err(format!("a {class} has no area; draw a Polygon2D along it")),
-            "LightOccluder2D" | "NavigationObstacle2D" | "NavigationObstacle3D" => {
-                Err(format!("a {class} is not imported; draw a collision polygon over it"))
-            }
-            _ if class == "GridMap" || (class.starts_with("CSG") && properties.is_true("use_collision")) => {
-                Err(format!(
-                    "the collision of a {class} is not imported; bake a navigation mesh, or add CollisionShape3D nodes"
-                ))
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    fn of_resource(&self, out: &mut Collector) -> Result<Outcome> {
-        let resource = match self.node.content.resource.as_deref() {
-            Some(Ok(resource)) => resource,
-            Some(Err(reason)) => return Ok(Err(reason.clone())),
-            None => return Ok(Err("it has no shape".into())),
-        };
-        Ok(match resource {
-            Resource::Flat(figure) => self.in_2d(Ok(figure.clone())),
-            Resource::RareFlat(figure) => giving_way(self.in_2d(Ok(figure.clone()))),
-            Resource::HalfPlane { normal, distance } => {
-                out.spend(out.drawn.len())?;
-                giving_way(self.of_half_plane(*normal, *distance, out))
-            }
-            Resource::Volume(volume) => self.in_3d(volume, out)?,
-            Resource::Mesh(faces) => match placement::place_in_3d(self.scene, self.index, out)? {
-                Ok(map) => {
-                    out.hold(faces.iter().map(|face| 128 + face.len() * 40).sum())?;
-                    let placed = faces.iter().map(|face| face.iter().map(|&corner| map.apply(corner)).collect());
-                    navigation_mesh::drawing(&Vec::from_iter(placed), Plane::Xz, out)?
-                }
-                Err(reason) => Err(reason),
-            },
-            Resource::Segments(_) => Err("a ConcavePolygonShape2D is only lines; use a CollisionPolygon2D".into()),
-            _ => Err("its resource is not a shape".into()),
-        })
-    }
-
-    fn of_navigation_region(&self, out: &mut Collector) -> Result<Outcome> {
-        if self.node.content.built_in.get("enabled") == Some("false") {
-            return Ok(Err("it is disabled; tick its Enabled box to import it".into()));
-        }
-        let mut outcome = self.of_resource(out)?;
-        match &mut outcome {
-            Ok(drawing) => drawing.role = Some(Role::Navigation),
-            Err(reason) if out.options.walkable => {
-                let name = crate::input::quoted(&self.node.name);
-                out.warn(format!("walkable is made without the navigation region {name}: {reason}"));
-            }
-            Err(_) => {}
-        }
-        Ok(outcome)
-    }
-
-    fn of_marker(&self, class: &str, out: &mut Collector) -> Result<Outcome> {
-        let Some(radius) = out.options.point_radius else {
-            return Ok(Err(format!("a {class} has no area; {POINT_RADIUS}")));
-        };
-        Ok(giving_way(if classes::family(class) == Family::Node2D {
-            self.place.clone().map(|place| Drawing::new(Figure::circle(place.origin, radius)))
-        } else {
-            match placement::place_in_3d(self.scene, self.index, out)? {
-                Ok(map) => Volume::around_point(map.origin, radius, out)?,
-                Err(reason) => Err(reason),
-            }
-        }))
-    }
-
-    /// The part of the level's extent that is behind the line: one step of Sutherland-Hodgman clipping.
-    fn of_half_plane(&self, normal: Point, distance: f64, out: &Collector) -> Outcome {
-        let (map, bounds) = (self.place.clone()?, out.bounds_in_2d());
-        let on_line = map.apply(normal * distance);
-        let along = map.apply_to_vector(Point::new(-normal.y, normal.x));
-        let behind = |point: Point| along.cross(point - on_line) * if map.mirrors() { -1.0 } else { 1.0 };
-        let (extent, mut ring) = (corners(bounds.min, bounds.max), Vec::new());
-        for (index, &from) in extent.iter().enumerate() {
-            let to = extent[(index + 1) % 4];
-            if behind(from) > 0.0 {
-                ring.push(from);
-            }
-            if (behind(from) > 0.0) != (behind(to) > 0.0) {
-                ring.push(from + (to - from) * (behind(from) / (behind(from) - behind(to))));
-            }
-        }
-        if ring.len() < 3 {
-            return Err("it is a boundary with no end, and all of the level is on its open side".into());
-        }
-        Ok(Drawing::new(Figure::ring(ring)))
-    }
-
-    fn in_2d(&self, figure: Result<Figure, Reason>) -> Outcome {
-        Ok(Drawing::new(figure?.placed(&self.place.clone()?)))
-    }
-
-    fn in_3d(&self, volume: &Volume, out: &mut Collector) -> Result<Outcome> {
-        Ok(match placement::place_in_3d(self.scene, self.index, out)? {
-            Ok(map) => volume.shadow(&map, out)?,
-            Err(reason) => Err(reason),
-        })
+        tile_map::draw(node, &key, self.layers, &details, out)
     }
 }
 
-fn giving_way(outcome: Outcome) -> Outcome {
-    outcome.map(|drawing| Drawing { gives_way: true, ..drawing })
-}
-
-fn role_of_shapes(node: &Node) -> Option<Role> {
-    classes::role_of_shapes(node.class.as_deref().ok()?)
+fn is_half_plane(node: &Node) -> bool {
+    matches!(node.content.resource.as_deref(), Some(Ok(Resource::HalfPlane { .. })))
 }
 
 /// The groups and custom fields of `nodes`, of which the last wins.
-fn describe<'a>(nodes: impl Iterator<Item = &'a Node>, out: &mut Collector) -> Result<(Vec<String>, Properties)> {
+fn describe<'a>(nodes: impl IntoIterator<Item = &'a Node>, out: &mut Collector) -> Result<(Vec<String>, Properties)> {
     let (mut tags, mut properties) = (Vec::new(), Properties::new());
     for node in nodes {
         let content = &node.content;

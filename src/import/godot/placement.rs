@@ -85,6 +85,14 @@ pub fn place_in_3d(scene: &Scene, index: usize, out: &mut Collector) -> Result<R
             Err(reason) if !node.content.is_model && properties.get("transform").is_none() => {
                 return Ok(Err(format!("it is inside {:?}: {reason}", excerpt(&node.name))));
             }
+            Err(_)
+                if properties.get("transform").is_none()
+                    && node.parent.is_some_and(|it| scene.nodes[it].content.is_model) =>
+            {
+                out.warn(
+                    "shapes that hang from a node inside a model are placed as if that node had no transform".into(),
+                );
+            }
             _ => {}
         }
         match of_node_3d(properties) {

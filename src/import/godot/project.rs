@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::syntax::{Entries, Entry};
 use crate::import::file_index::FileIndex;
 use crate::import::files::Files;
-use crate::import::references::text_of;
+use crate::import::references::{References, text_of};
 
 const TEXT_ENDINGS: &[&str] = &[".tscn", ".tres", ".escn"];
 
@@ -42,6 +42,12 @@ impl<'a> Project<'a> {
         let index = self.by_uid.get_or_insert_with(|| FileIndex::new(files, vec![root.into()], TEXT_ENDINGS, uid_in));
         index.find(uid).cloned().unwrap_or(path)
     }
+}
+
+/// The text of the `project.godot` above a level, or none.
+pub fn settings(references: &References) -> String {
+    let mut folders = references.current().into_iter().flat_map(Path::ancestors).skip(1);
+    folders.find_map(|folder| text_of(references.files(), &folder.join("project.godot")).ok()).unwrap_or_default()
 }
 
 pub fn is_binary(path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::resource::LayerBits;
 use super::syntax;
 use crate::geometry::Point;
 use crate::import::refusal::{Reason, excerpt};
@@ -12,10 +13,14 @@ use crate::import::space::Vector;
 const WANTED: &[&str] = &[
     // Nodes.
     "position", "rotation", "rotation_degrees", "scale", "skew", "transform", "top_level", "disabled", "enabled",
+    "visible", "process_mode",
+    // Physics and navigation.
+    "collision_layer", "collision_mask", "disable_mode", "freeze", "freeze_mode", "build_mode", "one_way_collision",
+    "navigation_layers", "affect_navigation_mesh",
     // Shapes.
     "offset", "polygon", "polygons", "internal_vertex_count", "invert_enable", "invert_enabled", "invert_border", "size",
     "extents", "radius", "height", "depth", "points", "segments", "normal", "distance", "d", "vertices", "outlines",
-    "use_collision",
+    "a", "b", "data", "map_width", "map_depth", "map_data", "use_collision", "operation", "width", "cone",
     // Controls.
     "anchor_left", "anchor_top", "anchor_right", "anchor_bottom", "offset_left", "offset_top", "offset_right",
     "offset_bottom", "margin_left", "margin_top", "custom_minimum_size", "pivot_offset", "pivot_offset_ratio",
@@ -44,6 +49,11 @@ impl BuiltIn {
 
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key) == Some("true")
+    }
+
+    /// A set of physics or navigation layers, which by default is the first.
+    pub fn layers(&self, key: &str) -> LayerBits {
+        self.get(key).and_then(syntax::layer_bits).unwrap_or(1)
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, Reason> {

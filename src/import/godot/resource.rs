@@ -1,8 +1,10 @@
 //! The resources that give a node its shape, once they are read.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
 use super::properties::BuiltIn;
 use crate::geometry::Point;
@@ -20,7 +22,7 @@ pub enum Resource {
     Flat(Figure),
     /// A capsule or a convex polygon. It is a variant of its own because it sets `Traits::gives_way`.
     RareFlat(Figure),
-    /// The ends of each segment of a `ConcavePolygonShape2D`.
+    /// The ends of each segment of a `ConcavePolygonShape2D` or a `SegmentShape2D`.
     Segments(Vec<Point>),
     /// All that is behind a line, which is `distance` from the origin along `normal`.
     HalfPlane {
@@ -31,7 +33,7 @@ pub enum Resource {
     /// The faces of a navigation mesh.
     Mesh(Vec<Vec<Vector>>),
     /// The tiles of one image in Godot 4, by their column and row in it and their alternative.
-    Atlas(HashMap<[u16; 3], Vec<TileShape>>),
+    Atlas(HashMap<[u16; 3], AtlasTile>),
     /// Tiles that are scenes.
     SceneTiles,
     TileSet(TileSet),
@@ -45,10 +47,32 @@ pub struct TileSet {
     pub sources: HashMap<u16, Loaded>,
     /// In Godot 3, by id.
     pub tiles: HashMap<u32, Godot3Tile>,
+    /// In Godot 4, the engine's layers that each of the tile set's own stands for.
+    pub collision_layers: HashMap<u32, LayerBits>,
+    pub navigation_layers: HashMap<u32, LayerBits>,
+    pub custom_data: BTreeMap<u32, CustomDataLayer>,
+}
+
+/// A bit for each physics or navigation layer.
+pub type LayerBits = u32;
+
+#[derive(Default)]
+pub struct CustomDataLayer {
+    pub name: String,
+    /// What a tile has if it saves nothing.
+    pub default: Value,
+}
+
+#[derive(Default)]
+pub struct AtlasTile {
+    pub shapes: Vec<TileShape>,
+    /// By the number of its layer.
+    pub custom_data: Vec<(u32, Value)>,
 }
 
 #[derive(Default)]
 pub struct Godot3Tile {
+    pub name: String,
     /// Whether it is an autotile or an atlas, of which each cell shows one subtile.
     pub has_subtiles: bool,
     pub region_size: Point,
@@ -64,8 +88,14 @@ pub struct TileShape {
     pub figure: Figure,
     /// From the figure's coordinates to the tile's.
     pub transform: Affine,
-    /// Whether agents walk on it. Otherwise it blocks.
-    pub is_navigation: bool,
+    pub purpose: Purpose,
+}
+
+/// What a tile's shape is for, with the number of its layer in the tile set.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Collision { layer: u32, is_one_way: bool },
+    Navigation { layer: u32 },
 }
 
 impl Resource {

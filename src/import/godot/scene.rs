@@ -35,7 +35,7 @@ pub struct Content {
     /// Its shape, navigation mesh or tile set.
     pub resource: Option<Loaded>,
     pub has_script: bool,
-    /// Whether it is the root of an imported model, which has no transform but what the scene gives it.
+    /// Whether it is part of an imported model. The root has no transform but what the scene gives it.
     pub is_model: bool,
     pub groups: Vec<Rc<str>>,
     /// Metadata and script variables, as written.

@@ -9,6 +9,7 @@ use crate::import::collector::Collector;
 use crate::import::figure::{Figure, corners};
 use crate::import::merge::{self, Union, counter_clockwise};
 use crate::import::refusal::{Reason, excerpt};
+use crate::import::space::Affine3;
 use crate::import::volume::Volume;
 use crate::zone::FillRule;
 
@@ -23,7 +24,10 @@ pub fn of_resource(
         "NavigationPolygon" => of_navigation_polygon(properties, is_godot_3, out)?.map(Resource::Flat),
         "NavigationMesh" => properties.vectors("vertices").and_then(|it| faces(properties, &it)).map(Resource::Mesh),
         _ if class.ends_with("2D") => of_shape_2d(class, properties, is_godot_3),
-        _ => of_shape_3d(class, properties).map(Resource::Volume),
+        _ => {
+            out.hold(properties.get("map_data").map_or(0, str::len) * 72)?;
+            of_shape_3d(class, properties).map(Resource::Volume)
+        }
     })
 }
 
@@ -46,6 +50,10 @@ fn of_shape_2d(class: &str, properties: &BuiltIn, is_godot_3: bool) -> Result<Re
         }
         "ConvexPolygonShape2D" => Resource::RareFlat(Figure::ring(properties.points("points")?)),
         "ConcavePolygonShape2D" => Resource::Segments(properties.points("segments")?),
+        "SegmentShape2D" => Resource::Segments(vec![
+            properties.point("a")?.unwrap_or_default(),
+            properties.point("b")?.unwrap_or(Point::new(0.0, 10.0)),
+        ]),
         "WorldBoundaryShape2D" | "LineShape2D" => Resource::HalfPlane {
             normal: properties.point("normal")?.unwrap_or(Point::new(0.0, -1.0)),
             distance: properties.number("distance")?.or(properties.number("d")?).unwrap_or_default(),
@@ -74,11 +82,59 @@ fn of_shape_3d(class: &str, properties: &BuiltIn) -> Result<Volume, Reason> {
         "CylinderShape3D" => Volume::Cylinder { radius: radius?.unwrap_or(0.5), height: height?.unwrap_or(2.0) },
         "CylinderShape" => Volume::Cylinder { radius: radius?.unwrap_or(1.0), height: height?.unwrap_or(2.0) },
         "ConvexPolygonShape3D" | "ConvexPolygonShape" => Volume::Hull(properties.vectors("points")?),
+        "ConcavePolygonShape3D" | "ConcavePolygonShape" => Volume::Concave(properties.vectors("data")?.into()),
+        "HeightMapShape3D" | "HeightMapShape" => of_height_map(properties)?,
         _ => {
-            let advice = "use a box, a sphere, a capsule, a cylinder or a convex shape, or bake a navigation mesh";
+            let advice =
+                "use a box, a sphere, a capsule, a cylinder, a convex or a concave shape, or bake a navigation mesh";
             return Err(format!("a {} is not imported; {advice}", excerpt(class)));
         }
     })
+}
+
+/// Its vertices are a unit apart, around its origin. Each cell is split from its corner of greater x to that of greater z.
+fn of_height_map(properties: &BuiltIn) -> Result<Volume, Reason> {
+    let numbers = |value: &str| syntax::items(value).map(syntax::number).collect();
+    let heights: Vec<f64> = properties.parsed("map_data", "a list of numbers", numbers)?.unwrap_or(vec![0.0; 4]);
+    let [width, depth] =
+        [properties.number("map_width")?, properties.number("map_depth")?].map(|it| it.unwrap_or(2.0) as usize);
+    if width < 2 || depth < 2 || width.checked_mul(depth) != Some(heights.len()) {
+        return Err(format!("its map_data has {} heights, for {width} by {depth} vertices", heights.len()));
+    }
+    let centred = |index: usize, count: usize| index as f64 - (count - 1) as f64 / 2.0;
+    let vertex = |at: usize| [centred(at % width, width), heights[at], centred(at / width, depth)];
+    let cells = (0..heights.len() - width).filter(|at| at % width != width - 1);
+    Ok(Volume::Concave(cells.flat_map(|at| [0, 1, width, 1, width + 1, width].map(|step| vertex(at + step))).collect()))
+}
+
+/// The shape of a CSG node, and its place in the node. `None` for one that only combines others.
+pub fn of_csg(class: &str, properties: &BuiltIn) -> Result<Option<(Volume, Affine3)>, Reason> {
+    let number = |key, default| properties.number(key).map(|value| value.unwrap_or(default));
+    // The classes of Godot 3 have other defaults.
+    let radius = number("radius", if class.ends_with("3D") { 0.5 } else { 1.0 })?;
+    let volume = match class {
+        "CSGCombiner3D" | "CSGCombiner" => return Ok(None),
+        "CSGBox3D" => Volume::cuboid(properties.vector("size")?.unwrap_or([1.0; 3])),
+        "CSGBox" => Volume::cuboid([number("width", 2.0)?, number("height", 2.0)?, number("depth", 2.0)?]),
+        "CSGSphere3D" | "CSGSphere" => Volume::sphere(radius),
+        "CSGCylinder3D" if !properties.is_true("cone") => Volume::Cylinder { radius, height: number("height", 2.0)? },
+        "CSGCylinder" if !properties.is_true("cone") => Volume::Cylinder { radius, height: number("height", 1.0)? },
+        // It reaches from its polygon toward -z.
+        "CSGPolygon3D" | "CSGPolygon" if matches!(properties.get("mode"), None | Some("0")) => {
+            let square = corners(Point::default(), Point::new(1.0, 1.0)).into();
+            let ring = if properties.get("polygon").is_some() { properties.points("polygon")? } else { square };
+            let depth = number("depth", 1.0)?;
+            return Ok(Some((Volume::Prism { ring, depth }, Affine3::shift([0.0, 0.0, -depth / 2.0]))));
+        }
+        _ => return Err(format!("the collision of this {} is not imported", excerpt(class))),
+    };
+    Ok(Some((volume, Affine3::IDENTITY)))
+}
+
+/// What a navigation obstacle takes out of a mesh: its `ring` if it has one, or else its circle.
+pub fn of_obstacle(properties: &BuiltIn, ring: Result<Vec<Point>, Reason>) -> Result<Figure, Reason> {
+    let (ring, radius) = (ring?, properties.number("radius")?.unwrap_or_default());
+    Ok(if ring.len() >= 3 { Figure::ring(ring) } else { Figure::circle(Point::default(), radius) })
 }
 
 /// A `CollisionPolygon3D`.

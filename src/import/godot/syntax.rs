@@ -181,6 +181,11 @@ pub fn number(value: &str) -> Option<f64> {
     small(value)?.parse().ok()
 }
 
+/// Godot 3 writes a set of layers that has the last one as a negative number.
+pub fn layer_bits(value: &str) -> Option<u32> {
+    value.parse::<i64>().ok().map(|bits| bits as u32)
+}
+
 /// A `Vector2(…)`.
 pub fn point(value: &str) -> Option<Point> {
     match points(small(value)?)?[..] {

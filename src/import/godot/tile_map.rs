@@ -4,19 +4,24 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
+use super::layers::Layers;
 use super::properties::BuiltIn;
-use super::resource::{Resource, TileSet, TileShape};
+use super::resource::{AtlasTile, Resource, TileSet};
 use super::scene::Node;
 use super::syntax;
+use super::tile_marks::{Footprints, Tile, TileJudge};
 use crate::error::Result;
 use crate::geometry::{Bounds, Point};
 use crate::import::affine::Affine;
+use crate::import::blocking::{self, Bearer};
 use crate::import::collector::Collector;
+use crate::import::drawing::Role;
 use crate::import::encoding::from_base64;
 use crate::import::refusal::{Reason, invalid_file};
-use crate::import::tiles::{Footprint, Grid, LayerBuilder, LayerDetails, Stagger};
+use crate::import::tiles::{Grid, LayerBuilder, LayerDetails, Stagger};
 
-const WITHOUT_WALLS: &str = "none of its tiles has collision: draw some in the tile set's physics layer";
+const WITHOUT_WALLS: &str =
+    "none of its tiles has collision: draw some in the tile set's physics layer, or give --solid";
 const SWITCHED_OFF: &str = "it is disabled, or its collision is";
 
 /// In Godot 4, the bits of an alternative's id that flip the tile.
@@ -31,20 +36,31 @@ struct Cell {
     tile: [u32; 2],
 }
 
-/// What a tile blocks, and what of it agents walk on.
-type Footprints = [Footprint; 2];
-
 /// Adds each layer of a tile map. `details` gives what they all take from the node.
-pub fn draw(node: &Node, key: &str, details: &dyn Fn() -> LayerDetails, out: &mut Collector) -> Result<()> {
+pub fn draw(
+    node: &Node,
+    key: &str,
+    engine_layers: &Layers,
+    details: &dyn Fn() -> LayerDetails,
+    out: &mut Collector,
+) -> Result<()> {
     let (own, layers) = (&node.content.built_in, &node.content.layers);
     if layers.is_empty() {
-        return draw_layer(node, own, &node.name, key.into(), details(), out);
+        return draw_layer(node, own, &node.name, key.into(), engine_layers, details(), out);
     }
     for (number, layer) in layers {
         // The only layer of a map goes by the map's name, unless it was given one.
         let named = layer.get("name").map(syntax::text).filter(|name| !name.is_empty());
         let unnamed = || if layers.len() == 1 { node.name.to_string() } else { format!("{} {number}", node.name) };
-        draw_layer(node, layer, &named.unwrap_or_else(unnamed), format!("{key}/{number}"), details(), out)?;
+        draw_layer(
+            node,
+            layer,
+            &named.unwrap_or_else(unnamed),
+            format!("{key}/{number}"),
+            engine_layers,
+            details(),
+            out,
+        )?;
     }
     Ok(())
 }
@@ -54,6 +70,7 @@ fn draw_layer(
     layer: &BuiltIn,
     name: &str,
     key: String,
+    layers: &Layers,
     mut details: LayerDetails,
     out: &mut Collector,
 ) -> Result<()> {
@@ -78,37 +95,41 @@ fn draw_layer(
     let mut builder = LayerBuilder::new(name, key, grid.clone(), out)?;
     let cells = cells(map, layer, out)?.map_err(|reason| builder.blame(invalid_file(reason)))?;
     let is_on = |switch| layer.get("enabled") != Some("false") && layer.get(switch) != Some("false");
-    let (collides, navigates) = (is_on("collision_enabled"), is_on("navigation_enabled") && out.options.walkable);
-
+    let collides = is_on("collision_enabled") && layers.contact(map, Role::Solid).bits != 0;
+    let names = [&[name.to_owned(), node.name.to_string()], &details.tags[..]].concat();
+    let verdict = blocking::judge(Bearer::Layer, &names, &details.properties, out)?;
+    let judge = TileJudge {
+        set,
+        layers,
+        grid: &grid,
+        reference_point,
+        bits_of_map: is_godot_3.then(|| ["collision_layer", "navigation_layers"].map(|key| map.layers(key))),
+        collides,
+        navigates: is_on("navigation_enabled") && out.options.walkable,
+        verdict: verdict.or((!is_on("enabled")).then_some(false)),
+    };
     let mut known: HashMap<[u32; 2], Footprints> = HashMap::default();
     let mut has_scenes = false;
     for Cell { column, row, tile } in cells {
         if let Entry::Vacant(unknown) = known.entry(tile) {
-            let shapes = match set.sources.get(&(tile[0] as u16)).map(|source| &**source) {
-                _ if is_godot_3 => shapes_3(set, tile, map, out)?,
-                Some(Ok(Resource::Atlas(tiles))) => shapes_4(tiles, tile),
+            let found = match set.sources.get(&(tile[0] as u16)).map(|source| &**source) {
+                _ if is_godot_3 => tile_3(set, tile, map, out)?,
+                Some(Ok(Resource::Atlas(tiles))) => tile_4(tiles, tile),
                 Some(Err(reason)) => {
                     unread = Some(reason.clone());
-                    Vec::new()
+                    Tile::default()
                 }
                 source => {
                     has_scenes |= matches!(source, Some(Ok(Resource::SceneTiles)));
-                    Vec::new()
+                    Tile::default()
                 }
             };
-            let mut footprint = |is_navigation: bool| {
-                let wanted = shapes.iter().filter(|(shape, _)| shape.is_navigation == is_navigation);
-                let place = |(shape, map): &(&TileShape, Affine)| {
-                    shape.figure.clone().placed(&(Affine::shift(reference_point) * *map))
-                };
-                let is_used = if is_navigation { navigates } else { collides };
-                grid.footprint(wanted.filter(|_| is_used).map(place).collect(), out)
-            };
-            unknown.insert([footprint(false)?, footprint(true)?]);
+            unknown.insert(judge.footprints(&found, &mut builder, out)?);
         }
-        let [wall, navigation] = &known[&tile];
-        builder.add(column.into(), row.into(), wall, out)?;
-        builder.add_navigation(column.into(), row.into(), navigation, out)?;
+        let (Footprints { wall, navigation, shares }, [column, row]) = (&known[&tile], [column, row].map(i32::from));
+        builder.add(column, row, wall, out)?;
+        builder.add_navigation(column, row, navigation, out)?;
+        shares.iter().try_for_each(|(share, part)| builder.add_to_share(*share, [column, row], part, out))?;
     }
     if has_scenes {
         let reason = "the shapes of its tiles that are scenes are left out; instance those scenes in the level instead";
@@ -205,11 +226,13 @@ fn grid_4(set: &BuiltIn) -> Result<(Grid, Point), Reason> {
     Ok((Grid::new(Affine { x, y, origin }, stagger, cell.map(pixels).into()), size * 0.5))
 }
 
-fn shapes_4(tiles: &HashMap<[u16; 3], Vec<TileShape>>, [first, second]: [u32; 2]) -> Vec<(&TileShape, Affine)> {
+fn tile_4(tiles: &HashMap<[u16; 3], AtlasTile>, [first, second]: [u32; 2]) -> Tile<'_> {
     let alternative = second >> 16;
     let [transpose, flip_x, flip_y] = FLIPS_4.map(|bit| alternative & bit != 0);
     let tile = [first >> 16, second, alternative & !FLIPS_4.iter().sum::<u32>()].map(|part| part as u16);
-    tiles.get(&tile).into_iter().flatten().map(|shape| (shape, Affine::flip(transpose, flip_x, flip_y))).collect()
+    let Some(AtlasTile { shapes, custom_data }) = tiles.get(&tile) else { return Tile::default() };
+    let shapes = shapes.iter().map(|shape| (shape, Affine::flip(transpose, flip_x, flip_y))).collect();
+    Tile { shapes, name: None, custom_data }
 }
 
 fn cell_size_3(map: &BuiltIn) -> Point {
@@ -239,13 +262,8 @@ fn grid_3(map: &BuiltIn) -> Result<(Grid, Point), Reason> {
     Ok((Grid::new(lattice, stagger, plain.cell().to_vec()), corner))
 }
 
-fn shapes_3<'a>(
-    set: &'a TileSet,
-    [id, subtile]: [u32; 2],
-    map: &BuiltIn,
-    out: &mut Collector,
-) -> Result<Vec<(&'a TileShape, Affine)>> {
-    let Some(tile) = set.tiles.get(&(id & !FLIPS_3.iter().sum::<u32>())) else { return Ok(Vec::new()) };
+fn tile_3<'a>(set: &'a TileSet, [id, subtile]: [u32; 2], map: &BuiltIn, out: &mut Collector) -> Result<Tile<'a>> {
+    let Some(tile) = set.tiles.get(&(id & !FLIPS_3.iter().sum::<u32>())) else { return Ok(Tile::default()) };
     out.spend(tile.shapes.len())?;
     let size = if tile.has_subtiles { tile.subtile_size } else { tile.region_size };
     // With no region, a tile is its whole image, which is not read.
@@ -253,7 +271,8 @@ fn shapes_3<'a>(
     let flips = FLIPS_3.map(|bit| id & bit != 0);
     let is_shown = |at: &[u16; 2]| !tile.has_subtiles || *at == [subtile as u16, (subtile >> 16) as u16];
     let shown = tile.shapes.iter().filter(|(at, _)| is_shown(at));
-    Ok(shown.map(|(_, shape)| (shape, place_3(&shape.transform, size, flips, map))).collect())
+    let shapes = shown.map(|(_, shape)| (shape, place_3(&shape.transform, size, flips, map))).collect();
+    Ok(Tile { shapes, name: Some(&tile.name), custom_data: &[] })
 }
 
 /// A shape's transform once its tile, of `size`, is flipped: the effect of `TileMap::_fix_cell_transform`.

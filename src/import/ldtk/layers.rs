@@ -6,10 +6,12 @@ use std::collections::btree_map::Entry;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::schema::{self, Definitions, Entity, Layer, Tile};
+use super::definitions::Definitions;
+use super::schema::{self, Entity, Layer, Tile};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
+use crate::import::blocking::{self, Bearer, Verdict, either};
 use crate::import::collector::Collector;
 use crate::import::drawing::{Drawing, Properties, Role};
 use crate::import::figure::Figure;
@@ -22,7 +24,7 @@ use crate::limits::Limit;
 
 const VALUES: Limit = Limit::fixed(1024, "different values in an integer grid");
 const WITHOUT_WALLS: &str =
-    "none of its cells blocks: to make it a wall, call the layer Collisions, or one of its values wall or solid";
+    "none of its cells blocks: --solid names a layer, a value, a group or an enum tag that does";
 
 /// What a level gives to all of its zones.
 pub struct LevelPlace {
@@ -40,7 +42,7 @@ pub fn read(layers: &[&RawValue], level: &LevelPlace, definitions: &Definitions,
         if layer.kind == "Entities" {
             for (entity, number) in layer.entity_instances.0.iter().zip(1..) {
                 let key = || format!("{}/{}/{number}", level.key, layer.name);
-                read_entity(schema::parse(entity, "entity")?, &layer, origin, &tags, key, out)?;
+                read_entity(schema::parse(entity, "entity")?, &layer, origin, &tags, definitions, key, out)?;
             }
             continue;
         }
@@ -49,6 +51,7 @@ pub fn read(layers: &[&RawValue], level: &LevelPlace, definitions: &Definitions,
         let details = |without_walls| LayerDetails {
             placement: Affine::shift(origin),
             role: Role::Solid,
+            contact: None,
             tags: tags.clone(),
             properties: Properties::new(),
             unread: None,
@@ -79,18 +82,13 @@ fn read_cells(
     if layer.cell_size <= 0.0 {
         return Err(invalid_file("its __gridSize is not above 0"));
     }
-    let is_collision = marks::names_collision(&layer.name);
-    let wall_if = |blocks: bool| if blocks { Footprint::Cell } else { Footprint::Nothing };
+    let verdict = blocking::judge(Bearer::Layer, std::slice::from_ref(&layer.name), &Properties::new(), out)?;
+    if layer.kind != "IntGrid" || definitions.marks_tiles() {
+        read_tiles(layer, verdict, definitions, builder, out)?;
+    }
     if layer.kind != "IntGrid" {
-        for tile in layer.grid_tiles.0.iter().chain(&layer.auto_layer_tiles.0) {
-            // Rules may nudge a tile by a few pixels.
-            let [column, row] =
-                schema::parse::<Tile>(tile, "tile")?.px.map(|pixels| (pixels / layer.cell_size).round());
-            builder.add(column as i32, row as i32, &wall_if(is_collision), out)?;
-        }
         return Ok(Vec::new());
     }
-
     let (columns, cells) = (layer.columns as usize, (layer.columns as usize).saturating_mul(layer.rows as usize));
     CELLS.check(cells)?;
     let list = layer.int_grid_csv.and_then(|list| list.get().strip_prefix('[')?.strip_suffix(']'));
@@ -108,10 +106,14 @@ fn read_cells(
             _ if value == 0 => continue,
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let name =
-                    definitions.value_name(layer, value).map_or_else(|| format!("{} {value}", layer.name), Into::into);
-                let wall = wall_if(is_collision || marks::names_obstacle(&name) || marks::names_collision(&name));
-                new.insert((wall, LayerBuilder::new(&name, format!("{key}/{value}"), grid_of(layer), out)?))
+                let defined = definitions.value(layer, value);
+                let name = defined.name.clone().unwrap_or_else(|| format!("{} {value}", layer.name));
+                let names = Vec::from_iter(defined.name.iter().chain(&defined.group).cloned());
+                let number = Properties::from_iter([(layer.name.clone(), value.into())]);
+                let own = blocking::judge(Bearer::Tile, &names, &number, out)?;
+                let wall =
+                    Footprint::Nothing.as_wall(either(verdict, own).or(Some(definitions.is_wall(layer, &defined))));
+                new.insert((wall.clone(), LayerBuilder::new(&name, format!("{key}/{value}"), grid_of(layer), out)?))
             }
         };
         let (column, row) = ((index % columns) as i32, (index / columns) as i32);
@@ -124,18 +126,52 @@ fn read_cells(
     Ok(values.into_values().map(|(_, own)| own).filter(|own| has_several || is_wanted(own)).collect())
 }
 
+/// The tiles of an integer grid only show its values, so one of them blocks only if the caller names it.
+fn read_tiles(
+    layer: &Layer,
+    of_layer: Verdict,
+    definitions: &Definitions,
+    builder: &mut LayerBuilder,
+    out: &mut Collector,
+) -> Result<()> {
+    let (shows_values, is_collision) = (layer.kind == "IntGrid", marks::names_collision(&layer.name));
+    let mut known = BTreeMap::new();
+    for tile in layer.grid_tiles.0.iter().chain(&layer.auto_layer_tiles.0) {
+        let tile: Tile = schema::parse(tile, "tile")?;
+        let (verdict, is_marked) = match (known.entry(tile.t as u32), definitions.tile(layer, tile.t as u32)) {
+            (_, None) => (None, false),
+            (Entry::Occupied(known), _) => *known.get(),
+            (Entry::Vacant(new), Some(own)) => {
+                *new.insert((blocking::judge(Bearer::Tile, &own.names, &own.properties, out)?, own.is_wall()))
+            }
+        };
+        // Rules may nudge a tile by a few pixels.
+        let [column, row] = tile.px.map(|pixels| (pixels / layer.cell_size).round() as i32);
+        if !shows_values {
+            let blocks = either(of_layer, verdict).or(Some(is_marked || is_collision));
+            builder.add(column, row, Footprint::Nothing.as_wall(blocks), out)?;
+        } else if verdict == Some(true) && of_layer != Some(false) {
+            builder.add_wall(column, row, &Footprint::Cell, out)?;
+        }
+    }
+    Ok(())
+}
+
 fn read_entity(
     entity: Entity,
     layer: &Layer,
     origin: Point,
     layer_tags: &[String],
+    definitions: &Definitions,
     key_by_place: impl Fn() -> String,
     out: &mut Collector,
 ) -> Result<()> {
     let (position, size) = (origin + Point::new(entity.px[0], entity.px[1]), Point::new(entity.width, entity.height));
     let corner = position - Point::new(entity.pivot[0] * size.x, entity.pivot[1] * size.y);
     let is_point = size == Point::default();
+    out.markers.extend(is_point.then_some((position, None)));
     let figure = match out.options.point_radius {
+        _ if !is_point && definitions.is_ellipse(&entity) => Ok(Figure::ellipse(corner, corner + size)),
         _ if !is_point => Ok(Figure::rectangle(corner, corner + size)),
         Some(radius) => Ok(Figure::circle(position, radius)),
         None => Err(format!("it has no area; {POINT_RADIUS}")),

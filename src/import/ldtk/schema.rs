@@ -1,12 +1,9 @@
 //! The parts of LDtk's JSON that bear on zones. Lists stay unparsed until their turn.
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::error::Result;
-use crate::import::collector::Collector;
 use crate::import::json::{Items, parse_part};
 use crate::import::refusal::invalid_file;
 
@@ -29,7 +26,11 @@ pub struct Project<'a> {
 #[serde(default)]
 pub struct WrittenDefinitions<'a> {
     #[serde(borrow)]
-    layers: Items<'a>,
+    pub layers: Items<'a>,
+    #[serde(borrow)]
+    pub tilesets: Items<'a>,
+    #[serde(borrow)]
+    pub entities: Items<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +74,8 @@ pub struct Layer<'a> {
     #[serde(rename = "__pxTotalOffsetY")]
     pub offset_y: f64,
     pub layer_def_uid: f64,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tile_set_uid: Option<f64>,
     #[serde(borrow)]
     pub int_grid_csv: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -87,6 +90,9 @@ pub struct Layer<'a> {
 pub struct Tile {
     /// Its top left corner in its layer.
     pub px: [f64; 2],
+    /// Its id in its tile set.
+    #[serde(default)]
+    pub t: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -100,42 +106,12 @@ pub struct Entity<'a> {
     #[serde(rename = "__pivot")]
     pub pivot: [f64; 2],
     pub iid: Option<String>,
+    pub def_uid: f64,
     pub px: [f64; 2],
     pub width: f64,
     pub height: f64,
     #[serde(borrow)]
     pub field_instances: Option<&'a RawValue>,
-}
-
-/// The names of the values of each integer grid, by the `uid` of its layer.
-pub struct Definitions(HashMap<u64, HashMap<u32, String>>);
-
-impl Definitions {
-    pub fn read(written: &WrittenDefinitions, out: &mut Collector) -> Result<Self> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct LayerDefinition {
-            uid: f64,
-            int_grid_values: Vec<GridValue>,
-        }
-        #[derive(Deserialize)]
-        struct GridValue {
-            value: Option<f64>,
-            identifier: Option<String>,
-        }
-        let mut names = HashMap::new();
-        for layer in &written.layers.0 {
-            out.hold(64 + layer.get().len() * 16)?;
-            let LayerDefinition { uid, int_grid_values } = parse(layer, "layer's definition")?;
-            let named = int_grid_values.into_iter().filter_map(|it| Some((it.value? as u32, it.identifier?)));
-            names.insert(uid as u64, named.collect());
-        }
-        Ok(Self(names))
-    }
-
-    pub fn value_name(&self, layer: &Layer, value: u32) -> Option<&str> {
-        self.0.get(&(layer.layer_def_uid as u64))?.get(&value).map(String::as_str)
-    }
 }
 
 pub fn parse<'a, T: Deserialize<'a>>(written: &'a RawValue, what: &str) -> Result<T> {

@@ -4,6 +4,7 @@ use super::parts::{Header, Kind, Object, Tile, TileSet};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
+use crate::import::fence;
 use crate::import::figure::Figure;
 use crate::import::refusal::{Reason, excerpt, invalid_file};
 use crate::import::tiles::{Grid, Stagger};
@@ -169,6 +170,10 @@ pub fn collision_shapes(tile: &Tile, set: &TileSet) -> Vec<Result<Figure, Reason
             _ if object.template.is_some() => return Err("it is made from a template; detach it".into()),
             Some(Kind::Polyline(points)) if points.len() > 3 && points.first() == points.last() => {
                 Figure::ring(points.clone())
+            }
+            // Thinner, it would be snapped shut.
+            Some(Kind::Polyline(points)) => {
+                fence::strips(&Vec::from_iter(fence::along(points)), image.x.max(image.y) / 512.0)
             }
             _ => object.figure()?,
         };

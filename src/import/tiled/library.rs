@@ -1,7 +1,7 @@
 //! The tile sets and templates that a map draws on, each read once.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::geometry::{collision_shapes, unflipped};
@@ -44,7 +44,7 @@ impl<'a> Library<'a> {
     pub fn add_tile_set(&mut self, entry: TileSetEntry, sets: &mut TileSets, out: &mut Collector) -> Result<()> {
         out.hold(512 + sets.0.len())?;
         let set = match entry.content {
-            TileSetContent::Embedded(set) => Ok(accept(*set, out)?),
+            TileSetContent::Embedded(set) => Ok(announced(Rc::new(accept(*set, out)?), out)?),
             TileSetContent::External(name) => self.tile_set(&name, out)?,
             TileSetContent::Unreadable(reason) => Err(format!("its tile set cannot be read: {reason}")),
         };
@@ -60,15 +60,22 @@ impl<'a> Library<'a> {
         if let Some(known) = self.tile_sets.get(&path) {
             return Ok(known.clone());
         }
-        let set = match self.references.enter(&path)? {
-            Ok(text) => {
-                let set = if xml::is_xml(&text) { xml::read_tile_set(&text) } else { json::read_tile_set(&text) };
-                Ok(accept(self.references.leave(set)?, out)?)
-            }
+        let set = match self.references.recall(&path).map_or_else(|| self.read_tile_set(&path, out), |it| Ok(Ok(it)))? {
+            Ok(set) => Ok(announced(set, out)?),
             Err(reason) => Err(reason),
         };
         self.tile_sets.insert(path, set.clone());
         Ok(set)
+    }
+
+    fn read_tile_set(&mut self, path: &Path, out: &mut Collector) -> Result<Loaded<TileSet>> {
+        let text = match self.references.enter(path)? {
+            Ok(text) => text,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        let set = if xml::is_xml(&text) { xml::read_tile_set(&text) } else { json::read_tile_set(&text) };
+        let set = accept(self.references.leave(set)?, out)?;
+        Ok(Ok(self.references.remember(path, set)))
     }
 
     /// A template's object, and the tile sets that its tile id refers to.
@@ -106,8 +113,8 @@ impl<'a> Library<'a> {
     }
 }
 
-/// Pays for a tile set, and lists those of its collision shapes that have no area.
-fn accept(set: TileSet, out: &mut Collector) -> Result<Rc<TileSet>> {
+/// Pays for a tile set, and notes those of its collision shapes that have no area.
+fn accept(mut set: TileSet, out: &mut Collector) -> Result<TileSet> {
     out.hold(set.bytes)?;
     let mut faults = Vec::new();
     for (id, tile) in &set.tiles {
@@ -117,9 +124,15 @@ fn accept(set: TileSet, out: &mut Collector) -> Result<Rc<TileSet>> {
     if let Some((id, reason)) = faults.iter().min() {
         let others =
             if faults.len() > 1 { format!(" ({} more are left out)", faults.len() - 1) } else { String::new() };
-        out.skip(&set.name, None, format!("a collision shape of its tile {id} is left out: {reason}{others}"))?;
+        set.omission = Some(format!("a collision shape of its tile {id} is left out: {reason}{others}"));
     }
-    Ok(Rc::new(set))
+    Ok(set)
+}
+
+/// Lists what is left out of a tile set, for each map that uses it.
+fn announced(set: Rc<TileSet>, out: &mut Collector) -> Result<Rc<TileSet>> {
+    set.omission.iter().try_for_each(|reason| out.skip(&set.name, None, reason.clone()))?;
+    Ok(set)
 }
 
 impl TileSets {

@@ -139,6 +139,8 @@ pub struct TileSet {
     pub isometric_grid: Option<Point>,
     /// Those that have more than an image.
     pub tiles: HashMap<u32, Tile>,
+    /// Which of its collision shapes are left out, if any are.
+    pub omission: Option<Reason>,
     /// Roughly what it holds in memory.
     pub bytes: usize,
 }
@@ -198,7 +200,9 @@ impl Object {
         let size = self.size();
         match &self.kind {
             Some(Kind::Polygon(points)) => Ok(Figure::ring(points.clone())),
-            Some(Kind::Polyline(_)) => Err("a polyline has no area; draw a polygon in its place".into()),
+            Some(Kind::Polyline(_)) => {
+                Err("a polyline has no area, and is imported only as a wall; --solid makes it one".into())
+            }
             Some(Kind::Point) => Err("a point has no area".into()),
             Some(Kind::Text) => Err("a text has no area; draw a rectangle over it".into()),
             _ if size.x == 0.0 || size.y == 0.0 => Err("it has no area".into()),

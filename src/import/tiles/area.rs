@@ -43,6 +43,10 @@ impl Area {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.runs == 0 && self.shapes.is_empty()
+    }
+
     /// The outline, in the layer's coordinates. `None` if there is nothing in it.
     pub fn into_figure(mut self, grid: &Grid, out: &mut Collector) -> Result<Option<Figure>> {
         let limit = out.limits.vertices;

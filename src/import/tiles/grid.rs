@@ -41,6 +41,26 @@ pub enum Footprint {
     Shapes(Rings),
 }
 
+impl Footprint {
+    /// What blocks of a tile that has this for its own collision, given whether it or its layer is marked as a wall.
+    pub fn as_wall(&self, blocks: Option<bool>) -> &Self {
+        match (blocks, self) {
+            (Some(false), _) => &Self::Nothing,
+            (Some(true), Self::Nothing) => &Self::Cell,
+            _ => self,
+        }
+    }
+
+    pub fn shifted(&self, shift: Point, grid: &Grid) -> Self {
+        let moved = |ring: &Vec<Point>| ring.iter().map(|&point| point + shift).collect();
+        match self {
+            Self::Nothing => Self::Nothing,
+            Self::Cell => Self::Shapes(vec![moved(&grid.cell)]),
+            Self::Shapes(rings) => Self::Shapes(rings.iter().map(moved).collect()),
+        }
+    }
+}
+
 impl Grid {
     /// Cells that are the images of unit squares.
     pub fn plain(lattice: Affine) -> Self {

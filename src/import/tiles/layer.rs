@@ -5,6 +5,7 @@ use super::grid::{Footprint, Grid};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point};
 use crate::import::affine::Affine;
+use crate::import::blocking::Contact;
 use crate::import::collector::Collector;
 use crate::import::drawing::{Drawing, Properties, Role};
 use crate::import::figure::{Figure, corners};
@@ -29,6 +30,15 @@ pub struct LayerBuilder {
     /// Every tile's cell, if `tile_layer` names the layer.
     painted: Area,
     navigation: Area,
+    shares: Vec<(Share, Area)>,
+}
+
+/// The shapes in a layer that are on one physics or navigation layer of the engine.
+pub struct Share {
+    /// Follows the layer's name in that of the share's own zone.
+    pub label: String,
+    pub tags: Vec<String>,
+    pub is_navigation: bool,
 }
 
 /// What a layer's zones take from the level around it.
@@ -37,6 +47,7 @@ pub struct LayerDetails {
     pub placement: Affine,
     /// Of the tiles that have collision.
     pub role: Role,
+    pub contact: Option<Contact>,
     pub tags: Vec<String>,
     pub properties: Properties,
     /// Why some of its walls may be missing.
@@ -45,13 +56,22 @@ pub struct LayerDetails {
     pub without_walls: &'static str,
 }
 
+/// One of the zones of a layer.
+struct Zone {
+    figure: Option<Figure>,
+    role: Option<Role>,
+    /// What follows the layer's name in the zone's.
+    part: String,
+    tags: Vec<String>,
+}
+
 impl LayerBuilder {
     pub fn new(name: &str, key: String, grid: Grid, out: &mut Collector) -> Result<Self> {
         out.spend(out.options.wanted_layers().count() + name.len() + key.len())?;
         let mut listing = TileLayer { name: name.into(), source_object: key, tiles: 0, solid: false, imported: false };
         listing.imported = out.options.wanted_layers().any(|wanted| listing.is_named(wanted));
-        let (walls, painted, navigation) = Default::default();
-        Ok(Self { grid, listing, origins: Bounds::EMPTY, walls, whole_walls: 0, painted, navigation })
+        let (walls, painted, navigation, shares) = Default::default();
+        Ok(Self { grid, listing, origins: Bounds::EMPTY, walls, whole_walls: 0, painted, navigation, shares })
     }
 
     /// Lists a layer of which not even the places of the cells are known.
@@ -94,6 +114,47 @@ impl LayerBuilder {
         self.navigation.add(&self.grid, column, row, part, out)
     }
 
+    /// Adds what blocks of a second tile in a cell.
+    pub fn add_wall(&mut self, column: i32, row: i32, wall: &Footprint, out: &mut Collector) -> Result<()> {
+        self.walls.add(&self.grid, column, row, wall, out)
+    }
+
+    /// Gives the number by which [`Self::add_to_share`] knows it.
+    pub fn number_of(&mut self, share: Share) -> usize {
+        self.shares.iter().position(|(known, _)| known.label == share.label).unwrap_or_else(|| {
+            self.shares.push((share, Area::default()));
+            self.shares.len() - 1
+        })
+    }
+
+    pub fn add_to_share(
+        &mut self,
+        share: usize,
+        [column, row]: [i32; 2],
+        part: &Footprint,
+        out: &mut Collector,
+    ) -> Result<()> {
+        self.shares[share].1.add(&self.grid, column, row, part, out)
+    }
+
+    /// The tags that all the shares of one kind have, and a zone for each share that the whole does not stand for.
+    fn take_shares(
+        &mut self,
+        is_navigation: bool,
+        has_whole: bool,
+        out: &mut Collector,
+    ) -> Result<(Vec<String>, Vec<Zone>)> {
+        let is_wanted = |(share, area): &mut (Share, Area)| share.is_navigation == is_navigation && !area.is_empty();
+        let shares = Vec::from_iter(self.shares.extract_if(.., is_wanted));
+        let mut common = shares.first().map(|(share, _)| share.tags.clone()).unwrap_or_default();
+        common.retain(|tag| shares.iter().all(|(share, _)| share.tags.contains(tag)));
+        let mut zones = Vec::new();
+        for (Share { label, tags, .. }, area) in shares.into_iter().filter(|(it, _)| !has_whole || it.tags != common) {
+            zones.push(Zone { figure: area.into_figure(&self.grid, out)?, role: None, part: label, tags });
+        }
+        Ok((common, zones))
+    }
+
     /// Removes and returns the walls so far, in the layer's coordinates. `finish` then makes no zone of them.
     pub fn take_walls(&mut self, out: &mut Collector) -> Result<Option<Figure>> {
         let walls = std::mem::take(&mut self.walls).into_figure(&self.grid, out).map_err(|error| self.blame(error))?;
@@ -112,13 +173,15 @@ impl LayerBuilder {
     }
 
     pub fn finish(mut self, details: LayerDetails, out: &mut Collector) -> Result<()> {
-        let LayerDetails { placement, role, tags, properties, unread, without_walls } = details;
+        let LayerDetails { placement, role, contact, tags, properties, unread, without_walls } = details;
         // Many layers may each have been given a copy of these.
         let property_bytes = serde_json::to_string(&properties).map_or(0, |json| json.len());
         out.spend(property_bytes + tags.iter().map(|tag| 16 + tag.len()).sum::<usize>())?;
         let walls = self.take_walls(out)?;
         let painted = std::mem::take(&mut self.painted).into_figure(&self.grid, out).map_err(|it| self.blame(it))?;
-        let navigation = self.navigation.into_figure(&self.grid, out)?;
+        let navigation = std::mem::take(&mut self.navigation).into_figure(&self.grid, out)?;
+        let (wall_tags, wall_shares) = self.take_shares(false, walls.is_some(), out)?;
+        let (navigation_tags, navigation_shares) = self.take_shares(true, navigation.is_some(), out)?;
         let TileLayer { name, source_object: key, tiles, solid, imported } = self.listing.clone();
         out.list_tile_layer(self.listing)?;
         if tiles > 0 {
@@ -130,17 +193,19 @@ impl LayerBuilder {
         // Where every tile blocks its whole cell, the walls are the layer's tiles already.
         let painted = painted.filter(|_| walls.is_none() || self.whole_walls < tiles);
         let painted_part = if solid || unread.is_some() { "tiles" } else { "" };
-        let zones = [
-            (walls, Some(role), ""),
-            (painted, None, painted_part),
-            (navigation, Some(Role::Navigation), "navigation"),
+        let wholes = [
+            Zone { figure: walls, role: Some(role), part: String::new(), tags: wall_tags },
+            Zone { figure: painted, role: None, part: painted_part.into(), tags: Vec::new() },
+            Zone { figure: navigation, role: Some(Role::Navigation), part: "navigation".into(), tags: navigation_tags },
         ];
-        for (figure, role, part) in zones {
-            let Some(figure) = figure else { continue };
-            let (tags, properties) = (tags.clone(), properties.clone());
+        for Zone { figure, role, part, tags: own_tags } in
+            wholes.into_iter().chain(wall_shares).chain(navigation_shares)
+        {
+            let Some(figure) = figure.map(|figure| figure.placed(&placement)) else { continue };
+            let (tags, properties) = ([&tags[..], &own_tags].concat(), properties.clone());
             let drawing =
-                Drawing { role, tags, properties, gives_way: true, ..Drawing::new(figure.placed(&placement)) };
-            match part {
+                Drawing { role, contact, tags, properties, gives_way: true, is_tiles: true, ..Drawing::new(figure) };
+            match part.as_str() {
                 "" => out.draw(&name, Some(key.clone()), Ok(drawing))?,
                 _ => out.draw(&format!("{name} {part}"), Some(format!("{key}:{part}")), Ok(drawing))?,
             }
@@ -155,8 +220,8 @@ impl LayerBuilder {
                     false => out.skip(&name, Some(key), format!("its walls are unknown: {reason}; {flag}")),
                 }
             }
-            None if tiles == 0 => out.skip(&name, None, "it is a tile layer with no tiles".into()),
-            None if !solid && !imported => out.skip(&name, None, format!("{without_walls}; {flag}")),
+            None if tiles == 0 => out.skip_decoration(&name, None, "it is a tile layer with no tiles".into()),
+            None if !solid && !imported => out.skip_decoration(&name, None, format!("{without_walls}; {flag}")),
             None => Ok(()),
         }
     }

@@ -18,17 +18,27 @@ pub struct Collider {
     /// Of a capsule: in 2D, 0 is upright; in 3D, it is the axis.
     pub direction: Option<usize>,
     pub edge_radius: f64,
-    /// A polygon's rings, or the outline that a composite saved.
+    /// A polygon's rings, an edge's line, or the outline that a composite saved.
     pub paths: Vec<Vec<Point>>,
     pub tiling: Tiling,
     /// What it does in a composite, if there is one.
     pub operation: Option<Operation>,
     pub order: i64,
+    /// Whether a composite is only its outlines.
+    pub is_hollow: bool,
+    pub is_used_by_effector: bool,
+    /// A bit for each layer, over the project's matrix.
+    pub included_layers: u32,
+    pub excluded_layers: u32,
+    /// Of a `NavMeshObstacle`, which is read as a collider: whether it is a box, and whether it cuts the mesh.
+    pub is_box: bool,
+    pub carves: bool,
     /// The `fileID` of its mesh, and whether that is one of Unity's own.
     pub mesh: (String, bool),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Members of the same order act in the order of these.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operation {
     Merge,
     Intersect,
@@ -54,6 +64,10 @@ const BUILT_IN_GUID: &str = "0000000000000000e000000000000000";
 impl Collider {
     pub fn is_2d(&self) -> bool {
         self.class.ends_with("2D")
+    }
+
+    pub fn is_obstacle(&self) -> bool {
+        self.class == "NavMeshObstacle"
     }
 
     pub fn offset_2d(&self) -> Point {
@@ -82,6 +96,16 @@ impl Collider {
                 };
             }
             "m_CompositeOrder" => self.order = assignment.number()? as i64,
+            "m_GeometryType" => self.is_hollow = value == "0",
+            "m_UsedByEffector" => self.is_used_by_effector = value == "1",
+            "m_IncludeLayers.m_Bits" => self.included_layers = assignment.number()? as u32,
+            "m_ExcludeLayers.m_Bits" => self.excluded_layers = assignment.number()? as u32,
+            "m_Shape" => self.is_box = value == "1",
+            "m_Carve" => self.carves = value == "1",
+            _ if self.class == "EdgeCollider2D" && assignment.within("m_Points").is_some() => {
+                self.paths.resize_with(1, Vec::new);
+                assignment.set_points("m_Points", &mut self.paths[0])?;
+            }
             "m_Mesh.fileID" => self.mesh.0 = value.into(),
             "m_Mesh.guid" => self.mesh.1 = value == BUILT_IN_GUID,
             // An override, which puts another mesh in its place.
@@ -90,6 +114,7 @@ impl Collider {
                 assignment.set_vector("m_Offset", &mut self.offset)?;
                 assignment.set_vector("m_Center", &mut self.offset)?;
                 assignment.set_vector("m_Size", &mut self.size)?;
+                assignment.set_vector("m_Extents", &mut self.size)?;
                 assignment.set_vector("m_SpriteTilingProperty.border", &mut self.tiling.border)?;
                 assignment.set_vector("m_SpriteTilingProperty.pivot", &mut self.tiling.pivot)?;
                 assignment.set_vector("m_SpriteTilingProperty.oldSize", &mut self.tiling.old_size)?;

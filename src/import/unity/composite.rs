@@ -24,22 +24,21 @@ pub fn has_saved_outline(composite: &Collider) -> bool {
 }
 
 /// In the world.
-pub fn figure(composite: &Collider, pose: &Pose, mut members: Vec<Member>, out: &mut Collector) -> Result<Figure> {
+pub fn figure(composite: &Collider, pose: &Pose, mut members: Vec<&Member>, out: &mut Collector) -> Result<Figure> {
     // A body has a position and an angle, and nothing more, so the saved outline has its scale in it already.
     let body = pose.of_body_2d();
     if has_saved_outline(composite) {
         return Ok(shapes::paths(composite).placed(&(body * Affine::shift(composite.offset_2d()))));
     }
-    members.sort_by_key(|member| member.order);
-    // The first member has nothing to act on, so it is merged whatever its operation.
-    if let Some(first) = members.first_mut() {
-        first.operation = Operation::Merge;
-    }
+    members.sort_by_key(|member| (member.order, member.operation));
     let mut outline = Outline::default();
-    for step in members.chunk_by(|a, b| a.operation == Operation::Merge && b.operation == Operation::Merge) {
+    for (number, step) in
+        members.chunk_by(|a, b| a.operation == Operation::Merge && b.operation == Operation::Merge).enumerate()
+    {
         let rings = merge::union(step.iter().map(|member| member.figure.clone()), out)?;
         let other = outline_of(Figure::Paths(rings, FillRule::NonZero), out)?;
-        outline = combine(&outline, step[0].operation, &other, out)?;
+        // The first member has nothing to act on, so it is merged whatever its operation.
+        outline = combine(&outline, if number == 0 { Operation::Merge } else { step[0].operation }, &other, out)?;
     }
     let offset: Point = body.apply_to_vector(composite.offset_2d());
     Ok(Figure::Paths(corners_of(&outline), FillRule::NonZero).placed(&Affine::shift(offset)))

@@ -59,7 +59,12 @@ impl Assignment<'_> {
     /// Sets a part of the list of rings in `field`, if that is where it leads.
     pub fn set_paths(self, field: &str, paths: &mut Vec<Vec<Point>>) -> Result<(), Reason> {
         let ring = self.within(field).and_then(|inner| inner.element_of(paths));
-        let Some((point, inner)) = ring.and_then(|(ring, inner)| inner.element_of(ring)) else { return Ok(()) };
+        ring.map_or(Ok(()), |(ring, inner)| inner.set_points("", ring))
+    }
+
+    /// The same for one list of points.
+    pub fn set_points(self, field: &str, points: &mut Vec<Point>) -> Result<(), Reason> {
+        let Some((point, inner)) = self.within(field).and_then(|inner| inner.element_of(points)) else { return Ok(()) };
         match inner.path {
             ".x" => point.x = self.number()?,
             ".y" => point.y = self.number()?,

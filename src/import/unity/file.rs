@@ -108,7 +108,10 @@ impl File {
             }
             self.instances.push(instance);
         } else if let Some(mut part) = Part::new(class) {
-            let needed = !matches!(part, Part::Script(_) | Part::Body(_));
+            let needed = matches!(
+                part,
+                Part::GameObject(_) | Part::Transform(_) | Part::Collider(_) | Part::Tilemap(_) | Part::Grid(_)
+            );
             walk(needed, &mut |path, value| {
                 links.set(path, value).and_then(|()| part.set(Assignment { path, value, origin: Origin::File }))
             })?;

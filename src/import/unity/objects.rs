@@ -15,6 +15,9 @@ use crate::import::drawing::Properties;
 pub struct Components<'a> {
     pub transform: Option<usize>,
     pub motion: Option<Motion>,
+    /// Whether its rigid body is taken out of the physics.
+    pub is_unsimulated: bool,
+    pub has_one_way_platform: bool,
     pub grid: Option<&'a Grid>,
     pub composite: Option<(usize, &'a Collider)>,
     pub tilemap_collider: Option<&'a Collider>,
@@ -40,7 +43,11 @@ impl<'a> Objects<'a> {
             match &*item.part {
                 Part::Transform(_) => components.transform = Some(index),
                 Part::Script(fields) if !fields.is_empty() => components.scripts.push(fields),
-                Part::Body(motion) => components.motion = Some(*motion),
+                Part::Body(body) => {
+                    components.motion = Some(body.motion());
+                    components.is_unsimulated |= !body.is_simulated;
+                }
+                Part::Platform { is_one_way: true, is_enabled: true } => components.has_one_way_platform = true,
                 Part::Grid(grid) => components.grid = Some(grid),
                 Part::Tilemap(_) => components.has_tilemap = true,
                 Part::Collider(collider) if !collider.disabled => match collider.class.as_str() {

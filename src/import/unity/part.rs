@@ -26,7 +26,17 @@ pub enum Part {
     Transform(Transform),
     Collider(Box<Collider>),
     /// A rigid body, or something else that moves its object.
-    Body(Motion),
+    Body(Body),
+    /// A `PlatformEffector2D`.
+    Platform {
+        is_one_way: bool,
+        is_enabled: bool,
+    },
+    /// A scene's `NavMeshSettings`.
+    NavigationSettings {
+        is_baked: bool,
+    },
+    OffMeshLink,
     Tilemap(Tilemap),
     Grid(Grid),
     /// The plain fields of a `MonoBehaviour`.
@@ -55,6 +65,21 @@ pub struct Transform {
     pub is_rect: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct Body {
+    motion: Motion,
+    /// The bits of `m_Constraints` that keep it from moving along the ground, and whether it has them all.
+    pinning_bits: u32,
+    is_pinned: bool,
+    pub is_simulated: bool,
+}
+
+impl Body {
+    pub fn motion(&self) -> Motion {
+        if self.is_pinned && self.motion == Motion::Dynamic { Motion::Static } else { self.motion }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Motion {
     Dynamic,
@@ -74,10 +99,19 @@ impl Part {
                 is_rect: class == "RectTransform",
             }),
             "MonoBehaviour" => Self::Script(Properties::new()),
-            "Rigidbody2D" | "Rigidbody" | "ArticulationBody" | "NavMeshAgent" => Self::Body(Motion::Dynamic),
+            "Rigidbody2D" | "Rigidbody" | "ArticulationBody" | "NavMeshAgent" => {
+                let pinning_bits = if class == "Rigidbody2D" { 0b11 } else { 0b1010 };
+                Self::Body(Body { motion: Motion::Dynamic, pinning_bits, is_pinned: false, is_simulated: true })
+            }
+            "PlatformEffector2D" => Self::Platform { is_one_way: true, is_enabled: true },
+            "NavMeshSettings" => Self::NavigationSettings { is_baked: false },
+            "OffMeshLink" => Self::OffMeshLink,
             "Tilemap" => Self::Tilemap(Tilemap::default()),
             "Grid" => Self::Grid(Grid::default()),
-            _ if class.ends_with("Collider2D") || class.ends_with("Collider") || class == "CharacterController" => {
+            _ if class.ends_with("Collider2D")
+                || class.ends_with("Collider")
+                || matches!(class, "CharacterController" | "NavMeshObstacle") =>
+            {
                 Self::Collider(Collider { class: excerpt(class), ..Collider::default() }.into())
             }
             _ => return None,
@@ -100,16 +134,23 @@ impl Part {
                 assignment.set_vector("m_LocalScale", &mut transform.scale)?;
             }
             Self::Collider(collider) => collider.set(assignment)?,
-            Self::Body(motion) => match (path, value) {
-                ("m_BodyType", "0") => *motion = Motion::Dynamic,
-                ("m_BodyType", "1") => *motion = Motion::Kinematic,
-                ("m_BodyType", "2") => *motion = Motion::Static,
+            Self::Body(body) => match (path, value) {
+                ("m_BodyType", "0") => body.motion = Motion::Dynamic,
+                ("m_BodyType", "1") | ("m_IsKinematic", "1") => body.motion = Motion::Kinematic,
+                ("m_BodyType", "2") => body.motion = Motion::Static,
+                ("m_Simulated", _) => body.is_simulated = value != "0",
+                ("m_Constraints", _) => {
+                    body.is_pinned = value.parse().is_ok_and(|bits: u32| bits & body.pinning_bits == body.pinning_bits);
+                }
                 _ => {}
             },
+            Self::Platform { is_one_way, .. } if path == "m_UseOneWay" => *is_one_way = value != "0",
+            Self::Platform { is_enabled, .. } if path == "m_Enabled" => *is_enabled = value != "0",
+            Self::NavigationSettings { is_baked } if path == "m_NavMeshData.fileID" => *is_baked = value != "0",
             Self::Tilemap(tilemap) => tilemap.set(assignment)?,
             Self::Grid(grid) => grid.set(assignment)?,
             Self::Script(fields) => set_script_field(fields, assignment),
-            Self::Unread { .. } => {}
+            Self::Platform { .. } | Self::NavigationSettings { .. } | Self::OffMeshLink | Self::Unread { .. } => {}
         }
         Ok(())
     }

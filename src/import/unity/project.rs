@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::physics::Matrix;
 use super::yaml::{documents, element};
 use crate::import::file_index::FileIndex;
 use crate::import::files::Files;
-use crate::import::references::{References, text_of};
+use crate::import::references::{References, bytes_of, text_of};
 use crate::import::refusal::Reason;
 
 const IMAGES: &[&str] = &[".png.meta", ".psd.meta", ".jpg.meta", ".jpeg.meta", ".tga.meta", ".gif.meta", ".bmp.meta"];
@@ -19,6 +20,8 @@ pub struct Project<'a> {
     images: FileIndex<'a>,
     /// By number.
     pub layer_names: HashMap<usize, String>,
+    pub collisions_2d: Matrix,
+    pub collisions_3d: Matrix,
 }
 
 impl<'a> Project<'a> {
@@ -31,12 +34,15 @@ impl<'a> Project<'a> {
             None => folder.map(PathBuf::from).into_iter().collect(),
         };
         let guid_in = |meta: &str| meta.lines().find_map(|line| Some(line.strip_prefix("guid:")?.trim().to_owned()));
+        let settings = |name| root.and_then(|root| text_of(files, &root.join("ProjectSettings").join(name)).ok());
         Self {
             files,
+            collisions_2d: Matrix::read(&settings("Physics2DSettings.asset").unwrap_or_default()),
+            collisions_3d: Matrix::read(&settings("DynamicsManager.asset").unwrap_or_default()),
             root: root.or(folder).map(PathBuf::from).unwrap_or_default(),
             prefabs: FileIndex::new(files, folders.clone(), &[".prefab.meta"], guid_in),
             images: FileIndex::new(files, folders, IMAGES, guid_in),
-            layer_names: root.map(|root| layer_names(files, root)).unwrap_or_default(),
+            layer_names: layer_names(&settings("TagManager.asset").unwrap_or_default()),
         }
     }
 
@@ -50,6 +56,13 @@ impl<'a> Project<'a> {
     pub fn image_settings(&mut self, guid: &str) -> Option<String> {
         text_of(self.files, self.images.find(guid)?).ok()
     }
+
+    /// An image's width and height in pixels.
+    pub fn image_size(&mut self, guid: &str) -> Option<[f64; 2]> {
+        let size =
+            imagesize::blob_size(&bytes_of(self.files, &self.images.find(guid)?.with_extension("")).ok()?).ok()?;
+        Some([size.width as f64, size.height as f64])
+    }
 }
 
 fn root<'a>(files: &dyn Files, folder: &'a Path) -> Option<&'a Path> {
@@ -57,10 +70,9 @@ fn root<'a>(files: &dyn Files, folder: &'a Path) -> Option<&'a Path> {
     folder.ancestors().find(|above| files.list(&above.join("ProjectSettings")).is_some()).or_else(above_assets)
 }
 
-fn layer_names(files: &dyn Files, root: &Path) -> HashMap<usize, String> {
-    let text = text_of(files, &root.join("ProjectSettings/TagManager.asset"));
+fn layer_names(settings: &str) -> HashMap<usize, String> {
     let mut names = HashMap::new();
-    for document in documents(&text.unwrap_or_default()) {
+    for document in documents(settings) {
         // The names are a convenience: settings that cannot be read leave the layers their numbers.
         let _ = document.walk(|path, name| {
             if let Some((layer, "")) = element(path, "layers").filter(|_| name != "~") {

@@ -7,6 +7,7 @@ use crate::geometry::Point;
 use crate::import::affine::Affine;
 use crate::import::collector::Collector;
 use crate::import::drawing::Drawing;
+use crate::import::fence;
 use crate::import::figure::{Figure, corners};
 use crate::import::refusal::Reason;
 use crate::import::space::Affine3;
@@ -43,6 +44,18 @@ pub fn in_2d(collider: &Collider, edge_radius: f64, pose: &Pose) -> Result<Figur
             Ok(Figure::capsule(half * -1.0, half).placed(&Affine { origin: map.origin, ..pose.flat_without_scale() }))
         }
         class => Err(format!("its {class} is not imported; use a polygon, box, circle or capsule collider")),
+    }
+}
+
+/// An `EdgeCollider2D`. Its edge radius is in world units.
+pub fn edge(collider: &Collider, pose: &Pose, out: &mut Collector) -> Result<Figure> {
+    let map = pose.flat() * Affine::shift(collider.offset_2d());
+    let points = Vec::from_iter(collider.paths.iter().flatten().map(|&point| map.apply(point)));
+    let segments = Vec::from_iter(fence::along(&points));
+    if collider.edge_radius > fence::IN_METRES {
+        fence::rounded(&segments, collider.edge_radius, out)
+    } else {
+        fence::figure(&segments, fence::IN_METRES, out)
     }
 }
 
@@ -103,6 +116,12 @@ pub fn in_3d(collider: &Collider, pose: &Pose, out: &mut Collector) -> Result<Re
             let axis = collider.direction.unwrap_or(1);
             let radius = collider.radius * scale[(axis + 1) % 3].max(scale[(axis + 2) % 3]);
             (Volume::capsule(axis, collider.height * scale[axis] - 2.0 * radius, radius), rigid)
+        }
+        // Its size is half of that of the box around it.
+        ("NavMeshObstacle", _) if collider.is_box => (Volume::cuboid(collider.size.map(|half| half * 2.0)), scaled),
+        ("NavMeshObstacle", _) => {
+            let radius = collider.size[0] * scale[0].max(scale[2]);
+            (Volume::capsule(1, 2.0 * (collider.size[1] * scale[1] - radius), radius), rigid)
         }
         ("MeshCollider", (id, true)) if let Some(volume) = built_in_mesh(id) => (volume, scaled),
         (class, _) => return Ok(Err(format!("its {class} is not imported; use box, sphere or capsule colliders"))),

@@ -47,8 +47,8 @@ struct Image {
     ids: HashMap<String, i64>,
 }
 
-/// By `fileID`. Settings that cannot be read give none.
-pub fn shapes(settings: &str) -> HashMap<i64, SpriteShape> {
+/// By `fileID`. Settings that cannot be read give none. `image_size` is asked only of an image that is one sprite.
+pub fn shapes(settings: &str, image_size: impl FnOnce() -> Option<[f64; 2]>) -> HashMap<i64, SpriteShape> {
     let mut image = Image { pixels_per_unit: 100.0, ..Image::default() };
     for document in documents(settings) {
         if document.walk(|path, value| image.set(Assignment { path, value, origin: Origin::File })).is_err() {
@@ -58,8 +58,8 @@ pub fn shapes(settings: &str) -> HashMap<i64, SpriteShape> {
     let Image { pixels_per_unit, is_sheet, whole, mut sprites, ids } = image;
     if !is_sheet {
         // Without the size, only a pivot at the centre has a known place.
-        let is_known = whole.alignment == 0 && !whole.paths.is_empty();
-        sprites = is_known.then_some(Sprite { id: ONLY_SPRITE, ..whole }).into_iter().collect();
+        let size = image_size().or((whole.alignment == 0 && !whole.paths.is_empty()).then_some([0.0; 2]));
+        sprites = size.map(|size| Sprite { id: ONLY_SPRITE, size, ..whole }).into_iter().collect();
     }
     let id = |sprite: &Sprite| ids.get(&sprite.name).copied().unwrap_or(sprite.id);
     sprites.into_iter().map(|sprite| (id(&sprite), sprite.into_shape(pixels_per_unit))).collect()
@@ -79,7 +79,10 @@ impl Image {
             "spritePixelsToUnits" => self.pixels_per_unit = assignment.number()?,
             "spriteMode" => self.is_sheet = value == "2",
             "alignment" => self.whole.alignment = assignment.number()? as usize,
-            _ => assignment.set_paths("spriteSheet.physicsShape", &mut self.whole.paths)?,
+            _ => {
+                assignment.set_vector("spritePivot", &mut self.whole.pivot)?;
+                assignment.set_paths("spriteSheet.physicsShape", &mut self.whole.paths)?;
+            }
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ pub struct Tilemap {
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    pub cell: [f64; 2],
+    pub cell: [f64; 3],
     pub sprite: usize,
     pub matrix: usize,
     pub collider: ColliderType,
@@ -50,9 +50,9 @@ impl Default for TileMatrix {
 
 #[derive(Clone, Default)]
 pub struct Grid {
-    pub cell_size: [f64; 2],
+    pub cell_size: [f64; 3],
     pub cell_gap: [f64; 2],
-    /// 0 is rectangular, 1 hexagonal, and 2 and 3 isometric.
+    /// 0 is rectangular, 1 hexagonal, 2 isometric, and 3 isometric with z as y.
     pub layout: u8,
     /// The order of the axes: 0 is XYZ, and 2 is YXZ.
     pub swizzle: u8,

@@ -10,6 +10,7 @@ use super::tilemap::{self, ColliderType, Tile, Tilemap};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::import::affine::Affine;
+use crate::import::blocking::Verdict;
 use crate::import::collector::Collector;
 use crate::import::refusal::Reason;
 use crate::import::tiles::{Footprint, Grid, LayerBuilder, Stagger};
@@ -21,6 +22,8 @@ pub struct Layout {
     pub to_local: Affine,
     from_local: Affine,
     lattice: Affine,
+    /// How far a tile moves up for each step in z, in cells along both axes.
+    rise: f64,
 }
 
 /// The sprites of each image that has been looked for, by its GUID.
@@ -29,7 +32,7 @@ pub struct Sprites(HashMap<String, HashMap<i64, SpriteShape>>);
 
 impl Layout {
     pub fn new(settings: &tilemap::Grid) -> Result<Self, Reason> {
-        let ([width, height], [gap_x, gap_y]) = (settings.cell_size, settings.cell_gap);
+        let ([width, height, depth], [gap_x, gap_y]) = (settings.cell_size, settings.cell_gap);
         if !(width > 0.0 && height > 0.0) {
             return Err("its Grid's cells have no size".into());
         }
@@ -57,24 +60,26 @@ impl Layout {
             to_local: swizzle * Affine::scale(Point::new(width, height)),
             from_local: Affine::scale(Point::new(width.recip(), height.recip())) * swizzle,
             lattice,
+            rise: if settings.layout == 3 { depth / 2.0 } else { 0.0 },
         })
     }
 }
 
 impl Sprites {
-    /// Adds every tile, with its shape if it `collides`. Says whether some shapes had to be guessed.
+    /// Adds every tile, with its shape if it `collides`, unless the caller's `verdict` overrules that.
+    /// Says whether some shapes had to be guessed.
     pub fn add_tiles(
         &mut self,
         tilemap: &Tilemap,
         layout: &Layout,
-        collides: bool,
+        (collides, verdict): (bool, Verdict),
         builder: &mut LayerBuilder,
         project: &mut Project,
         out: &mut Collector,
     ) -> Result<bool> {
         let mut known: HashMap<[usize; 2], Footprint> = HashMap::new();
         let mut is_guessed = false;
-        for &Tile { cell: [column, row], sprite, matrix, collider } in &tilemap.tiles {
+        for &Tile { cell: [column, row, level], sprite, matrix, collider } in &tilemap.tiles {
             let id = tilemap.sprites.get(sprite).filter(|id| !id.guid.is_empty());
             let wall = match (collider, id) {
                 _ if !collides => &Footprint::Nothing,
@@ -87,7 +92,11 @@ impl Sprites {
                 (ColliderType::Grid, _) => &Footprint::Cell,
                 (ColliderType::Sprite, Some(_)) if known.contains_key(&[sprite, matrix]) => &known[&[sprite, matrix]],
                 (ColliderType::Sprite, Some(id)) => {
-                    let read = || project.image_settings(&id.guid).map(|it| sprite::shapes(&it)).unwrap_or_default();
+                    let read = || {
+                        sprite::shapes(&project.image_settings(&id.guid).unwrap_or_default(), || {
+                            project.image_size(&id.guid)
+                        })
+                    };
                     let shape = self.0.entry(id.guid.clone()).or_insert_with(read).get(&id.file_id);
                     is_guessed |= !shape.is_some_and(|shape| shape.is_drawn);
                     let anchor = layout.lattice.apply(Point::new(tilemap.anchor[0], tilemap.anchor[1]));
@@ -101,7 +110,15 @@ impl Sprites {
                     known.entry([sprite, matrix]).or_insert(footprint)
                 }
             };
-            builder.add(column as i32, row as i32, wall, out)?;
+            let (cells, rest) = ((level * layout.rise).floor(), (level * layout.rise).rem_euclid(1.0));
+            let shifted =
+                (rest != 0.0).then(|| wall.shifted(layout.lattice.apply(Point::new(rest, rest)), &layout.grid));
+            builder.add(
+                (column + cells) as i32,
+                (row + cells) as i32,
+                shifted.as_ref().unwrap_or(wall).as_wall(verdict),
+                out,
+            )?;
         }
         Ok(is_guessed)
     }

@@ -1,13 +1,14 @@
 //! Tells the floor of a 3D level from its obstacles. To a physics engine both are only solid.
 
+use super::surfaces::pieces;
 use crate::geometry::Bounds;
 use crate::import::collector::Drawn;
 use crate::import::drawing::FaceBox;
 
 /// Tops that are this close are one floor. It is Unity's default step height, and both engines measure in metres.
-const STEP: f64 = 0.3;
+pub const STEP: f64 = 0.3;
 /// A solid that starts this far above the floor is a roof or an arch, and not in the way.
-const HEADROOM: f64 = 2.0;
+pub const HEADROOM: f64 = 2.0;
 
 pub struct Floor {
     /// Indices into the solids. There is at least one.
@@ -24,26 +25,26 @@ impl Floor {
 }
 
 /// The lowest broad, flat surface that is not a roof.
-pub fn find(solids: &[Drawn]) -> Option<Floor> {
+pub fn find(solids: &[&Drawn]) -> Option<Floor> {
     let whole_area = area(solids.iter().fold(Bounds::EMPTY, |all, solid| all.union(solid.bounds)));
     let mut order: Vec<usize> = (0..solids.len()).collect();
-    order.sort_by(|&a, &b| span(&solids[a])[1].total_cmp(&span(&solids[b])[1]));
+    order.sort_by(|&a, &b| span(solids[a])[1].total_cmp(&span(solids[b])[1]));
 
     let mut candidates: Vec<Floor> = Vec::new();
     let mut below = 0;
     while let Some(&lowest) = order.get(below) {
-        let count = order[below..].partition_point(|&index| span(&solids[index])[1] <= span(&solids[lowest])[1] + STEP);
+        let count = order[below..].partition_point(|&index| span(solids[index])[1] <= span(solids[lowest])[1] + STEP);
         let mut parts = order[below..below + count].to_vec();
-        let area_of = |parts: &[usize]| parts.iter().map(|&index| area(solids[index].bounds)).sum::<f64>();
+        let area_of = |parts: &[usize]| parts.iter().map(|&index| covered_area(solids[index])).sum::<f64>();
         // Blocks of any shape are a floor if together they cover the level. Otherwise only slabs are.
         let covers_level = area_of(&parts) >= whole_area / 2.0;
-        let slabs: Vec<usize> = parts.iter().copied().filter(|&index| is_slab(&solids[index])).collect();
+        let slabs: Vec<usize> = parts.iter().copied().filter(|&index| is_slab(solids[index])).collect();
         if !covers_level || area_of(&slabs) >= whole_area / 2.0 {
             parts = slabs;
         }
         let is_roof = !covers_level && below > solids.len() - below - count;
         if let Some(&highest) = parts.last().filter(|_| !is_roof && area_of(&parts) >= whole_area / 20.0) {
-            candidates.push(Floor { top: span(&solids[highest])[1], area: area_of(&parts), parts });
+            candidates.push(Floor { top: span(solids[highest])[1], area: area_of(&parts), parts });
         }
         below += count;
     }
@@ -56,7 +57,8 @@ pub fn stands_on_mesh(solid: &Drawn, faces: &[FaceBox]) -> bool {
     let [bottom, top] = span(solid);
     // Faces that are well above it are another storey.
     let is_at_its_height = |face: &FaceBox| bottom < face.max + HEADROOM && face.min < top + HEADROOM / 2.0;
-    let reached = |face: &&FaceBox| face.bounds.intersects(solid.bounds) && is_at_its_height(face);
+    let reached =
+        |face: &&FaceBox| pieces(solid).iter().any(|it| face.bounds.intersects(it.bounds)) && is_at_its_height(face);
     faces.iter().filter(reached).map(|face| face.max).reduce(f64::max).is_some_and(|highest| top > highest + STEP)
 }
 
@@ -68,8 +70,12 @@ fn area(bounds: Bounds) -> f64 {
     bounds.size().x * bounds.size().y
 }
 
+fn covered_area(solid: &Drawn) -> f64 {
+    pieces(solid).iter().map(|piece| area(piece.bounds)).sum()
+}
+
 /// At least twice as wide, both ways, as it is thick.
 fn is_slab(solid: &Drawn) -> bool {
-    let ([bottom, top], size) = (span(solid), solid.bounds.size());
-    size.x.min(size.y) >= 2.0 * (top - bottom)
+    let [bottom, top] = span(solid);
+    pieces(solid).iter().map(|piece| piece.bounds.size()).any(|size| size.x.min(size.y) >= 2.0 * (top - bottom))
 }

@@ -13,3 +13,10 @@ pub fn show(job: String) -> ProgressBar {
     spinner.enable_steady_tick(TICK);
     spinner
 }
+
+/// A bar for `files`, which the caller advances.
+pub fn count(files: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:30} {pos} of {len} files, {elapsed}").expect("the template is valid");
+    ProgressBar::new(files as u64).with_style(style)
+}

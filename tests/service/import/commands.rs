@@ -29,11 +29,11 @@ fn import_has_a_flag_for_each_parameter_and_prints_what_it_did() {
     let flags: Vec<&str> = flags.split(' ').collect();
     let pond = || app.request("GET", "/zones/p-Pond?world=w").key(flags[1]).send();
 
-    assert!(import(&app, &shapes, &[&flags[..], &["--dry-run"]].concat()).unwrap().contains("nothing was stored"));
+    assert!(import(&app, &shapes, &[&flags[..], &["--dry-run"]].concat()).unwrap().contains("nothing was written"));
     pond().expect(404);
     let table = import(&app, &shapes, &flags).unwrap();
     let row = |start: &str, end: &str| table.lines().any(|line| line.starts_with(start) && line.ends_with(end));
-    assert!(row("stored   p-Pond", "4 vertices, area 400, tags: water, fish, trigger, t"), "{table}");
+    assert!(row("stored   p-Pond", "4 vertices, area 400, tags: water, fish, physics-1, trigger, t"), "{table}");
     assert!(
         row("skipped  Shut", "to import it") && row("", "7 zones (7 new, 0 changed), 0 deleted, 3 skipped"),
         "{table}"

@@ -88,8 +88,11 @@ fn godot_4_unites_outlines() {
 fn a_shape_has_the_variables_and_the_role_of_its_owner() {
     let app = imported("godot-instance-variables/map.tscn");
     let gate = zone(&app, "Gate");
-    assert_eq!((&gate["properties"], &gate["tags"]), (&json!({"door_id": 3, "to_map": "cave"}), &json!(["trigger"])));
-    assert_eq!(zone(&app, "Wall")["tags"], json!(["solid"]));
+    assert_eq!(
+        (&gate["properties"], &gate["tags"]),
+        (&json!({"door_id": 3, "to_map": "cave"}), &json!(["physics-1", "trigger"]))
+    );
+    assert_eq!(zone(&app, "Wall")["tags"], json!(["physics-1", "solid"]));
 
     let scene = "[gd_scene format=3]\n[node name=\"Arena\" type=\"Node2D\" groups=[\"pvp\"]]\n\
         script = ExtResource(\"1\")\nlevel = 4\n[node name=\"Polygon2D\" type=\"Polygon2D\" parent=\".\"]\n\

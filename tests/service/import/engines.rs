@@ -123,7 +123,8 @@ fn godot_collides_under_every_shadow_and_between_its_heights() {
     let (app, points) = (TestApp::start(), lattice([-13.01, -11.02], 0.09, 320));
     let theirs = probe(&app, &text(&level("godot3/solids.tscn")), &points);
     let ids = stored_ids(&app);
-    assert_eq!(ids.len(), 9);
+    // Of the body's nine shapes, those of the same heights are one zone.
+    assert_eq!(ids.len(), 6);
     let mut is_shaded = vec![false; points.len()];
     for id in &ids {
         let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -140,6 +141,43 @@ fn godot_collides_under_every_shadow_and_between_its_heights() {
     }
     for index in (0..points.len()).filter(|&index| !is_shaded[index] && !theirs[index].is_null()) {
         assert!(ids.iter().any(|id| boundary_distance(&app, id, points[index]) < 0.06), "at {:?}", points[index]);
+    }
+}
+
+#[test]
+#[ignore = "needs godot3-server"]
+fn godot_has_its_ground_where_walkable_is() {
+    let (app, scene) = (TestApp::start(), super::surfaces::yard_in_godot_3());
+    upload(&app, "walkable=true&world=walk", scene.clone()).expect(200);
+    let samples = app.get("/zones/walkable/sample?world=walk&n=2000&seed=1&margin=0.1").expect(200)["points"].take();
+    let samples = Vec::from_iter(
+        samples.as_array().unwrap().iter().map(|it| ["x", "y", "z"].map(|axis| it[axis].as_f64().unwrap())),
+    );
+    let theirs = probe(&app, &scene, &Vec::from_iter(samples.iter().map(|&[x, _, z]| [x, z])));
+    for (sample, heights) in samples.iter().zip(theirs) {
+        // It is on top of everything, or else on the floor under the deck, with room to stand.
+        let (highest, is_under_deck) = (heights[1].as_f64().unwrap(), sample[0] < 14.0 && sample[2] < 6.0);
+        assert!(
+            (highest - sample[1]).abs() < 0.05 || (is_under_deck && sample[1] == 0.0 && highest > 1.95),
+            "{sample:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs godot3-server"]
+fn godot_stops_a_mover_at_what_is_solid() {
+    let folder = tempfile::tempdir().unwrap();
+    output(Command::new("cp").arg("-r").arg(level("godot3/.")).arg(folder.path()));
+    let app = TestApp::start();
+    import(&app, &level("godot3/gates.tscn"), &["--walkable"]).unwrap();
+    let printed = godot(folder.path(), "push.gd", folder.path());
+    let stopped: Vec<bool> = printed.lines().find_map(|line| serde_json::from_str(line).ok()).unwrap();
+    assert!(stopped.len() == 8 && stopped.contains(&true) && stopped.contains(&false), "{printed}");
+    for (lane, is_stopped) in stopped.into_iter().enumerate() {
+        let ray =
+            app.get(&format!("/zones/walkable/raycast?from_x=0&from_y={0}&to_x=100&to_y={0}", lane * 100)).expect(200);
+        assert_eq!(ray["hit"], is_stopped, "lane {lane}");
     }
 }
 

@@ -86,19 +86,13 @@ fn check(path: &str, read: fn(&Path) -> Vec<Obstacle>, margin: f64, counts: [usi
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_tiny_mmo() {
-    check("tiny-mmo/source/common/gameplay/maps/maps/hub.tscn", godot::obstacles, 8.0, [48, 8, 1538]);
+    check("tiny-mmo/source/common/gameplay/maps/maps/hub.tscn", godot::obstacles, 8.0, [48, 8, 1537]);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_tiny_mmo_overworld() {
-    check("tiny-mmo/source/common/gameplay/maps/maps/overworld.tscn", godot::obstacles, 8.0, [89, 20, 3371]);
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn corpus_third_person() {
-    check("third-person/Main.tscn", godot::obstacles, 8.0, [99, 50, 50]);
+    check("tiny-mmo/source/common/gameplay/maps/maps/overworld.tscn", godot::obstacles, 8.0, [89, 19, 3370]);
 }
 
 #[test]
@@ -111,7 +105,7 @@ fn corpus_kailius() {
 #[ignore = "needs the corpus"]
 fn corpus_mirror() {
     let scene = "mirror/Assets/Mirror/Examples/AdditiveScenes/Scenes/MirrorAdditiveScenesMain.unity";
-    check(scene, unity::obstacles, 8.0, [15, 13, 13]);
+    check(scene, unity::obstacles, 8.0, [12, 10, 13]);
 }
 
 #[test]
@@ -126,10 +120,12 @@ fn corpus_ldtk() {
     check("ldtk/Typical_TopDown_example.ldtk", editors::ldtk_obstacles, 8.0, [26, 3, 363]);
 }
 
-/// All of this level's shape is in a binary resource, which is not in this folder of the corpus.
+/// The navigation of these levels is in binary resources, which are not in this folder of the corpus.
 #[test]
 #[ignore = "needs the corpus"]
-fn corpus_godot_3d_navigation() {
-    let failure = import(&TestApp::start(), &corpus("games/godot-3d-navigation/navmesh.tscn"), &["--walkable"]);
-    assert!(failure.unwrap_err().contains("it needs navmesh.res, which is not at"));
+fn corpus_levels_without_their_navigation() {
+    for path in ["games/godot-3d-navigation/navmesh.tscn", "games/third-person/Main.tscn"] {
+        let failure = import(&TestApp::start(), &corpus(path), &["--walkable"]);
+        assert!(failure.unwrap_err().contains("navmesh.res, which is not at"));
+    }
 }

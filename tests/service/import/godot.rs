@@ -14,7 +14,7 @@ fn shapes() -> (TestApp, Value) {
 fn a_shape_with_a_default_name_takes_the_name_groups_and_fields_of_its_area() {
     let pond = zone(&shapes().0, "Pond");
     assert_shape(&pond, [80.0, -5.0, 120.0, 5.0], 400.0);
-    assert_eq!(pond["tags"], json!(["water", "fish", "trigger"]));
+    assert_eq!(pond["tags"], json!(["water", "fish", "physics-1", "trigger"]));
     let fields = json!({"depth": 2.5, "position_hint": [1, 2], "owner": "Ann \"the net\"", "stock": {"carp": 3}});
     assert_eq!(pond["properties"], fields);
 }
@@ -51,8 +51,11 @@ fn instanced_and_inherited_scenes_are_followed_with_their_overrides() {
     import(&app, &level("godot3/village.tscn"), &[]).unwrap();
     let north = zone(&app, "North");
     assert_shape(&north, [1100.0, 100.0, 1140.0, 130.0], 1000.0);
-    assert_eq!((&north["tags"], &north["properties"]), (&json!(["shelter", "trigger"]), &json!({"beds": 2})));
-    assert_eq!(zone(&app, "Inn")["tags"], json!(["shelter", "trade", "trigger"]));
+    assert_eq!(
+        (&north["tags"], &north["properties"]),
+        (&json!(["shelter", "physics-1", "trigger"]), &json!({"beds": 2}))
+    );
+    assert_eq!(zone(&app, "Inn")["tags"], json!(["shelter", "trade", "physics-1", "trigger"]));
     assert_shape(&zone(&app, "Door-North-Porch"), [1156.0, 94.0, 1164.0, 106.0], 96.0);
     assert!((zone(&app, "Door-Inn-Porch")["area"].as_f64().unwrap() - 3600.0).abs() < 1e-6);
     assert_shape(&zone(&app, "Street"), [1005.0, 5.0, 1095.0, 45.0], 3600.0);

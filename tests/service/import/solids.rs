@@ -9,7 +9,7 @@ fn assert_solid(zone: &Value, bounds: [f64; 4], area: f64, heights: [f64; 2], ta
     assert_shape(zone, bounds, area);
     let found = ["min", "max"].map(|end| zone["definition"]["height"][end].as_f64().unwrap());
     assert!(found.iter().zip(heights).all(|(found, right)| (found - right).abs() < 1e-4), "{found:?}");
-    assert_eq!((&zone["plane"], &zone["tags"]), (&json!("xz"), &json!([tag])));
+    assert_eq!((&zone["plane"], zone["tags"].as_array().unwrap().last()), (&json!("xz"), Some(&json!(tag))));
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn unity_colliders_have_their_shadows_their_heights_and_their_roles() {
     assert_solid(&zone(&app, "Wall"), [4.5, -4.0, 5.5, 4.0], 8.0, [0.0, 2.0], "solid");
     assert_solid(&zone(&app, "Ball"), [-6.0, -6.0, -4.0, -4.0], PI, [0.0, 2.0], "body");
     assert_solid(&zone(&app, "Beam"), [-6.0, 4.5, -2.0, 5.5], 3.0 + PI / 4.0, [0.5, 1.5], "trigger");
-    assert!(reply["warnings"][0].as_str().unwrap().starts_with(r#""Ball" and 1 more are round or tilted"#), "{reply}");
+    assert!(reply["warnings"][0].as_str().unwrap().starts_with(r#""Ball" and 1 more are round, tilted"#), "{reply}");
 }
 
 #[test]

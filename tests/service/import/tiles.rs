@@ -93,7 +93,7 @@ fn tiled_cells_merge_into_one_ring_in_every_orientation() {
 #[test]
 fn a_tiles_shapes_or_its_property_make_the_wall_and_other_layers_are_listed() {
     let app = TestApp::start();
-    let report = import(&app, &level("tiled/yard.tmx"), &[]).unwrap();
+    let report = import(&app, &level("tiled/yard.tmx"), &["--all"]).unwrap();
     assert!(report.contains(r#"--tile-layer "Pond""#) && report.contains("--point-radius"), "{report}");
     // The object keeps the name that it shares with a layer.
     assert_eq!(stored_ids(&app), ["Fence", "Fence-layer-2", "Ramp"]);
@@ -137,7 +137,7 @@ fn godot_4_layers_and_tile_maps_take_their_shapes_from_the_tile_set() {
     let reply = upload(&app, "", text(&level("godot4/tiles.tscn"))).expect(200);
     assert_eq!(each(&reply["zones"], "id"), ["Walls", "Hedge"]);
     assert_skipped(&reply, "Grass", "--tile-layer");
-    assert_eq!(zone(&app, "Walls")["tags"], json!(["stone", "solid"]));
+    assert_eq!(zone(&app, "Walls")["tags"], json!(["stone", "physics-1", "solid"]));
     for (id, y) in [("Walls", 0.0), ("Hedge", 100.0)] {
         assert_shape(&zone(&app, id), [-16.0, y - 16.0, 92.0, y + 16.0], 2.0 * 256.0 + 2.0 * 64.0 + 16.0);
         assert_eq!(zone(&app, id)["vertex_count"], 4 + 3 + 3 + 4);
@@ -180,7 +180,7 @@ fn godot_3_tiles_have_the_shapes_of_their_subtile() {
 #[test]
 fn unity_tiles_block_as_their_collider_type_says_and_a_composite_gives_its_saved_outline() {
     let app = TestApp::start();
-    let report = import(&app, &level("unity/Assets/Scenes/Cave.unity"), &[]).unwrap();
+    let report = import(&app, &level("unity/Assets/Scenes/Cave.unity"), &["--all"]).unwrap();
     assert_eq!(stored_ids(&app), ["Bat", "Ledge", "Rock"]);
     assert!(report.contains(r#"--tile-layer "Moss""#) && !report.contains("warning"), "{report}");
     let rock = zone(&app, "Rock");
@@ -201,7 +201,7 @@ fn unity_tiles_block_as_their_collider_type_says_and_a_composite_gives_its_saved
 #[test]
 fn ldtk_levels_have_their_places_their_grids_and_their_entities() {
     let app = TestApp::start();
-    let report = import(&app, &level("ldtk/keep.ldtk"), &["--tile-layer", "water"]).unwrap();
+    let report = import(&app, &level("ldtk/keep.ldtk"), &["--tile-layer", "water", "--all"]).unwrap();
     assert_eq!(stored_ids(&app), ["Chest", "Collisions", "Terrain", "water"]);
     assert!(report.contains(r#"--tile-layer "Rugs""#), "{report}");
     assert_shape(&zone(&app, "Terrain"), [100.0, 0.0, 132.0, 32.0], 768.0);

@@ -52,7 +52,6 @@ fn an_upload_lists_what_needs_other_files_and_keeps_the_zones_that_came_from_the
     for name in ["North Camp", "Store", "Flag"] {
         assert_skipped(&reply, name, "command line");
     }
-    assert_skipped(&reply, "Lake", "EdgeCollider2D");
     assert_skipped(&reply, "Secret", "inactive");
     assert_eq!(exported(&app), before);
 }

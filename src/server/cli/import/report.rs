@@ -1,5 +1,6 @@
-//! What `zonekeeper import` prints of the server's reply.
+//! What `zonekeeper import` prints of the server's reply. What needs attention comes first.
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -10,24 +11,26 @@ use crate::atlas::RecordedOptions;
 
 /// Of each kind, unless `--all` is given.
 const ROWS: usize = 30;
+pub const OVERWRITTEN: &str = "overwritten: something else had changed it";
 
-const OVERWRITTEN: &str = "overwritten: something else had changed it";
+/// A name, and what is said of it.
+pub type Row = (String, String);
 
 #[derive(Deserialize)]
 pub struct Reply {
-    zones: Vec<Stored>,
-    deleted: Vec<String>,
-    overwritten: Vec<String>,
-    skipped: Vec<Skipped>,
-    warnings: Vec<String>,
-    created: usize,
-    changed: usize,
+    pub zones: Vec<Stored>,
+    pub deleted: Vec<String>,
+    pub overwritten: Vec<String>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+    pub created: usize,
+    pub changed: usize,
     copies: usize,
     pub earlier_options: Option<RecordedOptions>,
 }
 
 #[derive(Deserialize)]
-struct Stored {
+pub struct Stored {
     id: String,
     tags: Vec<String>,
     area: f64,
@@ -36,52 +39,103 @@ struct Stored {
 }
 
 #[derive(Deserialize)]
-struct Skipped {
+pub struct Skipped {
     name: String,
     reason: String,
+    #[serde(default)]
+    decoration: bool,
+}
+
+impl Reply {
+    pub fn omissions(&self, with_decoration: bool) -> impl Iterator<Item = Row> {
+        let listed = self.skipped.iter().filter(move |skipped| with_decoration || !skipped.decoration);
+        listed.map(|skipped| (skipped.name.clone(), skipped.reason.clone()))
+    }
+
+    pub fn decoration(&self) -> usize {
+        self.skipped.iter().filter(|skipped| skipped.decoration).count()
+    }
 }
 
 pub fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
     let Reply { zones, deleted, overwritten, skipped, warnings, created, changed, copies, .. } = reply;
-    let most = if flags.all { usize::MAX } else { ROWS };
     let stored = zones.iter().map(|zone| {
         let tags = if zone.tags.is_empty() { String::new() } else { format!(", tags: {}", zone.tags.join(", ")) };
         let warning = zone.warnings.first().map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
-        (&zone.id, format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
+        (zone.id.clone(), format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
     });
-    let sections: [(_, _, Vec<_>); 4] = [
-        ("stored", zones.len(), stored.take(most).collect()),
-        ("deleted", deleted.len(), deleted.iter().take(most).map(|id| (id, "no longer in the file".into())).collect()),
-        ("changed", overwritten.len(), overwritten.iter().take(most).map(|id| (id, OVERWRITTEN.into())).collect()),
-        ("skipped", skipped.len(), skipped.iter().take(most).map(|row| (&row.name, row.reason.clone())).collect()),
-    ];
-    let names = sections.iter().flat_map(|(_, _, rows)| rows).map(|(name, _)| name.chars().count());
-    let width = names.max().unwrap_or_default().min(40);
-    let mut text = String::new();
+    let listed = |ids: &[String], detail: &str| ids.iter().map(|id| (id.clone(), detail.into())).collect();
+    let [store, change, delete] =
+        if flags.dry_run { ["store", "change", "delete"] } else { ["stored", "changed", "deleted"] };
+    let mut text: String = warnings.iter().map(|warning| format!("warning  {}\n", printable(warning))).collect();
+    text += &table(
+        &[
+            (change, listed(overwritten, OVERWRITTEN)),
+            (delete, listed(deleted, "no longer in the file")),
+            ("skipped", if flags.all { reply.omissions(true).collect() } else { grouped(reply.omissions(false)) }),
+            (store, stored.collect()),
+        ],
+        flags.all,
+    );
+    text += &decoration_line(if flags.all { 0 } else { reply.decoration() });
     // Writing to a string cannot fail.
-    for (kind, count, rows) in &sections {
-        for (name, detail) in rows {
-            let _ = writeln!(text, "{kind:7}  {:width$}  {}", printable(name), printable(detail));
-        }
-        if *count > rows.len() {
-            let _ = writeln!(text, "{kind:7}  … and {} more; --all lists them", count - rows.len());
-        }
-    }
-    for warning in warnings {
-        let _ = writeln!(text, "warning  {}", printable(warning));
-    }
     let _ = writeln!(
         text,
-        "{}: {} zone{} ({created} new, {changed} changed), {} deleted, {} skipped{}{}",
+        "{}: {} ({created} new, {changed} changed), {} deleted, {} skipped{}{}",
         path.display(),
-        zones.len(),
-        if zones.len() == 1 { "" } else { "s" },
+        counted(zones.len(), "zone"),
         deleted.len(),
         skipped.len(),
         if *copies > 0 { format!("; copies of worlds: {copies}") } else { String::new() },
-        if flags.dry_run { "; a dry run, so nothing was stored" } else { "" }
+        ending(flags.dry_run)
     );
     text
+}
+
+/// One row for all that have the same detail, so that a hundred of one kind hide no other.
+pub fn grouped(rows: impl Iterator<Item = Row>) -> Vec<Row> {
+    let (mut groups, mut places) = (Vec::<(Row, usize)>::new(), HashMap::new());
+    for row in rows {
+        let place = *places.entry(row.1.clone()).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some((_, more)) => *more += 1,
+            None => groups.push((row, 0)),
+        }
+    }
+    let row = |((first, detail), more)| (if more > 0 { format!("{first} and {more} more") } else { first }, detail);
+    groups.into_iter().map(row).collect()
+}
+
+/// Each section is a word for its kind, and its rows.
+pub fn table(sections: &[(&str, Vec<Row>)], lists_all: bool) -> String {
+    let most = if lists_all { usize::MAX } else { ROWS };
+    let names = sections.iter().flat_map(|(_, rows)| rows.iter().take(most)).map(|(name, _)| name.chars().count());
+    let width = names.max().unwrap_or_default().min(40);
+    let mut text = String::new();
+    for (kind, rows) in sections {
+        for (name, detail) in rows.iter().take(most) {
+            let _ = writeln!(text, "{kind:7}  {:width$}  {}", printable(name), printable(detail));
+        }
+        if rows.len() > most {
+            let _ = writeln!(text, "{kind:7}  … and {} more; --all lists them", rows.len() - most);
+        }
+    }
+    text
+}
+
+pub fn decoration_line(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!("skipped  decoration: {count}, such as layers with no walls; --all lists them\n"),
+    }
+}
+
+pub fn ending(is_dry_run: bool) -> &'static str {
+    if is_dry_run { "; a dry run, so nothing was written" } else { "" }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// To six significant digits.

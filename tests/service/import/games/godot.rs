@@ -148,8 +148,10 @@ pub fn obstacles(path: &Path) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
     for (path, node) in &nodes {
         let line = || std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('/')?.0));
-        let is_static =
-            line().nth(1).and_then(|parent| nodes.get(parent)).is_some_and(|it| it.class.starts_with("StaticBody"));
+        // This game's characters collide with its second and third layers.
+        let is_in_the_way = |body: &Node| body.numbers("collision_layer", &[1.0])[0] as u32 & 0b110 != 0;
+        let body = line().nth(1).and_then(|parent| nodes.get(parent));
+        let is_static = body.is_some_and(|body| body.class.starts_with("StaticBody") && is_in_the_way(body));
         let is = |key: &str, value: &str| node.properties.get(key).is_some_and(|found| found == value);
         let shapes = match node.class.as_str() {
             _ if is("disabled", "true") || is("enabled", "false") || is("collision_enabled", "false") => continue,

@@ -15,7 +15,7 @@ namespace Zonekeeper
         /// <summary>It is the file that was imported under <see cref="Source"/> before, even if it has moved or is wholly changed.</summary>
         public bool SameFile { get; set; }
 
-        /// <summary>Makes <c>walkable</c> and tile layers only if these options ask for them. By default, a file keeps those of its last import.</summary>
+        /// <summary>Uses only these options. By default, a file keeps the <c>walkable</c>, tile layers and solids of its last import.</summary>
         public bool ForgetOptions { get; set; }
 
         /// <summary>Lifts the limits on one request, to restore an export that is over them.</summary>
@@ -39,6 +39,12 @@ namespace Zonekeeper
         /// <summary>Also makes the zone <c>walkable</c>: the level's navigation regions, or else its extent, less what is solid.</summary>
         public bool Walkable { get; set; }
 
+        /// <summary>What blocks in this game, such as a layer, a property or <c>name=value</c>. See <see cref="ImportResult.Candidates"/>.</summary>
+        public IReadOnlyList<string>? Solid { get; set; }
+
+        /// <summary>What does not block. It wins over <see cref="Solid"/>.</summary>
+        public IReadOnlyList<string>? NotSolid { get; set; }
+
         /// <summary>Imports points, and objects of no size, as circles of this radius.</summary>
         public double? PointRadius { get; set; }
 
@@ -61,6 +67,8 @@ namespace Zonekeeper
             ["plane"] = Plane,
             ["tile_layer"] = TileLayers,
             ["walkable"] = Walkable ? true : null,
+            ["solid"] = Solid,
+            ["not_solid"] = NotSolid,
             ["point_radius"] = PointRadius,
             ["dry_run"] = DryRun,
             ["plan"] = Plan,
@@ -107,6 +115,7 @@ namespace Zonekeeper
             Skipped = json.List("skipped", skipped => (skipped["name"].Text, skipped["reason"].Text));
             TileLayers = json.List("tile_layers", layer => new ImportedTileLayer(layer));
             Warnings = json.Texts("warnings");
+            Candidates = json.Texts("candidates");
             Changes = json.List("changes", zone => (zone["world"].Text, zone["id"].Text, zone["change"].Text));
             Plan = json.Find("plan")?.Text;
         }
@@ -131,6 +140,9 @@ namespace Zonekeeper
 
         /// <summary>Where the zones are not exactly what the game has.</summary>
         public IReadOnlyList<string> Warnings { get; }
+
+        /// <summary>The marks in the file that <see cref="ImportOptions.Solid"/> could name, the likeliest first.</summary>
+        public IReadOnlyList<string> Candidates { get; }
 
         /// <summary>Each zone that is <c>created</c>, <c>changed</c> or <c>deleted</c>.</summary>
         public IReadOnlyList<(string World, string Id, string Change)> Changes { get; }
