@@ -112,10 +112,12 @@ pub fn settle(out: &mut Collector) -> Result<()> {
         if entry.skipped.is_some() || drawn.as_ref().is_some_and(|drawn| drawn.is_tiles) {
             continue;
         }
-        let (tags, name) = (entry.definition.tags.clone(), Vec::from_iter(entry.definition.name.clone()));
+        let owner = drawn.as_ref().and_then(|drawn| drawn.owner.as_deref()).map(String::from);
+        let (tags, names) =
+            (entry.definition.tags.clone(), Vec::from_iter(entry.definition.name.iter().cloned().chain(owner)));
         let properties = serde_json::from_str(entry.definition.properties.json()).unwrap_or_default();
         let by_marks = judge(Bearer::Object, &tags, &properties, out)?;
-        if let Some(blocks) = either(by_marks, verdict(&name, &Properties::new(), out)?) {
+        if let Some(blocks) = either(by_marks, verdict(&names, &Properties::new(), out)?) {
             set_solid(index, drawn, blocks, out);
         }
     }
@@ -130,6 +132,7 @@ fn set_solid(entry: usize, drawn: Option<&mut Drawn>, blocks: bool, out: &mut Co
     tags.retain(|tag| tag != SOLID);
     tags.extend(blocks.then(|| SOLID.into()));
     if let Some(drawn) = drawn.filter(|drawn| blocks || drawn.role == Some(Role::Solid)) {
+        drawn.is_forbidden = drawn.role != Some(Role::Solid);
         (drawn.role, drawn.contact) = (blocks.then_some(Role::Solid), None);
     }
 }

@@ -1,5 +1,7 @@
 //! Gathers a [`Level`] from a reader, within the limits.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::blocking::{Contact, Survey};
@@ -57,6 +59,9 @@ pub struct Drawn {
     pub heights: Option<Heights>,
     pub contact: Option<Contact>,
     pub is_tiles: bool,
+    pub owner: Option<Rc<str>>,
+    /// Whether it is solid only by the caller's word, as lava is. It then blocks however low it is, and is no floor.
+    pub is_forbidden: bool,
     /// Kept only for `walkable`.
     pub figure: Option<Figure>,
 }
@@ -67,7 +72,7 @@ pub struct UnreadGround {
     name: String,
     reason: Reason,
     /// A model may be only a picture.
-    is_known_to_collide: bool,
+    pub is_known_to_collide: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -194,7 +199,7 @@ impl<'a> Collector<'a> {
     }
 
     fn define(&mut self, drawing: Drawing) -> Result<Result<Definition, Reason>> {
-        let Drawing { figure, role, mut tags, properties, mut heights, contact, is_tiles, .. } = drawing;
+        let Drawing { figure, role, mut tags, properties, mut heights, contact, is_tiles, owner, .. } = drawing;
         // The level may use that tag itself.
         let role = role.or(tags.iter().any(|tag| tag == SOLID).then_some(Role::Solid));
         tags.retain(|tag| !tag.is_empty());
@@ -223,6 +228,8 @@ impl<'a> Collector<'a> {
             heights,
             contact,
             is_tiles,
+            owner,
+            is_forbidden: false,
             figure: kept,
         });
         Ok(Ok(definition))

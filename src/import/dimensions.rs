@@ -1,7 +1,7 @@
 //! Makes a level 2D or 3D. All zones of a world share one plane, so it cannot be both.
 
 use super::collector::{Collector, Drawn};
-use super::drawing::HeightKind;
+use super::drawing::{HeightKind, Role};
 
 const NOT_3D: &str = "it is 3D, and the level is imported as 2D; --plane xz imports its 3D shapes instead";
 const NOT_2D: &str = "it is 2D, and the level is imported as 3D; --plane xy imports its 2D shapes instead";
@@ -19,7 +19,9 @@ pub fn choose(out: &mut Collector) {
     }
 
     let adds_room = |drawn: &&Drawn| drawn.heights.as_ref().is_some_and(|it| matches!(it.kind, HeightKind::Enclosing));
-    let enclosed = Vec::from_iter(out.drawn.iter().filter(adds_room).map(|drawn| drawn.entry));
+    let enclosed = Vec::from_iter(
+        out.drawn.iter().filter(|it| it.role != Some(Role::Body)).filter(adds_room).map(|drawn| drawn.entry),
+    );
     if let Some(subject) = out.subject(&enclosed) {
         out.warn(format!(
             "{subject} round, tilted or uneven: the zone of such a shape is its whole shadow on the ground, \

@@ -1,5 +1,7 @@
 //! An object of a level editor as a reader hands it over: in the level's coordinates, and not yet a definition.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::blocking::Contact;
@@ -32,6 +34,8 @@ pub struct Drawing {
     pub contact: Option<Contact>,
     /// Whether it is made of a layer's tiles, which have been judged one by one.
     pub is_tiles: bool,
+    /// The name of its area or body, by which the caller may also know it.
+    pub owner: Option<Rc<str>>,
 }
 
 /// What the game's engine takes a shape for.
@@ -88,6 +92,7 @@ impl Drawing {
             gives_way: false,
             contact: None,
             is_tiles: false,
+            owner: None,
         }
     }
 }

@@ -75,7 +75,7 @@ fn use_navigation(drawn: &[Drawn], is_3d: bool, out: &mut Collector) -> Result<b
         // The shadow of a concave shape says little of where it blocks, and the mesh was baked around it.
         for solid in drawn.iter().filter(|drawn| drawn.role == Some(Role::Solid) && !surfaces::is_concave(drawn)) {
             out.spend(faces.len() * surfaces::pieces(solid).len())?;
-            if floor::stands_on_mesh(solid, &faces) {
+            if solid.is_forbidden || floor::stands_on_mesh(solid, &faces) {
                 mark(solid, WalkablePart::Obstacle, out)?;
             }
         }
@@ -100,20 +100,30 @@ fn mark(drawn: &Drawn, part: WalkablePart, out: &mut Collector) -> Result<bool> 
 
 /// The ground of a 3D level: its floor, or else the box around its obstacles and bodies. Marks the obstacles.
 fn floor_of(drawn: &[Drawn], probes: &[Probe], out: &mut Collector) -> Result<Drawing> {
-    let solids = Vec::from_iter(drawn.iter().filter(|drawn| drawn.role == Some(Role::Solid)));
+    let mut solids = Vec::from_iter(drawn.iter().filter(|drawn| drawn.role == Some(Role::Solid)));
+    out.spend(solids.len() * probes.len())?;
+    let catchers = Vec::from_iter(floor::take_catchers(&mut solids, probes).iter().map(|solid| solid.entry));
+    if let Some(subject) = out.subject(&catchers) {
+        out.warn(format!("{subject} far below all else, to catch what falls, and so not part of walkable"));
+    }
     let no_floor = |out: &Collector| {
         no_ground(out.unread_ground.as_ref().map_or("the level has no floor".into(), ToString::to_string))
     };
     if solids.iter().any(|solid| surfaces::is_concave(solid)) {
-        return surfaces::ground(&solids, probes, out)?.ok_or_else(|| no_floor(out));
+        let is_in_doubt = out.unread_ground.as_ref().is_some_and(|it| it.is_known_to_collide) && probes.is_empty();
+        for solid in solids.iter().filter(|solid| solid.is_forbidden) {
+            mark(solid, WalkablePart::Obstacle, out)?;
+        }
+        return surfaces::ground(&solids, probes, out)?.filter(|_| !is_in_doubt).ok_or_else(|| no_floor(out));
     }
     let floor = floor::find(&solids);
     let extent = match &floor {
         Some(floor) => {
             let rings = merge::union(floor.parts.iter().filter_map(|&index| solids[index].figure.clone()), out)?;
             let name = quoted(&out.level.entries[solids[floor.parts[0]].entry].label());
-            out.warn(format!("walkable lies on the floor at y = {}, which {name} is part of", floor.top));
-            let heights = Some(Heights { min: floor.top, max: floor.top, kind: HeightKind::Level, pieces: Vec::new() });
+            out.warn(format!("walkable lies on the floor at y = {}, which {name} is part of", floor.level));
+            let heights =
+                Some(Heights { min: floor.level, max: floor.level, kind: HeightKind::Level, pieces: Vec::new() });
             Drawing { heights, ..Drawing::new(Figure::Paths(rings, FillRule::NonZero)) }
         }
         None if solids.is_empty() || out.unread_ground.is_some() => return Err(no_floor(out)),
@@ -161,7 +171,18 @@ fn add_definitions(drawn: &mut Vec<Drawn>, out: &mut Collector) -> Result<()> {
         let figure = Figure::Paths(rings, FillRule::NonZero);
         let role = entry.definition.tags.iter().any(|tag| tag == SOLID).then_some(Role::Solid);
         let (bounds, figure) = (figure.bounds(), Some(figure));
-        others.push(Drawn { entry: index, bounds, role, heights: None, contact: None, is_tiles: false, figure });
+        let (heights, contact, owner) = (None, None, None);
+        others.push(Drawn {
+            entry: index,
+            bounds,
+            role,
+            heights,
+            contact,
+            is_tiles: false,
+            owner,
+            is_forbidden: false,
+            figure,
+        });
     }
     drawn.extend(others);
     Ok(())

@@ -107,7 +107,7 @@ impl Reader<'_> {
         tags.extend(self.layers.tags(Kind::Physics, own.layers("collision_layer"), drawing.heights.is_some()));
         let is_stopped_by_walls = !body.is(|class| class.starts_with("AnimatableBody"));
         let contact = drawing.role.filter(|_| is_stopped_by_walls).map(|role| self.layers.contact(own, role));
-        Ok(Drawing { tags, properties, contact, ..drawing })
+        Ok(Drawing { tags, properties, contact, owner: Some(body.name.clone()), ..drawing })
     }
 
     fn draw_alone(&self, index: usize, out: &mut Collector) -> Result<()> {

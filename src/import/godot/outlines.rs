@@ -58,7 +58,8 @@ impl Visit<'_> {
             "CollisionShape3D" | "CollisionShape" => {
                 let outcome = self.of_resource(out)?;
                 if let (Err(reason), Some(Role::Solid), Some(_)) = (&outcome, self.role, &self.node.content.resource) {
-                    out.note_unread_ground(&self.node.name, reason, true);
+                    let body = self.node.parent.map_or(self.node, |parent| &self.scene.nodes[parent]);
+                    out.note_unread_ground(&body.name, reason, true);
                 }
                 outcome
             }

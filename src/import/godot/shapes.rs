@@ -104,7 +104,10 @@ fn of_height_map(properties: &BuiltIn) -> Result<Volume, Reason> {
     let centred = |index: usize, count: usize| index as f64 - (count - 1) as f64 / 2.0;
     let vertex = |at: usize| [centred(at % width, width), heights[at], centred(at / width, depth)];
     let cells = (0..heights.len() - width).filter(|at| at % width != width - 1);
-    Ok(Volume::Concave(cells.flat_map(|at| [0, 1, width, 1, width + 1, width].map(|step| vertex(at + step))).collect()))
+    let triangles =
+        cells.flat_map(|at| [[0, 1, width], [1, width + 1, width]].map(|it| it.map(|step| vertex(at + step))));
+    // A height that is not a number makes a hole.
+    Ok(Volume::Concave(triangles.filter(|corners| !corners.iter().any(|it| it[1].is_nan())).flatten().collect()))
 }
 
 /// The shape of a CSG node, and its place in the node. `None` for one that only combines others.

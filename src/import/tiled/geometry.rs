@@ -166,16 +166,12 @@ pub fn collision_shapes(tile: &Tile, set: &TileSet) -> Vec<Result<Figure, Reason
         None => (Affine::IDENTITY, Point::default()),
     };
     let shape = |object: &Object| {
-        let figure = match &object.kind {
+        let figure = match object.line() {
             _ if object.template.is_some() => return Err("it is made from a template; detach it".into()),
-            Some(Kind::Polyline(points)) if points.len() > 3 && points.first() == points.last() => {
-                Figure::ring(points.clone())
-            }
+            Some(points) if points.len() > 3 && points.first() == points.last() => Figure::ring(points),
             // Thinner, it would be snapped shut.
-            Some(Kind::Polyline(points)) => {
-                fence::strips(&Vec::from_iter(fence::along(points)), image.x.max(image.y) / 512.0)
-            }
-            _ => object.figure()?,
+            Some(points) => fence::strips(&Vec::from_iter(fence::along(&points)), image.x.max(image.y) / 512.0),
+            None => object.figure()?,
         };
         let figure = figure.placed(&object_to_screen(object, &projection, offset));
         figure.fault().map_or(Ok(()), Err)?;

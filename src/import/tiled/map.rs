@@ -215,7 +215,13 @@ impl<'a, 'b> Map<'a, 'b> {
         }
         let verdict = self.layers.last().and_then(|open| open.verdict);
         let drawing = match (&object.kind, self.out.options.point_radius) {
-            (Some(Kind::Polyline(points)), _) if object.fault.is_none() && self.is_wall(&name, &object)? => {
+            _ if let Some(points) = object.line() => {
+                if !self.is_wall(&name, &object)? {
+                    // With no key, a wall that it was before goes. A rectangle may only have lost its size by mistake.
+                    let is_opened = object.kind.is_some() || !self.out.options.not_solid.is_empty();
+                    let (place, reason) = (key.as_ref().map(|key| format!("object {key}")), object.figure().err());
+                    return self.out.add(&name, key.filter(|_| !is_opened), place, Err(reason.unwrap_or_default()));
+                }
                 let placed = Vec::from_iter(points.iter().map(|&point| map.apply(point)));
                 let figure = fence::figure(&Vec::from_iter(fence::along(&placed)), fence::IN_PIXELS, self.out)?;
                 Ok(Drawing { gives_way: true, ..Drawing::new(figure) })

@@ -192,6 +192,16 @@ impl Object {
         is_point && self.fault.is_none()
     }
 
+    /// The points of a polyline, or of a rectangle that has only a width or only a height.
+    pub fn line(&self) -> Option<Vec<Point>> {
+        match (&self.kind, self.size()) {
+            _ if self.fault.is_some() => None,
+            (Some(Kind::Polyline(points)), _) => Some(points.clone()),
+            (None, size) if (size.x == 0.0) != (size.y == 0.0) => Some(vec![Point::default(), size]),
+            _ => None,
+        }
+    }
+
     /// The shape, relative to the object's position.
     pub fn figure(&self) -> Result<Figure, Reason> {
         if let Some(fault) = &self.fault {

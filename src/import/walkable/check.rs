@@ -24,6 +24,7 @@ const LATTICE: u8 = 8;
 pub struct Probe {
     pub bounds: Bounds,
     pub heights: Option<[f64; 2]>,
+    pub is_trigger: bool,
 }
 
 pub fn probes(is_3d: bool, out: &Collector) -> Vec<Probe> {
@@ -32,10 +33,15 @@ pub fn probes(is_3d: bool, out: &Collector) -> Vec<Probe> {
         role if role.is_some() || drawn.is_tiles => matches!(role, Some(Role::Body | Role::Trigger)),
         _ => matches!(out.level.format, Format::Tiled | Format::Ldtk),
     };
-    let probe = |it: &Drawn| Probe { bounds: it.bounds, heights: it.heights.as_ref().map(|it| [it.min, it.max]) };
+    let probe = |it: &Drawn| Probe {
+        bounds: it.bounds,
+        heights: it.heights.as_ref().map(|it| [it.min, it.max]),
+        is_trigger: it.role == Some(Role::Trigger),
+    };
     let marker = |&(point, height): &(Point, Option<f64>)| Probe {
         bounds: Bounds::around([point]),
         heights: height.map(|height| [height; 2]),
+        is_trigger: false,
     };
     // Games leave a point at the origin when its place means nothing.
     let is_meant =
@@ -91,7 +97,9 @@ pub fn against_level(drawn: &[Drawn], probes: &[Probe], is_3d: bool, out: &mut C
             let name = quoted(&out.level.entries[entry].label());
             format!("{name} covers them; if it does not block, give --not-solid {name}")
         }
-        (_, Some(unread)) if is_3d && !is_on_floors => return Err(no_ground(unread.to_string())),
+        (_, Some(unread)) if is_3d && (!is_on_floors || unread.is_known_to_collide) => {
+            return Err(no_ground(unread.to_string()));
+        }
         _ => "there is no ground under them".into(),
     };
     let share = if free == 0 { "all" } else { "most" };

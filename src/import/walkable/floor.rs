@@ -1,5 +1,6 @@
 //! Tells the floor of a 3D level from its obstacles. To a physics engine both are only solid.
 
+use super::check::Probe;
 use super::surfaces::pieces;
 use crate::geometry::Bounds;
 use crate::import::collector::Drawn;
@@ -13,21 +14,45 @@ pub const HEADROOM: f64 = 2.0;
 pub struct Floor {
     /// Indices into the solids. There is at least one.
     pub parts: Vec<usize>,
-    pub top: f64,
+    /// The tops of its broadest part and of its highest.
+    pub level: f64,
+    top: f64,
     area: f64,
 }
 
 impl Floor {
     pub fn is_blocked_by(&self, solid: &Drawn) -> bool {
         let [bottom, top] = span(solid);
-        top > self.top && bottom < self.top + HEADROOM
+        (top > self.top || (solid.is_forbidden && top >= self.level - STEP)) && bottom < self.top + HEADROOM
     }
+}
+
+/// Takes out the solids that lie far below all others, if something stands on those, and nothing on these.
+pub fn take_catchers<'a>(solids: &mut Vec<&'a Drawn>, probes: &[Probe]) -> Vec<&'a Drawn> {
+    let mut spans = Vec::from_iter(solids.iter().map(|solid| span(solid)));
+    spans.sort_by(|one, other| one[0].total_cmp(&other[0]));
+    let feet = || probes.iter().filter(|it| !it.is_trigger).filter_map(|it| Some((it.bounds.center(), it.heights?[0])));
+    let Some(lowest_foot) = feet().map(|(_, foot)| foot).reduce(f64::min) else { return Vec::new() };
+    let (mut reached, mut cut) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+    for [bottom, top] in spans {
+        if bottom.min(lowest_foot) > reached + 2.0 * HEADROOM {
+            cut = reached;
+        }
+        reached = reached.max(top);
+    }
+    let is_stood_on = |solid: &&Drawn| {
+        let [bottom, top] = span(solid);
+        let is_on_it = |(point, foot)| solid.bounds.contains(point) && (bottom - STEP..top + HEADROOM).contains(&foot);
+        top > cut && feet().any(is_on_it)
+    };
+    let is_inhabited = solids.iter().any(is_stood_on);
+    solids.extract_if(.., |solid| is_inhabited && span(solid)[1] <= cut).collect()
 }
 
 /// The lowest broad, flat surface that is not a roof.
 pub fn find(solids: &[&Drawn]) -> Option<Floor> {
     let whole_area = area(solids.iter().fold(Bounds::EMPTY, |all, solid| all.union(solid.bounds)));
-    let mut order: Vec<usize> = (0..solids.len()).collect();
+    let mut order: Vec<usize> = (0..solids.len()).filter(|&index| !solids[index].is_forbidden).collect();
     order.sort_by(|&a, &b| span(solids[a])[1].total_cmp(&span(solids[b])[1]));
 
     let mut candidates: Vec<Floor> = Vec::new();
@@ -42,9 +67,11 @@ pub fn find(solids: &[&Drawn]) -> Option<Floor> {
         if !covers_level || area_of(&slabs) >= whole_area / 2.0 {
             parts = slabs;
         }
-        let is_roof = !covers_level && below > solids.len() - below - count;
+        let is_roof = !covers_level && below > order.len() - below - count;
         if let Some(&highest) = parts.last().filter(|_| !is_roof && area_of(&parts) >= whole_area / 20.0) {
-            candidates.push(Floor { top: span(solids[highest])[1], area: area_of(&parts), parts });
+            let broadest = parts.iter().max_by(|&&one, &&other| area_of(&[one]).total_cmp(&area_of(&[other])));
+            let level = span(solids[*broadest.unwrap_or(&highest)])[1];
+            candidates.push(Floor { level, top: span(solids[highest])[1], area: area_of(&parts), parts });
         }
         below += count;
     }

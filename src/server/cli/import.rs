@@ -5,12 +5,13 @@ mod report;
 mod summary;
 mod upload;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use self::report::{printable, report};
+use self::report::{Reply, printable, report};
 use self::upload::Upload;
 use super::client::{Client, ClientFlags};
 use super::{Failure, spelling};
@@ -157,8 +158,10 @@ pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
         Some(_) => {}
     }
     let (mut status, shared, world) = (ExitCode::SUCCESS, SharedFiles::default(), flags.world.as_ref());
+    let mut owners = HashMap::new();
     for path in &flags.files {
-        match (Upload { client: &client, flags: &flags, path, world, shared: &shared, shows_progress: true }).make() {
+        let upload = Upload { client: &client, flags: &flags, path, world, shared: &shared, shows_progress: true };
+        match upload.make().and_then(|reply| if flags.dry_run { claim(reply, path, &mut owners) } else { Ok(reply) }) {
             // A reader that has seen enough, such as `head`, is no reason to leave the other files out.
             Ok(reply) => drop(io::stdout().write_all(report(path, &reply, &flags).as_bytes())),
             Err(failure) => {
@@ -168,6 +171,17 @@ pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
         }
     }
     Ok(status)
+}
+
+/// A dry run stores nothing, so the server cannot know that an earlier file would have taken an id.
+fn claim<'a>(reply: Reply, path: &'a Path, owners: &mut HashMap<[String; 2], &'a Path>) -> Result<Reply, Failure> {
+    let ids = || reply.zones.iter().map(|zone| [zone.world.clone(), zone.id.clone()]);
+    if let Some(([_, id], owner)) = ids().find_map(|id| owners.get(&id).filter(|it| **it != path).map(|it| (id, *it))) {
+        let advice = "give each file its own --prefix or --world, or use --world-per-file";
+        return Err(format!("{} would have taken the id \"{id}\"; {advice}", owner.display()).into());
+    }
+    owners.extend(ids().map(|id| (id, path)));
+    Ok(reply)
 }
 
 fn complain(path: &Path, failure: &str) {

@@ -19,7 +19,7 @@ fn unity_colliders_have_their_shadows_their_heights_and_their_roles() {
     assert_solid(&zone(&app, "Wall"), [4.5, -4.0, 5.5, 4.0], 8.0, [0.0, 2.0], "solid");
     assert_solid(&zone(&app, "Ball"), [-6.0, -6.0, -4.0, -4.0], PI, [0.0, 2.0], "body");
     assert_solid(&zone(&app, "Beam"), [-6.0, 4.5, -2.0, 5.5], 3.0 + PI / 4.0, [0.5, 1.5], "trigger");
-    assert!(reply["warnings"][0].as_str().unwrap().starts_with(r#""Ball" and 1 more are round, tilted"#), "{reply}");
+    assert!(reply["warnings"][0].as_str().unwrap().starts_with(r#""Beam" is round, tilted"#), "{reply}");
 }
 
 #[test]

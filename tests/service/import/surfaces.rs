@@ -130,3 +130,90 @@ fn bodies_that_lie_outside_walkable_are_said_first() {
     let refusal = upload(&app, "walkable=true", map(100)).expect(422);
     assert!(refusal["detail"].as_str().unwrap().contains("it is empty, since solids such as \"View\""));
 }
+
+/// A player on a floor of 20 by 20, which is a box or is concave, and one more box: its class, size and centre.
+fn floor_and(is_concave: bool, class: &str, [width, height, depth]: Corner, [x, y, z]: Corner) -> String {
+    let floor = if is_concave {
+        "ConcavePolygonShape3D\" id=\"f\"]\ndata = PackedVector3Array(-10,.5,-10, 10,.5,-10, 10,.5,10, -10,.5,-10, 10,.5,10, -10,.5,10)"
+    } else {
+        "BoxShape3D\" id=\"f\"]\nsize = Vector3(20, 1, 20)"
+    };
+    let body = |name: &str, class: &str, position: &str, shape: &str| {
+        format!(
+            "[node name=\"{name}\" type=\"{class}\" parent=\".\"]\nposition = Vector3({position})\n\
+             [node name=\"Shape\" type=\"CollisionShape3D\" parent=\"{name}\"]\nshape = SubResource(\"{shape}\")\n"
+        )
+    };
+    format!(
+        "[gd_scene format=3]\n[sub_resource type=\"{floor}\n[sub_resource type=\"CapsuleShape3D\" id=\"p\"]\n\
+         [sub_resource type=\"BoxShape3D\" id=\"b\"]\nsize = Vector3({width}, {height}, {depth})\n\
+         [node name=\"Level\" type=\"Node3D\"]\n{}{}{}",
+        body("Floor", "StaticBody3D", "0, -0.5, 0", "f"),
+        body("Player", "CharacterBody3D", "-8, 1, 0", "p"),
+        body("Other", class, &format!("{x}, {y}, {z}"), "b"),
+    )
+}
+
+/// The area of `walkable`, and its height where the player stands.
+fn ground_of(options: &str, scene: String) -> [f64; 2] {
+    let app = TestApp::start();
+    upload(&app, &format!("walkable=true&{options}"), scene).expect(200);
+    let under = app.get("/zones/walkable/nearest?x=-8&z=0").expect(200);
+    [&zone(&app, "walkable")["area"], &under["point"]["y"]]
+        .map(|number| (number.as_f64().unwrap() * 100.0).round() / 100.0)
+}
+
+#[test]
+fn what_the_caller_calls_solid_blocks_however_low_it_is() {
+    for (is_concave, y) in [(false, -0.1), (false, 0.0), (true, -0.1), (true, 0.0), (true, 0.15)] {
+        let lava = floor_and(is_concave, "Area3D", [4.0, 0.2, 20.0], [0.0, y, 0.0]);
+        assert_eq!(ground_of("solid=Other", lava), [320.0, 0.0], "{is_concave}, {y}");
+    }
+}
+
+#[test]
+fn a_floor_that_catches_what_falls_is_not_the_ground() {
+    for is_concave in [false, true] {
+        let catcher = floor_and(is_concave, "StaticBody3D", [200.0, 1.0, 200.0], [0.0, -30.0, 0.0]);
+        assert_eq!(ground_of("", catcher), [400.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_low_prop_does_not_lift_the_floor() {
+    assert_eq!(ground_of("", floor_and(false, "StaticBody3D", [1.0, 0.25, 1.0], [0.0, 0.125, 0.0])), [400.0, 0.0]);
+}
+
+#[test]
+fn a_concave_shape_does_not_stand_in_for_a_floor_that_is_not_read() {
+    let scene = floor_and(true, "StaticBody3D", [1.0; 3], [0.0; 3]).replace("Vector3(-8, 1, 0)", "Vector3(50, 1, 0)");
+    let scene = scene.replace("\"BoxShape3D\"", "\"WorldBoundaryShape3D\"");
+    let refusal = upload(&TestApp::start(), "walkable=true", scene).expect(422);
+    assert!(refusal["detail"].as_str().unwrap().contains("\"Other\" could not be read"), "{refusal}");
+}
+
+#[test]
+fn a_height_that_is_no_number_is_a_hole() {
+    let scene = "[gd_scene format=3]\n[sub_resource type=\"HeightMapShape3D\" id=\"h\"]\nmap_width = 3\nmap_depth = 2\n\
+        map_data = PackedFloat32Array(0, 0, nan, 0, 0, 0)\n[node name=\"Hill\" type=\"StaticBody3D\"]\n\
+        [node name=\"Shape\" type=\"CollisionShape3D\" parent=\".\"]\nshape = SubResource(\"h\")\n";
+    let app = TestApp::start();
+    upload(&app, "walkable=true", scene).expect(200);
+    assert_shape(&zone(&app, "walkable"), [-1.0, -0.5, 0.0, 0.5], 1.0);
+}
+
+#[test]
+fn a_line_is_a_wall_only_while_it_is_solid() {
+    for line in [r#"><polyline points="0,0 0,10"/></object>"#, r#" width="0" height="10"/>"#] {
+        let map = format!(
+            r#"<map width="10" height="1" tilewidth="10" tileheight="10"><objectgroup name="Collision">
+            <object id="1" name="gate" x="50" y="0"{line}</objectgroup></map>"#
+        );
+        let app = TestApp::start();
+        for (options, found) in [("", false), ("not_solid=gate", true)] {
+            upload(&app, &format!("source=farm&walkable=true&{options}"), map.clone()).expect(200);
+            let path = app.get("/zones/walkable/path?from_x=5&from_y=5&to_x=95&to_y=5").expect(200);
+            assert_eq!(path["found"], found, "{line}, {options}");
+        }
+    }
+}

@@ -58,3 +58,15 @@ fn punctuation_at_the_end_of_a_name_is_dropped_unless_its_id_is_stored() {
     let again = upload(&app, "source=a&world=old&same_file=true", map).expect(200);
     assert_eq!((each(&again["zones"], "id"), &again["deleted"]), (vec!["Boss-room-north-"], &json!([])));
 }
+
+#[test]
+fn a_dry_run_of_files_that_would_clash_fails_as_the_import_does() {
+    let (app, folder) = (TestApp::start(), tempfile::tempdir().unwrap());
+    fs::write(folder.path().join("walls.tsx"), TILE_SET).unwrap();
+    let paths = ["a.tmx", "b.tmx"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    paths.iter().for_each(|path| fs::write(path, map("")).unwrap());
+    for more in [&["--dry-run"][..], &[]] {
+        let complaint = run(&app, &[&["import", &paths[0], &paths[1]], more].concat()).unwrap_err();
+        assert!(complaint.contains("b.tmx") && complaint.contains("Rocks"), "{complaint}");
+    }
+}

@@ -31,7 +31,8 @@ pub struct Reply {
 
 #[derive(Deserialize)]
 pub struct Stored {
-    id: String,
+    pub world: String,
+    pub id: String,
     tags: Vec<String>,
     area: f64,
     vertex_count: usize,
@@ -59,9 +60,13 @@ impl Reply {
 
 pub fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
     let Reply { zones, deleted, overwritten, skipped, warnings, created, changed, copies, .. } = reply;
-    let stored = zones.iter().map(|zone| {
+    // `walkable` is the last zone, and must not be lost among the others.
+    let (wholes, parts): (Vec<_>, Vec<_>) =
+        zones.iter().partition(|it| zones.len() > ROWS && it.id.ends_with("walkable"));
+    let stored = wholes.into_iter().chain(parts).map(|zone| {
         let tags = if zone.tags.is_empty() { String::new() } else { format!(", tags: {}", zone.tags.join(", ")) };
-        let warning = zone.warnings.first().map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
+        let repair = zone.warnings.iter().find(|warning| !warning.starts_with("compose["));
+        let warning = repair.map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
         (zone.id.clone(), format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
     });
     let listed = |ids: &[String], detail: &str| ids.iter().map(|id| (id.clone(), detail.into())).collect();
