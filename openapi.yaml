@@ -30,6 +30,70 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /batch:
+    post:
+      tags:
+      - batches
+      summary: Ask many things at once
+      description: |-
+        It takes any queries, in any worlds, and answers them from one snapshot. Each fails alone. It takes no writes, and
+        no replies but JSON. `world` is that of the requests which name none.
+      operationId: ask_in_batch
+      parameters:
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchRequest'
+            example:
+              requests:
+              - url: /zones/pond/contains?x=1&y=2
+              - url: /locate
+                body:
+                  points:
+                  - - 1
+                    - 2
+        required: true
+      responses:
+        '200':
+          description: One result for each request.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchReply'
+              example:
+                results:
+                - status: 200
+                  body:
+                    inside: true
+                    location: interior
+                - status: 200
+                  body:
+                    results:
+                    - zones:
+                      - pond
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /changes:
     get:
       tags:
@@ -1252,6 +1316,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: dims
         in: query
         required: false
@@ -1437,6 +1509,12 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '415':
           $ref: '#/components/responses/UnsupportedEncoding'
+        '422':
+          description: '`outside_zone` or `needs_height`: a point of `reachable_from`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           $ref: '#/components/responses/Unavailable'
   /transitions:
@@ -2654,6 +2732,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: method
         in: query
         required: false
@@ -2744,6 +2830,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: method
         in: query
         required: false
@@ -2838,6 +2932,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - $ref: '#/components/parameters/MinRevision'
       responses:
         '200':
@@ -2927,6 +3029,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: precision
         in: query
         required: false
@@ -3129,6 +3239,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: precision
         in: query
         required: false
@@ -3147,6 +3265,13 @@ paths:
         in: query
         required: false
         description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        schema:
+          type: number
+          format: double
+      - name: max_length
+        in: query
+        required: false
+        description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
         schema:
           type: number
           format: double
@@ -3349,6 +3474,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: precision
         in: query
         required: false
@@ -3528,6 +3661,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: dims
         in: query
         required: false
@@ -3730,6 +3871,12 @@ paths:
           $ref: '#/components/responses/TooLarge'
         '415':
           $ref: '#/components/responses/UnsupportedEncoding'
+        '422':
+          description: '`outside_zone` or `needs_height`: a point of `reachable_from`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           $ref: '#/components/responses/Unavailable'
   /zones/{id}/wander:
@@ -3797,6 +3944,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: within
+        in: query
+        required: false
+        description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        schema:
+          type: array
+          items:
+            type: string
       - name: precision
         in: query
         required: false
@@ -3815,6 +3970,13 @@ paths:
         in: query
         required: false
         description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        schema:
+          type: number
+          format: double
+      - name: max_length
+        in: query
+        required: false
+        description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
         schema:
           type: number
           format: double
@@ -3956,11 +4118,59 @@ components:
         zone:
           type: string
           description: The id of a zone, which counts as in `exclude`.
+    BatchEntry:
+      type: object
+      required:
+      - url
+      properties:
+        body:
+          description: With it, the request is a `POST`.
+          oneOf:
+          - $ref: '#/components/schemas/JsonObject'
+          - type: 'null'
+        method:
+          type: string
+          description: By default `GET`, or with a body `POST`.
+        url:
+          type: string
+          description: A path with its query string.
     BatchFormat:
       type: string
       enum:
       - json
       - binary
+    BatchReply:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchResult'
+          description: One for each request, in order.
+    BatchRequest:
+      type: object
+      required:
+      - requests
+      properties:
+        requests:
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchEntry'
+    BatchResult:
+      type: object
+      required:
+      - status
+      - body
+      properties:
+        body:
+          $ref: '#/components/schemas/JsonObject'
+          description: 'What the request would be answered alone: its reply, or its problem.'
+        status:
+          type: integer
+          format: int32
+          minimum: 0
     Changes:
       type: object
       description: What has changed in a world since a cursor.
@@ -4152,6 +4362,13 @@ components:
           - 'null'
           format: double
           description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        within:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps inside each of these zones too, such as a territory within the ground of a level.
         points:
           type: array
           items:
@@ -4714,6 +4931,13 @@ components:
           - 'null'
           format: double
           description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        within:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps inside each of these zones too, such as a territory within the ground of a level.
         precision:
           oneOf:
           - $ref: '#/components/schemas/Precision'
@@ -4741,6 +4965,12 @@ components:
           - 'null'
           format: double
           description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        max_length:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
         partial:
           type:
           - boolean
@@ -4931,6 +5161,13 @@ components:
           - 'null'
           format: double
           description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        within:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps inside each of these zones too, such as a territory within the ground of a level.
         precision:
           oneOf:
           - $ref: '#/components/schemas/Precision'
@@ -5350,7 +5587,7 @@ components:
       - csv
       - binary
     SampleRequest:
-      description: A `POST` may also give any of these but `avoid` and `weights` in its query string.
+      description: A `POST` may also give any of these but `avoid`, `reachable_from` and `weights` in its query string.
       type: object
       properties:
         precision:
@@ -5384,6 +5621,13 @@ components:
           - 'null'
           format: double
           description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        within:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps inside each of these zones too, such as a territory within the ground of a level.
         avoid:
           type:
           - array
@@ -5449,6 +5693,13 @@ components:
           - 'null'
           format: double
           description: Keeps points within this distance of `near`.
+        reachable_from:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Position'
+          description: Keeps points on ground that a mover with this `margin` can walk to from one of these.
         seed:
           oneOf:
           - $ref: '#/components/schemas/SeedText'
@@ -5953,6 +6204,13 @@ components:
           - 'null'
           format: double
           description: 'How far to keep from the boundary, from holes and from excluded zones: the radius of whoever stands there.'
+        within:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Keeps inside each of these zones too, such as a territory within the ground of a level.
         precision:
           oneOf:
           - $ref: '#/components/schemas/Precision'
@@ -5980,6 +6238,12 @@ components:
           - 'null'
           format: double
           description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        max_length:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
         radius:
           type:
           - number

@@ -114,11 +114,19 @@ impl Limits {
         Limit { unit: "bytes in a file once it is inflated", ..self.body }
     }
 
+    /// The reply to a batch may be no longer than its body could have been.
+    pub(crate) fn batch_reply(&self) -> Limit {
+        Limit { unit: "bytes in the reply to a batch", max: self.body.max.max(LEAST_BATCH_REPLY), ..self.body }
+    }
+
     /// No limit at all, as for what was accepted earlier, perhaps under other limits.
     pub fn unlimited() -> Self {
         Self::from_settings(|_| usize::MAX)
     }
 }
+
+/// Keeps a small `--max-body` from refusing ordinary ticks.
+const LEAST_BATCH_REPLY: usize = 1 << 20;
 
 /// A name, tag, source or seed.
 pub const TEXT: Limit = Limit::fixed(1024, "bytes of text");

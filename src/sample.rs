@@ -61,6 +61,10 @@ impl Area {
         if let Some(sample) = self.streamed_sample(options) {
             return Ok(sample);
         }
+        if !options.reachable_from.is_empty() {
+            let reached = self.reachable_from(&options.reachable_from, budget)?;
+            return reached.sample_with(&SampleOptions { reachable_from: Vec::new(), ..options.clone() }, budget);
+        }
         let Some(layers) = self.layers(Purpose::Sample, budget)? else {
             return Ok(self.sample_of(Points::NONE, false, options));
         };

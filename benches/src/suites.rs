@@ -18,6 +18,7 @@ mod paths;
 mod requests;
 mod sampling;
 mod store;
+mod territories;
 mod tracking;
 
 use anyhow::Result;
@@ -42,6 +43,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("floors", floors::against_detour),
     ("large-mesh", floors::writing),
     ("ground", ground::run),
+    ("territories", territories::run),
     ("tick", tracking::tick),
     ("clients", clients::tick),
     ("many-zones", tracking::many_zones),

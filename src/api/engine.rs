@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::SystemTime;
 
 use super::operations;
-use super::plan::{Describe, InArea, InAreas, Plan, Report, Write, Written};
+use super::plan::{Report, Write, Written, measured};
 use super::read::{Host, Precondition, Request, Snapshot};
-use super::reply::{Body, Reply, Summaries, measure};
-use super::route::{Handler, Route, large_budget};
+use super::reply::{Reply, Summaries};
+use super::route::{Handler, Route, find, large_budget};
 use crate::area::{Area, AreaCache, Purpose};
 use crate::atlas::{Atlas, Transaction};
 use crate::budget::Budget;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 const AREA_CACHE_BYTES: usize = 256 << 20;
@@ -101,7 +101,7 @@ impl Engine {
 
     fn reply(&self, method: &str, target: &str, body: &[u8]) -> Result<Reply> {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let &Route { handler, is_large, .. } = self.find(method, path)?;
+        let &Route { handler, is_large, .. } = find(&self.routes, method, path)?;
         let (max_body, mut budget) = if is_large(query)? {
             (self.limits.large_body(), large_budget(REQUEST_BYTES, body.len()))
         } else {
@@ -115,7 +115,9 @@ impl Engine {
         let (atlas, precondition) = (self.atlas(), &Precondition::default());
         let request = Request { path, query, body, precondition, snapshot: self.snapshot(&atlas), host: self };
         let reply = match handler {
-            Handler::Query(operation) => self.follow(operation(&request, &mut budget)?, request.snapshot),
+            Handler::Query(operation) => {
+                operation(&request, &mut budget)?.carry_out(request.snapshot, &mut self.budget())
+            }
             Handler::Write(operation) => self.write(operation(&request, &mut budget)?),
         };
         drop((atlas, turn));
@@ -125,40 +127,11 @@ impl Engine {
         reply
     }
 
-    fn find(&self, method: &str, path: &str) -> Result<&Route> {
-        let on_path = || self.routes.iter().filter(|route| route.has_path(path));
-        on_path().find(|route| route.method == method).ok_or_else(|| match on_path().next() {
-            Some(_) => Error::new(Code::MethodNotAllowed, format!("{path:?} does not take {method} here")),
-            None => Error::new(Code::NotFound, format!("there is no route {path:?} here")),
-        })
-    }
-
-    fn follow(&self, plan: Plan, snapshot: Snapshot) -> Result<Reply> {
-        match plan {
-            Plan::Reply(reply) => Ok(reply),
-            Plan::InArea(plan) => {
-                let InArea { area, purpose, answer, .. } = *plan;
-                self.build(&area, purpose)?;
-                answer(&area, &mut self.budget())
-            }
-            Plan::InAreas(plan) => {
-                let InAreas { world, areas, purpose, answer, .. } = *plan;
-                for spec in areas {
-                    self.build(&snapshot.area(&world, spec)?, purpose)?;
-                }
-                answer(snapshot, &mut self.budget())
-            }
-            Plan::Describe(plan) => {
-                let Describe { summaries, answer, .. } = *plan;
-                answer(&self.measured(summaries)?, &mut self.budget())
-            }
-        }
-    }
-
     fn write(&self, Write { change, is_dry_run }: Write) -> Result<Reply> {
         let (written, Report { described, rings, answer, .. }) =
             if is_dry_run { Written::rehearsed(self.atlas(), change, self.now())? } else { self.commit(change)? };
-        let summaries = self.measured(Summaries::after_write(&written.after, described, rings))?;
+        let summaries =
+            measured(Summaries::after_write(&written.after, described, rings), &self.cache, &mut self.budget())?;
         Ok(answer(&written, &summaries)?.with_revision(written.revision))
     }
 
@@ -177,29 +150,8 @@ impl Engine {
         Ok(())
     }
 
-    fn measured(&self, mut summaries: Summaries) -> Result<Summaries> {
-        let (mut memory, rings) = (self.budget(), summaries.has_rings());
-        while let Some(area) = summaries.next_composed(&self.cache)? {
-            let built = self.build(&area, Purpose::Contains);
-            summaries.add(built.and_then(|()| measure(&area, rings, &mut self.budget())), &mut memory)?;
-        }
-        Ok(summaries)
-    }
-
     fn collect(&self, reply: Reply, request_body: &[u8]) -> Result<Answer> {
-        let body = match reply.body {
-            Body::Whole(bytes) => bytes.into_owned(),
-            Body::PerPoint(points) => (points.answer)(request_body, 0..points.count, &mut self.budget())?,
-            Body::Chunks(mut write) => {
-                let (mut whole, mut chunk, mut has_more) = (Vec::new(), Vec::new(), true);
-                while has_more {
-                    has_more = write(&mut chunk, &mut self.budget())?;
-                    self.budget().allocate(whole.len() + chunk.len())?;
-                    whole.append(&mut chunk);
-                }
-                whole
-            }
-        };
+        let body = reply.body.into_bytes(request_body, &mut self.budget())?.into_owned();
         let headers = reply.headers.into_pairs().map(|(name, value)| (name, value.into_owned())).collect();
         Ok(Answer { status: reply.status, headers, body })
     }

@@ -3,6 +3,7 @@
 //! The `#[utoipa::path]` on an operation gives its method and path to every host, and describes it in the spec.
 //! `server/openapi` adds the refusals that any route can meet.
 
+mod batch;
 mod contains;
 mod export;
 mod import;
@@ -15,7 +16,7 @@ mod zones;
 use super::route::Route;
 
 pub fn all() -> Vec<Route> {
-    [about_one_world(), zones::writes(), worlds::routes(), import::routes(), export::routes()].concat()
+    [about_one_world(), batch::routes(), zones::writes(), worlds::routes(), import::routes(), export::routes()].concat()
 }
 
 /// The queries that a mirror has.

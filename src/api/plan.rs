@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::read::Snapshot;
-use super::reply::{Reply, Summaries};
-use crate::area::{Area, AreaSpec, Purpose};
+use super::reply::{Reply, Summaries, measure};
+use crate::area::{Area, AreaCache, AreaSpec, Purpose};
 use crate::atlas::{Atlas, Transaction};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
@@ -76,12 +76,18 @@ pub struct InArea {
 /// The host builds `areas` into its cache, and calls `answer` with the latest snapshot. They may be too many to hold at
 /// once, so `answer` finds each one again, and builds any that has changed or been evicted meanwhile.
 pub struct InAreas {
-    pub world: Option<WorldName>,
-    /// One whose zone has been deleted meanwhile is passed over.
-    pub areas: Box<dyn Iterator<Item = AreaSpec> + Send>,
-    pub purpose: Purpose,
+    /// One that is refused is passed over, and `answer` meets that refusal itself.
+    pub areas: Box<dyn Iterator<Item = Need> + Send>,
     pub lane: Lane,
     pub answer: Box<SnapshotQuery>,
+}
+
+/// An area to build.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Need {
+    pub world: Option<WorldName>,
+    pub spec: AreaSpec,
+    pub purpose: Purpose,
 }
 
 /// The host builds and measures the composed zones among `summaries`, and calls `answer` with them.
@@ -109,6 +115,58 @@ impl Plan {
     ) -> Self {
         Self::Describe(Box::new(Describe { summaries, steps, answer: Box::new(answer) }))
     }
+
+    /// The areas that it needs, and that are not built yet. It no longer names them afterwards.
+    pub fn take_needs(&mut self) -> Vec<Need> {
+        match self {
+            Self::InArea(plan) if !plan.area.is_prepared(plan.purpose) => {
+                let world = plan.area.world().map(|world| world.name().clone());
+                vec![Need { world, spec: plan.area.spec().clone(), purpose: plan.purpose }]
+            }
+            Self::InAreas(plan) => plan.areas.by_ref().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Does all that a host would, on this thread. As on a server, building an area has a budget of its own.
+    pub fn carry_out(self, snapshot: Snapshot, budget: &mut Budget) -> Result<Reply> {
+        match self {
+            Self::Reply(reply) => Ok(reply),
+            Self::InArea(plan) => {
+                build(&plan.area, plan.purpose, budget)?;
+                (plan.answer)(&plan.area, budget)
+            }
+            Self::InAreas(plan) => {
+                for Need { world, spec, purpose } in plan.areas {
+                    let _ = snapshot.area(&world, spec).and_then(|area| build(&area, purpose, budget));
+                }
+                (plan.answer)(snapshot, budget)
+            }
+            Self::Describe(plan) => (plan.answer)(&measured(plan.summaries, snapshot.cache, budget)?, budget),
+        }
+    }
+}
+
+/// Builds within as much again as is left of `budget`.
+pub fn build(area: &Area, purpose: Purpose, budget: &mut Budget) -> Result<()> {
+    if area.is_prepared(purpose) {
+        return Ok(());
+    }
+    let mut own = budget.clone();
+    let outcome = area.prepare(purpose, &mut own);
+    budget.end_trial_unless_left(if own.is_spent() { usize::MAX } else { 0 })?;
+    outcome
+}
+
+/// Builds and measures the composed zones among `summaries`.
+pub fn measured(mut summaries: Summaries, cache: &AreaCache, budget: &mut Budget) -> Result<Summaries> {
+    let rings = summaries.has_rings();
+    while let Some(area) = summaries.next_composed(cache)? {
+        let built = build(&area, Purpose::Contains, budget);
+        let measurement = budget.releasing(|budget| built.and_then(|()| measure(&area, rings, budget)));
+        summaries.add(measurement, budget)?;
+    }
+    Ok(summaries)
 }
 
 /// It is given the latest zones and the time. Every other write waits for it, so zones are compiled beforehand.

@@ -41,6 +41,14 @@ pub trait Host {
     fn random(&self) -> u64;
     /// By the clock that worlds expire by.
     fn now(&self) -> SystemTime;
+
+    /// Told of what a request asks for, once that is known to be within the limits. A batch holds the sum to them too.
+    fn note(&self, _: Demand) {}
+}
+
+pub enum Demand {
+    Points(usize),
+    Queries(usize),
 }
 
 /// All zones at one moment, and the areas that have been built from them.

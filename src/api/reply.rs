@@ -119,6 +119,26 @@ impl Reply {
     }
 }
 
+impl Body {
+    /// All of it, for a request with `request_body`.
+    pub fn into_bytes(self, request_body: &[u8], budget: &mut Budget) -> Result<Cow<'static, [u8]>> {
+        match self {
+            Self::Whole(bytes) => Ok(bytes),
+            Self::PerPoint(points) => Ok((points.answer)(request_body, 0..points.count, budget)?.into()),
+            Self::Chunks(mut write) => {
+                let (mut whole, mut chunk, mut has_more) = (Vec::new(), Vec::new(), true);
+                while has_more {
+                    has_more = budget.releasing(|budget| write(&mut chunk, budget))?;
+                    budget.spend(chunk.len() / 8)?;
+                    budget.allocate(chunk.len())?;
+                    whole.append(&mut chunk);
+                }
+                Ok(whole.into())
+            }
+        }
+    }
+}
+
 impl Headers {
     pub const REVISION: &str = "zonekeeper-revision";
     pub const COMPLETE: &str = "zonekeeper-complete";

@@ -5,7 +5,8 @@ use utoipa::openapi::HttpMethod;
 use super::plan::{Plan, Work, Write};
 use super::read::Request;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
+use crate::input::quoted;
 
 /// What is read from a large body may take this many times its bytes, since a zone of 60 bytes takes 600.
 const LARGE_GROWTH: usize = 32;
@@ -75,10 +76,22 @@ impl Route {
     }
 
     pub fn has_path(&self, path: &str) -> bool {
+        let ending = self.pattern.rsplit('}').next().unwrap_or_default();
         let (wanted, given) = (self.pattern.split('/'), path.split('/'));
         let fits = |(wanted, given): (&str, &str)| wanted == given || (wanted.starts_with('{') && !given.is_empty());
-        wanted.clone().count() == given.clone().count() && wanted.zip(given).all(fits)
+        path.ends_with(ending) && wanted.clone().count() == given.clone().count() && wanted.zip(given).all(fits)
     }
+}
+
+/// The route among `routes` that a request leads to.
+pub fn find<'a>(routes: &'a [Route], method: &str, path: &str) -> Result<&'a Route> {
+    routes.iter().find(|route| route.method == method && route.has_path(path)).ok_or_else(|| {
+        if routes.iter().any(|route| route.has_path(path)) {
+            Error::new(Code::MethodNotAllowed, format!("{} does not take {} here", quoted(path), quoted(method)))
+        } else {
+            Error::new(Code::NotFound, format!("there is no route {} here", quoted(path)))
+        }
+    })
 }
 
 /// The budget of a large write, in a host whose requests may otherwise hold `max_bytes`.

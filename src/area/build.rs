@@ -6,8 +6,10 @@ use super::cache::{AreaCache, Entry, Key, Value};
 use super::combine::Combiner;
 use super::floors::FloorCombiner;
 use super::layers::{Layers, Purpose};
-use super::part::{Combined, Part, refusal};
-use super::recipe::{Input, Inputs, Recipe, Weighted};
+use super::operands::{Step, window_for};
+use super::part::{Combined, Part};
+use super::reachable::islands_of;
+use super::recipe::{Input, Inputs, Recipe, Role, Weighted};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::zone::Operation;
@@ -79,6 +81,9 @@ impl Built {
     }
 
     fn new(inputs: &Inputs, cache: &AreaCache, budget: &mut Budget) -> Result<Self> {
+        if let Some(islands) = &inputs.islands {
+            return Self::of_islands(inputs, islands, cache, budget);
+        }
         let mut builder = Builder { cache, built: Vec::new() };
         let base = builder.part(&inputs.base, budget)?;
         let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
@@ -88,8 +93,20 @@ impl Built {
             weights.push(Weighted { index, zones: parts?, weight });
         }
         let holds = builder.entries_of(weights.iter().flat_map(|entry| &entry.zones).chain([&base, &cut]));
-        let layers = Value::Layers(Arc::new(Layers::new(base, cut, inputs, weights)));
+        let layers = Value::Layers(Arc::new(Layers::new(base, cut, [inputs.margin, inputs.clearance], weights)));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
+    }
+
+    /// Its cut is some islands of the whole area, which have the margin taken off already.
+    fn of_islands(inputs: &Inputs, islands: &[u32], cache: &AreaCache, budget: &mut Budget) -> Result<Self> {
+        let whole = Self::prepare(None, &Inputs { islands: None, ..inputs.clone() }, Purpose::Move, cache, budget)?;
+        let combined = Arc::new(islands_of(&whole.layers, islands, budget)?);
+        let kept = cache.insert(of_kind(inputs.key(), Kind::Combined), Value::Combined(combined), vec![whole.entry]);
+        let Value::Combined(cut) = kept.value.clone() else { return Err(wrong_kind()) };
+        let layers =
+            Layers::new(whole.layers.base.clone(), Part::Combined(cut), [0.0; 2], whole.layers.weights.clone());
+        let entry = cache.insert(of_kind(inputs.key(), Kind::Layers), Value::Layers(Arc::new(layers)), vec![kept]);
+        Self::of(entry).ok_or_else(wrong_kind)
     }
 }
 
@@ -131,14 +148,17 @@ impl Builder<'_> {
     }
 
     fn follow(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Combined> {
-        let (mut combiner, mut added) = (Combiner::new(recipe.role), Vec::new());
-        for step in &recipe.steps {
-            let parts = step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<Vec<_>>>()?;
+        let steps = self.steps(recipe, budget)?;
+        // Welding looks beyond any window.
+        let is_welded = matches!(recipe.role, Role::Composed { weld, .. } if weld > 0.0);
+        let window = if is_welded { None } else { window_for(&steps, budget)? };
+        let (mut combiner, mut added) = (Combiner::new(recipe.role, window), Vec::new());
+        for (step, (_, parts)) in recipe.steps.iter().zip(steps) {
             // Rounding in a union may depend on the order of its outlines, so that order is by id.
             let mut by_id: Vec<_> = step.inputs.iter().zip(&parts).collect();
             by_id.sort_by_key(|(input, _)| input.id());
             let by_id: Vec<_> = by_id.into_iter().map(|(_, part)| part).collect();
-            combiner.apply(step.operation, &by_id, budget).map_err(refusal)?;
+            combiner.apply(step.operation, &by_id, budget)?;
             if step.operation == Operation::Add {
                 added.extend(parts);
             }
@@ -148,11 +168,21 @@ impl Builder<'_> {
 
     fn follow_on_floors(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Combined> {
         let mut combiner = FloorCombiner::new(recipe.role);
-        for step in &recipe.steps {
-            let parts = step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<Vec<_>>>()?;
-            combiner.apply(step.operation, &parts, budget)?;
+        for (operation, parts) in self.steps(recipe, budget)? {
+            combiner.apply(operation, &parts, budget)?;
         }
         combiner.finish(budget)
+    }
+
+    fn steps(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for step in &recipe.steps {
+            steps.push((
+                step.operation,
+                step.inputs.iter().map(|input| self.part(input, budget)).collect::<Result<_>>()?,
+            ));
+        }
+        Ok(steps)
     }
 
     /// The entries of those of `parts` that this builder has combined.

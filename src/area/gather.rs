@@ -30,8 +30,14 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
         Base::Zone(id) => (gatherer.input(world.existing(id)?, budget)?, Some(id.as_str())),
         Base::Tags(tags) => (gatherer.union_of_tagged(tags, budget)?, None),
     };
-    let mut excluded = gatherer.tagged_near(&spec.exclude_tag, base.bounds(), budget)?;
-    excluded.retain(|zone| Some(zone.id().as_str()) != own_id);
+    let confining =
+        spec.within.iter().map(|id| gatherer.input(world.existing(id)?, budget)).collect::<Result<Vec<_>>>()?;
+    let near = confining.iter().map(Input::bounds).fold(base.bounds(), Bounds::intersection);
+    let base = confined(base, confining);
+
+    let mut excluded = gatherer.tagged_near(&spec.exclude_tag, near, budget)?;
+    excluded
+        .retain(|zone| Some(zone.id().as_str()) != own_id && !spec.within.iter().any(|id| zone.id() == id.as_str()));
     for id in &spec.exclude {
         excluded.push(world.existing(id)?);
     }
@@ -44,12 +50,38 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     USES_OF_ZONES.check(cut.zones)?;
     budget.spend(cut.zones)?;
     budget.allocate(cut.zones * BYTES_PER_USE)?;
-    let weights = gatherer.weights(&spec.weights, base.bounds(), budget)?;
+    let weights = gatherer.weights(&spec.weights, near, budget)?;
+    let islands = spec.islands.clone();
     let Some(excluded) = cut.steps.get(1) else {
-        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, margin: spec.margin.0, weights });
+        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, margin: spec.margin.0, weights, islands });
     };
     let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
-    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, margin: spec.margin.0, weights })
+    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, margin: spec.margin.0, weights, islands })
+}
+
+/// What `base` has in common with all of `confining`, as a composed zone would say it.
+///
+/// The ground is that of the first which has floors, or else heights: a spawn volume within a level stands on the level.
+fn confined<'a>(base: Input<'a>, confining: Vec<Input<'a>>) -> Input<'a> {
+    if confining.is_empty() {
+        return base;
+    }
+    let mut all = [vec![base], confining].concat();
+    let ground = all.iter().position(Input::has_floors).or_else(|| all.iter().position(Input::has_ground));
+    let ground = all.remove(ground.unwrap_or(0));
+    let mut headroom = ground.headroom();
+    // Floors are cut by the heights of the others. A flat zone has only its range to show for those.
+    for other in all.iter().map(Input::headroom).filter(|other| !ground.has_floors() && !other.is_relative) {
+        (headroom.min, headroom.max) = (headroom.min.max(other.min), headroom.max.min(other.max));
+    }
+    let is_empty = headroom.min > headroom.max;
+    let height = if is_empty { HeightRange::default() } else { HeightRange::of(headroom) };
+    let mut recipe = Recipe::new(Role::Composed { weld: 0.0, height, is_relative: headroom.is_relative });
+    if !is_empty {
+        recipe.push(Operation::Add, vec![ground]);
+        all.into_iter().for_each(|other| recipe.push(Operation::Intersect, vec![other]));
+    }
+    Input::Recipe(Arc::new(recipe))
 }
 
 struct Gatherer<'a> {

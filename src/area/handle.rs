@@ -80,8 +80,8 @@ impl Area {
             Base::Tags(_) => None,
         };
         spec.margin = Length(length("margin", spec.margin.0)?);
-        for id in &spec.exclude {
-            find(id).map_err(|error| error.at("exclude"))?;
+        for (field, ids) in [("within", &spec.within), ("exclude", &spec.exclude)] {
+            ids.iter().try_for_each(|id| find(id).map(drop)).map_err(|error| error.at(field))?;
         }
         for (index, weight) in spec.weights.iter().enumerate() {
             let checked = weight.check().and_then(|()| match &weight.zones {
@@ -224,7 +224,9 @@ impl Area {
 
     /// How errors speak of what it is cut from.
     pub(crate) fn base_name(&self) -> String {
-        self.zone.as_ref().map_or_else(|| "the tagged zones".to_owned(), |zone| format!("zone \"{}\"", zone.id()))
+        let own =
+            self.zone.as_ref().map_or_else(|| "the tagged zones".to_owned(), |zone| format!("zone \"{}\"", zone.id()));
+        self.spec.within.iter().take(4).fold(own, |name, id| format!("{name} within \"{id}\""))
     }
 
     pub(crate) fn tester(&self, budget: &mut Budget) -> Result<Tester> {
@@ -279,11 +281,17 @@ impl Area {
         if !zone.is_composed() {
             return Ok(Some(Part::Zone(zone.footprint().clone())));
         }
-        let other = Self { cache: self.cache.clone(), ..world.area(AreaSpec::zone(id))? };
+        let other = self.sibling(AreaSpec::zone(id))?;
         let region = other.region(budget)?;
         budget.allocate(region.heap_bytes())?;
         let part = other.layers(Purpose::Contains, budget)?.map(|layers| layers.cut.clone());
         Ok(part.filter(|_| !region.outline().is_empty()))
+    }
+
+    /// Another area of the same snapshot, in the same cache.
+    pub(super) fn sibling(&self, spec: AreaSpec) -> Result<Self> {
+        let Some(world) = &self.world else { return Ok(self.clone()) };
+        Ok(Self { cache: self.cache.clone(), ..world.area(spec)? })
     }
 
     fn cache(&self) -> AreaCache {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::floors::FloorLayers;
 use super::lazy::Lazy;
 use super::part::{Part, refusal, region_bytes, region_of};
-use super::recipe::{Inputs, Weighted};
+use super::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
@@ -31,6 +31,8 @@ pub struct Layers {
     pub cut: Part,
     /// How far to keep from the boundary of the cut.
     clearance: f64,
+    /// That, less what exclusions add for rounding.
+    asked_margin: f64,
     pub(crate) weights: Vec<Weighted<Part>>,
     /// If the base has floors, these stand in for the layers below.
     pub floors: Option<Box<FloorLayers>>,
@@ -49,12 +51,14 @@ pub struct Exact<'a> {
 }
 
 impl Layers {
-    pub fn new(base: Part, cut: Part, inputs: &Inputs, weights: Vec<Weighted<Part>>) -> Self {
-        let floors = FloorLayers::new(&base, &cut, inputs.margin).map(Box::new);
+    /// See [`super::recipe::Inputs`] for the margin and the clearance.
+    pub fn new(base: Part, cut: Part, [margin, clearance]: [f64; 2], weights: Vec<Weighted<Part>>) -> Self {
+        let floors = FloorLayers::new(&base, &cut, margin).map(Box::new);
         Self {
             base,
             cut,
-            clearance: if floors.is_some() { inputs.margin } else { inputs.clearance },
+            clearance: if floors.is_some() { margin } else { clearance },
+            asked_margin: margin,
             floors,
             weights,
             density: Lazy::default(),
@@ -66,14 +70,19 @@ impl Layers {
     }
 
     /// The allowed area as a polygon, or `None` if there is no room. It is never closer to a boundary than the margin,
-    /// and at most 1% further. All of it passes the zone's `contains`, and none of it an excluded zone's.
+    /// but for rounding in a tight gap, and at most 1% further.
+    /// All of it passes the zone's `contains`, and none of it an excluded zone's.
     pub fn polygon(&self, budget: &mut Budget) -> Result<Option<&Arc<Region>>> {
         if self.clearance == 0.0 {
             return self.cut.region(budget);
         } else if let Some(floors) = &self.floors {
             return floors.inset_shadow(budget);
         }
-        let inset = || region_of(self.cut.outline().inset(self.clearance, budget).map_err(refusal)?, budget);
+        let inset = || {
+            let (outline, rounding) = (self.cut.outline(), self.cut.rounding().max(self.cut.bounds().rounding()));
+            let margin = outline.margin_through_tight_gaps(self.asked_margin, rounding, budget)?;
+            region_of(outline.inset(margin.unwrap_or(self.clearance), budget).map_err(refusal)?, budget)
+        };
         Ok(self.inset.get_or_build(inset)?.as_ref())
     }
 

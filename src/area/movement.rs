@@ -5,13 +5,14 @@ mod climb;
 mod flat;
 mod options;
 mod refusals;
+mod routes;
 mod setting;
 
 pub use answers::{Nearest, Path, Raycast};
 pub(super) use climb::Climb;
 pub use options::{HeightMode, MoveOptions};
 pub(super) use refusals::{no_room, outside, refusal, too_flat};
-pub(super) use setting::length_of;
+pub(super) use routes::Router;
 
 use self::setting::FlatMover;
 use super::floors::FloorMover;
@@ -19,7 +20,7 @@ use super::handle::Area;
 use super::layers::Purpose;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Search, Seed};
+use crate::geometry::Seed;
 use crate::input::length;
 use crate::position::Position;
 
@@ -31,8 +32,7 @@ pub(super) const STEPS_PER_POINT: usize = 16;
 /// It keeps its working memory from one query to the next, so use one for all the moves of a tick.
 pub struct Mover<'a> {
     kind: Kind<'a>,
-    partial: bool,
-    search: Search,
+    router: Router,
 }
 
 enum Kind<'a> {
@@ -122,7 +122,7 @@ impl Area {
             None => Kind::Flat(FlatMover::new(self, layers, options, budget)?),
             Some(floors) => Kind::Floors(FloorMover::new(self, floors, options, budget)?),
         };
-        Ok(Mover { kind, partial: options.partial, search: Search::default() })
+        Ok(Mover { kind, router: Router::new(options)? })
     }
 
     fn unbounded<T>(&self, query: impl FnOnce(&mut Mover, &mut Budget) -> Result<T>) -> Result<T> {
@@ -157,8 +157,8 @@ impl Mover<'_> {
     pub fn path(&mut self, from: impl Into<Position>, to: impl Into<Position>, budget: &mut Budget) -> Result<Path> {
         let ends = [from.into(), to.into()];
         match &self.kind {
-            Kind::Flat(mover) => mover.path(ends, self.partial, &mut self.search, budget),
-            Kind::Floors(mover) => mover.path(ends, self.partial, &mut self.search, budget),
+            Kind::Flat(mover) => mover.path(ends, &mut self.router, budget),
+            Kind::Floors(mover) => mover.path(ends, &mut self.router, budget),
         }
     }
 
@@ -175,9 +175,34 @@ impl Mover<'_> {
         let (radius, rng) =
             (radius.map_or(Ok(f64::INFINITY), |radius| length("radius", radius))?, &mut seed.stream(index));
         match &self.kind {
-            Kind::Flat(mover) => mover.wander(from.into(), radius, rng, &mut self.search, budget),
-            Kind::Floors(mover) => mover.wander(from.into(), radius, rng, &mut self.search, budget),
+            Kind::Flat(mover) => mover.wander(from.into(), radius, rng, &mut self.router, budget),
+            Kind::Floors(mover) => mover.wander(from.into(), radius, rng, &mut self.router, budget),
         }
+    }
+
+    /// Fails with `OutsideZone` unless `point` could be a start.
+    pub(super) fn admits(&mut self, point: Position, budget: &mut Budget) -> Result<()> {
+        match &self.kind {
+            Kind::Flat(mover) => mover.admit("reachable_from", point, budget).map(drop),
+            Kind::Floors(mover) => mover.admit("reachable_from", point, budget).map(drop),
+        }
+    }
+
+    /// The island that a start, which the caller calls `name`, is on.
+    pub(super) fn island_under(&mut self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+        match &self.kind {
+            Kind::Flat(mover) => mover.island_under(name, point, budget),
+            Kind::Floors(mover) => mover.island_under(name, point, budget),
+        }
+    }
+
+    /// Each island, with a point of it.
+    pub(super) fn islands(&mut self, budget: &mut Budget) -> Result<Vec<(u32, Position)>> {
+        let middles = match &self.kind {
+            Kind::Flat(mover) => mover.island_middles(budget),
+            Kind::Floors(mover) => mover.island_middles(budget),
+        };
+        Ok((0..).zip(middles?).collect())
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Part {
 /// What a recipe makes.
 pub struct Combined {
     outline: Outline,
+    bounds: Bounds,
     /// Built only for a query that needs it. An area with a margin needs just the outline.
     region: Lazy<Option<Arc<Region>>>,
     height: HeightRange,
@@ -53,7 +54,8 @@ impl Combined {
                 CombinedSurface::Parts(added, BoxTree::new(&boxes))
             }
         };
-        Self { outline, region: Lazy::default(), height, rounding, surface, has_heights, has_ground }
+        let bounds = Bounds::around(outline.vertices().iter().copied());
+        Self { outline, bounds, region: Lazy::default(), height, rounding, surface, has_heights, has_ground }
     }
 
     pub fn on_floors(shadow: Outline, height: HeightRange, ground: Arc<Ground>, lender: Option<Part>) -> Self {
@@ -61,6 +63,7 @@ impl Combined {
             (ground.floors.bounds().rounding(), CombinedSurface::Floors(ground, lender.map(Box::new)));
         let rounding = if shadow.is_empty() { 0.0 } else { rounding };
         Self {
+            bounds: Bounds::around(shadow.vertices().iter().copied()),
             outline: shadow,
             region: Lazy::default(),
             height,
@@ -269,7 +272,7 @@ impl Part {
     pub fn bounds(&self) -> Bounds {
         match self {
             Self::Zone(zone) => zone.region.bounds(),
-            Self::Combined(combined) => Bounds::around(combined.outline.vertices().iter().copied()),
+            Self::Combined(combined) => combined.bounds,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::cache::Key;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Headroom};
 use crate::zone::{HeightRange, Operation, Zone};
 
 /// An operand of a step.
@@ -16,6 +16,7 @@ pub enum Input<'a> {
 }
 
 /// An operation with the union of some inputs. Of added inputs that overlap, the last gives a point its height.
+#[derive(Clone)]
 pub struct RecipeStep<'a> {
     pub operation: Operation,
     pub inputs: Vec<Input<'a>>,
@@ -33,6 +34,7 @@ pub enum Role {
 }
 
 /// Steps that are applied in order, starting from nothing.
+#[derive(Clone)]
 pub struct Recipe<'a> {
     pub role: Role,
     pub steps: Vec<RecipeStep<'a>>,
@@ -43,9 +45,12 @@ pub struct Recipe<'a> {
     pub vertices: usize,
     /// Whether it adds a mesh, or measures heights from its ground.
     pub has_floors: bool,
+    /// Whether it adds a zone whose vertices have heights.
+    has_ground: bool,
 }
 
 /// What an area is made from.
+#[derive(Clone)]
 pub struct Inputs<'a> {
     /// The area before anything is taken from it.
     pub base: Input<'a>,
@@ -56,9 +61,12 @@ pub struct Inputs<'a> {
     pub clearance: f64,
     pub margin: f64,
     pub weights: Vec<Weighted<Input<'a>>>,
+    /// If present, the area is only these islands of what it would be otherwise.
+    pub islands: Option<Vec<u32>>,
 }
 
 /// An entry of the weights, with those of its zones that are near the base.
+#[derive(Clone)]
 pub struct Weighted<T> {
     /// Its place in the caller's list.
     pub index: usize,
@@ -83,6 +91,11 @@ impl Inputs<'_> {
             key.push(zones.len() as u64);
             zones.iter().for_each(|input| input.describe(&mut key));
         }
+        if let Some(islands) = &self.islands {
+            key.push(u64::MAX);
+            islands.iter().for_each(|&island| key.push(island.into()));
+            key.push(u64::MAX);
+        }
         key
     }
 
@@ -95,7 +108,7 @@ impl Inputs<'_> {
 impl<'a> Recipe<'a> {
     pub fn new(role: Role) -> Self {
         let has_floors = matches!(role, Role::Composed { is_relative: true, .. });
-        Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0, has_floors }
+        Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0, has_floors, has_ground: false }
     }
 
     /// Appends a step, without the inputs that are too far from what has been added to make a difference.
@@ -103,6 +116,7 @@ impl<'a> Recipe<'a> {
         if operation == Operation::Add {
             self.bounds = inputs.iter().map(Input::bounds).fold(self.bounds, Bounds::union);
             self.has_floors |= inputs.iter().any(Input::has_floors);
+            self.has_ground |= inputs.iter().any(Input::has_ground);
         } else {
             inputs.retain(|input| input.bounds().intersects(self.bounds));
         }
@@ -178,7 +192,25 @@ impl Input<'_> {
         }
     }
 
-    fn has_floors(&self) -> bool {
+    /// The heights between which it holds a point, unless it is a union of tagged zones.
+    pub fn headroom(&self) -> Headroom {
+        match self {
+            Self::Zone(zone) => zone.footprint().headroom(),
+            Self::Recipe(recipe) => match recipe.role {
+                Role::Composed { height, is_relative, .. } => height.headroom(is_relative),
+                Role::Exclusion | Role::Tagged => Headroom::ANY,
+            },
+        }
+    }
+
+    pub fn has_ground(&self) -> bool {
+        match self {
+            Self::Zone(zone) => zone.footprint().has_ground(),
+            Self::Recipe(recipe) => recipe.has_ground,
+        }
+    }
+
+    pub fn has_floors(&self) -> bool {
         match self {
             Self::Zone(zone) => zone.footprint().ground().is_some(),
             Self::Recipe(recipe) => recipe.has_floors,

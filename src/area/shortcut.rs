@@ -31,6 +31,10 @@ impl Shortcut {
             }
         }
         writer.weights(&spec.weights);
+        writer.words.push(spec.islands.as_ref().map_or(0, |islands| 1 + islands.len() as u64));
+        writer.words.extend(spec.islands.iter().flatten().map(|&island| u64::from(island)));
+        writer.words.push(spec.within.len() as u64);
+        writer.ids(&spec.within);
         writer.words.push(spec.exclude.len() as u64);
         writer.ids(&spec.exclude);
         writer.tags(&spec.exclude_tag);

@@ -15,10 +15,13 @@ use super::weight::Weight;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AreaSpec {
     pub(super) base: Base,
+    pub(super) within: Vec<String>,
     pub(super) exclude: Vec<String>,
     pub(super) exclude_tag: Vec<String>,
     pub(super) margin: Length,
     pub(super) weights: Vec<Weight>,
+    /// If present, only these islands of the mesh that the area has otherwise. They mean nothing in another snapshot.
+    pub(super) islands: Option<Vec<u32>>,
 }
 
 /// What an area is before anything is taken from it.
@@ -41,6 +44,13 @@ impl AreaSpec {
     /// The union of the zones with any of `tags`, or of all the world's zones if there are no tags.
     pub fn tagged(tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::on(Base::Tags(tags.into_iter().map(Into::into).collect()))
+    }
+
+    /// Keeps only what also lies in each of the zones with these ids.
+    #[must_use]
+    pub fn within(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.within.extend(ids.into_iter().map(Into::into));
+        self
     }
 
     /// Also leaves out the zones with these ids, whatever their height.
@@ -91,13 +101,18 @@ impl AreaSpec {
         self
     }
 
-    fn on(base: Base) -> Self {
-        Self { base, exclude: Vec::new(), exclude_tag: Vec::new(), margin: Length(0.0), weights: Vec::new() }
+    pub(super) fn on(base: Base) -> Self {
+        let (within, exclude, exclude_tag, weights) = Default::default();
+        Self { base, within, exclude, exclude_tag, margin: Length(0.0), weights, islands: None }
     }
 
     /// Whether nothing is taken from the base.
     pub(crate) fn is_whole(&self) -> bool {
-        self.exclude.is_empty() && self.exclude_tag.is_empty() && self.margin.0 == 0.0
+        self.within.is_empty()
+            && self.islands.is_none()
+            && self.exclude.is_empty()
+            && self.exclude_tag.is_empty()
+            && self.margin.0 == 0.0
     }
 }
 

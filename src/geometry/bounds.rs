@@ -23,6 +23,12 @@ impl Bounds {
         points.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        let min = Point::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
+        let max = Point::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y));
+        if self.intersects(other) { Self { min, max } } else { Self::EMPTY }
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self {
             min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),

@@ -6,6 +6,7 @@
 mod avoid;
 mod floors;
 mod islands;
+mod leash;
 mod mesh;
 mod nav_mesh;
 mod path;
@@ -22,7 +23,7 @@ pub(super) use avoid::polygon_around;
 pub(crate) use mesh::MeshPoint;
 pub(super) use mesh::{WALL, next, previous, sides_of};
 pub(crate) use nav_mesh::NavMesh;
-pub(crate) use path::Search;
+pub(crate) use path::{Search, length_of};
 
 use std::sync::Arc;
 
@@ -102,6 +103,10 @@ impl<F: Footing> Navigator<'_, F> {
         let answer = query(self);
         std::mem::swap(&mut self.search, search);
         answer
+    }
+
+    pub(crate) fn island_of(&self, located: MeshPoint) -> u32 {
+        self.mesh.island(located.triangle)
     }
 
     fn rounding_step(&self, point: Point) -> Point {

@@ -16,8 +16,11 @@ mod repair;
 mod rings;
 mod simple;
 mod tally;
+mod tight_gaps;
 mod trace;
+mod window;
 
+pub(crate) use boolean::Magnitude;
 pub(crate) use cells::Cells;
 pub(crate) use cracks::{Flaws, crack_tolerance};
 pub use error::OutlineError;
@@ -25,3 +28,4 @@ pub(super) use inset::{arc, left_normal};
 pub use repair::{Fill, Polygon, Repair, RepairKind, Shape};
 pub(super) use rings::sides;
 pub use rings::{Outline, Ring};
+pub(crate) use window::Window;

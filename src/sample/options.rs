@@ -16,6 +16,7 @@ pub struct SampleOptions {
     pub(crate) precision: Precision,
     pub(crate) near: Option<(Position, f64)>,
     pub(crate) avoid: Vec<Avoid>,
+    pub(crate) reachable_from: Vec<Position>,
     pub(crate) min_distance: f64,
     pub(crate) has_uniform_height: bool,
 }
@@ -24,7 +25,16 @@ impl SampleOptions {
     /// `count` points, with no constraint. The same `seed` gives the same points, and a smaller count the first of them.
     pub fn new(count: usize, seed: &str) -> Self {
         let (seed, precision) = (Seed::from_text(seed), Precision::F64);
-        Self { count, seed, precision, near: None, avoid: Vec::new(), min_distance: 0.0, has_uniform_height: false }
+        Self {
+            count,
+            seed,
+            precision,
+            near: None,
+            avoid: Vec::new(),
+            reachable_from: Vec::new(),
+            min_distance: 0.0,
+            has_uniform_height: false,
+        }
     }
 
     /// With [`Precision::F32`], every point is still inside after a game has cast it to `f32`.
@@ -43,6 +53,15 @@ impl SampleOptions {
     #[must_use]
     pub fn avoid(mut self, avoid: impl IntoIterator<Item = Avoid>) -> Self {
         self.avoid.extend(avoid);
+        self
+    }
+
+    /// Keeps points on ground that a mover with the area's margin can walk to from one of `starts`, if there are any.
+    ///
+    /// A start may lie outside a territory: it then walks on those of the area's zone and its `within` zones that hold it.
+    #[must_use]
+    pub fn reachable_from(mut self, starts: impl IntoIterator<Item = impl Into<Position>>) -> Self {
+        self.reachable_from.extend(starts.into_iter().map(Into::into));
         self
     }
 
@@ -70,7 +89,7 @@ impl SampleOptions {
 
     /// Whether any point of the area may be refused.
     pub(super) fn is_constrained(&self) -> bool {
-        self.near.is_some() || !self.avoid.is_empty() || self.min_distance != 0.0
+        self.near.is_some() || !self.avoid.is_empty() || self.min_distance != 0.0 || !self.reachable_from.is_empty()
     }
 
     pub(super) fn near_ball(&self, plane: Plane) -> Result<Option<Ball>> {

@@ -4,6 +4,7 @@ mod harness;
 
 mod access;
 mod bad_input;
+mod batch;
 mod cases;
 mod changes;
 mod compose;
@@ -34,6 +35,7 @@ mod repeats;
 mod sample;
 mod shapes;
 mod storage;
+mod territories;
 mod tiles;
 mod transitions;
 mod warnings;

@@ -2,7 +2,8 @@
 
 use crate::harness::TestApp;
 
-const PAGES: [&str; 5] = ["README.md", "docs/sampling.md", "docs/recipes.md", "docs/movement.md", "docs/nearby.md"];
+const PAGES: [&str; 6] =
+    ["README.md", "docs/sampling.md", "docs/recipes.md", "docs/movement.md", "docs/nearby.md", "docs/requests.md"];
 
 /// Sends `curl [']localhost:8080/PATH['] [-d 'BODY']`.
 fn reply_to(app: &TestApp, command: &str) -> String {

@@ -9,7 +9,7 @@ use utoipa::openapi::schema::{ObjectBuilder, Type};
 
 use crate::api::plan::{INLINE_STEPS, Lane, Plan};
 use crate::api::read::packed::{self, Layout, Packing, single};
-use crate::api::read::{AreaOptions, Axes, Field, Request, Required, Width, fields};
+use crate::api::read::{AreaOptions, Axes, Demand, Field, Request, Required, Width, fields};
 use crate::api::reply::{Body, JSON, PACKED, PerPoint, Reply};
 use crate::api::route::{Route, route};
 use crate::area::{Area, AreaSpec, Purpose, Tester};
@@ -153,6 +153,7 @@ fn test_points(request: &Request, budget: &mut Budget) -> Result<Plan> {
     }
     let body: ContainsRequest = request.json(budget)?;
     let (points, options) = (body.points.called("points")?, options.joined(body.area)?);
+    request.host.note(Demand::Points(points.len()));
     let area = request.snapshot.area(options.world(), options.of(zone))?;
     Ok(Plan::in_area(area, Purpose::Contains, Lane::Inline, move |area, budget| {
         let inside = test_listed(&tester_for(points.len(), area, max_work, budget)?, &points, budget)?;

@@ -48,7 +48,7 @@ fn sample_zone(request: &Request, budget: &mut Budget) -> Result<Plan> {
     params(("id" = String, Path, example = "pond"), InWorld),
     request_body(content = SampleRequest,
         example = json!({"n": 3, "margin": 0.5, "min_distance": 1, "avoid": [{"point": [2, 2], "radius": 3}]})),
-    responses(Sampled))]
+    responses(Sampled, (status = 422, description = "`outside_zone` or `needs_height`: a point of `reachable_from`.")))]
 fn sample_zone_by_post(request: &Request, budget: &mut Budget) -> Result<Plan> {
     from_zone(request, request.query_and_json(budget)?, budget)
 }
@@ -66,7 +66,7 @@ fn sample_tag(request: &Request, _: &mut Budget) -> Result<Plan> {
     params(("tag" = Option<Vec<String>>, Query), InWorld),
     request_body(content = SampleRequest,
         example = json!({"tag": ["water"], "n": 3, "avoid": [{"point": [2, 2], "radius": 3}]})),
-    responses(SampledByTag))]
+    responses(SampledByTag, (status = 422, description = "`outside_zone` or `needs_height`: a point of `reachable_from`.")))]
 fn sample_tag_by_post(request: &Request, budget: &mut Budget) -> Result<Plan> {
     from_tags(request, request.query_and_json(budget)?)
 }
@@ -96,7 +96,9 @@ fn from_tags(request: &Request, SampleRequest { tag, fields }: SampleRequest) ->
 /// Without `warnings`, the reply has the area's own.
 fn draw(area: Area, Checked { options, seeding, encoding }: Checked, warnings: Option<Vec<String>>) -> Plan {
     let lane = Lane::of(area.most_points(&options), POINTS);
-    Plan::in_area(area, Purpose::Sample, lane, move |area, budget| {
+    // What is reachable is found on the mesh, and is an area of its own.
+    let purpose = if options.reachable_from.is_empty() { Purpose::Sample } else { Purpose::Move };
+    Plan::in_area(area, purpose, lane, move |area, budget| {
         let sample = area.sample_with(&options, budget)?;
         reply(sample, &seeding, encoding, warnings.clone().unwrap_or_else(|| area.warnings()), budget)
     })

@@ -38,6 +38,9 @@ fields! {
 
     #[derive(Clone)]
     pub struct AreaOptions {
+        /// Keeps inside each of these zones too, such as a territory within the ground of a level.
+        #[schema(value_type = Option<Vec<String>>)]
+        within: List<String, cap::Names>,
         /// Keeps out of these zones, whatever their height.
         #[schema(value_type = Option<Vec<String>>)]
         exclude: List<String, cap::Names>,
@@ -100,12 +103,15 @@ impl AreaOptions {
 
     /// What these options leave of `base`.
     pub fn of(&self, base: AreaSpec) -> AreaSpec {
-        base.exclude(self.exclude.iter()).exclude_tag(self.exclude_tag.iter()).margin(self.margin.unwrap_or(0.0))
+        base.within(self.within.iter())
+            .exclude(self.exclude.iter())
+            .exclude_tag(self.exclude_tag.iter())
+            .margin(self.margin.unwrap_or(0.0))
     }
 
     /// How many ids and tags they hold.
     pub fn name_count(&self) -> usize {
-        self.exclude.len() + self.exclude_tag.len()
+        self.within.len() + self.exclude.len() + self.exclude_tag.len()
     }
 
     pub fn take_nothing_away(&self) -> bool {

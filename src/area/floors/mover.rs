@@ -5,11 +5,13 @@ mod trail;
 use super::{FloorLayers, keeping_out};
 use crate::area::handle::Area;
 use crate::area::layers::Purpose;
-use crate::area::movement::{Climb, HeightMode, MoveOptions, Nearest, Path, Raycast, no_room, outside, refusal};
+use crate::area::movement::{
+    Climb, HeightMode, MoveOptions, Nearest, Path, Raycast, Router, no_room, outside, refusal,
+};
 use crate::area::part::{self, Part};
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Ground, MeshPoint, MoveError, NavMesh, Navigator, Point, Precision, Rng, Search, Span, Stance};
+use crate::geometry::{Ground, MeshPoint, MoveError, NavMesh, Navigator, Point, Precision, Rng, Span, Stance};
 use crate::input::length;
 use crate::position::Position;
 use crate::zone::{HeightRange, Place};
@@ -29,7 +31,7 @@ pub struct FloorMover<'a> {
 
 /// A start or a goal that is on the zone.
 #[derive(Clone, Copy)]
-struct End {
+pub struct End {
     given: Place,
     /// On the zone's own ground, which may not be allowed.
     stance: Stance,
@@ -114,29 +116,17 @@ impl<'a> FloorMover<'a> {
         })
     }
 
-    pub fn path(
-        &self,
-        [from, to]: [Position; 2],
-        partial: bool,
-        search: &mut Search,
-        budget: &mut Budget,
-    ) -> Result<Path> {
+    pub fn path(&self, [from, to]: [Position; 2], router: &mut Router, budget: &mut Budget) -> Result<Path> {
         let (from, mut on_mesh) = (self.admit("from", from, budget)?, self.on_mesh(budget)?);
         let goal = match self.admit("to", to, budget).and_then(|end| Ok((end, self.enter("to", end, budget)?))) {
-            Err(Error { code: Code::OutsideZone | Code::NoRoom, .. }) if partial => None,
+            Err(Error { code: Code::OutsideZone | Code::NoRoom, .. }) if router.partial => None,
             goal => Some(goal?),
         };
         let (start, to) = (self.enter("from", from, budget)?, self.place("to", to)?);
-        let (found, bends) = on_mesh.with_search(search, |on_mesh| -> Result<_> {
-            Ok(match goal.map_or(Ok(None), |(_, goal)| on_mesh.route(start, goal, budget))? {
-                Some(bends) => (true, bends),
-                None if partial => {
-                    let end = on_mesh.nearest_on_island(start, to.point, to.height, budget)?;
-                    (false, on_mesh.route(start, end, budget)?.ok_or(MoveError::NoPointFits)?)
-                }
-                None => (false, Vec::new()),
-            })
-        })?;
+        let nearest = |on_mesh: &Navigator<&Ground>, budget: &mut Budget| {
+            on_mesh.nearest_on_island(start, to.point, to.height, budget)
+        };
+        let (found, bends) = router.path(&mut on_mesh, start, goal.map(|(_, goal)| goal), nearest, budget)?;
         let climb = self.climb(from, goal.and_then(|(end, _)| end.given.height.map(|_| self.level_of(end))));
         let goal_moved = goal.and_then(|(end, goal)| self.moved(end, goal));
         Ok(Path {
@@ -152,18 +142,37 @@ impl<'a> FloorMover<'a> {
         from: Position,
         radius: f64,
         rng: &mut Rng,
-        search: &mut Search,
+        router: &mut Router,
         budget: &mut Budget,
     ) -> Result<Path> {
         let (from, mut on_mesh) = (self.admit("point", from, budget)?, self.on_mesh(budget)?);
         let start = self.enter("point", from, budget)?;
-        let target = on_mesh.random_target(start, radius, rng, budget)?;
-        let bends = on_mesh.with_search(search, |on_mesh| on_mesh.route(start, target, budget))?;
+        let unleashed = |on_mesh: &mut Navigator<&Ground>, rng: &mut Rng, budget: &mut Budget| {
+            let target = on_mesh.random_target(start, radius, rng, budget)?;
+            on_mesh.route(start, target, f64::INFINITY, budget)?.ok_or(MoveError::NoPointFits)
+        };
+        let bends = router.wander(&mut on_mesh, (start, radius), rng, unleashed, budget)?;
         // The height is drawn last, so that it changes nothing else about a seed's walk.
         let range = Climb { from: self.unavoided.headroom.min, to: self.unavoided.headroom.max };
         let climb = self.climb(from, (self.height_mode == HeightMode::Uniform).then(|| range.at(rng.unit())));
-        let trail = self.trail(&on_mesh, &bends.ok_or(MoveError::NoPointFits)?, climb, budget)?;
+        let trail = self.trail(&on_mesh, &bends, climb, budget)?;
         Ok(Path { start_moved: self.moved(from, start), ..trail })
+    }
+
+    pub fn island_under(&self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+        let start = self.enter(name, self.admit(name, point, budget)?, budget)?;
+        Ok(self.on_mesh(budget)?.island_of(start))
+    }
+
+    /// For a mover that avoids nothing.
+    pub fn island_middles(&self, budget: &mut Budget) -> Result<Vec<Position>> {
+        self.area.prepare(Purpose::Move, budget)?;
+        let position = |at: MeshPoint, budget: &mut Budget| {
+            let ground = self.unavoided.height_at(at, budget)?;
+            let height = Some(self.unavoided.headroom.clamp(ground, ground));
+            Ok(self.area.plane().position(Place { point: at.point, height }))
+        };
+        self.layers.mesh(budget)?.island_middles().map(|at| position(at, budget)).collect()
     }
 
     fn allowed(&self) -> &Ground {
@@ -183,7 +192,7 @@ impl<'a> FloorMover<'a> {
     }
 
     /// The point that the caller calls `name`, if it is on the zone or within `snap` of it.
-    fn admit(&self, name: &str, point: Position, budget: &mut Budget) -> Result<End> {
+    pub fn admit(&self, name: &str, point: Position, budget: &mut Budget) -> Result<End> {
         let (base, given) = (&self.layers.base, self.place(name, point)?);
         let stance = base.stand(given.point, given.height, self.snap, budget)?;
         let stance = stance.ok_or_else(|| outside(self.area, name, self.snap, false))?;

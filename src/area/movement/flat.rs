@@ -1,10 +1,10 @@
 //! The four queries of a mover on a flat zone, from a caller's points to the geometry and back.
 
-use super::setting::{FlatMover, length_of};
-use super::{Nearest, Path, Raycast, refusal};
+use super::setting::FlatMover;
+use super::{Nearest, Path, Raycast, Router, refusal};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, MeshPoint, Point, Rng, Search};
+use crate::geometry::{self, MeshPoint, Point, Rng, length_of};
 use crate::position::Position;
 use crate::zone::Place;
 
@@ -49,27 +49,17 @@ impl FlatMover<'_> {
         })
     }
 
-    pub fn path(
-        &self,
-        [from, to]: [Position; 2],
-        partial: bool,
-        search: &mut Search,
-        budget: &mut Budget,
-    ) -> Result<Path> {
+    pub fn path(&self, [from, to]: [Position; 2], router: &mut Router, budget: &mut Budget) -> Result<Path> {
         let from = self.admit("from", from, budget)?;
         let mut on_mesh = self.on_mesh(budget)?;
         let goal = match self.admit("to", to, budget).and_then(|to| enter(&on_mesh, "to", to, budget)) {
-            Err(Error { code: Code::OutsideZone | Code::NoRoom, .. }) if partial => None,
+            Err(Error { code: Code::OutsideZone | Code::NoRoom, .. }) if router.partial => None,
             goal => Some(goal?),
         };
         let (start, to) = (enter(&on_mesh, "from", from, budget)?, self.place("to", to)?);
-        let (found, bends) = on_mesh.with_search(search, |on_mesh| -> Result<_> {
-            Ok(match goal.map_or(Ok(None), |goal| on_mesh.path_between(start, goal, budget))? {
-                Some(bends) => (true, bends),
-                None if partial => (false, on_mesh.path_toward(start, to.point, budget)?),
-                None => (false, Vec::new()),
-            })
-        })?;
+        let nearest =
+            |on_mesh: &geometry::Navigator, budget: &mut Budget| on_mesh.nearest_on_island(start, to.point, budget);
+        let (found, bends) = router.path(&mut on_mesh, start, goal, nearest, budget)?;
         let to_height = to.height.map(|height| self.heights().clamp(height));
         let climb = self.climb(from, start.point, to_height, budget)?;
         Ok(Path {
@@ -86,13 +76,16 @@ impl FlatMover<'_> {
         from: Position,
         radius: f64,
         rng: &mut Rng,
-        search: &mut Search,
+        router: &mut Router,
         budget: &mut Budget,
     ) -> Result<Path> {
         let from = self.admit("point", from, budget)?;
         let mut on_mesh = self.on_mesh(budget)?;
         let start = enter(&on_mesh, "point", from, budget)?;
-        let bends = on_mesh.with_search(search, |on_mesh| on_mesh.wander_from(start, radius, rng, budget))?;
+        let unleashed = |on_mesh: &mut geometry::Navigator, rng: &mut Rng, budget: &mut Budget| {
+            on_mesh.wander_from(start, radius, rng, budget)
+        };
+        let bends = router.wander(&mut on_mesh, (start, radius), rng, unleashed, budget)?;
         // The height is drawn last, so that it changes nothing else about a seed's walk.
         let climb = self.climb(from, start.point, self.random_height(rng), budget)?;
         Ok(Path {
@@ -102,6 +95,15 @@ impl FlatMover<'_> {
             start_moved: self.moved(from.point, start.point),
             goal_moved: None,
         })
+    }
+
+    pub fn island_under(&self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+        let (place, on_mesh) = (self.admit(name, point, budget)?, self.on_mesh(budget)?);
+        Ok(on_mesh.island_of(enter(&on_mesh, name, place, budget)?))
+    }
+
+    pub fn island_middles(&self, budget: &mut Budget) -> Result<Vec<Position>> {
+        Ok(self.mesh(budget)?.island_middles().map(|it| self.vector(Place { point: it.point, height: None })).collect())
     }
 }
 

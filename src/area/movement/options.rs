@@ -48,6 +48,7 @@ pub struct MoveOptions {
     pub(in crate::area) avoid: Vec<Avoid>,
     pub(in crate::area) height: HeightMode,
     pub(in crate::area) partial: bool,
+    pub(in crate::area) max_length: Option<f64>,
 }
 
 impl Default for MoveOptions {
@@ -58,6 +59,7 @@ impl Default for MoveOptions {
             avoid: Vec::new(),
             height: HeightMode::Ground,
             partial: false,
+            max_length: None,
         }
     }
 }
@@ -93,5 +95,12 @@ impl MoveOptions {
     #[must_use]
     pub fn partial(self, partial: bool) -> Self {
         Self { partial, ..self }
+    }
+
+    /// A path that is longer than this counts as none, and a partial one ends there. A walk is at most this long, and its
+    /// target uniform over all that is so near.
+    #[must_use]
+    pub fn max_length(self, max_length: f64) -> Self {
+        Self { max_length: Some(max_length), ..self }
     }
 }

@@ -11,7 +11,8 @@ pub fn no_room(area: &Area) -> Error {
 /// For the point that the caller calls `name`.
 pub fn outside(area: &Area, name: &str, snap: f64, is_in_height: bool) -> Error {
     let (side, zone) = (if is_in_height { "above or below" } else { "outside" }, area.base_name());
-    let detail = format!("{name} is more than {snap} {side} {zone}; raise snap, or move it in with /nearest");
+    let raise = if name.starts_with("reachable_from") { "" } else { "raise snap, or " };
+    let detail = format!("{name} is more than {snap} {side} {zone}; {raise}move it in with /nearest");
     Error::new(Code::OutsideZone, detail).at(name)
 }
 

@@ -1,7 +1,5 @@
 //! A flat area as one mover has it: who may start there, what is avoided, and the heights of the points that are found.
 
-use itertools::Itertools;
-
 use super::climb::Climb;
 use super::options::{HeightMode, MoveOptions};
 use super::{STEPS_PER_POINT, no_room, outside, too_flat};
@@ -10,7 +8,9 @@ use crate::area::layers::{Layers, Purpose};
 use crate::area::slope::slope_changes;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, Avoidance, MoveError, NavMesh, OutlineError, Point, Precision, Region, Rng};
+use crate::geometry::{
+    self, Avoidance, MeshPoint, MoveError, NavMesh, OutlineError, Point, Precision, Region, Rng, length_of,
+};
 use crate::input::length;
 use crate::position::Position;
 use crate::zone::{HeightRange, Place};
@@ -123,24 +123,30 @@ impl<'a> FlatMover<'a> {
     }
 
     /// The points of a path with these bends. On the ground, it also has one wherever the slope changes.
-    pub fn points_along(&self, bends: &[Point], climb: Option<Climb>, budget: &mut Budget) -> Result<Vec<Position>> {
+    pub fn points_along(
+        &self,
+        bends: &[MeshPoint],
+        climb: Option<Climb>,
+        budget: &mut Budget,
+    ) -> Result<Vec<Position>> {
         let mut points = budget.vec_with_capacity(bends.len())?;
         let mut add = |point, height, budget: &mut Budget| -> Result<()> {
             budget.reserve(&mut points, 1)?;
             points.push(self.position(point, height, budget)?);
             Ok(())
         };
+        let segments = || bends.array_windows().map(|[from, to]| [from.point, to.point]);
         let Some(&start) = bends.first() else { return Ok(Vec::new()) };
-        add(start, climb.map(|climb| climb.from), budget)?;
+        add(start.point, climb.map(|climb| climb.from), budget)?;
         if let Some(climb) = climb {
             let (length, mut walked) = (length_of(bends), 0.0);
-            for &[from, to] in bends.array_windows() {
+            for [from, to] in segments() {
                 walked += from.distance(to);
                 add(to, Some(climb.at(if walked < length { walked / length } else { 1.0 })), budget)?;
             }
             return Ok(points);
         }
-        for &[from, to] in bends.array_windows() {
+        for [from, to] in segments() {
             for rough in slope_changes(&self.layers.base, [from, to], self.precision, budget)? {
                 let inside = self.nearest_in_plane(rough, budget)?.point;
                 if inside != from && inside != to {
@@ -167,7 +173,7 @@ impl<'a> FlatMover<'a> {
         self.area.plane().position(place)
     }
 
-    fn mesh(&self, budget: &mut Budget) -> Result<&'a NavMesh> {
+    pub fn mesh(&self, budget: &mut Budget) -> Result<&'a NavMesh> {
         self.area.prepare(Purpose::Move, budget)?;
         Ok(self.layers.mesh(budget)?.ok_or(MoveError::NoPointFits)?)
     }
@@ -176,11 +182,6 @@ impl<'a> FlatMover<'a> {
     fn base(&self, budget: &mut Budget) -> Result<&'a Region> {
         Ok(self.layers.base.region(budget)?.ok_or(MoveError::NoPointFits)?)
     }
-}
-
-/// Measured in the plane.
-pub fn length_of<'a>(bends: impl IntoIterator<Item = &'a Point>) -> f64 {
-    bends.into_iter().tuple_windows().fold(0.0, |length, (from, &to)| length + from.distance(to))
 }
 
 fn too_intricate(cause: OutlineError) -> Error {

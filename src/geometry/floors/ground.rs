@@ -1,5 +1,7 @@
 //! Floors that are ready for queries: which floor a point is on, and how high the ground is there.
 
+use std::sync::Arc;
+
 use super::headroom::Headroom;
 use super::layered::Layered;
 use super::link::link;
@@ -9,7 +11,7 @@ use super::{Face, Floors};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::exact::orient::doubled_area;
 use crate::geometry::region::compensated_sum;
-use crate::geometry::{Bounds, Location, MeshPoint, OutlineError, Point, Precision};
+use crate::geometry::{Bounds, Location, MeshPoint, Outline, OutlineError, Point, Precision};
 
 pub(crate) struct Ground {
     pub floors: Floors,
@@ -247,6 +249,20 @@ impl Ground {
         };
         let nearest = self.linked.cheapest(rough, f64::INFINITY, budget, cost)?;
         nearest.map_or(Ok(None), |(triangle, _)| point_in(triangle, budget))
+    }
+
+    /// The floors that those of the linked triangles make up which pass `is_kept`.
+    pub fn keeping(&self, is_kept: impl Fn(u32) -> bool, budget: &mut Budget) -> Result<Floors, OutlineError> {
+        let (linked, mut edges) = (&self.linked, vec![Vec::new(); self.floors.sheets.len()]);
+        budget.spend(4 * linked.len() as usize)?;
+        for side in (0..3 * linked.len()).filter(|side| is_kept(side / 3)) {
+            let sheet = linked.sheet(side / 3);
+            if linked.twin(side).is_none_or(|twin| linked.sheet(twin / 3) != sheet) {
+                edges[sheet as usize].push(linked.ends(side));
+            }
+        }
+        let sheets = edges.into_iter().map(|edges| Outline::of_edges(edges, budget).map(Arc::new));
+        Ok(Floors { sheets: sheets.collect::<Result<_, _>>()?, relief: self.floors.relief.clone() })
     }
 
     /// Without the relief.

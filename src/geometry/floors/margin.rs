@@ -42,6 +42,15 @@ impl Ground {
     pub fn inset(&self, margin: f64, budget: &mut Budget) -> Result<Floors, OutlineError> {
         budget.releasing(|budget| {
             let (linked, floors) = (&self.linked, &self.floors);
+            let mut margin = margin;
+            for sheet in &floors.sheets {
+                if let Some(narrower) =
+                    sheet.margin_through_tight_gaps(margin, floors.relief.tolerances.rounding, budget)?
+                {
+                    margin = narrower;
+                    break;
+                }
+            }
             let mut has_seam = vec![false; floors.sheets.len()];
             for side in 0..3 * linked.len() {
                 let sheet = linked.sheet(side / 3);

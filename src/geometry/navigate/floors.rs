@@ -1,12 +1,12 @@
 //! What a navigator does differently on floors, where a point means nothing without its triangle.
 
+use super::leash::TargetTable;
 use super::{Footing, Mesh, MeshPoint, MoveError, NavMesh, Navigator, Search};
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::floors::{Ground, Spot, Station, clip, fan_of, left_of};
-use crate::geometry::outline::sides;
+use crate::geometry::floors::{Ground, Station};
 use crate::geometry::query::round_inward::{Accept, Rounder};
 use crate::geometry::query::triangles_along::span_in;
-use crate::geometry::{AliasTable, Bounds, Point, Precision, Rng};
+use crate::geometry::{Bounds, Point, Precision, Rng};
 
 /// Draws from the whole island, before closing in on the square round the disc.
 const SIMPLE_DRAWS: usize = 8;
@@ -85,38 +85,19 @@ impl<'a> Navigator<'a, &'a Ground> {
         budget: &mut Budget,
     ) -> Result<MeshPoint, Exhausted> {
         let (linked, island) = (&self.region.linked, self.mesh.island(start.triangle));
-        let keep = |point: Point, triangle: u32| {
-            let point = self.precision.round(point);
-            let fits = |reading: &Point| reading.distance(start.point) <= radius && linked.holds(triangle, *reading);
-            self.precision.readings(point).iter().all(fits).then_some(MeshPoint { point, triangle })
-        };
         let cover = self.mesh.cover_of(island);
         for _ in 0..SIMPLE_DRAWS {
             let triangle = cover.at(rng.unit());
-            if let Some(target) = keep(rng.point_in(linked.corners(triangle)), triangle) {
+            if let Some(target) = self.as_target(rng.point_in(linked.corners(triangle)), triangle, start.point, radius)
+            {
                 return Ok(target);
             }
         }
-        let size = linked.bounds().size();
-        let square = Bounds::around([start.point]).grown(radius.min(size.x + size.y));
-        let mut pieces = Vec::new();
-        for triangle in linked.all_near(|bounds| bounds.distance_squared(start.point) <= radius * radius, budget)? {
-            if self.mesh.island(triangle) == island {
-                budget.spend(32)?;
-                let whole = linked.corners(triangle).map(|point| Spot { point, height: 0.0 }).to_vec();
-                let part = sides(&square.corners()).fold(whole, |rest, side| clip(&rest, left_of(side)));
-                pieces.extend(fan_of(&part).filter(|face| face.area() > 0.0).map(|face| (face, triangle)));
-            }
-        }
-        if pieces.is_empty() {
-            return Ok(start);
-        }
-        let table = AliasTable::new(pieces.iter().map(|(face, _)| face.area()).collect());
-        let draw = |_| {
-            let (face, triangle) = pieces[table.pick(rng)];
-            keep(rng.point_in(face.corners()), triangle)
-        };
-        Ok((0..CLOSE_DRAWS).find_map(draw).unwrap_or(start))
+        let mut near = linked.all_near(|bounds| bounds.distance_squared(start.point) <= radius * radius, budget)?;
+        near.retain(|&triangle| self.mesh.island(triangle) == island);
+        budget.spend(32 * near.len())?;
+        let Some(table) = TargetTable::new(self.pieces_around(start, near, radius)) else { return Ok(start) };
+        Ok((0..CLOSE_DRAWS).find_map(|_| table.draw(self, start.point, radius, rng)).unwrap_or(start))
     }
 
     /// Replaces `stations` by where a straight walk enters and leaves each face of the relief, in order.

@@ -17,13 +17,13 @@ use crate::budget::{Budget, Exhausted};
 use crate::geometry::{Point, Precision};
 
 impl Navigator<'_> {
-    /// The shortest path to the point of the start's own island that is closest to `to`.
-    pub(crate) fn path_toward(
-        &mut self,
+    /// The point of the start's own island that is closest to `to`.
+    pub(crate) fn nearest_on_island(
+        &self,
         start: MeshPoint,
         to: Point,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, MoveError> {
+    ) -> Result<MeshPoint, MoveError> {
         let mesh = self.mesh;
         // A start at a pinch is on several islands.
         let mut islands: Vec<u32> = mesh.triangles_at(start).map(|triangle| mesh.island(triangle)).collect();
@@ -35,34 +35,25 @@ impl Navigator<'_> {
             Ok(islands.binary_search(&mesh.island(triangle)).is_ok().then(|| closest_in(triangle)))
         })?;
         let triangle = nearest.ok_or(MoveError::NoPointFits)?;
-        let goal = self.round_on_island(MeshPoint { point: closest_in(triangle), triangle }, budget)?;
-        self.path_between(start, goal, budget)?.ok_or(MoveError::NoPointFits)
-    }
-
-    /// The points where the shortest path starts, bends and ends, or `None` between islands.
-    pub(crate) fn path_between(
-        &mut self,
-        start: MeshPoint,
-        goal: MeshPoint,
-        budget: &mut Budget,
-    ) -> Result<Option<Vec<Point>>, MoveError> {
-        Ok(self.route(start, goal, budget)?.map(|path| path.iter().map(|located| located.point).collect()))
+        self.round_on_island(MeshPoint { point: closest_in(triangle), triangle }, budget)
     }
 }
 
 impl<F: Footing> Navigator<'_, F> {
-    /// As `path_between`, with a triangle for each point.
+    /// Where the shortest path starts, bends and ends. `None` between islands, or if it is longer than `max_length`.
     pub(crate) fn route(
         &mut self,
         start: MeshPoint,
         goal: MeshPoint,
+        max_length: f64,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MeshPoint>>, MoveError> {
-        match (self.shortest(start, goal, budget)?, self.precision) {
-            (Some(path), Precision::F32) => self.round_path(&path, budget).map(Some),
+        let route = match (self.shortest(start, goal, max_length, budget)?, self.precision) {
+            (Some(path), Precision::F32) => Some(self.round_path(&path, budget)?),
             // It bends only at vertices, so there is nothing to round.
-            (path, _) => Ok(path),
-        }
+            (path, _) => path,
+        };
+        Ok(route.filter(|route| max_length == f64::INFINITY || length_of(route) <= max_length))
     }
 
     /// The shortest path in doubles, with no needless point between its ends, or `None` between islands.
@@ -70,6 +61,7 @@ impl<F: Footing> Navigator<'_, F> {
         &mut self,
         start: MeshPoint,
         goal: MeshPoint,
+        max_length: f64,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MeshPoint>>, Exhausted> {
         let (mesh, index) = (&self.mesh, self.path_index);
@@ -78,12 +70,17 @@ impl<F: Footing> Navigator<'_, F> {
         let bends = match search_mesh {
             Some(search_mesh) => {
                 let (from, to) = (search_mesh.locate(mesh, start, budget)?, search_mesh.locate(mesh, goal, budget)?);
-                self.search.shortest(&search_mesh.view(), landmarks, from, to, budget)?
+                self.search.shortest(&search_mesh.view(), landmarks, [from, to], max_length, budget)?
             }
-            None => self.search.shortest(mesh, landmarks, start, goal, budget)?,
+            None => self.search.shortest(mesh, landmarks, [start, goal], max_length, budget)?,
         };
         let Some(bends) = bends else { return Ok(None) };
         let on_mesh = |&corner: &u32| mesh.at_corner(search_mesh.map_or(corner, |it| it.original_corner(corner)));
         Ok(Some([start].into_iter().chain(bends.iter().map(on_mesh)).chain([goal]).collect()))
     }
+}
+
+/// Measured in the plane.
+pub(crate) fn length_of(route: &[MeshPoint]) -> f64 {
+    route.array_windows().fold(0.0, |length, [from, to]| length + from.point.distance(to.point))
 }

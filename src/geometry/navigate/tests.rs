@@ -64,7 +64,7 @@ impl Navigator<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Vec<Point>, MoveError> {
-        self.wander_from(self.enter(from, budget)?, radius, rng, budget)
+        Ok(points_of(self.wander_from(self.enter(from, budget)?, radius, rng, budget)?))
     }
 }
 
@@ -116,9 +116,30 @@ fn length(path: &[Point]) -> f64 {
 /// The path that one run of the search finds with no index, or no points between islands.
 fn path_with(mover: &mut Navigator, taut: bool, start: MeshPoint, goal: MeshPoint) -> Vec<Point> {
     let mesh = mover.mesh;
-    let Some(bends) = mover.search.first_found(&[taut], &mesh, None, start, goal, &mut budget()).unwrap() else {
+    let Some(bends) =
+        mover.search.first_found(&[taut], &mesh, None, [start, goal], f64::INFINITY, &mut budget()).unwrap()
+    else {
         return Vec::new();
     };
     let bends = bends.iter().map(|&corner| mesh.corner(corner).point);
     [start.point].into_iter().chain(bends).chain([goal.point]).collect()
+}
+
+impl Navigator<'_> {
+    fn path_between(
+        &mut self,
+        start: MeshPoint,
+        goal: MeshPoint,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Point>>, MoveError> {
+        Ok(self.route(start, goal, f64::INFINITY, budget)?.map(points_of))
+    }
+
+    fn path_toward(&mut self, start: MeshPoint, to: Point, budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
+        self.path_between(start, self.nearest_on_island(start, to, budget)?, budget)?.ok_or(MoveError::NoPointFits)
+    }
+}
+
+fn points_of(route: Vec<MeshPoint>) -> Vec<Point> {
+    route.iter().map(|located| located.point).collect()
 }

@@ -18,7 +18,7 @@ impl Navigator<'_> {
         radius: f64,
         rng: &mut Rng,
         budget: &mut Budget,
-    ) -> Result<Vec<Point>, MoveError> {
+    ) -> Result<Vec<MeshPoint>, MoveError> {
         // A start at a pinch is on several islands, and takes the largest.
         let area = |triangle| self.mesh.cover_of(self.mesh.island(triangle)).area();
         for corner in self.mesh.corners_at(start) {
@@ -29,7 +29,7 @@ impl Navigator<'_> {
             }
         }
         let target = self.target(start, radius, rng, budget)?.unwrap_or(start);
-        self.path_between(start, target, budget)?.ok_or(MoveError::NoPointFits)
+        self.route(start, target, f64::INFINITY, budget)?.ok_or(MoveError::NoPointFits)
     }
 
     /// Rejection sampling. Each draw is uniform over a shape that holds all the targets, so the accepted one is too.

@@ -10,6 +10,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::core::solver::{Precision, Solver};
 use i_overlay::i_float::int::point::IntPoint;
 
+use super::boolean::Magnitude;
 use super::crossings::{Crossings, count_crossings};
 use super::error::OutlineError;
 use super::isolated::{Separated, convex_turn, separate};
@@ -58,6 +59,16 @@ pub(super) fn overlay(
     max_crossings: usize,
     budget: &mut Budget,
 ) -> Result<Overlaid, OutlineError> {
+    overlay_at(layers, rule, Magnitude::OWN, max_crossings, budget)
+}
+
+fn overlay_at(
+    layers: Layers,
+    rule: Rule,
+    magnitude: Magnitude,
+    max_crossings: usize,
+    budget: &mut Budget,
+) -> Result<Overlaid, OutlineError> {
     if let Some(Traced { outline, sign_changes, cancelled, redundant }) = trace(layers, rule, budget)? {
         // Separate rings may well touch while running in opposite directions.
         let crossings = if layers[0].len() == 1 { sign_changes } else { Tally::default() };
@@ -65,7 +76,7 @@ pub(super) fn overlay(
     }
     let Crossings { tally: crossings, has_braid } = count_crossings(layers, max_crossings, budget)?;
     budget.spend(crossings.count * STEPS_PER_PIECE)?;
-    let mut rings = Lattice::around(layers, FINE_BITS).overlay(layers, rule, has_braid, budget)?;
+    let mut rings = Lattice::around(layers, magnitude, FINE_BITS).overlay(layers, rule, has_braid, budget)?;
 
     // Rounding crossings to doubles can make new ones. Another fine pass usually clears those, and an exact one must.
     let mut retries = [FINE_BITS, EXACT_BITS].into_iter();
@@ -75,7 +86,12 @@ pub(super) fn overlay(
             return Ok(Overlaid { outline, crossings, cancelled: Tally::default(), redundant: Tally::default() });
         }
         let bits = retries.next().ok_or(OutlineError::TooManyCrossings)?;
-        rings = Lattice::around([&paths, &[]], bits).overlay([&paths, &[]], Rule::Positive, has_braid, budget)?;
+        rings = Lattice::around([&paths, &[]], Magnitude::OWN, bits).overlay(
+            [&paths, &[]],
+            Rule::Positive,
+            has_braid,
+            budget,
+        )?;
     }
 }
 
@@ -83,6 +99,7 @@ pub(super) fn overlay(
 pub(super) fn overlay_sparse(
     layers: Layers,
     rule: Rule,
+    magnitude: Magnitude,
     max_crossings: usize,
     budget: &mut Budget,
 ) -> Result<Outline, OutlineError> {
@@ -94,7 +111,7 @@ pub(super) fn overlay_sparse(
         let Crossings { tally: crossings, has_braid } = count_crossings(crowded, max_crossings, budget)?;
         budget.spend(crossings.count * STEPS_PER_PIECE)?;
         // The lattice is that of all the rings, and the isolated ones are rounded to it as the rest are.
-        let lattice = Lattice::around(layers, FINE_BITS);
+        let lattice = Lattice::around(layers, magnitude, FINE_BITS);
         let rings = lattice.overlay(crowded, rule, has_braid, budget)?;
         boundary.iter_mut().flatten().for_each(|point| *point = lattice.restore(lattice.snap(*point)));
         if boundary.iter().all(|ring| convex_turn(ring).is_some())
@@ -104,7 +121,7 @@ pub(super) fn overlay_sparse(
             return Ok(outline.with_isolated(boundary));
         }
     }
-    Ok(overlay(layers, rule, max_crossings, budget)?.outline)
+    Ok(overlay_at(layers, rule, magnitude, max_crossings, budget)?.outline)
 }
 
 /// The integer points that `i_overlay` works on.
@@ -115,9 +132,9 @@ struct Lattice {
 
 impl Lattice {
     /// The lattice on which the largest coordinate of `layers` takes `bits`.
-    fn around(layers: Layers, bits: i32) -> Self {
+    fn around(layers: Layers, Magnitude(least): Magnitude, bits: i32) -> Self {
         let points = || layers.into_iter().flatten().flat_map(|ring| ring.iter().copied());
-        let (_, exponent) = libm::frexp(Bounds::around(points()).magnitude());
+        let (_, exponent) = libm::frexp(Bounds::around(points()).magnitude().max(least));
         let [mut x, mut y] = [(); 2].map(|()| Axis::new(exponent - bits));
         if bits > EXACT_BITS {
             for point in points() {
@@ -247,7 +264,7 @@ mod tests {
             let layers = [&paths[0][..], &paths[1][..]];
             isolated += separate(layers, rule, &mut budget).unwrap().map_or(0, |rings| rings.boundary.len());
             let expected = overlay(layers, rule, usize::MAX, &mut budget).unwrap().outline;
-            let found = overlay_sparse(layers, rule, usize::MAX, &mut budget).unwrap();
+            let found = overlay_sparse(layers, rule, Magnitude::OWN, usize::MAX, &mut budget).unwrap();
             assert_eq!(format!("{found:?}"), format!("{expected:?}"), "round {round}");
         }
         assert!(isolated > 500, "{isolated}");

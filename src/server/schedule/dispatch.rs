@@ -9,16 +9,17 @@ use axum::http::header::{IF_MATCH, IF_NONE_MATCH};
 use axum::http::{HeaderName, Method, Uri};
 use axum::response::Response;
 use futures_util::future::try_join_all;
+use futures_util::{FutureExt, TryStreamExt, stream};
 
 use super::memory::{Counted, ROOM_FOR_A_BODY};
-use crate::api::plan::{Describe, InArea, InAreas, Lane, Plan, Report, Work, Write};
+use crate::api::plan::{Describe, InArea, InAreas, Lane, Need, Plan, Report, Work, Write};
 use crate::api::read::{Host, Precondition, Request, Snapshot};
 use crate::api::reply::{self, PerPoint, Reply, Summaries, measure};
 use crate::api::route::{Handler, Operation, Route};
 use crate::area::Purpose;
 use crate::atlas::Transaction;
 use crate::budget::Budget;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::server::app::App;
 use crate::server::net::body::{Body, PARSED_FACTOR};
 use crate::server::net::reply::response;
@@ -127,11 +128,13 @@ impl App {
     }
 
     async fn answer_in_areas(&self, plan: InAreas) -> Result<Counted<Reply>> {
-        let InAreas { world, areas, purpose, lane, answer } = plan;
-        for spec in areas {
+        let InAreas { areas, lane, answer } = plan;
+        let build = |Need { world, spec, purpose }| async move {
             let built = async { self.ask(self.area(&world, spec)?, purpose, Lane::Inline, |_, _| Ok(())).await };
-            built.await.or_else(|error| if error.code == Code::ZoneNotFound { Ok(()) } else { Err(error) })?;
-        }
+            built.await.or_else(|error| if error.code.status() < 500 { Ok(()) } else { Err(error) })
+        };
+        let at_once = MAX_SHARES.min(*CORES).min(self.load.max_jobs.get() / 2).max(1);
+        stream::iter(areas.map(Ok)).try_for_each_concurrent(at_once, build).boxed().await?;
         let (atlas, cache) = (Arc::clone(&self.store.snapshot()), self.areas.cache.clone());
         let job = move |budget: &mut Budget| {
             Ok(Counted::new(answer(Snapshot { atlas: &atlas, cache: &cache }, budget)?, budget))

@@ -253,6 +253,14 @@ fn options(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
     sheet.record("raycast around obstacles, at a height", rays);
     sheet.record("path around obstacles, at a height", paths);
     sheet.record("wander around obstacles, to any height", walks);
+
+    let mut leashed = area.mover(&MoveOptions::default().max_length(12.0), budget)?;
+    let mut walks = vec![];
+    for (index, from) in (0..).zip(points(24, 17)) {
+        let from = leashed.nearest(from, budget)?.point;
+        walks.push(leashed.wander(from, None, Seed::from_text("golden"), index, budget)?.points);
+    }
+    sheet.record("wander on a leash", walks);
     Ok(())
 }
 

@@ -166,3 +166,30 @@ fn floors_survive_a_move_a_copy_and_both_exports() {
     app.put("/zones/again", &again).expect(201);
     assert_near(&trips(&app, "/zones/again/path", &trip, json!({}))[0]["length"], 32.0);
 }
+
+#[test]
+fn a_territory_takes_its_floors_from_the_mesh_that_it_is_within() {
+    let app = tower();
+    let den = json!({"plane": "xz", "rect": {"min": [2, 2], "max": [8, 8]}, "height": {"min": 3, "max": 6}});
+    app.put("/zones/den", &den).expect(201);
+    let spawned = points(&app.get("/zones/den/sample?within=tower&n=50&margin=1").expect(200));
+    assert!(spawned.len() == 50 && spawned.iter().all(|&[x, y, _]| y == 4.0 && (3.0..=7.0).contains(&x)));
+}
+
+#[test]
+fn only_the_floors_that_can_be_walked_to_are_sampled() {
+    let app = tower();
+    app.put("/zones/gate", &json!({"plane": "xz", "rect": {"min": [19, 4], "max": [25, 6]}})).expect(201);
+    let highest = |exclude: &[&str]| {
+        let body = json!({"n": 200, "reachable_from": [UPSTAIRS[0]], "exclude": exclude});
+        points(&app.post("/zones/tower/sample", &body).expect(200)).iter().fold(0.0, |most, point| point[1].max(most))
+    };
+    assert_eq!([highest(&[]), highest(&["gate"])], [4.0, 2.0]);
+}
+
+#[test]
+fn a_door_of_exactly_twice_the_margin_is_open() {
+    let found =
+        |margin| trips(&tower(), "/zones/tower/path", &[UPSTAIRS], json!({"margin": margin}))[0]["found"].clone();
+    assert_eq!([found(2.0), found(2.001)], [true, false]);
+}

@@ -6,8 +6,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::request::{Queries, Setup};
-use crate::api::plan::{InAreas, Lane, Plan};
-use crate::api::read::{Request, Snapshot};
+use crate::api::plan::{InAreas, Lane, Need, Plan};
+use crate::api::read::{Demand, Request, Snapshot};
 use crate::api::reply::Reply;
 use crate::area::{Area, AreaSpec, Mover};
 use crate::budget::Budget;
@@ -77,6 +77,7 @@ impl<const N: usize> Batch<N> {
     ) -> Result<Plan> {
         let id = request.path.starts_with("/zones/").then(|| request.id()).transpose()?;
         self.queries.check_zones(id.as_deref())?;
+        request.host.note(Demand::Queries(self.queries.points.len()));
         let (purpose, lane) = (self.setup.purpose, Lane::of(self.queries.points.len(), QUERIES));
         let options = &self.setup.area;
         if let Some(id) = id {
@@ -89,12 +90,16 @@ impl<const N: usize> Batch<N> {
         length("margin", options.margin.unwrap_or(0.0))?;
         let (world, options) = (options.world().clone(), options.clone());
         let unbuilt = self.zones_to_build(request.snapshot, budget)?;
-        let areas = Box::new(unbuilt.into_iter().map(move |id| options.of(AreaSpec::zone(id))));
+        let areas = Box::new(unbuilt.into_iter().map(move |id| Need {
+            world: world.clone(),
+            spec: options.of(AreaSpec::zone(id)),
+            purpose,
+        }));
         let answer = Box::new(move |snapshot: Snapshot, budget: &mut Budget| {
             let warnings = snapshot.atlas.warnings(self.setup.area.world(), self.setup.area.exclude_tag.iter());
             Reply::answer(&answer(&self, Scope::Zones(snapshot), budget)?, &warnings)
         });
-        Ok(Plan::InAreas(Box::new(InAreas { world, areas, purpose, lane, answer })))
+        Ok(Plan::InAreas(Box::new(InAreas { areas, lane, answer })))
     }
 
     /// Calls `answer` with each query, its index and its mover. In a batch, a query that has no answer fails alone.

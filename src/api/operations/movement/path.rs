@@ -74,7 +74,7 @@ fn find_paths_across_zones(request: &Request, budget: &mut Budget) -> Result<Pla
 }
 
 fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
-    let mut setup = options.walker.setup()?.without_uniform_height()?;
+    let mut setup = options.route.setup()?.without_uniform_height()?;
     setup.options = setup.options.partial(options.partial.unwrap_or(false));
     let limit = request.limits().points;
     Batch { queries, setup }.plan(request, budget, move |batch, scope, budget| {

@@ -84,8 +84,10 @@ fn cast_rays_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan
 fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
     if options.partial.is_some() {
         return Err(Error::invalid("partial", "partial is for path; a raycast always goes as far as it can"));
+    } else if options.route.max_length.is_some() {
+        return Err(Error::invalid("max_length", "max_length is for path and wander; give a raycast a nearer goal"));
     }
-    let setup = options.walker.setup()?.without_uniform_height()?;
+    let setup = options.route.setup()?.without_uniform_height()?;
     Batch { queries, setup }.plan(request, budget, |batch, scope, budget| {
         batch.answers(scope, budget, |mover, _, [from, to], budget| {
             let Raycast { hit, point, normal, fraction, start_moved } = mover.raycast(from, to, budget)?;

@@ -33,8 +33,15 @@ fields! {
         snap: Option<f64>,
     }
 
-    pub struct PathOptions {
+    /// For a mover that finds its own way.
+    pub struct RouteOptions {
         pub walker: WalkerOptions as flatten,
+        /// For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+        pub max_length: Option<f64>,
+    }
+
+    pub struct PathOptions {
+        pub route: RouteOptions as flatten,
         /// For `path` only: leads to the closest point that can be reached, if the goal cannot.
         pub partial: Option<bool>,
     }
@@ -113,6 +120,16 @@ impl WalkerOptions {
         let mut setup = Setup { purpose: Purpose::Move, ..self.mover.setup() };
         if let Some(snap) = self.snap {
             setup.options = setup.options.snap(length("snap", snap)?);
+        }
+        Ok(setup)
+    }
+}
+
+impl RouteOptions {
+    pub fn setup(self) -> Result<Setup> {
+        let mut setup = self.walker.setup()?;
+        if let Some(max_length) = self.max_length {
+            setup.options = setup.options.max_length(length("max_length", max_length)?);
         }
         Ok(setup)
     }

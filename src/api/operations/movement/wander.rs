@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::batch::{Batch, Results};
-use super::request::{PointQuery, Queries, QueryList, WalkerOptions};
+use super::request::{PointQuery, Queries, QueryList, RouteOptions};
 use super::trail::{Trail, Trails};
 use crate::api::plan::Plan;
 use crate::api::read::{Axes, InWorld, Request, Seeding, fields};
@@ -20,7 +20,7 @@ pub fn routes() -> Vec<Route> {
 
 fields! {
     struct WanderOptions {
-        walker: WalkerOptions as flatten,
+        route: RouteOptions as flatten,
         /// Keeps the target within this distance of the start, in a straight line.
         radius: Option<f64>,
         /// The same seed gives the same walks. The default is a new one.
@@ -100,7 +100,7 @@ fn wander_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan> {
 fn plan(request: &Request, queries: Queries<1>, options: WanderOptions, budget: &mut Budget) -> Result<Plan> {
     let radius = options.radius.map(|radius| length("radius", radius)).transpose()?;
     let (text, limit) = (Seeding::new(options.seed, request.host).text, request.limits().points);
-    Batch { queries, setup: options.walker.setup()? }.plan(request, budget, move |batch, scope, budget| {
+    Batch { queries, setup: options.route.setup()? }.plan(request, budget, move |batch, scope, budget| {
         let (seed, mut trails) = (Seed::from_text(&text), Trails::new(limit));
         let reply = batch.answers(scope, budget, |mover, index, [from], budget| {
             trails.of(batch, mover.wander(from, radius, seed, index, budget)?, budget)

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::api::read::packed::has_three_dims;
-use crate::api::read::{AreaOptions, PrecisionOption, Request, Seeding, fields};
+use crate::api::read::{AreaOptions, Demand, PrecisionOption, Request, Seeding, fields};
 use crate::api::reply::sample::Encoding;
 use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, Weight, WeightEntry};
 use crate::error::{Error, Result};
@@ -29,7 +29,7 @@ enum Height {
 }
 
 fields! {
-    /// A `POST` may also give any of these but `avoid` and `weights` in its query string.
+    /// A `POST` may also give any of these but `avoid`, `reachable_from` and `weights` in its query string.
     pub struct SampleRequest {
         /// For `/sample` only: the zones with any of these tags. The default is all of the world's zones.
         #[schema(value_type = Option<Vec<String>>, example = json!(["water"]))]
@@ -62,6 +62,9 @@ fields! {
         /// Keeps points out of these discs and zones. Nothing is built for them, so they may change every tick.
         #[schema(value_type = Option<Vec<AvoidEntry>>)]
         avoid: List<Avoid, cap::Avoid>,
+        /// Keeps points on ground that a mover with this `margin` can walk to from one of these.
+        #[schema(value_type = Option<Vec<Position>>)]
+        reachable_from: List<Position, cap::Queries>,
         /// Keeps each point at least this far from the earlier ones.
         min_distance: Option<f64>,
         /// The density at a point is the weight of the first entry with a zone that holds it, or else 1.
@@ -90,6 +93,7 @@ impl SampleFields {
         let mut options = SampleOptions::new(self.n.unwrap_or(1), &seeding.text)
             .precision(self.precision.get())
             .avoid(self.avoid)
+            .reachable_from(self.reachable_from)
             .min_distance(self.min_distance.unwrap_or(0.0));
         if let Some((point, radius)) = near {
             options = options.near(point, radius);
@@ -98,6 +102,7 @@ impl SampleFields {
             options = options.uniform_height();
         }
         options.check(request.limits())?;
+        request.host.note(Demand::Points(options.count));
         let spec = self.area.of(base).weights(weights(self.weights.into(), &self.weight)?);
         Ok((request.snapshot.area(self.area.world(), spec)?, Checked { options, seeding, encoding }))
     }

@@ -2,11 +2,11 @@
 
 use super::FloorMover;
 use crate::area::floors::raised;
-use crate::area::movement::{Climb, Path, STEPS_PER_POINT, length_of, too_flat};
+use crate::area::movement::{Climb, Path, STEPS_PER_POINT, too_flat};
 use crate::area::slope::bends;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Ground, MeshPoint, MoveError, Navigator, Point, Station};
+use crate::geometry::{Ground, MeshPoint, MoveError, Navigator, Point, Station, length_of};
 use crate::position::Position;
 
 /// A change of slope that moves the ground by less than this share of a vertex's blur is taken for rounding.
@@ -22,7 +22,7 @@ impl FloorMover<'_> {
         budget: &mut Budget,
     ) -> Result<Path> {
         let allowed = self.allowed();
-        let length = length_of(corners.iter().map(|corner| &corner.point));
+        let length = length_of(corners);
         let level = |walked: f64| climb.map(|climb| climb.at(if walked < length { walked / length } else { 1.0 }));
         let noise = NOISE * allowed.relief().tolerances.blur;
         let (mut points, mut stations) = (budget.vec_with_capacity(2 * corners.len())?, Vec::new());

@@ -52,7 +52,7 @@ impl<F: Footing> Navigator<'_, F> {
                 && !self.mesh.sees(self.mesh.facing(start, goal, budget)?, goal, budget)?
                 && let Some(goal) = self.locate_near(goal, to.triangle, budget)?
             {
-                return self.shortest(start, goal, budget);
+                return self.shortest(start, goal, f64::INFINITY, budget);
             }
         }
         Ok(None)

@@ -67,18 +67,20 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// The corners that the shortest path bends at, or `None` between islands.
+    /// The corners that the shortest path bends at, or `None` between islands. It gives up beyond about `max_length`.
     pub(super) fn shortest(
         &mut self,
         mesh: &Mesh,
         landmarks: Option<&Landmarks>,
-        start: MeshPoint,
-        goal: MeshPoint,
+        ends: [MeshPoint; 2],
+        max_length: f64,
         budget: &mut Budget,
     ) -> Result<Option<&[u32]>, Exhausted> {
         // Among holes smaller than the rounding of a length, each corner could keep the wrong one of two paths that
         // seem equally long, until no taut path is left. The second run takes any path, and so cannot miss the goal.
-        self.first_found(&[true, false], mesh, landmarks, start, goal, budget)
+        // With a limit, a miss is far likelier to mean that the way is too long.
+        let tautness: &[bool] = if max_length.is_finite() { &[true] } else { &[true, false] };
+        self.first_found(tautness, mesh, landmarks, ends, max_length, budget)
     }
 
     /// Runs the search with each setting of `taut` in turn, until one reaches the goal.
@@ -87,11 +89,13 @@ impl Search {
         tautness: &[bool],
         mesh: &Mesh,
         landmarks: Option<&Landmarks>,
-        start: MeshPoint,
-        goal: MeshPoint,
+        ends: [MeshPoint; 2],
+        max_length: f64,
         budget: &mut Budget,
     ) -> Result<Option<&[u32]>, Exhausted> {
-        let mut shortest = f64::INFINITY;
+        // The bounds in the queue are rounded, so the limit is a little loose.
+        let ([start, goal], limit) = (ends, (max_length * (1.0 + 1e-9)).next_up());
+        let mut shortest = limit;
         for goal in Goal::all_at(mesh, goal) {
             let island = mesh.island(goal.triangles[0]);
             let landmarks = landmarks.filter(|landmarks| landmarks.can_guide(island, start.point.distance(goal.point)));
@@ -103,12 +107,12 @@ impl Search {
                     shortest = run.shortest;
                     self.trace(last_waypoint, goal.point);
                 }
-                if shortest.is_finite() {
+                if shortest < limit {
                     break;
                 }
             }
         }
-        Ok(shortest.is_finite().then_some(&self.bends))
+        Ok((shortest < limit).then_some(&self.bends))
     }
 
     /// Searches outward from a corner with no goal, as Dijkstra's algorithm does. Says whether it got everywhere before
