@@ -1324,6 +1324,20 @@ paths:
           type: array
           items:
             type: string
+      - name: link_tag
+        in: query
+        required: false
+        description: Takes the links with any of these tags. It may repeat.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: links
+        in: query
+        required: false
+        description: Takes every link of the world.
+        schema:
+          type: boolean
       - name: dims
         in: query
         required: false
@@ -3158,7 +3172,7 @@ paths:
       tags:
       - movement
       summary: The shortest path that stays inside
-      description: Both ends are first moved to the nearest allowed point. Parts that touch at one point are islands.
+      description: With `links` or `costs` it is the cheapest. Both ends are first moved to the nearest allowed point. Parts that touch at one point are islands.
       operationId: find_path
       parameters:
       - name: id
@@ -3268,6 +3282,20 @@ paths:
         schema:
           type: number
           format: double
+      - name: link_tag
+        in: query
+        required: false
+        description: Takes the links with any of these tags. It may repeat.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: links
+        in: query
+        required: false
+        description: Takes every link of the world.
+        schema:
+          type: boolean
       - name: max_length
         in: query
         required: false
@@ -3275,6 +3303,14 @@ paths:
         schema:
           type: number
           format: double
+      - name: cost
+        in: query
+        required: false
+        description: '`costs` for a query string: a tag and its cost, such as `swamp:5`. It may repeat.'
+        schema:
+          type: array
+          items:
+            type: string
       - name: partial
         in: query
         required: false
@@ -3669,6 +3705,20 @@ paths:
           type: array
           items:
             type: string
+      - name: link_tag
+        in: query
+        required: false
+        description: Takes the links with any of these tags. It may repeat.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: links
+        in: query
+        required: false
+        description: Takes every link of the world.
+        schema:
+          type: boolean
       - name: dims
         in: query
         required: false
@@ -3973,6 +4023,20 @@ paths:
         schema:
           type: number
           format: double
+      - name: link_tag
+        in: query
+        required: false
+        description: Takes the links with any of these tags. It may repeat.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: links
+        in: query
+        required: false
+        description: Takes every link of the world.
+        schema:
+          type: boolean
       - name: max_length
         in: query
         required: false
@@ -4158,6 +4222,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/BatchEntry'
+        world:
+          type:
+          - string
+          - 'null'
+          description: As the parameter.
     BatchResult:
       type: object
       required:
@@ -4375,6 +4444,27 @@ components:
             $ref: '#/components/schemas/Position'
       required:
       - points
+    Cost:
+      type: object
+      description: A `tag` or a `zone`, and what a unit of length costs in it.
+      required:
+      - cost
+      properties:
+        cost:
+          type: number
+          format: double
+          description: Above 0. Other ground costs 1.
+          exclusiveMinimum: 0
+        tag:
+          type:
+          - string
+          - 'null'
+          description: The zones with this tag.
+        zone:
+          type:
+          - string
+          - 'null'
+          description: The zone with this id.
     Created:
       oneOf:
       - $ref: '#/components/schemas/Summary'
@@ -4384,7 +4474,7 @@ components:
       type: object
       description: |-
         What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles`,
-        `mesh` or `compose`. `null`, `""` and `[]` mean absent.
+        `mesh`, `compose` or `link`. `null`, `""` and `[]` mean absent.
       properties:
         circle:
           oneOf:
@@ -4420,6 +4510,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/ZoneId'
             description: If absent, it is made from `name`, or generated.
+          - type: 'null'
+        link:
+          oneOf:
+          - $ref: '#/components/schemas/Link'
           - type: 'null'
         mesh:
           oneOf:
@@ -4592,10 +4686,19 @@ components:
     FoundPath:
       type: object
       properties:
+        cost:
+          type: number
+          format: double
+          description: Of the whole way. Present only if the request has links or costs.
         length:
           type: number
           format: double
-          description: Measured in the plane.
+          description: Measured in the plane, links included.
+        links:
+          type: array
+          items:
+            $ref: '#/components/schemas/TakenLink'
+          description: The links that it takes, in order. Present only if the request has links.
         points:
           type: array
           items:
@@ -4774,6 +4877,57 @@ components:
     JsonObject:
       type: object
       additionalProperties: true
+    Link:
+      type: object
+      description: A ladder, a door or a teleporter, which paths and walks take if they ask for `links`. It is no place.
+      properties:
+        cost:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Above 0. The default is the distance between its ends.
+        from:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+        one_way:
+          type:
+          - boolean
+          - 'null'
+          description: Whether it leads only from `from` to `to`.
+        radius:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0.
+        to:
+          oneOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+    LinkSummary:
+      type: object
+      description: A link, in world coordinates.
+      required:
+      - from
+      - to
+      - one_way
+      - cost
+      - radius
+      properties:
+        cost:
+          type: number
+          format: double
+        from:
+          $ref: '#/components/schemas/WorldPoint'
+        one_way:
+          type: boolean
+        radius:
+          type: number
+          format: double
+        to:
+          $ref: '#/components/schemas/WorldPoint'
     LocateReply:
       type: object
       required:
@@ -4903,7 +5057,7 @@ components:
         - 1
         - 2
     MoveBatch:
-      description: All but `queries` and `avoid` may also be given in the query string.
+      description: All but `queries`, `avoid` and `costs` may also be given in the query string.
       type: object
       properties:
         world:
@@ -4965,12 +5119,38 @@ components:
           - 'null'
           format: double
           description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        link_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Takes the links with any of these tags. It may repeat.
+        links:
+          type:
+          - boolean
+          - 'null'
+          description: Takes every link of the world.
         max_length:
           type:
           - number
           - 'null'
           format: double
           description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+        cost:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: '`costs` for a query string: a tag and its cost, such as `swamp:5`. It may repeat.'
+        costs:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Cost'
+          description: 'For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1.'
         partial:
           type:
           - boolean
@@ -5628,6 +5808,18 @@ components:
           items:
             type: string
           description: Keeps inside each of these zones too, such as a territory within the ground of a level.
+        link_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Takes the links with any of these tags. It may repeat.
+        links:
+          type:
+          - boolean
+          - 'null'
+          description: Takes every link of the world.
         avoid:
           type:
           - array
@@ -5841,6 +6033,9 @@ components:
           description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
         id:
           $ref: '#/components/schemas/ZoneId'
+        link:
+          $ref: '#/components/schemas/LinkSummary'
+          description: Present for a link.
         name:
           type: string
           description: Empty if the zone has none.
@@ -5928,6 +6123,20 @@ components:
           items:
             type: string
           description: Present only if a tag or a world that the request names matches nothing.
+    TakenLink:
+      type: object
+      description: A link that a [`Path`] takes.
+      required:
+      - id
+      - at
+      properties:
+        at:
+          type: integer
+          description: It leads from `points[at]` to the next point.
+          minimum: 0
+        id:
+          $ref: '#/components/schemas/ZoneId'
+          description: The link's.
     TileLayer:
       type: object
       description: A layer of tiles in a level, whether or not it was imported.
@@ -5976,10 +6185,19 @@ components:
       - points
       - length
       properties:
+        cost:
+          type: number
+          format: double
+          description: Of the whole way. Present only if the request has links or costs.
         length:
           type: number
           format: double
-          description: Measured in the plane.
+          description: Measured in the plane, links included.
+        links:
+          type: array
+          items:
+            $ref: '#/components/schemas/TakenLink'
+          description: The links that it takes, in order. Present only if the request has links.
         points:
           type: array
           items:
@@ -6128,10 +6346,19 @@ components:
     Walk:
       type: object
       properties:
+        cost:
+          type: number
+          format: double
+          description: Of the whole way. Present only if the request has links or costs.
         length:
           type: number
           format: double
-          description: Measured in the plane.
+          description: Measured in the plane, links included.
+        links:
+          type: array
+          items:
+            $ref: '#/components/schemas/TakenLink'
+          description: The links that it takes, in order. Present only if the request has links.
         points:
           type: array
           items:
@@ -6238,6 +6465,18 @@ components:
           - 'null'
           format: double
           description: How far outside the zone a start, or a path's goal, may be. The default is 0.001.
+        link_tag:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Takes the links with any of these tags. It may repeat.
+        links:
+          type:
+          - boolean
+          - 'null'
+          description: Takes every link of the world.
         max_length:
           type:
           - number

@@ -30,6 +30,7 @@ mod incoming;
 mod json;
 mod ldtk;
 mod level;
+mod link;
 mod marks;
 mod merge;
 mod navigation_mesh;

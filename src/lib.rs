@@ -52,7 +52,8 @@ pub mod api;
 pub mod mirror;
 
 pub use area::{
-    Area, AreaCache, AreaSpec, Avoid, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast, Weight,
+    Area, AreaCache, AreaSpec, Avoid, Cost, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast, TakenLink,
+    Weight,
 };
 pub use atlas::{
     Atlas, Change, Lists, LocateOptions, Move, NearbyOptions, NearbyZone, OverlapShape, Transition, TransitionOptions,

@@ -62,8 +62,10 @@ impl Area {
             return Ok(sample);
         }
         if !options.reachable_from.is_empty() {
-            let reached = self.reachable_from(&options.reachable_from, budget)?;
-            return reached.sample_with(&SampleOptions { reachable_from: Vec::new(), ..options.clone() }, budget);
+            let (reached, warnings) = self.reachable_from(&options.reachable_from, &options.walking, budget)?;
+            let sample =
+                reached.sample_with(&SampleOptions { reachable_from: Vec::new(), ..options.clone() }, budget)?;
+            return Ok(Sample { warnings, ..sample });
         }
         let Some(layers) = self.layers(Purpose::Sample, budget)? else {
             return Ok(self.sample_of(Points::NONE, false, options));
@@ -121,7 +123,7 @@ impl Area {
     fn check_height_ranges(&self, world: &World, ground: &Part, budget: &mut Budget) -> Result<()> {
         let Some(tags) = self.tags() else { return ground.height().both_ends(&self.base_name()).map(drop) };
         let zones = world.select(&tags, None, usize::MAX, budget)?;
-        let is_open = |zone: &&Arc<Zone>| !zone.is_composed() && zone.height().min.and(zone.height().max).is_none();
+        let is_open = |zone: &&Arc<Zone>| zone.is_place() && zone.height().min.and(zone.height().max).is_none();
         match zones.into_iter().find(is_open) {
             Some(zone) => zone.height().both_ends(&format!("zone \"{}\"", zone.id())).map(drop),
             None => Ok(()),
@@ -132,6 +134,7 @@ impl Area {
         let hold = self.hold().filter(|_| matches!(points, Points::Streamed { .. }));
         Sample {
             points,
+            warnings: Vec::new(),
             plane: self.plane(),
             precision: options.precision,
             has_heights,

@@ -6,6 +6,7 @@ mod definition;
 mod footprint;
 mod geojson;
 mod height;
+mod link;
 mod mesh;
 mod names;
 mod patch;
@@ -31,6 +32,7 @@ pub use definition::{Definition, Definitions};
 pub use footprint::Footprint;
 pub use geojson::GeoJson;
 pub use height::HeightRange;
+pub use link::{Link, LinkSummary, PlacedLink, checked_cost};
 pub use mesh::{DEFAULT_STEP, Mesh};
 pub use names::{WorldName, ZoneId};
 pub use patch::MergePatch;
@@ -70,6 +72,7 @@ struct Compiled {
     properties_length: usize,
     version: ShapeVersion,
     composition: Option<Box<Composition>>,
+    link: Option<Box<PlacedLink>>,
 }
 
 impl Zone {
@@ -126,6 +129,20 @@ impl Zone {
     /// Whether it is [made from other zones](Definition::composed).
     pub fn is_composed(&self) -> bool {
         self.compiled.composition.is_some()
+    }
+
+    /// Whether it is a [link](Definition::link).
+    pub fn is_link(&self) -> bool {
+        self.compiled.link.is_some()
+    }
+
+    pub(crate) fn link(&self) -> Option<&PlacedLink> {
+        self.compiled.link.as_deref()
+    }
+
+    /// Whether it has a shape of its own, as a composed zone and a link have not. Only a place is found by place or by tag.
+    pub(crate) fn is_place(&self) -> bool {
+        !self.is_composed() && !self.is_link()
     }
 
     pub(crate) fn composition(&self) -> Option<&Composition> {

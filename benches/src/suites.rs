@@ -18,6 +18,7 @@ mod paths;
 mod requests;
 mod sampling;
 mod store;
+mod terrain;
 mod territories;
 mod tracking;
 
@@ -38,6 +39,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("weights", sampling::weights),
     ("movement", movement::run),
     ("paths", paths::on_aurora),
+    ("terrain", terrain::run),
     ("pillars", paths::among_pillars),
     ("avoid", paths::past_obstacles),
     ("floors", floors::against_detour),

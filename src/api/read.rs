@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::fields::fields;
 pub use self::fields::{Field, Required, as_parameters, count_names, list_names, read_group};
 pub use self::options::{
-    AreaOptions, Axes, InWorld, PrecisionOption, Rings, Seeding, Selection, Width, Worlds, ZoneFilter,
+    AreaOptions, Axes, InWorld, LinkOptions, PrecisionOption, Rings, Seeding, Selection, Width, Worlds, ZoneFilter,
+    entries,
 };
 pub use self::precondition::Precondition;
 use crate::area::{Area, AreaCache, AreaSpec};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 
-use super::handle::Area;
+use super::handle::{Area, refuse_link};
 use super::part::Part;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -100,7 +100,11 @@ impl Area {
                 Avoid::Disc { point, radius } => {
                     ball_in(self.plane(), "point", *point, *radius).map(|ball| obstacles.balls.push(ball))
                 }
-                Avoid::Zone(id) => world.existing(id).map(|_| ids.push(id)).map_err(|error| error.at("zone")),
+                Avoid::Zone(id) => world
+                    .existing(id)
+                    .and_then(|zone| refuse_link(zone))
+                    .map(|()| ids.push(id))
+                    .map_err(|error| error.at("zone")),
             };
             checked.map_err(|error| error.within(format_args!("avoid[{index}]")))?;
         }

@@ -87,13 +87,11 @@ impl Built {
         let mut builder = Builder { cache, built: Vec::new() };
         let base = builder.part(&inputs.base, budget)?;
         let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
-        let mut weights = Vec::new();
-        for &Weighted { index, ref zones, weight } in &inputs.weights {
-            let parts: Result<Vec<Part>> = zones.iter().map(|input| builder.part(input, budget)).collect();
-            weights.push(Weighted { index, zones: parts?, weight });
-        }
-        let holds = builder.entries_of(weights.iter().flat_map(|entry| &entry.zones).chain([&base, &cut]));
-        let layers = Value::Layers(Arc::new(Layers::new(base, cut, [inputs.margin, inputs.clearance], weights)));
+        let (weights, costs) = (builder.entries(&inputs.weights, budget)?, builder.entries(&inputs.costs, budget)?);
+        let holds =
+            builder.entries_of(weights.iter().chain(&costs).flat_map(|entry| &entry.zones).chain([&base, &cut]));
+        let layers =
+            Value::Layers(Arc::new(Layers::new(base, cut, [inputs.margin, inputs.clearance], [weights, costs])));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }
 
@@ -103,8 +101,12 @@ impl Built {
         let combined = Arc::new(islands_of(&whole.layers, islands, budget)?);
         let kept = cache.insert(of_kind(inputs.key(), Kind::Combined), Value::Combined(combined), vec![whole.entry]);
         let Value::Combined(cut) = kept.value.clone() else { return Err(wrong_kind()) };
-        let layers =
-            Layers::new(whole.layers.base.clone(), Part::Combined(cut), [0.0; 2], whole.layers.weights.clone());
+        let layers = Layers::new(
+            whole.layers.base.clone(),
+            Part::Combined(cut),
+            [0.0; 2],
+            [whole.layers.weights.clone(), Vec::new()],
+        );
         let entry = cache.insert(of_kind(inputs.key(), Kind::Layers), Value::Layers(Arc::new(layers)), vec![kept]);
         Self::of(entry).ok_or_else(wrong_kind)
     }
@@ -122,6 +124,17 @@ impl Builder<'_> {
             Input::Zone(zone) => Ok(Part::Zone(zone.footprint().clone())),
             Input::Recipe(recipe) => self.combined(recipe, budget),
         }
+    }
+
+    fn entries(&mut self, entries: &[Weighted<Input>], budget: &mut Budget) -> Result<Vec<Weighted<Part>>> {
+        let entry = |&Weighted { index, ref zones, weight }: &Weighted<Input>| {
+            Ok(Weighted {
+                index,
+                zones: zones.iter().map(|input| self.part(input, budget)).collect::<Result<_>>()?,
+                weight,
+            })
+        };
+        entries.iter().map(entry).collect()
     }
 
     fn combined(&mut self, recipe: &Recipe, budget: &mut Budget) -> Result<Part> {

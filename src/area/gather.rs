@@ -50,13 +50,30 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     USES_OF_ZONES.check(cut.zones)?;
     budget.spend(cut.zones)?;
     budget.allocate(cut.zones * BYTES_PER_USE)?;
-    let weights = gatherer.weights(&spec.weights, near, budget)?;
+    let weights = gatherer.weights("weights", &spec.weights, near, budget)?;
+    let costs = gatherer.weights("costs", &spec.costs, near, budget)?;
     let islands = spec.islands.clone();
     let Some(excluded) = cut.steps.get(1) else {
-        return Ok(Inputs { base, cut: None, clearance: spec.margin.0, margin: spec.margin.0, weights, islands });
+        return Ok(Inputs {
+            base,
+            cut: None,
+            clearance: spec.margin.0,
+            margin: spec.margin.0,
+            weights,
+            costs,
+            islands,
+        });
     };
     let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
-    Ok(Inputs { base, cut: Some(cut), clearance: spec.margin.0 + rounding, margin: spec.margin.0, weights, islands })
+    Ok(Inputs {
+        base,
+        cut: Some(cut),
+        clearance: spec.margin.0 + rounding,
+        margin: spec.margin.0,
+        weights,
+        costs,
+        islands,
+    })
 }
 
 /// What `base` has in common with all of `confining`, as a composed zone would say it.
@@ -134,7 +151,13 @@ impl<'a> Gatherer<'a> {
     fn parts(&self, step: &Step, bounds: Bounds, budget: &mut Budget) -> Result<Vec<&'a Zone>> {
         if !step.by_tag {
             budget.spend(STEPS_PER_ZONE * step.names.len())?;
-            return Ok(step.names.iter().filter_map(|id| self.world.get(id)).map(Arc::as_ref).collect());
+            return Ok(step
+                .names
+                .iter()
+                .filter_map(|id| self.world.get(id))
+                .filter(|it| !it.is_link())
+                .map(Arc::as_ref)
+                .collect());
         }
         if step.operation == Operation::Add {
             return self.tagged(&step.names, budget);
@@ -144,20 +167,26 @@ impl<'a> Gatherer<'a> {
         Ok(zones)
     }
 
-    fn weights(&mut self, entries: &[Weight], bounds: Bounds, budget: &mut Budget) -> Result<Vec<Weighted<Input<'a>>>> {
+    fn weights(
+        &mut self,
+        field: &str,
+        entries: &[Weight],
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Vec<Weighted<Input<'a>>>> {
         let (mut zones_by_name, mut uses) = (HashMap::new(), 0);
         for Weight { zones: name, .. } in entries {
             if !zones_by_name.contains_key(name) {
                 let zones = self.weighted_near(name, bounds, budget)?;
                 uses = zones.iter().map(Input::zone_count).fold(uses, usize::saturating_add);
-                USES_OF_ZONES.check(uses).map_err(|error| error.at("weights"))?;
+                USES_OF_ZONES.check(uses).map_err(|error| error.at(field))?;
                 zones_by_name.insert(name, zones);
             }
         }
         let weights = weighted(entries, &zones_by_name);
         let all_uses: usize =
             weights.iter().flat_map(|entry| &entry.zones).map(Input::zone_count).fold(0, usize::saturating_add);
-        USES_OF_ZONES.check(all_uses).map_err(|error| error.at("weights"))?;
+        USES_OF_ZONES.check(all_uses).map_err(|error| error.at(field))?;
         budget.spend(all_uses)?;
         budget.allocate(all_uses * BYTES_PER_USE)?;
         Ok(weights)
@@ -212,7 +241,7 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// No tag selects a composed zone.
+/// No tag selects a composed zone or a link.
 fn places(zones: Vec<&Arc<Zone>>) -> Vec<&Zone> {
-    zones.into_iter().map(Arc::as_ref).filter(|zone| !zone.is_composed()).collect()
+    zones.into_iter().map(Arc::as_ref).filter(|zone| zone.is_place()).collect()
 }

@@ -20,7 +20,7 @@ use crate::error::{Code, Error, Result};
 use crate::geometry::{Bounds, Ground, Region, indexed};
 use crate::input::{length, quoted};
 use crate::position::Position;
-use crate::zone::{Place, Plane, WorldPoint, Zone};
+use crate::zone::{Place, Plane, WorldPoint, Zone, checked_cost};
 
 /// The ground that something may be on: a zone, or the zones with some tags, less other zones and a margin.
 ///
@@ -75,6 +75,7 @@ impl Atlas {
 
 impl Area {
     fn new(world: Option<&World>, mut spec: AreaSpec, find: impl Fn(&str) -> Result<Arc<Zone>>) -> Result<Self> {
+        let find = |id: &str| find(id).and_then(|zone| refuse_link(&zone).map(|()| zone));
         let zone = match &spec.base {
             Base::Zone(id) => Some(find(id)?),
             Base::Tags(_) => None,
@@ -83,12 +84,16 @@ impl Area {
         for (field, ids) in [("within", &spec.within), ("exclude", &spec.exclude)] {
             ids.iter().try_for_each(|id| find(id).map(drop)).map_err(|error| error.at(field))?;
         }
-        for (index, weight) in spec.weights.iter().enumerate() {
-            let checked = weight.check().and_then(|()| match &weight.zones {
-                WeightedZones::Id(id) => find(id).map(drop).map_err(|error| error.at("zone")),
-                WeightedZones::Tag(_) => Ok(()),
-            });
-            checked.map_err(|error| error.within(format_args!("weights[{index}]")))?;
+        for (field, entries) in [("weights", &spec.weights), ("costs", &spec.costs)] {
+            for (index, entry) in entries.iter().enumerate() {
+                let number =
+                    if field == "costs" { checked_cost("cost", entry.weight).map(drop) } else { entry.check() };
+                let checked = number.and_then(|()| match &entry.zones {
+                    WeightedZones::Id(id) => find(id).map(drop).map_err(|error| error.at("zone")),
+                    WeightedZones::Tag(_) => Ok(()),
+                });
+                checked.map_err(|error| error.within(format_args!("{field}[{index}]")))?;
+            }
         }
         Ok(Self {
             world: world.filter(|world| !world.is_empty()).cloned(),
@@ -182,8 +187,10 @@ impl Area {
     /// A warning for each tag of its [`AreaSpec`] that selects no zone, as [`World::tag_warnings`] gives them.
     pub fn warnings(&self) -> Vec<String> {
         let selected = if let Base::Tags(tags) = &self.spec.base { &tags[..] } else { &[] };
-        let tags =
-            selected.iter().chain(&self.spec.exclude_tag).chain(self.spec.weights.iter().filter_map(Weight::named_tag));
+        let tags = selected
+            .iter()
+            .chain(&self.spec.exclude_tag)
+            .chain(self.spec.weights.iter().chain(&self.spec.costs).filter_map(Weight::named_tag));
         self.world.as_ref().map_or_else(Vec::new, |world| world.tag_warnings(tags))
     }
 
@@ -352,6 +359,13 @@ impl Area {
         budget.releasing(|budget| Ok(gather(world, &self.spec, budget)?.vertex_count()))
     }
 
+    /// Tells the cache that its layers have grown.
+    pub(super) fn reweigh(&self) {
+        if let Some((cache, built)) = self.cache.as_ref().zip(self.built.get()) {
+            cache.keep(&built.entry);
+        }
+    }
+
     /// For whatever keeps some of its geometry after the area itself has gone.
     pub(crate) fn hold(&self) -> Option<Hold> {
         self.built.get().map(|built| Hold::on(&built.entry))
@@ -362,6 +376,12 @@ impl Area {
     pub(crate) fn built_bytes(&self) -> usize {
         self.built.get().map_or(0, |built| built.entry.total_bytes())
     }
+}
+
+/// For a zone that is named where a place is needed.
+pub(super) fn refuse_link(zone: &Zone) -> Result<()> {
+    let refusal = || format!("\"{}\" is a link, which is no place; a path takes it with links or link_tag", zone.id());
+    if zone.is_link() { Err(Error::new(Code::InvalidRequest, refusal())) } else { Ok(()) }
 }
 
 impl fmt::Debug for Area {

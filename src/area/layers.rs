@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::floors::FloorLayers;
 use super::lazy::Lazy;
+use super::movement::RecentlyJoined;
 use super::part::{Part, refusal, region_bytes, region_of};
+use super::pieces::Priced;
 use super::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -34,6 +36,9 @@ pub struct Layers {
     /// That, less what exclusions add for rounding.
     asked_margin: f64,
     pub(crate) weights: Vec<Weighted<Part>>,
+    /// Empty if no zone of theirs is near.
+    pub(super) costs: Vec<Weighted<Part>>,
+    pub(super) joined: RecentlyJoined,
     /// If the base has floors, these stand in for the layers below.
     pub floors: Option<Box<FloorLayers>>,
     /// Holds `None` if nothing has a weight above zero.
@@ -42,6 +47,7 @@ pub struct Layers {
     margin: Lazy<Option<Margin>>,
     mesh: Lazy<Option<NavMesh>>,
     walls: Lazy<EdgeIndex>,
+    priced: Lazy<Option<Box<Priced<Region>>>>,
 }
 
 /// An allowed area by true distance, as sampling uses it: the points of `region` that `margin` finds clear.
@@ -50,9 +56,22 @@ pub struct Exact<'a> {
     pub margin: Option<&'a Margin>,
 }
 
+impl Weighted<Part> {
+    pub(super) fn outlines(&self) -> WeightedOutlines<'_> {
+        let outlines = self.zones.iter().map(|part| (part.outline(), part.bounds())).collect();
+        WeightedOutlines { outlines, weight: self.weight }
+    }
+}
+
 impl Layers {
     /// See [`super::recipe::Inputs`] for the margin and the clearance.
-    pub fn new(base: Part, cut: Part, [margin, clearance]: [f64; 2], weights: Vec<Weighted<Part>>) -> Self {
+    pub fn new(
+        base: Part,
+        cut: Part,
+        [margin, clearance]: [f64; 2],
+        [weights, mut costs]: [Vec<Weighted<Part>>; 2],
+    ) -> Self {
+        costs.retain(|entry| !entry.zones.is_empty());
         let floors = FloorLayers::new(&base, &cut, margin).map(Box::new);
         Self {
             base,
@@ -61,6 +80,9 @@ impl Layers {
             asked_margin: margin,
             floors,
             weights,
+            costs,
+            joined: RecentlyJoined::default(),
+            priced: Lazy::default(),
             density: Lazy::default(),
             inset: Lazy::default(),
             margin: Lazy::default(),
@@ -93,6 +115,17 @@ impl Layers {
             Ok(self.polygon(budget)?.map(|region| NavMesh::new(region, budget)).transpose()?)
         };
         Ok(self.mesh.get_or_build(mesh)?.as_ref())
+    }
+
+    /// [`Self::polygon`] in pieces of one cost. `None` if there are no costs, or no room.
+    pub(super) fn priced(&self, budget: &mut Budget) -> Result<Option<&Priced<Region>>> {
+        let build = || match (self.polygon(budget)?, self.mesh(budget)?) {
+            (Some(region), Some(mesh)) if !self.costs.is_empty() => {
+                Ok(Some(Priced::new(region, mesh, &self.costs, budget)?.into()))
+            }
+            _ => Ok(None),
+        };
+        Ok(self.priced.get_or_build(build)?.as_deref())
     }
 
     /// The boundary of the cut, unless that is the polygon's own. No start is moved through it for the margin's sake.
@@ -134,10 +167,7 @@ impl Layers {
     fn build_density(&self, budget: &mut Budget) -> Result<()> {
         let Some(region) = self.cut.region(budget)?.filter(|_| !self.weights.is_empty()) else { return Ok(()) };
         let build = || {
-            let entries = self.weights.iter().map(|entry| WeightedOutlines {
-                outlines: entry.zones.iter().map(|part| (part.outline(), part.bounds())).collect(),
-                weight: entry.weight,
-            });
+            let entries = self.weights.iter().map(Weighted::outlines);
             Ok(Density::new(region, &Vec::from_iter(entries), budget).map_err(refusal)?.map(Arc::new))
         };
         self.density.get_or_build(build).map(drop)
@@ -145,12 +175,12 @@ impl Layers {
 
     pub fn build(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
         if let Some(floors) = &self.floors {
-            return floors.build(purpose, &self.weights, budget);
+            return floors.build(purpose, [&self.weights, &self.costs], budget);
         }
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
             Purpose::Sample => self.exact(budget).and_then(|_| self.build_density(budget)),
-            Purpose::Move => self.base.region(budget).and_then(|_| self.mesh(budget)).map(drop),
+            Purpose::Move => self.base.region(budget).and_then(|_| self.priced(budget)).map(drop),
         }
     }
 
@@ -168,7 +198,7 @@ impl Layers {
                 let has_density = self.weights.is_empty() || self.density.get().is_some();
                 self.cut.has_region() && (self.cut.outline().is_empty() || (has_margin && has_density))
             }
-            Purpose::Move => self.base.has_region() && self.mesh.get().is_some(),
+            Purpose::Move => self.base.has_region() && self.priced.get().is_some(),
         }
     }
 
@@ -178,8 +208,18 @@ impl Layers {
         let mesh = self.mesh.get().and_then(Option::as_ref).map_or(0, NavMesh::heap_bytes);
         let walls = self.walls.get().map_or(0, EdgeIndex::heap_bytes);
         let density = self.density.get().and_then(Option::as_deref).map_or(0, Density::heap_bytes);
-        let weights: usize = self.weights.iter().map(|entry| size_of_val(entry) + size_of_val(&*entry.zones)).sum();
+        let weights: usize =
+            self.weights.iter().chain(&self.costs).map(|entry| size_of_val(entry) + size_of_val(&*entry.zones)).sum();
         let floors = self.floors.as_deref().map_or(0, FloorLayers::heap_bytes);
-        region_bytes(self.inset.get()) + margin + mesh + walls + density + weights + floors
+        let priced = self.priced.get().and_then(Option::as_deref).map_or(0, Priced::<Region>::heap_bytes);
+        region_bytes(self.inset.get())
+            + margin
+            + mesh
+            + walls
+            + density
+            + weights
+            + floors
+            + priced
+            + self.joined.heap_bytes()
     }
 }

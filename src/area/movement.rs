@@ -3,13 +3,15 @@
 mod answers;
 mod climb;
 mod flat;
+mod links;
 mod options;
 mod refusals;
 mod routes;
 mod setting;
 
-pub use answers::{Nearest, Path, Raycast};
+pub use answers::{Nearest, Path, Raycast, TakenLink};
 pub(super) use climb::Climb;
+pub(super) use links::RecentlyJoined;
 pub use options::{HeightMode, MoveOptions};
 pub(super) use refusals::{no_room, outside, refusal, too_flat};
 pub(super) use routes::Router;
@@ -120,9 +122,24 @@ impl Area {
         let layers = self.layers(Purpose::Nearest, budget)?.ok_or_else(|| no_room(self))?;
         let kind = match &layers.floors {
             None => Kind::Flat(FlatMover::new(self, layers, options, budget)?),
-            Some(floors) => Kind::Floors(FloorMover::new(self, floors, options, budget)?),
+            Some(floors) => Kind::Floors(FloorMover::new(self, (floors, &layers.costs), options, budget)?),
         };
-        Ok(Mover { kind, router: Router::new(options)? })
+        let choice = (options, &layers.joined);
+        let links = options.links.as_ref().map(|_| match &kind {
+            Kind::Flat(mover) => self.joined(
+                choice,
+                &mover.on_mesh(budget)?,
+                |end, reach, budget| mover.join(end, reach, budget),
+                budget,
+            ),
+            Kind::Floors(mover) => self.joined(
+                choice,
+                &mover.on_mesh(budget)?,
+                |end, reach, budget| mover.join(end, reach, budget),
+                budget,
+            ),
+        });
+        Ok(Mover { kind, router: Router::new(options, links.transpose()?, self.plane())? })
     }
 
     fn unbounded<T>(&self, query: impl FnOnce(&mut Mover, &mut Budget) -> Result<T>) -> Result<T> {
@@ -180,6 +197,11 @@ impl Mover<'_> {
         }
     }
 
+    /// A warning if some of the links that it may take join nothing of its area.
+    pub fn warnings(&self) -> &[String] {
+        self.router.links.as_ref().map_or(&[], |links| &links.warnings)
+    }
+
     /// Fails with `OutsideZone` unless `point` could be a start.
     pub(super) fn admits(&mut self, point: Position, budget: &mut Budget) -> Result<()> {
         match &self.kind {
@@ -188,11 +210,11 @@ impl Mover<'_> {
         }
     }
 
-    /// The island that a start, which the caller calls `name`, is on.
-    pub(super) fn island_under(&mut self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+    /// The islands that it can get to from a start, which the caller calls `name`.
+    pub(super) fn islands_from(&mut self, name: &str, point: Position, budget: &mut Budget) -> Result<Vec<u32>> {
         match &self.kind {
-            Kind::Flat(mover) => mover.island_under(name, point, budget),
-            Kind::Floors(mover) => mover.island_under(name, point, budget),
+            Kind::Flat(mover) => mover.islands_from(name, point, self.router.hops(), budget),
+            Kind::Floors(mover) => mover.islands_from(name, point, self.router.hops(), budget),
         }
     }
 

@@ -21,19 +21,28 @@ impl Area {
     /// What a mover with the area's margin can walk to from any of `starts`.
     ///
     /// A start may lie outside a territory: it then walks on those of the area's zone and its `within` zones that hold it.
-    pub(crate) fn reachable_from(&self, starts: &[Position], budget: &mut Budget) -> Result<Self> {
-        let mut islands = BTreeSet::new();
-        if let Some(mut own) = mover_if_any(self, budget)? {
+    /// Also gives the warnings about its links.
+    pub(crate) fn reachable_from(
+        &self,
+        starts: &[Position],
+        options: &MoveOptions,
+        budget: &mut Budget,
+    ) -> Result<(Self, Vec<String>)> {
+        let (mut islands, mut warnings) = (BTreeSet::new(), Vec::new());
+        let mut warn = |mover: &Mover| warnings = mover.warnings().to_vec();
+        if let Some(mut own) = mover_if_any(self, options, budget)? {
+            warn(&own);
             // The areas that starts walk on, by the zones that confine them, each with the islands that they are on.
             let mut elsewhere = Vec::<(Area, BTreeSet<u32>)>::new();
             for (index, &start) in starts.iter().enumerate() {
                 let name = format!("reachable_from[{index}]");
                 budget.spend(STEPS_PER_POINT + elsewhere.len())?;
-                match island_under(&mut own, &name, start, budget) {
+                match islands_from(&mut own, &name, start, budget) {
                     Err(outside) if outside.code == Code::OutsideZone => {
                         let wider = self.on_zones_that_hold(start, budget)?.ok_or(outside)?;
-                        let Some(mut mover) = mover_if_any(&wider, budget)? else { continue };
-                        let island = island_under(&mut mover, &name, start, budget)?;
+                        let Some(mut mover) = mover_if_any(&wider, options, budget)? else { continue };
+                        warn(&mover);
+                        let island = islands_from(&mut mover, &name, start, budget)?;
                         drop(mover);
                         match elsewhere.iter_mut().find(|(known, _)| known.spec() == wider.spec()) {
                             Some((_, known)) => known.extend(island),
@@ -44,17 +53,17 @@ impl Area {
                 }
             }
             for (wider, reached) in elsewhere {
-                let Some(mut mover) = mover_if_any(&wider, budget)? else { continue };
+                let Some(mut mover) = mover_if_any(&wider, &MoveOptions::default(), budget)? else { continue };
                 for (island, middle) in own.islands(budget)? {
                     budget.spend(STEPS_PER_POINT)?;
                     // Only rounding can put a point of the narrower area outside the wider.
-                    let under = island_under(&mut mover, "", middle, budget)
-                        .or_else(|error| if error.code == Code::OutsideZone { Ok(None) } else { Err(error) })?;
-                    islands.extend(under.filter(|it| reached.contains(it)).map(|_| island));
+                    let under = islands_from(&mut mover, "", middle, budget)
+                        .or_else(|error| if error.code == Code::OutsideZone { Ok(Vec::new()) } else { Err(error) })?;
+                    islands.extend(under.iter().any(|it| reached.contains(it)).then_some(island));
                 }
             }
         }
-        self.sibling(AreaSpec { islands: Some(islands.into_iter().collect()), ..self.spec().clone() })
+        Ok((self.sibling(AreaSpec { islands: Some(islands.into_iter().collect()), ..self.spec().clone() })?, warnings))
     }
 
     /// This area without the zones that do not hold `point`. `None` if none does, or all do.
@@ -64,7 +73,7 @@ impl Area {
         for base in [spec.base.clone()].into_iter().chain(spec.within.iter().cloned().map(Base::Zone)) {
             budget.spend(STEPS_PER_POINT)?;
             let alone = self.sibling(AreaSpec::on(base.clone()))?;
-            let Some(mut mover) = mover_if_any(&alone, budget)? else { continue };
+            let Some(mut mover) = mover_if_any(&alone, &MoveOptions::default(), budget)? else { continue };
             match mover.admits(point, budget) {
                 Err(error) if error.code == Code::OutsideZone => {}
                 outcome => holders.push(outcome.map(|()| base)?),
@@ -79,13 +88,13 @@ impl Area {
     }
 }
 
-fn mover_if_any<'a>(area: &'a Area, budget: &mut Budget) -> Result<Option<Mover<'a>>> {
-    unless_no_room(area.mover(&MoveOptions::default(), budget))
+fn mover_if_any<'a>(area: &'a Area, options: &MoveOptions, budget: &mut Budget) -> Result<Option<Mover<'a>>> {
+    unless_no_room(area.mover(options, budget))
 }
 
-/// `None` if the mover does not fit there.
-fn island_under(mover: &mut Mover, name: &str, point: Position, budget: &mut Budget) -> Result<Option<u32>> {
-    unless_no_room(mover.island_under(name, point, budget))
+/// None if the mover does not fit there.
+fn islands_from(mover: &mut Mover, name: &str, point: Position, budget: &mut Budget) -> Result<Vec<u32>> {
+    Ok(unless_no_room(mover.islands_from(name, point, budget))?.unwrap_or_default())
 }
 
 fn unless_no_room<T>(outcome: Result<T>) -> Result<Option<T>> {

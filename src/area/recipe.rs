@@ -61,11 +61,12 @@ pub struct Inputs<'a> {
     pub clearance: f64,
     pub margin: f64,
     pub weights: Vec<Weighted<Input<'a>>>,
+    pub costs: Vec<Weighted<Input<'a>>>,
     /// If present, the area is only these islands of what it would be otherwise.
     pub islands: Option<Vec<u32>>,
 }
 
-/// An entry of the weights, with those of its zones that are near the base.
+/// An entry of the weights or the costs, with those of its zones that are near the base.
 #[derive(Clone)]
 pub struct Weighted<T> {
     /// Its place in the caller's list.
@@ -84,12 +85,14 @@ impl Inputs<'_> {
         }
         key.push(self.clearance.to_bits());
         key.push(self.margin.to_bits());
-        key.push(self.weights.len() as u64);
-        for Weighted { index, zones, weight } in &self.weights {
-            key.push(*index as u64);
-            key.push(weight.to_bits());
-            key.push(zones.len() as u64);
-            zones.iter().for_each(|input| input.describe(&mut key));
+        for entries in [&self.weights, &self.costs] {
+            key.push(entries.len() as u64);
+            for Weighted { index, zones, weight } in entries {
+                key.push(*index as u64);
+                key.push(weight.to_bits());
+                key.push(zones.len() as u64);
+                zones.iter().for_each(|input| input.describe(&mut key));
+            }
         }
         if let Some(islands) = &self.islands {
             key.push(u64::MAX);
@@ -101,7 +104,12 @@ impl Inputs<'_> {
 
     pub fn vertex_count(&self) -> usize {
         let own = self.cut.as_ref().map_or_else(|| self.base.vertex_count(), |cut| cut.vertices);
-        self.weights.iter().flat_map(|entry| &entry.zones).map(Input::vertex_count).fold(own, usize::saturating_add)
+        self.weights
+            .iter()
+            .chain(&self.costs)
+            .flat_map(|entry| &entry.zones)
+            .map(Input::vertex_count)
+            .fold(own, usize::saturating_add)
     }
 }
 

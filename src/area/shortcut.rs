@@ -31,6 +31,7 @@ impl Shortcut {
             }
         }
         writer.weights(&spec.weights);
+        writer.weights(&spec.costs);
         writer.words.push(spec.islands.as_ref().map_or(0, |islands| 1 + islands.len() as u64));
         writer.words.extend(spec.islands.iter().flatten().map(|&island| u64::from(island)));
         writer.words.push(spec.within.len() as u64);

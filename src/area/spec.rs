@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::cost::Cost;
 use super::weight::Weight;
 
 /// Describes an [`Area`](crate::Area): a zone, or all the zones with some tags, less other zones and a margin.
@@ -20,6 +21,8 @@ pub struct AreaSpec {
     pub(super) exclude_tag: Vec<String>,
     pub(super) margin: Length,
     pub(super) weights: Vec<Weight>,
+    /// They choose their zones as weights do.
+    pub(super) costs: Vec<Weight>,
     /// If present, only these islands of the mesh that the area has otherwise. They mean nothing in another snapshot.
     pub(super) islands: Option<Vec<u32>>,
 }
@@ -101,9 +104,31 @@ impl AreaSpec {
         self
     }
 
+    /// Makes some ground dearer to cross than other ground. Nothing but paths take notice, and they are then within 1% of
+    /// the cheapest.
+    ///
+    /// A unit of length costs that of the first entry with a zone that holds it, or else 1.
+    ///
+    /// ```
+    /// use zonekeeper::{AreaSpec, Atlas, Change, Cost, Definition};
+    ///
+    /// let atlas = Atlas::new().apply([
+    ///     Change::put("map", Definition::rect("moor", [0, 0], [100, 40])?),
+    ///     Change::put("map", Definition::rect("bog", [40, 0], [60, 30])?.with_tags(["swamp"])),
+    /// ])?;
+    /// let round = atlas.area("map", AreaSpec::zone("moor").costs([Cost::tag("swamp", 5.0)]))?.path([0, 0], [100, 0])?;
+    /// assert!((round.cost - 120.0).abs() < 0.01);
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    #[must_use]
+    pub fn costs(mut self, costs: impl IntoIterator<Item = Cost>) -> Self {
+        self.costs.extend(costs.into_iter().map(|cost| cost.0));
+        self
+    }
+
     pub(super) fn on(base: Base) -> Self {
-        let (within, exclude, exclude_tag, weights) = Default::default();
-        Self { base, within, exclude, exclude_tag, margin: Length(0.0), weights, islands: None }
+        let (within, exclude, exclude_tag, weights, costs) = Default::default();
+        Self { base, within, exclude, exclude_tag, margin: Length(0.0), weights, costs, islands: None }
     }
 
     /// Whether nothing is taken from the base.

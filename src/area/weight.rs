@@ -41,13 +41,9 @@ impl Weight {
         Self { zones: WeightedZones::Id(id.into()), weight }
     }
 
-    /// Reads `town:5`, as a query string gives a tag's weight. The tag may have colons of its own.
+    /// Reads `town:5`, as a query string gives a tag's weight.
     pub(crate) fn from_text(text: &str) -> Result<Self> {
-        let parts = text.rsplit_once(':').filter(|(tag, _)| !tag.is_empty());
-        let Some((tag, Ok(weight))) = parts.map(|(tag, number)| (tag, number.trim().parse())) else {
-            let detail = format!("weight is {}; give a tag and a number, such as town:2.5", quoted(text));
-            return Err(Error::invalid("weight", detail));
-        };
+        let (tag, weight) = tag_and_number("weight", text)?;
         let weight = Self::tag(tag, weight);
         weight.check().map(|()| weight)
     }
@@ -63,6 +59,29 @@ impl Weight {
             _ => "a weight is a number of at most 1e15",
         };
         Err(Error::invalid("weight", format!("weight is {:?}; {rule}", self.weight)))
+    }
+}
+
+/// The tag may have colons of its own.
+pub(super) fn tag_and_number<'a>(field: &str, text: &'a str) -> Result<(&'a str, f64)> {
+    let parts = text.rsplit_once(':').filter(|(tag, _)| !tag.is_empty());
+    parts.and_then(|(tag, number)| Some((tag, number.trim().parse().ok()?))).ok_or_else(|| {
+        Error::invalid(field, format!("{field} is {}; give a tag and a number, such as town:2.5", quoted(text)))
+    })
+}
+
+/// An entry must have one or the other. `neither` is the fault of one that has not.
+pub(super) fn tag_or_zone(
+    tag: Option<String>,
+    zone: Option<String>,
+    number: f64,
+    neither: &'static str,
+) -> Result<Weight, &'static str> {
+    match (tag, zone) {
+        (Some(tag), None) => Ok(Weight::tag(tag, number)),
+        (None, Some(id)) => Ok(Weight::zone(id, number)),
+        (None, None) => Err(neither),
+        (Some(_), Some(_)) => Err("this entry has both a tag and a zone; give each an entry of its own"),
     }
 }
 
@@ -132,11 +151,6 @@ impl TryFrom<WeightEntry> for Weight {
     type Error = &'static str;
 
     fn try_from(WeightEntry { tag, zone, weight }: WeightEntry) -> Result<Self, Self::Error> {
-        match (tag, zone) {
-            (Some(tag), None) => Ok(Self::tag(tag, weight)),
-            (None, Some(id)) => Ok(Self::zone(id, weight)),
-            (None, None) => Err("a weight needs a tag or a zone"),
-            (Some(_), Some(_)) => Err("this entry has both a tag and a zone; give each an entry of its own"),
-        }
+        tag_or_zone(tag, zone, weight, "a weight needs a tag or a zone")
     }
 }

@@ -10,6 +10,8 @@ use crate::zone::{Zone, unique_number};
 pub struct Generations {
     /// Changes with every write.
     of_world: u64,
+    /// Changes with every write of a link.
+    of_links: u64,
     /// For each tag that selects a zone.
     of_tags: Directory<Arc<str>, TagGeneration>,
 }
@@ -26,6 +28,10 @@ impl Generations {
         self.of_world
     }
 
+    pub fn of_links(&self) -> u64 {
+        self.of_links
+    }
+
     /// `None` if the tag selects no zone.
     pub fn of_tag(&self, tag: &str) -> Option<u64> {
         self.of_tags.get(tag).map(|tag| tag.generation)
@@ -39,9 +45,12 @@ impl Generations {
     /// Notes that `new` has taken the place of `old`.
     pub(super) fn exchange(&mut self, old: Option<&Zone>, new: Option<&Zone>) {
         self.of_world = unique_number();
+        if old.into_iter().chain(new).any(Zone::is_link) {
+            self.of_links = self.of_world;
+        }
         let shape = |zone: Option<&Zone>| zone.map(|zone| (zone.version().number(), zone.priority()));
         let is_reshaped = shape(old) != shape(new);
-        let [old, new] = [old, new].map(|zone| zone.filter(|zone| !zone.is_composed()).map_or(&[][..], Zone::tags));
+        let [old, new] = [old, new].map(|zone| zone.filter(|zone| zone.is_place()).map_or(&[][..], Zone::tags));
         for tag in old.iter().filter(|tag| !new.contains(tag)) {
             self.renew(tag, -1);
         }

@@ -32,9 +32,18 @@ impl World {
         unknown.iter().map(|tag| self.unknown_tag(tag)).collect()
     }
 
+    /// As [`Self::tag_warnings`], for the tags that choose links.
+    pub(crate) fn link_tag_warnings(&self, tags: &[String]) -> Vec<String> {
+        let unknown = tags.iter().filter(|tag| !self.has_tag(tag)).take(MAX_WARNINGS);
+        unknown.map(|tag| format!("no link has the tag {}", quoted(tag))).collect()
+    }
+
     #[cold]
     fn unknown_tag(&self, tag: &str) -> String {
         if self.has_tag(tag) {
+            if !self.composed_zones().any(|zone| zone.tags().iter().any(|own| own == tag)) {
+                return format!("only links have the tag {}, and link_tag selects those", quoted(tag));
+            }
             return format!(
                 "only composed zones have the tag {}, and no tag selects those; name them by id",
                 quoted(tag)

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::limits::Limits;
 use crate::position::Position;
-use crate::zone::{Place, Plane, Summary, WorldName, Zone, ZoneId};
+use crate::zone::{Place, PlacedLink, Plane, Summary, WorldName, Zone, ZoneId};
 
 /// The steps of work in finding a zone by its id, or the first with a tag.
 const STEPS_PER_LOOKUP: usize = 20;
@@ -38,9 +38,10 @@ pub struct World {
     pub(super) zones: Directory<ZoneId, Arc<Zone>>,
     /// Each tag with each id that has it. Ids are options so that a search can start before the first.
     tagged: OrdSet<(Arc<str>, Option<ZoneId>)>,
-    /// Of all zones but the composed ones, which are views and not places.
+    /// Of all zones but the composed ones and the links, which are not places.
     pub(super) index: Index,
     composed: OrdSet<ZoneId>,
+    links: OrdSet<ZoneId>,
     generations: Generations,
     serials: Serials,
     /// Present if it began as a copy.
@@ -58,6 +59,7 @@ impl World {
             tagged: OrdSet::new(),
             index: Index::default(),
             composed: OrdSet::new(),
+            links: OrdSet::new(),
             generations: Generations::default(),
             serials: Serials::default(),
             origin: None,
@@ -128,7 +130,12 @@ impl World {
         self.composed.iter().filter_map(|id| self.get(id.as_str()))
     }
 
-    /// Whether any zone has `tag`, composed or not.
+    /// In order of id.
+    pub(crate) fn links(&self) -> impl Iterator<Item = (&Arc<Zone>, &PlacedLink)> {
+        self.links.iter().filter_map(|id| self.get(id.as_str())).filter_map(|zone| Some((zone, zone.link()?)))
+    }
+
+    /// Whether any zone has `tag`, place or not.
     pub(super) fn has_tag(&self, tag: &str) -> bool {
         self.tagged.get_next(&(Arc::from(tag), None)).is_some_and(|(next, _)| **next == *tag)
     }
@@ -235,10 +242,11 @@ impl World {
         self.generations.exchange(replaced.as_deref(), Some(zone));
         replaced.iter().for_each(|replaced| self.serials.remove(replaced));
         self.serials.insert(zone);
-        if zone.is_composed() {
-            self.composed.insert(zone.id().clone());
-        } else if replaced.as_ref().is_some_and(|replaced| replaced.is_composed()) {
-            self.composed.remove(zone.id());
+        if let Some(ids) = replaced.as_ref().and_then(|replaced| self.kin_of(replaced)) {
+            ids.remove(zone.id());
+        }
+        if let Some(ids) = self.kin_of(zone) {
+            ids.insert(zone.id().clone());
         }
         if replaced.as_ref().is_none_or(|replaced| replaced.tags() != zone.tags()) {
             replaced.iter().for_each(|replaced| self.untag(replaced));
@@ -272,12 +280,17 @@ impl World {
         self.untag(&zone);
         self.generations.exchange(Some(&zone), None);
         self.serials.remove(&zone);
-        if zone.is_composed() {
-            self.composed.remove(zone.id());
+        if let Some(ids) = self.kin_of(&zone) {
+            ids.remove(zone.id());
         } else {
             self.index.remove(zone.clone());
         }
         Some(zone)
+    }
+
+    /// The list of the zones of its kind, unless it is a place.
+    fn kin_of(&mut self, zone: &Zone) -> Option<&mut OrdSet<ZoneId>> {
+        (!zone.is_place()).then(|| if zone.is_link() { &mut self.links } else { &mut self.composed })
     }
 
     fn untag(&mut self, zone: &Zone) {
@@ -294,7 +307,7 @@ impl fmt::Debug for World {
 }
 
 fn is_place(zone: &&Arc<Zone>) -> bool {
-    !zone.is_composed()
+    zone.is_place()
 }
 
 fn tag_pairs(zone: &Zone) -> impl Iterator<Item = (Arc<str>, Option<ZoneId>)> {

@@ -4,7 +4,9 @@
 //! touches itself, since that is a gap of no width.
 
 mod avoid;
+mod costs;
 mod floors;
+mod hops;
 mod islands;
 mod leash;
 mod mesh;
@@ -14,16 +16,20 @@ mod raycast;
 mod region;
 mod sight;
 mod wander;
+mod way;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use avoid::Avoidance;
 pub(super) use avoid::polygon_around;
+pub(crate) use costs::{Pieces, Rates, hair_for};
+pub(crate) use hops::{Hop, Hops, NO_HOPS};
 pub(crate) use mesh::MeshPoint;
 pub(super) use mesh::{WALL, next, previous, sides_of};
 pub(crate) use nav_mesh::NavMesh;
 pub(crate) use path::{Search, length_of};
+pub(crate) use way::Way;
 
 use std::sync::Arc;
 
@@ -53,6 +59,15 @@ impl From<Exhausted> for MoveError {
 /// What a navigator asks of the ground under its mesh, which is a region or floors.
 pub(crate) trait Footing: Copy {
     fn bounds(self) -> Bounds;
+
+    /// A region is all one sheet.
+    fn sheet_of(self, triangle: u32) -> u32;
+
+    /// A triangle of `sheet` that holds `point`.
+    fn find(self, point: Point, sheet: u32, budget: &mut Budget) -> Result<Option<u32>, Exhausted>;
+
+    /// At least the triangles that come within `radius` of `center` in the plane.
+    fn triangles_near(self, center: Point, radius: f64, budget: &mut Budget) -> Result<Vec<u32>, Exhausted>;
 
     /// A triangle that holds `point`, on the island of the triangle `nearby`.
     fn locate_beside(
@@ -105,8 +120,9 @@ impl<F: Footing> Navigator<'_, F> {
         answer
     }
 
-    pub(crate) fn island_of(&self, located: MeshPoint) -> u32 {
-        self.mesh.island(located.triangle)
+    /// The same mover, with no working memory yet.
+    fn twin(&self) -> Self {
+        Self { search: Search::default(), ..*self }
     }
 
     fn rounding_step(&self, point: Point) -> Point {

@@ -34,6 +34,8 @@ pub struct Collector<'a> {
     pub level: Level,
     /// One for each drawing that became a definition.
     pub drawn: Vec<Drawn>,
+    /// For each link, its index among the level's entries, and whether it is 3D.
+    pub links: Vec<(usize, bool)>,
     /// The level's extent, if the file states one.
     pub stated_extent: Option<Figure>,
     /// The box around every tile of every layer.
@@ -83,6 +85,7 @@ impl<'a> Collector<'a> {
             budget,
             level: Level::new(format),
             drawn: Vec::new(),
+            links: Vec::new(),
             stated_extent: None,
             tile_bounds: Bounds::EMPTY,
             unread_walls: None,

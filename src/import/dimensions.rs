@@ -10,12 +10,14 @@ const NOT_2D: &str = "it is 2D, and the level is imported as 3D; --plane xy impo
 pub fn choose(out: &mut Collector) {
     let is_3d = |drawn: &Drawn| drawn.heights.is_some();
     let keeps_3d = match out.options.plane {
+        _ if out.drawn.is_empty() => out.links.iter().all(|&(_, is_3d)| is_3d),
         None => out.drawn.iter().all(is_3d),
         // A level with only 2D shapes can be laid in any plane.
         Some(plane) => plane == out.plane_in_3d() && out.drawn.iter().any(is_3d),
     };
-    for drawn in out.drawn.extract_if(.., |drawn| is_3d(drawn) != keeps_3d) {
-        out.level.entries[drawn.entry].skip(if keeps_3d { NOT_2D } else { NOT_3D }.into());
+    let links = out.links.iter().filter(|(_, is_3d)| *is_3d != keeps_3d).map(|&(entry, _)| entry);
+    for entry in out.drawn.extract_if(.., |drawn| is_3d(drawn) != keeps_3d).map(|drawn| drawn.entry).chain(links) {
+        out.level.entries[entry].skip(if keeps_3d { NOT_2D } else { NOT_3D }.into());
     }
 
     let adds_room = |drawn: &&Drawn| drawn.heights.as_ref().is_some_and(|it| matches!(it.kind, HeightKind::Enclosing));

@@ -5,6 +5,7 @@ mod binary;
 mod classes;
 mod layers;
 mod loader;
+mod navigation;
 mod nodes;
 mod outlines;
 mod placement;

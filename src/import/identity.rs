@@ -195,7 +195,7 @@ fn has_an_outline_of(record: &ImportRecord, file: &Incoming, world: &World) -> b
         let bounds = zone.region().bounds();
         [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y, zone.region().area()].map(f64::to_bits)
     };
-    let earlier = record.made.keys().filter_map(|id| world.get(id.as_str())).filter(|zone| !zone.is_composed());
+    let earlier = record.made.keys().filter_map(|id| world.get(id.as_str())).filter(|zone| zone.is_place());
     let extents: HashSet<_> = earlier.map(|zone| extent(zone)).collect();
     file.zones.iter().any(|zone| extents.contains(&extent(zone)))
 }

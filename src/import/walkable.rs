@@ -167,6 +167,9 @@ fn add_definitions(drawn: &mut Vec<Drawn>, out: &mut Collector) -> Result<()> {
         let plane = out.options.plane.or(entry.definition.plane);
         let definition = Definition { id: Some(ZoneId::parse(EXTENT)?), plane, ..entry.definition.clone() };
         let Ok(zone) = skippable(Zone::compile(definition, out.limits, out.budget))? else { continue };
+        if zone.is_link() {
+            continue;
+        }
         let rings = zone.region().outline().rings().map(|ring| ring.points.to_vec()).collect();
         let figure = Figure::Paths(rings, FillRule::NonZero);
         let role = entry.definition.tags.iter().any(|tag| tag == SOLID).then_some(Role::Solid);

@@ -163,9 +163,8 @@ impl<'de> Deserializer<'de> for Values<'_> {
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> ReadResult<V::Value> {
         let field = self.field;
         if name == position::NAME && !self.text()?.starts_with('(') {
-            return Err(ReadError::of_field(format!(
-                "is a point; in a query string give it as {field}_x and {field}_y"
-            )));
+            let by_axes = if field == "near" { "give it as near_x and near_y" } else { "write it as (1,2)" };
+            return Err(ReadError::of_field(format!("is a point; in a query string {by_axes}")));
         }
         visitor.visit_newtype_struct(self)
     }

@@ -15,7 +15,7 @@ impl Mirror {
     #[inline]
     pub fn contains(&mut self, slot: usize, point: Position) -> Option<bool> {
         let zone = self.slots.get(slot)?.as_deref()?;
-        if zone.is_composed() {
+        if !zone.is_place() {
             return self.composed_contains(slot, point);
         }
         Some(zone.contains(zone.plane().checked(point).ok()?))

@@ -1,6 +1,6 @@
 //! What to draw from an area.
 
-use crate::area::{Avoid, ball_in};
+use crate::area::{Avoid, MoveOptions, ball_in};
 use crate::error::Result;
 use crate::geometry::{Ball, Precision, Seed};
 use crate::input::length;
@@ -17,6 +17,8 @@ pub struct SampleOptions {
     pub(crate) near: Option<(Position, f64)>,
     pub(crate) avoid: Vec<Avoid>,
     pub(crate) reachable_from: Vec<Position>,
+    /// How the mover from there gets about.
+    pub(crate) walking: MoveOptions,
     pub(crate) min_distance: f64,
     pub(crate) has_uniform_height: bool,
 }
@@ -32,6 +34,7 @@ impl SampleOptions {
             near: None,
             avoid: Vec::new(),
             reachable_from: Vec::new(),
+            walking: MoveOptions::default(),
             min_distance: 0.0,
             has_uniform_height: false,
         }
@@ -63,6 +66,12 @@ impl SampleOptions {
     pub fn reachable_from(mut self, starts: impl IntoIterator<Item = impl Into<Position>>) -> Self {
         self.reachable_from.extend(starts.into_iter().map(Into::into));
         self
+    }
+
+    /// The mover of [`Self::reachable_from`] may take the world's links: those with any of these tags, or with none all.
+    #[must_use]
+    pub fn links(self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { walking: self.walking.link_tag(tags), ..self }
     }
 
     /// Keeps each point at least this far from the earlier ones: in the plane, or on floors in space.

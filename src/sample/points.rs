@@ -17,6 +17,7 @@ pub struct Sample {
     pub(crate) has_heights: bool,
     /// How many points were asked for.
     pub(crate) wanted: usize,
+    pub(crate) warnings: Vec<String>,
     /// On the area that streamed points are still to be drawn from.
     pub(crate) _hold: Option<Hold>,
 }
@@ -49,6 +50,11 @@ impl Sample {
     /// Whether there is no point.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// A warning if some of the links that it was told of join nothing.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// False if the room ran out before there were as many points as were asked for.

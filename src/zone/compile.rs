@@ -62,12 +62,18 @@ impl Zone {
         // The labels are kept twice: in the text, and by themselves.
         let labels: usize = definition.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
         budget.allocate(size_of::<Compiled>() + json.len() + labels)?;
+        let link = if let ZoneShape::Link(link) = &definition.shape {
+            Some(Box::new(link.placed(&definition)?))
+        } else {
+            None
+        };
         let composition = match definition.shape {
             ZoneShape::Composed(composition) => Some(Box::new(composition)),
             _ => None,
         };
         let compiled = Compiled {
             composition,
+            link,
             footprint,
             version,
             id,

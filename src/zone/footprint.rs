@@ -52,6 +52,8 @@ impl Footprint {
         let region = if let ZoneShape::Composed(composition) = &definition.shape {
             check_composed(composition, &definition.transform)?;
             Region::empty().clone()
+        } else if let ZoneShape::Link(link) = &definition.shape {
+            link.placed(definition).map(|_| Region::empty().clone())?
         } else {
             let region = if let ZoneShape::Mesh(mesh) = &definition.shape {
                 let own = floors.insert(mesh.floors(drawn[0], plane, &mut |warning| warnings.add(warning), budget)?);

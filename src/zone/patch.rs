@@ -7,7 +7,7 @@ use std::mem::take;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use self::parts::{CirclePatch, HeightPatch, MeshPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
+use self::parts::{CirclePatch, HeightPatch, LinkPatch, MeshPatch, RectPatch, StepPatch, TilesPatch, TransformPatch};
 use super::{Composition, Definition, FillRule, Mesh, Plane, Properties, WorldName, ZoneId, ZoneShape};
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Field, List, Ring, cap};
@@ -15,7 +15,7 @@ use crate::limits::Limits;
 use crate::position::Position;
 
 /// What a zone is. It needs exactly one shape: `polygon`, `paths`, `geometry`, `wkt`, `rect`, `circle`, `tiles`,
-/// `mesh` or `compose`. `null`, `""` and `[]` mean absent.
+/// `mesh`, `compose` or `link`. `null`, `""` and `[]` mean absent.
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = Definition)]
 pub struct MergePatch {
@@ -96,6 +96,9 @@ pub struct MergePatch {
     #[serde(default)]
     #[schema(value_type = Option<Vec<StepPatch>>)]
     compose: Field<List<StepPatch, cap::Names>>,
+    #[serde(default)]
+    #[schema(value_type = Option<LinkPatch>)]
+    link: Field<LinkPatch>,
     /// Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds.
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
@@ -163,8 +166,14 @@ impl MergePatch {
         let is_circle_unused = matches!(&self.circle, Field::Set(circle) if circle.is_zeroed());
         let are_tiles_unused = matches!(&self.tiles, Field::Set(tiles) if tiles.is_zeroed());
         let is_mesh_unused = matches!(&self.mesh, Field::Set(mesh) if mesh.is_zeroed());
-        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused, is_mesh_unused].into_iter().filter(|&it| it);
+        let is_link_unused = matches!(&self.link, Field::Set(link) if link.is_zeroed());
+        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused, is_mesh_unused, is_link_unused]
+            .into_iter()
+            .filter(|&it| it);
         if self.shapes_given().count() > unused.count() {
+            if is_link_unused {
+                self.link = Field::Blank;
+            }
             if is_mesh_unused {
                 self.mesh = Field::Blank;
             }
@@ -216,7 +225,11 @@ impl MergePatch {
     pub(super) fn touches_geometry(&self) -> bool {
         let Self { polygon, holes, paths, fill, geometry, wkt, rect, circle, transform, plane, height, .. } = self;
         let rings = polygon.is_missing() && holes.is_missing() && paths.is_missing() && fill.is_missing();
-        let other_shapes = geometry.is_missing() && wkt.is_missing() && rect.is_missing() && circle.is_missing();
+        let other_shapes = geometry.is_missing()
+            && wkt.is_missing()
+            && rect.is_missing()
+            && circle.is_missing()
+            && self.link.is_missing();
         let made =
             self.tiles.is_missing() && self.mesh.is_missing() && self.compose.is_missing() && self.weld.is_missing();
         !(rings && other_shapes && made && transform.is_missing() && plane.is_missing() && height.is_missing())
@@ -233,6 +246,7 @@ impl MergePatch {
             ("tiles", self.tiles.is_set()),
             ("mesh", self.mesh.is_set()),
             ("compose", self.compose.is_set()),
+            ("link", self.link.is_set()),
         ];
         fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
     }
@@ -286,6 +300,7 @@ impl MergePatch {
             "wkt" => take(&mut self.wkt).map(ZoneShape::Wkt).over(old),
             "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
             "tiles" => take(&mut self.tiles).merge(old, TilesPatch::over)?,
+            "link" => take(&mut self.link).merge(old, |new, old| new.over(old, plane))?,
             "mesh" => {
                 let old = if let Some(ZoneShape::Mesh(mesh)) = old { Some(mesh) } else { None };
                 let mesh = take(&mut self.mesh).merge(old, MeshPatch::over)?;
@@ -314,6 +329,6 @@ impl MergePatch {
 fn no_shape() -> Error {
     Error::invalid(
         "polygon",
-        "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect, circle, tiles, mesh or compose",
+        "a zone needs a shape; give one of polygon, paths, geometry, wkt, rect, circle, tiles, mesh, compose or link",
     )
 }

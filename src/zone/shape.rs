@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::transform::direction;
-use super::{Composition, Mesh, Place, Plane, Tiles};
+use super::{Composition, Link, Mesh, Place, Plane, Tiles};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{Fill, Point};
@@ -41,6 +41,8 @@ pub enum ZoneShape {
     Mesh(Mesh),
     /// It has no rings of its own.
     Composed(Composition),
+    /// Nor has this.
+    Link(Link),
 }
 
 /// Which points several rings enclose: those that they wind around an odd number of times, or any number but zero.
@@ -83,6 +85,7 @@ impl ZoneShape {
             Self::Tiles(_) => "tiles",
             Self::Mesh(_) => "mesh",
             Self::Composed(_) => "compose",
+            Self::Link(_) => "link",
         }
     }
 
@@ -120,7 +123,7 @@ impl ZoneShape {
             }
             // Its vertices stand for one ring, so that they are checked and placed as any others are.
             Self::Mesh(mesh) => Ok(one(vec![mesh.places(plane, limits)?])),
-            Self::Composed(_) => Ok(Rings { groups: Vec::new(), fill: None }),
+            Self::Composed(_) | Self::Link(_) => Ok(Rings { groups: Vec::new(), fill: None }),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::geometry::{Bounds, Ground, Region};
 
 use super::properties::Verbatim;
-use super::{Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
+use super::{LinkSummary, PlacedLink, Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
 
 /// A zone, without its shape.
 #[derive(Serialize, utoipa::ToSchema)]
@@ -37,6 +37,10 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schema(required = false)]
     composed: bool,
+    /// Present for a link.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    link: Option<LinkSummary>,
     /// The outline, if `rings=true` asked for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -82,12 +86,13 @@ impl Zone {
             priority: self.priority(),
             properties: Verbatim(self.properties_json()),
             area: size.area,
-            bounds: self.plane().to_world_bounds(size.bounds),
+            bounds: self.plane().to_world_bounds(self.link().map_or(size.bounds, PlacedLink::bounds)),
             vertex_count: size.vertices,
             triangle_count: size.triangles,
             revision,
             warnings: &self.compiled.footprint.warnings,
             composed: self.is_composed(),
+            link: self.link().map(|link| link.summary(self.plane())),
             rings: None,
             definition: None,
             zone: self,

@@ -12,6 +12,7 @@ mod export;
 mod games;
 mod gis;
 mod godot;
+mod links;
 mod namesakes;
 mod navigation_meshes;
 mod solids;

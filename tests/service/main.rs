@@ -35,6 +35,7 @@ mod repeats;
 mod sample;
 mod shapes;
 mod storage;
+mod terrain;
 mod territories;
 mod tiles;
 mod transitions;

@@ -30,6 +30,9 @@ fn each_example_gives_the_reply_that_is_shown() {
         assert!(served != shown, "{page} has no example");
         for piece in pieces {
             let (command, rest) = (piece.lines().next().unwrap(), piece.split_once("\n```").unwrap().1);
+            if command.contains("world=keep") {
+                app.request("POST", "/import").body(include_str!("../../examples/keep.json")).send().expect(200);
+            }
             served += &format!("```console\n$ curl {command}\n{}\n```{rest}", reply_to(&app, command));
         }
         if std::env::var_os("ZONEKEEPER_BLESS").is_some() {

@@ -206,13 +206,37 @@ fn a_gap_of_exactly_twice_the_margin_is_open() {
             {"id": "map", "tiles": {"rows": rows}, "transform": transform},
             {"id": "walls", "tiles": {"rows": walls}, "transform": transform},
             {"id": "floor", "polygon": rectangle(0.0, 0.0, 5.0, 5.0), "transform": transform}]));
-        for (zone, exclude) in [("map", ""), ("floor", "walls")] {
+        let walls = json!([{"zone": "walls"}]);
+        for (zone, exclude, avoid) in [("map", "", json!([])), ("floor", "walls", json!([])), ("floor", "", walls)] {
             for (margin, precision, found) in [(0.5, "f64", true), (0.5, "f32", true), (0.500_01, "f64", false)] {
                 let url =
                     format!("/zones/{zone}/path?exclude={exclude}&margin={}&precision={precision}", margin * size);
-                let reply = app.post(&url, &json!({"queries": [{"from": at(1.0, 1.0), "to": at(4.0, 4.0)}]}));
+                let reply =
+                    app.post(&url, &json!({"avoid": avoid, "queries": [{"from": at(1.0, 1.0), "to": at(4.0, 4.0)}]}));
                 assert_eq!(reply.expect(200)["results"][0]["found"], found, "{url}, {transform}");
             }
         }
     }
+}
+
+#[test]
+fn a_partial_path_in_floats_goes_its_whole_length_through_a_tight_gap() {
+    let ring = json!([
+        [0, 0],
+        [32, 24],
+        [5, 60],
+        [21, 72],
+        [48, 36],
+        [80, 60],
+        [20, 140],
+        [-12, 116],
+        [15, 80],
+        [-1, 68],
+        [-28, 104],
+        [-60, 80]
+    ]);
+    let body = json!({"margin": 5, "precision": "f32", "max_length": 40, "partial": true,
+        "queries": [{"from": [1.4733876, 63.60504], "to": [66, 62]}]});
+    let reply = app_with(json!([{"id": "halls", "polygon": ring}])).post("/zones/halls/path", &body).expect(200);
+    assert!((39.99..=40.0).contains(&number(&reply["results"][0]["length"])), "{reply}");
 }

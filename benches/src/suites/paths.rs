@@ -13,10 +13,10 @@ use crate::harness::shapes::Random;
 use crate::harness::{Client, Figure, Report, Server, Target, median, seconds};
 
 /// A start and a goal.
-type Trip = [[f64; 2]; 2];
+pub type Trip = [[f64; 2]; 2];
 
 /// How often each program runs the queries on Aurora. They take turns.
-const ROUNDS: usize = 3;
+pub const ROUNDS: usize = 3;
 /// Raycasts are so quick that each round casts every ray this often.
 const RAY_REPEATS: usize = 10;
 
@@ -33,18 +33,32 @@ pub fn each(rounds: &[Round]) -> Figure {
     Seconds(median(rounds.iter().map(|round| round.seconds / round.answers.len() as f64).collect()))
 }
 
+/// A game's map, with its own queries.
+pub struct Aurora {
+    pub file: String,
+    pub polygons: Vec<Vec<[f64; 2]>>,
+    pub trips: Vec<Trip>,
+}
+
+impl Aurora {
+    pub fn read() -> Result<Self> {
+        let corpus = std::env::var("ZONEKEEPER_CORPUS").context("set ZONEKEEPER_CORPUS to the folder of test data")?;
+        let (file, trips_file) = (format!("{corpus}/paths/aurora-merged.mesh"), format!("{corpus}/paths/aurora.scen"));
+        let polygons = polygons_of(&std::fs::read_to_string(&file)?)?;
+        let trip = |line: &str| {
+            let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+            let [x, y, to_x, to_y, _] = numbers[..] else { anyhow::bail!("not a query: {line}") };
+            Ok([[x, y], [to_x, to_y]])
+        };
+        let trips = std::fs::read_to_string(trips_file)?.lines().skip(1).map(trip).collect::<Result<_>>()?;
+        Ok(Self { file, polygons, trips })
+    }
+}
+
 pub fn on_aurora(report: &mut Report) -> Result<()> {
-    let corpus = std::env::var("ZONEKEEPER_CORPUS").context("set ZONEKEEPER_CORPUS to the folder of test data")?;
-    let (mesh_file, trips_file) = (format!("{corpus}/paths/aurora-merged.mesh"), format!("{corpus}/paths/aurora.scen"));
-    let polygons = polygons_of(&std::fs::read_to_string(&mesh_file)?)?;
-    let trip = |line: &str| {
-        let numbers = line.split_whitespace().skip(4).map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-        let [x, y, to_x, to_y, _] = numbers[..] else { anyhow::bail!("not a query: {line}") };
-        Ok([[x, y], [to_x, to_y]])
-    };
-    let trips = std::fs::read_to_string(trips_file)?.lines().skip(1).map(trip).collect::<Result<Vec<Trip>>>()?;
-    compare_paths(report, &polygons, &mesh_file, &trips)?;
-    compare_raycasts(report, &polygons, &mesh_file, &trips)
+    let Aurora { file, polygons, trips } = Aurora::read()?;
+    compare_paths(report, &polygons, &file, &trips)?;
+    compare_raycasts(report, &polygons, &file, &trips)
 }
 
 fn compare_paths(report: &mut Report, polygons: &[Vec<[f64; 2]>], mesh_file: &str, trips: &[Trip]) -> Result<()> {

@@ -149,7 +149,7 @@ fn ask(area: &Area, question: Question, [from, to]: [[f64; 2]; 2]) -> Result<Pos
         Question::Roam => area.mover(&leash, budget)?.wander(from, None, Seed::from_text("b"), 0, budget)?.points,
         Question::Look => return Ok(area.raycast(from, to)?.point),
         Question::Chase => area.mover(&leash, budget)?.path(from, to, budget)?.points,
-        Question::Spawn => area.sample_with(&SampleOptions::new(1, "b"), budget)?.points().collect(),
+        Question::Spawn => area.sample_with(&SampleOptions::new(1, "b"), budget)?.points(),
     };
     points.last().copied().context("no points")
 }
@@ -162,7 +162,7 @@ fn leashed_walks(report: &mut Report) -> Result<()> {
     };
     let (small, large) = (area_of(100)?, area_of(1000)?);
     let spawned = small.sample_with(&SampleOptions::new(1000, "spawn"), &mut Budget::unlimited())?;
-    let starts = Vec::from_iter(spawned.points().map(|point| [point.to_array()[0], point.to_array()[1]]));
+    let starts = Vec::from_iter(spawned.points().into_iter().map(|point| [point.to_array()[0], point.to_array()[1]]));
     let walk_all = |area| starts.iter().try_for_each(|&from| ask(area, Question::Roam, [from; 2]).map(drop));
     walk_all(&small).and(walk_all(&large))?;
     let [large, small] = race(9, [&mut || drop(walk_all(&large)), &mut || drop(walk_all(&small))]);

@@ -39,6 +39,9 @@ struct BatchRequest<'a> {
     #[serde(borrow)]
     #[schema(value_type = Vec<BatchEntry>)]
     requests: List<BatchEntry<'a>, cap::Queries>,
+    /// As the parameter.
+    #[schema(value_type = Option<String>)]
+    world: Option<WorldName>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -122,7 +125,8 @@ struct Tally<'a> {
 impl Shared {
     fn plans(&self, text: &str, snapshot: Snapshot, budget: &mut Budget) -> Result<Vec<Result<Plan>>> {
         let limits = snapshot.atlas.limits();
-        let BatchRequest { requests } = input::from_json_text(text, "", Some(limits))?;
+        let BatchRequest { requests, world } = input::from_json_text(text, "", Some(limits))?;
+        let world = WorldName::agreed(world, self.world.as_ref())?;
         budget.end_trial_unless_left(requests.len() * STEPS_PER_REQUEST)?;
         budget.allocate(requests.len() * BYTES_PER_REQUEST)?;
         let host = &Tally {
@@ -135,7 +139,7 @@ impl Shared {
         let plan = |(index, entry): (usize, &BatchEntry)| {
             let plan = entry.operation().map_err(|error| blame(index, error)).and_then(|(operation, path, query)| {
                 let body = entry.body.as_ref().map_or("", |body| body.0);
-                let query = &self.in_world(query, body);
+                let query = &in_world(world.as_ref(), query, body);
                 operation(&Request { path, query, body: body.as_bytes(), precondition, snapshot, host }, budget)
             });
             budget.spend(if plan.is_ok() { STEPS_PER_REQUEST } else { STEPS_PER_REFUSAL })?;
@@ -144,14 +148,15 @@ impl Shared {
         };
         requests.iter().enumerate().map(plan).collect()
     }
+}
 
-    fn in_world<'a>(&self, query: &'a str, body: &str) -> Cow<'a, str> {
-        let names_none =
-            || input::parameter(query, "world").all(|name| name.is_empty()) && !input::has_field(body, "world");
-        match self.world.as_ref().filter(|_| names_none()) {
-            Some(world) => format!("{query}&world={world}").into(),
-            None => query.into(),
-        }
+/// A request's query string, with the batch's world unless it names its own.
+fn in_world<'a>(world: Option<&WorldName>, query: &'a str, body: &str) -> Cow<'a, str> {
+    let names_none =
+        || input::parameter(query, "world").all(|name| name.is_empty()) && !input::has_field(body, "world");
+    match world.filter(|_| names_none()) {
+        Some(world) => format!("{query}&world={world}").into(),
+        None => query.into(),
     }
 }
 

@@ -85,7 +85,7 @@ fn test_point(request: &Request, _: &mut Budget) -> Result<Plan> {
     let by_angle = method == Some(Method::Angle);
     if !by_angle && options.take_nothing_away() {
         let zone = request.atlas().zone(WorldName::or_default(options.world()), &id)?;
-        if !zone.is_composed() && zone.footprint().ground().is_none() && zone.region().locate_cost() <= INLINE_STEPS {
+        if zone.is_place() && zone.footprint().ground().is_none() && zone.region().locate_cost() <= INLINE_STEPS {
             return Ok(Plan::Reply(ready_made(zone.locate(zone.plane().resolve(&point.position())?))));
         }
     }

@@ -100,7 +100,9 @@ fn draw(area: Area, Checked { options, seeding, encoding }: Checked, warnings: O
     let purpose = if options.reachable_from.is_empty() { Purpose::Sample } else { Purpose::Move };
     Plan::in_area(area, purpose, lane, move |area, budget| {
         let sample = area.sample_with(&options, budget)?;
-        reply(sample, &seeding, encoding, warnings.clone().unwrap_or_else(|| area.warnings()), budget)
+        let mut warnings = warnings.clone().unwrap_or_else(|| area.warnings());
+        warnings.extend_from_slice(sample.warnings());
+        reply(sample, &seeding, encoding, warnings, budget)
     })
 }
 

@@ -62,6 +62,14 @@ fields! {
         pub tag: List<String, cap::Names>,
     }
 
+    pub struct LinkOptions {
+        /// Takes every link of the world.
+        links: Option<bool>,
+        /// Takes the links with any of these tags. It may repeat.
+        #[schema(value_type = Option<Vec<String>>)]
+        link_tag: List<String, cap::Names>,
+    }
+
     pub struct Rings {
         /// Adds each zone's outline to its summary.
         rings: Option<bool>,
@@ -117,6 +125,25 @@ impl AreaOptions {
     pub fn take_nothing_away(&self) -> bool {
         self.name_count() == 0 && self.margin.is_none()
     }
+}
+
+impl LinkOptions {
+    /// If any links are taken: their tags, or none for all of them.
+    pub fn tags(&self) -> Option<&[String]> {
+        (self.links == Some(true) || !self.link_tag.is_empty()).then_some(&self.link_tag)
+    }
+}
+
+/// The entries of `weights` or `costs`, in whichever spelling a request has them. `field` is the singular, which has `texts`.
+/// Their order matters, so it may not have both.
+pub fn entries<T>(field: &str, listed: Vec<T>, texts: &[String], read: fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    if texts.is_empty() {
+        return Ok(listed);
+    } else if !listed.is_empty() {
+        let detail = format!("{field}s and {field} are both given; put every entry in {field}s");
+        return Err(Error::invalid(format!("{field}s"), detail));
+    }
+    (0..).zip(texts).map(|(index, text)| read(text).map_err(|error| error.at(format!("{field}[{index}]")))).collect()
 }
 
 impl Rings {

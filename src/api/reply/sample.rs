@@ -234,8 +234,15 @@ mod tests {
             places[0].height = None;
             let (wanted, has_heights, mut out) = (places.len(), height.is_some(), Vec::new());
             let points = Points::Drawn { places, zones: Vec::new() };
-            let sample =
-                Sample { points, plane: Plane::Xy, precision: Precision::F64, has_heights, wanted, _hold: None };
+            let sample = Sample {
+                warnings: Vec::new(),
+                points,
+                plane: Plane::Xy,
+                precision: Precision::F64,
+                has_heights,
+                wanted,
+                _hold: None,
+            };
             Encoder::new(sample, "", Encoding::Json, Vec::new()).write(&mut out, usize::MAX);
             let reply: serde_json::Value = serde_json::from_slice(&out).unwrap();
             let last = &reply["points"][2 * BATCH - 1];

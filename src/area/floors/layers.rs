@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::area::layers::Purpose;
 use crate::area::lazy::Lazy;
 use crate::area::part::{Part, refusal, region_bytes, region_of};
+use crate::area::pieces::Priced;
 use crate::area::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -19,6 +20,7 @@ pub struct FloorLayers {
     inset: Lazy<Arc<Ground>>,
     inset_shadow: Lazy<Option<Arc<Region>>>,
     mesh: Lazy<NavMesh>,
+    priced: Lazy<Option<Box<Priced<Ground>>>>,
     /// Holds `None` if nothing is left that has a weight above zero.
     table: Lazy<Option<FaceTable>>,
 }
@@ -33,6 +35,7 @@ impl FloorLayers {
             inset: Lazy::default(),
             inset_shadow: Lazy::default(),
             mesh: Lazy::default(),
+            priced: Lazy::default(),
             table: Lazy::default(),
         })
     }
@@ -58,6 +61,15 @@ impl FloorLayers {
         self.mesh.get_or_build(|| Ok(NavMesh::of_floors(self.allowed(budget)?, true, budget)?))
     }
 
+    /// The allowed area in pieces of one cost. `None` if there are no costs.
+    pub(super) fn priced(&self, costs: &[Weighted<Part>], budget: &mut Budget) -> Result<Option<&Priced<Ground>>> {
+        let build = || {
+            let whole = (&**self.allowed(budget)?, self.mesh(budget)?);
+            (!costs.is_empty()).then(|| Priced::on_floors(whole, costs, true, budget).map(Box::new)).transpose()
+        };
+        Ok(self.priced.get_or_build(build)?.as_deref())
+    }
+
     pub fn table(&self, weights: &[Weighted<Part>], budget: &mut Budget) -> Result<Option<&FaceTable>> {
         let build = || budget.releasing(|budget| Self::table_of(self.allowed(budget)?.floors.clone(), weights, budget));
         Ok(self.table.get_or_build(build)?.as_ref())
@@ -80,11 +92,11 @@ impl FloorLayers {
         Ok(FaceTable::new(faces.into_iter().chain(rest), budget)?)
     }
 
-    pub fn build(&self, purpose: Purpose, weights: &[Weighted<Part>], budget: &mut Budget) -> Result<()> {
+    pub fn build(&self, purpose: Purpose, [weights, costs]: [&[Weighted<Part>]; 2], budget: &mut Budget) -> Result<()> {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.allowed(budget).map(drop),
             Purpose::Sample => self.table(weights, budget).map(drop),
-            Purpose::Move => self.mesh(budget).map(drop),
+            Purpose::Move => self.priced(costs, budget).map(drop),
         }
     }
 
@@ -93,7 +105,7 @@ impl FloorLayers {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.margin == 0.0 || self.inset.get().is_some(),
             Purpose::Sample => self.table.get().is_some(),
-            Purpose::Move => self.mesh.get().is_some(),
+            Purpose::Move => self.priced.get().is_some(),
         }
     }
 
@@ -103,6 +115,7 @@ impl FloorLayers {
             + self.inset.get().map_or(0, |ground| ground.heap_bytes())
             + region_bytes(self.inset_shadow.get())
             + self.mesh.get().map_or(0, NavMesh::heap_bytes)
+            + self.priced.get().and_then(Option::as_deref).map_or(0, Priced::<Ground>::heap_bytes)
             + self.table.get().and_then(Option::as_ref).map_or(0, FaceTable::heap_bytes)
     }
 }

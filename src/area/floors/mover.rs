@@ -9,9 +9,13 @@ use crate::area::movement::{
     Climb, HeightMode, MoveOptions, Nearest, Path, Raycast, Router, no_room, outside, refusal,
 };
 use crate::area::part::{self, Part};
+use crate::area::pieces::Priced;
+use crate::area::recipe::Weighted;
 use crate::budget::{Budget, Exhausted};
 use crate::error::{Code, Error, Result};
-use crate::geometry::{Ground, MeshPoint, MoveError, NavMesh, Navigator, Point, Precision, Rng, Span, Stance};
+use crate::geometry::{
+    Ground, Hops, MeshPoint, MoveError, NavMesh, Navigator, Outline, Point, Precision, Rng, Span, Stance,
+};
 use crate::input::length;
 use crate::position::Position;
 use crate::zone::{HeightRange, Place};
@@ -24,6 +28,9 @@ pub struct FloorMover<'a> {
     /// What `avoid` leaves of that, if it takes anything.
     avoided: Option<Box<(Ground, NavMesh)>>,
     avoided_zones: Vec<Part>,
+    costs: &'a [Weighted<Part>],
+    /// The pieces of `avoided`, if there are costs.
+    avoided_pieces: Option<Box<Priced<Ground>>>,
     precision: Precision,
     snap: f64,
     height_mode: HeightMode,
@@ -38,7 +45,12 @@ pub struct End {
 }
 
 impl<'a> FloorMover<'a> {
-    pub fn new(area: &'a Area, layers: &'a FloorLayers, options: &MoveOptions, budget: &mut Budget) -> Result<Self> {
+    pub fn new(
+        area: &'a Area,
+        (layers, costs): (&'a FloorLayers, &'a [Weighted<Part>]),
+        options: &MoveOptions,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let snap = length("snap", options.snap)?;
         let obstacles = area.obstacles(&options.avoid, budget)?;
         let unavoided = &**layers.allowed(budget)?;
@@ -49,17 +61,40 @@ impl<'a> FloorMover<'a> {
         if height_mode == HeightMode::Uniform {
             HeightRange::of(unavoided.headroom).both_ends(&area.base_name())?;
         }
-        let mut avoided = None;
+        let (mut avoided, mut avoided_pieces) = (None, None);
         if !options.avoid.is_empty() {
-            let left = keeping_out(&unavoided.floors, &obstacles.balls, &obstacles.zones, area.margin(), budget)?;
+            let mut margin = area.margin();
+            if margin > 0.0 && !obstacles.zones.is_empty() {
+                margin = Outline::margin_around(
+                    obstacles.zones.iter().map(Part::outline),
+                    &layers.cut.walls(budget)?,
+                    margin,
+                    budget,
+                )?;
+            }
+            let left = keeping_out(&unavoided.floors, &obstacles.balls, &obstacles.zones, margin, budget)?;
             if !left.is_all_of(&unavoided.floors) {
                 let ground = Ground::new(left, unavoided.headroom, budget).map_err(part::refusal)?;
                 budget.allocate(3 * ground.heap_bytes())?;
                 let mesh = NavMesh::of_floors(&ground, false, budget)?;
+                if !costs.is_empty() {
+                    avoided_pieces = Some(Box::new(Priced::on_floors((&ground, &mesh), costs, false, budget)?));
+                }
                 avoided = Some(Box::new((ground, mesh)));
             }
         }
-        Ok(Self { area, layers, unavoided, avoided, avoided_zones: obstacles.zones, precision, snap, height_mode })
+        Ok(Self {
+            area,
+            layers,
+            unavoided,
+            avoided,
+            avoided_zones: obstacles.zones,
+            costs,
+            avoided_pieces,
+            precision,
+            snap,
+            height_mode,
+        })
     }
 
     pub fn nearest(&self, point: Position, budget: &mut Budget) -> Result<Nearest> {
@@ -123,18 +158,21 @@ impl<'a> FloorMover<'a> {
             goal => Some(goal?),
         };
         let (start, to) = (self.enter("from", from, budget)?, self.place("to", to)?);
-        let nearest = |on_mesh: &Navigator<&Ground>, budget: &mut Budget| {
-            on_mesh.nearest_on_island(start, to.point, to.height, budget)
+        let nearest = |on_mesh: &Navigator<&Ground>, islands: &[u32], budget: &mut Budget| {
+            on_mesh.nearest_on_islands(islands, to.point, to.height, budget)
         };
-        let (found, bends) = router.path(&mut on_mesh, start, goal.map(|(_, goal)| goal), nearest, budget)?;
+        let (found, way) = router.path(&mut on_mesh, start, goal.map(|(_, goal)| goal), nearest, budget)?;
         let climb = self.climb(from, goal.and_then(|(end, _)| end.given.height.map(|_| self.level_of(end))));
+        let heights =
+            (climb, |on_mesh: &_, bends: &_, climb, budget: &mut _| self.trail(on_mesh, bends, climb, budget));
+        let path = match self.avoided_pieces.as_deref().or(self.layers.priced(self.costs, budget)?) {
+            Some(priced) => {
+                router.cheapest_answer(&mut on_mesh, &way, (&priced.tariff, priced.pieces()), &heights, budget)?
+            }
+            None => router.answer(&on_mesh, &way, &heights, budget)?,
+        };
         let goal_moved = goal.and_then(|(end, goal)| self.moved(end, goal));
-        Ok(Path {
-            found,
-            start_moved: self.moved(from, start),
-            goal_moved,
-            ..self.trail(&on_mesh, &bends, climb, budget)?
-        })
+        Ok(Path { found, start_moved: self.moved(from, start), goal_moved, ..path })
     }
 
     pub fn wander(
@@ -147,21 +185,29 @@ impl<'a> FloorMover<'a> {
     ) -> Result<Path> {
         let (from, mut on_mesh) = (self.admit("point", from, budget)?, self.on_mesh(budget)?);
         let start = self.enter("point", from, budget)?;
-        let unleashed = |on_mesh: &mut Navigator<&Ground>, rng: &mut Rng, budget: &mut Budget| {
-            let target = on_mesh.random_target(start, radius, rng, budget)?;
-            on_mesh.route(start, target, f64::INFINITY, budget)?.ok_or(MoveError::NoPointFits)
-        };
-        let bends = router.wander(&mut on_mesh, (start, radius), rng, unleashed, budget)?;
+        let way = router.wander(&mut on_mesh, (start, radius), rng, None, budget)?;
         // The height is drawn last, so that it changes nothing else about a seed's walk.
         let range = Climb { from: self.unavoided.headroom.min, to: self.unavoided.headroom.max };
         let climb = self.climb(from, (self.height_mode == HeightMode::Uniform).then(|| range.at(rng.unit())));
-        let trail = self.trail(&on_mesh, &bends, climb, budget)?;
-        Ok(Path { start_moved: self.moved(from, start), ..trail })
+        let heights =
+            (climb, |on_mesh: &_, bends: &_, climb, budget: &mut _| self.trail(on_mesh, bends, climb, budget));
+        Ok(Path { start_moved: self.moved(from, start), ..router.answer(&on_mesh, &way, &heights, budget)? })
     }
 
-    pub fn island_under(&self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+    pub fn islands_from(&self, name: &str, point: Position, hops: &Hops, budget: &mut Budget) -> Result<Vec<u32>> {
         let start = self.enter(name, self.admit(name, point, budget)?, budget)?;
-        Ok(self.on_mesh(budget)?.island_of(start))
+        Ok(self.on_mesh(budget)?.islands_from(start, hops, budget)?)
+    }
+
+    /// The nearest allowed point in sight of a link's end, if that is within `reach` of a floor, or a step above it.
+    pub fn join(&self, given: Place, reach: f64, budget: &mut Budget) -> Result<Option<MeshPoint>> {
+        let base = &self.layers.base;
+        let is_level = |stance: &Stance| match given.height {
+            Some(height) => (height - stance.ground).abs() <= reach + base.relief().tolerances.step,
+            None => !stance.is_in_doubt,
+        };
+        let stance = base.stand(given.point, given.height, reach, budget)?.filter(is_level);
+        stance.map(|stance| self.enter("link", End { given, stance }, budget)).transpose()
     }
 
     /// For a mover that avoids nothing.
@@ -179,7 +225,7 @@ impl<'a> FloorMover<'a> {
         self.avoided.as_ref().map_or(self.unavoided, |avoided| &avoided.0)
     }
 
-    fn on_mesh(&self, budget: &mut Budget) -> Result<Navigator<'_, &Ground>> {
+    pub fn on_mesh(&self, budget: &mut Budget) -> Result<Navigator<'_, &Ground>> {
         let mesh = match &self.avoided {
             Some(avoided) => &avoided.1,
             None => self.area.prepare(Purpose::Move, budget).and_then(|()| self.layers.mesh(budget))?,

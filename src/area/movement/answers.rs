@@ -1,6 +1,7 @@
 //! What a mover answers.
 
 use crate::position::Position;
+use crate::zone::ZoneId;
 
 /// The answer of [`Area::nearest`](crate::Area::nearest).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,10 +41,24 @@ pub struct Path {
     pub found: bool,
     /// The start, each bend or change of slope, and the end.
     pub points: Vec<Position>,
-    /// Measured in the plane.
+    /// Measured in the plane, links included.
     pub length: f64,
+    /// Of its links, and of the rest of its length by the area's costs.
+    pub cost: f64,
+    /// In order.
+    pub links: Vec<TakenLink>,
     /// How far the start was moved to reach the area, if that is more than the mover's `snap`.
     pub start_moved: Option<f64>,
     /// How far the goal was moved to reach the area, if that is more than the mover's `snap`.
     pub goal_moved: Option<f64>,
+}
+
+/// A link that a [`Path`] takes.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, utoipa::ToSchema)]
+#[non_exhaustive]
+pub struct TakenLink {
+    /// The link's.
+    pub id: ZoneId,
+    /// It leads from `points[at]` to the next point.
+    pub at: usize,
 }

@@ -1,10 +1,11 @@
 //! The four queries of a mover on a flat zone, from a caller's points to the geometry and back.
 
+use super::routes::Trail;
 use super::setting::FlatMover;
 use super::{Nearest, Path, Raycast, Router, refusal};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::geometry::{self, MeshPoint, Point, Rng, length_of};
+use crate::geometry::{self, Hops, MeshPoint, PatchedRegion, Point, Rng};
 use crate::position::Position;
 use crate::zone::Place;
 
@@ -57,18 +58,18 @@ impl FlatMover<'_> {
             goal => Some(goal?),
         };
         let (start, to) = (enter(&on_mesh, "from", from, budget)?, self.place("to", to)?);
-        let nearest =
-            |on_mesh: &geometry::Navigator, budget: &mut Budget| on_mesh.nearest_on_island(start, to.point, budget);
-        let (found, bends) = router.path(&mut on_mesh, start, goal, nearest, budget)?;
+        let nearest = |on_mesh: &geometry::Navigator, islands: &[u32], budget: &mut Budget| {
+            on_mesh.nearest_on_islands(islands, to.point, budget)
+        };
+        let (found, way) = router.path(&mut on_mesh, start, goal, nearest, budget)?;
         let to_height = to.height.map(|height| self.heights().clamp(height));
-        let climb = self.climb(from, start.point, to_height, budget)?;
-        Ok(Path {
-            found,
-            points: self.points_along(&bends, climb, budget)?,
-            length: length_of(&bends),
-            start_moved: self.moved(from.point, start.point),
-            goal_moved: goal.and_then(|goal| self.moved(to.point, goal.point)),
-        })
+        let heights = (self.climb(from, start.point, to_height, budget)?, self.trail());
+        let path = match self.priced(budget)? {
+            Some(priced) => router.cheapest_answer(&mut on_mesh, &way, priced, &heights, budget)?,
+            None => router.answer(&on_mesh, &way, &heights, budget)?,
+        };
+        let goal_moved = goal.and_then(|goal| self.moved(to.point, goal.point));
+        Ok(Path { found, start_moved: self.moved(from.point, start.point), goal_moved, ..path })
     }
 
     pub fn wander(
@@ -82,24 +83,24 @@ impl FlatMover<'_> {
         let from = self.admit("point", from, budget)?;
         let mut on_mesh = self.on_mesh(budget)?;
         let start = enter(&on_mesh, "point", from, budget)?;
-        let unleashed = |on_mesh: &mut geometry::Navigator, rng: &mut Rng, budget: &mut Budget| {
-            on_mesh.wander_from(start, radius, rng, budget)
-        };
-        let bends = router.wander(&mut on_mesh, (start, radius), rng, unleashed, budget)?;
+        let way = router.wander(&mut on_mesh, (start, radius), rng, Some(geometry::Navigator::wander_from), budget)?;
         // The height is drawn last, so that it changes nothing else about a seed's walk.
-        let climb = self.climb(from, start.point, self.random_height(rng), budget)?;
+        let heights = (self.climb(from, start.point, self.random_height(rng), budget)?, self.trail());
         Ok(Path {
-            found: true,
-            points: self.points_along(&bends, climb, budget)?,
-            length: length_of(&bends),
             start_moved: self.moved(from.point, start.point),
-            goal_moved: None,
+            ..router.answer(&on_mesh, &way, &heights, budget)?
         })
     }
 
-    pub fn island_under(&self, name: &str, point: Position, budget: &mut Budget) -> Result<u32> {
+    fn trail<'b>(&self) -> impl Trail<'b, PatchedRegion<'b>> {
+        |_: &geometry::Navigator, bends: &[MeshPoint], climb, budget: &mut Budget| {
+            self.points_along(bends, climb, budget)
+        }
+    }
+
+    pub fn islands_from(&self, name: &str, point: Position, hops: &Hops, budget: &mut Budget) -> Result<Vec<u32>> {
         let (place, on_mesh) = (self.admit(name, point, budget)?, self.on_mesh(budget)?);
-        Ok(on_mesh.island_of(enter(&on_mesh, name, place, budget)?))
+        Ok(on_mesh.islands_from(enter(&on_mesh, name, place, budget)?, hops, budget)?)
     }
 
     pub fn island_middles(&self, budget: &mut Budget) -> Result<Vec<Position>> {

@@ -49,6 +49,8 @@ pub struct MoveOptions {
     pub(in crate::area) height: HeightMode,
     pub(in crate::area) partial: bool,
     pub(in crate::area) max_length: Option<f64>,
+    /// The tags of the links that it takes, or none for all of them.
+    pub(in crate::area) links: Option<Vec<String>>,
 }
 
 impl Default for MoveOptions {
@@ -60,6 +62,7 @@ impl Default for MoveOptions {
             height: HeightMode::Ground,
             partial: false,
             max_length: None,
+            links: None,
         }
     }
 }
@@ -102,5 +105,18 @@ impl MoveOptions {
     #[must_use]
     pub fn max_length(self, max_length: f64) -> Self {
         Self { max_length: Some(max_length), ..self }
+    }
+
+    /// Paths and walks may take the world's [links](crate::Definition::link).
+    #[must_use]
+    pub fn links(self) -> Self {
+        self.link_tag([""; 0])
+    }
+
+    /// As [`Self::links`], for those with any of these tags.
+    #[must_use]
+    pub fn link_tag(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.links.get_or_insert_default().extend(tags.into_iter().map(Into::into));
+        self
     }
 }

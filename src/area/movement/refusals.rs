@@ -5,7 +5,11 @@ use crate::error::{Code, Error};
 use crate::geometry::MoveError;
 
 pub fn no_room(area: &Area) -> Error {
-    Error::new(Code::NoRoom, format!("nothing is left of {}; lower the margin, or exclude less", area.base_name()))
+    let overlap = if area.spec().within.is_empty() { "" } else { "check that they overlap, " };
+    Error::new(
+        Code::NoRoom,
+        format!("nothing is left of {}; {overlap}lower the margin, or exclude less", area.base_name()),
+    )
 }
 
 /// For the point that the caller calls `name`.

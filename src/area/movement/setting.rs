@@ -3,13 +3,17 @@
 use super::climb::Climb;
 use super::options::{HeightMode, MoveOptions};
 use super::{STEPS_PER_POINT, no_room, outside, too_flat};
+use crate::area::cost::Tariff;
 use crate::area::handle::Area;
 use crate::area::layers::{Layers, Purpose};
+use crate::area::part::Part;
+use crate::area::pieces::PiecesPatch;
 use crate::area::slope::slope_changes;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{
-    self, Avoidance, MeshPoint, MoveError, NavMesh, OutlineError, Point, Precision, Region, Rng, length_of,
+    self, Avoidance, MeshPoint, MoveError, NavMesh, Outline, OutlineError, PatchedRegion, Pieces, Point, Precision,
+    Region, Rng, length_of,
 };
 use crate::input::length;
 use crate::position::Position;
@@ -22,6 +26,8 @@ pub struct FlatMover<'a> {
     /// The allowed area, before anything is avoided.
     region: &'a Region,
     avoidance: Option<Box<Avoidance>>,
+    /// What that changes of the pieces of the area's costs.
+    pieces_patch: Option<Box<PiecesPatch>>,
     precision: Precision,
     snap: f64,
     height_mode: HeightMode,
@@ -38,12 +44,30 @@ impl<'a> FlatMover<'a> {
         let is_uniform = height_mode == HeightMode::Uniform;
         let ends = is_uniform.then(|| layers.base.height().both_ends(&area.base_name())).transpose()?;
         let uniform_heights = ends.map(|[from, to]| Climb { from, to });
-        let mut setting = Self { area, layers, region, avoidance: None, precision, snap, height_mode, uniform_heights };
+        let mut setting = Self {
+            area,
+            layers,
+            region,
+            avoidance: None,
+            pieces_patch: None,
+            precision,
+            snap,
+            height_mode,
+            uniform_heights,
+        };
         if !options.avoid.is_empty() {
-            let (discs, regions, mesh) =
-                (obstacles.discs(), obstacles.regions().cloned().collect(), setting.mesh(budget)?);
-            let avoidance = Avoidance::new(region, mesh, &discs, regions, area.margin(), budget);
-            setting.avoidance = Some(Box::new(avoidance.map_err(too_intricate)?));
+            let (mesh, mut margin) = (setting.mesh(budget)?, area.margin());
+            if let Some(walls) = layers.walls(budget)? {
+                margin = Outline::margin_around(obstacles.zones.iter().map(Part::outline), walls, margin, budget)?;
+            }
+            let lay = |region: &Region, mesh: &NavMesh, budget: &mut Budget| {
+                let regions = obstacles.regions().cloned().collect();
+                Avoidance::new(region, mesh, &obstacles.discs(), regions, margin, budget).map_err(too_intricate)
+            };
+            setting.avoidance = Some(Box::new(lay(region, mesh, budget)?));
+            if let Some(priced) = layers.priced(budget)? {
+                setting.pieces_patch = priced.patch(&setting.on_mesh(budget)?, lay, budget)?.map(Box::new);
+            }
         }
         Ok(setting)
     }
@@ -58,6 +82,19 @@ impl<'a> FlatMover<'a> {
             mover = mover.avoiding(avoidance);
         }
         Ok(mover)
+    }
+
+    /// `None` if the area has no costs.
+    pub fn priced(&self, budget: &mut Budget) -> Result<Option<(&Tariff, Option<Pieces<'_, PatchedRegion<'_>>>)>> {
+        Ok(self.layers.priced(budget)?.map(|priced| (&priced.tariff, priced.pieces(self.pieces_patch.as_deref()))))
+    }
+
+    /// The nearest allowed point in sight of a link's end, unless that is plainly further than `reach`.
+    pub fn join(&self, end: Place, reach: f64, budget: &mut Budget) -> Result<Option<MeshPoint>> {
+        if self.heights().gap(end.height) > reach || !self.region.is_within(end.point, reach, budget)? {
+            return Ok(None);
+        }
+        Ok(Some(self.on_mesh(budget)?.enter(end.point, budget)?))
     }
 
     pub fn nearest_in_plane(&self, point: Point, budget: &mut Budget) -> Result<geometry::Nearest> {

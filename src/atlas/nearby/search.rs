@@ -73,7 +73,7 @@ impl<'a, 't> NearbySearch<'a, 't> {
         let few = self.skip_allowance / SKIPS_PER_TAGGED_ZONE;
         let mut zones = self.world.select(self.ranking.tags, None, few, budget)?;
         if zones.len() < few {
-            zones.retain(|zone| !zone.is_composed());
+            zones.retain(|zone| zone.is_place());
             budget.allocate(zones.len() * 3 * size_of::<Bounds>())?;
             let boxes: Vec<Bounds> = zones.iter().map(|zone| zone.region().bounds()).collect();
             self.tagged = Some((zones, BoxTree::new(&boxes)));

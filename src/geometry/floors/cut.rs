@@ -10,7 +10,7 @@ use super::relief::Relief;
 use super::scatter::Ball;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::polygon_around;
-use crate::geometry::{Bounds, Disc, Outline, OutlineError, Point};
+use crate::geometry::{Bounds, Disc, Outline, OutlineError, Point, WeightedOutlines};
 
 const STEPS_PER_CLIP: usize = 24;
 const BYTES_PER_VERTEX: usize = 160;
@@ -53,6 +53,29 @@ impl Floors {
             }
             Ok(Self { sheets, relief: self.relief.clone() })
         })
+    }
+
+    /// As [`Outline::slit_between`], for entries of some cutters and a weight.
+    pub fn slit_between(
+        &self,
+        entries: &[(Vec<Cutter>, f64)],
+        hair: f64,
+        budget: &mut Budget,
+    ) -> Result<Self, OutlineError> {
+        let (mut sheets, mut by_sheet) = (self.sheets.clone(), BTreeMap::<u32, Vec<_>>::new());
+        for (cutters, weight) in entries {
+            for (sheet, parts) in self.reached_by(cutters, budget)? {
+                by_sheet.entry(sheet).or_default().push((parts, *weight));
+            }
+        }
+        for (sheet, entries) in by_sheet.iter().filter(|&(&sheet, _)| !self.sheets[sheet as usize].is_empty()) {
+            let entries = Vec::from_iter(entries.iter().map(|(parts, weight)| WeightedOutlines {
+                outlines: parts.iter().map(|it| (it, Bounds::around(it.vertices().iter().copied()))).collect(),
+                weight: *weight,
+            }));
+            sheets[*sheet as usize] = Arc::new(sheets[*sheet as usize].slit_between(&entries, hair, budget)?);
+        }
+        Ok(Self { sheets, relief: self.relief.clone() })
     }
 
     /// What is within an absolute `headroom`.

@@ -11,7 +11,7 @@ use super::{Face, Floors};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::exact::orient::doubled_area;
 use crate::geometry::region::compensated_sum;
-use crate::geometry::{Bounds, Location, MeshPoint, Outline, OutlineError, Point, Precision};
+use crate::geometry::{Bounds, EdgeIndex, Location, MeshPoint, Outline, OutlineError, Point, Precision};
 
 pub(crate) struct Ground {
     pub floors: Floors,
@@ -249,6 +249,13 @@ impl Ground {
         };
         let nearest = self.linked.cheapest(rough, f64::INFINITY, budget, cost)?;
         nearest.map_or(Ok(None), |(triangle, _)| point_in(triangle, budget))
+    }
+
+    /// Of all its floors, as seen from above.
+    pub fn walls(&self, budget: &mut Budget) -> Result<EdgeIndex, Exhausted> {
+        budget.spend(16 * self.linked.len() as usize)?;
+        let walls = (0..3 * self.linked.len()).filter(|&side| self.linked.twin(side).is_none());
+        Ok(EdgeIndex::of_edges(walls.map(|side| self.linked.ends(side)).collect()))
     }
 
     /// The floors that those of the linked triangles make up which pass `is_kept`.

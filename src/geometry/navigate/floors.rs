@@ -1,21 +1,27 @@
 //! What a navigator does differently on floors, where a point means nothing without its triangle.
 
-use super::leash::TargetTable;
 use super::{Footing, Mesh, MeshPoint, MoveError, NavMesh, Navigator, Search};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::floors::{Ground, Station};
 use crate::geometry::query::round_inward::{Accept, Rounder};
 use crate::geometry::query::triangles_along::span_in;
-use crate::geometry::{Bounds, Point, Precision, Rng};
-
-/// Draws from the whole island, before closing in on the square round the disc.
-const SIMPLE_DRAWS: usize = 8;
-/// Draws from that square, before the mover stays where it is.
-const CLOSE_DRAWS: usize = 256;
+use crate::geometry::{Bounds, Point, Precision};
 
 impl Footing for &Ground {
     fn bounds(self) -> Bounds {
         self.floors.bounds()
+    }
+
+    fn sheet_of(self, triangle: u32) -> u32 {
+        self.linked.sheet(triangle)
+    }
+
+    fn find(self, point: Point, sheet: u32, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
+        self.linked.in_sheet(sheet, point, budget)
+    }
+
+    fn triangles_near(self, center: Point, radius: f64, budget: &mut Budget) -> Result<Vec<u32>, Exhausted> {
+        self.linked.all_near(|bounds| bounds.distance_squared(center) <= radius * radius, budget)
     }
 
     fn locate_beside(self, _: Mesh, point: Point, nearby: u32, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
@@ -64,40 +70,19 @@ impl<'a> Navigator<'a, &'a Ground> {
         Self { region: ground, mesh, path_index, inset_from: None, avoided: None, precision, search: Search::default() }
     }
 
-    /// The point of the island of `start` that is nearest to a goal.
-    pub(crate) fn nearest_on_island(
+    /// The point of some `islands`, which are in order, that is nearest to a goal.
+    pub(crate) fn nearest_on_islands(
         &self,
-        start: MeshPoint,
+        islands: &[u32],
         goal: Point,
         height: Option<f64>,
         budget: &mut Budget,
     ) -> Result<MeshPoint, MoveError> {
-        let is_on_island = |triangle| self.mesh.island(triangle) == self.mesh.island(start.triangle);
-        self.round_on_island(self.region.nearest(goal, height, is_on_island, budget)?.unwrap_or(start), budget)
-    }
-
-    /// A uniform random point of the island of `start`, on any floor, no farther than `radius` in the plane.
-    pub(crate) fn random_target(
-        &self,
-        start: MeshPoint,
-        radius: f64,
-        rng: &mut Rng,
-        budget: &mut Budget,
-    ) -> Result<MeshPoint, Exhausted> {
-        let (linked, island) = (&self.region.linked, self.mesh.island(start.triangle));
-        let cover = self.mesh.cover_of(island);
-        for _ in 0..SIMPLE_DRAWS {
-            let triangle = cover.at(rng.unit());
-            if let Some(target) = self.as_target(rng.point_in(linked.corners(triangle)), triangle, start.point, radius)
-            {
-                return Ok(target);
-            }
-        }
-        let mut near = linked.all_near(|bounds| bounds.distance_squared(start.point) <= radius * radius, budget)?;
-        near.retain(|&triangle| self.mesh.island(triangle) == island);
-        budget.spend(32 * near.len())?;
-        let Some(table) = TargetTable::new(self.pieces_around(start, near, radius)) else { return Ok(start) };
-        Ok((0..CLOSE_DRAWS).find_map(|_| table.draw(self, start.point, radius, rng)).unwrap_or(start))
+        let is_wanted = |triangle| islands.binary_search(&self.mesh.island(triangle)).is_ok();
+        self.round_on_island(
+            self.region.nearest(goal, height, is_wanted, budget)?.ok_or(MoveError::NoPointFits)?,
+            budget,
+        )
     }
 
     /// Replaces `stations` by where a straight walk enters and leaves each face of the relief, in order.

@@ -27,6 +27,13 @@ impl RankRange {
         rank.wrapping_sub(self.first) < self.len
     }
 
+    /// Whether it contains any of `ranks`, which are in order.
+    #[inline]
+    pub fn meets(self, ranks: &[u32]) -> bool {
+        let next = ranks.get(ranks.partition_point(|&rank| rank < self.first)).or(ranks.first());
+        next.is_some_and(|&rank| self.contains(rank))
+    }
+
     fn complement(self) -> Self {
         Self { first: self.first + self.len, len: self.len.wrapping_neg() }
     }

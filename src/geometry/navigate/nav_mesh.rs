@@ -13,9 +13,14 @@ pub(crate) struct NavMesh {
 
 impl NavMesh {
     pub(crate) fn new(region: &Region, budget: &mut Budget) -> Result<Self, Exhausted> {
-        let base = BaseMesh::new(region.triangles(), region.outline().vertices(), budget)?;
+        let Self { base, .. } = Self::without_index(region, budget)?;
         let path_index = PathIndex::new(region, &base.view(), budget)?;
         Ok(Self { base, path_index })
+    }
+
+    pub(crate) fn without_index(region: &Region, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let base = BaseMesh::new(region.triangles(), region.outline().vertices(), budget)?;
+        Ok(Self { base, path_index: PathIndex::default() })
     }
 
     /// For one request, it is not worth an index.

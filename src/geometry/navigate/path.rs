@@ -9,7 +9,10 @@ mod search;
 mod search_mesh;
 
 pub(super) use index::PathIndex;
+pub(super) use landmarks::Landmarks;
+pub(super) use placement::place_landmarks_over;
 pub(crate) use search::Search;
+pub(super) use search::{Borders, Step, Terrain};
 
 use super::mesh::MeshPoint;
 use super::{Footing, MoveError, Navigator};
@@ -17,18 +20,14 @@ use crate::budget::{Budget, Exhausted};
 use crate::geometry::{Point, Precision};
 
 impl Navigator<'_> {
-    /// The point of the start's own island that is closest to `to`.
-    pub(crate) fn nearest_on_island(
+    /// The point of some `islands`, which are in order, that is closest to `to`.
+    pub(crate) fn nearest_on_islands(
         &self,
-        start: MeshPoint,
+        islands: &[u32],
         to: Point,
         budget: &mut Budget,
     ) -> Result<MeshPoint, MoveError> {
         let mesh = self.mesh;
-        // A start at a pinch is on several islands.
-        let mut islands: Vec<u32> = mesh.triangles_at(start).map(|triangle| mesh.island(triangle)).collect();
-        budget.spend(islands.len())?;
-        islands.sort_unstable();
         let closest_in =
             |triangle| if mesh.holds(triangle, to) { to } else { to.closest_on_sides(mesh.vertices(triangle)) };
         let nearest = self.region.nearest_triangle(to, budget, |triangle, _| {
@@ -48,16 +47,21 @@ impl<F: Footing> Navigator<'_, F> {
         max_length: f64,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MeshPoint>>, MoveError> {
-        let route = match (self.shortest(start, goal, max_length, budget)?, self.precision) {
-            (Some(path), Precision::F32) => Some(self.round_path(&path, budget)?),
-            // It bends only at vertices, so there is nothing to round.
-            (path, _) => path,
-        };
+        let route =
+            self.shortest(start, goal, max_length, budget)?.map(|it| self.in_precision(it, budget)).transpose()?;
         Ok(route.filter(|route| max_length == f64::INFINITY || length_of(route) <= max_length))
     }
 
+    pub(super) fn in_precision(
+        &mut self,
+        path: Vec<MeshPoint>,
+        budget: &mut Budget,
+    ) -> Result<Vec<MeshPoint>, MoveError> {
+        if self.precision == Precision::F32 { self.round_path(&path, budget) } else { Ok(path) }
+    }
+
     /// The shortest path in doubles, with no needless point between its ends, or `None` between islands.
-    fn shortest(
+    pub(super) fn shortest(
         &mut self,
         start: MeshPoint,
         goal: MeshPoint,

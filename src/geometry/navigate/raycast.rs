@@ -136,6 +136,28 @@ impl Mesh<'_> {
         Ok(matches!(self.walk(self.start_walk(from, to), from.point, to, budget)?, WalkState::Triangle(_)))
     }
 
+    /// `to`, with a triangle that holds it, if a mover can go straight there.
+    pub(super) fn walk_to(
+        &self,
+        from: MeshPoint,
+        to: Point,
+        budget: &mut Budget,
+    ) -> Result<Option<MeshPoint>, Exhausted> {
+        let end = self.walk(self.start_walk(from, to), from.point, to, budget)?;
+        Ok(if let WalkState::Triangle(triangle) = end { Some(MeshPoint { point: to, triangle }) } else { None })
+    }
+
+    /// The wall that stops a straight walk to `to`, unless that is stopped at a corner or not at all.
+    pub(super) fn wall_toward(
+        &self,
+        from: MeshPoint,
+        to: Point,
+        budget: &mut Budget,
+    ) -> Result<Option<u32>, Exhausted> {
+        let end = self.walk(self.start_walk(from, to), from.point, to, budget)?;
+        Ok(if let WalkState::Wall(wall) = end { Some(wall) } else { None })
+    }
+
     /// `point`, which `corner` must be able to see, with a triangle that holds it.
     pub(super) fn locate_from(&self, corner: u32, point: Point, budget: &mut Budget) -> Result<MeshPoint, Exhausted> {
         let origin = self.at_corner(corner);

@@ -1,5 +1,7 @@
 //! What a navigator does on a region, where a point alone says where it is.
 
+use std::ops::ControlFlow;
+
 use super::sight::Walls;
 use super::{Avoidance, Footing, Mesh, MeshPoint, MoveError, NavMesh, Navigator, Search};
 use crate::budget::{Budget, Exhausted};
@@ -10,6 +12,25 @@ use crate::geometry::{Bounds, EdgeIndex, Nearest, Point, Precision, Region};
 impl Footing for PatchedRegion<'_> {
     fn bounds(self) -> Bounds {
         self.base.bounds()
+    }
+
+    fn sheet_of(self, _: u32) -> u32 {
+        0
+    }
+
+    fn find(self, point: Point, _: u32, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
+        budget.spend(self.base.locate_cost())?;
+        self.triangle_at(point, budget)
+    }
+
+    fn triangles_near(self, center: Point, radius: f64, budget: &mut Budget) -> Result<Vec<u32>, Exhausted> {
+        let mut near = Vec::new();
+        let add = |triangle| {
+            near.push(triangle);
+            ControlFlow::Continue(())
+        };
+        self.visit_triangles(|bounds| bounds.distance_squared(center) <= radius * radius, budget, add)?;
+        Ok(near)
     }
 
     fn locate_beside(
@@ -103,7 +124,6 @@ impl<'a> Navigator<'a> {
 
     /// `point` with a triangle that holds it, if any does.
     fn locate(&self, point: Point, budget: &mut Budget) -> Result<Option<MeshPoint>, Exhausted> {
-        budget.spend(self.region.base.locate_cost())?;
-        Ok(self.region.triangle_at(point, budget)?.map(|triangle| MeshPoint { point, triangle }))
+        Ok(self.region.find(point, 0, budget)?.map(|triangle| MeshPoint { point, triangle }))
     }
 }

@@ -136,7 +136,12 @@ impl Navigator<'_> {
     }
 
     fn path_toward(&mut self, start: MeshPoint, to: Point, budget: &mut Budget) -> Result<Vec<Point>, MoveError> {
-        self.path_between(start, self.nearest_on_island(start, to, budget)?, budget)?.ok_or(MoveError::NoPointFits)
+        self.path_between(
+            start,
+            self.nearest_on_islands(&self.islands_from(start, &super::NO_HOPS, budget)?, to, budget)?,
+            budget,
+        )?
+        .ok_or(MoveError::NoPointFits)
     }
 }
 

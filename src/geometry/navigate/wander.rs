@@ -1,11 +1,9 @@
 //! A walk to a uniform random point of the mover's own island.
 
-use std::ops::ControlFlow;
-
 use super::mesh::MeshPoint;
-use super::{MoveError, Navigator};
+use super::{Footing, MoveError, Navigator};
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::{Bounds, Constraints, Disc, Point, Rng};
+use crate::geometry::{Constraints, Disc, Point, Rng};
 
 /// Draws from the whole island, or from the square round the disc, before closing in on the overlap of the two.
 const SIMPLE_DRAWS: usize = 16;
@@ -77,19 +75,9 @@ impl Navigator<'_> {
         let size = self.region.base.bounds().size();
         let disc = Disc { center: start.point, radius: radius.min(size.x + size.y) };
         let constraints = Constraints { near: Some(disc), ..Constraints::none(self.region.base, self.precision) };
-        let target = constraints.draw_among(self.triangles_near(disc, island, budget)?, rng, budget)?;
+        let mut near = self.region.triangles_near(disc.center, disc.radius, budget)?;
+        near.retain(|&triangle| mesh.island(triangle) == island);
+        let target = constraints.draw_among(near.into_iter().map(|it| mesh.vertices(it)).collect(), rng, budget)?;
         target.map_or(Ok(None), |point| keep(point, start.triangle, budget))
-    }
-
-    fn triangles_near(&self, disc: Disc, island: u32, budget: &mut Budget) -> Result<Vec<[Point; 3]>, Exhausted> {
-        let mut triangles = Vec::new();
-        let reaches_disc = |bounds: &Bounds| bounds.distance_squared(disc.center) <= disc.radius * disc.radius;
-        self.region.visit_triangles(reaches_disc, budget, |triangle| {
-            if self.mesh.island(triangle) == island {
-                triangles.push(self.mesh.vertices(triangle));
-            }
-            ControlFlow::Continue(())
-        })?;
-        Ok(triangles)
     }
 }

@@ -15,6 +15,9 @@ use crate::geometry::{Bounds, Outline, OutlineError, Point, orient};
 /// The most that one side of an arc turns. Its ends then lie 1 / cos(7.5°), or 0.86%, beyond the margin.
 const ARC_STEP: f64 = PI / 12.0;
 
+/// A turn of up to this many radians, which is more than a right angle, gets one vertex.
+const MITRE_STEP: f64 = 2.0;
+
 /// The widest notch in the boundary that is closed off first, in margins. A disc reaches so little way into it that
 /// the inset changes by sqrt(1 + (0.26 / 2)²), or 0.84%. This error and that of the arcs never add up: both are measured
 /// from true vertices.
@@ -39,6 +42,16 @@ impl Outline {
     /// The points inside or within `margin` of the boundary: what the inset of everything else leaves out.
     pub(crate) fn outset(&self, margin: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
         self.offset_by(margin, Direction::Outward, budget)
+    }
+
+    /// The points within `reach` of the boundary, on either side, and a few more at its corners, which are mitred.
+    pub(crate) fn boundary_band(&self, reach: f64, budget: &mut Budget) -> Result<Self, OutlineError> {
+        budget.spend(16 * self.vertices().len())?;
+        let to_left = |ring: &[Point]| offset(ring, reach, MITRE_STEP);
+        let inner = Vec::from_iter(self.rings().map(|ring| to_left(ring.points)));
+        let outer = Vec::from_iter(self.rings().map(|ring| reversed(&to_left(&reversed(ring.points)))));
+        let inner = Self::wound_positively(&inner, usize::MAX, budget)?;
+        Self::wound_positively(&outer, usize::MAX, budget)?.difference(&inner, budget)
     }
 
     fn offset_by(&self, margin: f64, direction: Direction, budget: &mut Budget) -> Result<Self, OutlineError> {
@@ -70,7 +83,6 @@ impl Outline {
         let arc_step = if margin > 16.0 * rounding { ARC_STEP } else { FRAC_PI_2 };
         let to_left =
             |ring: &[Point]| offset(&without_notches(ring, MAX_NOTCH_WIDTH * margin), margin + rounding, arc_step);
-        let reversed = |ring: &[Point]| ring.iter().rev().copied().collect::<Vec<_>>();
         let mut curves = Vec::new();
         for ring in self.rings() {
             let size = Bounds::around(ring.points.iter().copied()).size();
@@ -86,6 +98,10 @@ impl Outline {
         }
         Ok(curves)
     }
+}
+
+fn reversed(ring: &[Point]) -> Vec<Point> {
+    ring.iter().rev().copied().collect()
 }
 
 /// Cuts off each corner of the interior whose neighbours are within `max_width` of each other, until none is left.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Outline, left_normal};
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::{Bounds, EdgeIndex};
+use crate::geometry::{Bounds, EdgeIndex, Point};
 
 /// The margin is narrowed by this many rounding errors, which is more than an inset adds.
 const NARROWING: f64 = 8.0;
@@ -21,25 +21,57 @@ impl Outline {
         if margin <= 16.0 * NARROWING * rounding {
             return Ok(None);
         }
-        let index = EdgeIndex::within(self, budget)?;
-        for [from, to] in self.edges() {
-            let ((normal, _), mut steps) = (left_normal(to - from), 0);
-            let across = Bounds::around([from, to].map(|end| end + normal * (2.0 * margin))).grown(4.0 * rounding);
-            let faces_it = |other: u32| {
-                steps += 4;
-                let ends @ [start, end] = index.edge(other);
-                let is_across = ends.iter().all(|&end| (normal.dot(end - from) - 2.0 * margin).abs() <= 4.0 * rounding);
-                if is_across && (end - start).dot(to - from) < 0.0 {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            if index.tree().search(|bounds| bounds.intersects(across), faces_it).is_break() {
-                return Ok(Some(margin - NARROWING * rounding));
-            }
-            budget.spend(8 + steps)?;
-        }
-        Ok(None)
+        let is_tight = has_tight_gap(self.edges(), &EdgeIndex::within(self, budget)?, [margin, rounding], budget)?;
+        Ok(is_tight.then_some(margin - NARROWING * rounding))
     }
+
+    /// The margin to keep from `obstacles`: a little less than `margin`, if that leaves a way between two of them, or
+    /// between one and `walls`, which keep the whole margin.
+    pub(crate) fn margin_around<'a>(
+        obstacles: impl Iterator<Item = &'a Self>,
+        walls: &EdgeIndex,
+        margin: f64,
+        budget: &mut Budget,
+    ) -> Result<f64, Exhausted> {
+        let edges = Vec::from_iter(obstacles.flat_map(Self::edges).map(|[from, to]| [to, from]));
+        let rounding = Bounds::around(edges.iter().map(|edge| edge[0])).union(walls.tree().bounds()).rounding();
+        if edges.is_empty() || margin <= 32.0 * NARROWING * rounding {
+            return Ok(margin);
+        }
+        budget.spend(16 * edges.len())?;
+        for others in [walls, &EdgeIndex::of_edges(edges.clone())] {
+            if has_tight_gap(edges.iter().copied(), others, [margin, rounding], budget)? {
+                return Ok(margin - 2.0 * NARROWING * rounding);
+            }
+        }
+        Ok(margin)
+    }
+}
+
+/// Whether one of `edges` faces one of `others` across twice the margin. Each has the open ground on its left.
+fn has_tight_gap(
+    edges: impl Iterator<Item = [Point; 2]>,
+    others: &EdgeIndex,
+    [margin, rounding]: [f64; 2],
+    budget: &mut Budget,
+) -> Result<bool, Exhausted> {
+    for [from, to] in edges {
+        let ((normal, _), mut steps) = (left_normal(to - from), 0);
+        let across = Bounds::around([from, to].map(|end| end + normal * (2.0 * margin))).grown(4.0 * rounding);
+        let faces_it = |other: u32| {
+            steps += 4;
+            let ends @ [start, end] = others.edge(other);
+            let is_across = ends.iter().all(|&end| (normal.dot(end - from) - 2.0 * margin).abs() <= 4.0 * rounding);
+            if is_across && (end - start).dot(to - from) < 0.0 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        if others.tree().search(|bounds| bounds.intersects(across), faces_it).is_break() {
+            return Ok(true);
+        }
+        budget.spend(8 + steps)?;
+    }
+    Ok(false)
 }

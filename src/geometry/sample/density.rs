@@ -107,6 +107,30 @@ impl Density {
     }
 }
 
+impl Outline {
+    /// What is left of it once a slit, which reaches `hair` to each side, is cut wherever the weight of `entries` changes.
+    pub(crate) fn slit_between(
+        &self,
+        entries: &[WeightedOutlines],
+        hair: f64,
+        budget: &mut Budget,
+    ) -> Result<Self, OutlineError> {
+        let around = Bounds::around(self.vertices().iter().copied()).grown(8.0 * hair).corners().to_vec();
+        let (mut pieces, mut slits) = (Vec::new(), Vec::new());
+        partition(Self::wound_positively(&[around], usize::MAX, budget)?, entries, 1.0, &mut pieces, budget)?;
+        // Each border has some other weight than 1 on one of its sides.
+        pieces.retain(|piece| piece.weight != 1.0);
+        pieces.sort_by(|one, other| one.weight.total_cmp(&other.weight));
+        for alike in pieces.chunk_by(|one, other| one.weight == other.weight) {
+            slits.push(
+                Self::union(&Vec::from_iter(alike.iter().map(|it| &it.outline)), budget)?
+                    .boundary_band(hair, budget)?,
+            );
+        }
+        self.difference(&Self::union(&Vec::from_iter(&slits), budget)?, budget)
+    }
+}
+
 /// Some of the region, all of one weight.
 struct Piece {
     outline: Outline,

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::import::collector::Collector;
 use crate::import::compound::{self, Member};
 use crate::import::drawing::{Drawing, ONE_WAY, Properties, Role};
+use crate::import::link::DrawnLink;
 use crate::import::refusal::Reason;
 use crate::import::tiles::LayerDetails;
 
@@ -116,6 +117,12 @@ impl Reader<'_> {
             let reason = format!("a {class} only draws; for a zone, add a Polygon2D or a collision polygon");
             return out.skip_decoration(&node.name, Some(self.scene.path(index)), reason);
         }
+        if let Ok(class @ ("NavigationLink2D" | "NavigationLink3D")) = node.class.as_deref() {
+            let (is_3d, (mut tags, properties)) = (class.ends_with("3D"), describe([node], out)?);
+            tags.extend(self.layers.tags(Kind::Navigation, node.content.built_in.layers("navigation_layers"), is_3d));
+            let link = self.visit(index, None).link(is_3d, out)?.map(|link| DrawnLink { tags, properties, ..link });
+            return out.add_link(&node.name, Some(self.scene.path(index)), link);
+        }
         let drawing = match self.visit(index, None).drawing(out)? {
             Some(Ok(drawing)) => drawing,
             Some(Err(reason)) => return out.skip(&node.name, Some(self.scene.path(index)), reason),
@@ -127,10 +134,11 @@ impl Reader<'_> {
             let is_outline_of_parent = node.is(|class| class == "Polygon2D") && has_default_name(node);
             let parent = node.parent.map(|parent| &self.scene.nodes[parent]);
             let owner = parent.filter(|parent| is_outline_of_parent && !has_default_name(parent));
-            let (mut tags, properties) = describe(owner.into_iter().chain([node]), out)?;
+            let (mut tags, mut properties) = describe(owner.into_iter().chain([node]), out)?;
             if drawing.role == Some(Role::Navigation) {
                 let bits = node.content.built_in.layers("navigation_layers");
                 tags.extend(self.layers.tags(Kind::Navigation, bits, drawing.heights.is_some()));
+                super::navigation::note_costs(&node.name, &node.content.built_in, (&mut tags, &mut properties), out);
             }
             Drawing { tags, properties, ..drawing }
         };

@@ -68,7 +68,6 @@ impl Visit<'_> {
                 self.of_navigation_region(out)?
             }
             "NavigationObstacle2D" | "NavigationObstacle3D" | "NavigationObstacle" => self.of_obstacle(class, out)?,
-            "NavigationLink2D" | "NavigationLink3D" => Err(format!("a {class} is not imported")),
             "Marker2D" | "Position2D" | "Marker3D" | "Position3D" => self.of_marker(class, out)?,
             "Path2D" => Err("a Path2D has no area; draw a Polygon2D along it".into()),
             "GridMap" => self.unread_ground(format!("the collision of a GridMap is not imported; {BAKE}"), out),

@@ -25,6 +25,8 @@ const WANTED: &[&str] = &[
     "anchor_left", "anchor_top", "anchor_right", "anchor_bottom", "offset_left", "offset_top", "offset_right",
     "offset_bottom", "margin_left", "margin_top", "custom_minimum_size", "pivot_offset", "pivot_offset_ratio",
     "rect_rotation", "rect_scale", "rect_pivot_offset",
+    // Links, and the costs of regions.
+    "start_position", "end_position", "start_location", "end_location", "bidirectional", "enter_cost", "travel_cost",
     // Tile maps, their layers and their tile sets.
     "name", "format", "tile_data", "tile_map_data", "collision_enabled", "navigation_enabled", "collision_use_parent",
     "mode", "cell_size", "cell_custom_transform", "cell_half_offset", "cell_tile_origin", "centered_textures",

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::fields::{Assignment, Origin};
+use super::navigation::end_named;
 use super::part::Part;
 use super::yaml::{Document, Fault, documents, element};
 use crate::error::Result;
@@ -33,6 +34,9 @@ pub struct Links {
     /// The prefab instance that the object belongs to, and the object's id in that prefab.
     pub instance: FileId,
     pub source: FileId,
+    /// Of a link, the transforms at its ends.
+    pub ends: [FileId; 2],
+    is_disabled: bool,
     /// Components or children.
     members: Vec<FileId>,
 }
@@ -56,6 +60,8 @@ pub struct Override {
     guid: String,
     pub path: String,
     pub value: String,
+    /// The object that it sets the field to, if the field is a reference.
+    pub reference: FileId,
 }
 
 impl File {
@@ -118,6 +124,9 @@ impl File {
             if document.is_last && matches!(part, Part::Transform(_)) && links.father.is_none() {
                 return Err(invalid_line(line, "the transform has no m_Father; the file may be cut short"));
             }
+            if let Part::Link(link) = &mut part {
+                link.is_disabled = links.is_disabled;
+            }
             self.objects.push(Object { id, line, part, links });
         } else if document.is_last || document.body.contains('*') {
             walk(false, &mut |_, _| Ok(()))?;
@@ -136,6 +145,8 @@ impl Links {
             Some(list) if list.starts_with("m_Component.Array") || list.starts_with("m_Children.Array") => {
                 self.members.push(file_id(value)?);
             }
+            Some(field) if let Some(end) = end_named(field) => self.ends[end] = file_id(value)?,
+            None if path == "m_Enabled" => self.is_disabled = value == "0",
             _ => {}
         }
         Ok(())
@@ -157,6 +168,7 @@ impl Instance {
                 (Some(entry), ".target.fileID") => entry.target = file_id(value)?,
                 (Some(entry), ".target.guid") => entry.guid = value.into(),
                 (Some(entry), ".propertyPath") => entry.path = value.into(),
+                (Some(entry), ".objectReference.fileID") => entry.reference = value.parse().unwrap_or_default(),
                 (Some(entry), ".value") => entry.value = value.into(),
                 _ => {}
             }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::collider::Collider;
 use super::fields::{Assignment, Origin};
+use super::navigation::Link;
 use super::tilemap::{Grid, Tilemap};
 use crate::import::drawing::Properties;
 use crate::import::json::json_number;
@@ -36,7 +37,7 @@ pub enum Part {
     NavigationSettings {
         is_baked: bool,
     },
-    OffMeshLink,
+    Link(Link),
     Tilemap(Tilemap),
     Grid(Grid),
     /// The plain fields of a `MonoBehaviour`.
@@ -105,7 +106,7 @@ impl Part {
             }
             "PlatformEffector2D" => Self::Platform { is_one_way: true, is_enabled: true },
             "NavMeshSettings" => Self::NavigationSettings { is_baked: false },
-            "OffMeshLink" => Self::OffMeshLink,
+            "OffMeshLink" => Self::Link(Link::default()),
             "Tilemap" => Self::Tilemap(Tilemap::default()),
             "Grid" => Self::Grid(Grid::default()),
             _ if class.ends_with("Collider2D")
@@ -149,8 +150,16 @@ impl Part {
             Self::NavigationSettings { is_baked } if path == "m_NavMeshData.fileID" => *is_baked = value != "0",
             Self::Tilemap(tilemap) => tilemap.set(assignment)?,
             Self::Grid(grid) => grid.set(assignment)?,
+            Self::Link(link) => link.set(assignment)?,
+            // A `NavMeshLink` is a script, which is known by these two fields.
+            Self::Script(fields) if path == "m_StartPoint.x" && fields.contains_key("m_AgentTypeID") => {
+                let mut link = Link::default();
+                link.points = Some([[0.0; 3]; 2]);
+                link.set(assignment)?;
+                *self = Self::Link(link);
+            }
             Self::Script(fields) => set_script_field(fields, assignment),
-            Self::Platform { .. } | Self::NavigationSettings { .. } | Self::OffMeshLink | Self::Unread { .. } => {}
+            Self::Platform { .. } | Self::NavigationSettings { .. } | Self::Unread { .. } => {}
         }
         Ok(())
     }

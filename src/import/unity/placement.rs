@@ -42,6 +42,11 @@ impl Pose {
         }
     }
 
+    /// Its position and rotation alone.
+    pub fn without_scale(&self) -> Affine3 {
+        Affine3 { origin: self.map.origin, ..self.turn * Affine3::scale(self.signs) }
+    }
+
     /// The map as 2D physics sees it, along z.
     pub fn flat(&self) -> Affine {
         along_z(&self.map)

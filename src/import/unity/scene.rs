@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::fields::{Assignment, Origin, new_size};
 use super::file::{File, FileId, Instance};
+use super::navigation::end_named;
 use super::part::Part;
 use super::project::Project;
 use crate::error::Result;
@@ -27,7 +28,9 @@ pub struct Item {
     pub owner: Option<usize>,
     /// For a transform or an unread instance, the transform above it.
     pub father: Option<usize>,
-    /// For a collider, a tilemap or an unread instance: the ids of the instances that lead to it, then its own.
+    /// For a link, the transforms that it names as its ends.
+    pub ends: [Option<usize>; 2],
+    /// For a collider, a tilemap, a link or an unread instance: the ids of the instances that lead to it, then its own.
     pub key: Option<String>,
     pub removed: bool,
 }
@@ -48,9 +51,10 @@ pub struct Loader<'a, 'files, 'out> {
 
 impl Item {
     fn new(part: Part, id: FileId) -> Self {
-        let key = matches!(part, Part::Collider(_) | Part::Tilemap(_) | Part::Unread { name: Some(_), .. })
-            .then(|| id.to_string());
-        Self { part: Rc::new(part), owner: None, father: None, key, removed: false }
+        let key =
+            matches!(part, Part::Collider(_) | Part::Tilemap(_) | Part::Link(_) | Part::Unread { name: Some(_), .. })
+                .then(|| id.to_string());
+        Self { part: Rc::new(part), owner: None, father: None, ends: [None; 2], key, removed: false }
     }
 }
 
@@ -71,7 +75,12 @@ impl<'a, 'files, 'out> Loader<'a, 'files, 'out> {
         let mut scene = Scene::default();
         let mut links = Vec::with_capacity(objects.len());
         for object in objects {
-            links.push((object.line, object.links.game_object, object.links.father.unwrap_or_default()));
+            links.push((
+                object.line,
+                object.links.game_object,
+                object.links.father.unwrap_or_default(),
+                object.links.ends,
+            ));
             scene.by_id.insert(object.id, scene.items.len());
             scene.items.push(Item::new(object.part, object.id));
         }
@@ -101,13 +110,20 @@ impl<'a, 'files, 'out> Loader<'a, 'files, 'out> {
             Some(&index) => Ok(Some(index)),
             None => Err(invalid_line(line, format!("object {id} is not in the file; it is cut short or badly merged"))),
         };
-        for (item, (line, owner, father)) in items.iter_mut().zip(links) {
+        for (item, (line, owner, father, ends)) in items.iter_mut().zip(links) {
             (item.owner, item.father) = (link(line, owner)?, link(line, father)?);
+            item.ends = ends.map(|end| by_id.get(&end).copied());
         }
         for (instance, range) in instances.iter().zip(ranges) {
             let parent = link(instance.line, instance.parent)?;
             for item in &mut items[range] {
                 item.father = item.father.or(parent);
+            }
+            for entry in instance.overrides.iter().filter(|entry| instance.owns(entry)) {
+                let item = placed.get(&instance.id).and_then(|placed| items.get_mut(placed.find(entry.target)?));
+                if let Some((item, end)) = item.zip(end_named(&entry.path)) {
+                    item.ends[end] = by_id.get(&entry.reference).copied();
+                }
             }
         }
         Ok(scene)
@@ -130,6 +146,7 @@ impl<'a, 'files, 'out> Loader<'a, 'files, 'out> {
             part: item.part.clone(),
             owner: item.owner.map(|owner| start + owner),
             father: item.father.map(|father| start + father),
+            ends: item.ends.map(|end| end.map(|end| start + end)),
             key: item.key.as_ref().map(|key| format!("{}/{key}", instance.id)),
             removed: item.removed,
         }));

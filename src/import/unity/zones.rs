@@ -22,6 +22,7 @@ use crate::import::compound;
 use crate::import::drawing::{Drawing, ONE_WAY, Role};
 use crate::import::fence;
 use crate::import::figure::Figure;
+use crate::import::link::DrawnLink;
 use crate::import::refusal::Reason;
 use crate::import::tiles::{LayerBuilder, LayerDetails};
 use crate::input::quoted;
@@ -70,6 +71,7 @@ pub fn draw_all(items: &[Item], project: &mut Project, out: &mut Collector) -> R
                     reader.out.skip(name, item.key.clone(), reason.to_string())?;
                 }
             },
+            Part::Link(link) => reader.draw_link(item, link)?,
             part => reader.list_navigation(item, part)?,
         }
     }
@@ -107,6 +109,35 @@ impl<'a> Reader<'a, '_, '_> {
             self.out.note_unread_ground(name, reason, true);
         }
         self.out.skip(name, None, reason.into())
+    }
+
+    fn draw_link(&mut self, item: &Item, link: &navigation::Link) -> Result<()> {
+        let Some(pose) = self.pose(item)? else { return Ok(()) };
+        let mut ends = Vec::new();
+        for (index, transform) in item.ends.into_iter().enumerate() {
+            ends.push(match (transform.map(|it| self.placements.of(Some(it))).transpose()?, &pose, link.points) {
+                (_, Err(reason), _) => Err(reason.clone()),
+                _ if link.is_disabled || link.is_deactivated => {
+                    Err("it is switched off; enable and activate it".into())
+                }
+                (Some(Placement::At(own)), ..) => Ok(own.map.origin),
+                (Some(Placement::Skipped(reason)), ..) => Err(format!("at one of its ends, {reason}")),
+                (_, Ok(pose), Some(points)) => Ok(pose.without_scale().apply(points[index])),
+                _ => Err("it lacks the transform at one of its ends".into()),
+            });
+        }
+        let (tags, properties) = (self.tags(item), self.objects.properties(item, self.out)?);
+        let drawn = ends.into_iter().collect::<Result<Vec<_>, Reason>>().map(|ends| DrawnLink {
+            ends: [ends[0], ends[1]],
+            is_3d: true,
+            one_way: link.one_way,
+            toll: 0.0,
+            rate: link.rate(),
+            radius: navigation::AGENT_RADIUS + link.width.abs() / 2.0,
+            tags,
+            properties,
+        });
+        self.out.add_link(self.name(item), item.key.clone(), drawn)
     }
 
     /// As [`Self::pose`], for a component that takes part in the physics.

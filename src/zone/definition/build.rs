@@ -92,6 +92,23 @@ impl Definition {
         json!({"id": id, "compose": Vec::from_iter(steps), "weld": weld}).to_string().parse()
     }
 
+    /// A ladder, a door or a teleporter, for a mover that [takes links](crate::MoveOptions::links). It leads both ways, and
+    /// costs the distance between its ends. JSON also has `one_way`, `cost` and `radius`.
+    ///
+    /// ```
+    /// use zonekeeper::{AreaSpec, Atlas, Budget, Change, Definition, MoveOptions};
+    ///
+    /// let zones = [Definition::tiles("banks", 10.0, ["#.#"])?, Definition::link("ferry", [9, 5], [21, 5])?];
+    /// let banks = Atlas::new().apply(zones.map(|zone| Change::put("river", zone)))?.area("river", AreaSpec::zone("banks"))?;
+    /// let budget = &mut Budget::unlimited();
+    /// let path = banks.mover(&MoveOptions::default().links(), budget)?.path([1, 5], [29, 5], budget)?;
+    /// assert_eq!((path.links[0].id.as_str(), path.links[0].at, path.cost), ("ferry", 1, 28.0));
+    /// # Ok::<(), zonekeeper::Error>(())
+    /// ```
+    pub fn link(id: &str, from: impl Into<Position>, to: impl Into<Position>) -> Result<Self> {
+        json!({"id": id, "link": {"from": from.into(), "to": to.into()}}).to_string().parse()
+    }
+
     /// Adds tags, by which queries can choose zones.
     pub fn with_tags(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.tags.extend(tags.into_iter().map(Into::into));

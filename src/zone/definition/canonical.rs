@@ -10,7 +10,9 @@ use super::Definition;
 use crate::input::Compact;
 use crate::position::Position;
 use crate::zone::properties::Verbatim;
-use crate::zone::{Composition, FillRule, HeightRange, Mesh, Plane, Scale, Tiles, Transform, WorldName, ZoneShape};
+use crate::zone::{
+    Composition, FillRule, HeightRange, Link, Mesh, Plane, Scale, Tiles, Transform, WorldName, ZoneShape,
+};
 
 /// A part of a definition, with the plane that gives its points their meaning.
 struct In<'a, T: ?Sized>(Plane, &'a T);
@@ -111,6 +113,13 @@ impl Serialize for In<'_, ZoneShape> {
                 map.serialize_entry("vertices", &In(plane, vertices))?;
                 map.serialize_entry("triangles", triangles)?;
                 optional(&mut map, "step", step.map(Compact))?;
+            }
+            ZoneShape::Link(Link { from, to, one_way, cost, radius }) => {
+                map.serialize_entry("from", &In(plane, from))?;
+                map.serialize_entry("to", &In(plane, to))?;
+                optional(&mut map, "one_way", one_way.then_some(true))?;
+                optional(&mut map, "cost", cost.map(Compact))?;
+                optional(&mut map, "radius", (*radius != 0.0).then_some(Compact(*radius)))?;
             }
             ZoneShape::Polygon { .. } | ZoneShape::Paths { .. } | ZoneShape::Wkt(_) | ZoneShape::Composed(_) => {}
         }

@@ -9,7 +9,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use crate::error::{Error, Result};
 use crate::input::{Field, List, Ring, cap};
 use crate::position::Position;
-use crate::zone::{HeightRange, Mesh, Plane, Scale, Step, Tiles, Transform, ZoneShape};
+use crate::zone::{HeightRange, Link, Mesh, Plane, Scale, Step, Tiles, Transform, ZoneShape};
 
 /// A rectangle along the plane's axes.
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -77,6 +77,30 @@ pub(super) struct MeshPatch {
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     weld: Field<f64>,
+}
+
+/// A ladder, a door or a teleporter, which paths and walks take if they ask for `links`. It is no place.
+#[derive(Deserialize, utoipa::ToSchema)]
+#[schema(as = Link)]
+pub(super) struct LinkPatch {
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    from: Field<Position>,
+    #[serde(default)]
+    #[schema(value_type = Option<Position>)]
+    to: Field<Position>,
+    /// Whether it leads only from `from` to `to`.
+    #[serde(default)]
+    #[schema(value_type = Option<bool>)]
+    one_way: Field<bool>,
+    /// Above 0. The default is the distance between its ends.
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    cost: Field<f64>,
+    /// An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0.
+    #[serde(default)]
+    #[schema(value_type = Option<f64>)]
+    radius: Field<f64>,
 }
 
 /// One step of a composed zone. It has exactly one field, whose value stands for the union of the zones that it names.
@@ -202,6 +226,23 @@ impl CirclePatch {
             radius: required("circle.radius", self.radius.over(radius))?,
             segments: self.segments.over(segments),
         })
+    }
+}
+
+impl LinkPatch {
+    pub(super) fn is_zeroed(&self) -> bool {
+        matches!((&self.from, &self.to), (Field::Set(from), Field::Set(to)) if from == to)
+    }
+
+    pub(super) fn over(self, old: Option<ZoneShape>, plane: Plane) -> Result<ZoneShape> {
+        let old = if let Some(ZoneShape::Link(link)) = &old { Some(link) } else { None };
+        Ok(ZoneShape::Link(Link {
+            from: required("link.from", merge_point(self.from, old.map(|old| plane.named(&old.from))))?,
+            to: required("link.to", merge_point(self.to, old.map(|old| plane.named(&old.to))))?,
+            one_way: self.one_way.over(old.map(|old| old.one_way)).unwrap_or(false),
+            cost: self.cost.over(old.and_then(|old| old.cost)),
+            radius: self.radius.over(old.map(|old| old.radius)).unwrap_or(0.0),
+        }))
     }
 }
 

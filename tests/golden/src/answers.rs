@@ -255,12 +255,22 @@ fn options(sheet: &mut Sheet, atlas: &Atlas) -> Result<()> {
     sheet.record("wander around obstacles, to any height", walks);
 
     let mut leashed = area.mover(&MoveOptions::default().max_length(12.0), budget)?;
+    let walks_from = points(24, 17).into_iter().map(|it| Ok(area.nearest(it)?.point)).collect::<Result<Vec<_>>>()?;
     let mut walks = vec![];
-    for (index, from) in (0..).zip(points(24, 17)) {
-        let from = leashed.nearest(from, budget)?.point;
+    for (index, &from) in (0..).zip(&walks_from) {
         walks.push(leashed.wander(from, None, Seed::from_text("golden"), index, budget)?.points);
     }
     sheet.record("wander on a leash", walks);
+
+    let portal = Change::put("default", Definition::link("portal", walks_from[0], walks_from[1])?);
+    let costs = [Cost::zone("pond", 4.0), Cost::zone("cave", 0.3)];
+    let priced = atlas.apply([portal])?.area("default", AreaSpec::zone("meadow").margin(0.5).costs(costs))?;
+    let (mut mover, mut paths) = (priced.mover(&MoveOptions::default().links(), budget)?, vec![]);
+    for ends in walks_from.windows(2) {
+        let path = mover.path(ends[0], ends[1], budget)?;
+        paths.push((path.points, path.cost, path.links.len()));
+    }
+    sheet.record("path with links and costs", paths);
     Ok(())
 }
 

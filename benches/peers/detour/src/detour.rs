@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 
 use recastnavigation_sys::{
-    DT_STATUS_DETAIL_MASK, DT_SUCCESS, dtAllocNavMesh, dtAllocNavMeshQuery, dtCreateNavMeshData, dtNavMeshCreateParams,
-    dtNavMeshQuery, dtPolyRef, dtQueryFilter, dtStatus,
+    DT_STATUS_DETAIL_MASK, DT_SUCCESS, dtAllocNavMesh, dtAllocNavMeshQuery, dtCreateNavMeshData, dtNavMesh,
+    dtNavMeshCreateParams, dtNavMeshQuery, dtPolyRef, dtQueryFilter, dtStatus,
 };
 
 use crate::mesh::{Mesh, VERTICES_PER_POLYGON};
@@ -13,6 +13,8 @@ use crate::mesh::{Mesh, VERTICES_PER_POLYGON};
 /// The most that Detour allows, so that no search is cut short.
 const MAX_NODES: i32 = 65_535;
 const MAX_PATH: usize = 4096;
+/// `DT_STRAIGHTPATH_AREA_CROSSINGS`: a path has a point wherever the cost changes.
+const AREA_CROSSINGS: i32 = 1;
 /// Every point is on the mesh, so the box in which its polygon is sought can be small.
 const HALF_EXTENTS: Position = [0.01, 1.0, 0.01];
 
@@ -20,15 +22,22 @@ type Position = [f32; 3];
 
 pub struct Detour {
     query: &'static dtNavMeshQuery,
+    nav_mesh: &'static dtNavMesh,
     filter: dtQueryFilter,
+    /// The polygon that a path enters at each bend. Empty if there are no costs.
+    entered: Vec<dtPolyRef>,
     corridor: Vec<dtPolyRef>,
     bends: Vec<Position>,
 }
 
 impl Detour {
-    /// One tile, with its tree of boxes.
-    pub fn new(mesh: &Mesh) -> Result<Self, String> {
-        let (flags, areas) = (vec![1u16; mesh.polygons.len()], vec![0u8; mesh.polygons.len()]);
+    /// One tile, with its tree of boxes. `costs` has none, or one for each polygon of the mesh's file.
+    pub fn new(mesh: &Mesh, costs: &[f32]) -> Result<Self, String> {
+        let mut rates = [costs, &[1.0]].concat();
+        rates.sort_by(f32::total_cmp);
+        rates.dedup();
+        let area = |&source: &usize| rates.partition_point(|rate| rate < costs.get(source).unwrap_or(&1.0)) as u8;
+        let (flags, areas) = (vec![1u16; mesh.polygons.len()], Vec::from_iter(mesh.sources.iter().map(area)));
         let greatest = |axis: usize| f32::from(mesh.vertices.iter().map(|vertex| vertex[axis]).max().unwrap_or(0));
         let mut parameters = dtNavMeshCreateParams {
             verts: mesh.vertices.as_ptr().cast(),
@@ -56,9 +65,13 @@ impl Detour {
             check(nav_mesh.init1(data, size, 0))?;
             let query = dtAllocNavMeshQuery().as_mut().ok_or("out of memory")?;
             check(query.init(nav_mesh, MAX_NODES))?;
+            let mut filter = dtQueryFilter::new();
+            filter.m_areaCost[..rates.len()].copy_from_slice(&rates);
             Ok(Self {
                 query,
-                filter: dtQueryFilter::new(),
+                nav_mesh,
+                filter,
+                entered: vec![0; if costs.is_empty() { 0 } else { MAX_PATH }],
                 corridor: vec![0; MAX_PATH],
                 bends: vec![[0.0; 3]; MAX_PATH],
             })
@@ -94,20 +107,30 @@ impl Detour {
         Ok(point[1])
     }
 
-    pub fn path_length(&mut self, from: Position, to: Position) -> Result<f32, String> {
+    pub fn path_cost(&mut self, from: Position, to: Position) -> Result<f32, String> {
         let (first, last, from, to) = (self.locate(from), self.locate(to), from.as_ptr(), to.as_ptr());
         let (corridor, bends, room) = (self.corridor.as_mut_ptr(), self.bends.as_mut_ptr().cast(), MAX_PATH as i32);
-        let (mut polygons, mut count, flags, references) = (0, 0, null_mut(), null_mut());
-        // SAFETY: both buffers have room for `MAX_PATH` items, and the flags and references are optional.
+        let (mut polygons, mut count, flags) = (0, 0, null_mut());
+        let (references, options) =
+            if self.entered.is_empty() { (null_mut(), 0) } else { (self.entered.as_mut_ptr(), AREA_CROSSINGS) };
+        // SAFETY: the buffers have room for `MAX_PATH` items, and the flags and references are optional.
         unsafe {
             check(self.query.findPath(first, last, from, to, &self.filter, corridor, &mut polygons, room))?;
             check(
-                self.query
-                    .findStraightPath(from, to, corridor, polygons, bends, flags, references, &mut count, room, 0),
+                self.query.findStraightPath(
+                    from, to, corridor, polygons, bends, flags, references, &mut count, room, options,
+                ),
             )?;
         }
         let length = |pair: &[Position]| (pair[1][0] - pair[0][0]).hypot(pair[1][2] - pair[0][2]);
-        Ok(self.bends[..count as usize].windows(2).map(length).sum())
+        let rate = |&polygon: &dtPolyRef| {
+            let mut area = 0;
+            // SAFETY: it writes one byte.
+            unsafe { self.nav_mesh.getPolyArea(polygon, &mut area) };
+            self.filter.m_areaCost[usize::from(area)]
+        };
+        let legs = self.bends[..count as usize].windows(2).enumerate();
+        Ok(legs.map(|(index, pair)| length(pair) * self.entered.get(index).map_or(1.0, rate)).sum())
     }
 
     /// The share of the step that is taken. `from` is in `polygon`.

@@ -3,7 +3,7 @@
 //!
 //! | `WORK` | the number |
 //! |---|---|
-//! | `path` | the length of the path, after string pulling |
+//! | `path` | the length of the path, after string pulling; or its cost, if a third argument names a file with the cost of each polygon |
 //! | `raycast` | the share of the step that is taken |
 //! | `raycast-located` | the same, but the polygon of each start is found before the clock starts |
 //! | `floor` | the height of the ground nearest to the start |
@@ -20,8 +20,8 @@ use detour::Detour;
 use mesh::Mesh;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, file, work] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: detour-peer MESH WORK".into());
+    let [_, file, work, more @ ..] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: detour-peer MESH WORK [COSTS]".into());
     };
     let text = std::io::read_to_string(std::io::stdin())?;
     let numbers = text.split_whitespace().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
@@ -34,15 +34,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         (Mesh::parse(&content, work != "path")?, trips.collect())
     };
 
+    let costs = more.first().map_or(Ok(String::new()), std::fs::read_to_string)?;
+    let costs = costs.lines().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
+
     let start = Instant::now();
-    let mut detour = Detour::new(&mesh)?;
+    let mut detour = Detour::new(&mesh, &costs)?;
     println!("{}", start.elapsed().as_secs_f64());
 
     let located =
         if work == "raycast-located" { trips.iter().map(|trip| detour.locate(trip.0)).collect() } else { vec![] };
     let start = Instant::now();
     let answers: Result<Vec<f32>, String> = match work.as_str() {
-        "path" => trips.iter().map(|&(from, to)| detour.path_length(from, to)).collect(),
+        "path" => trips.iter().map(|&(from, to)| detour.path_cost(from, to)).collect(),
         "raycast" => trips.iter().map(|&(from, to)| detour.raycast(detour.locate(from), from, to)).collect(),
         "raycast-located" => {
             trips.iter().zip(located).map(|(&(from, to), polygon)| detour.raycast(polygon, from, to)).collect()

@@ -16,6 +16,8 @@ pub struct Mesh {
     pub vertices: Vec<[u16; 3]>,
     /// The vertices of each, clockwise in x and z, then the polygon across each side.
     pub polygons: Vec<[[u16; VERTICES_PER_POLYGON]; 2]>,
+    /// For each, the file's polygon that it is a piece of.
+    pub sources: Vec<usize>,
 }
 
 impl Mesh {
@@ -28,14 +30,15 @@ impl Mesh {
         let lines = text.lines().skip(2).map(numbers).collect::<Result<Vec<_>, _>>()?;
         let (vertices, polygons) = lines[1..].split_at(lines[0][0] as usize);
         let vertices: Vec<_> = vertices.iter().map(|line| [line[0] as u16, 0, line[1] as u16]).collect();
-        let mut rings = Vec::new();
-        for line in polygons {
+        let (mut rings, mut sources) = (Vec::new(), Vec::new());
+        for (index, line) in polygons.iter().enumerate() {
             let ring = line[1..=line[0] as usize].iter().rev().map(|&vertex| vertex as u16).collect();
             for piece in if strictly_convex { cut_at_straight_corners(ring, &vertices) } else { vec![ring] } {
                 split(piece, &vertices, &mut rings)?;
             }
+            sources.resize(rings.len(), index);
         }
-        Ok(Self::linked([0.0; 3], 1.0, vertices, &rings))
+        Ok(Self { sources, ..Self::linked([0.0; 3], 1.0, vertices, &rings) })
     }
 
     /// Rings are neighbours where they share both ends of a side.
@@ -54,7 +57,7 @@ impl Mesh {
             }
             [corners, neighbours]
         };
-        Self { origin, cell, polygons: rings.iter().map(link).collect(), vertices }
+        Self { origin, cell, polygons: rings.iter().map(link).collect(), vertices, sources: (0..rings.len()).collect() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The one loop that answers the queries of a movement request.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::request::{Queries, Setup};
 use crate::api::plan::{InAreas, Lane, Need, Plan};
 use crate::api::read::{Demand, Request, Snapshot};
 use crate::api::reply::Reply;
-use crate::area::{Area, AreaSpec, Mover};
+use crate::area::{Area, AreaSpec, Cost, Mover};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::input::length;
@@ -31,6 +32,8 @@ const BYTES_PER_RESULT: usize = 256;
 pub struct Batch<const N: usize> {
     pub queries: Queries<N>,
     pub setup: Setup,
+    /// Those of the first of its movers that has any.
+    warnings: OnceCell<Vec<String>>,
 }
 
 /// Where the queries of a batch move.
@@ -68,6 +71,10 @@ pub enum Answers<T> {
 }
 
 impl<const N: usize> Batch<N> {
+    pub fn new(queries: Queries<N>, setup: Setup) -> Self {
+        Self { queries, setup, warnings: OnceCell::new() }
+    }
+
     /// Says which areas the batch needs. Once they are built, the reply is what `answer` gives, with any warnings.
     pub fn plan<T: Serialize>(
         self,
@@ -81,23 +88,24 @@ impl<const N: usize> Batch<N> {
         let (purpose, lane) = (self.setup.purpose, Lane::of(self.queries.points.len(), QUERIES));
         let options = &self.setup.area;
         if let Some(id) = id {
-            let area = request.snapshot.area(options.world(), options.of(AreaSpec::zone(id)))?;
+            let area = request.snapshot.area(options.world(), self.setup.spec(id))?;
             return Ok(Plan::in_area(area, purpose, lane, move |area, budget| {
-                Reply::answer(&answer(&self, Scope::Area(area), budget)?, &area.warnings())
+                Reply::answer(&answer(&self, Scope::Area(area), budget)?, &self.with_own(area.warnings()))
             }));
         }
 
         length("margin", options.margin.unwrap_or(0.0))?;
-        let (world, options) = (options.world().clone(), options.clone());
+        let (world, options, costs) = (options.world().clone(), options.clone(), self.setup.costs.clone());
         let unbuilt = self.zones_to_build(request.snapshot, budget)?;
         let areas = Box::new(unbuilt.into_iter().map(move |id| Need {
             world: world.clone(),
-            spec: options.of(AreaSpec::zone(id)),
+            spec: options.of(AreaSpec::zone(id)).costs(costs.iter().cloned()),
             purpose,
         }));
         let answer = Box::new(move |snapshot: Snapshot, budget: &mut Budget| {
-            let warnings = snapshot.atlas.warnings(self.setup.area.world(), self.setup.area.exclude_tag.iter());
-            Reply::answer(&answer(&self, Scope::Zones(snapshot), budget)?, &warnings)
+            let tags = self.setup.area.exclude_tag.iter().chain(self.setup.costs.iter().filter_map(Cost::named_tag));
+            let warnings = snapshot.atlas.warnings(self.setup.area.world(), tags);
+            Reply::answer(&answer(&self, Scope::Zones(snapshot), budget)?, &self.with_own(warnings))
         });
         Ok(Plan::InAreas(Box::new(InAreas { areas, lane, answer })))
     }
@@ -109,13 +117,13 @@ impl<const N: usize> Batch<N> {
         budget: &mut Budget,
         mut answer: impl FnMut(&mut Mover, u64, [Position; N], &mut Budget) -> Result<T>,
     ) -> Result<Answers<T>> {
-        let (queries, options) = (&self.queries.points, &self.setup.options);
+        let queries = &self.queries.points;
         self.queries.check_axes(match scope {
             Scope::Area(area) => area.plane(),
             Scope::Zones(snapshot) => snapshot.atlas.world_or_empty(self.world()).plane(),
         })?;
         if let (Scope::Area(area), [query], false) = (scope, &queries[..], self.queries.is_batch) {
-            return answer(&mut area.mover(options, budget)?, 0, *query, budget).map(Answers::One);
+            return answer(&mut self.mover(area, budget)?, 0, *query, budget).map(Answers::One);
         }
         let mut results = budget.vec_with_capacity(queries.len())?;
         budget.allocate(queries.len() * BYTES_PER_RESULT)?;
@@ -125,7 +133,7 @@ impl<const N: usize> Batch<N> {
         };
         match scope {
             Scope::Area(area) => {
-                let mut mover = area.mover(options, budget)?;
+                let mut mover = self.mover(area, budget)?;
                 for index in 0..queries.len() {
                     results.push(outcome(&mut mover, index, budget)?);
                 }
@@ -135,7 +143,7 @@ impl<const N: usize> Batch<N> {
                 for (id, indices) in self.queries_by_zone(budget)? {
                     let Some(area) = self.area_in(id, snapshot, budget)? else { continue };
                     // Each mover is dropped before the next is made, so their memory does not add up.
-                    let mut mover = budget.releasing(|budget| area.mover(options, budget));
+                    let mut mover = budget.releasing(|budget| self.mover(&area, budget));
                     for index in indices {
                         results[index] = match &mut mover {
                             Ok(mover) => outcome(mover, index, budget)?,
@@ -151,6 +159,19 @@ impl<const N: usize> Batch<N> {
     /// A point as the reply writes it.
     pub fn point(&self, position: Position) -> WorldPoint {
         WorldPoint { position, precision: self.setup.precision }
+    }
+
+    fn mover<'a>(&self, area: &'a Area, budget: &mut Budget) -> Result<Mover<'a>> {
+        let mover = area.mover(&self.setup.options, budget)?;
+        if !mover.warnings().is_empty() {
+            self.warnings.get_or_init(|| mover.warnings().to_vec());
+        }
+        Ok(mover)
+    }
+
+    fn with_own(&self, mut warnings: Vec<String>) -> Vec<String> {
+        warnings.extend(self.warnings.get().into_iter().flatten().cloned());
+        warnings
     }
 
     fn world(&self) -> &str {
@@ -181,11 +202,11 @@ impl<const N: usize> Batch<N> {
     /// The area that the request means in the zone `id`, if there is such a zone.
     fn area_in(&self, id: &str, snapshot: Snapshot, budget: &mut Budget) -> Result<Option<Area>> {
         let options = &self.setup.area;
-        budget.spend(STEPS_PER_ZONE + STEPS_PER_QUERY * options.name_count())?;
+        budget.spend(STEPS_PER_ZONE + STEPS_PER_QUERY * (options.name_count() + self.setup.costs.len()))?;
         if snapshot.atlas.get(self.world(), id).is_none() {
             return Ok(None);
         }
-        snapshot.area(options.world(), options.of(AreaSpec::zone(id))).map(Some)
+        snapshot.area(options.world(), self.setup.spec(id)).map(Some)
     }
 }
 

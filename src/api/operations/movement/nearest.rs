@@ -89,7 +89,7 @@ fn find_nearest_across_zones(request: &Request, budget: &mut Budget) -> Result<P
 
 fn plan(request: &Request, queries: Queries<1>, options: MoverOptions, budget: &mut Budget) -> Result<Plan> {
     let setup = options.setup().without_uniform_height()?;
-    Batch { queries, setup }.plan(request, budget, |batch, scope, budget| {
+    Batch::new(queries, setup).plan(request, budget, |batch, scope, budget| {
         batch.answers(scope, budget, |mover, _, [point], budget| {
             let Nearest { point, distance, inside, boundary_distance } = mover.nearest(point, budget)?;
             Ok(NearestPoint { point: batch.point(point), distance, inside, boundary_distance })

@@ -7,8 +7,9 @@ use super::batch::{Batch, Results};
 use super::request::{MoveBatch, OneMove, PathOptions, Queries};
 use super::trail::{Trail, Trails};
 use crate::api::plan::Plan;
-use crate::api::read::{InWorld, Request};
+use crate::api::read::{InWorld, Request, entries};
 use crate::api::route::{Route, route};
+use crate::area::Cost;
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -31,7 +32,7 @@ pub struct FoundPath {
 
 /// The shortest path that stays inside
 ///
-/// Both ends are first moved to the nearest allowed point. Parts that touch at one point are islands.
+/// With `links` or `costs` it is the cheapest. Both ends are first moved to the nearest allowed point. Parts that touch at one point are islands.
 #[utoipa::path(get, path = "/zones/{id}/path", tag = "movement",
     params(("id" = String, Path, example = "pond"), OneMove),
     responses(
@@ -76,8 +77,9 @@ fn find_paths_across_zones(request: &Request, budget: &mut Budget) -> Result<Pla
 fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
     let mut setup = options.route.setup()?.without_uniform_height()?;
     setup.options = setup.options.partial(options.partial.unwrap_or(false));
+    setup.costs = entries("cost", options.costs.into(), &options.cost, Cost::from_text)?;
     let limit = request.limits().points;
-    Batch { queries, setup }.plan(request, budget, move |batch, scope, budget| {
+    Batch::new(queries, setup).plan(request, budget, move |batch, scope, budget| {
         let mut trails = Trails::new(limit);
         batch.answers(scope, budget, |mover, _, [from, to], budget| {
             let path = mover.path(from, to, budget)?;

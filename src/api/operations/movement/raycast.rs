@@ -10,7 +10,7 @@ use crate::api::plan::Plan;
 use crate::api::read::packed::{Layout, has_three_dims};
 use crate::api::read::{InWorld, Request, Width, fields};
 use crate::api::route::{Route, route};
-use crate::area::{AreaSpec, Raycast};
+use crate::area::Raycast;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input;
@@ -86,9 +86,13 @@ fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &m
         return Err(Error::invalid("partial", "partial is for path; a raycast always goes as far as it can"));
     } else if options.route.max_length.is_some() {
         return Err(Error::invalid("max_length", "max_length is for path and wander; give a raycast a nearer goal"));
+    } else if options.route.links.tags().is_some() {
+        return Err(Error::invalid("links", "links are for path and wander; a raycast goes straight"));
+    } else if !(options.costs.is_empty() && options.cost.is_empty()) {
+        return Err(Error::invalid("costs", "costs are for path; a raycast goes straight"));
     }
     let setup = options.route.setup()?.without_uniform_height()?;
-    Batch { queries, setup }.plan(request, budget, |batch, scope, budget| {
+    Batch::new(queries, setup).plan(request, budget, |batch, scope, budget| {
         batch.answers(scope, budget, |mover, _, [from, to], budget| {
             let Raycast { hit, point, normal, fraction, start_moved } = mover.raycast(from, to, budget)?;
             let (point, normal) = (batch.point(point), normal.map(|normal| batch.point(normal)));
@@ -110,10 +114,10 @@ fields! {
 pub fn cast_packed_rays(engine: &Engine, query: &str, body: &[u8]) -> Result<Vec<f64>> {
     let PackedQuery { id, dims, options } = input::from_query(query)?;
     let (atlas, setup) = (engine.atlas(), options.setup()?.without_uniform_height()?);
-    let spec = setup.area.of(AreaSpec::zone(id.unwrap_or_default()));
+    let spec = setup.spec(id.unwrap_or_default());
     let area = engine.snapshot(&atlas).area(setup.area.world(), spec)?;
     let layout = Layout { width: Width::F64, has_height: has_three_dims(dims)? };
-    let batch = Batch { queries: Queries::packed(body, layout, area.plane(), atlas.limits())?, setup };
+    let batch = Batch::new(Queries::packed(body, layout, area.plane(), atlas.limits())?, setup);
     engine.build(&area, batch.setup.purpose)?;
     let answers = batch.answers(Scope::Area(&area), &mut engine.budget(), |mover, _, [from, to], budget| {
         Ok(mover.raycast(from, to, budget)?.fraction)

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::api::read::packed::Layout;
-use crate::api::read::{AreaOptions, Axes, PrecisionOption, Required, fields};
-use crate::area::{Avoid, AvoidEntry, HeightMode, MoveOptions, Purpose};
+use crate::api::read::{AreaOptions, Axes, LinkOptions, PrecisionOption, Required, fields};
+use crate::area::{AreaSpec, Avoid, AvoidEntry, Cost, CostEntry, HeightMode, MoveOptions, Purpose};
 use crate::error::{Error, Result};
 use crate::geometry::Precision;
 use crate::input::{List, cap, length};
@@ -38,12 +38,19 @@ fields! {
         pub walker: WalkerOptions as flatten,
         /// For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
         pub max_length: Option<f64>,
+        pub links: LinkOptions as flatten,
     }
 
     pub struct PathOptions {
         pub route: RouteOptions as flatten,
         /// For `path` only: leads to the closest point that can be reached, if the goal cannot.
         pub partial: Option<bool>,
+        /// For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1.
+        #[schema(value_type = Option<Vec<CostEntry>>)]
+        pub costs: List<Cost, cap::Names>,
+        /// `costs` for a query string: a tag and its cost, such as `swamp:5`. It may repeat.
+        #[schema(value_type = Option<Vec<String>>)]
+        pub cost: List<String, cap::Names>,
     }
 
     pub struct Ends {
@@ -66,7 +73,7 @@ fields! {
         pub options: PathOptions as flatten,
     }
 
-    /// All but `queries` and `avoid` may also be given in the query string.
+    /// All but `queries`, `avoid` and `costs` may also be given in the query string.
     pub struct MoveBatch {
         #[schema(value_type = Vec<MoveQuery>)]
         pub queries: QueryList<MoveQuery>,
@@ -102,6 +109,8 @@ pub struct Setup {
     pub purpose: Purpose,
     pub options: MoveOptions,
     pub precision: Precision,
+    pub costs: Vec<Cost>,
+    pub takes_links: bool,
     has_uniform_height: bool,
 }
 
@@ -111,7 +120,15 @@ impl MoverOptions {
         let purpose = if self.avoid.is_empty() { Purpose::Nearest } else { Purpose::Move };
         let (precision, height) = (self.precision.get(), self.height.unwrap_or_default());
         let options = MoveOptions::default().precision(precision).avoid(self.avoid).height(height);
-        Setup { area: self.area, purpose, options, precision, has_uniform_height: height == HeightMode::Uniform }
+        Setup {
+            area: self.area,
+            purpose,
+            options,
+            precision,
+            costs: Vec::new(),
+            takes_links: false,
+            has_uniform_height: height == HeightMode::Uniform,
+        }
     }
 }
 
@@ -131,11 +148,19 @@ impl RouteOptions {
         if let Some(max_length) = self.max_length {
             setup.options = setup.options.max_length(length("max_length", max_length)?);
         }
+        if let Some(tags) = self.links.tags() {
+            (setup.options, setup.takes_links) = (setup.options.link_tag(tags), true);
+        }
         Ok(setup)
     }
 }
 
 impl Setup {
+    /// The area that the request means in the zone `id`.
+    pub fn spec(&self, id: impl Into<String>) -> AreaSpec {
+        self.area.of(AreaSpec::zone(id)).costs(self.costs.iter().cloned())
+    }
+
     /// For the routes that draw no target.
     pub fn without_uniform_height(self) -> Result<Self> {
         if self.has_uniform_height {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::batch::Batch;
-use crate::area::Path;
+use crate::area::{Path, TakenLink};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::limits::Limit;
@@ -17,8 +17,16 @@ const BYTES_PER_POINT: usize = size_of::<WorldPoint>() + 96;
 pub struct Trail {
     /// The start, each bend or change of slope, and the end.
     points: Vec<WorldPoint>,
-    /// Measured in the plane.
+    /// Measured in the plane, links included.
     length: f64,
+    /// Of the whole way. Present only if the request has links or costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    cost: Option<f64>,
+    /// The links that it takes, in order. Present only if the request has links.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    links: Option<Vec<TakenLink>>,
     /// How far the start was moved to reach the allowed area. Present only if that is more than `snap`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -42,10 +50,12 @@ impl Trails {
         if self.points > self.limit.max {
             return Err(self.limit.exceeded());
         }
-        budget.allocate(path.points.len() * BYTES_PER_POINT)?;
+        budget.allocate((path.points.len() + 4 * path.links.len()) * BYTES_PER_POINT)?;
         Ok(Trail {
             points: path.points.into_iter().map(|point| batch.point(point)).collect(),
             length: path.length,
+            cost: (batch.setup.takes_links || !batch.setup.costs.is_empty()).then_some(path.cost),
+            links: batch.setup.takes_links.then_some(path.links),
             start_moved: path.start_moved,
         })
     }

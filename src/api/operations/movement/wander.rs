@@ -100,7 +100,7 @@ fn wander_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan> {
 fn plan(request: &Request, queries: Queries<1>, options: WanderOptions, budget: &mut Budget) -> Result<Plan> {
     let radius = options.radius.map(|radius| length("radius", radius)).transpose()?;
     let (text, limit) = (Seeding::new(options.seed, request.host).text, request.limits().points);
-    Batch { queries, setup: options.route.setup()? }.plan(request, budget, move |batch, scope, budget| {
+    Batch::new(queries, options.route.setup()?).plan(request, budget, move |batch, scope, budget| {
         let (seed, mut trails) = (Seed::from_text(&text), Trails::new(limit));
         let reply = batch.answers(scope, budget, |mover, index, [from], budget| {
             trails.of(batch, mover.wander(from, radius, seed, index, budget)?, budget)

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::api::read::packed::has_three_dims;
-use crate::api::read::{AreaOptions, Demand, PrecisionOption, Request, Seeding, fields};
+use crate::api::read::{AreaOptions, Demand, LinkOptions, PrecisionOption, Request, Seeding, entries, fields};
 use crate::api::reply::sample::Encoding;
 use crate::area::{Area, AreaSpec, Avoid, AvoidEntry, Weight, WeightEntry};
 use crate::error::{Error, Result};
@@ -65,6 +65,7 @@ fields! {
         /// Keeps points on ground that a mover with this `margin` can walk to from one of these.
         #[schema(value_type = Option<Vec<Position>>)]
         reachable_from: List<Position, cap::Queries>,
+        links: LinkOptions as flatten,
         /// Keeps each point at least this far from the earlier ones.
         min_distance: Option<f64>,
         /// The density at a point is the weight of the first entry with a zone that holds it, or else 1.
@@ -98,12 +99,18 @@ impl SampleFields {
         if let Some((point, radius)) = near {
             options = options.near(point, radius);
         }
+        if let Some(tags) = self.links.tags() {
+            if options.reachable_from.is_empty() {
+                return Err(Error::invalid("links", "links are for the mover of reachable_from; give that too"));
+            }
+            options = options.links(tags);
+        }
         if self.height == Some(Height::Uniform) {
             options = options.uniform_height();
         }
         options.check(request.limits())?;
         request.host.note(Demand::Points(options.count));
-        let spec = self.area.of(base).weights(weights(self.weights.into(), &self.weight)?);
+        let spec = self.area.of(base).weights(entries("weight", self.weights.into(), &self.weight, Weight::from_text)?);
         Ok((request.snapshot.area(self.area.world(), spec)?, Checked { options, seeding, encoding }))
     }
 
@@ -133,17 +140,4 @@ impl SampleFields {
             (near, radius) => Ok(near.zip(radius)),
         }
     }
-}
-
-/// The entries, in whichever spelling the request has them. Their order matters, so it may not have both.
-fn weights(entries: Vec<Weight>, texts: &[String]) -> Result<Vec<Weight>> {
-    if texts.is_empty() {
-        return Ok(entries);
-    }
-    if !entries.is_empty() {
-        return Err(Error::invalid("weights", "weights and weight are both given; put every entry in weights"));
-    }
-    let read =
-        |(index, text): (usize, &String)| Weight::from_text(text).map_err(|error| error.at(format!("weight[{index}]")));
-    texts.iter().enumerate().map(read).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::FloorMover;
 use crate::area::floors::raised;
-use crate::area::movement::{Climb, Path, STEPS_PER_POINT, too_flat};
+use crate::area::movement::{Climb, STEPS_PER_POINT, too_flat};
 use crate::area::slope::bends;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -13,14 +13,14 @@ use crate::position::Position;
 const NOISE: f64 = 0.01;
 
 impl FloorMover<'_> {
-    /// A path that is found, with these bends. Where it follows the ground, it has a point wherever the slope changes.
+    /// The points of a path with these bends. Where it follows the ground, it has a point wherever the slope changes.
     pub(super) fn trail(
         &self,
         on_mesh: &Navigator<&Ground>,
         corners: &[MeshPoint],
         climb: Option<Climb>,
         budget: &mut Budget,
-    ) -> Result<Path> {
+    ) -> Result<Vec<Position>> {
         let allowed = self.allowed();
         let length = length_of(corners);
         let level = |walked: f64| climb.map(|climb| climb.at(if walked < length { walked / length } else { 1.0 }));
@@ -51,7 +51,7 @@ impl FloorMover<'_> {
             }
             (walked, last_height) = (walked + distance, stations[last].height);
         }
-        Ok(Path { found: true, points, length, start_moved: None, goal_moved: None })
+        Ok(points)
     }
 
     /// Makes sure that there is a station at each end of a segment.

@@ -52,6 +52,12 @@ pub(super) struct Cone {
 }
 
 impl Cone {
+    /// Whether `point` is between its limits, or on one.
+    #[inline]
+    pub fn holds(&self, root: Point, point: Point) -> bool {
+        self.right.side_of(root, point).is_ge() && self.left.side_of(root, point).is_le()
+    }
+
     /// What the cone sees from `root` of its side, which runs from `start` to `end`.
     #[inline]
     pub fn interval(&self, root: Point, [start, end]: [Point; 2]) -> Interval {
@@ -74,6 +80,10 @@ pub(super) struct Interval {
 }
 
 impl Interval {
+    pub fn fractions(&self) -> [f64; 2] {
+        [self.least, self.most]
+    }
+
     /// The point of the interval that is closest to `fraction` of the way along the side.
     #[inline]
     fn closest_to(&self, fraction: f64) -> Point {

@@ -10,7 +10,7 @@ use crate::geometry::Region;
 use crate::geometry::navigate::mesh::Mesh;
 
 /// On a smaller mesh, any search is quick.
-const MIN_CORNERS: usize = 2048;
+pub(super) const MIN_CORNERS: usize = 2048;
 const MIN_CORNERS_OF_FLOORS: usize = 64;
 /// With fewer holes, skipping dead ends leaves a search few wrong ways to try.
 const MIN_HOLES: usize = 16;

@@ -26,7 +26,7 @@ pub(in crate::geometry::navigate) struct Landmarks {
 
 impl Landmarks {
     pub(super) fn new(island: u32, distances: Vec<Distances>) -> Self {
-        let longest = distances.iter().flat_map(|corner| corner.0).fold(0.0, f64::max);
+        let longest = distances.iter().flat_map(|corner| corner.0).filter(|it| it.is_finite()).fold(0.0, f64::max);
         Self { island, distances, longest }
     }
 
@@ -62,6 +62,11 @@ pub(super) struct LandmarkHeuristic<'a> {
 }
 
 impl LandmarkHeuristic<'_> {
+    /// Whether each landmark has a way to the goal.
+    pub fn knows_the_goal(&self) -> bool {
+        self.least.iter().all(|distance| distance.is_finite())
+    }
+
     /// A lower bound on the way from `corner` to the goal.
     #[inline]
     pub fn estimate(&self, corner: u32) -> f64 {

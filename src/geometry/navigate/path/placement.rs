@@ -1,8 +1,9 @@
 //! Whether a mesh gets landmarks, and where. Each is the corner farthest from those before it, which Goldberg and
 //! Harrelson call farthest selection.
 
+use super::index::MIN_CORNERS;
 use super::landmarks::{Distances, LANDMARK_COUNT, Landmarks};
-use super::search::Search;
+use super::search::{Search, Terrain};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::mesh::{Mesh, next};
 
@@ -12,6 +13,7 @@ const TRIAL_CROSSINGS: usize = 8192;
 const MIN_DETOUR: f64 = 1.1;
 /// Landmarks are given up if the search from one crosses the mean triangle more often than this.
 const MAX_CROSSINGS_PER_TRIANGLE: usize = 16;
+const MAX_CROSSINGS_OVER_COSTS: usize = 64;
 /// The share of a distance that rounding could account for.
 const ROUNDING: f64 = 1e-12;
 
@@ -28,29 +30,62 @@ pub(super) fn place_landmarks(mesh: &Mesh, budget: &mut Budget) -> Result<Option
         return Ok(None);
     }
 
-    let mut table = vec![Distances::default(); mesh.corner_count()];
+    let spread = |landmark, budget: &mut Budget| {
+        let is_done = search.spread(mesh, landmark, MAX_CROSSINGS_PER_TRIANGLE * triangles, budget)?;
+        Ok(is_done.then(|| distances_from(landmark, mesh, search)).filter(|it| are_consistent(mesh, &corners, it)))
+    };
+    Ok(measure(mesh, &corners, middle, spread, budget)?.map(|table| Landmarks::new(island, table)))
+}
+
+/// Landmarks that measure costs, for all that can be reached from the island with the most triangles.
+pub(in crate::geometry::navigate) fn place_landmarks_over(
+    mesh: &Mesh,
+    terrain: Terrain,
+    budget: &mut Budget,
+) -> Result<Option<Landmarks>, Exhausted> {
+    let island = (0..mesh.island_count()).max_by_key(|&island| mesh.cover_of(island).len());
+    let Some(island) = island.filter(|_| mesh.corner_count() >= MIN_CORNERS) else { return Ok(None) };
+    let (search, middle) = (&mut Search::default(), mesh.start(3 * mesh.cover_of(island).at(0.5)));
+    let most = MAX_CROSSINGS_OVER_COSTS * mesh.triangle_count() as usize;
+    let mut spread = |landmark, budget: &mut Budget| {
+        Ok(search.spread_over(mesh, terrain, landmark, most, budget)?.then(|| distances_from(landmark, mesh, search)))
+    };
+    let Some(from_middle) = spread(middle, budget)? else { return Ok(None) };
+    let corners = Vec::from_iter((0..mesh.corner_count() as u32).filter(|&it| from_middle[it as usize].is_finite()));
+    Ok(measure(mesh, &corners, middle, spread, budget)?.map(|table| Landmarks::new(island, table)))
+}
+
+/// Each corner's distances from landmarks among `corners`, unless `spread` gives up on one.
+fn measure(
+    mesh: &Mesh,
+    corners: &[u32],
+    middle: u32,
+    mut spread: impl FnMut(u32, &mut Budget) -> Result<Option<Vec<f64>>, Exhausted>,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Distances>>, Exhausted> {
+    let mut table = vec![Distances([f64::INFINITY; LANDMARK_COUNT]); mesh.corner_count()];
     // How far each corner is from the nearest landmark. The first is the farthest from the middle in a straight line.
     let from_middle = |corner: u32| mesh.corner(corner).point.distance(mesh.corner(middle).point);
-    let mut landmark = farthest(&corners, from_middle);
+    let mut landmark = farthest(corners, from_middle);
     let mut from_nearest = vec![f64::INFINITY; mesh.corner_count()];
     for index in 0..LANDMARK_COUNT {
-        if !search.spread(mesh, landmark, MAX_CROSSINGS_PER_TRIANGLE * triangles, budget)? {
-            return Ok(None);
-        }
-        let mut distances = vec![f64::INFINITY; mesh.corner_count()];
-        for (corner, distance) in search.reached().chain([(landmark, 0.0)]) {
-            distances[corner as usize] = distance;
-        }
-        if !are_consistent(mesh, &corners, &distances) {
-            return Ok(None);
-        }
+        let Some(distances) = spread(landmark, budget)? else { return Ok(None) };
         for corner in corners.iter().map(|&corner| corner as usize) {
             table[corner].0[index] = distances[corner];
             from_nearest[corner] = from_nearest[corner].min(distances[corner]);
         }
-        landmark = farthest(&corners, |corner| from_nearest[corner as usize]);
+        landmark = farthest(corners, |corner| from_nearest[corner as usize]);
     }
-    Ok(Some(Landmarks::new(island, table)))
+    Ok(Some(table))
+}
+
+/// By corner, as the last search found them.
+fn distances_from(landmark: u32, mesh: &Mesh, search: &Search) -> Vec<f64> {
+    let mut distances = vec![f64::INFINITY; mesh.corner_count()];
+    for (corner, distance) in search.reached().chain([(landmark, 0.0)]) {
+        distances[corner as usize] = distance;
+    }
+    distances
 }
 
 /// Whether the paths from `source` to the corners round it are much longer than straight lines.

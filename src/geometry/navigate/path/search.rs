@@ -17,18 +17,27 @@ mod dominance;
 mod goal;
 mod queue;
 mod run;
+mod terrain;
 
 use std::cmp::Ordering;
 
 use self::goal::Goal;
 use self::queue::Queue;
 use self::run::Run;
+use self::terrain::Passages;
+pub(in crate::geometry::navigate) use self::terrain::{Borders, Step, Terrain};
 use super::landmarks::Landmarks;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::mesh::{Mesh, MeshPoint};
 use crate::geometry::{Point, orient};
 
-/// The start, or a corner that the search has seen.
+/// In place of the corner of the start, or of a passage.
+const NO_CORNER: u32 = u32::MAX;
+
+/// A way counts as shorter than another only if it is under this share of it, which no rounding can bring about.
+const SURELY_SHORTER: f64 = 1.0 - 1e-9;
+
+/// The start, a corner that the search has seen, or the far side of a passage.
 #[derive(Clone, Copy)]
 struct Waypoint {
     point: Point,
@@ -43,13 +52,30 @@ struct Waypoint {
     /// The way that a taut path turns here: `Greater` is left, and `Equal` is any way.
     turn: Ordering,
     expanded: bool,
+    /// What a unit of length costs on its island. Where that is not 1, the lengths here are costs.
+    rate: f64,
 }
 
 impl Waypoint {
     /// One that no way has reached yet.
     fn new(corner: u32, point: Point) -> Self {
         let (walked, turn) = (f64::INFINITY, Ordering::Equal);
-        Self { point, corner, parent: 0, walked, least_walked: walked, least_parent: 0, turn, expanded: false }
+        Self {
+            point,
+            corner,
+            parent: 0,
+            walked,
+            least_walked: walked,
+            least_parent: 0,
+            turn,
+            expanded: false,
+            rate: 1.0,
+        }
+    }
+
+    /// Landmarks over costs are a little inconsistent, so a better way may turn up after it has been expanded.
+    fn is_improved_by(&self, walked: f64) -> bool {
+        walked < if self.expanded { SURELY_SHORTER * self.walked } else { self.walked }
     }
 }
 
@@ -64,6 +90,7 @@ pub(crate) struct Search {
     queue: Queue,
     /// The corners that the path bends at.
     bends: Vec<u32>,
+    passages: Passages,
 }
 
 impl Search {
@@ -99,9 +126,9 @@ impl Search {
         for goal in Goal::all_at(mesh, goal) {
             let island = mesh.island(goal.triangles[0]);
             let landmarks = landmarks.filter(|landmarks| landmarks.can_guide(island, start.point.distance(goal.point)));
-            let goal = landmarks.map_or(goal, |landmarks| goal.guided_by(landmarks, mesh));
+            let goal = landmarks.map_or(goal, |landmarks| goal.guided_by(landmarks, mesh, 1.0));
             for &taut in tautness {
-                let mut run = Run::new(self, mesh, Some(goal), taut, shortest);
+                let mut run = Run::<true>::new(self, mesh, Some(goal), taut, shortest);
                 run.search(start.point, mesh.triangles_at(start), usize::MAX, budget)?;
                 if let Some(last_waypoint) = run.last_waypoint {
                     shortest = run.shortest;
@@ -125,12 +152,15 @@ impl Search {
         budget: &mut Budget,
     ) -> Result<bool, Exhausted> {
         let (start, fan) = (mesh.corner(corner).point, mesh.fan(corner).map(|side| side / 3));
-        Run::new(self, mesh, None, true, f64::INFINITY).search(start, fan, max_crossings, budget)
+        Run::<true>::new(self, mesh, None, true, f64::INFINITY).search(start, fan, max_crossings, budget)
     }
 
     /// The corners that the last search saw, each with the length of the shortest way that it found there.
     pub(super) fn reached(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.waypoints.iter().skip(1).map(|waypoint| (waypoint.corner, waypoint.least_walked))
+        self.waypoints
+            .iter()
+            .filter(|waypoint| waypoint.corner != NO_CORNER)
+            .map(|waypoint| (waypoint.corner, waypoint.least_walked))
     }
 
     /// Follows the parents back from waypoint `index`, and stores the bends of that path.

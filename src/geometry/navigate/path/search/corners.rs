@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 
 use super::Waypoint;
+use super::goal::Goal;
 use super::run::Run;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::mesh::{Corner, next, previous};
 use crate::geometry::navigate::path::cone::{Cone, Ray};
 use crate::geometry::{Point, orient};
 
-impl Run<'_> {
+impl<const PLAIN: bool> Run<'_, PLAIN> {
     /// Takes note of a corner that `root` can see. `open` says whether there is a way on past its right, and its left.
     ///
     /// If a shorter way to the corner is known, returns the point that it comes from.
@@ -20,8 +21,8 @@ impl Run<'_> {
             self.reach_goal(root);
             return None;
         }
-        let (point, from) = (corner.point, &self.memory.waypoints[root as usize]);
-        let (from, walked) = (from.point, from.walked + from.point.distance(point));
+        let (point, from) = (corner.point, self.memory.waypoints[root as usize].point);
+        let (walked, rate) = (self.walked_to(root, point), self.rate(root));
         let place = self.waypoint_at(index, point);
         let known = self.memory.waypoints[place as usize];
         if self.is_beaten(walked, known.least_walked) {
@@ -31,12 +32,13 @@ impl Run<'_> {
         if walked < known.least_walked {
             (known.least_walked, known.least_parent) = (walked, root);
         }
-        if !corner.is_reflex || known.expanded || known.walked <= walked {
+        if !corner.is_reflex || (PLAIN && known.expanded) || !known.is_improved_by(walked) {
             return None;
         }
         let turn = if self.taut { taut_turn(from, corner, open)? } else { Ordering::Greater };
-        (known.parent, known.walked, known.turn) = (root, walked, turn);
-        let bound = walked + self.goal.as_ref().map_or(0.0, |goal| goal.estimate(index, point));
+        *known = Waypoint { parent: root, walked, turn, rate, expanded: false, ..*known };
+        let remaining = |goal: &Goal| goal.estimate(index, self.at_least(point.distance(goal.point)));
+        let bound = walked + self.goal.as_ref().map_or(0.0, remaining);
         self.memory.queue.push_waypoint(bound, place);
         None
     }
@@ -66,6 +68,9 @@ impl Run<'_> {
         self.memory.waypoints[root as usize].expanded = true;
         let onward = Ray::away_from(self.memory.waypoints[waypoint.parent as usize].point);
         let (corner, leftward) = (mesh.corner(waypoint.corner), waypoint.turn.is_gt());
+        if !PLAIN {
+            self.reach_border(root, if leftward { previous(corner.last) } else { corner.first }, None, budget)?;
+        }
         // For a side out of the corner: its triangle's other vertices, the one nearer the far wall first.
         let outer_and_inner = |side| if leftward { (previous(side), next(side)) } else { (next(side), previous(side)) };
         let following = |side| if leftward { mesh.clockwise(side) } else { mesh.counter_clockwise(side) };
@@ -88,15 +93,11 @@ impl Run<'_> {
         let (wall_end, _) = outer_and_inner(side);
         self.visit_corner(root, mesh.start(wall_end), [true; 2]);
         if self.taut && turn_to(wall_end).is_eq() {
-            if self.holds_goal(side / 3) {
-                self.reach_goal(root);
-            }
-            return Ok(());
+            return self.look_around(root, side / 3, |_| true, budget).map(drop);
         }
         loop {
             self.cross_triangle(budget)?;
-            if self.holds_goal(side / 3) {
-                self.reach_goal(root);
+            if self.look_around(root, side / 3, |_| true, budget)? {
                 return Ok(());
             }
             let [right, left] = mesh.ends(next(side));

@@ -2,15 +2,13 @@
 //!
 //! Without this, a long lane is swept again from each corner along it.
 
+use super::SURELY_SHORTER;
 use super::run::Run;
 use crate::geometry::navigate::mesh::next;
 use crate::geometry::navigate::path::cone::{Cone, Ray};
 use crate::geometry::{Point, orient};
 
-/// A way counts as shorter than another only if it is under this share of it, which no rounding can bring about.
-const SURELY_SHORTER: f64 = 1.0 - 1e-9;
-
-impl Run<'_> {
+impl<const PLAIN: bool> Run<'_, PLAIN> {
     /// Whether a way of length `walked` can be part of no shortest path, since one of length `other` ends where it does.
     #[inline]
     pub fn is_beaten(&self, walked: f64, other: f64) -> bool {
@@ -26,10 +24,11 @@ impl Run<'_> {
         let ends = mesh.ends(cone.side);
         let [right, left] = cone.interval(root.point, ends).excess_over_ends();
         // Added to both ways, it keeps the margin for rounding in proportion to the lengths that were subtracted.
-        let length = ends[0].distance(ends[1]);
+        let rate = self.rate(cone.root);
+        let length = rate * ends[0].distance(ends[1]);
         let is_beaten_through = |end: u32, excess: f64| {
             let Some(end) = self.known(mesh.start(end)) else { return false };
-            self.is_beaten(root.walked + excess + length, end.least_walked + length)
+            self.is_beaten(root.walked + rate * excess + length, end.least_walked + length)
         };
         is_beaten_through(cone.side, right) || is_beaten_through(next(cone.side), left)
     }

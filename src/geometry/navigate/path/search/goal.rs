@@ -29,8 +29,10 @@ impl<'a> Goal<'a> {
         fans.chain(off_vertex).map(goal)
     }
 
-    pub fn guided_by(self, landmarks: &'a Landmarks, mesh: &Mesh) -> Self {
-        let nearby = sides_of(self.triangles[0]).map(|side| (mesh.start(side), mesh.point(side).distance(self.point)));
+    /// `rate` is what a unit of length costs around it.
+    pub fn guided_by(self, landmarks: &'a Landmarks, mesh: &Mesh, rate: f64) -> Self {
+        let nearby =
+            sides_of(self.triangles[0]).map(|side| (mesh.start(side), rate * mesh.point(side).distance(self.point)));
         Self { heuristic: Some(landmarks.toward(nearby)), ..self }
     }
 
@@ -40,10 +42,9 @@ impl<'a> Goal<'a> {
         mesh.corners_at(MeshPoint { point: self.point, triangle: self.triangles[0] }).any(|own| own == corner)
     }
 
-    /// A lower bound on the way here from `corner`, which is at `point`.
+    /// A lower bound on the way here from `corner`, given the one that the straight line sets.
     #[inline]
-    pub fn estimate(&self, corner: u32, point: Point) -> f64 {
-        let straight = point.distance(self.point);
+    pub fn estimate(&self, corner: u32, straight: f64) -> f64 {
         self.heuristic.as_ref().map_or(straight, |heuristic| heuristic.estimate(corner).max(straight))
     }
 }

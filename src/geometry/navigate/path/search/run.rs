@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use super::goal::Goal;
 use super::queue::Node;
-use super::{Search, Waypoint};
+use super::terrain::{Outlook, Terrain};
+use super::{NO_CORNER, Search, Waypoint};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::mesh::{Mesh, next, previous};
 use crate::geometry::navigate::path::cone::{Cone, Ray};
@@ -15,8 +16,8 @@ const TRIANGLE_COST: usize = 8;
 /// A cone that does not split is tested against other ways once in this many triangles.
 const TRIANGLES_PER_FILTER: usize = 4;
 
-/// One run of the search.
-pub(super) struct Run<'a> {
+/// One run of the search. A `PLAIN` one has no terrain, and is compiled without a trace of it.
+pub(super) struct Run<'a, const PLAIN: bool> {
     pub memory: &'a mut Search,
     pub mesh: &'a Mesh<'a>,
     /// With none, it finds the way to every corner.
@@ -28,12 +29,15 @@ pub(super) struct Run<'a> {
     /// The shortest whole path so far, and its last waypoint before the goal.
     pub shortest: f64,
     pub last_waypoint: Option<u32>,
+    pub terrain: Terrain<'a>,
+    pub outlook: Outlook,
 }
 
-impl<'a> Run<'a> {
+impl<'a, const PLAIN: bool> Run<'a, PLAIN> {
     /// A run that looks only for paths under the length `shortest`.
     pub fn new(memory: &'a mut Search, mesh: &'a Mesh<'a>, goal: Option<Goal<'a>>, taut: bool, shortest: f64) -> Self {
-        Self { memory, mesh, goal, taut, crossings: 0, shortest, last_waypoint: None }
+        let (terrain, outlook) = (Terrain::plain(), Outlook::default());
+        Self { memory, mesh, goal, taut, crossings: 0, shortest, last_waypoint: None, terrain, outlook }
     }
 
     /// Sets out from `start` into `triangles`, which hold it. Says whether it finished within `max_crossings`.
@@ -44,19 +48,21 @@ impl<'a> Run<'a> {
         max_crossings: usize,
         budget: &mut Budget,
     ) -> Result<bool, Exhausted> {
-        let Search { waypoints, waypoint_of, queue, .. } = &mut *self.memory;
+        let Search { waypoints, waypoint_of, queue, passages, .. } = &mut *self.memory;
         if waypoint_of.len() < self.mesh.corner_count() {
             budget.spend(self.mesh.corner_count() / 16)?;
             *waypoint_of = vec![0; self.mesh.corner_count()];
         }
         waypoints.clear();
         queue.clear();
-        waypoints.push(Waypoint { walked: 0.0, least_walked: 0.0, expanded: true, ..Waypoint::new(u32::MAX, start) });
+        passages.clear();
+        waypoints.push(Waypoint { walked: 0.0, least_walked: 0.0, expanded: true, ..Waypoint::new(NO_CORNER, start) });
         for triangle in triangles {
             self.cross_triangle(budget)?;
             let island = self.mesh.island(triangle);
-            if self.goal.as_ref().is_none_or(|goal| self.mesh.island(goal.triangles[0]) == island) {
-                self.expand_start(start, triangle, budget)?;
+            if !PLAIN || self.goal.as_ref().is_none_or(|goal| self.mesh.island(goal.triangles[0]) == island) {
+                self.memory.waypoints[0].rate = self.terrain.rate(triangle);
+                self.expand_start(0, triangle, budget)?;
             }
         }
         self.empty_queue(max_crossings, budget)
@@ -66,6 +72,9 @@ impl<'a> Run<'a> {
         while self.crossings <= max_crossings {
             match self.memory.queue.pop_under(self.shortest) {
                 Some(Node::Cone(cone)) => self.expand_cone(cone, budget)?,
+                Some(Node::Waypoint(place)) if !PLAIN && self.memory.waypoints[place as usize].corner == NO_CORNER => {
+                    self.pass_through(place, budget)?;
+                }
                 Some(Node::Waypoint(place)) => self.expand_waypoint(place, budget)?,
                 None => return Ok(true),
             }
@@ -79,32 +88,67 @@ impl<'a> Run<'a> {
         budget.spend(TRIANGLE_COST)
     }
 
+    /// What a unit of length costs on the island of `root`.
     #[inline]
-    pub fn holds_goal(&self, triangle: u32) -> bool {
-        self.goal.as_ref().is_some_and(|goal| goal.triangles.contains(&triangle))
+    pub fn rate(&self, root: u32) -> f64 {
+        if PLAIN { 1.0 } else { self.memory.waypoints[root as usize].rate }
+    }
+
+    /// The length of the way through `root`, and straight on to `point`.
+    #[inline]
+    pub fn walked_to(&self, root: u32, point: Point) -> f64 {
+        let waypoint = &self.memory.waypoints[root as usize];
+        waypoint.walked + self.rate(root) * waypoint.point.distance(point)
+    }
+
+    /// A lower bound on a way to the goal from `distance` away.
+    #[inline]
+    pub fn at_least(&self, distance: f64) -> f64 {
+        if PLAIN { distance } else { self.outlook.from(distance) }
+    }
+
+    /// Goes to the goal and the links in `triangle` that `root` sees. Says whether there is no use in looking further.
+    #[inline]
+    pub fn look_around(
+        &mut self,
+        root: u32,
+        triangle: u32,
+        sees: impl Fn(Point) -> bool,
+        budget: &mut Budget,
+    ) -> Result<bool, Exhausted> {
+        let goal = self.goal.as_ref().filter(|goal| goal.triangles.contains(&triangle)).map(|goal| goal.point);
+        if goal.is_some_and(&sees) {
+            self.reach_goal(root);
+        }
+        self.take_hops(root, triangle, sees, budget)?;
+        Ok(PLAIN && goal.is_some())
     }
 
     /// Whether a shortest path could cross `side`.
     #[inline]
     pub fn is_open(&self, side: u32) -> bool {
-        match &self.goal {
+        let leads_to_goal = match &self.goal {
             Some(goal) => self.mesh.leads_to(side, goal.rank),
             None => self.mesh.twin(side).is_some(),
-        }
+        };
+        leads_to_goal || (!PLAIN && self.leads_to_passage(side))
     }
 
-    fn expand_start(&mut self, start: Point, triangle: u32, budget: &mut Budget) -> Result<(), Exhausted> {
-        if self.holds_goal(triangle) {
-            self.reach_goal(0);
+    /// Sets out from the start, or from the far side of a passage, into a triangle that holds it.
+    pub fn expand_start(&mut self, root: u32, triangle: u32, budget: &mut Budget) -> Result<(), Exhausted> {
+        if self.look_around(root, triangle, |_| true, budget)? {
             return Ok(());
         }
+        let start = self.memory.waypoints[root as usize].point;
         for side in 3 * triangle..3 * triangle + 3 {
             let [right, left] = self.mesh.ends(side);
             if right != start {
-                self.visit_corner(0, self.mesh.start(side), [true; 2]);
+                self.visit_corner(root, self.mesh.start(side), [true; 2]);
             }
             if orient(right, left, start).is_gt() {
-                self.queue_cone(Cone { root: 0, side, right: Ray::toward(right), left: Ray::toward(left) }, budget)?;
+                self.queue_cone(Cone { root, side, right: Ray::toward(right), left: Ray::toward(left) }, budget)?;
+            } else if !PLAIN {
+                self.reach_border(root, side, None, budget)?;
             }
         }
         Ok(())
@@ -114,17 +158,19 @@ impl<'a> Run<'a> {
     fn expand_cone(&mut self, mut cone: Cone, budget: &mut Budget) -> Result<(), Exhausted> {
         let (mesh, root) = (self.mesh, self.memory.waypoints[cone.root as usize].point);
         let mut crossed = 0;
-        while let Some(entry) = mesh.twin(cone.side) {
+        loop {
+            let Some(entry) = mesh.twin(cone.side) else {
+                if !PLAIN && !self.is_dominated(&cone) {
+                    self.reach_border(cone.root, cone.side, Some(cone), budget)?;
+                }
+                break;
+            };
             self.cross_triangle(budget)?;
             if crossed % TRIANGLES_PER_FILTER == 0 && self.is_dominated(&cone) {
                 break;
             }
             crossed += 1;
-            if self.holds_goal(entry / 3) {
-                let is_in_cone = |goal| cone.right.side_of(root, goal).is_ge() && cone.left.side_of(root, goal).is_le();
-                if self.goal.as_ref().is_some_and(|goal| is_in_cone(goal.point)) {
-                    self.reach_goal(cone.root);
-                }
+            if self.look_around(cone.root, entry / 3, |point| cone.holds(root, point), budget)? {
                 break;
             }
             let (right_side, left_side) = (next(entry), previous(entry));
@@ -172,21 +218,25 @@ impl<'a> Run<'a> {
     fn bound_through(&self, cone: &Cone) -> f64 {
         let root = &self.memory.waypoints[cone.root as usize];
         let interval = cone.interval(root.point, self.mesh.ends(cone.side));
-        let Some(goal) = &self.goal else { return root.walked + interval.distance() };
+        let rate = self.rate(cone.root);
+        let Some(goal) = &self.goal else { return root.walked + rate * interval.distance() };
         let mut remaining = interval.distance_to(goal.point);
+        if !PLAIN {
+            let to_side = interval.distance();
+            remaining = rate * to_side + self.outlook.from((remaining - to_side).max(0.0));
+        }
         if let Some(heuristic) = &goal.heuristic {
             let [right, left] = interval.excess_over_ends();
             remaining = remaining
-                .max(right + heuristic.estimate(self.mesh.start(cone.side)))
-                .max(left + heuristic.estimate(self.mesh.start(next(cone.side))));
+                .max(rate * right + heuristic.estimate(self.mesh.start(cone.side)))
+                .max(rate * left + heuristic.estimate(self.mesh.start(next(cone.side))));
         }
         root.walked + remaining
     }
 
     pub fn reach_goal(&mut self, root: u32) {
         let Some(goal) = &self.goal else { return };
-        let waypoint = &self.memory.waypoints[root as usize];
-        let length = waypoint.walked + waypoint.point.distance(goal.point);
+        let length = self.walked_to(root, goal.point);
         if length < self.shortest {
             (self.shortest, self.last_waypoint) = (length, Some(root));
         }
