@@ -217,7 +217,8 @@ pub fn sample_as_json(region: &std::sync::Arc<crate::geometry::Region>, count: u
         count,
     };
     let (plane, precision) = (crate::Plane::Xy, Precision::F64);
-    let sample = Sample { points, plane, precision, has_heights: false, wanted: count, _hold: None };
+    let sample =
+        Sample { warnings: Vec::new(), points, plane, precision, has_heights: false, wanted: count, _hold: None };
     Encoder::new(sample, seed, Encoding::Json, Vec::new()).write(out, usize::MAX);
 }
 

@@ -87,6 +87,16 @@ fn a_zone_comes_back_exactly_as_it_was_written(backend: Backend) {
     assert_eq!(revision(&servers.get(1).put(&format!("/zones/{id}"), &awkward())), revision(&write));
 }
 
+fn a_link_leads_where_it_did_after_a_restart_and_in_a_copy(backend: Backend) {
+    let servers = backend.start(&[]);
+    let ferry = json!({"id": "ferry", "link": {"from": [1, 0.5], "to": [2, 0.5], "one_way": true, "cost": 7}});
+    servers.get(0).post("/zones", &json!({"zones": [{"id": "banks", "tiles": {"rows": ["#.#"]}}, ferry]})).expect(201);
+    let copied = servers.get(0).put("/worlds/match", &json!({"copy_of": "default"}));
+    let crossing = "/zones/banks/path?world=match&links=true&from_x=0&from_y=0.5&to_x=3&to_y=0.5";
+    assert_eq!(servers.after(&copied).get(crossing).expect(200)["cost"], 9.0);
+    assert_eq!(backend.restart(servers, &[]).get(0).get(crossing).expect(200)["cost"], 9.0);
+}
+
 fn revisions_only_grow_even_when_the_last_write_was_a_deletion(backend: Backend) {
     let servers = backend.start(&[]);
     assert_eq!(revision(&servers.get(0).put("/zones/a", &square(1))), 1);
@@ -209,6 +219,7 @@ macro_rules! on_every_back_end {
 
 on_every_back_end! {
     a_zone_comes_back_exactly_as_it_was_written,
+    a_link_leads_where_it_did_after_a_restart_and_in_a_copy,
     revisions_only_grow_even_when_the_last_write_was_a_deletion,
     a_bulk_write_is_stored_wholly_or_not_at_all,
     of_racing_writes_with_one_if_match_exactly_one_wins,
