@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: zonekeeper
-  version: 0.1.0
+  version: 0.2.0
   description: |-
     Exact point-in-zone tests, uniform random points and paths, for game servers.
 
@@ -293,7 +293,7 @@ paths:
                 $ref: '#/components/schemas/Health'
               example:
                 status: ok
-                version: 0.1.0
+                version: 0.2.0
         '403':
           $ref: '#/components/responses/Forbidden'
         '503':
@@ -436,6 +436,12 @@ paths:
       - name: rings
         in: query
         description: Add each zone's outline to its summary.
+        required: false
+        schema:
+          type: boolean
+      - name: definitions
+        in: query
+        description: Add each zone's definition to its summary.
         required: false
         schema:
           type: boolean
@@ -6030,7 +6036,7 @@ components:
           description: Present, and true, for a zone that is made from others.
         definition:
           $ref: '#/components/schemas/Definition'
-          description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
+          description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it, and an import with `definitions`.
         id:
           $ref: '#/components/schemas/ZoneId'
         link:

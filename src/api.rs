@@ -14,4 +14,5 @@ pub mod reply;
 pub mod route;
 mod schemas;
 
-pub use self::engine::{Answer, Engine};
+pub use self::engine::{Answer, Engine, Question, WatchedZone};
+pub use self::operations::movement::plain::{Alone, Moves};

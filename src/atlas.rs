@@ -219,7 +219,6 @@ impl Atlas {
         self.totals
     }
 
-    #[cfg(feature = "server")]
     pub(crate) fn serial(&self) -> u64 {
         self.serial
     }

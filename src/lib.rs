@@ -48,8 +48,6 @@ mod zone;
 
 #[doc(hidden)]
 pub mod api;
-#[doc(hidden)]
-pub mod mirror;
 
 pub use area::{
     Area, AreaCache, AreaSpec, Avoid, Cost, HeightMode, MoveOptions, Mover, Nearest, Path, Purpose, Raycast, TakenLink,

@@ -15,6 +15,6 @@ pub use load::{rates_in_turns, requests_a_second};
 pub use postgis::{Postgis, polygon_sql};
 pub use process::{LOAD_CORE, SERVER_CORE, cpu_seconds, heap_bytes_of, memory, pin_self, pinned};
 pub use report::{Figure, Report, Target};
-pub use scripts::{client_program, node, python};
+pub use scripts::{client_command, client_program, node, python};
 pub use server::{KEY, Server};
 pub use timing::{median, p99, race, seconds};

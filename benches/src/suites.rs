@@ -8,6 +8,7 @@ mod floors;
 mod geometry;
 mod ground;
 mod import;
+mod in_process;
 mod indexes;
 mod match_ends;
 mod matches;
@@ -56,6 +57,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("latency", busy::latency),
     ("events", events::run),
     ("mirror", mirror::run),
+    ("in-process", in_process::run),
     ("import", import::scaling),
     ("tiles", import::tiles),
     ("whole-game", import::whole_game),

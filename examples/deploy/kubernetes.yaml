@@ -39,7 +39,7 @@ spec:
               app.kubernetes.io/name: zonekeeper
       containers:
         - name: zonekeeper
-          image: registry.example.com/zonekeeper:0.1.0
+          image: registry.example.com/zonekeeper:0.2.0
           envFrom:
             - secretRef:
                 name: zonekeeper

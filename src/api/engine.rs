@@ -1,10 +1,17 @@
 //! The host that has no server: its zones are in memory, and all work is done on the caller's thread.
 
+mod frame;
+mod mirror;
+mod watched;
+
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::SystemTime;
 
+pub use self::frame::Question;
+pub use self::watched::WatchedZone;
 use super::operations;
 use super::plan::{Report, Write, Written, measured};
 use super::read::{Host, Precondition, Request, Snapshot};
@@ -13,7 +20,7 @@ use super::route::{Handler, Route, find, large_budget};
 use crate::area::{Area, AreaCache, Purpose};
 use crate::atlas::{Atlas, Transaction};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::limits::Limits;
 
 const AREA_CACHE_BYTES: usize = 256 << 20;
@@ -26,6 +33,11 @@ pub struct Engine {
     routes: Vec<Route>,
     limits: Limits,
     atlas: RwLock<Arc<Atlas>>,
+    /// How many atlases have been published, which tells without a lock whether there is a new one.
+    publications: AtomicU64,
+    /// Whether its zones come from a server's `/changes`.
+    is_mirror: AtomicBool,
+    is_closed: AtomicBool,
     /// Held from a write's first look at the zones until it is published, so that it never loses a race.
     writing: Mutex<()>,
     cache: AreaCache,
@@ -50,8 +62,8 @@ impl Engine {
         Self::with_routes(operations::all(), entropy, clock)
     }
 
-    /// With only the queries about one world, which leaves the readers of level files out of a program.
-    pub(crate) fn for_queries(entropy: u64) -> Self {
+    /// With only the routes about the zones of one world, which leaves the readers of level files out of a program.
+    pub fn for_one_world(entropy: u64) -> Self {
         Self::with_routes(operations::about_one_world(), entropy, || SystemTime::UNIX_EPOCH)
     }
 
@@ -60,6 +72,9 @@ impl Engine {
             routes,
             limits: Limits::default(),
             atlas: RwLock::default(),
+            publications: AtomicU64::default(),
+            is_mirror: AtomicBool::default(),
+            is_closed: AtomicBool::default(),
             writing: Mutex::default(),
             cache: AreaCache::new(AREA_CACHE_BYTES),
             random_state: entropy.into(),
@@ -69,37 +84,65 @@ impl Engine {
 
     /// Answers one request. `target` is its path and query string.
     pub fn answer(&self, method: &str, target: &str, body: &[u8]) -> Answer {
-        self.reply(method, target, body).and_then(|reply| self.collect(reply, body)).unwrap_or_else(Answer::from)
+        self.answer_if(method, target, body, None)
     }
 
-    pub(crate) fn atlas(&self) -> Arc<Atlas> {
+    /// As [`Self::answer`], with the value of an `If-Match` header.
+    pub fn answer_if(&self, method: &str, target: &str, body: &[u8], if_match: Option<&str>) -> Answer {
+        let precondition = Precondition::new(if_match.into_iter(), None.into_iter());
+        let reply = self.reply(method, target, body, &precondition);
+        reply.and_then(|reply| self.collect(reply, body)).unwrap_or_else(Answer::from)
+    }
+
+    /// Frees its zones, even if a [`WatchedZone`] outlasts it, and refuses every later query.
+    pub fn close(&self) {
+        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        self.is_closed.store(true, Release);
+        self.publish(Arc::default());
+        self.drop_stale_areas();
+    }
+
+    /// The zones that a call is answered from, without the worlds that have expired.
+    fn current_atlas(&self) -> Result<Arc<Atlas>> {
+        self.delete_expired()?;
+        // Taken first, since the atlas of an engine that is being closed is empty, and would give a wrong answer.
+        let atlas = self.atlas();
+        if self.is_closed.load(Acquire) {
+            Err(Error::invalid("engine", "the engine has been freed"))
+        } else {
+            Ok(atlas)
+        }
+    }
+
+    fn atlas(&self) -> Arc<Atlas> {
         self.atlas.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub(crate) fn snapshot<'a>(&'a self, atlas: &'a Arc<Atlas>) -> Snapshot<'a> {
+    fn snapshot<'a>(&'a self, atlas: &'a Arc<Atlas>) -> Snapshot<'a> {
         Snapshot { atlas, cache: &self.cache }
     }
 
     /// Queries read `atlas` from now on.
-    pub(crate) fn publish(&self, atlas: Arc<Atlas>) {
+    fn publish(&self, atlas: Arc<Atlas>) {
         *self.atlas.write().unwrap_or_else(PoisonError::into_inner) = atlas;
+        self.publications.fetch_add(1, Release);
     }
 
     /// Frees the areas of zones that have changed or gone.
-    pub(crate) fn drop_stale_areas(&self) {
+    fn drop_stale_areas(&self) {
         self.cache.drop_stale();
     }
 
-    pub(crate) fn budget(&self) -> Budget {
+    fn budget(&self) -> Budget {
         Budget::new(self.limits.work.max as u64).with_max_bytes(REQUEST_BYTES)
     }
 
     /// As on a server, building an area has a budget of its own.
-    pub(crate) fn build(&self, area: &Area, purpose: Purpose) -> Result<()> {
+    fn build(&self, area: &Area, purpose: Purpose) -> Result<()> {
         if area.is_prepared(purpose) { Ok(()) } else { area.prepare(purpose, &mut self.budget()) }
     }
 
-    fn reply(&self, method: &str, target: &str, body: &[u8]) -> Result<Reply> {
+    fn reply(&self, method: &str, target: &str, body: &[u8], precondition: &Precondition) -> Result<Reply> {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let &Route { handler, is_large, .. } = find(&self.routes, method, path)?;
         let (max_body, mut budget) = if is_large(query)? {
@@ -108,11 +151,13 @@ impl Engine {
             (self.limits.body, self.budget())
         };
         max_body.check(body.len())?;
-        self.delete_expired()?;
+        let mut atlas = self.current_atlas()?;
 
         let is_write = matches!(handler, Handler::Write(_));
         let turn = is_write.then(|| self.writing.lock().unwrap_or_else(PoisonError::into_inner));
-        let (atlas, precondition) = (self.atlas(), &Precondition::default());
+        if is_write {
+            atlas = self.atlas();
+        }
         let request = Request { path, query, body, precondition, snapshot: self.snapshot(&atlas), host: self };
         let reply = match handler {
             Handler::Query(operation) => {
@@ -128,6 +173,9 @@ impl Engine {
     }
 
     fn write(&self, Write { change, is_dry_run }: Write) -> Result<Reply> {
+        if !is_dry_run && self.is_mirror.load(Relaxed) {
+            return Err(Error::new(Code::Forbidden, "a mirror has only its server's zones; write to the server"));
+        }
         let (written, Report { described, rings, answer, .. }) =
             if is_dry_run { Written::rehearsed(self.atlas(), change, self.now())? } else { self.commit(change)? };
         let summaries =
@@ -158,6 +206,7 @@ impl Engine {
 }
 
 impl Host for Engine {
+    #[inline]
     fn random(&self) -> u64 {
         foldhash::quality::FixedState::default().hash_one(self.random_state.fetch_add(1, Relaxed))
     }

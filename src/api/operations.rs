@@ -8,7 +8,7 @@ mod contains;
 mod export;
 mod import;
 pub mod movement;
-mod sample;
+pub mod sample;
 pub mod tracking;
 mod worlds;
 mod zones;
@@ -16,10 +16,11 @@ mod zones;
 use super::route::Route;
 
 pub fn all() -> Vec<Route> {
-    [about_one_world(), batch::routes(), zones::writes(), worlds::routes(), import::routes(), export::routes()].concat()
+    [about_one_world(), batch::routes(), worlds::routes(), import::routes(), export::routes()].concat()
 }
 
-/// The queries that a mirror has.
+/// Those of the JavaScript package's engine.
 pub fn about_one_world() -> Vec<Route> {
-    [contains::routes(), sample::routes(), movement::routes(), tracking::routes(), zones::reads()].concat()
+    [contains::routes(), sample::routes(), movement::routes(), tracking::routes(), zones::reads(), zones::writes()]
+        .concat()
 }

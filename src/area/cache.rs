@@ -199,6 +199,12 @@ impl AreaCache {
         let mut stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
         // The entries are freed after the lock is, since `stale` holds them.
         self.write().remove_unused(&mut stale, 0);
+        drop(stale);
+
+        let table = &mut *self.write();
+        for (shortcut, _) in table.shortcuts.extract_if(|_, entry| entry.strong_count() == 0) {
+            table.shortcut_bytes -= BYTES_PER_SHORTCUT + shortcut.heap_bytes();
+        }
     }
 
     /// The bytes of the areas that are still in use, though it has dropped them or never had room for them.

@@ -55,7 +55,8 @@ impl<T> Lists<T> {
     }
 
     /// The items of every list.
-    pub(crate) fn items(&self) -> &[T] {
+    #[inline]
+    pub fn items(&self) -> &[T] {
         &self.items
     }
 }

@@ -178,9 +178,13 @@ impl World {
         }
     }
 
-    pub(super) fn resolve_each(&self, points: impl Iterator<Item = Position>) -> Result<Vec<Place>> {
-        let resolve = |(at, point)| self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")));
-        points.enumerate().map(resolve).collect()
+    #[inline]
+    pub(crate) fn resolve_each(&self, points: impl Iterator<Item = Position>) -> Result<Vec<Place>> {
+        let mut places = Vec::with_capacity(points.size_hint().0);
+        for (at, point) in points.enumerate() {
+            places.push(self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")))?);
+        }
+        Ok(places)
     }
 
     /// The zones in order of id, starting after `id` if one is given.

@@ -80,6 +80,14 @@ impl Sample {
         }
     }
 
+    /// The first point that `seed` would have given, if its points are drawn as they are read.
+    #[inline]
+    pub(crate) fn first_by(&self, seed: Seed) -> Option<Position> {
+        let Points::Streamed { region, density, height, .. } = &self.points else { return None };
+        let point = region.sampler_by(density.as_deref(), self.precision)?.draw(&mut seed.stream(0));
+        Some(self.plane.position(Place { point, height: *height }))
+    }
+
     /// For an area of [tagged](crate::AreaSpec::tagged) zones, the id of each point's zone: the first that `locate`
     /// would name. For an area of one zone, there are none.
     pub fn zone_ids(&self) -> impl Iterator<Item = &str> {

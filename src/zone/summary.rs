@@ -45,7 +45,7 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     rings: Option<Vec<WorldRing>>,
-    /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it.
+    /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it, and an import with `definitions`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<super::MergePatch>, nullable = false)]
     definition: Option<DefinitionIn<'a>>,

@@ -21,8 +21,14 @@ pub fn node(script: &str, input: &Value) -> Result<Value> {
 
 /// A program under `clients`, which takes arguments and reads nothing. It runs on the core that the load uses.
 pub fn client_program(runtime: &str, program: &str, arguments: &[String]) -> Result<Value> {
-    let program = format!("{}/../clients/{program}", env!("CARGO_MANIFEST_DIR"));
-    run(pinned(LOAD_CORE, runtime).arg(program).args(arguments), &Value::Null)
+    run(client_command(runtime, program).args(arguments), &Value::Null)
+}
+
+/// The same program, for a caller that talks to it.
+pub fn client_command(runtime: &str, program: &str) -> Command {
+    let mut command = pinned(LOAD_CORE, runtime);
+    command.arg(format!("{}/../clients/{program}", env!("CARGO_MANIFEST_DIR")));
+    command
 }
 
 fn run(script: &mut Command, input: &Value) -> Result<Value> {

@@ -10,18 +10,31 @@ use crate::harness::{KEY, Report, Target, client_program};
 
 const TICKS: usize = 21;
 
-/// Each client's name, its runtime, and its program under `clients`.
-const CLIENTS: [[&str; 3]; 3] = [
-    ["the C# client on .NET", "dotnet", "csharp/artifacts/bin/Bench/release_net8.0/Bench.dll"],
-    ["the C# client on Mono", "mono", "csharp/artifacts/bin/Bench/release_netstandard2.1/Bench.dll"],
-    ["the JavaScript client on Node", "node", "js/scripts/bench-client.js"],
+/// Each runtime of C#: its name, its program, and the benchmarks' assembly under `clients`.
+pub const CSHARP: [[&str; 3]; 2] = [
+    [".NET", "dotnet", "csharp/artifacts/bin/Bench/release_net8.0/Bench.dll"],
+    ["Mono", "mono", "csharp/artifacts/bin/Bench/release_netstandard2.1/Bench.dll"],
 ];
+
+/// Each client's name, its runtime, and its program under `clients`.
+fn clients() -> impl Iterator<Item = (String, &'static str, &'static str)> {
+    let csharp =
+        CSHARP.into_iter().map(|[name, runtime, program]| (format!("the C# client on {name}"), runtime, program));
+    csharp.chain([("the JavaScript client on Node".to_owned(), "node", "js/scripts/bench-client.js")])
+}
 
 pub fn tick(report: &mut Report) -> Result<()> {
     let field = Field::new(2000)?;
     let url = format!("http://{}", field.server.address);
-    let arguments = [url, KEY.to_owned(), field.bounds.size().x.to_string(), POINTS.to_string(), TICKS.to_string()];
-    for [client, runtime, program] in CLIENTS {
+    let arguments = [
+        "tick".to_owned(),
+        url,
+        KEY.to_owned(),
+        field.bounds.size().x.to_string(),
+        POINTS.to_string(),
+        TICKS.to_string(),
+    ];
+    for (client, runtime, program) in clients() {
         let measured = client_program(runtime, program, &arguments)?;
         for (route, work) in [("locate", "locating 5,000 points"), ("transitions", "tracking 5,000 moves")] {
             let [packed, json] = ["packed", "json"].map(|form| measured[route][form].as_f64().context("no time"));

@@ -46,7 +46,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     };
     let flatbush = "`flatbush` with a plain polygon test";
     row("a mirror's tick: 5,000 points among 2,000 zones", "tick", flatbush, Target::Faster(5.0))?;
-    row("a mirror's 5,000 lines of sight: Rhode Island", "sight", "over HTTP", Target::None)?;
+    row("a mirror's 5,000 lines of sight: Rhode Island", "sight", "over HTTP", Target::Faster(3.0))?;
     row("a write, until a mirror has it, p99", "write", "a write's round trip, with no mirror", Target::Within(3.0))?;
     let download = Bytes(figure("/gzippedBytes")?);
     report.row("the mirror's engine, gzipped", download, "the limit", Bytes(MOST_DOWNLOAD_BYTES), Target::Within(1.0));

@@ -13,7 +13,6 @@ use crate::harness::shapes::{self, Random};
 use crate::harness::{Client, Report, Server, Target, median, python, requests_a_second};
 
 pub const POINTS: usize = 5000;
-const VERTICES: usize = 32;
 
 /// Every tick has new points, so that a large world does not stay in the processor's cache.
 const TICKS: usize = 40;
@@ -38,16 +37,16 @@ pub struct Field {
     pub server: Server,
 }
 
+/// The field's bounds and rings, and the generator that made them.
+pub fn strewn_rings(zones: usize) -> (Bounds, Vec<Vec<Point>>, Random) {
+    let side = SPACING * (zones as f64).sqrt();
+    let (bounds, mut random) = (Bounds { min: Point::default(), max: Point::new(side, side) }, Random(4));
+    (bounds, shapes::scattered_rings(&mut random, bounds, zones), random)
+}
+
 impl Field {
     pub fn new(zones: usize) -> Result<Self> {
-        let side = SPACING * (zones as f64).sqrt();
-        let (bounds, mut random) = (Bounds { min: Point::default(), max: Point::new(side, side) }, Random(4));
-        let ring = |_| {
-            let (center, radius) = (random.point_in(bounds), 20.0 + 50.0 * random.unit());
-            shapes::polar(center, VERTICES, |_| radius * (0.6 + 0.4 * random.unit()))
-        };
-        let rings: Vec<_> = (0..zones).map(ring).collect();
-
+        let (bounds, rings, random) = strewn_rings(zones);
         let server = Server::start("memory", &[])?;
         let mut client = server.client()?;
         let mut definitions = rings

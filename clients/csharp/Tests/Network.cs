@@ -21,8 +21,11 @@ internal sealed class Network() : DelegatingHandler(PlatformHandler())
 
     public ConcurrentQueue<HttpRequestMessage> Requests { get; } = new();
 
-    /// <summary>The methods of those requests that are not a <c>GET</c>.</summary>
-    public IEnumerable<HttpMethod> Writes => Requests.Select(request => request.Method).Where(method => method != HttpMethod.Get);
+    /// <summary>The methods of those requests that are neither a <c>GET</c> nor a dry run.</summary>
+    public IEnumerable<HttpMethod> Writes =>
+        from request in Requests
+        where request.Method != HttpMethod.Get && !request.RequestUri!.Query.Contains("dry_run")
+        select request.Method;
 
     public static Fault HoldUntil(Task release) => async (send, cancellation) =>
     {

@@ -1,5 +1,6 @@
 // Runs every public method of every ...Tests class against the real server, under each culture.
-// Usage: Tests PATH_TO_ZONEKEEPER [PART_OF_A_TEST_NAME]
+// The Local...Tests need the native library, and are the only ones that run if "local" is given.
+// Usage: Tests PATH_TO_ZONEKEEPER [local|remote [PART_OF_A_TEST_NAME]]
 using System.Globalization;
 using System.Reflection;
 using Zonekeeper.Tests;
@@ -7,8 +8,9 @@ using Zonekeeper.Tests;
 Server.Binary = args[0];
 var tests = typeof(Scenario).Assembly.GetTypes()
     .Where(type => type.IsSubclassOf(typeof(Scenario)))
+    .Where(type => type.Name.StartsWith("Local", StringComparison.Ordinal) == (args.ElementAtOrDefault(1) == "local"))
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
-    .Where(test => test.Name.Contains(args.ElementAtOrDefault(1) ?? "", StringComparison.Ordinal))
+    .Where(test => test.Name.Contains(args.ElementAtOrDefault(2) ?? "", StringComparison.Ordinal))
     .ToArray();
 var (passed, failed) = (0, 0);
 

@@ -35,9 +35,10 @@ internal sealed class Server : IDisposable
     }
 
     /// <summary>Starts again on the same port, with no zones.</summary>
-    public async Task RestartAsync()
+    public async Task RestartAsync(Func<Task>? meanwhile = null)
     {
         Dispose();
+        if (meanwhile != null) await meanwhile();
         process = (await StartAsync(new Uri(Url).Authority)).process;
     }
 

@@ -1,9 +1,9 @@
 // Times a game's tick through the client, packed and in JSON, for benches/src/suites/clients.rs. It writes seconds as JSON.
-// Usage: node bench-client.js URL KEY SIDE_OF_THE_FIELD POINTS TICKS
+// Usage: node bench-client.js tick URL KEY SIDE_OF_THE_FIELD POINTS TICKS
 import assert from "node:assert/strict";
 import { Zonekeeper } from "../dist/index.js";
 
-const [url, key, ...numbers] = process.argv.slice(2);
+const [url, key, ...numbers] = process.argv.slice(3);
 const [side, count, ticks] = numbers.map(Number);
 
 /** Sends every tick as the client sends one that it cannot pack. */

@@ -21,10 +21,20 @@ node("typescript/bin/tsc", []);
 
 // Node, and every browser since 2023, has WebAssembly's vector instructions.
 const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -Ctarget-feature=+simd128`;
-const build = ["build", "--package", "zonekeeper-wasm", "--profile", "wasm", "--target", TARGET];
+const build = [
+  "rustc",
+  "--package",
+  "zonekeeper-native",
+  "--crate-type",
+  "cdylib",
+  "--profile",
+  "wasm",
+  "--target",
+  TARGET,
+];
 run("cargo", [...build, ...process.argv.slice(2)], { ...process.env, RUSTFLAGS });
 const { target_directory } = JSON.parse(run("cargo", ["metadata", "--format-version", "1", "--no-deps"]));
-copyFileSync(join(target_directory, TARGET, "wasm", "zonekeeper_wasm.wasm"), join(cwd, "dist", "engine.wasm"));
+copyFileSync(join(target_directory, TARGET, "wasm", "zonekeeper_native.wasm"), join(cwd, "dist", "engine.wasm"));
 
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   copyFileSync(join(cwd, "..", "..", licence), join(cwd, "dist", licence));

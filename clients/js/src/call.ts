@@ -1,5 +1,5 @@
 // A request and its reply, in the form that both the server and a mirror's engine take.
-import { invalid, ZonekeeperError } from "./error.js";
+import { invalid, ZonekeeperError, type ErrorCode } from "./error.js";
 
 export interface Call {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -11,6 +11,8 @@ export interface Call {
   wait?: number;
   /** Absent for a query. A write is `repeatable` if sending it twice leaves the same zones as sending it once. */
   write?: "repeatable" | "once";
+  /** An error that is as good as success, such as that of deleting what is gone. */
+  harmless?: ErrorCode;
 }
 
 export interface Reply {
@@ -20,6 +22,13 @@ export interface Reply {
 }
 
 const decoder = new TextDecoder();
+
+/** An empty reply if `error` is harmless to `call`. Any other is thrown. */
+export function forgive(call: Call, error: unknown): Reply {
+  if (error instanceof ZonekeeperError && error.code === call.harmless)
+    return { body: new Uint8Array(0), header: () => null };
+  throw error;
+}
 
 export function readText({ body }: Pick<Reply, "body">): string {
   return decoder.decode(body);

@@ -1,25 +1,21 @@
 // The client of a server: every query, and the routes that only a server has.
-import { readJson, readText, segment, toJson, zonePath, type Call, type Reply } from "./call.js";
-import { invalid, ZonekeeperError, type ErrorCode } from "./error.js";
+import { forgive, readJson, readText, segment, toJson, type Call, type Reply } from "./call.js";
+import { invalid } from "./error.js";
 import { readEvents, type ZoneEvent } from "./events.js";
 import { Mirror, type MirrorOptions } from "./mirror.js";
 import type { PackedCall } from "./packed.js";
-import { get, post, Queries } from "./queries.js";
+import { get } from "./queries.js";
 import { Transport, type TransportOptions } from "./transport.js";
-import type { BodyOf, Definition, ParamsOf, ReplyOf, Summary } from "./types.js";
+import type { BodyOf, ParamsOf, ReplyOf } from "./types.js";
+import { Writes } from "./writes.js";
 
 export interface ZonekeeperOptions extends TransportOptions {
   /** The world that calls are about. The default is `default`. */
   world?: string;
 }
 
-export interface WriteOptions {
-  /** Write only if the zone is still at this revision. Such a write is never retried. */
-  ifRevision?: number;
-}
-
 /** Calls a zonekeeper server about one world. Make one and keep it. A call that fails throws a `ZonekeeperError`. */
-export class Zonekeeper extends Queries<"async"> {
+export class Zonekeeper extends Writes<"async"> {
   readonly world: string;
   private readonly transport: Transport;
   private readonly signal: AbortSignal | undefined;
@@ -56,51 +52,6 @@ export class Zonekeeper extends Queries<"async"> {
     return Mirror.following(this.transport, checkedWorld(world), options, this.signal);
   }
 
-  /** Makes a zone, or replaces the one with this id. */
-  putZone(zone: string, definition: Definition, options?: WriteOptions): Promise<Summary> {
-    return this.json(() => ({ method: "PUT", path: zonePath(zone), body: toJson(definition), ...guard(options) }));
-  }
-
-  /** Changes part of a zone, by a JSON merge patch: `null` removes a field. */
-  patchZone(zone: string, patch: Definition, options?: WriteOptions): Promise<Summary> {
-    return this.json(() => ({ method: "PATCH", path: zonePath(zone), body: toJson(patch), ...guard(options) }));
-  }
-
-  /** Changes part of each of these zones, in one revision: all of them or none. */
-  patchZones(patches: readonly (Definition & { id: string })[]): Promise<ReplyOf<"/zones", "patch">> {
-    return this.json(() => ({
-      method: "PATCH",
-      path: "/zones",
-      body: toJson({ zones: patches }),
-      write: "repeatable",
-    }));
-  }
-
-  /** Deletes a zone. One that is gone already is no error, since an attempt whose reply was lost may have deleted it. */
-  async deleteZone(zone: string, options?: WriteOptions): Promise<void> {
-    const call: Call = { method: "DELETE", path: zonePath(zone), ...guard(options) };
-    await this.ask(() => call, readText).catch(ignoring("zone_not_found"));
-  }
-
-  /** Makes a zone whose id is not taken. With no id, it gets one. */
-  createZone(definition: Definition): Promise<Summary> {
-    return this.json(() => ({ ...post("/zones", definition), write: "once" }));
-  }
-
-  /** Makes all of these zones, or none. */
-  createZones(definitions: readonly Definition[]): Promise<{ zones: Summary[] }> {
-    return this.json(() => ({ ...post("/zones", { zones: definitions }), write: "once" }));
-  }
-
-  /** Deletes the zones that have any of these tags. */
-  deleteTagged(tags: readonly string[]): Promise<ReplyOf<"/zones", "delete">> {
-    return this.json(() => {
-      // With no tag, the route deletes the whole world.
-      if (!(tags.length > 0 && tags.every(Boolean))) throw invalid("tag", "give at least one tag, and no empty one");
-      return { method: "DELETE", path: "/zones", query: { tag: tags }, write: "once" };
-    });
-  }
-
   listWorlds(): Promise<ReplyOf<"/worlds">> {
     return this.send(get("/worlds"), readJson<ReplyOf<"/worlds">>);
   }
@@ -117,8 +68,8 @@ export class Zonekeeper extends Queries<"async"> {
 
   /** Deletes a world, with all of its zones. One that is gone already is no error. */
   async deleteWorld(name: string): Promise<void> {
-    const call: Call = { method: "DELETE", path: worldPath(name), write: "repeatable" };
-    await this.send(call, readText).catch(ignoring("world_not_found"));
+    const call: Call = { method: "DELETE", path: worldPath(name), write: "repeatable", harmless: "world_not_found" };
+    await this.send(call, readText);
   }
 
   /** The definitions that have changed since a cursor. A mirror is built on this. */
@@ -173,7 +124,7 @@ export class Zonekeeper extends Queries<"async"> {
 
   /** For a route that takes no `world` parameter. */
   private async send<T>(call: Call, read: (reply: Reply) => T): Promise<T> {
-    return read(await this.transport.send(call, this.signal));
+    return read(await this.transport.send(call, this.signal).catch((error: unknown) => forgive(call, error)));
   }
 
   private copyWith(changes: { world?: string; signal?: AbortSignal }): Zonekeeper {
@@ -189,16 +140,4 @@ function checkedWorld(world: string): string {
 
 function worldPath(name: string): string {
   return `/worlds/${segment("name", name)}`;
-}
-
-function ignoring(code: ErrorCode): (error: unknown) => void {
-  return (error) => {
-    if (!(error instanceof ZonekeeperError && error.code === code)) throw error;
-  };
-}
-
-function guard({ ifRevision }: WriteOptions = {}): Pick<Call, "write" | "headers"> {
-  return ifRevision === undefined
-    ? { write: "repeatable" }
-    : { write: "once", headers: { "If-Match": `"${ifRevision}"` } };
 }

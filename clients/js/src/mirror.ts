@@ -1,12 +1,14 @@
 // A copy of one world, with the engine to answer for it.
-import { queryString, readJson, target, type Call, type Reply } from "./call.js";
+import { forgive, readJson, target, type Call, type Reply } from "./call.js";
 import { Engine, type EngineSource } from "./engine.js";
 import { invalid } from "./error.js";
 import { Follower } from "./follower.js";
+import { Frame, type Dims, type PackedNearest, type PackedPaths, type PackedZones, type RayPoints } from "./frame.js";
 import type { PackedCall } from "./packed.js";
-import { packed, Queries, type ContainsOptions } from "./queries.js";
+import type { ContainsOptions, MoveOptions } from "./queries.js";
 import type { Transport } from "./transport.js";
 import type { OptionsOf, Packed, Point } from "./types.js";
+import { Writes } from "./writes.js";
 
 export interface MirrorOptions {
   /** In a quiet world, how many seconds pass between the server's words that nothing has changed. The default is 5. */
@@ -25,31 +27,33 @@ export interface MirrorChange {
   reset: boolean;
 }
 
-/** The zones of point `i` are those of `zones` from `starts[i]` up to, and not including, `starts[i + 1]`. */
-export interface PackedZones {
-  starts: Uint32Array;
-  zones: string[];
+/** For a mirror that has no server. */
+export interface LocalOptions {
+  /** The default is `default`. */
+  world?: string;
+  engine?: EngineSource;
 }
 
-/** What the engine says of an update. It knows each zone by a number, its slot. */
-interface Applied extends Omit<MirrorChange, "put"> {
+/** What the engine says of an update. */
+interface Applied extends MirrorChange {
   cursor: string;
   staleness: number;
-  put: [id: string, slot: number][];
 }
 
 /**
  * Answers every query with no round trip, and with the server's very answer or error.
  *
- * It changes only between turns of the event loop, so all the queries of one frame see the same commit.
+ * One that follows a server changes only between turns of the event loop, so all the queries of one frame see the same
+ * commit, and it refuses writes. One that has no server changes only by its own writes.
  */
-export class Mirror extends Queries<"sync"> {
+export class Mirror extends Writes<"sync"> {
   private follower: Follower | undefined;
   private latestRevision = 0;
   /** When it was last known to be up to date, by `performance.now()`. */
   private confirmedAt = -Infinity;
-  private readonly slotOfId = new Map<string, number>();
-  private readonly idOfSlot: string[] = [];
+  private readonly frame: Frame;
+  /** Known from the first question that needs it until the next change. */
+  private plane: string | undefined;
   private readonly changeListeners = new Set<(change: MirrorChange) => void>();
   private readonly errorListeners = new Set<(error: Error) => void>();
 
@@ -58,16 +62,22 @@ export class Mirror extends Queries<"sync"> {
     private readonly engine: Engine,
   ) {
     super();
+    this.frame = new Frame(engine, () => (this.plane ??= this.listZones({ limit: 1 }).zones[0]?.plane ?? "xy"));
   }
 
-  /** A mirror of one world of an export, or of any other file of definitions. It needs no server, and never changes. */
+  /** A mirror with no server and no zones yet, which takes writes. */
+  static empty(options?: LocalOptions): Promise<Mirror> {
+    return Mirror.fromExport('{"zones":[]}', options);
+  }
+
+  /** A mirror of one world of an export, or of any other file of definitions. It needs no server, and takes writes. */
   static async fromExport(
     file: string | Uint8Array,
-    { world = "default", engine }: { world?: string; engine?: EngineSource } = {},
+    { world = "default", engine }: LocalOptions = {},
   ): Promise<Mirror> {
     if (typeof file !== "string" && !ArrayBuffer.isView(file)) throw invalid("file", "give the file's text or bytes");
     const mirror = new Mirror(world, await Engine.open(world, engine));
-    mirror.note(readJson({ body: mirror.engine.call("load", [file]) }));
+    mirror.noteRevision(readJson<Applied>({ body: mirror.engine.update("zk_load", file) }).revision);
     return mirror;
   }
 
@@ -104,7 +114,7 @@ export class Mirror extends Queries<"sync"> {
     return this.follower?.isConnected ?? false;
   }
 
-  /** Calls `listener` after each change. It returns a function that stops that. */
+  /** Calls `listener` after each change that comes from its server. It returns a function that stops that. */
   onChange(listener: (change: MirrorChange) => void): () => void {
     this.changeListeners.add(listener);
     return () => void this.changeListeners.delete(listener);
@@ -127,53 +137,62 @@ export class Mirror extends Queries<"sync"> {
   }
 
   override contains(zone: string, point: Point, options?: ContainsOptions): boolean {
-    const slot = this.slotOfId.get(zone);
-    if (slot !== undefined && options === undefined && (point as Point | undefined)) {
+    if (options === undefined && typeof zone === "string" && (point as Point | undefined)) {
       const { x, y, z } = point;
       if (isAxis(x) && isAxis(y) && isAxis(z)) {
-        const answer = this.engine.contains(slot, x ?? NaN, y ?? NaN, z ?? NaN);
-        if (answer < 2) return answer === 1;
+        const axes = (x === undefined ? 0 : 1) | (y === undefined ? 0 : 2) | (z === undefined ? 0 : 4);
+        const answer = this.engine.contains(zone, x ?? 0, y ?? 0, z ?? 0, axes);
+        if (answer !== undefined) return answer;
       }
     }
     return super.contains(zone, point, options);
   }
 
   /** As `locateEach`, with no object for each point. This is the call for a game's tick. */
-  locatePacked(
-    points: Packed,
-    options: Pick<OptionsOf<"/locate">, "tag" | "limit"> & { dims?: 2 | 3 } = {},
-  ): PackedZones {
-    const precision = packed("points", points) instanceof Float32Array ? "f32" : "f64";
-    const query = queryString({ ...options, format: "binary", precision });
-    const answer = this.engine.call("locate", [`${query}\n`, bytesOf(points)]);
-    const numbers = new Uint32Array(answer.slice().buffer);
-    const starts = numbers.subarray(0, points.length / (options.dims ?? 2) + 1);
-    const zones = new Array<string>(numbers.length - starts.length);
-    for (let index = 0; index < zones.length; index++) {
-      zones[index] = this.idOfSlot[numbers[starts.length + index] ?? 0] ?? "";
-    }
-    return { starts, zones };
+  locatePacked(points: Packed, options: Pick<OptionsOf<"/locate">, "tag" | "limit"> & Dims = {}): PackedZones {
+    return this.frame.locate(points, options);
+  }
+
+  /** As `nearestEach`, on plain numbers. */
+  nearestPacked(zone: string, points: Packed, options: MoveOptions<"nearest"> & Dims = {}): PackedNearest {
+    return this.frame.nearest(zone, points, options);
   }
 
   /**
    * As `raycastEach`, for steps that are each a start and then a goal. It gives each one's `fraction`: 1 for a clear
-   * line of sight, and NaN for a start outside the zone.
+   * line of sight, and NaN for a start outside the zone. It also fills the arrays of `into`.
    */
   raycastPacked(
     zone: string,
     steps: Packed,
-    options?: Pick<OptionsOf<"/zones/{id}/raycast">, "margin" | "exclude" | "exclude_tag" | "snap"> & { dims?: 2 | 3 },
+    options: MoveOptions<"raycast"> & Dims = {},
+    into: RayPoints = {},
   ): Float64Array {
-    const doubles = packed("steps", steps) instanceof Float32Array ? Float64Array.from(steps) : steps;
-    const query = queryString({ ...options, id: zone, world: this.world });
-    const answer = this.engine.call("raycast", [`${query}\n`, bytesOf(doubles)]);
-    return new Float64Array(answer.slice().buffer);
+    return this.frame.raycast(zone, steps, options, into);
+  }
+
+  /** As `pathEach`, for trips that are each a start and then a goal. */
+  pathPacked(zone: string, trips: Packed, options: MoveOptions<"path"> & Dims = {}): PackedPaths {
+    return this.frame.paths("zk_path", zone, trips, options);
+  }
+
+  /** As `wanderEach`, on plain numbers. */
+  wanderPacked(zone: string, starts: Packed, options: MoveOptions<"wander"> & Dims = {}): PackedPaths {
+    return this.frame.paths("zk_wander", zone, starts, options);
   }
 
   protected ask<T>(build: () => Call, read: (reply: Reply) => T): T {
     const call = build();
     call.query = { ...call.query, world: this.world };
-    return read(this.engine.answer(call.method, target(call), call.body));
+    let reply: Reply;
+    try {
+      reply = this.engine.answer(call.method, target(call), call.body, call.headers?.["If-Match"]);
+    } catch (error) {
+      return read(forgive(call, error));
+    }
+    const answer = read(reply);
+    if (call.write) this.noteRevision(Number(reply.header("zonekeeper-revision")));
+    return answer;
   }
 
   protected askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): T {
@@ -182,33 +201,22 @@ export class Mirror extends Queries<"sync"> {
   }
 
   private apply(reply: Uint8Array): string {
-    const applied = readJson<Applied>({ body: this.engine.call("apply", [reply]) });
-    const { cursor, revision, staleness, put, deleted, reset } = applied;
-    this.note(applied);
+    const body = this.engine.update("zk_apply", reply);
+    const { cursor, revision, staleness, put, deleted, reset } = readJson<Applied>({ body });
+    this.noteRevision(revision);
     this.confirmedAt = performance.now() - staleness * 1000;
-    if (put.length > 0 || deleted.length > 0) {
-      tell(this.changeListeners, { revision, put: put.map(([id]) => id), deleted, reset });
-    }
+    if (put.length > 0 || deleted.length > 0) tell(this.changeListeners, { revision, put, deleted, reset });
     return cursor;
   }
 
-  private note({ revision, put, deleted }: Applied): void {
-    this.latestRevision = revision;
-    for (const id of deleted) this.slotOfId.delete(id);
-    for (const [id, slot] of put) {
-      this.slotOfId.set(id, slot);
-      this.idOfSlot[slot] = id;
-    }
+  private noteRevision(revision: number): void {
+    [this.latestRevision, this.plane] = [revision, undefined];
   }
-}
-
-function bytesOf(numbers: Packed): Uint8Array {
-  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }
 
 /** Whether the engine's quick test takes this value. Any other goes to the route, to be read or refused. */
 function isAxis(value: unknown): boolean {
-  return value === undefined || (typeof value === "number" && !isNaN(value));
+  return value === undefined || typeof value === "number";
 }
 
 /** A listener that throws is reported as any uncaught error is, and stops neither the mirror nor other listeners. */

@@ -9,7 +9,7 @@ export type Answer<Mode extends "async" | "sync", T> = Mode extends "async" ? Pr
 
 type Axis = "x" | "y" | "z";
 type Movement = "nearest" | "raycast" | "path" | "wander";
-type MoveOptions<Route extends Movement> = OptionsOf<`/zones/{id}/${Route}`, "queries">;
+export type MoveOptions<Route extends Movement> = OptionsOf<`/zones/{id}/${Route}`, "queries">;
 type Moves<Route extends Movement> = ListOf<`/zones/{id}/${Route}`, "queries">;
 type SampleOptions = OptionsOf<"/zones/{id}/sample", "n" | "tag" | "format" | "dims" | `near_${Axis}`>;
 export type ContainsOptions = ParamsOf<"/zones/{id}/contains", "get", Axis | "method">;

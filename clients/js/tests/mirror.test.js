@@ -14,7 +14,8 @@ test("a mirror has the server's answers through writes, lost replies, a restart 
 });
 
 test("every query is among those that are compared", () => {
-  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(Mirror.prototype));
+  const writes = Object.getPrototypeOf(Mirror.prototype);
+  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(writes));
   const untried = methods.filter((method) => !SOUND.some(([name]) => name === method));
   assert.deepEqual(untried, ["constructor", "json", "move"]);
 });
@@ -47,7 +48,7 @@ test("a mirror follows a match from before it is copied until it is deleted, in 
 test("a mirror that cannot load its world says why", async (t) => {
   const { url } = await startServer(t, KEYS);
   await assert.rejects(new Zonekeeper(url).mirror(), { code: "unauthorized" });
-  await assert.rejects(new Zonekeeper(url).mirror("no spaces"), { code: "invalid_request" });
+  await assert.rejects(new Zonekeeper(url, { key: KEYS[1] }).mirror("no spaces"), { code: "invalid_request" });
   await assert.rejects(Mirror.fromExport("{"), { code: "invalid_request" });
   await assert.rejects(Mirror.fromExport(JSON.parse(farm)), { field: "file" });
   await assert.rejects(Mirror.fromExport('{"zones":[{"id":"a","world":"b","circle":{"radius":1}}]}'), /world "b"/);

@@ -80,6 +80,8 @@ struct ImportParams {
     plan: Option<String>,
     /// Add each zone's outline to its summary.
     rings: Option<bool>,
+    /// Add each zone's definition to its summary.
+    definitions: Option<bool>,
 }
 
 impl ImportParams {
@@ -199,7 +201,11 @@ fn import_file(request: &Request, budget: &mut Budget) -> Result<Write> {
     request.precondition.check_collection()?;
     let options = params.options()?;
     let batch = prepare(request, &params, &options, budget)?;
-    let [is_dry_run, rings] = [params.dry_run, params.rings].map(Option::unwrap_or_default);
+    let [is_dry_run, rings, definitions] =
+        [params.dry_run, params.rings, params.definitions].map(Option::unwrap_or_default);
+    if definitions {
+        budget.allocate(batch.zones.iter().map(|zone| zone.definition_json().len()).sum())?;
+    }
     if rings {
         let vertices = batch.zones.iter().map(Zone::vertex_count).sum();
         request.limits().points.check(vertices).map_err(|error| error.at("rings"))?;
@@ -213,8 +219,9 @@ fn import_file(request: &Request, budget: &mut Budget) -> Result<Write> {
             return Err(Error::new(Code::RevisionMismatch, detail).at("plan"));
         }
         composed.extend(effects.mended.iter().cloned());
-        let report =
-            Report::new(move |written, summaries| imported(&batch, &options, &effects, written, summaries, is_dry_run));
+        let report = Report::new(move |written, summaries| {
+            imported(&batch, &options, &effects, written, summaries, is_dry_run, definitions)
+        });
         Ok(report.describing(composed, rings).slow())
     });
     Ok(Write { is_dry_run, ..write })
@@ -242,12 +249,14 @@ fn imported(
     Written { before, after, .. }: &Written,
     summaries: &Summaries,
     is_dry_run: bool,
+    has_definitions: bool,
 ) -> Result<Reply> {
     let outcomes = batch.outcomes(effects, before, after);
     let having = |outcome| outcomes.iter().filter(move |zone| zone.outcome == outcome);
     let in_file = outcomes.iter().filter_map(|zone| {
         let world = after.world(zone.world.as_str())?;
-        Some(summaries.of(world, world.get(zone.id.as_str())?))
+        let summary = summaries.of(world, world.get(zone.id.as_str())?);
+        Some(if has_definitions { summary.with_definition() } else { summary })
     });
     Reply::json(&Imported {
         zones: in_file.collect(),

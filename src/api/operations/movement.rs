@@ -4,7 +4,8 @@
 mod batch;
 mod nearest;
 mod path;
-pub mod raycast;
+pub mod plain;
+mod raycast;
 mod request;
 mod trail;
 mod wander;

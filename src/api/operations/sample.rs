@@ -13,7 +13,7 @@ use crate::api::route::{Route, route};
 use crate::area::{Area, AreaSpec, Purpose};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::sample::Sample;
+use crate::sample::{Sample, SampleOptions};
 
 /// The most points worth trying to draw and write inline, and as a brief job.
 const POINTS: [usize; 2] = [1500, 50_000];
@@ -91,6 +91,15 @@ fn from_tags(request: &Request, SampleRequest { tag, fields }: SampleRequest) ->
     // An area in a world that has no zones cannot say what is missing.
     let warnings = area.world().is_none().then(|| request.atlas().warnings(&world, tag));
     Ok(draw(area, checked, warnings))
+}
+
+/// For a host in the game's own process, whose request has only the options. It gives what to draw `count` points with.
+pub fn plan_plain(request: &Request, id: &str, count: usize, budget: &mut Budget) -> Result<(Area, SampleOptions)> {
+    let mut fields: SampleFields = request.query_and_json(budget)?;
+    if fields.n.replace(count).is_some() {
+        return Err(Error::invalid("n", "n is not an option here; the buffer's length is the number of points"));
+    }
+    fields.check(request, AreaSpec::zone(id)).map(|(area, checked)| (area, checked.options))
 }
 
 /// Without `warnings`, the reply has the area's own.

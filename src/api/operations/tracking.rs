@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, Type};
 use utoipa::openapi::{Ref, RefOr, Schema};
 
-pub use self::locate::locate_packed_points;
+pub use self::locate::locate_plain;
 use crate::api::plan::{Lane, Plan, Work};
 use crate::api::read::{Request, ZoneFilter, fields};
 use crate::api::reply::Draft;

@@ -15,7 +15,6 @@ pub struct Precondition {
 struct EntityTags(Vec<String>);
 
 impl EntityTags {
-    #[cfg(feature = "server")]
     fn of<'a>(lists: impl Iterator<Item = &'a str>) -> Option<Self> {
         let tags =
             lists.flat_map(|list| list.split(',')).map(|tag| tag.trim().trim_start_matches("W/").trim_matches('"'));
@@ -30,7 +29,6 @@ impl EntityTags {
 
 impl Precondition {
     /// From the values of the two headers, each of which may repeat.
-    #[cfg(feature = "server")]
     pub fn new<'a, Values: Iterator<Item = &'a str>>(if_match: Values, if_none_match: Values) -> Self {
         Self { if_match: EntityTags::of(if_match), if_none_match: EntityTags::of(if_none_match) }
     }

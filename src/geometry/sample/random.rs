@@ -12,6 +12,12 @@ const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 pub struct Seed(u64);
 
 impl Seed {
+    /// For points that nobody will ask for again, and so need no text.
+    #[inline]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// The seed that the service uses for this text: the first eight bytes of its SHA-256, little-endian.
     pub fn from_text(text: &str) -> Self {
         let digest = Sha256::digest(text);

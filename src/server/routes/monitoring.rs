@@ -28,7 +28,7 @@ pub const HEALTH: Health = Health { status: "ok", version: env!("CARGO_PKG_VERSI
 
 /// Is the server alive?
 #[utoipa::path(get, path = "/health", tag = "operation", responses(
-    (status = 200, description = "It is.", body = Health, example = json!({"status": "ok", "version": "0.1.0"}))
+    (status = 200, description = "It is.", body = Health, example = json!({"status": "ok", "version": "0.2.0"}))
 ))]
 async fn get_health() -> Result<Json> {
     Json::of(&HEALTH)

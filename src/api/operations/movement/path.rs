@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::batch::{Batch, Results};
-use super::request::{MoveBatch, OneMove, PathOptions, Queries};
+use super::request::{MoveBatch, OneMove, PathOptions, Queries, Setup};
 use super::trail::{Trail, Trails};
 use crate::api::plan::Plan;
 use crate::api::read::{InWorld, Request, entries};
@@ -74,11 +74,15 @@ fn find_paths_across_zones(request: &Request, budget: &mut Budget) -> Result<Pla
     find_paths(request, budget)
 }
 
-fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
+pub fn setup(options: PathOptions) -> Result<Setup> {
     let mut setup = options.route.setup()?.without_uniform_height()?;
     setup.options = setup.options.partial(options.partial.unwrap_or(false));
     setup.costs = entries("cost", options.costs.into(), &options.cost, Cost::from_text)?;
-    let limit = request.limits().points;
+    Ok(setup)
+}
+
+fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
+    let (setup, limit) = (setup(options)?, request.limits().points);
     Batch::new(queries, setup).plan(request, budget, move |batch, scope, budget| {
         let mut trails = Trails::new(limit);
         batch.answers(scope, budget, |mover, _, [from, to], budget| {

@@ -3,17 +3,14 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::batch::{Answers, Batch, Outcome, Results, Scope};
-use super::request::{Ends, MoveBatch, OneMove, PathOptions, Queries, WalkerOptions};
-use crate::api::Engine;
+use super::batch::{Batch, Results};
+use super::request::{Ends, MoveBatch, OneMove, PathOptions, Queries, Setup, WalkerOptions};
 use crate::api::plan::Plan;
-use crate::api::read::packed::{Layout, has_three_dims};
-use crate::api::read::{InWorld, Request, Width, fields};
+use crate::api::read::{InWorld, Request};
 use crate::api::route::{Route, route};
 use crate::area::Raycast;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::input;
 use crate::zone::WorldPoint;
 
 pub fn routes() -> Vec<Route> {
@@ -81,7 +78,7 @@ fn cast_rays_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan
     cast_rays(request, budget)
 }
 
-fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
+pub fn setup(options: PathOptions) -> Result<Setup> {
     if options.partial.is_some() {
         return Err(Error::invalid("partial", "partial is for path; a raycast always goes as far as it can"));
     } else if options.route.max_length.is_some() {
@@ -91,40 +88,15 @@ fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &m
     } else if !(options.costs.is_empty() && options.cost.is_empty()) {
         return Err(Error::invalid("costs", "costs are for path; a raycast goes straight"));
     }
-    let setup = options.route.setup()?.without_uniform_height()?;
-    Batch::new(queries, setup).plan(request, budget, |batch, scope, budget| {
+    options.route.setup()?.without_uniform_height()
+}
+
+fn plan(request: &Request, queries: Queries<2>, options: PathOptions, budget: &mut Budget) -> Result<Plan> {
+    Batch::new(queries, setup(options)?).plan(request, budget, |batch, scope, budget| {
         batch.answers(scope, budget, |mover, _, [from, to], budget| {
             let Raycast { hit, point, normal, fraction, start_moved } = mover.raycast(from, to, budget)?;
             let (point, normal) = (batch.point(point), normal.map(|normal| batch.point(normal)));
             Ok(Step { hit, point, normal, fraction, start_moved })
         })
-    })
-}
-
-fields! {
-    struct PackedQuery {
-        id: Option<String>,
-        dims: Option<u32>,
-        options: WalkerOptions as flatten,
-    }
-}
-
-/// A batch on plain numbers, for a host in the game's own process. `body` has each step's two ends, as doubles. It gives
-/// each step's `fraction`, or NaN if the step fails alone.
-pub fn cast_packed_rays(engine: &Engine, query: &str, body: &[u8]) -> Result<Vec<f64>> {
-    let PackedQuery { id, dims, options } = input::from_query(query)?;
-    let (atlas, setup) = (engine.atlas(), options.setup()?.without_uniform_height()?);
-    let spec = setup.spec(id.unwrap_or_default());
-    let area = engine.snapshot(&atlas).area(setup.area.world(), spec)?;
-    let layout = Layout { width: Width::F64, has_height: has_three_dims(dims)? };
-    let batch = Batch::new(Queries::packed(body, layout, area.plane(), atlas.limits())?, setup);
-    engine.build(&area, batch.setup.purpose)?;
-    let answers = batch.answers(Scope::Area(&area), &mut engine.budget(), |mover, _, [from, to], budget| {
-        Ok(mover.raycast(from, to, budget)?.fraction)
-    })?;
-    let or_nan = |outcome| if let Outcome::Answered(fraction) = outcome { fraction } else { f64::NAN };
-    Ok(match answers {
-        Answers::One(fraction) => vec![fraction],
-        Answers::Many(Results { results }) => results.into_iter().map(or_nan).collect(),
     })
 }

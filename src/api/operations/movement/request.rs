@@ -3,13 +3,11 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::api::read::packed::Layout;
 use crate::api::read::{AreaOptions, Axes, LinkOptions, PrecisionOption, Required, fields};
 use crate::area::{AreaSpec, Avoid, AvoidEntry, Cost, CostEntry, HeightMode, MoveOptions, Purpose};
 use crate::error::{Error, Result};
 use crate::geometry::Precision;
 use crate::input::{List, cap, length};
-use crate::limits::Limits;
 use crate::position::Position;
 use crate::zone::Plane;
 
@@ -181,7 +179,7 @@ pub struct Queries<const N: usize> {
 }
 
 impl Queries<1> {
-    const NAMES: [&str; 1] = ["point"];
+    pub const NAMES: [&str; 1] = ["point"];
 
     pub fn one_point(point: &Axes) -> Self {
         Self::single(Self::NAMES, [point.position()])
@@ -193,7 +191,7 @@ impl Queries<1> {
 }
 
 impl Queries<2> {
-    const NAMES: [&str; 2] = ["from", "to"];
+    pub const NAMES: [&str; 2] = ["from", "to"];
 
     pub fn one_move(Ends { from_x, from_y, from_z, to_x, to_y, to_z }: Ends) -> Self {
         Self::single(Self::NAMES, [Position::named(from_x, from_y, from_z), Position::named(to_x, to_y, to_z)])
@@ -201,17 +199,6 @@ impl Queries<2> {
 
     pub fn of_moves(list: QueryList<MoveQuery>) -> Result<Self> {
         Self::listed(Self::NAMES, list, |query| (query.zone, [query.from, query.to]))
-    }
-
-    /// From each move's two ends, one after the other.
-    pub fn packed(body: &[u8], layout: Layout, plane: Plane, limits: &Limits) -> Result<Self> {
-        if !body.len().is_multiple_of(2 * layout.point_bytes()) {
-            return Err(Error::invalid("queries", "the numbers are no whole number of pairs of points; check dims"));
-        }
-        limits.queries.check(body.len() / (2 * layout.point_bytes())).map_err(|error| error.at("queries"))?;
-        let ends = layout.places(body, plane, &|at| format!("queries[{}].{}", at / 2, Self::NAMES[at % 2]))?;
-        let points = ends.as_chunks().0.iter().map(|ends| ends.map(|end| plane.position(end))).collect();
-        Ok(Self { names: Self::NAMES, points, named_zones: Vec::new(), is_batch: true })
     }
 }
 

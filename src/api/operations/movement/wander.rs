@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::batch::{Batch, Results};
-use super::request::{PointQuery, Queries, QueryList, RouteOptions};
+use super::request::{PointQuery, Queries, QueryList, RouteOptions, Setup};
 use super::trail::{Trail, Trails};
 use crate::api::plan::Plan;
 use crate::api::read::{Axes, InWorld, Request, Seeding, fields};
@@ -19,7 +19,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 fields! {
-    struct WanderOptions {
+    pub struct WanderOptions {
         route: RouteOptions as flatten,
         /// Keeps the target within this distance of the start, in a straight line.
         radius: Option<f64>,
@@ -97,10 +97,15 @@ fn wander_across_zones(request: &Request, budget: &mut Budget) -> Result<Plan> {
     wander_in_batch(request, budget)
 }
 
-fn plan(request: &Request, queries: Queries<1>, options: WanderOptions, budget: &mut Budget) -> Result<Plan> {
+/// It also gives the radius, and the text of the seed.
+pub fn setup(options: WanderOptions, request: &Request) -> Result<(Setup, Option<f64>, String)> {
     let radius = options.radius.map(|radius| length("radius", radius)).transpose()?;
-    let (text, limit) = (Seeding::new(options.seed, request.host).text, request.limits().points);
-    Batch::new(queries, options.route.setup()?).plan(request, budget, move |batch, scope, budget| {
+    Ok((options.route.setup()?, radius, Seeding::new(options.seed, request.host).text))
+}
+
+fn plan(request: &Request, queries: Queries<1>, options: WanderOptions, budget: &mut Budget) -> Result<Plan> {
+    let ((setup, radius, text), limit) = (setup(options, request)?, request.limits().points);
+    Batch::new(queries, setup).plan(request, budget, move |batch, scope, budget| {
         let (seed, mut trails) = (Seed::from_text(&text), Trails::new(limit));
         let reply = batch.answers(scope, budget, |mover, index, [from], budget| {
             trails.of(batch, mover.wander(from, radius, seed, index, budget)?, budget)

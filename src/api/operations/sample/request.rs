@@ -40,7 +40,7 @@ fields! {
     pub struct SampleFields {
         /// How many points. The default is 1.
         #[schema(example = 3)]
-        n: Option<usize>,
+        pub n: Option<usize>,
         /// The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
         seed: Option<SeedText>,
         precision: PrecisionOption as flatten,

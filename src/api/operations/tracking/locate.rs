@@ -9,7 +9,6 @@ use utoipa::{PartialSchema, ToSchema};
 use super::packed::{PackedPoints, Points};
 use super::{Naming, id_lists_schema, with_details};
 use crate::api::plan::Plan;
-use crate::api::read::packed::needs_binary;
 use crate::api::read::{Axes, Field, Request, Required, fields};
 use crate::api::reply::{Draft, PackedLists};
 use crate::api::route::{Route, route};
@@ -17,7 +16,7 @@ use crate::atlas::{Lists, World};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::geometry::prefetch;
-use crate::input::{self, List, cap};
+use crate::input::{List, cap};
 use crate::position::Position;
 use crate::zone::{Place, Zone};
 
@@ -101,17 +100,17 @@ fn locate_packed(request: &Request, points: Points, naming: &Naming, budget: &mu
     naming.finish(request, lists.into_draft(budget)?, found.items().iter().copied(), budget)
 }
 
-/// The zones of a packed request in `world`, for a host in the game's own process, which has no use for their ids.
+/// For a host in the game's own process, whose request has only the options.
 #[inline]
-pub fn locate_packed_points<'a>(
-    world: &'a World,
-    query: &str,
-    body: &[u8],
+pub fn locate_plain<'a>(
+    request: &Request<'a>,
+    points: impl ExactSizeIterator<Item = Position>,
     budget: &mut Budget,
 ) -> Result<Lists<&'a Arc<Zone>>> {
-    let BatchQuery { packed, naming } = input::from_query(query)?;
-    let points = packed.reader()?.ok_or_else(|| needs_binary("points"))?;
-    locate(world, &points.places(body, world, budget)?, &naming, budget)
+    let naming: Naming = request.query_and_json(budget)?;
+    request.limits().points.check(points.len()).map_err(|error| error.at("points"))?;
+    let world = naming.zones.world(request);
+    locate(world, &world.resolve_each(points)?, &naming, budget)
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 #nullable enable
 using System.Collections.Generic;
-using System.Linq;
+using System.Text;
 
 namespace Zonekeeper
 {
@@ -37,20 +37,28 @@ namespace Zonekeeper
             return copy;
         }
 
-        /// <summary>The entries of <c>avoid</c>, or null if there are none.</summary>
-        internal static IEnumerable<Fields>? AvoidFields(
-            IReadOnlyList<(ZonePoint Point, double Radius)>? circles, IReadOnlyList<string>? zones)
+        /// <summary>Writes the entries of <c>avoid</c>.</summary>
+        private protected static void WriteAvoid(
+            StringBuilder json, IReadOnlyList<(ZonePoint Point, double Radius)>? circles, IReadOnlyList<string>? zones)
         {
-            var entries = new List<Fields>();
-            if (circles != null)
-                entries.AddRange(circles.Select(circle => new Fields { ["point"] = circle.Point, ["radius"] = circle.Radius }));
-            if (zones != null) entries.AddRange(zones.Select(id => new Fields { ["zone"] = id }));
-            return entries.Count > 0 ? entries : null;
+            json.Append('[');
+            for (var i = 0; i < circles?.Count; i++)
+            {
+                Fields.WritePoint(json.Append("{\"point\":"), circles[i].Point);
+                Fields.WriteNumber(json.Append(",\"radius\":"), circles[i].Radius).Append("},");
+            }
+            for (var i = 0; i < zones?.Count; i++) Fields.Write(json.Append("{\"zone\":"), zones[i]).Append("},");
+            Fields.Close(json, ']');
         }
 
         /// <summary>For a call that returns no point, and so has no precision.</summary>
-        internal Fields ShapeFields() => new() { ["margin"] = Margin, ["exclude"] = Exclude, ["exclude_tag"] = ExcludeTags };
+        internal Fields ShapeFields(Fields fields) =>
+            fields.WithNumber("margin", Margin).With("exclude", Exclude).With("exclude_tag", ExcludeTags);
 
-        internal Fields AreaFields() => ShapeFields().With("precision", Precision);
+        internal Fields AreaFields(Fields fields) => ShapeFields(fields)
+            .With("precision", Precision switch { Zonekeeper.Precision.F32 => "f32", Zonekeeper.Precision.F64 => "f64", _ => null });
+
+        /// <summary>Options of a more specific kind are welcome, and each route is sent only the fields that it knows.</summary>
+        internal virtual Fields NearestFields(Fields fields) => AreaFields(fields);
     }
 }

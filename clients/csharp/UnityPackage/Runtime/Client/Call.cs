@@ -1,9 +1,7 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
-using System.Linq;
+using System.Globalization;
 using System.Net.Http;
-using System.Net.Http.Headers;
 using System.Text;
 
 namespace Zonekeeper
@@ -23,11 +21,22 @@ namespace Zonekeeper
     /// <summary>One request. Its body is fixed when it is made, so the caller may go on to reuse its lists.</summary>
     internal sealed class Call
     {
-        public Call(HttpMethod method, string path, Fields query) => (Method, Target) = (method, path + "?" + query.ToQuery());
+        public Call(HttpMethod method, string path, Fields query) =>
+            (Method, Path, Target) = (method, path, path + "?" + query.ToQuery());
 
         public HttpMethod Method { get; }
 
+        /// <summary>With no slash at its start, since a server's address may have a path of its own.</summary>
+        public string Path { get; }
+
+        /// <summary>The path, with the query string.</summary>
         public string Target { get; }
+
+        /// <summary>The world in its query string, if it has one.</summary>
+        public string? World { get; set; }
+
+        /// <summary>False for a call whose sender has its own way to try again.</summary>
+        public bool IsRetried { get; set; } = true;
 
         public Effect Effect { get; set; }
 
@@ -57,10 +66,9 @@ namespace Zonekeeper
     /// <summary>A response, read to its end.</summary>
     internal sealed class Reply
     {
-        private readonly HttpResponseHeaders headers;
+        private readonly Func<string, string?> header;
 
-        public Reply(HttpResponseMessage response, byte[] body) =>
-            (Status, headers, Body) = ((int)response.StatusCode, response.Headers, body);
+        public Reply(int status, byte[] body, Func<string, string?> header) => (Status, Body, this.header) = (status, body, header);
 
         public int Status { get; }
 
@@ -68,7 +76,15 @@ namespace Zonekeeper
 
         public string Text => Encoding.UTF8.GetString(Body);
 
-        public string? Header(string name) => headers.TryGetValues(name, out IEnumerable<string> values) ? values.First() : null;
+        public TimeSpan? RetryAfter { get; set; }
+
+        /// <summary>That of a write.</summary>
+        public long? Revision =>
+            long.TryParse(Header("Zonekeeper-Revision"), NumberStyles.None, CultureInfo.InvariantCulture, out var written) ? written : null;
+
+        public string? Header(string name) => header(name);
+
+        public Reply ThrowIfRefused() => Status is < 200 or > 299 ? throw ToError() : this;
 
         public T Read<T>(Func<Json, T> read) => Checked(() => read(Json.Parse(Text)));
 
@@ -91,7 +107,7 @@ namespace Zonekeeper
             {
                 error = invalid;
             }
-            error.RetryAfter = headers.RetryAfter?.Delta ?? headers.RetryAfter?.Date - (headers.Date ?? DateTimeOffset.UtcNow);
+            error.RetryAfter = RetryAfter;
             return error;
         }
 

@@ -8,35 +8,53 @@ using System.Text;
 
 namespace Zonekeeper
 {
-    /// <summary>The named values of a request, written as a query string or as JSON. Null values are left out.</summary>
+    /// <summary>
+    /// The named values of a request, written as a query string or as JSON. Null values are left out. One that is cleared and
+    /// used again makes no garbage for numbers, texts, lists of texts, and values that bring their own writer.
+    /// </summary>
     internal sealed class Fields
     {
-        private readonly List<(string Name, object Value)> fields = new();
+        /// <summary>A number has no <c>Value</c>.</summary>
+        private readonly List<(string Name, object? Value, double Number, Action<StringBuilder, object>? Writer)> fields = new();
+
+        public bool IsEmpty => fields.Count == 0;
 
         public object? this[string name]
         {
-            set
-            {
-                if (value != null) fields.Add((name, value));
-            }
+            set => With(name, value, null);
         }
 
-        public Fields With(string name, object? value)
+        public Fields With(string name, object? value, Action<StringBuilder, object>? writer = null)
         {
-            this[name] = value;
+            if (value != null) fields.Add((name, value, 0, writer));
             return this;
         }
 
+        public Fields WithNumber(string name, double? number)
+        {
+            if (number.HasValue) fields.Add((name, null, number.Value, null));
+            return this;
+        }
+
+        /// <summary>Adds <c>true</c>, or nothing.</summary>
+        public Fields WithFlag(string name, bool? isSet) => With(name, isSet == true ? "true" : null, static (json, _) => json.Append("true"));
+
         public void AddAll(Fields others) => fields.AddRange(others.fields);
+
+        public Fields Cleared()
+        {
+            fields.Clear();
+            return this;
+        }
 
         /// <summary>Adds a point as a query string spells it, such as <c>from_x</c> and <c>from_y</c>.</summary>
         public Fields WithAxes(string prefix, ZonePoint point) =>
-            With(prefix + "x", point.Axes.X).With(prefix + "y", point.Axes.Y).With(prefix + "z", point.Axes.Z);
+            WithNumber(prefix + "x", point.Axes.X).WithNumber(prefix + "y", point.Axes.Y).WithNumber(prefix + "z", point.Axes.Z);
 
         public string ToQuery() => string.Join("&",
-            from pair in fields
-            from value in pair.Value as IEnumerable<string> ?? new[] { Scalar(pair.Value) }
-            select pair.Name + "=" + Uri.EscapeDataString(value));
+            from field in fields
+            from value in field.Value as IEnumerable<string> ?? new[] { Scalar(field.Value ?? field.Number) }
+            select field.Name + "=" + Uri.EscapeDataString(value));
 
         public string ToJson()
         {
@@ -45,62 +63,89 @@ namespace Zonekeeper
             return json.ToString();
         }
 
-        private static string Scalar(object value) => value switch
+        public void WriteTo(StringBuilder json)
         {
-            bool flag => flag ? "true" : "false",
-            double number when !double.IsFinite(number) =>
-                throw new ArgumentException("A coordinate or a distance is NaN or infinite."),
-            // Unlike the default format, this one keeps every bit on Mono too.
-            double number => number.ToString("G17", CultureInfo.InvariantCulture),
-            Enum choice => choice.ToString().ToLowerInvariant(),
-            _ => Convert.ToString(value, CultureInfo.InvariantCulture),
-        };
+            json.Append('{');
+            foreach (var (name, value, number, writer) in fields)
+            {
+                json.Append('"').Append(name).Append("\":");
+                if (value == null) WriteNumber(json, number);
+                else if (writer != null) writer(json, value);
+                else Write(json, value);
+                json.Append(',');
+            }
+            Close(json, '}');
+        }
 
-        private static void Write(StringBuilder json, object? value)
+        public static StringBuilder WriteNumber(StringBuilder json, double number)
+        {
+            if (!double.IsFinite(number)) throw new ArgumentException("A coordinate or a distance is NaN or infinite.");
+            Span<char> digits = stackalloc char[32];
+            // Unlike the default format, this one keeps every bit on Mono too.
+            number.TryFormat(digits, out var length, "G17".AsSpan(), CultureInfo.InvariantCulture);
+            return json.Append(digits.Slice(0, length));
+        }
+
+        public static StringBuilder WritePoint(StringBuilder json, ZonePoint point)
+        {
+            json.Append('{');
+            if (point.HasX) WriteNumber(json.Append("\"x\":"), point.X).Append(',');
+            if (point.HasY) WriteNumber(json.Append("\"y\":"), point.Y).Append(',');
+            if (point.HasZ) WriteNumber(json.Append("\"z\":"), point.Z);
+            return Close(json, '}');
+        }
+
+        public static StringBuilder Write(StringBuilder json, object? value)
         {
             switch (value)
             {
                 case null:
                     throw new ArgumentException("A list holds null.");
                 case RawJson raw:
-                    json.Append(raw.Text);
-                    break;
+                    return json.Append(raw.Text);
                 case string or Enum:
                     WriteString(json, Scalar(value));
-                    break;
+                    return json;
+                case double number:
+                    return WriteNumber(json, number);
                 case ZonePoint point:
-                    Write(json, new Fields().WithAxes("", point));
-                    break;
+                    return WritePoint(json, point);
                 case Fields members:
-                    json.Append('{');
-                    foreach (var (name, member) in members.fields)
-                    {
-                        json.Append('"').Append(name).Append("\":");
-                        Write(json, member);
-                        json.Append(',');
-                    }
-                    Close(json, '}');
-                    break;
+                    members.WriteTo(json);
+                    return json;
+                case IReadOnlyList<ZonePoint> points:
+                    json.Append('[');
+                    for (var i = 0; i < points.Count; i++) WritePoint(json, points[i]).Append(',');
+                    return Close(json, ']');
+                case IReadOnlyList<string> texts:
+                    json.Append('[');
+                    for (var i = 0; i < texts.Count; i++) Write(json, texts[i]).Append(',');
+                    return Close(json, ']');
                 case IEnumerable items:
                     json.Append('[');
-                    foreach (var item in items)
-                    {
-                        Write(json, item);
-                        json.Append(',');
-                    }
-                    Close(json, ']');
-                    break;
+                    foreach (var item in items) Write(json, item).Append(',');
+                    return Close(json, ']');
                 default:
-                    json.Append(Scalar(value));
-                    break;
+                    return json.Append(Scalar(value));
             }
         }
 
-        private static void Close(StringBuilder json, char bracket)
+        /// <summary>Ends a list or an object, in place of any comma after its last item.</summary>
+        public static StringBuilder Close(StringBuilder json, char bracket)
         {
-            if (json[^1] == ',') json.Length--;
-            json.Append(bracket);
+            if (json[^1] != ',') return json.Append(bracket);
+            json[^1] = bracket;
+            return json;
         }
+
+        private static string Scalar(object value) => value switch
+        {
+            string text => text,
+            bool flag => flag ? "true" : "false",
+            double number => WriteNumber(new StringBuilder(), number).ToString(),
+            Enum choice => choice.ToString().ToLowerInvariant(),
+            _ => Convert.ToString(value, CultureInfo.InvariantCulture),
+        };
 
         private static void WriteString(StringBuilder json, string text)
         {

@@ -114,6 +114,11 @@ namespace Zonekeeper
             return source[member.start] == '[' ? member.children.Select(read).ToArray() : throw Unexpected(member.start);
         }
 
+        /// <summary>An object's names and values.</summary>
+        public IEnumerable<(string Name, Json Value)> Members() => source[start] == '{'
+            ? Enumerable.Range(0, children!.Count / 2).Select(at => (children[2 * at].Text, children[(2 * at) + 1]))
+            : throw Unexpected(start);
+
         public string[] Texts(string name) => List(name, item => item.Text);
 
         public ZonePoint[] Points(string name) => List(name, item => item.Point);

@@ -20,6 +20,18 @@ namespace Zonekeeper
 
         /// <summary>For a path whose goal cannot be reached: lead to the closest point that can.</summary>
         public bool Partial { get; set; }
+
+        internal bool Avoids => Avoid?.Count > 0 || AvoidZones?.Count > 0;
+
+        internal override Fields NearestFields(Fields fields) => MoverFields(fields, isHeightUniform: false);
+
+        internal Fields RaycastFields(Fields fields) => NearestFields(fields).WithNumber("snap", Snap);
+
+        internal Fields PathFields(Fields fields) => RaycastFields(fields).WithFlag("partial", Partial);
+
+        private protected Fields MoverFields(Fields fields, bool isHeightUniform) => AreaFields(fields)
+            .With("height", isHeightUniform ? "uniform" : KeepHeight ? "keep" : null)
+            .With("avoid", Avoids ? this : null, static (json, it) => WriteAvoid(json, ((MoveOptions)it).Avoid, ((MoveOptions)it).AvoidZones));
     }
 
     /// <summary>Where a mover may wander.</summary>
@@ -33,6 +45,9 @@ namespace Zonekeeper
 
         /// <summary>Give the target a random height, uniform over the zone's range, which needs both ends.</summary>
         public bool UniformHeight { get; set; }
+
+        internal Fields WanderFields(Fields fields) =>
+            MoverFields(fields, UniformHeight).WithNumber("snap", Snap).WithNumber("radius", Radius).With("seed", Seed);
     }
 
     /// <summary>The answer to a query about moving.</summary>

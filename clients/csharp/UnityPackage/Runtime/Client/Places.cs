@@ -45,8 +45,9 @@ namespace Zonekeeper
         /// <summary>Whether to fill in <see cref="LocateResult.Details"/>.</summary>
         public bool Details { get; set; }
 
-        internal static Fields ToFields(LocateOptions? options) =>
-            new() { ["tag"] = options?.Tags, ["limit"] = options?.Limit, ["details"] = options?.Details };
+        internal static Fields ToFields(LocateOptions? options) => options?.LocateFields(new Fields()).With("details", options.Details) ?? new Fields();
+
+        internal Fields LocateFields(Fields fields) => fields.With("tag", Tags).WithNumber("limit", Limit);
     }
 
     /// <summary>The zones at a point, or under a shape.</summary>

@@ -1,6 +1,7 @@
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
+using System.Text;
 
 namespace Zonekeeper
 {
@@ -28,14 +29,22 @@ namespace Zonekeeper
         /// <summary>The least distance between the points of one reply.</summary>
         public double? MinDistance { get; set; }
 
-        internal Fields ToFields() => AreaFields()
+        internal Fields SampleFields(Fields fields) => AreaFields(fields)
             .With("seed", Seed)
-            .With("near", Near?.Point)
-            .With("radius", Near?.Radius)
-            .With("avoid", AvoidFields(Avoid, AvoidZones))
-            .With("weights", Weights?.Select(weight => weight?.Entry))
+            .With("near", Near.HasValue ? this : null, static (json, it) => Fields.WritePoint(json, ((SampleOptions)it).Near!.Value.Point))
+            .WithNumber("radius", Near?.Radius)
+            .With("avoid", Avoid?.Count > 0 || AvoidZones?.Count > 0 ? this : null,
+                static (json, it) => WriteAvoid(json, ((SampleOptions)it).Avoid, ((SampleOptions)it).AvoidZones))
+            .With("weights", Weights, static (json, it) => WriteWeights(json, (IReadOnlyList<SampleWeight>)it))
             .With("height", UniformHeight ? "uniform" : null)
-            .With("min_distance", MinDistance);
+            .WithNumber("min_distance", MinDistance);
+
+        private static void WriteWeights(StringBuilder json, IReadOnlyList<SampleWeight> weights)
+        {
+            json.Append('[');
+            for (var i = 0; i < weights.Count; i++) Fields.Write(json, weights[i]?.Entry).Append(',');
+            Fields.Close(json, ']');
+        }
     }
 
     /// <summary>How dense random points are in some zones. The rest has a weight of 1, and 0 keeps points out.</summary>

@@ -9,35 +9,39 @@ namespace Zonekeeper
         /// <summary>The largest coordinate or distance that the server takes.</summary>
         internal const double MaxCoordinate = 1e15;
 
+        /// <summary>Its only field, so that the engine can read and write a span of points where they lie.</summary>
+        private readonly zk_point raw;
+
+        internal ZonePoint(in zk_point raw) => this.raw = raw;
+
         internal ZonePoint(double? x, double? y, double? z)
-        {
-            (X, Y, Z) = (x ?? 0, y ?? 0, z ?? 0);
-            (HasX, HasY, HasZ) = (x.HasValue, y.HasValue, z.HasValue);
-        }
+            : this(x ?? 0, y ?? 0, z ?? 0, (x.HasValue ? Native.ZK_X : 0) | (y.HasValue ? Native.ZK_Y : 0) | (z.HasValue ? Native.ZK_Z : 0)) { }
+
+        private ZonePoint(double x, double y, double z, uint axes) => (raw.x, raw.y, raw.z, raw.axes) = (x, y, z, axes);
 
         /// <summary>A point of the xy plane.</summary>
-        public ZonePoint(double x, double y) : this(x, y, null) { }
+        public ZonePoint(double x, double y) : this(x, y, 0, Native.ZK_X | Native.ZK_Y) { }
 
         /// <summary>A point with all three axes, which suits a zone of any plane.</summary>
-        public ZonePoint(double x, double y, double z) : this((double?)x, y, z) { }
+        public ZonePoint(double x, double y, double z) : this(x, y, z, Native.ZK_X | Native.ZK_Y | Native.ZK_Z) { }
 
         /// <summary>The x coordinate.</summary>
-        public double X { get; }
+        public double X => raw.x;
 
         /// <summary>The y coordinate.</summary>
-        public double Y { get; }
+        public double Y => raw.y;
 
         /// <summary>The z coordinate.</summary>
-        public double Z { get; }
+        public double Z => raw.z;
 
         /// <summary>Whether <see cref="X"/> is known.</summary>
-        public bool HasX { get; }
+        public bool HasX => (raw.axes & Native.ZK_X) != 0;
 
         /// <summary>Whether <see cref="Y"/> is known.</summary>
-        public bool HasY { get; }
+        public bool HasY => (raw.axes & Native.ZK_Y) != 0;
 
         /// <summary>Whether <see cref="Z"/> is known.</summary>
-        public bool HasZ { get; }
+        public bool HasZ => (raw.axes & Native.ZK_Z) != 0;
 
         internal (double? X, double? Y, double? Z) Axes => (HasX ? X : null, HasY ? Y : null, HasZ ? Z : null);
 

@@ -67,6 +67,13 @@ namespace Zonekeeper
         public static ZoneShape Composed(IEnumerable<ComposeStep> steps, double? weld = null) =>
             new(("compose", steps.Select(step => step.Fields).ToArray()), ("weld", weld));
 
+        /// <summary>Where a zone is: all of its definition but what names and describes it.</summary>
+        internal static ZoneShape Of(Json summary) => new(summary["definition"].Members()
+            .Where(it => it.Name is not ("id" or "name" or "world" or "plane" or "tags" or "properties" or "source" or "source_object"))
+            .Append((Name: "plane", Value: summary["plane"]))
+            .Select(it => (it.Name, (object?)RawJson.Of(it.Value.Raw, it.Name)))
+            .ToArray());
+
         internal void AddTo(Fields definition)
         {
             foreach (var (name, value) in parts) definition[name] = value;

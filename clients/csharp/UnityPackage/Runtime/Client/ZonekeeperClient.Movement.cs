@@ -27,7 +27,7 @@ namespace Zonekeeper
             IEnumerable<(string Zone, ZonePoint Point)> points,
             AreaOptions? options = null,
             CancellationToken cancellation = default) =>
-            BatchAsync("/nearest", NearestFields(options), points.Select(PointQueryInZone), ReadNearest, cancellation);
+            BatchAsync("nearest", NearestFields(options), points.Select(PointQueryInZone), ReadNearest, cancellation);
 
         /// <summary>How far a straight step gets before it meets the boundary.</summary>
         public Task<RayResult> RaycastAsync(
@@ -53,7 +53,7 @@ namespace Zonekeeper
             IEnumerable<(string Zone, ZonePoint From, ZonePoint To)> steps,
             MoveOptions? options = null,
             CancellationToken cancellation = default) =>
-            BatchAsync("/raycast", MoveFields(options), steps.Select(StepQueryInZone), ReadRay, cancellation);
+            BatchAsync("raycast", MoveFields(options), steps.Select(StepQueryInZone), ReadRay, cancellation);
 
         /// <summary>The shortest way that stays inside.</summary>
         public Task<PathResult> PathAsync(
@@ -79,7 +79,7 @@ namespace Zonekeeper
             IEnumerable<(string Zone, ZonePoint From, ZonePoint To)> trips,
             MoveOptions? options = null,
             CancellationToken cancellation = default) =>
-            BatchAsync("/path", PathFields(options), trips.Select(StepQueryInZone), ReadPath, cancellation);
+            BatchAsync("path", PathFields(options), trips.Select(StepQueryInZone), ReadPath, cancellation);
 
         /// <summary>The way to a random target that the mover can reach.</summary>
         public Task<PathResult> WanderAsync(
@@ -103,10 +103,9 @@ namespace Zonekeeper
             IEnumerable<(string Zone, ZonePoint Point)> movers,
             WanderOptions? options = null,
             CancellationToken cancellation = default) =>
-            PostAsync("/wander", WanderFields(options).With("queries", movers.Select(PointQueryInZone)), ReadWalks, cancellation);
+            PostAsync("wander", WanderFields(options).With("queries", movers.Select(PointQueryInZone)), ReadWalks, cancellation);
 
-        private static bool Avoids(AreaOptions? options) =>
-            options is MoveOptions move && (move.Avoid?.Count > 0 || move.AvoidZones?.Count > 0);
+        private static bool Avoids(AreaOptions? options) => options is MoveOptions { Avoids: true };
 
         // Only a batch has a body for what to avoid, so a single query goes as a batch of one.
         private static async Task<T> OnlyAsync<T>(string zone, Task<T[]> batch) where T : MoveResult
@@ -114,35 +113,16 @@ namespace Zonekeeper
             var results = await batch.ConfigureAwait(false);
             if (results.Length != 1)
                 throw new ZonekeeperException(200, ErrorCodes.InvalidReply, $"One query got {results.Length} results.");
-            return results[0].Error switch
-            {
-                null => results[0],
-                ErrorCodes.OutsideZone => throw new ZonekeeperException(
-                    422, ErrorCodes.OutsideZone, $"The start or the goal is outside zone \"{zone}\"; raise Snap, or move it in."),
-                var code => throw new ZonekeeperException(
-                    422, code, $"No allowed point of zone \"{zone}\" is in sight; lower Margin, or avoid less."),
-            };
+            return results[0].Error is string code ? throw ZonekeeperException.ForMove(zone, code) : results[0];
         }
 
-        // Options of a more specific kind are welcome, and each route is sent only the fields that it knows.
-        private static Fields SharedFields(AreaOptions? options, string? height)
-        {
-            var fields = (options?.AreaFields() ?? new Fields()).With("height", height);
-            return options is MoveOptions move ? fields.With("avoid", AreaOptions.AvoidFields(move.Avoid, move.AvoidZones)) : fields;
-        }
+        private static Fields NearestFields(AreaOptions? options) => options?.NearestFields(new Fields()) ?? new Fields();
 
-        private static string? KeptHeight(AreaOptions? options) => options is MoveOptions { KeepHeight: true } ? "keep" : null;
+        private static Fields MoveFields(MoveOptions? options) => options?.RaycastFields(new Fields()) ?? new Fields();
 
-        private static Fields NearestFields(AreaOptions? options) => SharedFields(options, KeptHeight(options));
+        private static Fields PathFields(MoveOptions? options) => options?.PathFields(new Fields()) ?? new Fields();
 
-        private static Fields MoveFields(MoveOptions? options) => NearestFields(options).With("snap", options?.Snap);
-
-        private static Fields PathFields(MoveOptions? options) =>
-            MoveFields(options).With("partial", options?.Partial == true ? true : null);
-
-        private static Fields WanderFields(WanderOptions? options) =>
-            SharedFields(options, options?.UniformHeight == true ? "uniform" : KeptHeight(options))
-                .With("snap", options?.Snap).With("radius", options?.Radius).With("seed", options?.Seed);
+        private static Fields WanderFields(WanderOptions? options) => options?.WanderFields(new Fields()) ?? new Fields();
 
         private static Fields PointQuery(ZonePoint point) => new() { ["point"] = point };
 

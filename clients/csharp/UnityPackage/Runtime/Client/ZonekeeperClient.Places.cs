@@ -22,14 +22,14 @@ namespace Zonekeeper
 
         /// <summary>Whether a point is in the very area that movement with these options uses.</summary>
         public Task<bool> ContainsAsync(string zone, ZonePoint point, AreaOptions area, CancellationToken cancellation = default) =>
-            GetAsync(ZonePath(zone, "/contains"), area.ShapeFields().WithAxes("", point), json => json["inside"].Flag, cancellation);
+            GetAsync(ZonePath(zone, "/contains"), area.ShapeFields(new Fields()).WithAxes("", point), json => json["inside"].Flag, cancellation);
 
         /// <summary>Whether each point is in the very area that movement with these options uses.</summary>
         public Task<bool[]> ContainsAsync(
             string zone, IEnumerable<ZonePoint> points, AreaOptions area, CancellationToken cancellation = default) =>
             PostAsync(
                 ZonePath(zone, "/contains"),
-                area.ShapeFields().With("points", points),
+                area.ShapeFields(new Fields()).With("points", points),
                 json => json.List("inside", inside => inside.Flag),
                 cancellation);
 

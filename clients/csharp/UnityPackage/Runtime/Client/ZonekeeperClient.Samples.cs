@@ -31,6 +31,6 @@ namespace Zonekeeper
         }
 
         private static Fields SampleFields(int count, SampleOptions? options) =>
-            (options?.ToFields() ?? new Fields()).With("n", count);
+            (options?.SampleFields(new Fields()) ?? new Fields()).With("n", count);
     }
 }

@@ -3,6 +3,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Net.Http;
+using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -23,7 +24,7 @@ namespace Zonekeeper
 
         /// <summary>The rings and triangles of the very area that movement with these options uses.</summary>
         public Task<ZoneMesh> GetMeshAsync(string zone, AreaOptions area, CancellationToken cancellation = default) =>
-            GetAsync(ZonePath(zone, "/mesh"), area.ShapeFields(), json => new ZoneMesh(json), cancellation);
+            GetAsync(ZonePath(zone, "/mesh"), area.ShapeFields(new Fields()), json => new ZoneMesh(json), cancellation);
 
         /// <summary>All the world's zones, or those with a tag, by id.</summary>
         public async Task<IReadOnlyList<ZoneSummary>> ListZonesAsync(string? tag = null, CancellationToken cancellation = default)
@@ -134,6 +135,27 @@ namespace Zonekeeper
             var call = NewCall(HttpMethod.Get, "export", new Fields { ["tag"] = tag });
             return (await transport.SendAsync(call, cancellation).ConfigureAwait(false)).Body;
         }
+
+        /// <summary>Imports a file of any size, each zone into the world that it names.</summary>
+        internal Task<Reply> RestoreAsync(byte[] file) => transport.SendAsync(
+            new Call(HttpMethod.Post, "import", new Fields { ["large"] = true }) { Body = file, Effect = Effect.SingleWrite }, default);
+
+        /// <summary>The shape of the one zone that importing a Unity scene would make. Nothing is stored.</summary>
+        internal Task<ZoneShape> PreviewSceneAsync(string scene, CancellationToken cancellation)
+        {
+            // In a world of its own, its id and its plane can clash with no stored zone's.
+            var query = new Fields { ["format"] = "unity", ["world"] = "zonekeeper:preview", ["dry_run"] = true, ["definitions"] = true };
+            var call = new Call(HttpMethod.Post, "import", query) { Body = Encoding.UTF8.GetBytes(scene), WaitsForOwnWrites = false };
+            return ReadAsync(call, json => json.List("zones", ZoneShape.Of) is { Length: 1 } shapes ? shapes[0] : throw new FormatException("it has not one zone"), cancellation);
+        }
+
+        /// <summary>The rings of each of the world's first thousand zones, or of those with any of some tags.</summary>
+        internal Task<ZonePoint[][][]> GetOutlinesAsync(IReadOnlyList<string> tags, CancellationToken cancellation) =>
+            GetAsync(
+                "zones",
+                new Fields { ["tag"] = tags, ["rings"] = true, ["limit"] = 1000 },
+                json => json.List("zones", zone => zone.List("rings", ring => ring.Points("points"))),
+                cancellation);
 
         /// <summary>Whether the server has the zone now, even if its store has been wiped since this client last wrote.</summary>
         internal async Task<bool> HasZoneAsync(string zone, CancellationToken cancellation)

@@ -12,7 +12,11 @@ namespace Zonekeeper
     /// </summary>
     public sealed partial class ZonekeeperClient : IDisposable
     {
+        /// <summary>How long a mirror's request waits for a change, unless the timeout is too short for that.</summary>
+        private static readonly TimeSpan Heartbeat = TimeSpan.FromSeconds(5);
+
         private readonly Transport transport;
+        private TimeSpan heartbeat = Heartbeat;
         private readonly bool ownsTransport;
         private readonly Action<string>? onWarning;
 
@@ -20,14 +24,15 @@ namespace Zonekeeper
         public ZonekeeperClient(string address, ZonekeeperOptions? options = null)
         {
             options ??= new ZonekeeperOptions();
-            transport = new Transport(new Uri(address, UriKind.RelativeOrAbsolute), options);
+            transport = new HttpTransport(new Uri(address, UriKind.RelativeOrAbsolute), options);
             ownsTransport = true;
+            heartbeat = options.Timeout > TimeSpan.Zero && options.Timeout < 2 * Heartbeat ? options.Timeout / 2 : Heartbeat;
             onWarning = options.OnWarning;
             World = Required(options.World, nameof(options.World));
         }
 
-        private ZonekeeperClient(Transport transport, string world, Action<string>? onWarning) =>
-            (this.transport, World, this.onWarning) = (transport, world, onWarning);
+        internal ZonekeeperClient(Transport transport, string world, Action<string>? onWarning) =>
+            (this.transport, World, this.onWarning) = (transport, Required(world, nameof(world)), onWarning);
 
         /// <summary>The world that calls are about.</summary>
         public string World { get; }
@@ -41,7 +46,27 @@ namespace Zonekeeper
         public void RequireRevision(long revision) => transport.RaiseRevision(revision);
 
         /// <summary>A client of another world, which shares this one's connections and revision, and lasts as long.</summary>
-        public ZonekeeperClient InWorld(string world) => new(transport, Required(world, nameof(world)), onWarning);
+        public ZonekeeperClient InWorld(string world) => Over(transport, world);
+
+        /// <summary>
+        /// A copy of a world, by default this client's, that answers in this process and follows the server until it is disposed
+        /// of. It needs the native library.
+        /// </summary>
+        public async Task<LocalZones> MirrorAsync(string? world = null, CancellationToken cancellation = default)
+        {
+            var mirror = NewMirror(world ?? World);
+            try
+            {
+                await mirror.RefreshAsync(cancellation).ConfigureAwait(false);
+            }
+            catch
+            {
+                mirror.Dispose();
+                throw;
+            }
+            mirror.Follow();
+            return mirror;
+        }
 
         /// <summary>Closes the connections, unless this client came from <see cref="InWorld"/>.</summary>
         public void Dispose()
@@ -49,7 +74,10 @@ namespace Zonekeeper
             if (ownsTransport) transport.Dispose();
         }
 
-        private static string Required(string text, string name) =>
+        /// <summary>One that has no zones, and does not follow the server yet.</summary>
+        internal LocalZones NewMirror(string world) => new(transport, Required(world, nameof(world)), heartbeat, onWarning);
+
+        internal static string Required(string text, string name) =>
             string.IsNullOrWhiteSpace(text) ? throw new ArgumentException($"The {name} is empty.", name) : text;
 
         /// <summary>An id of dots alone would be read as a step up the path, and so reach another route.</summary>
@@ -57,8 +85,10 @@ namespace Zonekeeper
             ? throw new ArgumentException($"\"{zone}\" is not a zone's id.", nameof(zone))
             : "zones/" + Uri.EscapeDataString(zone) + route;
 
+        private ZonekeeperClient Over(Transport other, string world) => new(other, world, onWarning) { heartbeat = heartbeat };
+
         private Call NewCall(HttpMethod method, string path, Fields? query = null) =>
-            new(method, path, (query ?? new Fields()).With("world", World));
+            new(method, path, (query ?? new Fields()).With("world", World)) { World = World };
 
         private Task<T> GetAsync<T>(string path, Fields? query, Func<Json, T> read, CancellationToken cancellation) =>
             ReadAsync(NewCall(HttpMethod.Get, path, query), read, cancellation);

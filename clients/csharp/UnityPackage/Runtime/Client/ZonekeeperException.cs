@@ -93,5 +93,13 @@ namespace Zonekeeper
 
         /// <summary>Whether the call was a write that may have happened, wholly. Read the zone to find out.</summary>
         public bool MayHaveWritten { get; internal set; }
+
+        /// <summary>For the one query of a batch, which has only a code to say why it failed.</summary>
+        internal static ZonekeeperException ForMove(string zone, string code) => new(422, code, code switch
+        {
+            ErrorCodes.OutsideZone => $"The start or the goal is outside zone \"{zone}\"; raise Snap, or move it in.",
+            ErrorCodes.NeedsHeight => $"Several floors of zone \"{zone}\" lie at the start or the goal; give its height.",
+            _ => $"No allowed point of zone \"{zone}\" is in sight; lower Margin, or avoid less.",
+        });
     }
 }

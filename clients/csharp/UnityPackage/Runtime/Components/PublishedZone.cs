@@ -1,11 +1,13 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
+using System.Linq;
 using System.Text.RegularExpressions;
 using UnityEngine;
 
 namespace Zonekeeper.Components
 {
-    /// <summary>A component that keeps a zone on the server equal to something in the scene.</summary>
+    /// <summary>A component that keeps a zone equal to something in the scene. It runs before those that use the zone.</summary>
     public abstract class PublishedZone : MonoBehaviour
     {
         [SerializeField, Tooltip("The zone's id: letters, digits and _ - . : Empty to make it from the object's name.")]
@@ -28,10 +30,21 @@ namespace Zonekeeper.Components
 
         private protected PublishedZone(float checkInterval) => this.checkInterval = checkInterval;
 
-        private protected abstract ZonePlane? Plane { get; }
+        /// <summary>The zone's tags.</summary>
+        public IReadOnlyList<string> Tags
+        {
+            get => tags;
+            set => tags = value.ToArray();
+        }
 
-        /// <summary>In world coordinates. Null while there is nothing to publish.</summary>
-        private protected abstract ZoneShape? WorldShape();
+        private protected virtual ZonePlane? Plane => null;
+
+        /// <summary>In world coordinates. Null while there is nothing new to publish.</summary>
+        /// <param name="isDue">Whether it is time to look for a change.</param>
+        private protected abstract ZoneShape? WorldShape(bool isDue);
+
+        /// <summary>It has been disabled, or the game is quitting.</summary>
+        private protected virtual void Stopped() { }
 
         private protected void Update()
         {
@@ -42,9 +55,10 @@ namespace Zonekeeper.Components
                 nextCheck = 0;
                 return;
             }
-            if (Time.unscaledTime >= nextCheck && WorldShape() is ZoneShape shape)
+            var isDue = Time.unscaledTime >= nextCheck;
+            if (WorldShape(isDue) is ZoneShape shape)
             {
-                nextCheck = Time.unscaledTime + checkInterval;
+                if (isDue) nextCheck = Time.unscaledTime + checkInterval;
                 publisher.Publish(new ZoneDefinition { Name = name, Tags = tags, Plane = Plane, Shape = shape });
             }
             publisher.Update();
@@ -59,6 +73,7 @@ namespace Zonekeeper.Components
         {
             var released = claims;
             (claims, nextCheck) = (null, 0);
+            Stopped();
             try
             {
                 if (released != null) await released.ReleaseAsync(this, delete).ConfigureAwait(true);
@@ -66,6 +81,10 @@ namespace Zonekeeper.Components
             catch (ZonekeeperException error)
             {
                 Warn(error);
+            }
+            catch (ObjectDisposedException)
+            {
+                // The next scene has chosen another source, and these zones are gone already.
             }
         }
 

@@ -1,5 +1,7 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 
 namespace Zonekeeper.Components
@@ -30,6 +32,27 @@ namespace Zonekeeper.Components
 
         private Wanderer? wanderer;
 
+        /// <summary>The zone's id. A change counts once the object is enabled again.</summary>
+        public string Zone
+        {
+            get => zone;
+            set => zone = value;
+        }
+
+        /// <summary>Units a second.</summary>
+        public float Speed
+        {
+            get => speed;
+            set => speed = value;
+        }
+
+        /// <summary>The tags of the zones that it stays out of.</summary>
+        public IReadOnlyList<string> ExcludeTags
+        {
+            get => excludeTags;
+            set => excludeTags = value.ToArray();
+        }
+
         /// <summary>Whether it is on its way, for an animator.</summary>
         public bool IsWalking => wanderer?.IsWalking ?? false;
 
@@ -37,8 +60,7 @@ namespace Zonekeeper.Components
         {
             wanderer ??= NewWanderer();
             (wanderer.Speed, wanderer.RestSeconds) = (speed, rest);
-            var at = wanderer.Advance(Time.deltaTime);
-            transform.position = new Vector3((float)at.X, (float)at.Y, (float)at.Z);
+            transform.position = wanderer.Advance(Time.deltaTime).ToVector3();
         }
 
         private void OnDisable()
@@ -49,7 +71,6 @@ namespace Zonekeeper.Components
 
         private Wanderer NewWanderer()
         {
-            var at = transform.position;
             var options = new WanderOptions
             {
                 Margin = margin,
@@ -57,7 +78,7 @@ namespace Zonekeeper.Components
                 ExcludeTags = excludeTags,
                 Precision = Precision.F32,
             };
-            var made = new Wanderer(ZonekeeperConnection.In(world), zone, new ZonePoint(at.x, at.y, at.z), options);
+            var made = new Wanderer(ZonekeeperConnection.In(world), zone, transform.position.ToZonePoint(), options);
             made.Failed += error => Debug.LogWarning($"Wandering in {zone}: {error.Message}", this);
             return made;
         }
