@@ -17,7 +17,7 @@ pub const CSHARP: [[&str; 3]; 2] = [
 ];
 
 /// Each client's name, its runtime, and its program under `clients`.
-fn clients() -> impl Iterator<Item = (String, &'static str, &'static str)> {
+pub fn clients() -> impl Iterator<Item = (String, &'static str, &'static str)> {
     let csharp =
         CSHARP.into_iter().map(|[name, runtime, program]| (format!("the C# client on {name}"), runtime, program));
     csharp.chain([("the JavaScript client on Node".to_owned(), "node", "js/scripts/bench-client.js")])

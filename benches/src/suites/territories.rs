@@ -4,9 +4,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use zonekeeper::{Area, AreaSpec, Atlas, Budget, MoveOptions, Position, SampleOptions, Seed};
 
+use super::clients::clients;
 use crate::harness::Figure::{Bytes, Seconds};
 use crate::harness::shapes::Random;
-use crate::harness::{Client, Report, Server, Target, cpu_seconds, median, memory, race, seconds};
+use crate::harness::{Client, KEY, Report, Server, Target, client_program, cpu_seconds, median, memory, race, seconds};
 
 const MAPS: usize = 100;
 const DENS: usize = 10;
@@ -91,7 +92,7 @@ fn first_spawns(report: &mut Report) -> Result<()> {
 }
 
 /// What a monster asks in a tick. Of every eleven, four roam, four look for a player, two chase one, and one spawns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Question {
     Roam,
     Look,
@@ -139,6 +140,35 @@ fn tick(report: &mut Report) -> Result<()> {
     let [ours, library] = [cpu_seconds(server.pid())? - before, library].map(|sum| Seconds(sum / TICKS as f64));
     let work = "the server's CPU for a batch of 330 mixed queries in 100 worlds";
     report.row(work, ours, "the library, which holds its areas", library, Target::Within(2.0));
+    through_clients(report, &server, &questions, &ends)
+}
+
+/// The programs of `clients.rs` do the timing.
+fn through_clients(
+    report: &mut Report,
+    server: &Server,
+    questions: &[(usize, Question)],
+    ends: &[[[f64; 2]; 2]],
+) -> Result<()> {
+    let head =
+        ["batch".into(), format!("http://{}", server.address), KEY.into(), MARGIN.to_string(), LEASH.to_string()];
+    let text = |&(den, question): &(usize, Question)| {
+        let [[x, y], [to_x, to_y]] = ends[den];
+        format!("{question:?},map-{},den-{},{x},{y},{to_x},{to_y}", den / DENS, den % DENS)
+    };
+    let arguments = Vec::from_iter(head.into_iter().chain(questions.iter().map(text)));
+    for (client, runtime, program) in clients() {
+        let measured = client_program(runtime, program, &arguments)?;
+        let [together, apart] =
+            ["together", "apart"].map(|form| measured[form].as_f64().context("no time").map(Seconds));
+        report.row(
+            &format!("that batch through {client}"),
+            together?,
+            "separate requests, all at once",
+            apart?,
+            Target::Faster(5.0),
+        );
+    }
     Ok(())
 }
 

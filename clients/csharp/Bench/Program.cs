@@ -8,6 +8,9 @@ switch (args[0])
     case "tick":
         await Tick.RunAsync(rest);
         break;
+    case "batch":
+        await Batch.RunAsync(rest);
+        break;
     case "local":
         new Local(rest[0]).Serve();
         break;

@@ -20,6 +20,8 @@ internal sealed class Comparison(LocalZones local, ZonekeeperClient server)
         Margin = 0.5,
         Avoid = [(new ZonePoint(8.25, 8), 2)],
         ExcludeTags = ["water"],
+        Within = ["field"],
+        MaxLength = 33.5,
         Radius = 20,
         Seed = "cats",
     };
@@ -30,6 +32,7 @@ internal sealed class Comparison(LocalZones local, ZonekeeperClient server)
         MinDistance = 6,
         Near = (new ZonePoint(10, 10), 19.5),
         AvoidZones = ["étang"],
+        ReachableFrom = [new(2, 2)],
         Weights = [SampleWeight.Zone("field", 2)],
     };
 

@@ -9,6 +9,7 @@ internal sealed class HelperTests : Scenario
         Network.Next(Network.HoldUntil(release.Task));
         using var buffer = new SampleBuffer(Client, "pond", batchSize: 8, new SampleOptions { Seed = "farm", Margin = 0.5 });
         Check.True(!buffer.TryTake(out _) && !buffer.TryTake(out _));
+        await Check.Frames(() => !buffer.TryTake(out _) && !Network.Requests.IsEmpty);
         Check.Equal(1, Network.Requests.Count);
         release.SetResult();
         var points = await Take(buffer, 30);

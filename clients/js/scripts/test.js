@@ -15,7 +15,8 @@ try {
   const tarball = execFileSync("npm", ["pack", "--silent", source], { cwd: game, encoding: "utf8" }).trim();
   execFileSync("npm", ["install", "--silent", "--offline", "--no-audit", `./${tarball}`], options);
   cpSync(join(source, "tests"), join(game, "tests"), { recursive: true });
-  cpSync(join(repository, "examples", "farm.mjs"), join(game, "farm.mjs"));
+  for (const example of ["farm.mjs", "monsters.mjs"])
+    cpSync(join(repository, "examples", example), join(game, example));
 
   const all = readdirSync(join(game, "tests")).filter((name) => name.endsWith(".test.js"));
   const files = (process.argv.length > 2 ? process.argv.slice(2) : all).map((name) => join("tests", name));

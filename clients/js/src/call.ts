@@ -11,6 +11,8 @@ export interface Call {
   wait?: number;
   /** Absent for a query. A write is `repeatable` if sending it twice leaves the same zones as sending it once. */
   write?: "repeatable" | "once";
+  /** Whether its body or its reply is packed numbers. */
+  isPacked?: boolean;
   /** An error that is as good as success, such as that of deleting what is gone. */
   harmless?: ErrorCode;
 }
@@ -18,6 +20,8 @@ export interface Call {
 export interface Reply {
   /** A mirror reuses these bytes, so what outlasts the call must be a copy. */
   body: Uint8Array;
+  /** In place of `body`, for a result of a batch. */
+  json?: object;
   header(name: string): string | null;
 }
 
@@ -36,7 +40,8 @@ export function readText({ body }: Pick<Reply, "body">): string {
 
 /** The server's spec vouches for the type. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
-export function readJson<T>(reply: Pick<Reply, "body">): T {
+export function readJson<T>(reply: Pick<Reply, "body" | "json">): T {
+  if (reply.json) return reply.json as T;
   const text = readText(reply);
   try {
     return JSON.parse(text) as T;

@@ -2,6 +2,7 @@
 import { forgive, readJson, readText, segment, toJson, type Call, type Reply } from "./call.js";
 import { invalid } from "./error.js";
 import { readEvents, type ZoneEvent } from "./events.js";
+import { Gatherer } from "./gatherer.js";
 import { Mirror, type MirrorOptions } from "./mirror.js";
 import type { PackedCall } from "./packed.js";
 import { get } from "./queries.js";
@@ -19,6 +20,7 @@ export class Zonekeeper extends Writes<"async"> {
   readonly world: string;
   private readonly transport: Transport;
   private readonly signal: AbortSignal | undefined;
+  private readonly gatherer: Gatherer | undefined;
 
   /** A client of the server at an address such as `http://127.0.0.1:8080`. */
   constructor(address: string | URL, options: ZonekeeperOptions = {}) {
@@ -42,9 +44,25 @@ export class Zonekeeper extends Writes<"async"> {
     return this.copyWith({ world: checkedWorld(world) });
   }
 
-  /** The same client, but its calls end when `signal` is aborted. A write that ends so may have happened. */
+  /** The same client, but its calls end when `signal` is aborted. A write that ends so may have happened. To
+   * abort a batch, call this first. */
   withSignal(signal: AbortSignal): Zonekeeper {
-    return this.copyWith({ signal });
+    return this.copyWith({ signal, gatherer: undefined });
+  }
+
+  /**
+   * Sends as one request, answered from one snapshot, the queries that `ask` starts on the client that it is given, in any
+   * worlds, before it returns or first awaits. Each promise settles as it would alone. Writes and packed calls go alone,
+   * and a batch that is beyond the server's limits is split. It returns what `ask` does, such as the promises.
+   */
+  batch<T>(ask: (zones: Zonekeeper) => T): T {
+    if (this.gatherer?.isGathering) return ask(this);
+    const gatherer = new Gatherer((call) => this.transport.send(call, this.signal));
+    try {
+      return ask(this.copyWith({ gatherer }));
+    } finally {
+      gatherer.close();
+    }
   }
 
   /** A copy of a world that answers every query at once, and follows the server until it is closed. */
@@ -118,16 +136,18 @@ export class Zonekeeper extends Writes<"async"> {
   }
 
   protected async askPacked<T>(pack: () => PackedCall<T> | undefined, build: () => Call): Promise<T> {
-    const packed = pack();
+    // A batch takes only JSON.
+    const packed = this.gatherer?.isGathering ? undefined : pack();
     return packed ? this.ask(() => packed.call, packed.read) : this.json(build);
   }
 
   /** For a route that takes no `world` parameter. */
   private async send<T>(call: Call, read: (reply: Reply) => T): Promise<T> {
-    return read(await this.transport.send(call, this.signal).catch((error: unknown) => forgive(call, error)));
+    const reply = this.gatherer?.gather(call) ?? this.transport.send(call, this.signal);
+    return read(await reply.catch((error: unknown) => forgive(call, error)));
   }
 
-  private copyWith(changes: { world?: string; signal?: AbortSignal }): Zonekeeper {
+  private copyWith(changes: { world?: string; signal?: AbortSignal; gatherer?: Gatherer }): Zonekeeper {
     return Object.assign(Object.create(Zonekeeper.prototype) as Zonekeeper, this, changes);
   }
 }

@@ -6,4 +6,5 @@ export type { PackedNearest, PackedPaths, PackedZones, RayPoints } from "./frame
 export { Mirror, type LocalOptions, type MirrorChange, type MirrorOptions } from "./mirror.js";
 export type { PackedSample, Queries } from "./queries.js";
 export type * from "./types.js";
+export { Walker } from "./walker.js";
 export type { WriteOptions, Writes } from "./writes.js";

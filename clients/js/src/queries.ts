@@ -71,6 +71,7 @@ export abstract class Queries<Mode extends "async" | "sync"> {
           precision: packed("points", points).BYTES_PER_ELEMENT === 4 ? "f32" : "f64",
         },
         body: new Uint8Array(points.buffer, points.byteOffset, points.byteLength),
+        isPacked: true,
       }),
       (reply) => reply.body.slice(),
     );
@@ -93,7 +94,7 @@ export abstract class Queries<Mode extends "async" | "sync"> {
     options?: Omit<SampleOptions, "precision"> & { precision?: Precision; dims?: 2 | 3 },
   ): Answer<Mode, PackedSample<Precision extends "f32" ? Float32Array : Float64Array>> {
     return this.ask(
-      () => post(zonePath(zone, "/sample"), { ...options, n, format: "binary" }),
+      () => ({ ...post(zonePath(zone, "/sample"), { ...options, n, format: "binary" }), isPacked: true }),
       (reply) => {
         const { buffer } = reply.body.slice();
         const numbers = options?.precision === "f32" ? new Float32Array(buffer) : new Float64Array(buffer);

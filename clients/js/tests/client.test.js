@@ -43,6 +43,7 @@ test("every route of the spec has a method", async (t) => {
   assert.ok((await zones.importFile(readFileSync(FARM))).created > 5);
   assert.equal((await zones.createZones(MORE_ZONES)).zones.length, MORE_ZONES.length);
   for (const [method, ...parameters] of SOUND) await zones[method](...parameters);
+  await zones.batch((batch) => Promise.all([batch.getZone("pond"), batch.listWorlds()]));
   assert.equal((await zones.putZone("box", BOX)).area, 16);
   assert.deepEqual((await zones.patchZone("box", { tags: ["old"] })).tags, ["old"]);
   assert.deepEqual(await zones.patchZones([{ id: "Yard", priority: 3 }]), { changed: 1 });

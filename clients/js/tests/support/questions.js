@@ -60,6 +60,8 @@ export const MORE_ZONES = [
 /** Each is a method's name and its arguments. */
 export const SOUND = [
   ["sample", "decks", 20, { seed: "decks", margin: 0.5 }],
+  ["sample", "ground", 9, { seed: "den", within: ["cat-ground"], reachable_from: [[45, 30]] }],
+  ["wander", "ground", { x: 45, y: 30 }, { seed: "leash", within: ["cat-ground"], max_length: 9 }],
   ["contains", "decks", { x: 10, y: 10, z: 4 }],
   ["path", "decks", { x: 10, y: 10, z: 0 }, { x: 2, y: 30, z: 0 }],
   ...["pond", "cat-ground", "cave", "storm", "écluse", "ramp"].flatMap((zone) => [

@@ -20,6 +20,9 @@ namespace Zonekeeper
         /// <summary>The least distance from the boundary, from holes and from excluded zones: a mover's radius.</summary>
         public double? Margin { get; set; }
 
+        /// <summary>Zones to stay in too, such as the walkable ground that a territory lies on.</summary>
+        public IReadOnlyList<string>? Within { get; set; }
+
         /// <summary>Zones to stay out of.</summary>
         public IReadOnlyList<string>? Exclude { get; set; }
 
@@ -53,7 +56,7 @@ namespace Zonekeeper
 
         /// <summary>For a call that returns no point, and so has no precision.</summary>
         internal Fields ShapeFields(Fields fields) =>
-            fields.WithNumber("margin", Margin).With("exclude", Exclude).With("exclude_tag", ExcludeTags);
+            fields.WithNumber("margin", Margin).With("within", Within).With("exclude", Exclude).With("exclude_tag", ExcludeTags);
 
         internal Fields AreaFields(Fields fields) => ShapeFields(fields)
             .With("precision", Precision switch { Zonekeeper.Precision.F32 => "f32", Zonekeeper.Precision.F64 => "f64", _ => null });

@@ -49,6 +49,9 @@ namespace Zonekeeper
 
         public long? IfRevision { get; set; }
 
+        /// <summary>Whether it is a query that takes and gives JSON, and that needs nothing of its own from the server.</summary>
+        public bool FitsInBatch { get; set; }
+
         public Call WithJson(string json)
         {
             (Body, ContentType) = (Encoding.UTF8.GetBytes(json), "application/json");
@@ -67,8 +70,12 @@ namespace Zonekeeper
     internal sealed class Reply
     {
         private readonly Func<string, string?> header;
+        private readonly Json? parsed;
 
         public Reply(int status, byte[] body, Func<string, string?> header) => (Status, Body, this.header) = (status, body, header);
+
+        /// <summary>One result of a batch. It has no bytes, and no headers.</summary>
+        public Reply(Json result) : this((int)result["status"].Integer, Array.Empty<byte>(), _ => null) => parsed = result["body"];
 
         public int Status { get; }
 
@@ -84,9 +91,11 @@ namespace Zonekeeper
 
         public string? Header(string name) => header(name);
 
-        public Reply ThrowIfRefused() => Status is < 200 or > 299 ? throw ToError() : this;
+        public bool IsSuccess => Status is >= 200 and <= 299;
 
-        public T Read<T>(Func<Json, T> read) => Checked(() => read(Json.Parse(Text)));
+        public Reply ThrowIfRefused() => IsSuccess ? this : throw ToError();
+
+        public T Read<T>(Func<Json, T> read) => Checked(() => read(parsed ?? Json.Parse(Text)));
 
         public T ReadPacked<T>(int listCount, Func<PackedLists, T> read) => Checked(() => read(new PackedLists(Body, listCount)));
 

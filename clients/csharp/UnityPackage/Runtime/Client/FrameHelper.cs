@@ -16,11 +16,14 @@ namespace Zonekeeper
 
         private readonly CancellationTokenSource disposal = new();
         private readonly Stopwatch clock = Stopwatch.StartNew();
+        private readonly Gatherer? frames;
+        private (long Round, long Time) asked;
         private Task<Action>? request;
         private TimeSpan resumeAt;
         private bool disposed;
 
-        private protected FrameHelper() { }
+        /// <summary>A helper that asks through <see cref="ZonekeeperClient.ForFrames"/> passes its client.</summary>
+        private protected FrameHelper(ZonekeeperClient? sharing = null) => frames = sharing?.Frames;
 
         /// <summary>A request failed. It is made again after a second, or when the server asks.</summary>
         public event Action<Exception>? Failed;
@@ -43,6 +46,7 @@ namespace Zonekeeper
         /// <summary>Applies the outcome of a finished request, and says whether another may start.</summary>
         private protected bool Poll()
         {
+            if (request is { IsCompleted: false }) frames?.Polled(asked);
             if (!disposed && request is { IsCompleted: true } finished)
             {
                 request = null;
@@ -51,9 +55,12 @@ namespace Zonekeeper
             return !disposed && request == null && clock.Elapsed >= resumeAt;
         }
 
-        /// <summary>Sends a request now; a later poll applies its reply.</summary>
-        private protected void Start<T>(Func<CancellationToken, Task<T>> send, Action<T> apply) =>
+        /// <summary>Starts a request; a later poll applies its reply.</summary>
+        private protected void Start<T>(Func<CancellationToken, Task<T>> send, Action<T> apply)
+        {
+            asked = frames?.Now ?? default;
             request = RunAsync(send, apply);
+        }
 
         private protected void Pause(TimeSpan time) => resumeAt = clock.Elapsed + time;
 

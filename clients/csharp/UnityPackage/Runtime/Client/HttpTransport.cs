@@ -43,6 +43,8 @@ namespace Zonekeeper
             }
         }
 
+        public override bool IsRemote => true;
+
         public override void RaiseRevision(long seen)
         {
             lock (gate) revision = Math.Max(revision, seen);

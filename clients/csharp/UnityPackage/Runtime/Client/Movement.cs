@@ -21,13 +21,16 @@ namespace Zonekeeper
         /// <summary>For a path whose goal cannot be reached: lead to the closest point that can.</summary>
         public bool Partial { get; set; }
 
+        /// <summary>A leash. A longer path counts as none, and a wanderer's target is uniform over all that is so near on foot.</summary>
+        public double? MaxLength { get; set; }
+
         internal bool Avoids => Avoid?.Count > 0 || AvoidZones?.Count > 0;
 
         internal override Fields NearestFields(Fields fields) => MoverFields(fields, isHeightUniform: false);
 
         internal Fields RaycastFields(Fields fields) => NearestFields(fields).WithNumber("snap", Snap);
 
-        internal Fields PathFields(Fields fields) => RaycastFields(fields).WithFlag("partial", Partial);
+        internal Fields PathFields(Fields fields) => RaycastFields(fields).WithFlag("partial", Partial).WithNumber("max_length", MaxLength);
 
         private protected Fields MoverFields(Fields fields, bool isHeightUniform) => AreaFields(fields)
             .With("height", isHeightUniform ? "uniform" : KeepHeight ? "keep" : null)
@@ -47,7 +50,8 @@ namespace Zonekeeper
         public bool UniformHeight { get; set; }
 
         internal Fields WanderFields(Fields fields) =>
-            MoverFields(fields, UniformHeight).WithNumber("snap", Snap).WithNumber("radius", Radius).With("seed", Seed);
+            MoverFields(fields, UniformHeight).WithNumber("snap", Snap).WithNumber("radius", Radius)
+                .WithNumber("max_length", MaxLength).With("seed", Seed);
     }
 
     /// <summary>The answer to a query about moving.</summary>

@@ -26,10 +26,10 @@ namespace Zonekeeper
         /// Starts fetching at once, and again whenever half a batch is left. A seed gives the same series each time.
         /// <see cref="SampleOptions.MinDistance"/> holds within a batch only.
         /// </summary>
-        public SampleBuffer(ZonekeeperClient client, string zone, int batchSize = 256, SampleOptions? options = null)
+        public SampleBuffer(ZonekeeperClient client, string zone, int batchSize = 256, SampleOptions? options = null) : base(client)
         {
             if (batchSize < 1) throw new ArgumentOutOfRangeException(nameof(batchSize), "A batch needs at least one point.");
-            (this.client, this.zone, this.batchSize) = (client, zone, batchSize);
+            (this.client, this.zone, this.batchSize) = (client.ForFrames, zone, batchSize);
             this.options = AreaOptions.With(options, options?.Precision);
             seed = options?.Seed ?? Guid.NewGuid().ToString();
             Refill();

@@ -20,6 +20,9 @@ namespace Zonekeeper
         /// <summary>No points in these zones, or within the margin of them. They may change with every call.</summary>
         public IReadOnlyList<string>? AvoidZones { get; set; }
 
+        /// <summary>Only on ground that a mover with this margin can walk to from one of these.</summary>
+        public IReadOnlyList<ZonePoint>? ReachableFrom { get; set; }
+
         /// <summary>The density at a point is the weight of the first of these that holds it, or else 1.</summary>
         public IReadOnlyList<SampleWeight>? Weights { get; set; }
 
@@ -35,6 +38,7 @@ namespace Zonekeeper
             .WithNumber("radius", Near?.Radius)
             .With("avoid", Avoid?.Count > 0 || AvoidZones?.Count > 0 ? this : null,
                 static (json, it) => WriteAvoid(json, ((SampleOptions)it).Avoid, ((SampleOptions)it).AvoidZones))
+            .With("reachable_from", ReachableFrom)
             .With("weights", Weights, static (json, it) => WriteWeights(json, (IReadOnlyList<SampleWeight>)it))
             .With("height", UniformHeight ? "uniform" : null)
             .WithNumber("min_distance", MinDistance);

@@ -11,6 +11,9 @@ namespace Zonekeeper
         /// <summary>The revision of the last write.</summary>
         public abstract long Revision { get; }
 
+        /// <summary>Whether a query costs a round trip, so that it pays to send many together.</summary>
+        public virtual bool IsRemote => false;
+
         /// <summary>Gives a reply that is a success, or throws <see cref="ZonekeeperException"/>.</summary>
         public abstract Task<Reply> SendAsync(Call call, CancellationToken cancellation);
 

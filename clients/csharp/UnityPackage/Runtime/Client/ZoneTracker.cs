@@ -7,17 +7,20 @@ using System.Threading.Tasks;
 
 namespace Zonekeeper
 {
-    /// <summary>Turns movers' positions into enter and leave events, with one request for all those in a world.</summary>
+    /// <summary>Turns movers' positions into enter and leave events, in any number of worlds.</summary>
     /// <typeparam name="TMover">Whatever the game knows a mover by: an id, or the object itself.</typeparam>
     public sealed class ZoneTracker<TMover> : FrameHelper where TMover : notnull
     {
+        /// <summary>More movers than this in one world cost less packed, in a request of their own, than in a shared one.</summary>
+        private const int MostShared = 256;
+
         private readonly Dictionary<TMover, Track> tracks = new();
         private readonly Queue<(TMover Mover, string Zone, bool IsEntry)> events = new();
         private readonly ZonekeeperClient client;
         private readonly TransitionOptions? options;
 
         /// <summary>A tracker whose movers start in the client's world.</summary>
-        public ZoneTracker(ZonekeeperClient client, TransitionOptions? options = null) =>
+        public ZoneTracker(ZonekeeperClient client, TransitionOptions? options = null) : base(client) =>
             (this.client, this.options) = (client, options);
 
         /// <summary>A mover entered a zone. One that passes right through enters, then leaves.</summary>
@@ -103,7 +106,8 @@ namespace Zonekeeper
                 .Select(pair => (Mover: pair.Key, Track: pair.Value, pair.Value.Position, pair.Value.Teleports))
                 .ToArray();
             var moves = sent.Select(each => new Move { From = each.Track.Start, To = each.Position, Zones = each.Track.Zones });
-            var results = await sent[0].Track.Client.TransitionsAsync(moves, options, cancellation).ConfigureAwait(false);
+            var world = sent.Length <= MostShared ? sent[0].Track.Client.ForFrames : sent[0].Track.Client;
+            var results = await world.TransitionsAsync(moves, options, cancellation).ConfigureAwait(false);
             return () =>
             {
                 foreach (var ((mover, track, position, teleports), result) in sent.Zip(results, (each, result) => (each, result)))

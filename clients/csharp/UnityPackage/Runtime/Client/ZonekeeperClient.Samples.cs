@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Net.Http;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -26,7 +25,7 @@ namespace Zonekeeper
         /// <summary>A request for samples that can be sent again and again, with the options as they are now.</summary>
         internal Func<CancellationToken, Task<Samples>> PrepareSample(string zone, int count, SampleOptions? options)
         {
-            var call = NewCall(HttpMethod.Post, ZonePath(zone, "/sample")).WithJson(SampleFields(count, options).ToJson());
+            var call = NewQuery(ZonePath(zone, "/sample"), null, SampleFields(count, options));
             return cancellation => ReadAsync(call, json => new Samples(json), cancellation);
         }
 

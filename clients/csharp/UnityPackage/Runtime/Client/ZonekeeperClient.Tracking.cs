@@ -11,6 +11,9 @@ namespace Zonekeeper
     // A game's tick: the zones of many points, or of many moves. These travel packed where they can, and else as JSON.
     public sealed partial class ZonekeeperClient
     {
+        /// <summary>A batch takes only JSON.</summary>
+        private bool IsGathering => transport is Gatherer { IsGathering: true };
+
         /// <summary>The zones at each point.</summary>
         public Task<LocateResult[]> LocateAsync(
             IEnumerable<ZonePoint> points, LocateOptions? options = null, CancellationToken cancellation = default)
@@ -18,7 +21,7 @@ namespace Zonekeeper
             var list = points as IReadOnlyList<ZonePoint> ?? points.ToArray();
             var count = list.Count;
             var fields = LocateOptions.ToFields(options);
-            return PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
+            return !IsGathering && PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
                 ? PostPackedAsync("locate", packed, count, lists => LocateResult.ReadAll(lists, count), cancellation)
                 : PostAsync("locate", fields.With("points", list), LocateResult.ReadAll, cancellation);
         }
@@ -32,7 +35,7 @@ namespace Zonekeeper
             var list = moves as IReadOnlyList<Move> ?? moves.ToArray();
             var count = list.Count;
             var fields = TransitionOptions.ToFields(options);
-            return PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
+            return !IsGathering && PackedRequest.Of(list, fields, options?.Tags) is PackedRequest packed
                 ? PostPackedAsync(
                     "transitions", packed, Transition.ListCount * count, lists => Transition.ReadAll(lists, count), cancellation)
                 : PostAsync(

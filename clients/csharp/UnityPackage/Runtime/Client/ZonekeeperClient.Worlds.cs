@@ -33,9 +33,8 @@ namespace Zonekeeper
         /// </summary>
         public Task<WorldChanges> GetChangesAsync(
             string? after = null, TimeSpan? wait = null, CancellationToken cancellation = default) =>
-            GetAsync(
-                "changes",
-                new Fields { ["after"] = after, ["wait"] = wait?.TotalSeconds },
+            ReadAsync(
+                NewCall(HttpMethod.Get, "changes", new Fields { ["after"] = after, ["wait"] = wait?.TotalSeconds }),
                 json => new WorldChanges(json),
                 cancellation);
 

@@ -26,6 +26,7 @@ namespace Zonekeeper
             options ??= new ZonekeeperOptions();
             transport = new HttpTransport(new Uri(address, UriKind.RelativeOrAbsolute), options);
             ownsTransport = true;
+            Frames = new Gatherer(transport, isForFrames: true);
             heartbeat = options.Timeout > TimeSpan.Zero && options.Timeout < 2 * Heartbeat ? options.Timeout / 2 : Heartbeat;
             onWarning = options.OnWarning;
             World = Required(options.World, nameof(options.World));
@@ -42,11 +43,37 @@ namespace Zonekeeper
         /// </summary>
         public long Revision => transport.Revision;
 
+        /// <summary>What the frame helpers of all its worlds share. Null where there is no round trip to save.</summary>
+        internal Gatherer? Frames { get; private set; }
+
+        /// <summary>The same client for a frame helper, whose queries wait for those of the others.</summary>
+        internal ZonekeeperClient ForFrames => Frames == null ? this : Over(Frames, World);
+
         /// <summary>Has queries also wait for another client's <see cref="Revision"/>.</summary>
         public void RequireRevision(long revision) => transport.RaiseRevision(revision);
 
         /// <summary>A client of another world, which shares this one's connections and revision, and lasts as long.</summary>
         public ZonekeeperClient InWorld(string world) => Over(transport, world);
+
+        /// <summary>
+        /// Sends as one request, answered from one snapshot, the queries that <paramref name="ask"/> starts on the client that it
+        /// is given, in any worlds. Each task ends, or fails, as it would alone. Await them afterwards, and never block on one
+        /// inside. Writes and packed calls go alone, and a batch that is beyond the server's limits is split.
+        /// </summary>
+        /// <returns>What <paramref name="ask"/> returns, such as the tasks. It must not be a lazy sequence.</returns>
+        public T Batch<T>(Func<ZonekeeperClient, T> ask)
+        {
+            if (!transport.IsRemote) return ask(this);
+            var gatherer = new Gatherer(transport, isForFrames: false);
+            try
+            {
+                return ask(Over(gatherer, World));
+            }
+            finally
+            {
+                gatherer.Close();
+            }
+        }
 
         /// <summary>
         /// A copy of a world, by default this client's, that answers in this process and follows the server until it is disposed
@@ -85,16 +112,24 @@ namespace Zonekeeper
             ? throw new ArgumentException($"\"{zone}\" is not a zone's id.", nameof(zone))
             : "zones/" + Uri.EscapeDataString(zone) + route;
 
-        private ZonekeeperClient Over(Transport other, string world) => new(other, world, onWarning) { heartbeat = heartbeat };
+        private ZonekeeperClient Over(Transport other, string world) => new(other, world, onWarning) { heartbeat = heartbeat, Frames = Frames };
 
         private Call NewCall(HttpMethod method, string path, Fields? query = null) =>
             new(method, path, (query ?? new Fields()).With("world", World)) { World = World };
 
+        /// <summary>A query whose reply is JSON. It is a <c>POST</c> if it has a body.</summary>
+        private Call NewQuery(string path, Fields? query, Fields? body)
+        {
+            var call = body == null ? NewCall(HttpMethod.Get, path, query) : NewCall(HttpMethod.Post, path, query).WithJson(body.ToJson());
+            call.FitsInBatch = true;
+            return call;
+        }
+
         private Task<T> GetAsync<T>(string path, Fields? query, Func<Json, T> read, CancellationToken cancellation) =>
-            ReadAsync(NewCall(HttpMethod.Get, path, query), read, cancellation);
+            ReadAsync(NewQuery(path, query, null), read, cancellation);
 
         private Task<T> PostAsync<T>(string path, Fields body, Func<Json, T> read, CancellationToken cancellation) =>
-            ReadAsync(NewCall(HttpMethod.Post, path).WithJson(body.ToJson()), read, cancellation);
+            ReadAsync(NewQuery(path, null, body), read, cancellation);
 
         private async Task<T> ReadAsync<T>(Call call, Func<Json, T> read, CancellationToken cancellation)
         {

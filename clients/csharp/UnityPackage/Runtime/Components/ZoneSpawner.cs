@@ -32,6 +32,9 @@ namespace Zonekeeper.Components
         [SerializeField, Min(0), Tooltip("How far apart those that are made together are.")]
         private float spacing = 0.5f;
 
+        [SerializeField, Tooltip("Stay in these zones too, such as the walkable ground.")]
+        private string[] within = Array.Empty<string>();
+
         [SerializeField, Tooltip("Stay out of other zones with these tags.")]
         private string[] excludeTags = Array.Empty<string>();
 
@@ -98,7 +101,7 @@ namespace Zonekeeper.Components
 
         private SampleBuffer NewBuffer()
         {
-            var options = new SampleOptions { Margin = margin, MinDistance = spacing, ExcludeTags = excludeTags, Precision = Precision.F32 };
+            var options = new SampleOptions { Margin = margin, MinDistance = spacing, Within = within, ExcludeTags = excludeTags, Precision = Precision.F32 };
             var made = new SampleBuffer(ZonekeeperConnection.In(world), zone, count, options);
             made.Failed += error => Debug.LogWarning($"Spawning in {zone}: {error.Message}", this);
             return made;

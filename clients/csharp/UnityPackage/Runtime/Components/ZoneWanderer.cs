@@ -27,6 +27,12 @@ namespace Zonekeeper.Components
         [SerializeField, Min(0), Tooltip("How far away a target may be; 0 for anywhere.")]
         private float radius = 5;
 
+        [SerializeField, Min(0), Tooltip("How long a walk may be; 0 for any length.")]
+        private float maxLength;
+
+        [SerializeField, Tooltip("Stay in these zones too, such as the walkable ground.")]
+        private string[] within = Array.Empty<string>();
+
         [SerializeField, Tooltip("Stay out of other zones with these tags.")]
         private string[] excludeTags = Array.Empty<string>();
 
@@ -75,6 +81,8 @@ namespace Zonekeeper.Components
             {
                 Margin = margin,
                 Radius = radius > 0 ? radius : null,
+                MaxLength = maxLength > 0 ? maxLength : null,
+                Within = within,
                 ExcludeTags = excludeTags,
                 Precision = Precision.F32,
             };

@@ -1,0 +1,46 @@
+// Moves along a path, a stretch in each frame.
+import type { Point } from "./types.js";
+
+/** It asks nothing of a server. */
+export class Walker {
+  /** What is left of its path, from the end back. */
+  private way: Point[] = [];
+
+  constructor(private at: Point) {}
+
+  /** Where it is. An axis that its path says nothing about stays as it was. */
+  get position(): Point {
+    return this.at;
+  }
+
+  /** Whether any of its path is left. */
+  get isWalking(): boolean {
+    return this.way.length > 0;
+  }
+
+  /** Heads for each of the points in turn, in place of any earlier path. With none, it stops. */
+  follow(points: readonly Point[]): void {
+    this.way = [...points].reverse();
+  }
+
+  /** Goes this far along its path, or to the end, and gives the new position. */
+  advance(distance: number): Point {
+    for (let goal = this.way.at(-1); goal && distance > 0; goal = this.way.at(-1)) {
+      const [from, to] = [
+        { ...goal, ...this.at },
+        { ...this.at, ...goal },
+      ];
+      const axes = (["x", "y", "z"] as const).filter((axis) => to[axis] !== undefined);
+      const gap = (axis: keyof Point) => (to[axis] ?? 0) - (from[axis] ?? 0);
+      const leg = Math.hypot(...axes.map(gap));
+      if (leg > distance) {
+        return (this.at = Object.fromEntries(
+          axes.map((axis) => [axis, (from[axis] ?? 0) + (gap(axis) * distance) / leg]),
+        ));
+      }
+      [this.at, distance] = [to, distance - leg];
+      this.way.pop();
+    }
+    return this.at;
+  }
+}
