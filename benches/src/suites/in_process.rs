@@ -134,7 +134,7 @@ impl Inputs {
             let ring = real.iter().find(|outline| outline.name == name).map_or(&rings[0], |outline| &outline.ring);
             zones.push(zone("shapes", id, ring));
             save(&format!("{id}.ring"), ring)?;
-            save(&format!("{id}.points"), &random.points_in(Bounds::around(ring.iter().copied()), SINGLE_CALLS))?;
+            save(&format!("{id}.points"), &random.points_in(shapes::region(ring)?.bounds(), SINGLE_CALLS))?;
         }
         zones.push(forest(&mut random));
         let file = json!({"zones": zones}).to_string();
