@@ -101,6 +101,23 @@ internal sealed class LocalTests : Scenario
         await Check.Fails(ErrorCodes.ZoneNotFound, () => Check.Frames(() => !match.Contains("pen", new(1, 1))));
     }
 
+    public async Task ARandomPointIsNewAndOfTheZoneAsItIsNow()
+    {
+        using var mirror = await Client.MirrorAsync();
+        using var alone = new LocalZones(Client.World);
+        foreach (var zones in new[] { alone, mirror })
+        {
+            await zones.Client.PutZoneAsync("far", Box(-9, 0, -8, 1));
+            for (var left = 0; left < 20; left += 5)
+            {
+                await zones.Client.PutZoneAsync("pen", Box(left, 0, left + 1, 1));
+                var points = Enumerable.Range(0, 3000).Select(_ => zones.Sample("pen")).ToArray();
+                Check.Equal(points.Length, points.Distinct().Count(point => point.X >= left && point.X <= left + 1));
+            }
+            Check.True(zones.Sample("far").X < 0);
+        }
+    }
+
     public async Task EachMistakeIsAnException()
     {
         var zones = new LocalZones(Client.World);

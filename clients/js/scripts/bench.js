@@ -7,7 +7,7 @@ import Flatbush from "flatbush";
 import preprocessPolygon from "point-in-big-polygon";
 import { Mirror, Zonekeeper } from "../dist/index.js";
 
-const TURNS = 9;
+const TURNS = 31;
 const WRITES = 2000;
 const WRITES_A_TURN = 250;
 

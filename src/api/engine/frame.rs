@@ -1,6 +1,4 @@
 //! The questions that a game asks in every frame, on plain numbers. Text would cost more than most of them do.
-//!
-//! For WebAssembly this crate is compiled for size, and `clients/native` for speed. What is `#[inline]` is compiled there.
 
 use std::sync::Arc;
 

@@ -3,7 +3,6 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Globalization;
-using System.Linq;
 using System.Text;
 
 namespace Zonekeeper
@@ -51,10 +50,27 @@ namespace Zonekeeper
         public Fields WithAxes(string prefix, ZonePoint point) =>
             WithNumber(prefix + "x", point.Axes.X).WithNumber(prefix + "y", point.Axes.Y).WithNumber(prefix + "z", point.Axes.Z);
 
-        public string ToQuery() => string.Join("&",
-            from field in fields
-            from value in field.Value as IEnumerable<string> ?? new[] { Scalar(field.Value ?? field.Number) }
-            select field.Name + "=" + Uri.EscapeDataString(value));
+        public string ToQuery()
+        {
+            var query = new StringBuilder(128);
+            void Add(string name, string value) => query.Append(query.Length > 0 ? "&" : "").Append(name).Append('=').Append(Escaped(value));
+            foreach (var (name, value, number, _) in fields)
+            {
+                if (value is IEnumerable<string> texts)
+                    foreach (var text in texts) Add(name, text);
+                else
+                    Add(name, Scalar(value ?? number));
+            }
+            return query.ToString();
+        }
+
+        /// <summary>As a part of a URL. Most need no change, and Mono takes long to find that out.</summary>
+        public static string Escaped(string text)
+        {
+            foreach (var letter in text ?? throw new ArgumentException("A list holds null."))
+                if (letter is not ((>= 'a' and <= 'z') or (>= 'A' and <= 'Z') or (>= '0' and <= '9') or '.' or '-' or '_')) return Uri.EscapeDataString(text);
+            return text;
+        }
 
         public string ToJson()
         {

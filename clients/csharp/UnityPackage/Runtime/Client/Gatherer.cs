@@ -31,6 +31,9 @@ namespace Zonekeeper
 
         public override long Revision => server.Revision;
 
+        /// <summary>Until then, a batch inside this one is part of it.</summary>
+        public override bool IsRemote => isClosed;
+
         public bool IsGathering => !isClosed;
 
         /// <summary>What a helper notes before it asks, to pass to <see cref="Polled"/>.</summary>

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Zonekeeper
@@ -70,20 +71,14 @@ namespace Zonekeeper
         }
 
         /// <summary>One random point in a zone, uniform by area. It fails with <see cref="ErrorCodes.NoRoom"/> if there is none.</summary>
-        public ZonePoint Sample(string zone)
-        {
-            var handle = world.Zone(zone);
-            ZonePoint point;
-            nuint drawn;
-            handle.Check(Native.zk_sample(handle.Pointer, null, (zk_point*)&point, 1, &drawn));
-            return drawn == 1 ? point : throw NoPoint(zone);
-        }
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public ZonePoint Sample(string zone) => DrawnAhead.OfThisThread.Take(world.Zone(zone), engine.Writes);
 
         /// <summary>One random point of those that the options allow.</summary>
         public ZonePoint Sample(string zone, SampleOptions options)
         {
             ZonePoint point;
-            return Sample(zone, new Span<ZonePoint>(&point, 1), options) == 1 ? point : throw NoPoint(zone);
+            return Sample(zone, new Span<ZonePoint>(&point, 1), options) == 1 ? point : throw ZonekeeperException.ForNoPoint(zone);
         }
 
         /// <summary>Fills a span with random points, and counts them: fewer than its length if the room ran out.</summary>
@@ -191,8 +186,5 @@ namespace Zonekeeper
             : throw new ArgumentException(FormattableString.Invariant($"The span has room for {room}, and needs {needed}."), name);
 
         private static T Answered<T>(string zone, T result, string? error) => error == null ? result : throw ZonekeeperException.ForMove(zone, error);
-
-        private static ZonekeeperException NoPoint(string zone) =>
-            new(422, ErrorCodes.NoRoom, $"Zone \"{zone}\" has no room for a point.");
     }
 }

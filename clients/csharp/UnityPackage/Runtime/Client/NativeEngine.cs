@@ -20,6 +20,7 @@ namespace Zonekeeper
         private readonly ConcurrentDictionary<string, NativeWorld> worlds = new();
         private readonly object gate = new();
         private long revision;
+        private int writes;
         private volatile bool isDisposed;
 
         public NativeEngine()
@@ -47,6 +48,9 @@ namespace Zonekeeper
         /// <summary>No other engine has had it.</summary>
         public long Number { get; } = Interlocked.Increment(ref enginesMade);
 
+        /// <summary>It changes before any call that may have changed a zone returns.</summary>
+        public int Writes => Volatile.Read(ref writes);
+
         public override long Revision => Interlocked.Read(ref revision);
 
         /// <summary>Text as the library takes it.</summary>
@@ -66,16 +70,20 @@ namespace Zonekeeper
             Reply reply;
             fixed (byte* method = CString(call.Method.Method, "method"), target = CString("/" + call.Target, "path"), body = call.Body, guard = ifMatch)
                 reply = Take(Native.zk_call_if(Handle, method, target, body, (nuint)(call.Body?.Length ?? 0), guard));
-            if (call.Effect != Effect.Query && reply.Revision is long written)
-                lock (gate) Interlocked.Exchange(ref revision, Math.Max(revision, written));
+            if (call.Effect == Effect.Query) return Task.FromResult(reply);
+            Interlocked.Increment(ref writes);
+            lock (gate) Interlocked.Exchange(ref revision, Math.Max(revision, reply.Revision ?? 0));
             return Task.FromResult(reply);
         }
 
         /// <summary>Applies the body of a server's reply to <c>GET /changes</c>.</summary>
         public Reply Apply(string world, byte[] changes)
         {
+            Reply applied;
             fixed (byte* name = CString(world, nameof(world)), body = changes)
-                return Take(Native.zk_apply(Handle, name, body, (nuint)changes.Length));
+                applied = Take(Native.zk_apply(Handle, name, body, (nuint)changes.Length));
+            Interlocked.Increment(ref writes);
+            return applied;
         }
 
         /// <summary>Throws what a call on plain numbers returned, unless that is null.</summary>
@@ -89,6 +97,7 @@ namespace Zonekeeper
         {
             isDisposed = true;
             Native.zk_free(Handle);
+            Interlocked.Increment(ref writes);
             GC.SuppressFinalize(this);
             base.Dispose();
         }

@@ -110,7 +110,7 @@ namespace Zonekeeper
         /// <summary>An id of dots alone would be read as a step up the path, and so reach another route.</summary>
         private static string ZonePath(string zone, string route = "") => string.IsNullOrEmpty(zone?.Trim('.'))
             ? throw new ArgumentException($"\"{zone}\" is not a zone's id.", nameof(zone))
-            : "zones/" + Uri.EscapeDataString(zone) + route;
+            : "zones/" + Fields.Escaped(zone!) + route;
 
         private ZonekeeperClient Over(Transport other, string world) => new(other, world, onWarning) { heartbeat = heartbeat, Frames = Frames };
 

@@ -94,6 +94,8 @@ namespace Zonekeeper
         /// <summary>Whether the call was a write that may have happened, wholly. Read the zone to find out.</summary>
         public bool MayHaveWritten { get; internal set; }
 
+        internal static ZonekeeperException ForNoPoint(string zone) => new(422, ErrorCodes.NoRoom, $"Zone \"{zone}\" has no room for a point.");
+
         /// <summary>For the one query of a batch, which has only a code to say why it failed.</summary>
         internal static ZonekeeperException ForMove(string zone, string code) => new(422, code, code switch
         {

@@ -1,24 +1,17 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using UnityEngine;
 
 namespace Zonekeeper.Components
 {
     /// <summary>Keeps a number of copies of a prefab alive, each made at a random place in a zone.</summary>
-    public sealed class ZoneSpawner : MonoBehaviour
+    public sealed class ZoneSpawner : ZoneUser
     {
         private readonly List<GameObject> alive = new();
 
         [SerializeField, Tooltip("What to make.")]
         private GameObject? prefab;
-
-        [SerializeField, Tooltip("The zone's id.")]
-        private string zone = "zone";
-
-        [SerializeField, Tooltip("Empty for the shared client's world.")]
-        private string world = "";
 
         [SerializeField, Min(0), Tooltip("How many to keep alive.")]
         private int count = 5;
@@ -26,17 +19,8 @@ namespace Zonekeeper.Components
         [SerializeField, Min(0), Tooltip("Seconds until one that was destroyed is replaced.")]
         private float respawnDelay = 5;
 
-        [SerializeField, Min(0), Tooltip("How far each is made from the boundary: its radius.")]
-        private float margin = 0.25f;
-
         [SerializeField, Min(0), Tooltip("How far apart those that are made together are.")]
         private float spacing = 0.5f;
-
-        [SerializeField, Tooltip("Stay in these zones too, such as the walkable ground.")]
-        private string[] within = Array.Empty<string>();
-
-        [SerializeField, Tooltip("Stay out of other zones with these tags.")]
-        private string[] excludeTags = Array.Empty<string>();
 
         /// <summary>When each of those that were destroyed is due again, soonest first.</summary>
         private readonly Queue<float> respawnTimes = new();
@@ -52,25 +36,11 @@ namespace Zonekeeper.Components
             set => prefab = value;
         }
 
-        /// <summary>The zone's id.</summary>
-        public string Zone
-        {
-            get => zone;
-            set => zone = value;
-        }
-
         /// <summary>How many to keep alive.</summary>
         public int Count
         {
             get => count;
             set => count = value;
-        }
-
-        /// <summary>The tags of the zones that it stays out of.</summary>
-        public IReadOnlyList<string> ExcludeTags
-        {
-            get => excludeTags;
-            set => excludeTags = value.ToArray();
         }
 
         /// <summary>Those that it has made, and that have not been destroyed.</summary>
@@ -101,9 +71,9 @@ namespace Zonekeeper.Components
 
         private SampleBuffer NewBuffer()
         {
-            var options = new SampleOptions { Margin = margin, MinDistance = spacing, Within = within, ExcludeTags = excludeTags, Precision = Precision.F32 };
-            var made = new SampleBuffer(ZonekeeperConnection.In(world), zone, count, options);
-            made.Failed += error => Debug.LogWarning($"Spawning in {zone}: {error.Message}", this);
+            var options = InArea(new SampleOptions { MinDistance = spacing });
+            var made = new SampleBuffer(Client, Zone, count, options);
+            made.Failed += error => Debug.LogWarning($"Spawning in {Zone}: {error.Message}", this);
             return made;
         }
     }
