@@ -51,8 +51,8 @@ pub(crate) use index::box_tree::BoxTree;
 pub(crate) use index::edge_index::EdgeIndex;
 pub use location::Location;
 pub(crate) use navigate::{
-    Avoidance, Footing, Hop, Hops, MeshPoint, MoveError, NO_HOPS, NavMesh, Navigator, Pieces, Rates, Search, Way,
-    hair_for, length_of,
+    Avoidance, Footing, Hop, Hops, Junction, MeshPoint, MoveError, NO_HOPS, NavMesh, Navigator, Pieces, Rates, Search,
+    Way, hair_for, length_of,
 };
 pub(crate) use outline::{Cells, Flaws, Magnitude, Window, crack_tolerance};
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};

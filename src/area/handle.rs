@@ -337,7 +337,8 @@ impl Area {
 
     /// Whether a call for `purpose` is known to find all that it needs built, here or in the cache. Always quick.
     pub(crate) fn is_prepared(&self, purpose: Purpose) -> bool {
-        let needs_only_the_zone = self.whole_zone().is_some() && purpose != Purpose::Move;
+        let needs_only_the_zone =
+            self.whole_zone().is_some() && matches!(purpose, Purpose::Contains | Purpose::Sample | Purpose::Nearest);
         self.world.is_none() || needs_only_the_zone || self.known().is_some_and(|built| built.layers.is_built(purpose))
     }
 

@@ -10,7 +10,7 @@ use super::pieces::Priced;
 use super::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Region, WeightedOutlines};
+use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Precision, Region, WeightedOutlines};
 
 /// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,16 @@ pub enum Purpose {
     Nearest,
     /// `raycast`, `path` and `wander`.
     Move,
+    /// `Move`, and `path` over the area's costs.
+    Path,
+    /// The same, for a mover with [`Precision::F32`].
+    PathInFloats,
+}
+
+impl Purpose {
+    pub(crate) fn path_in(precision: Precision) -> Self {
+        if precision == Precision::F32 { Self::PathInFloats } else { Self::Path }
+    }
 }
 
 pub struct Layers {
@@ -47,7 +57,8 @@ pub struct Layers {
     margin: Lazy<Option<Margin>>,
     mesh: Lazy<Option<NavMesh>>,
     walls: Lazy<EdgeIndex>,
-    priced: Lazy<Option<Box<Priced<Region>>>>,
+    /// For doubles, and for floats, which must keep further from a border.
+    priced: [Lazy<Option<Box<Priced<Region>>>>; 2],
 }
 
 /// An allowed area by true distance, as sampling uses it: the points of `region` that `margin` finds clear.
@@ -82,7 +93,7 @@ impl Layers {
             weights,
             costs,
             joined: RecentlyJoined::default(),
-            priced: Lazy::default(),
+            priced: Default::default(),
             density: Lazy::default(),
             inset: Lazy::default(),
             margin: Lazy::default(),
@@ -118,14 +129,14 @@ impl Layers {
     }
 
     /// [`Self::polygon`] in pieces of one cost. `None` if there are no costs, or no room.
-    pub(super) fn priced(&self, budget: &mut Budget) -> Result<Option<&Priced<Region>>> {
+    pub(super) fn priced(&self, precision: Precision, budget: &mut Budget) -> Result<Option<&Priced<Region>>> {
         let build = || match (self.polygon(budget)?, self.mesh(budget)?) {
             (Some(region), Some(mesh)) if !self.costs.is_empty() => {
-                Ok(Some(Priced::new(region, mesh, &self.costs, budget)?.into()))
+                Ok(Some(Priced::new((region, mesh), &self.costs, precision, budget)?.into()))
             }
             _ => Ok(None),
         };
-        Ok(self.priced.get_or_build(build)?.as_deref())
+        Ok(self.priced[usize::from(precision == Precision::F32)].get_or_build(build)?.as_deref())
     }
 
     /// The boundary of the cut, unless that is the polygon's own. No start is moved through it for the margin's sake.
@@ -180,14 +191,18 @@ impl Layers {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
             Purpose::Sample => self.exact(budget).and_then(|_| self.build_density(budget)),
-            Purpose::Move => self.base.region(budget).and_then(|_| self.priced(budget)).map(drop),
+            Purpose::Move => self.base.region(budget).and_then(|_| self.mesh(budget)).map(drop),
+            Purpose::Path | Purpose::PathInFloats => {
+                let precision = if purpose == Purpose::Path { Precision::F64 } else { Precision::F32 };
+                self.build(Purpose::Move, budget).and_then(|()| self.priced(precision, budget)).map(drop)
+            }
         }
     }
 
     /// Whether [`Self::build`] has nothing left to do.
     pub fn is_built(&self, purpose: Purpose) -> bool {
         if let Some(floors) = &self.floors {
-            return floors.is_built(purpose);
+            return floors.is_built(purpose, !self.costs.is_empty());
         }
         let has_no_margin = self.clearance == 0.0;
         match purpose {
@@ -198,7 +213,11 @@ impl Layers {
                 let has_density = self.weights.is_empty() || self.density.get().is_some();
                 self.cut.has_region() && (self.cut.outline().is_empty() || (has_margin && has_density))
             }
-            Purpose::Move => self.base.has_region() && self.priced.get().is_some(),
+            Purpose::Move => self.base.has_region() && self.mesh.get().is_some(),
+            Purpose::Path | Purpose::PathInFloats => {
+                let priced = &self.priced[usize::from(purpose == Purpose::PathInFloats)];
+                self.is_built(Purpose::Move) && (self.costs.is_empty() || priced.get().is_some())
+            }
         }
     }
 
@@ -211,7 +230,8 @@ impl Layers {
         let weights: usize =
             self.weights.iter().chain(&self.costs).map(|entry| size_of_val(entry) + size_of_val(&*entry.zones)).sum();
         let floors = self.floors.as_deref().map_or(0, FloorLayers::heap_bytes);
-        let priced = self.priced.get().and_then(Option::as_deref).map_or(0, Priced::<Region>::heap_bytes);
+        let priced: usize =
+            self.priced.iter().filter_map(|it| it.get()?.as_deref()).map(Priced::<Region>::heap_bytes).sum();
         region_bytes(self.inset.get())
             + margin
             + mesh

@@ -21,12 +21,18 @@ pub struct Priced<G> {
 pub struct PiecesPatch(Avoidance, Rates);
 
 impl Priced<Region> {
-    pub fn new(allowed: &Region, mesh: &NavMesh, costs: &[Weighted<Part>], budget: &mut Budget) -> Result<Self> {
-        let (tariff, hair) = (Tariff::new(costs, None), hair_for(allowed.bounds()));
+    pub fn new(
+        (allowed, mesh): (&Region, &NavMesh),
+        costs: &[Weighted<Part>],
+        precision: Precision,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let (tariff, hair) = (Tariff::new(costs, None), hair_for(allowed.bounds(), precision));
         let entries = Vec::from_iter(costs.iter().map(Weighted::outlines));
-        let region =
-            budget.releasing(|budget| Region::new(allowed.outline().slit_between(&entries, hair, budget)?, budget));
-        let region = match region {
+        let slit = budget.releasing(|budget| allowed.outline().slit_between(&entries, hair, budget));
+        let (outline, junctions) = slit.map_err(refusal)?;
+        let junctions = junctions.into_iter().map(|point| (point, 0)).collect();
+        let region = match Region::new(outline, budget) {
             Err(OutlineError::NoArea) => return Ok(Self { tariff, cut: None }),
             region => region.map_err(refusal)?,
         };
@@ -35,7 +41,7 @@ impl Priced<Region> {
         let rates = rates.collect::<Result<Vec<_>>>()?;
         let [whole, pieces] =
             [(allowed, mesh), (&region, &own_mesh)].map(|(it, mesh)| Navigator::new(it, mesh, Precision::F64));
-        let rates = Rates::new(&whole, pieces, (&rates, hair), true, budget)?;
+        let rates = Rates::new(&whole, pieces, (&rates, junctions, hair), true, budget)?;
         Ok(Self { tariff, cut: Some((region, own_mesh, rates)) })
     }
 
@@ -77,11 +83,12 @@ impl Priced<Ground> {
         is_kept: bool,
         budget: &mut Budget,
     ) -> Result<Self> {
-        let hair = hair_for(allowed.floors.bounds());
+        // A mesh's own vertices are no finer than floats.
+        let hair = hair_for(allowed.floors.bounds(), Precision::F32);
         let tariff = Tariff::new(costs, Some(allowed.relief().tolerances.blur));
         let cutters =
             Vec::from_iter(costs.iter().map(|entry| (entry.zones.iter().map(Part::cutter).collect(), entry.weight)));
-        let floors = allowed.floors.slit_between(&cutters, hair, budget).map_err(refusal)?;
+        let (floors, junctions) = allowed.floors.slit_between(&cutters, hair, budget).map_err(refusal)?;
         let ground = Ground::new(floors, allowed.headroom, budget).map_err(refusal)?;
         let (own_mesh, mut rates) = (NavMesh::of_floors(&ground, false, budget)?, Vec::new());
         for middle in own_mesh.island_middles() {
@@ -90,7 +97,7 @@ impl Priced<Ground> {
         }
         let [whole, pieces] =
             [(allowed, mesh), (&ground, &own_mesh)].map(|(it, mesh)| Navigator::on_floors(it, mesh, Precision::F64));
-        let rates = Rates::new(&whole, pieces, (&rates, hair), is_kept, budget)?;
+        let rates = Rates::new(&whole, pieces, (&rates, junctions, hair), is_kept, budget)?;
         Ok(Self { tariff, cut: (!ground.is_empty()).then_some((ground, own_mesh, rates)) })
     }
 

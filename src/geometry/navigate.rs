@@ -23,7 +23,7 @@ mod tests;
 
 pub(crate) use avoid::Avoidance;
 pub(super) use avoid::polygon_around;
-pub(crate) use costs::{Pieces, Rates, hair_for};
+pub(crate) use costs::{Junction, Pieces, Rates, hair_for};
 pub(crate) use hops::{Hop, Hops, NO_HOPS};
 pub(crate) use mesh::MeshPoint;
 pub(super) use mesh::{WALL, next, previous, sides_of};

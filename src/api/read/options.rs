@@ -130,7 +130,7 @@ impl AreaOptions {
 impl LinkOptions {
     /// If any links are taken: their tags, or none for all of them.
     pub fn tags(&self) -> Option<&[String]> {
-        (self.links == Some(true) || !self.link_tag.is_empty()).then_some(&self.link_tag)
+        self.links.unwrap_or(!self.link_tag.is_empty()).then_some(&self.link_tag)
     }
 }
 

@@ -96,16 +96,18 @@ impl FloorLayers {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.allowed(budget).map(drop),
             Purpose::Sample => self.table(weights, budget).map(drop),
-            Purpose::Move => self.priced(costs, budget).map(drop),
+            Purpose::Move => self.mesh(budget).map(drop),
+            Purpose::Path | Purpose::PathInFloats => self.priced(costs, budget).map(drop),
         }
     }
 
     /// Whether [`Self::build`] has nothing left to do.
-    pub fn is_built(&self, purpose: Purpose) -> bool {
+    pub fn is_built(&self, purpose: Purpose, has_costs: bool) -> bool {
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.margin == 0.0 || self.inset.get().is_some(),
             Purpose::Sample => self.table.get().is_some(),
-            Purpose::Move => self.priced.get().is_some(),
+            Purpose::Path | Purpose::PathInFloats if has_costs => self.priced.get().is_some(),
+            Purpose::Move | Purpose::Path | Purpose::PathInFloats => self.mesh.get().is_some(),
         }
     }
 

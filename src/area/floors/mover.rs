@@ -165,6 +165,7 @@ impl<'a> FloorMover<'a> {
         let climb = self.climb(from, goal.and_then(|(end, _)| end.given.height.map(|_| self.level_of(end))));
         let heights =
             (climb, |on_mesh: &_, bends: &_, climb, budget: &mut _| self.trail(on_mesh, bends, climb, budget));
+        self.area.prepare(Purpose::Path, budget)?;
         let path = match self.avoided_pieces.as_deref().or(self.layers.priced(self.costs, budget)?) {
             Some(priced) => {
                 router.cheapest_answer(&mut on_mesh, &way, (&priced.tariff, priced.pieces()), &heights, budget)?

@@ -87,9 +87,10 @@ impl Area {
             }
         }
         let mut warnings = world.link_tag_warnings(tags);
+        let advice = if options.avoid.is_empty() { "; move it, or raise its radius" } else { ", or is avoided" };
         let warning = unused.first().map(|(id, end)| {
             let more = if unused.len() > 1 { format!(", and so are {} more", unused.len() - 1) } else { String::new() };
-            format!("the link \"{id}\" is unused{more}: its end `{end}` joins nothing; move it, or raise its radius")
+            format!("the link \"{id}\" is unused{more}: its end `{end}` joins nothing{advice}")
         });
         warnings.extend(warning);
         let joined = Arc::new(Joined { hops: on_mesh.hops(hops, budget)?, ids, warnings });

@@ -132,12 +132,11 @@ impl Router {
     ) -> Result<Path> {
         let known = self.priced(self.answer(on_mesh, way, heights, budget)?, way, tariff, budget)?;
         let (Some(pieces), hops) = (pieces, hops_of(&self.links)) else { return Ok(known) };
-        let on_pieces = match &mut self.hops_on_pieces {
-            Some(known) => known,
-            none => none.insert(on_mesh.hops_on(&pieces, hops, budget)?),
-        };
+        if self.hops_on_pieces.is_none() {
+            self.hops_on_pieces = on_mesh.hops_on(&pieces, hops, budget)?;
+        }
         let cheaper = on_mesh.with_search(&mut self.search, |on_mesh| {
-            on_mesh.cheaper_way((way, known.cost), &pieces, [hops, on_pieces], budget)
+            on_mesh.cheaper_way((way, known.cost), &pieces, (hops, self.hops_on_pieces.as_ref()), budget)
         })?;
         let Some(way) = cheaper.filter(|way| way.length() <= self.max_length) else { return Ok(known) };
         let found = self.priced(self.answer(on_mesh, &way, heights, budget)?, &way, tariff, budget)?;

@@ -7,7 +7,7 @@ use crate::area::cost::Tariff;
 use crate::area::handle::Area;
 use crate::area::layers::{Layers, Purpose};
 use crate::area::part::Part;
-use crate::area::pieces::PiecesPatch;
+use crate::area::pieces::{PiecesPatch, Priced};
 use crate::area::slope::slope_changes;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
@@ -65,7 +65,7 @@ impl<'a> FlatMover<'a> {
                 Avoidance::new(region, mesh, &obstacles.discs(), regions, margin, budget).map_err(too_intricate)
             };
             setting.avoidance = Some(Box::new(lay(region, mesh, budget)?));
-            if let Some(priced) = layers.priced(budget)? {
+            if let Some(priced) = setting.costs(budget)? {
                 setting.pieces_patch = priced.patch(&setting.on_mesh(budget)?, lay, budget)?.map(Box::new);
             }
         }
@@ -86,7 +86,15 @@ impl<'a> FlatMover<'a> {
 
     /// `None` if the area has no costs.
     pub fn priced(&self, budget: &mut Budget) -> Result<Option<(&Tariff, Option<Pieces<'_, PatchedRegion<'_>>>)>> {
-        Ok(self.layers.priced(budget)?.map(|priced| (&priced.tariff, priced.pieces(self.pieces_patch.as_deref()))))
+        Ok(self.costs(budget)?.map(|priced| (&priced.tariff, priced.pieces(self.pieces_patch.as_deref()))))
+    }
+
+    fn costs(&self, budget: &mut Budget) -> Result<Option<&'a Priced<Region>>> {
+        if self.layers.costs.is_empty() {
+            return Ok(None);
+        }
+        self.area.prepare(Purpose::path_in(self.precision), budget)?;
+        self.layers.priced(self.precision, budget)
     }
 
     /// The nearest allowed point in sight of a link's end, unless that is plainly further than `reach`.

@@ -10,7 +10,7 @@ use super::relief::Relief;
 use super::scatter::Ball;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::polygon_around;
-use crate::geometry::{Bounds, Disc, Outline, OutlineError, Point, WeightedOutlines};
+use crate::geometry::{Bounds, Disc, Junction, Outline, OutlineError, Point, WeightedOutlines};
 
 const STEPS_PER_CLIP: usize = 24;
 const BYTES_PER_VERTEX: usize = 160;
@@ -61,7 +61,8 @@ impl Floors {
         entries: &[(Vec<Cutter>, f64)],
         hair: f64,
         budget: &mut Budget,
-    ) -> Result<Self, OutlineError> {
+    ) -> Result<(Self, Vec<Junction>), OutlineError> {
+        let mut junctions = Vec::new();
         let (mut sheets, mut by_sheet) = (self.sheets.clone(), BTreeMap::<u32, Vec<_>>::new());
         for (cutters, weight) in entries {
             for (sheet, parts) in self.reached_by(cutters, budget)? {
@@ -73,9 +74,11 @@ impl Floors {
                 outlines: parts.iter().map(|it| (it, Bounds::around(it.vertices().iter().copied()))).collect(),
                 weight: *weight,
             }));
-            sheets[*sheet as usize] = Arc::new(sheets[*sheet as usize].slit_between(&entries, hair, budget)?);
+            let (outline, points) = sheets[*sheet as usize].slit_between(&entries, hair, budget)?;
+            sheets[*sheet as usize] = Arc::new(outline);
+            junctions.extend(points.into_iter().map(|point| (point, *sheet)));
         }
-        Ok(Self { sheets, relief: self.relief.clone() })
+        Ok((Self { sheets, relief: self.relief.clone() }, junctions))
     }
 
     /// What is within an absolute `headroom`.

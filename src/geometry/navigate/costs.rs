@@ -4,9 +4,13 @@
 //! one cost. The search crosses the slits at some of their points, and `relax` then slides each crossing to where Snell's law
 //! has it. The result is laid on the whole mesh, so it stays inside as exactly as any other path.
 
+mod junctions;
+mod laying;
 mod marks;
 mod relax;
 
+use self::junctions::FIRST_JUNCTION;
+pub(crate) use self::junctions::Junction;
 use self::marks::Mark;
 use self::relax::Knot;
 use super::hops::{Hop, Hops};
@@ -16,7 +20,7 @@ use super::way::Way;
 use super::{Footing, MoveError, Navigator};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::left_normal;
-use crate::geometry::{Bounds, Point};
+use crate::geometry::{Bounds, Point, Precision};
 
 /// In hairs: a step across a slit, which is two wide, and how far that keeps from the slit's ends.
 const ACROSS: f64 = 3.0;
@@ -25,10 +29,10 @@ const CLEARANCE: f64 = 8.0;
 /// Landmarks are measured on the grid of a way that is this share of the mesh's size, and guide ways of half that or more.
 const LANDMARK_SCALE: f64 = 0.25;
 
-/// How far a slit reaches to each side of a border. Where it can be, that is more than rounding to a float moves a point.
-pub(crate) fn hair_for(bounds: Bounds) -> f64 {
-    let size = bounds.size().x.max(bounds.size().y);
-    (8.0 * f64::from(f32::EPSILON) * bounds.magnitude()).min(size / 4096.0).max(64.0 * bounds.rounding())
+/// How far a slit reaches to each side of a border. Where it can be, that is more than rounding moves a point by.
+pub(crate) fn hair_for(bounds: Bounds, precision: Precision) -> f64 {
+    let (size, share) = (bounds.size().x.max(bounds.size().y), if precision == Precision::F32 { 1e-6 } else { 1e-10 });
+    (share * bounds.magnitude()).min(size / 4096.0).max(64.0 * bounds.rounding())
 }
 
 /// What is known of the triangles of some pieces, or of those that a patch adds to them.
@@ -39,6 +43,9 @@ pub(crate) struct Rates {
     is_border: Vec<bool>,
     ranks: Vec<u32>,
     marks: Vec<Mark>,
+    junctions: Vec<Junction>,
+    /// Through the junctions.
+    hops: Hops,
     least: f64,
     hair: f64,
     landmarks: Option<Landmarks>,
@@ -63,23 +70,30 @@ impl Rates {
     pub fn new<'a, F: Footing>(
         whole: &Navigator<'a, F>,
         pieces: Navigator<'a, F>,
-        (of_islands, hair): (&[f64], f64),
+        (of_islands, junctions, hair): (&[f64], Vec<Junction>, f64),
         is_kept: bool,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
         let (mesh, least) = (pieces.mesh, of_islands.iter().copied().fold(f64::INFINITY, f64::min));
-        let mut rates = Self { least, hair, ..Self::default() };
+        let mut rates = Self { least, hair, junctions, ..Self::default() };
         for triangle in 0..mesh.triangle_count() {
             rates.add(triangle, of_islands[mesh.island(triangle) as usize], [whole, &pieces], budget)?;
         }
         rates.ranks.sort_unstable();
         let slits =
             Slits { whole: &whole.twin(), pieces: &Pieces { on_mesh: pieces.twin(), rates: &rates, added: None } };
-        rates.marks = slits.find_marks(0..3 * mesh.triangle_count(), budget)?;
+        (rates.marks, rates.hops) = (
+            slits.find_marks(0..3 * mesh.triangle_count(), budget)?,
+            pieces.hops(slits.hops_at_junctions(budget)?, budget)?,
+        );
         if is_kept {
             let scale = landmark_scale(pieces.region.bounds());
             let pieces = &Pieces { on_mesh: pieces.twin(), rates: &rates, added: None };
-            let terrain = Terrain { borders: Some(&Slits { whole: &whole.twin(), pieces }), scale, ..Terrain::plain() };
+            let terrain = Terrain {
+                borders: Some(&Slits { whole: &whole.twin(), pieces }),
+                scale,
+                ..Terrain::with_hops(&rates.hops)
+            };
             rates.landmarks = place_landmarks_over(&mesh, terrain, budget)?;
         }
         Ok(rates)
@@ -131,6 +145,8 @@ impl Rates {
             + self.is_border.len()
             + size_of_val(&*self.ranks)
             + size_of_val(&*self.marks)
+            + size_of_val(&*self.junctions)
+            + self.hops.heap_bytes()
             + landmarks
     }
 }
@@ -198,53 +214,33 @@ impl<F: Footing> Slits<'_, '_, F> {
         let mut found = Vec::from_iter(self.pieces.on_mesh.counterpart(located, self.whole, budget)?);
         if found.is_empty() {
             for (x, y) in (0..9).map(|index| (f64::from(index % 3 - 1), f64::from(index / 3 - 1))) {
-                let beside = self.whole.mesh.walk_to(
-                    located,
-                    located.point + Point::new(x, y) * (ACROSS * self.hair()),
-                    budget,
-                )?;
-                found.extend(beside.map_or(Ok(None), |it| self.pieces.on_mesh.counterpart(it, self.whole, budget))?);
+                found.extend(self.step(located, located.point + Point::new(x, y) * (ACROSS * self.hair()), budget)?);
             }
         }
         Ok(found.into_iter().min_by(|one, other| self.rate(one.triangle).total_cmp(&self.rate(other.triangle))))
     }
-
-    /// The points that a stretch of the whole mesh passes, from one end to the other.
-    fn points_of(
-        &self,
-        mut knots: Vec<Knot>,
-        [start, end]: [MeshPoint; 2],
-        budget: &mut Budget,
-    ) -> Result<Vec<MeshPoint>, Exhausted> {
-        self.relax(&mut knots, budget)?;
-        let mut points = vec![start];
-        for index in 1..knots.len() - 1 {
-            let knot @ Knot { before, after, wall } = knots[index];
-            if wall.is_some() && [start, end].iter().any(|it| it.point.distance(after.point) <= self.clearance()) {
-                continue;
-            }
-            let single = wall.map_or(Ok(Some((knot, before))), |wall| {
-                self.in_line(wall, [knots[index - 1], knot, knots[index + 1]], budget)
-            })?;
-            knots[index] = single.map_or(knot, |(knot, _)| knot);
-            for point in single.map_or(vec![before, after], |(_, point)| vec![point]) {
-                points.extend(self.whole.counterpart(point, &self.pieces.on_mesh, budget)?);
-            }
-        }
-        points.push(end);
-        Ok(points)
-    }
 }
 
 impl<'a, F: Footing> Navigator<'a, F> {
-    /// The same hops on the pieces. Each has its place among `hops` for its `link`.
-    pub(crate) fn hops_on(&self, pieces: &Pieces<'a, F>, hops: &Hops, budget: &mut Budget) -> Result<Hops, Exhausted> {
-        let (slits, mut list) = (Slits { whole: self, pieces }, Vec::new());
+    /// The same hops on the pieces, each with its place among `hops` for its `link`, and those of the junctions. `None` if
+    /// the pieces' own will do.
+    pub(crate) fn hops_on(
+        &self,
+        pieces: &Pieces<'a, F>,
+        hops: &Hops,
+        budget: &mut Budget,
+    ) -> Result<Option<Hops>, Exhausted> {
+        let slits = Slits { whole: self, pieces };
+        let mut list = match pieces.added {
+            None if hops.is_empty() => return Ok(None),
+            None => pieces.rates.hops.list.clone(),
+            Some(_) => slits.hops_at_junctions(budget)?,
+        };
         for (link, hop) in (0..).zip(&hops.list) {
             let ends = slits.enter(hop.entry, budget)?.zip(slits.enter(hop.exit, budget)?);
             list.extend(ends.map(|(entry, exit)| Hop { entry, exit, link, ..*hop }));
         }
-        pieces.on_mesh.hops(list, budget)
+        pieces.on_mesh.hops(list, budget).map(Some)
     }
 
     /// A way between the ends of `known` that costs less than its `cost`, if there is one.
@@ -252,10 +248,11 @@ impl<'a, F: Footing> Navigator<'a, F> {
         &mut self,
         (known, cost): (&Way, f64),
         pieces: &Pieces<'a, F>,
-        [hops, on_pieces]: [&Hops; 2],
+        (hops, on_pieces): (&Hops, Option<&Hops>),
         budget: &mut Budget,
     ) -> Result<Option<Way>, MoveError> {
         let (whole, Rates { least, landmarks, .. }) = (&self.twin(), pieces.rates);
+        let on_pieces = on_pieces.unwrap_or(&pieces.rates.hops);
         let (slits, scale) = (Slits { whole, pieces }, known.length_on_foot());
         let Some([mut start, goal]) = known.ends().filter(|_| cost > 0.0) else { return Ok(None) };
         let Some((from, to)) = slits.enter(start, budget)?.zip(slits.enter(goal, budget)?) else { return Ok(None) };
@@ -268,7 +265,7 @@ impl<'a, F: Footing> Navigator<'a, F> {
         let found = self.search.cheapest(&pieces.on_mesh.mesh, terrain, [from, to], 1.02 * cost, budget)?;
         let Some(steps) = found else { return Ok(None) };
 
-        let (mut way, mut knots) = (Way::default(), vec![Knot::at(from)]);
+        let (mut way, mut knots, mut points) = (Way::default(), vec![Knot::at(from)], Vec::new());
         for step in steps.into_iter().map(Some).chain([None]) {
             let hop = match step {
                 Some(Step::Corner(corner)) => {
@@ -282,13 +279,19 @@ impl<'a, F: Footing> Navigator<'a, F> {
                 Some(Step::Hop(index)) => Some(on_pieces.list[index as usize]),
                 None => None,
             };
-            let real = hop.map(|hop| hops.list[hop.link as usize]);
+            let link = hop.and_then(|hop| hops.list.get(hop.link as usize).copied());
+            let junction = hop.and_then(|hop| hop.link.checked_sub(FIRST_JUNCTION));
+            let junction = junction.map_or(Ok(None), |number| slits.junction(number, budget))?;
+            let end = link.map(|link| link.entry).or(junction).unwrap_or(goal);
             knots.push(Knot::at(hop.map_or(to, |hop| hop.entry)));
-            let points = slits.points_of(knots, [start, real.map_or(goal, |hop| hop.entry)], budget)?;
-            let Some(stretch) = self.through(&points, budget)? else { return Ok(None) };
-            way.stretches.push(stretch);
-            way.hops.extend(real);
-            (knots, start) = (Vec::from_iter(hop.map(|hop| Knot::at(hop.exit))), real.map_or(goal, |hop| hop.exit));
+            slits.relax(&mut knots, budget)?;
+            points.extend(slits.points_of(knots, [start, end], budget)?);
+            if junction.is_none() {
+                let Some(stretch) = self.through(&std::mem::take(&mut points), budget)? else { return Ok(None) };
+                way.stretches.push(stretch);
+                way.hops.extend(link);
+            }
+            (knots, start) = (Vec::from_iter(hop.map(|hop| Knot::at(hop.exit))), link.map_or(end, |link| link.exit));
         }
         Ok(Some(way))
     }

@@ -109,25 +109,28 @@ impl Density {
 
 impl Outline {
     /// What is left of it once a slit, which reaches `hair` to each side, is cut wherever the weight of `entries` changes.
+    /// Also gives the points at which more than three borders meet.
     pub(crate) fn slit_between(
         &self,
         entries: &[WeightedOutlines],
         hair: f64,
         budget: &mut Budget,
-    ) -> Result<Self, OutlineError> {
+    ) -> Result<(Self, Vec<Point>), OutlineError> {
         let around = Bounds::around(self.vertices().iter().copied()).grown(8.0 * hair).corners().to_vec();
-        let (mut pieces, mut slits) = (Vec::new(), Vec::new());
+        let (mut pieces, mut slits, mut spokes) = (Vec::new(), Vec::new(), Vec::new());
         partition(Self::wound_positively(&[around], usize::MAX, budget)?, entries, 1.0, &mut pieces, budget)?;
         // Each border has some other weight than 1 on one of its sides.
         pieces.retain(|piece| piece.weight != 1.0);
         pieces.sort_by(|one, other| one.weight.total_cmp(&other.weight));
         for alike in pieces.chunk_by(|one, other| one.weight == other.weight) {
-            slits.push(
-                Self::union(&Vec::from_iter(alike.iter().map(|it| &it.outline)), budget)?
-                    .boundary_band(hair, budget)?,
-            );
+            let ground = Self::union(&Vec::from_iter(alike.iter().map(|it| &it.outline)), budget)?;
+            slits.push(ground.boundary_band(hair, budget)?);
+            spokes.extend(ground.edges().flat_map(|[from, to]| [[from, to], [to, from]]));
         }
-        self.difference(&Self::union(&Vec::from_iter(&slits), budget)?, budget)
+        spokes.sort_by(|one, other| one[0].sweep_order(other[0]).then(one[1].sweep_order(other[1])));
+        spokes.dedup();
+        let junctions = spokes.chunk_by(|one, other| one[0] == other[0]).filter(|it| it.len() > 3).map(|it| it[0][0]);
+        Ok((self.difference(&Self::union(&Vec::from_iter(&slits), budget)?, budget)?, junctions.collect()))
     }
 }
 

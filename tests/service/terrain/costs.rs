@@ -121,6 +121,30 @@ fn costs_work_beside_the_other_options() {
 }
 
 #[test]
+fn a_path_along_a_border_keeps_to_its_cheaper_side() {
+    let app = moor();
+    for precision in ["f64", "f32"] {
+        for [from, to] in [[10.0, 50.0], [45.0, 55.0], [50.0, 90.0], [40.0, 60.0]] {
+            let options = json!({"cost": "swamp:30", "precision": precision});
+            assert_within(&path(&app, [[from, 30.0], [to, 30.0]], options)["cost"], to - from, 1e-3);
+        }
+    }
+    let leaving = path(&app, [[50.0, 30.0], [55.0, 35.0]], json!({"cost": "swamp:30"}));
+    assert_eq!(points_of(&leaving), [[50.0, 30.0], [55.0, 35.0]]);
+}
+
+#[test]
+fn a_path_slips_between_zones_that_touch_at_a_corner() {
+    let lava = |id, [x, y]: Xy| json!({"id": id, "polygon": rectangle(x, y, x + 10.0, y + 10.0), "tags": ["lava"]});
+    let ground = json!({"id": "ground", "polygon": rectangle(0.0, 0.0, 20.0, 20.0)});
+    let app = app_with(json!([ground, lava("north", [0.0, 10.0]), lava("south", [10.0, 0.0])]));
+    for avoid in [json!([]), json!([{"point": [1, 1], "radius": 0.5}])] {
+        let found = path(&app, [[2.0, 5.0], [18.0, 12.0]], json!({"cost": "lava:1e12", "avoid": avoid}));
+        assert_eq!(points_of(&found), [[2.0, 5.0], [10.0, 10.0], [18.0, 12.0]]);
+    }
+}
+
+#[test]
 fn the_pieces_are_cached_and_follow_their_zones() {
     let app = moor();
     let cost =

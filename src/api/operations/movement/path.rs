@@ -9,7 +9,7 @@ use super::trail::{Trail, Trails};
 use crate::api::plan::Plan;
 use crate::api::read::{InWorld, Request, entries};
 use crate::api::route::{Route, route};
-use crate::area::Cost;
+use crate::area::{Cost, Purpose};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -78,6 +78,9 @@ pub fn setup(options: PathOptions) -> Result<Setup> {
     let mut setup = options.route.setup()?.without_uniform_height()?;
     setup.options = setup.options.partial(options.partial.unwrap_or(false));
     setup.costs = entries("cost", options.costs.into(), &options.cost, Cost::from_text)?;
+    if !setup.costs.is_empty() {
+        setup.purpose = Purpose::path_in(setup.precision);
+    }
     Ok(setup)
 }
 

@@ -64,31 +64,6 @@ impl<F: Footing> Slits<'_, '_, F> {
         Ok(())
     }
 
-    /// A crossing as one point, which is on its cheaper side: a way runs along a border only there. The knot has its dearer
-    /// side moved in line with that. `None` if the way would then graze other ground.
-    pub(super) fn in_line(
-        &self,
-        wall: u32,
-        [from, knot, to]: [Knot; 3],
-        budget: &mut Budget,
-    ) -> Result<Option<(Knot, MeshPoint)>, Exhausted> {
-        let (on_mesh, Knot { before, after, .. }) = (&self.pieces.on_mesh, knot);
-        let gets_cheaper = self.rate(after.triangle) <= self.rate(wall / 3);
-        let (kept, other, toward) = if gets_cheaper { (after, before, from.after) } else { (before, after, to.before) };
-        let across = other.point - kept.point;
-        let fraction = across.dot(across) / across.dot(toward.point - kept.point);
-        let point = kept.point.toward(toward.point, fraction);
-        if !(0.0 < fraction && fraction <= 1.0 && point.distance(kept.point) <= self.clearance()) {
-            return Ok(None);
-        }
-        if gets_cheaper {
-            let before = MeshPoint { point, ..before };
-            return Ok(on_mesh.sees(from.after, before, budget)?.then_some((Knot { before, ..knot }, kept)));
-        }
-        let Some(after) = on_mesh.mesh.walk_to(after, point, budget)? else { return Ok(None) };
-        Ok(on_mesh.sees(after, to.before, budget)?.then_some((Knot { after, ..knot }, kept)))
-    }
-
     fn cost_of(&self, knots: &[Knot]) -> f64 {
         let leg = |[from, to]: &[Knot; 2]| self.rate(from.after.triangle) * from.after.point.distance(to.before.point);
         knots.array_windows().map(leg).sum()

@@ -19,6 +19,7 @@ mod queue;
 mod run;
 mod terrain;
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use self::goal::Goal;
@@ -93,7 +94,34 @@ pub(crate) struct Search {
     passages: Passages,
 }
 
+thread_local! {
+    /// The largest `waypoint_of` that a search on this thread has finished with. To make one for each request would take
+    /// longer, on a large mesh, than a short search does.
+    static SPARE_TABLE: Cell<Vec<u32>> = const { Cell::new(Vec::new()) };
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        if !self.waypoint_of.is_empty() {
+            let own = std::mem::take(&mut self.waypoint_of);
+            let _ = SPARE_TABLE.try_with(|spare| spare.set(std::cmp::max_by_key(spare.take(), own, Vec::len)));
+        }
+    }
+}
+
 impl Search {
+    /// Makes `waypoint_of` long enough for `mesh`.
+    fn make_room(&mut self, mesh: &Mesh, budget: &mut Budget) -> Result<(), Exhausted> {
+        if self.waypoint_of.len() < mesh.corner_count() {
+            self.waypoint_of = SPARE_TABLE.try_with(Cell::take).unwrap_or_default();
+        }
+        if self.waypoint_of.len() < mesh.corner_count() {
+            budget.spend(mesh.corner_count() / 16)?;
+            self.waypoint_of = vec![0; mesh.corner_count()];
+        }
+        Ok(())
+    }
+
     /// The corners that the shortest path bends at, or `None` between islands. It gives up beyond about `max_length`.
     pub(super) fn shortest(
         &mut self,

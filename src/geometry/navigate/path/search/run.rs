@@ -48,11 +48,8 @@ impl<'a, const PLAIN: bool> Run<'a, PLAIN> {
         max_crossings: usize,
         budget: &mut Budget,
     ) -> Result<bool, Exhausted> {
-        let Search { waypoints, waypoint_of, queue, passages, .. } = &mut *self.memory;
-        if waypoint_of.len() < self.mesh.corner_count() {
-            budget.spend(self.mesh.corner_count() / 16)?;
-            *waypoint_of = vec![0; self.mesh.corner_count()];
-        }
+        self.memory.make_room(self.mesh, budget)?;
+        let Search { waypoints, queue, passages, .. } = &mut *self.memory;
         waypoints.clear();
         queue.clear();
         passages.clear();

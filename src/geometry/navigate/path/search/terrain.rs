@@ -56,7 +56,7 @@ pub(in crate::geometry::navigate) struct Terrain<'a> {
     pub least_rate: f64,
     /// About how long the way is on foot.
     pub scale: f64,
-    /// They measure costs, and know nothing of hops.
+    /// They measure costs, and know nothing of links.
     pub landmarks: Option<&'a Landmarks>,
 }
 
