@@ -41,6 +41,7 @@ export interface Definition {
     { type: "Polygon"; coordinates: Position[][] } | { type: "MultiPolygon"; coordinates: Position[][][] };
   wkt?: string;
   mesh?: object;
+  link?: object;
   rect?: { min: Position };
   circle?: { center: Position };
   compose?: Step[];
@@ -110,6 +111,7 @@ export interface Summary {
   properties?: Record<string, unknown>;
   area: number;
   composed?: boolean;
+  link?: object;
   bounds?: { min: Named; max: Named };
   vertex_count: number;
   triangle_count: number;

@@ -34,7 +34,8 @@ function homes() {
     state.listed.filter(({ tags }) => !tags.some((tag) => OBSTACLE_TAGS.includes(tag))),
     state.listed,
   ];
-  return (choices.find((zones) => zones.length) ?? []).slice(0, MOST_HERDS);
+  const places = choices.map((zones) => zones.filter(({ link }) => !link));
+  return (places.find((zones) => zones.length) ?? []).slice(0, MOST_HERDS);
 }
 
 /**

@@ -94,13 +94,15 @@ class HoleTool extends RingTool {
     if (!state.detail) return "Click the zone to cut a hole in.";
     if (state.detail.composed)
       return "A composed zone has no rings of its own. Draw a zone, and subtract it.";
+    if (state.detail.link) return "A link has no rings.";
     if (state.detail.definition.mesh) return "A mesh has no rings of its own. Draw a zone, and subtract it.";
     return this.ring.length ? super.hint() : "Click to place the first vertex of a hole in the chosen zone.";
   }
 
   /** @param {Vec} at */
   click(at) {
-    if (state.chosen === null || state.detail?.composed || state.detail?.definition.mesh) chooseAt(at);
+    const { chosen, detail } = state;
+    if (chosen === null || detail?.composed || detail?.link || detail?.definition.mesh) chooseAt(at);
     else super.click(at);
   }
 }

@@ -34,7 +34,8 @@ let crowded = false;
 /** Takes the server's shape, unless an edit is under way that it does not hold yet. */
 function follow() {
   const { detail } = state;
-  if (state.tool !== editTool || !detail || detail.composed || detail.definition.mesh) return reset();
+  if (state.tool !== editTool || !detail) return reset();
+  if (detail.composed || detail.link || detail.definition.mesh) return reset();
   if (held || (shape && (saving || detail.revision < savedAs || shape.base === detail))) return;
   const last = shape;
   shape = new Shape(detail);
@@ -192,6 +193,7 @@ export const editTool = {
   hint() {
     if (!state.detail) return "Click the zone to edit.";
     if (state.detail.composed) return "A composed zone has no vertices of its own. Click one of its parts.";
+    if (state.detail.link) return "A link's ends are changed in its definition.";
     if (state.detail.definition.mesh) return "A mesh is edited where it was baked. Import it again.";
     if (held) return "Let go, or press Space, to save. Esc cancels.";
     if (crowded) return "Zoom in to edit: there are too many vertices on the screen.";

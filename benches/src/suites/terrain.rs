@@ -71,10 +71,7 @@ fn with_costs(report: &mut Report, aurora: &Aurora) -> Result<()> {
         ours[0].answers.iter().zip(&detour[0].answers).map(|(ours, theirs)| 100.0 * (theirs / ours - 1.0)),
     );
     let (least, most) = excesses.iter().fold((0.0, 0.0), |(least, most), &it| (it.min(least), it.max(most)));
-    for (it, trip) in excesses.iter().zip(&aurora.trips).filter(|(it, _)| **it < -0.5) {
-        eprintln!("DEAR {it} {trip:?}");
-    }
-    ensure!(least > -100.0, "one of Detour's paths is {:.2}% cheaper", -least);
+    ensure!(least > -1.0, "one of Detour's paths is {:.2}% cheaper", -least);
     let mean = excesses.iter().sum::<f64>() / excesses.len() as f64;
     let peer =
         format!("Detour, whose paths are {mean:.1}% dearer on average, {most:.0}% at worst, and {least:.2}% at best");

@@ -21,6 +21,28 @@ internal sealed class MovementTests : Scenario
         Check.Near(8, partial.Length);
     }
 
+    public async Task APathTakesLinksAndMindsCosts()
+    {
+        var options = new WanderOptions { Links = true, Costs = [PathCost.Zone("mud", 3)], Seed = "rat" };
+        await Client.PutZoneAsync("banks", new() { Shape = ZoneShape.Tiles(["#.#"], 10) });
+        await Client.PutZoneAsync("mud", Box(0, 0, 5, 10));
+        var ferry = await Client.PutZoneAsync("ferry", new() { Shape = ZoneShape.Link(new(10, 5), new(20, 5), cost: 1) });
+        Check.Near(20, ferry.Link!.Value.To.X);
+        var path = await Client.PathAsync("banks", new(0, 5), new(30, 5), options);
+        Check.True(path.Cost == 31 && path.Links.Single() == ("ferry", 1));
+        var reached = await Client.SampleAsync("banks", 50, new SampleOptions { ReachableFrom = [new(1, 1)], Links = true });
+        Check.True(reached.Points.Any(point => point.X > 20));
+
+        using var wanderer = new Wanderer(Client, "banks", new(1, 1), options) { Speed = 20, RestSeconds = 0 };
+        var crossings = 0;
+        wanderer.TookLink += (id, from, to) => crossings += id == "ferry" && from.X + to.X == 30 ? 1 : 0;
+        await Check.Frames(() =>
+        {
+            Check.True(wanderer.Advance(0.1).X is <= 10 or >= 20, "it is never in the river");
+            return crossings == 2;
+        });
+    }
+
     public async Task AResultSaysHowFarItsEndsWereMoved()
     {
         await Client.PutZoneAsync("hall", Box(0, 0, 20, 4));

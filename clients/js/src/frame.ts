@@ -29,6 +29,8 @@ export interface PackedPaths {
   points: Float64Array;
   /** NaN where a query fails alone, as for a start outside the zone. */
   lengths: Float64Array;
+  /** By the `costs` and the links, which `path` names. */
+  costs: Float64Array;
   /** 1 for each way that reaches its goal. */
   found: Uint8Array;
 }
@@ -43,7 +45,7 @@ export interface RayPoints {
 const FOUND = { bytes: 16, key: 0, idStart: 8, idLength: 12 };
 const NEAREST = { bytes: 56, point: 0, distance: 32, error: 49 };
 const RAY = { bytes: 88, point: 0, normal: 32, fraction: 64, error: 81 };
-const PATH = { bytes: 40, length: 0, pointCount: 28, found: 32, error: 33 };
+const PATH = { bytes: 48, length: 0, cost: 8, pointCount: 36, found: 44, error: 45 };
 const [ZK_XYZ, ZK_PLANE] = [7, 8];
 
 /** Beyond this many, the ids that keys stand for are forgotten, since each write makes a new key. */
@@ -142,14 +144,16 @@ export class Frame {
 
       const view = new DataView(engine.buffer);
       const [starts, lengths, found] = [new Uint32Array(count + 1), new Float64Array(count), new Uint8Array(count)];
+      const costs = new Float64Array(count);
       for (let index = 0, end = 0, at = results; index < count; index++, at += PATH.bytes) {
         starts[index + 1] = end += view.getUint32(at + PATH.pointCount, true);
         lengths[index] = view.getUint8(at + PATH.error) === 0 ? view.getFloat64(at + PATH.length, true) : NaN;
+        costs[index] = view.getUint8(at + PATH.error) === 0 ? view.getFloat64(at + PATH.cost, true) : NaN;
         found[index] = view.getUint8(at + PATH.found);
       }
       const numbers = new Float64Array(total * dims);
       for (let index = 0; index < total; index++) readPoint(view, points + index * POINT_BYTES, axes, numbers, index);
-      return { starts, points: numbers, lengths, found };
+      return { starts, points: numbers, lengths, costs, found };
     });
   }
 

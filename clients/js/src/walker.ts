@@ -1,10 +1,13 @@
 // Moves along a path, a stretch in each frame.
-import type { Point } from "./types.js";
+import type { Point, Schemas } from "./types.js";
 
 /** It asks nothing of a server. */
 export class Walker {
   /** What is left of its path, from the end back. */
-  private way: Point[] = [];
+  private way: { point: Point; link?: string | undefined }[] = [];
+
+  /** Called when it has taken a link, which takes no time and ends that `advance`. */
+  onLink?: (id: string, from: Point, to: Point) => void;
 
   constructor(private at: Point) {}
 
@@ -18,18 +21,25 @@ export class Walker {
     return this.way.length > 0;
   }
 
-  /** Heads for each of the points in turn, in place of any earlier path. With none, it stops. */
-  follow(points: readonly Point[]): void {
-    this.way = [...points].reverse();
+  /** Heads for each of the points in turn, in place of any earlier path. With none, it stops. `links` are the path's. */
+  follow(points: readonly Point[], links: readonly Schemas["TakenLink"][] = []): void {
+    const byExit = new Map(links.map(({ id, at }) => [at + 1, id]));
+    this.way = points.map((point, index) => ({ point, link: byExit.get(index) })).reverse();
   }
 
   /** Goes this far along its path, or to the end, and gives the new position. */
   advance(distance: number): Point {
-    for (let goal = this.way.at(-1); goal && distance > 0; goal = this.way.at(-1)) {
+    for (let next = this.way.at(-1); next && distance > 0; next = this.way.at(-1)) {
       const [from, to] = [
-        { ...goal, ...this.at },
-        { ...this.at, ...goal },
+        { ...next.point, ...this.at },
+        { ...this.at, ...next.point },
       ];
+      if (next.link !== undefined) {
+        this.at = to;
+        this.way.pop();
+        this.onLink?.(next.link, from, to);
+        break;
+      }
       const axes = (["x", "y", "z"] as const).filter((axis) => to[axis] !== undefined);
       const gap = (axis: keyof Point) => (to[axis] ?? 0) - (from[axis] ?? 0);
       const leg = Math.hypot(...axes.map(gap));

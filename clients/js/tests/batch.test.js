@@ -64,6 +64,25 @@ test("a walker goes just so far along its path, and keeps an axis that the path 
   assert.deepEqual([walker.advance(99), walker.isWalking], [{ x: 3, y: 7, z: 8 }, false]);
 });
 
+test("a mirror takes a server's links and costs, and a walker says when it takes one", async (t) => {
+  const zones = new Zonekeeper((await startServer(t)).url);
+  await zones.putZone("banks", { tiles: { size: 10, rows: ["#.#"] } });
+  await zones.putZone("mud", { rect: { min: [0, 0], max: [5, 10] }, tags: ["swamp"] });
+  const mirror = await zones.mirror("default");
+  t.after(() => mirror.close());
+  await zones.putZone("ferry", { link: { from: [10, 5], to: [20, 5], cost: 1 } });
+  await mirror.refresh();
+  const [from, to, options] = [{ x: 0, y: 5 }, { x: 30, y: 5 }, { links: true, costs: [{ tag: "swamp", cost: 3 }] }];
+  const path = mirror.path("banks", from, to, options);
+  assert.deepEqual([path, path.cost], [await zones.path("banks", from, to, options), 31]);
+  assert.deepEqual([...mirror.pathPacked("banks", Float64Array.of(0, 5, 30, 5), options).costs], [31]);
+
+  const [walker, taken] = [new Walker(from), []];
+  walker.onLink = (id, entry, exit) => taken.push([id, entry.x, exit.x]);
+  walker.follow(path.points, path.links);
+  assert.deepEqual([walker.advance(12).x, walker.advance(4).x, taken], [20, 24, [["ferry", 10, 20]]]);
+});
+
 test("the example game plays on several maps with one request a tick, and no monster enters a wall", async (t) => {
   const { url } = await startServer(t);
   const output = execFileSync(process.execPath, ["monsters.mjs", url], { encoding: "utf8", timeout: 120_000 });

@@ -118,6 +118,8 @@ typedef struct zk_ray_result {
 typedef struct zk_path_result {
   // Measured in the plane.
   double length;
+  // Of its links, and of the rest of its length by the `costs`.
+  double cost;
   // How far the start was moved to reach the allowed area, or 0 if that is no more than `snap`.
   double start_moved;
   // The same for the goal.
@@ -126,6 +128,8 @@ typedef struct zk_path_result {
   uint32_t first_point;
   // How many points it has, both ends included.
   uint32_t point_count;
+  // How many links it takes. The route's own reply, through `zk_call`, says which.
+  uint32_t link_count;
   // 1 if it reaches the goal.
   uint8_t found;
   uint8_t error;

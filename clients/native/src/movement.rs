@@ -63,6 +63,8 @@ pub struct zk_ray_result {
 pub struct zk_path_result {
     /// Measured in the plane.
     pub length: f64,
+    /// Of its links, and of the rest of its length by the `costs`.
+    pub cost: f64,
     /// How far the start was moved to reach the allowed area, or 0 if that is no more than `snap`.
     pub start_moved: f64,
     /// The same for the goal.
@@ -71,6 +73,8 @@ pub struct zk_path_result {
     pub first_point: u32,
     /// How many points it has, both ends included.
     pub point_count: u32,
+    /// How many links it takes. The route's own reply, through `zk_call`, says which.
+    pub link_count: u32,
     /// 1 if it reaches the goal.
     pub found: u8,
     pub error: u8,
@@ -214,6 +218,8 @@ unsafe fn write_paths(
             end += point_count;
             zk_path_result {
                 length: path.length,
+                cost: path.cost,
+                link_count: path.links.len() as u32,
                 start_moved: path.start_moved.unwrap_or(0.0),
                 goal_moved: path.goal_moved.unwrap_or(0.0),
                 first_point,

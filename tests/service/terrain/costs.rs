@@ -5,10 +5,8 @@ use super::*;
 
 #[test]
 fn paths_are_within_one_per_cent_of_a_fine_search_and_cost_what_they_say() {
-    let rounds: Vec<u64> = std::env::var("ZONEKEEPER_ROUNDS")
-        .map_or((0..12).collect(), |it| it.split_whitespace().map(|it| it.parse().unwrap()).collect());
-    let mut worst = 0.0f64;
-    for round in rounds {
+    // The later rounds have narrow necks, and borders that meet at sharp angles.
+    for round in (0..8).chain([22, 62, 92, 126, 144, 148]) {
         let random = &mut Random::new(round);
         let mut scene = Scene::random(random, [round as usize % 4, if round % 5 == 4 { 3 } else { 0 }]);
         for _ in 0..6 {
@@ -30,19 +28,11 @@ fn paths_are_within_one_per_cent_of_a_fine_search_and_cost_what_they_say() {
                     let (cost, said) = (scene.cost_of(path), number(&path["cost"]));
                     let rounding = if precision == "f32" { 1e-3 } else { 1e-9 };
                     assert!((cost - said).abs() <= rounding * cost, "round {round}: {cost} against {path}");
-                    worst = worst.max(cost / least);
-                    if cost > 1.004 * least {
-                        eprintln!(
-                            "MISS round {round} {:.4} {trip:?} {least} {path} SCENE {}",
-                            cost / least,
-                            json!([scene.patches, scene.obstacles])
-                        );
-                    }
+                    assert!(cost <= 1.01 * least, "round {round}, {trip:?}: {path} against {least}");
                 }
             }
         }
     }
-    assert!(worst <= 1.01, "{worst}");
 }
 
 /// Ground of 100 by 100, with a zone across it for each range of y, whose tag is its index.

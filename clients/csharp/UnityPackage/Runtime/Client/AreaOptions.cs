@@ -14,6 +14,14 @@ namespace Zonekeeper
         F32,
     }
 
+    /// <summary>A number for some zones.</summary>
+    public abstract class ZoneEntry
+    {
+        private protected ZoneEntry(Fields entry) => Entry = entry;
+
+        internal Fields Entry { get; }
+    }
+
     /// <summary>The allowed area: the part of a zone that points may be in.</summary>
     public class AreaOptions
     {
@@ -51,6 +59,14 @@ namespace Zonekeeper
                 Fields.WriteNumber(json.Append(",\"radius\":"), circles[i].Radius).Append("},");
             }
             for (var i = 0; i < zones?.Count; i++) Fields.Write(json.Append("{\"zone\":"), zones[i]).Append("},");
+            Fields.Close(json, ']');
+        }
+
+        /// <summary>Writes the entries of <c>weights</c> or <c>costs</c>.</summary>
+        private protected static void WriteEntries(StringBuilder json, IReadOnlyList<ZoneEntry> entries)
+        {
+            json.Append('[');
+            for (var i = 0; i < entries.Count; i++) Fields.Write(json, entries[i]?.Entry).Append(',');
             Fields.Close(json, ']');
         }
 

@@ -81,6 +81,12 @@ namespace Zonekeeper
         /// <inheritdoc cref="PathResult.Length"/>
         public double Length => raw.length;
 
+        /// <inheritdoc cref="PathResult.Cost"/>
+        public double Cost => raw.cost;
+
+        /// <summary>How many links it takes. The same call of <see cref="LocalZones.Client"/> says which.</summary>
+        public int LinkCount => (int)raw.link_count;
+
         /// <inheritdoc cref="PathResult.StartMoved"/>
         public double? StartMoved => Native.Moved(raw.start_moved);
 

@@ -24,17 +24,44 @@ namespace Zonekeeper
         /// <summary>A leash. A longer path counts as none, and a wanderer's target is uniform over all that is so near on foot.</summary>
         public double? MaxLength { get; set; }
 
+        /// <summary>A path or a walk may take the world's links.</summary>
+        public bool Links { get; set; }
+
+        /// <summary>It may take the links with any of these tags.</summary>
+        public IReadOnlyList<string>? LinkTags { get; set; }
+
+        /// <summary>On a path, a unit of length costs that of the first of these that holds it, or else 1.</summary>
+        public IReadOnlyList<PathCost>? Costs { get; set; }
+
         internal bool Avoids => Avoid?.Count > 0 || AvoidZones?.Count > 0;
 
         internal override Fields NearestFields(Fields fields) => MoverFields(fields, isHeightUniform: false);
 
         internal Fields RaycastFields(Fields fields) => NearestFields(fields).WithNumber("snap", Snap);
 
-        internal Fields PathFields(Fields fields) => RaycastFields(fields).WithFlag("partial", Partial).WithNumber("max_length", MaxLength);
+        internal Fields PathFields(Fields fields) => RouteFields(RaycastFields(fields)).WithFlag("partial", Partial)
+            .With("costs", Costs, static (json, it) => WriteEntries(json, (IReadOnlyList<PathCost>)it));
+
+        private protected Fields RouteFields(Fields fields) =>
+            fields.WithNumber("max_length", MaxLength).WithFlag("links", Links).With("link_tag", LinkTags);
 
         private protected Fields MoverFields(Fields fields, bool isHeightUniform) => AreaFields(fields)
             .With("height", isHeightUniform ? "uniform" : KeepHeight ? "keep" : null)
             .With("avoid", Avoids ? this : null, static (json, it) => WriteAvoid(json, ((MoveOptions)it).Avoid, ((MoveOptions)it).AvoidZones));
+    }
+
+    /// <summary>What a unit of length costs in some zones. It must be above 0.</summary>
+    public sealed class PathCost : ZoneEntry
+    {
+        private PathCost(string kind, string name, double cost) : base(new Fields { [kind] = name, ["cost"] = cost })
+        {
+        }
+
+        /// <summary>A cost for the zones with a tag.</summary>
+        public static PathCost Tag(string tag, double cost) => new("tag", tag, cost);
+
+        /// <summary>A cost for one zone.</summary>
+        public static PathCost Zone(string zone, double cost) => new("zone", zone, cost);
     }
 
     /// <summary>Where a mover may wander.</summary>
@@ -50,8 +77,7 @@ namespace Zonekeeper
         public bool UniformHeight { get; set; }
 
         internal Fields WanderFields(Fields fields) =>
-            MoverFields(fields, UniformHeight).WithNumber("snap", Snap).WithNumber("radius", Radius)
-                .WithNumber("max_length", MaxLength).With("seed", Seed);
+            RouteFields(MoverFields(fields, UniformHeight)).WithNumber("snap", Snap).WithNumber("radius", Radius).With("seed", Seed);
     }
 
     /// <summary>The answer to a query about moving.</summary>
@@ -126,6 +152,8 @@ namespace Zonekeeper
             Points = json.Points("points");
             Found = json.Find("found")?.Flag ?? Points.Count > 0;
             Length = json.Find("length")?.Number ?? 0;
+            Cost = json.Find("cost")?.Number ?? Length;
+            Links = json.List("links", link => (link["id"].Text, (int)link["at"].Integer));
             StartMoved = json.Find("start_moved")?.Number;
             GoalMoved = json.Find("goal_moved")?.Number;
             Seed = seed;
@@ -139,6 +167,12 @@ namespace Zonekeeper
 
         /// <summary>Its length.</summary>
         public double Length { get; }
+
+        /// <summary>That of its links, and of the rest of its length by the costs.</summary>
+        public double Cost { get; }
+
+        /// <summary>The links that it takes. Each leads from the point at that index to the next.</summary>
+        public IReadOnlyList<(string Id, int At)> Links { get; }
 
         /// <summary>How far the start was moved to reach the allowed area, if that is more than the snap.</summary>
         public double? StartMoved { get; }

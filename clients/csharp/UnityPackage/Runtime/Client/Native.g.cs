@@ -328,6 +328,10 @@ namespace Zonekeeper
         /// </summary>
         public double length;
         /// <summary>
+        ///  Of its links, and of the rest of its length by the `costs`.
+        /// </summary>
+        public double cost;
+        /// <summary>
         ///  How far the start was moved to reach the allowed area, or 0 if that is no more than `snap`.
         /// </summary>
         public double start_moved;
@@ -343,6 +347,10 @@ namespace Zonekeeper
         ///  How many points it has, both ends included.
         /// </summary>
         public uint point_count;
+        /// <summary>
+        ///  How many links it takes. The route's own reply, through `zk_call`, says which.
+        /// </summary>
+        public uint link_count;
         /// <summary>
         ///  1 if it reaches the goal.
         /// </summary>

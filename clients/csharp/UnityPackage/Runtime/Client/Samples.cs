@@ -1,7 +1,6 @@
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
-using System.Text;
 
 namespace Zonekeeper
 {
@@ -23,6 +22,12 @@ namespace Zonekeeper
         /// <summary>Only on ground that a mover with this margin can walk to from one of these.</summary>
         public IReadOnlyList<ZonePoint>? ReachableFrom { get; set; }
 
+        /// <summary>That mover may take the world's links.</summary>
+        public bool Links { get; set; }
+
+        /// <summary>It may take the links with any of these tags.</summary>
+        public IReadOnlyList<string>? LinkTags { get; set; }
+
         /// <summary>The density at a point is the weight of the first of these that holds it, or else 1.</summary>
         public IReadOnlyList<SampleWeight>? Weights { get; set; }
 
@@ -38,25 +43,18 @@ namespace Zonekeeper
             .WithNumber("radius", Near?.Radius)
             .With("avoid", Avoid?.Count > 0 || AvoidZones?.Count > 0 ? this : null,
                 static (json, it) => WriteAvoid(json, ((SampleOptions)it).Avoid, ((SampleOptions)it).AvoidZones))
-            .With("reachable_from", ReachableFrom)
-            .With("weights", Weights, static (json, it) => WriteWeights(json, (IReadOnlyList<SampleWeight>)it))
+            .With("reachable_from", ReachableFrom).WithFlag("links", Links).With("link_tag", LinkTags)
+            .With("weights", Weights, static (json, it) => WriteEntries(json, (IReadOnlyList<SampleWeight>)it))
             .With("height", UniformHeight ? "uniform" : null)
             .WithNumber("min_distance", MinDistance);
-
-        private static void WriteWeights(StringBuilder json, IReadOnlyList<SampleWeight> weights)
-        {
-            json.Append('[');
-            for (var i = 0; i < weights.Count; i++) Fields.Write(json, weights[i]?.Entry).Append(',');
-            Fields.Close(json, ']');
-        }
     }
 
     /// <summary>How dense random points are in some zones. The rest has a weight of 1, and 0 keeps points out.</summary>
-    public sealed class SampleWeight
+    public sealed class SampleWeight : ZoneEntry
     {
-        private SampleWeight(string kind, string name, double weight) => Entry = new Fields { [kind] = name, ["weight"] = weight };
-
-        internal Fields Entry { get; }
+        private SampleWeight(string kind, string name, double weight) : base(new Fields { [kind] = name, ["weight"] = weight })
+        {
+        }
 
         /// <summary>A weight for the zones with a tag.</summary>
         public static SampleWeight Tag(string tag, double weight) => new("tag", tag, weight);

@@ -26,6 +26,13 @@ namespace Zonekeeper
             seed = options?.Seed;
         }
 
+        /// <inheritdoc cref="Walker.TookLink"/>
+        public event Action<string, ZonePoint, ZonePoint>? TookLink
+        {
+            add => walker.TookLink += value;
+            remove => walker.TookLink -= value;
+        }
+
         /// <summary>Where it is. An axis that the zone says nothing about stays as it was at the start.</summary>
         public ZonePoint Position => walker.Position;
 
@@ -55,7 +62,7 @@ namespace Zonekeeper
             Start(cancellation => client.WanderAsync(zone, Position, options, cancellation), path =>
             {
                 trips++;
-                walker.Follow(path.Points);
+                walker.Follow(path);
             });
         }
     }

@@ -36,6 +36,10 @@ namespace Zonekeeper
         public static ZoneShape Circle(ZonePoint center, double radius, int? segments = null) =>
             new(("circle", new Fields { ["center"] = center, ["radius"] = radius, ["segments"] = segments }));
 
+        /// <summary>No place, but a ladder, a door or a teleporter. It costs the distance between its ends unless told.</summary>
+        public static ZoneShape Link(ZonePoint from, ZonePoint to, bool oneWay = false, double? cost = null, double? radius = null) =>
+            new(("link", new Fields { ["from"] = from, ["to"] = to, ["one_way"] = oneWay, ["cost"] = cost, ["radius"] = radius }));
+
         /// <summary>A polygon, a multipolygon or a collection of them, as well-known text.</summary>
         public static ZoneShape Wkt(string text) => new(("wkt", text));
 

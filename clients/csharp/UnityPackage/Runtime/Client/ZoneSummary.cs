@@ -25,6 +25,7 @@ namespace Zonekeeper
             Revision = json["revision"].Integer;
             Warnings = json.Texts("warnings");
             IsComposed = json.Find("composed")?.Flag ?? false;
+            Link = json.Find("link") is { } link ? (link["from"].Point, link["to"].Point) : null;
             DefinitionJson = json.Find("definition")?.Raw;
         }
 
@@ -48,6 +49,9 @@ namespace Zonekeeper
 
         /// <summary>Its properties, as a JSON object.</summary>
         public string PropertiesJson { get; }
+
+        /// <summary>For a link, its ends.</summary>
+        public (ZonePoint From, ZonePoint To)? Link { get; }
 
         /// <summary>In world units.</summary>
         public double Area { get; }

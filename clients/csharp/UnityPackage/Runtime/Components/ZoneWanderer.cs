@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using UnityEngine;
 
 namespace Zonekeeper.Components
@@ -18,7 +19,13 @@ namespace Zonekeeper.Components
         [SerializeField, Min(0), Tooltip("How long a walk may be; 0 for any length.")]
         private float maxLength;
 
+        [SerializeField, Tooltip("Whether it takes the world's links.")]
+        private bool takesLinks;
+
         private Wanderer? wanderer;
+
+        /// <summary>It has taken a link: its id, and its two ends.</summary>
+        public event Action<string, Vector3, Vector3>? TookLink;
 
         /// <summary>Units a second.</summary>
         public float Speed
@@ -46,8 +53,10 @@ namespace Zonekeeper.Components
         private Wanderer NewWanderer()
         {
             var options = InArea(new WanderOptions { Radius = radius > 0 ? radius : null, MaxLength = maxLength > 0 ? maxLength : null });
+            options.Links = takesLinks;
             var made = new Wanderer(Client, Zone, transform.position.ToZonePoint(), options);
             made.Failed += error => Debug.LogWarning($"Wandering in {Zone}: {error.Message}", this);
+            made.TookLink += (id, from, to) => TookLink?.Invoke(id, from.ToVector3(), to.ToVector3());
             return made;
         }
     }
