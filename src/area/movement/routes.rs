@@ -25,6 +25,13 @@ pub struct Router {
     plane: Plane,
 }
 
+/// Finds a walk from a start, within a radius.
+type PlainWalk<'a, F> =
+    fn(&mut Navigator<'a, F>, MeshPoint, f64, &mut Rng, &mut Budget) -> Result<Vec<MeshPoint>, MoveError>;
+
+/// An area's costs, and its pieces if any are left.
+pub type Costs<'a, F> = (&'a Tariff, Option<Pieces<'a, F>>);
+
 /// Gives the points of a stretch on foot their heights.
 pub trait Trail<'a, F>:
     Fn(&Navigator<'a, F>, &[MeshPoint], Option<Climb>, &mut Budget) -> Result<Vec<Position>>
@@ -75,9 +82,7 @@ impl Router {
         on_mesh: &mut Navigator<'a, F>,
         (start, radius): (MeshPoint, f64),
         rng: &mut Rng,
-        plain: Option<
-            fn(&mut Navigator<'a, F>, MeshPoint, f64, &mut Rng, &mut Budget) -> Result<Vec<MeshPoint>, MoveError>,
-        >,
+        plain: Option<PlainWalk<'a, F>>,
         budget: &mut Budget,
     ) -> Result<Way> {
         let (max_length, hops) = (self.max_length, hops_of(&self.links));
@@ -126,7 +131,7 @@ impl Router {
         &mut self,
         on_mesh: &mut Navigator<'a, F>,
         way: &Way,
-        (tariff, pieces): (&Tariff, Option<Pieces<'a, F>>),
+        (tariff, pieces): Costs<'a, F>,
         heights: &(Option<Climb>, impl Trail<'a, F>),
         budget: &mut Budget,
     ) -> Result<Path> {

@@ -2,8 +2,8 @@
 
 use super::climb::Climb;
 use super::options::{HeightMode, MoveOptions};
+use super::routes::Costs;
 use super::{STEPS_PER_POINT, no_room, outside, too_flat};
-use crate::area::cost::Tariff;
 use crate::area::handle::Area;
 use crate::area::layers::{Layers, Purpose};
 use crate::area::part::Part;
@@ -12,8 +12,8 @@ use crate::area::slope::slope_changes;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geometry::{
-    self, Avoidance, MeshPoint, MoveError, NavMesh, Outline, OutlineError, PatchedRegion, Pieces, Point, Precision,
-    Region, Rng, length_of,
+    self, Avoidance, MeshPoint, MoveError, NavMesh, Outline, OutlineError, PatchedRegion, Point, Precision, Region,
+    Rng, length_of,
 };
 use crate::input::length;
 use crate::position::Position;
@@ -85,7 +85,7 @@ impl<'a> FlatMover<'a> {
     }
 
     /// `None` if the area has no costs.
-    pub fn priced(&self, budget: &mut Budget) -> Result<Option<(&Tariff, Option<Pieces<'_, PatchedRegion<'_>>>)>> {
+    pub fn priced(&self, budget: &mut Budget) -> Result<Option<Costs<'_, PatchedRegion<'_>>>> {
         Ok(self.costs(budget)?.map(|priced| (&priced.tariff, priced.pieces(self.pieces_patch.as_deref()))))
     }
 

@@ -42,6 +42,9 @@ struct Facet {
     surface: usize,
 }
 
+/// Facets, each with its height above a point.
+type Column<'a> = Vec<(&'a Facet, f64)>;
+
 struct Scenery {
     facets: Vec<Facet>,
     tree: BoxTree,
@@ -175,8 +178,8 @@ impl Scenery {
         strip.into_iter().chain((!is_upright).then_some(ring)).collect()
     }
 
-    /// The facets over or under a point of `face`, each with its height above it.
-    fn column(&self, face: &Face, budget: &mut Budget) -> Result<(Spot, Vec<(&Facet, f64)>), OutlineError> {
+    /// The facets over or under a point of `face`.
+    fn column(&self, face: &Face, budget: &mut Budget) -> Result<(Spot, Column<'_>), OutlineError> {
         // Off centre, since in a regular level the centre of one face is often on the edge of another.
         let spot = face.0[0].toward(face.0[1], 0.437).toward(face.0[2], 0.319);
         let height_of = |facet: &Facet| {

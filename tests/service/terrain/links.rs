@@ -96,10 +96,10 @@ fn walks_and_samples_are_uniform_over_all_that_links_reach() {
     };
     let cell = |point: Xy| point.map(|number| (number / 2.0) as i64);
     assert_only_ours_passes(&ends(json!({})), uniform(1, |_| true), uniform(2, |[x, _]| x > 10.0), cell);
-    let (by_the_crow, on_foot): (fn(Xy) -> bool, fn(Xy) -> bool) = (
+    let [by_the_crow, on_foot]: [fn(Xy) -> bool; 2] = [
         |point| distance(point, [25.0, 5.0]) <= 19.0,
         |point| (20.0..30.0).contains(&point[0]) || [10.0, 40.0].iter().any(|&x| distance(point, [x, 5.0]) <= 4.0),
-    );
+    ];
     assert_only_ours_passes(&ends(json!({"radius": 19})), uniform(1, by_the_crow), uniform(2, on_foot), cell);
     assert_only_ours_passes(&ends(json!({"max_length": 19})), uniform(1, on_foot), uniform(2, by_the_crow), cell);
 
