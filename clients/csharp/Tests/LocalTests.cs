@@ -23,9 +23,9 @@ internal sealed class LocalTests : Scenario
     public Task APathOnPlainNumbersTakesLinksAndMindsCosts()
     {
         using var zones = new LocalZones();
-        zones.PutZone("banks", new() { Shape = ZoneShape.Tiles(["#.#"], 10) });
+        zones.PutZone("banks", new ZoneDefinition { Shape = ZoneShape.Tiles(["#.#"], 10) });
         zones.PutZone("mud", Box(0, 0, 5, 10));
-        zones.PutZone("ferry", new() { Shape = ZoneShape.Link(new(10, 5), new(20, 5), cost: 1) });
+        zones.PutZone("ferry", new ZoneDefinition { Shape = ZoneShape.Link(new(10, 5), new(20, 5), cost: 1) });
         var options = new MoveOptions { Links = true, Costs = [PathCost.Zone("mud", 3)] };
         var way = zones.Path("banks", new(0, 5), new(30, 5), new ZonePoint[8], options);
         Check.True(way.Cost == 31 && way.LinkCount == 1);

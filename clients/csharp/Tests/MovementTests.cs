@@ -24,9 +24,9 @@ internal sealed class MovementTests : Scenario
     public async Task APathTakesLinksAndMindsCosts()
     {
         var options = new WanderOptions { Links = true, Costs = [PathCost.Zone("mud", 3)], Seed = "rat" };
-        await Client.PutZoneAsync("banks", new() { Shape = ZoneShape.Tiles(["#.#"], 10) });
+        await Client.PutZoneAsync("banks", new ZoneDefinition { Shape = ZoneShape.Tiles(["#.#"], 10) });
         await Client.PutZoneAsync("mud", Box(0, 0, 5, 10));
-        var ferry = await Client.PutZoneAsync("ferry", new() { Shape = ZoneShape.Link(new(10, 5), new(20, 5), cost: 1) });
+        var ferry = await Client.PutZoneAsync("ferry", new ZoneDefinition { Shape = ZoneShape.Link(new(10, 5), new(20, 5), cost: 1) });
         Check.Near(20, ferry.Link!.Value.To.X);
         var path = await Client.PathAsync("banks", new(0, 5), new(30, 5), options);
         Check.True(path.Cost == 31 && path.Links.Single() == ("ferry", 1));

@@ -259,9 +259,9 @@ export abstract class Queries<Mode extends "async" | "sync"> {
     return this.ask(build, readJson<T>);
   }
 
-  /** One movement query. A `GET` says in words why it failed, but only a batch has a body to put `avoid` in. */
+  /** One movement query. A `GET` says in words why it failed, but only a batch has a body to put lists in. */
   private move<T>(zone: string, route: Movement, query: Record<string, Point>, options: object = {}): Answer<Mode, T> {
-    if ("avoid" in options) {
+    if ("avoid" in options || "costs" in options) {
       return this.ask(() => post(zonePath(zone, `/${route}`), { ...options, queries: [query] }), readOnlyResult<T>);
     }
     return this.json(() => {

@@ -72,7 +72,11 @@ test("a mirror takes a server's links and costs, and a walker says when it takes
   t.after(() => mirror.close());
   await zones.putZone("ferry", { link: { from: [10, 5], to: [20, 5], cost: 1 } });
   await mirror.refresh();
-  const [from, to, options] = [{ x: 0, y: 5 }, { x: 30, y: 5 }, { links: true, costs: [{ tag: "swamp", cost: 3 }] }];
+  const [from, to, options] = [
+    { x: 0, y: 5 },
+    { x: 30, y: 5 },
+    { links: true, costs: [{ tag: "swamp", cost: 3 }] },
+  ];
   const path = mirror.path("banks", from, to, options);
   assert.deepEqual([path, path.cost], [await zones.path("banks", from, to, options), 31]);
   assert.deepEqual([...mirror.pathPacked("banks", Float64Array.of(0, 5, 30, 5), options).costs], [31]);

@@ -40,7 +40,7 @@ namespace Zonekeeper
         internal Fields RaycastFields(Fields fields) => NearestFields(fields).WithNumber("snap", Snap);
 
         internal Fields PathFields(Fields fields) => RouteFields(RaycastFields(fields)).WithFlag("partial", Partial)
-            .With("costs", Costs, static (json, it) => WriteEntries(json, (IReadOnlyList<PathCost>)it));
+            .With("costs", Costs?.Count > 0 ? Costs : null, static (json, it) => WriteEntries(json, (IReadOnlyList<PathCost>)it));
 
         private protected Fields RouteFields(Fields fields) =>
             fields.WithNumber("max_length", MaxLength).WithFlag("links", Links).With("link_tag", LinkTags);

@@ -58,7 +58,7 @@ namespace Zonekeeper
         /// <summary>The shortest way that stays inside.</summary>
         public Task<PathResult> PathAsync(
             string zone, ZonePoint from, ZonePoint to, MoveOptions? options = null, CancellationToken cancellation = default) =>
-            Avoids(options)
+            Avoids(options) || options?.Costs?.Count > 0
                 ? OnlyAsync(zone, PathEachAsync(zone, new[] { (from, to) }, options, cancellation))
                 : GetAsync(
                     ZonePath(zone, "/path"),
