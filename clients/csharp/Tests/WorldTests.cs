@@ -20,7 +20,10 @@ internal sealed class WorldTests : Scenario
         Check.Equal(null, (await match.SetTimeToLiveAsync(TimeSpan.Zero)).ExpiresAt);
         var last = await match.GetChangesAsync();
         await match.SetTimeToLiveAsync(TimeSpan.FromMilliseconds(1.5));
-        Check.True(await match.GetChangesAsync(last.Cursor, Check.Patience) is { IsReset: true, Put.Count: 0 });
+        var end = await match.GetChangesAsync(last.Cursor, Check.Patience);
+        Check.True(end is { IsReset: true, Put.Count: 0 });
+        // A follower may hear of a commit just before queries see it.
+        match.RequireRevision(end.Revision);
         await Check.Fails(ErrorCodes.WorldNotFound, () => match.GetWorldAsync());
     }
 
