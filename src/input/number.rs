@@ -69,7 +69,9 @@ pub fn coordinate(value: f64) -> Result<f64> {
 
 #[cold]
 fn out_of_range(value: f64) -> Error {
-    let detail = format!("a coordinate must be a finite number within ±{:e}, not {value:e}", Point::MAX_COORDINATE);
+    // A `Position` keeps a number that is not finite as the largest that is.
+    let given = if value == f64::MAX { String::new() } else { format!(", not {value:e}") };
+    let detail = format!("a coordinate must be a finite number within ±{:e}{given}", Point::MAX_COORDINATE);
     Error::new(Code::InvalidRequest, detail)
 }
 

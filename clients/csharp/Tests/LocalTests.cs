@@ -32,6 +32,26 @@ internal sealed class LocalTests : Scenario
         return Task.CompletedTask;
     }
 
+    public async Task ADisposedMirrorSendsNothing()
+    {
+        var mirror = await Client.MirrorAsync();
+        mirror.Dispose();
+        var write = mirror.Client.PutZoneAsync("late", Box(0, 0, 1, 1));
+        await Task.WhenAny(write);
+        Check.True(write.Exception?.InnerException is ObjectDisposedException);
+        await Check.Fails(ErrorCodes.ZoneNotFound, () => Client.GetZoneAsync("late"));
+    }
+
+    public async Task NoPointIsDrawnAheadPastItsWorldsEnd()
+    {
+        using var zones = new LocalZones();
+        zones.PutZone("pen", Box(0, 0, 1, 1));
+        await zones.Client.SetTimeToLiveAsync(TimeSpan.FromSeconds(1));
+        for (var drawn = 0; drawn < 20; drawn++) zones.Sample("pen");
+        await Task.Delay(1100);
+        await Check.Fails(ErrorCodes.ZoneNotFound, () => Task.FromResult(zones.Sample("pen")));
+    }
+
     public async Task AMirrorGivesTheServersAnswersThroughWritesAndARestart()
     {
         using var server = await Server.StartAsync();

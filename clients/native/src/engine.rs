@@ -14,7 +14,7 @@ use crate::reply::{guarded, replying, zk_reply};
 /// Zones in memory, in any number of worlds, with the limits of a server that has no flags.
 pub struct zk_engine(Arc<Engine>);
 
-static ENGINES: Handles<zk_engine> = Handles::new();
+static ENGINES: Handles<zk_engine> = Handles::new(0);
 
 pub(crate) fn give(engine: Engine) -> *mut zk_engine {
     ptr::without_provenance_mut(ENGINES.insert(zk_engine(Arc::new(engine))))

@@ -9,6 +9,8 @@ const INDEX_BITS: u32 = if usize::BITS == 64 { 32 } else { 20 };
 pub(crate) struct Handles<T> {
     slots: boxcar::Vec<RwLock<Slot<T>>>,
     vacant: Mutex<Vec<usize>>,
+    /// Each kind starts counting uses somewhere else, so that a handle of one is not taken for another's.
+    first_use: usize,
 }
 
 struct Slot<T> {
@@ -18,14 +20,16 @@ struct Slot<T> {
 }
 
 impl<T> Handles<T> {
-    pub(crate) const fn new() -> Self {
-        Self { slots: boxcar::Vec::new(), vacant: Mutex::new(Vec::new()) }
+    /// `kind` is from 0 to 3.
+    pub(crate) const fn new(kind: usize) -> Self {
+        Self { slots: boxcar::Vec::new(), vacant: Mutex::new(Vec::new()), first_use: kind << (usize::BITS - 2) }
     }
 
     /// If there are too many, it gives a handle that is refused.
     pub(crate) fn insert(&self, value: T) -> usize {
         let vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let index = vacant.unwrap_or_else(|| self.slots.push(RwLock::new(Slot { handle: 0, value: None })));
+        let index =
+            vacant.unwrap_or_else(|| self.slots.push(RwLock::new(Slot { handle: self.first_use, value: None })));
         let Some(slot) = self.slots.get(index).filter(|_| index >> INDEX_BITS == 0) else { return usize::MAX };
         let mut slot = slot.write().unwrap_or_else(PoisonError::into_inner);
         let uses = (slot.handle >> INDEX_BITS) % (usize::MAX >> INDEX_BITS) + 1;

@@ -19,7 +19,7 @@ pub struct zk_reply {
     body: Vec<u8>,
 }
 
-static REPLIES: Handles<zk_reply> = Handles::new();
+static REPLIES: Handles<zk_reply> = Handles::new(2);
 
 /// Stands for any reply that is null or has been freed.
 static STALE: LazyLock<zk_reply> = LazyLock::new(|| zk_reply::new(stale("reply").into()));

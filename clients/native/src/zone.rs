@@ -15,7 +15,7 @@ use crate::reply::{failure_of, zk_reply};
 /// Whichever zone has some id in some world, now or later. It follows every write.
 pub struct zk_zone(WatchedZone);
 
-static ZONES: Handles<zk_zone> = Handles::new();
+static ZONES: Handles<zk_zone> = Handles::new(1);
 
 /// A copy, so that a long question holds no lock.
 pub(crate) fn find(zone: *const zk_zone) -> Result<WatchedZone> {

@@ -38,7 +38,7 @@ static void misuse_text(zk_engine *engine, zk_zone *dry) {
   REFUSED(call(engine, "GET", "", NULL), 404, "no route");
   REFUSED(zk_call(engine, "POST", "/zones", NULL, 9), 400, "body is NULL");
   REFUSED(zk_call_if(engine, "DELETE", "/zones/pond", NULL, 0, "7"), 412, "revision_mismatch");
-  REFUSED(zk_apply(engine, NULL, (const uint8_t *)"{", 1), 500, "cannot be read");
+  REFUSED(zk_apply(engine, NULL, (const uint8_t *)"{", 1), 400, "cannot be read");
   REFUSED(zk_zone_new(engine, NULL, NOT_UTF8, &none), 400, "id is not UTF-8");
   REFUSED(zk_zone_new(engine, "no spaces", "pond", &none), 400, "world");
   REFUSED(zk_zone_new(engine, NULL, NULL, &none), 400, "id is NULL");

@@ -46,7 +46,9 @@ impl Engine {
     pub fn apply(&self, world: &str, reply: &[u8]) -> Result<Vec<u8>> {
         let name = WorldName::parse(world)?;
         let Changes { cursor, revision, staleness, reset, put, revisions, deleted } = serde_json::from_slice(reply)
-            .map_err(|cause| Error::internal(format_args!("the reply of /changes cannot be read: {cause}")))?;
+            .map_err(|cause| {
+                Error::new(Code::InvalidRequest, format!("the reply of /changes cannot be read: {cause}"))
+            })?;
         let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let mut zones = Vec::with_capacity(put.len());
         for (json, revision) in put.into_iter().zip(revisions) {

@@ -50,6 +50,7 @@ namespace Zonekeeper
 
         public override async Task<Reply> SendAsync(Call call, CancellationToken cancellation)
         {
+            if (lifetime.IsCancellationRequested) throw new ObjectDisposedException(nameof(LocalZones));
             var isOwn = call.Effect == Effect.Query && call.World == world && call.Path is not ("changes" or "export" or "import");
             if (isOwn && state != null) return await engine.SendAsync(call, cancellation).ConfigureAwait(false);
             var reply = await server.SendAsync(call, cancellation).ConfigureAwait(false);

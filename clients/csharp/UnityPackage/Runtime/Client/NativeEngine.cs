@@ -22,6 +22,7 @@ namespace Zonekeeper
         private long revision;
         private int writes;
         private volatile bool isDisposed;
+        private volatile bool mayExpire;
 
         public NativeEngine()
         {
@@ -49,7 +50,8 @@ namespace Zonekeeper
         public long Number { get; } = Interlocked.Increment(ref enginesMade);
 
         /// <summary>It changes before any call that may have changed a zone returns.</summary>
-        public int Writes => Volatile.Read(ref writes);
+        /// <remarks>Once a world may have been given a time to live, the clock counts as a write too.</remarks>
+        public int Writes => Volatile.Read(ref writes) + (mayExpire ? Environment.TickCount : 0);
 
         public override long Revision => Interlocked.Read(ref revision);
 
@@ -71,6 +73,7 @@ namespace Zonekeeper
             fixed (byte* method = CString(call.Method.Method, "method"), target = CString("/" + call.Target, "path"), body = call.Body, guard = ifMatch)
                 reply = Take(Native.zk_call_if(Handle, method, target, body, (nuint)(call.Body?.Length ?? 0), guard));
             if (call.Effect == Effect.Query) return Task.FromResult(reply);
+            if (call.Path == "import" || call.Path.StartsWith("worlds", StringComparison.Ordinal)) mayExpire = true;
             Interlocked.Increment(ref writes);
             lock (gate) Interlocked.Exchange(ref revision, Math.Max(revision, reply.Revision ?? 0));
             return Task.FromResult(reply);
