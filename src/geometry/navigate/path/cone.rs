@@ -58,6 +58,12 @@ impl Cone {
         self.right.side_of(root, point).is_ge() && self.left.side_of(root, point).is_le()
     }
 
+    /// As [`Self::holds`], for a rounded point of its side. Seen nearly edge-on, rounding could put that past the side's own end.
+    pub fn holds_on_side(&self, root: Point, [start, end]: [Point; 2], point: Point) -> bool {
+        [start, point].iter().any(|&it| self.right.side_of(root, it).is_ge())
+            && [end, point].iter().any(|&it| self.left.side_of(root, it).is_le())
+    }
+
     /// What the cone sees from `root` of its side, which runs from `start` to `end`.
     #[inline]
     pub fn interval(&self, root: Point, [start, end]: [Point; 2]) -> Interval {

@@ -36,6 +36,7 @@ pub struct Stored {
     tags: Vec<String>,
     area: f64,
     vertex_count: usize,
+    link: Option<serde::de::IgnoredAny>,
     warnings: Vec<String>,
 }
 
@@ -67,7 +68,8 @@ pub fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
         let tags = if zone.tags.is_empty() { String::new() } else { format!(", tags: {}", zone.tags.join(", ")) };
         let repair = zone.warnings.iter().find(|warning| !warning.starts_with("compose["));
         let warning = repair.map(|warning| format!("; repaired: {warning}")).unwrap_or_default();
-        (zone.id.clone(), format!("{} vertices, area {}{tags}{warning}", zone.vertex_count, rounded(zone.area)))
+        let size = format!("{} vertices, area {}", zone.vertex_count, rounded(zone.area));
+        (zone.id.clone(), format!("{}{tags}{warning}", if zone.link.is_some() { "a link" } else { &size }))
     });
     let listed = |ids: &[String], detail: &str| ids.iter().map(|id| (id.clone(), detail.into())).collect();
     let [store, change, delete] =

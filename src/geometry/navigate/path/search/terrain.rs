@@ -246,7 +246,7 @@ impl<const PLAIN: bool> Run<'_, PLAIN> {
             budget.spend(STEPS_PER_POINT)?;
             let fraction = fraction.clamp(inset, 1.0 - inset);
             let near = a.toward(b, fraction);
-            if cone.is_some_and(|cone| !cone.holds(from.point, near)) {
+            if cone.is_some_and(|cone| !cone.holds_on_side(from.point, ends, near)) {
                 return Ok(());
             }
             let walked = run.walked_to(root, near) + from.rate * clearance / 4.0;
