@@ -1,44 +1,84 @@
-//! The requests that the manual shows on the example farm give the replies that it shows.
+//! The manual's commands work, and give the replies that it shows. Every block of code in it is run by some test.
 
-use crate::harness::TestApp;
+mod gdscript;
+mod links;
+mod page;
+mod terminal;
 
-const PAGES: [&str; 6] =
-    ["README.md", "docs/sampling.md", "docs/recipes.md", "docs/movement.md", "docs/nearby.md", "docs/requests.md"];
+use self::page::{Block, Page, read};
+use self::terminal::Terminal;
 
-/// Sends `curl [']localhost:8080/PATH['] [-d 'BODY']`.
-fn reply_to(app: &TestApp, command: &str) -> String {
-    let (url, body) = command.split_once(" -d ").map_or((command, None), |(url, body)| (url, Some(body)));
-    let path = url.trim_matches('\'').strip_prefix("localhost:8080").unwrap_or_else(|| panic!("cannot run {command}"));
-    let reply = match body {
-        Some(body) => app.request("POST", path).body(body.trim_matches('\'')).send(),
-        None => app.get(path),
-    };
-    assert!(reply.status < 300, "{command}: {}", reply.text());
-    reply.text()
+/// Its commands need a database, so the tests of PostgreSQL run them.
+const REPLICAS: &str = "docs/replicas.md";
+
+/// The tests that have a copy of each block of C#.
+const CSHARP_TESTS: &str = "clients/csharp/Tests/ManualTests.cs";
+
+/// Who runs a block.
+#[derive(PartialEq)]
+enum Runner {
+    Terminal,
+    /// It is copied into [`CSHARP_TESTS`].
+    Copy,
+    /// This file takes the block from its page.
+    File(&'static str),
+    /// It is a picture.
+    Nobody,
+}
+
+fn runner(page: &Page, block: &Block) -> Runner {
+    match (block.language, page.path.as_str()) {
+        ("sh", "docs/operations.md") if block.text.starts_with("docker ") => Runner::File(".ci/container"),
+        ("sh" | "console" | "json", _) => Runner::Terminal,
+        ("csharp", _) => Runner::Copy,
+        ("js", _) => Runner::File("clients/js/tests/manual.test.js"),
+        ("c", "docs/in-process.md") => Runner::File(".ci/release"),
+        ("gdscript", "docs/clients.md") => Runner::File("tests/service/manual/gdscript.rs"),
+        ("rust", "docs/library.md") => Runner::File("src/lib.rs"),
+        ("text", "docs/architecture.md") => Runner::Nobody,
+        (language, path) => panic!("no test runs this block of {language:?} in {path}:\n{}", block.text),
+    }
+}
+
+/// Types the page's commands from top to bottom, beside a server that starts with the example farm.
+fn follow(page: &Page, mut terminal: Terminal) {
+    let mut served = page.text.clone();
+    let blocks = page.blocks().into_iter().filter(|block| runner(page, block) == Runner::Terminal);
+    let results: Vec<_> = blocks.map(|block| (block.span.clone(), terminal.run(&block))).collect();
+    for (span, result) in results.into_iter().rev() {
+        served.replace_range(span, &result);
+    }
+    if std::env::var_os("ZONEKEEPER_BLESS").is_some() {
+        return page.write(&served);
+    }
+    let difference = served.lines().zip(page.text.lines()).find(|(served, shown)| served != shown);
+    assert!(served == page.text, "{}: {difference:#?}; run `ZONEKEEPER_BLESS=1 cargo test manual`", page.path);
+}
+
+pub fn follow_the_page_on_replicas(database_url: &str) {
+    follow(&Page::open(REPLICAS), Terminal::with_database(database_url));
 }
 
 #[test]
-fn each_example_gives_the_reply_that_is_shown() {
-    let (_, run_command) = include_str!("../../README.md").split_once("cargo run --release -- ").unwrap();
-    let flags: Vec<&str> = run_command.split_whitespace().take_while(|word| *word != "#").collect();
-    for page in PAGES {
-        let app = TestApp::with_flags(&flags);
-        let path = format!("{}/{page}", env!("CARGO_MANIFEST_DIR"));
-        let shown = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-        let mut pieces = shown.split("```console\n$ curl ");
-        let mut served = pieces.next().unwrap().to_owned();
-        assert!(served != shown, "{page} has no example");
-        for piece in pieces {
-            let (command, rest) = (piece.lines().next().unwrap(), piece.split_once("\n```").unwrap().1);
-            if command.contains("world=keep") {
-                app.request("POST", "/import").body(include_str!("../../examples/keep.json")).send().expect(200);
+fn each_command_works_and_prints_what_is_shown() {
+    for page in Page::manual().iter().filter(|page| page.path != REPLICAS) {
+        follow(page, Terminal::new());
+    }
+}
+
+#[test]
+fn every_other_block_is_run_by_another_test() {
+    let unindented = |code: &str| code.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let copies = unindented(&read(CSHARP_TESTS)).replace("Server.Url", "\"http://127.0.0.1:8080\"");
+    for page in Page::manual() {
+        for block in page.blocks() {
+            match runner(&page, &block) {
+                Runner::Copy => {
+                    assert!(copies.contains(&unindented(block.text)), "{CSHARP_TESTS} lacks {}", block.text)
+                }
+                Runner::File(file) => assert!(read(file).contains(&page.path), "{file} does not read {}", page.path),
+                Runner::Terminal | Runner::Nobody => {}
             }
-            served += &format!("```console\n$ curl {command}\n{}\n```{rest}", reply_to(&app, command));
-        }
-        if std::env::var_os("ZONEKEEPER_BLESS").is_some() {
-            std::fs::write(&path, &served).unwrap();
-        } else {
-            assert!(served == shown, "{page} is out of date; run `ZONEKEEPER_BLESS=1 cargo test manual`");
         }
     }
 }

@@ -117,3 +117,11 @@ fn the_stores_of_earlier_releases_open_and_give_the_same_answers() {
         assert_eq!(database.replica().get("/export?world=new").text(), copy);
     }
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_manual_moves_zones_to_a_replica() {
+    let database = Database::new();
+    crate::manual::follow_the_page_on_replicas(&database.url());
+    assert_eq!(database.replica().get("/zones/pond/contains?x=15&y=20").expect(200)["inside"], true);
+}
