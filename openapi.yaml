@@ -101,7 +101,10 @@ paths:
       summary: Follow a world
       description: |-
         All that changed since the cursor `after`, up to a whole commit. Without `after`, or with one that cannot be served
-        (too old, from before a restored backup, or from another store), `reset` is true and `put` is the whole world.
+        (too old, from before a restored backup, or from another store), `reset` is true and `put` is the whole world. A
+        cursor is too old after 100,000 changes, counting every world. With SQLite only one of the latest state survives a
+        restart, and with the memory store none does. A replica that is behind the cursor catches up first, or answers 503
+        after 2 s.
       operationId: get_changes
       parameters:
       - name: world
@@ -221,7 +224,9 @@ paths:
       description: |-
         It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
         world coordinates, and its `zonekeeper` member holds the definition. A zone that several worlds share is written
-        once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came from.
+        once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came
+        from. There, a copy has the zones of the world `like`, less the ids in `without`, plus the ids that `shares` lists
+        under other worlds, plus those in `zones` that name it.
       operationId: export_zones
       parameters:
       - name: tag
@@ -822,7 +827,7 @@ paths:
       - name: radius
         in: query
         required: false
-        description: Only zones that are no farther than this. Height plays no part.
+        description: Only zones whose `distance` is at most this.
         schema:
           type: number
           format: double
@@ -892,7 +897,7 @@ paths:
       - name: radius
         in: query
         required: false
-        description: Only zones that are no farther than this. Height plays no part.
+        description: Only zones whose `distance` is at most this.
         schema:
           type: number
           format: double
@@ -1283,7 +1288,9 @@ paths:
       tags:
       - queries
       summary: Random points in the zones with a tag
-      description: 'They are uniform over the union: an overlap counts once, and `margin` is from the union''s boundary.'
+      description: |-
+        They are uniform over the union: an overlap counts once, and `margin` is from the union's boundary. `exclude_tag`
+        also takes away zones that match `tag`. If no zone matches, there are no points.
       operationId: sample_tag
       parameters:
       - name: precision
@@ -1302,7 +1309,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -1356,7 +1363,10 @@ paths:
       - name: format
         in: query
         required: false
-        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        description: |-
+          `binary` is packed little-endian numbers. `/sample` answers in `json` only. With `dims=3`, a height that is
+          not known is 0. `csv` and `binary` put `complete` and a new seed in the headers `Zonekeeper-Complete` and
+          `Zonekeeper-Seed`. A streamed reply that fails ends without its last chunk.
         schema:
           $ref: '#/components/schemas/SampleFormat'
       - name: height
@@ -2585,7 +2595,8 @@ paths:
       summary: Change part of a zone
       description: |-
         The body is a JSON merge patch of the definition: `null` removes a field, and objects merge member by member.
-        A shape of another kind replaces the old one. Patches that race are applied one after the other.
+        A shape of another kind replaces the old one. Patches that race are applied one after the other. One to a large zone
+        that other writes keep changing may get a 503. A patch cannot change `id` or `world`.
       operationId: patch_zone
       parameters:
       - name: id
@@ -2732,7 +2743,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -2830,7 +2841,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -2932,7 +2943,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -2989,7 +3000,10 @@ paths:
       tags:
       - movement
       summary: The nearest allowed point
-      description: It is the given point if that is allowed, and it always passes `contains`.
+      description: |-
+        It is the given point if that is allowed, and it always passes `contains`. A point above or below the zone's
+        `height` is not `inside`, and that gap counts in `distance`. With `height=keep`, or where no vertex has a height, it
+        keeps its own height, clamped to that range. With no height, on a mesh, it takes the top floor.
       operationId: find_nearest
       parameters:
       - name: id
@@ -3029,7 +3043,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -3068,7 +3082,8 @@ paths:
         required: false
         description: |-
           `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, `wander` heads for a random height in that range.
+          With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+          ground, and a goal with none is at the start's height.
         schema:
           $ref: '#/components/schemas/HeightMode'
       - $ref: '#/components/parameters/MinRevision'
@@ -3239,7 +3254,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -3278,7 +3293,8 @@ paths:
         required: false
         description: |-
           `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, `wander` heads for a random height in that range.
+          With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+          ground, and a goal with none is at the start's height.
         schema:
           $ref: '#/components/schemas/HeightMode'
       - name: snap
@@ -3305,7 +3321,10 @@ paths:
       - name: max_length
         in: query
         required: false
-        description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+        description: |-
+          For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on
+          foot. It is a length in the plane, in which a link counts from end to end. If the cheapest way is too long,
+          the answer is a dearer one that is short enough, though not always the cheapest of those.
         schema:
           type: number
           format: double
@@ -3320,7 +3339,9 @@ paths:
       - name: partial
         in: query
         required: false
-        description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
+        description: |-
+          For `path` only: leads to the closest point that can be reached, if the goal cannot. It is cut at
+          `max_length`.
         schema:
           type: boolean
       - $ref: '#/components/parameters/MinRevision'
@@ -3435,7 +3456,12 @@ paths:
       tags:
       - movement
       summary: How far a straight step gets
-      description: The start is first moved to the nearest allowed point. The goal may be anywhere.
+      description: |-
+        The start is first moved to the nearest allowed point. The goal may be anywhere.
+
+        Floating-point numbers can seldom lie exactly on a slanted wall, so there is one tolerance: a step within about a
+        degree of parallel to a wall still slides if it crosses the wall by no more than a rounding error of `precision`. A
+        step at exactly `margin` from a wall slides too.
       operationId: cast_ray
       parameters:
       - name: id
@@ -3496,7 +3522,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -3535,7 +3561,8 @@ paths:
         required: false
         description: |-
           `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, `wander` heads for a random height in that range.
+          With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+          ground, and a goal with none is at the start's height.
         schema:
           $ref: '#/components/schemas/HeightMode'
       - name: snap
@@ -3658,7 +3685,9 @@ paths:
       summary: Random points in a zone
       description: |-
         They are uniform over what the constraints leave, and every one passes `contains`. If the room runs out before `n`,
-        `complete` is false.
+        `complete` is false. Where curved constraints meet exactly, the search may miss a ten-millionth of the allowed area.
+        With `precision=f32`, only points that floats can express count as room, so a small zone far from the origin may
+        have none.
       operationId: sample_zone
       parameters:
       - name: id
@@ -3683,7 +3712,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -3737,7 +3766,10 @@ paths:
       - name: format
         in: query
         required: false
-        description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+        description: |-
+          `binary` is packed little-endian numbers. `/sample` answers in `json` only. With `dims=3`, a height that is
+          not known is 0. `csv` and `binary` put `complete` and a new seed in the headers `Zonekeeper-Complete` and
+          `Zonekeeper-Seed`. A streamed reply that fails ends without its last chunk.
         schema:
           $ref: '#/components/schemas/SampleFormat'
       - name: height
@@ -3980,7 +4012,7 @@ paths:
       - name: exclude
         in: query
         required: false
-        description: Keeps out of these zones, whatever their height.
+        description: Keeps out of these zones. Their `height` counts only on a mesh.
         schema:
           type: array
           items:
@@ -4019,7 +4051,8 @@ paths:
         required: false
         description: |-
           `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-          With `uniform`, `wander` heads for a random height in that range.
+          With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+          ground, and a goal with none is at the start's height.
         schema:
           $ref: '#/components/schemas/HeightMode'
       - name: snap
@@ -4046,7 +4079,10 @@ paths:
       - name: max_length
         in: query
         required: false
-        description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+        description: |-
+          For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on
+          foot. It is a length in the plane, in which a link counts from end to end. If the cheapest way is too long,
+          the answer is a dearer one that is short enough, though not always the cheapest of those.
         schema:
           type: number
           format: double
@@ -4423,7 +4459,7 @@ components:
           - 'null'
           items:
             type: string
-          description: Keeps out of these zones, whatever their height.
+          description: Keeps out of these zones. Their `height` counts only on a mesh.
         exclude_tag:
           type:
           - array
@@ -4498,7 +4534,7 @@ components:
           - $ref: '#/components/schemas/FillRule'
           - type: 'null'
         geometry:
-          description: A GeoJSON Polygon, MultiPolygon or collection of them.
+          description: A GeoJSON Polygon, MultiPolygon or collection of them. Collections may nest 8 deep, here and in `wkt`.
           oneOf:
           - $ref: '#/components/schemas/JsonObject'
           - type: 'null'
@@ -4515,7 +4551,7 @@ components:
         id:
           oneOf:
           - $ref: '#/components/schemas/ZoneId'
-            description: If absent, it is made from `name`, or generated.
+            description: If absent, it is made from `name`, or generated. Each run of characters that an id cannot have becomes `-`.
           - type: 'null'
         link:
           oneOf:
@@ -4536,7 +4572,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Ring'
-          description: Rings that are combined by `fill`.
+          description: Rings that are combined by `fill`. The default is `evenodd`.
         plane:
           oneOf:
           - $ref: '#/components/schemas/Plane'
@@ -4549,7 +4585,9 @@ components:
         polygon:
           oneOf:
           - $ref: '#/components/schemas/Ring'
-            description: What this ring winds around, less what any hole winds around.
+            description: |-
+              What this ring winds around, less what any hole winds around. It and each hole need 3 distinct points. In
+              `paths`, `geometry` and `wkt`, which tools generate, a ring with fewer is left out with a warning.
           - type: 'null'
         priority:
           type:
@@ -4558,7 +4596,7 @@ components:
           format: int64
           description: Where zones overlap, the highest comes first. The default is 0.
         properties:
-          description: Any JSON object, returned as given.
+          description: Any JSON object, returned as given. It may nest 56 deep.
           oneOf:
           - $ref: '#/components/schemas/JsonObject'
           - type: 'null'
@@ -4600,12 +4638,17 @@ components:
           - number
           - 'null'
           format: double
-          description: 'Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds.'
+          description: |-
+            Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds. It acts only
+            around a part as that is added, so a thin wall that an earlier step subtracted stays. In a mesh it is never less
+            than about 0.001, and triangles that overlap are one floor if their heights differ by no more.
         wkt:
           type:
           - string
           - 'null'
-          description: A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
+          description: |-
+            A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text. `Z` gives heights; `M` and `SRID=…;`
+            are ignored.
         world:
           oneOf:
           - $ref: '#/components/schemas/WorldName'
@@ -4709,7 +4752,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldPoint'
-          description: The start, each bend or change of slope, and the end.
+          description: |-
+            The start, each bend or change of slope, and the end. With `precision=f32`, a bend at a vertex that a float
+            cannot hold is moved a few rounding steps clear of it, so the way stays inside, except in a gap narrower than
+            one such step.
         start_moved:
           type: number
           format: double
@@ -4768,7 +4814,9 @@ components:
       - uniform
     HeightRange:
       type: object
-      description: The heights, inclusive, between which the zone holds a point that gives one.
+      description: |-
+        The heights, inclusive, between which the zone holds a point that gives one. The points that queries return are
+        clamped to them. A vertex with no height lies on the plane that best fits those with one.
       properties:
         max:
           type:
@@ -4907,7 +4955,9 @@ components:
           - number
           - 'null'
           format: double
-          description: An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0.
+          description: |-
+            An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0. It joins at
+            the nearest allowed point in sight, which on a mesh may also be a `step` above or below.
         to:
           oneOf:
           - $ref: '#/components/schemas/Position'
@@ -5077,7 +5127,7 @@ components:
           - 'null'
           items:
             type: string
-          description: Keeps out of these zones, whatever their height.
+          description: Keeps out of these zones. Their `height` counts only on a mesh.
         exclude_tag:
           type:
           - array
@@ -5118,7 +5168,8 @@ components:
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-            With `uniform`, `wander` heads for a random height in that range.
+            With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+            ground, and a goal with none is at the start's height.
         snap:
           type:
           - number
@@ -5142,7 +5193,10 @@ components:
           - number
           - 'null'
           format: double
-          description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+          description: |-
+            For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on
+            foot. It is a length in the plane, in which a link counts from end to end. If the cheapest way is too long,
+            the answer is a dearer one that is short enough, though not always the cheapest of those.
         cost:
           type:
           - array
@@ -5156,12 +5210,18 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Cost'
-          description: 'For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1.'
+          description: |-
+            For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1. A cost
+            is at most 1e15. A path keeps off the dearer side of a border by 1e-10 of the area's largest coordinate, or
+            1e-6 of it with `precision=f32` or on a mesh, so each border that it crosses may add the cost of some ten
+            times that much dearer ground.
         partial:
           type:
           - boolean
           - 'null'
-          description: 'For `path` only: leads to the closest point that can be reached, if the goal cannot.'
+          description: |-
+            For `path` only: leads to the closest point that can be reached, if the goal cannot. It is cut at
+            `max_length`.
         queries:
           type: array
           items:
@@ -5275,7 +5335,7 @@ components:
           - number
           - 'null'
           format: double
-          description: Only zones that are no farther than this. Height plays no part.
+          description: Only zones whose `distance` is at most this.
           minimum: 0
         points:
           type: array
@@ -5292,7 +5352,7 @@ components:
       properties:
         distance:
           type: number
-          description: In the plane, and 0 inside.
+          description: 0 inside. The gap to the zone's `height` counts too.
         id:
           type: string
         point:
@@ -5333,7 +5393,7 @@ components:
           - 'null'
           items:
             type: string
-          description: Keeps out of these zones, whatever their height.
+          description: Keeps out of these zones. Their `height` counts only on a mesh.
         exclude_tag:
           type:
           - array
@@ -5374,7 +5434,8 @@ components:
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-            With `uniform`, `wander` heads for a random height in that range.
+            With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+            ground, and a goal with none is at the start's height.
         queries:
           type: array
           items:
@@ -5501,7 +5562,9 @@ components:
       - shapes
     OverlapSector:
       type: object
-      description: A slice of a circle.
+      description: |-
+        A slice of a circle. Its straight sides have to be rounded, so to make sure that touching counts, they are widened
+        by under 1e-14 of `radius` plus the centre's largest coordinate.
       required:
       - center
       - radius
@@ -5793,7 +5856,7 @@ components:
           - 'null'
           items:
             type: string
-          description: Keeps out of these zones, whatever their height.
+          description: Keeps out of these zones. Their `height` counts only on a mesh.
         exclude_tag:
           type:
           - array
@@ -5845,7 +5908,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/SampleFormat'
           - type: 'null'
-          description: '`binary` is packed little-endian numbers. `/sample` answers in `json` only.'
+          description: |-
+            `binary` is packed little-endian numbers. `/sample` answers in `json` only. With `dims=3`, a height that is
+            not known is 0. `csv` and `binary` put `complete` and a new seed in the headers `Zonekeeper-Complete` and
+            `Zonekeeper-Seed`. A streamed reply that fails ends without its last chunk.
         height:
           oneOf:
           - $ref: '#/components/schemas/SampleRequestHeight'
@@ -5897,7 +5963,9 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Position'
-          description: Keeps points on ground that a mover with this `margin` can walk to from one of these.
+          description: |-
+            Keeps points on ground that a mover with this `margin` can walk to from one of these. Each is moved in as a
+            path's start is, and walks on those of the zone and its `within` zones that hold it. `avoid` blocks no way.
         seed:
           oneOf:
           - $ref: '#/components/schemas/SeedText'
@@ -5916,7 +5984,10 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Weight'
-          description: The density at a point is the weight of the first entry with a zone that holds it, or else 1.
+          description: |-
+            The density at a point is the weight of the first entry with a zone that holds it, or else 1. A weight is at
+            most 1e15. `margin` is not kept from a zone whose weight is 0, and it is a 400 if the weight is 0
+            everywhere. With `min_distance`, heavy zones fill first.
         tag:
           type:
           - array
@@ -5976,7 +6047,9 @@ components:
           description: Whether the boundary stopped it. Sliding along the boundary is no hit.
         normal:
           $ref: '#/components/schemas/WorldPoint'
-          description: With a hit, the boundary's unit normal there, pointing inward.
+          description: |-
+            With a hit, the boundary's unit normal there, pointing inward. In a corner, it is the mean of the walls in the
+            way.
         point:
           $ref: '#/components/schemas/WorldPoint'
           description: Where it ends.
@@ -6171,7 +6244,7 @@ components:
           minimum: 0
     Tiles:
       type: object
-      description: A grid of tiles. The first row and column start at the origin.
+      description: A grid of tiles. The first row and column start at the origin. Tiles that touch only at a corner are not connected.
       properties:
         rows:
           type:
@@ -6208,7 +6281,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldPoint'
-          description: The start, each bend or change of slope, and the end.
+          description: |-
+            The start, each bend or change of slope, and the end. With `precision=f32`, a bend at a vertex that a float
+            cannot hold is moved a few rounding steps clear of it, so the way stays inside, except in a gap narrower than
+            one such step.
         start_moved:
           type: number
           format: double
@@ -6311,7 +6387,9 @@ components:
       - moves
     TriangleMesh:
       type: object
-      description: Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one.
+      description: |-
+        Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one. At most
+        1,000 may lie over one point. If no vertex has a height, the zone is an ordinary flat one.
       properties:
         indices:
           type:
@@ -6369,7 +6447,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/WorldPoint'
-          description: The start, each bend or change of slope, and the end.
+          description: |-
+            The start, each bend or change of slope, and the end. With `precision=f32`, a bend at a vertex that a float
+            cannot hold is moved a few rounding steps clear of it, so the way stays inside, except in a gap narrower than
+            one such step.
         start_moved:
           type: number
           format: double
@@ -6423,7 +6504,7 @@ components:
           - 'null'
           items:
             type: string
-          description: Keeps out of these zones, whatever their height.
+          description: Keeps out of these zones. Their `height` counts only on a mesh.
         exclude_tag:
           type:
           - array
@@ -6464,7 +6545,8 @@ components:
           - type: 'null'
           description: |-
             `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-            With `uniform`, `wander` heads for a random height in that range.
+            With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+            ground, and a goal with none is at the start's height.
         snap:
           type:
           - number
@@ -6488,7 +6570,10 @@ components:
           - number
           - 'null'
           format: double
-          description: For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+          description: |-
+            For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on
+            foot. It is a length in the plane, in which a link counts from end to end. If the cheapest way is too long,
+            the answer is a dearer one that is short enough, though not always the cheapest of those.
         radius:
           type:
           - number

@@ -19,7 +19,7 @@ use crate::position::Position;
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = Definition)]
 pub struct MergePatch {
-    /// If absent, it is made from `name`, or generated.
+    /// If absent, it is made from `name`, or generated. Each run of characters that an id cannot have becomes `-`.
     #[serde(default)]
     #[schema(value_type = Option<ZoneId>)]
     id: Field<ZoneId>,
@@ -46,11 +46,12 @@ pub struct MergePatch {
     #[serde(default)]
     #[schema(value_type = Option<i64>)]
     priority: Field<i64>,
-    /// Any JSON object, returned as given.
+    /// Any JSON object, returned as given. It may nest 56 deep.
     #[serde(default)]
     #[schema(value_type = Option<Object>)]
     properties: Field<Box<RawValue>>,
-    /// What this ring winds around, less what any hole winds around.
+    /// What this ring winds around, less what any hole winds around. It and each hole need 3 distinct points. In
+    /// `paths`, `geometry` and `wkt`, which tools generate, a ring with fewer is left out with a warning.
     #[serde(default)]
     #[schema(value_type = Option<Ring>)]
     polygon: Field<Ring>,
@@ -65,18 +66,19 @@ pub struct MergePatch {
     #[serde(default)]
     #[schema(value_type = Option<Vec<Ring>>)]
     holes: Field<Vec<Ring>>,
-    /// Rings that are combined by `fill`.
+    /// Rings that are combined by `fill`. The default is `evenodd`.
     #[serde(default)]
     #[schema(value_type = Option<Vec<Ring>>)]
     paths: Field<Vec<Ring>>,
     #[serde(default)]
     #[schema(value_type = Option<FillRule>)]
     fill: Field<FillRule>,
-    /// A GeoJSON Polygon, MultiPolygon or collection of them.
+    /// A GeoJSON Polygon, MultiPolygon or collection of them. Collections may nest 8 deep, here and in `wkt`.
     #[serde(default)]
     #[schema(value_type = Option<Object>)]
     geometry: Field<Box<RawValue>>,
-    /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text.
+    /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text. `Z` gives heights; `M` and `SRID=…;`
+    /// are ignored.
     #[serde(default)]
     #[schema(value_type = Option<String>)]
     wkt: Field<String>,
@@ -99,7 +101,9 @@ pub struct MergePatch {
     #[serde(default)]
     #[schema(value_type = Option<LinkPatch>)]
     link: Field<LinkPatch>,
-    /// Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds.
+    /// Closes gaps up to this width: between the triangles of a `mesh`, or the parts that `compose` adds. It acts only
+    /// around a part as that is added, so a thin wall that an earlier step subtracted stays. In a mesh it is never less
+    /// than about 0.001, and triangles that overlap are one floor if their heights differ by no more.
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     weld: Field<f64>,

@@ -25,7 +25,9 @@ fields! {
 ///
 /// It is of one moment, however long it takes to send. In GeoJSON, each feature's geometry is the zone's outline in
 /// world coordinates, and its `zonekeeper` member holds the definition. A zone that several worlds share is written
-/// once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came from.
+/// once. `worlds` says which worlds are copies, what they share, how long each has left, and which files they came
+/// from. There, a copy has the zones of the world `like`, less the ids in `without`, plus the ids that `shares` lists
+/// under other worlds, plus those in `zones` that name it.
 #[utoipa::path(get, path = "/export", tag = "files", params(ExportQuery),
     responses((status = 200, description = "`{\"zones\":[definitions],\"worlds\":[…]}`, or a GeoJSON FeatureCollection", content(
         (Object = "application/json", example = json!({"zones": [{"id": "pond", "world": "default", "polygon": [[0, 0], [10, 0], [0, 10]]}], "worlds": []})),

@@ -36,7 +36,9 @@ pub fn routes() -> Vec<Route> {
 /// Random points in a zone
 ///
 /// They are uniform over what the constraints leave, and every one passes `contains`. If the room runs out before `n`,
-/// `complete` is false.
+/// `complete` is false. Where curved constraints meet exactly, the search may miss a ten-millionth of the allowed area.
+/// With `precision=f32`, only points that floats can express count as room, so a small zone far from the origin may
+/// have none.
 #[utoipa::path(get, path = "/zones/{id}/sample", tag = "queries",
     params(("id" = String, Path, example = "pond"), SampleFields), responses(Sampled))]
 fn sample_zone(request: &Request, budget: &mut Budget) -> Result<Plan> {
@@ -55,7 +57,8 @@ fn sample_zone_by_post(request: &Request, budget: &mut Budget) -> Result<Plan> {
 
 /// Random points in the zones with a tag
 ///
-/// They are uniform over the union: an overlap counts once, and `margin` is from the union's boundary.
+/// They are uniform over the union: an overlap counts once, and `margin` is from the union's boundary. `exclude_tag`
+/// also takes away zones that match `tag`. If no zone matches, there are no points.
 #[utoipa::path(get, path = "/sample", tag = "queries", params(SampleRequest), responses(SampledByTag))]
 fn sample_tag(request: &Request, _: &mut Budget) -> Result<Plan> {
     from_tags(request, request.query()?)

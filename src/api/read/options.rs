@@ -41,7 +41,7 @@ fields! {
         /// Keeps inside each of these zones too, such as a territory within the ground of a level.
         #[schema(value_type = Option<Vec<String>>)]
         within: List<String, cap::Names>,
-        /// Keeps out of these zones, whatever their height.
+        /// Keeps out of these zones. Their `height` counts only on a mesh.
         #[schema(value_type = Option<Vec<String>>)]
         exclude: List<String, cap::Names>,
         /// Keeps out of the world's other zones with any of these tags.

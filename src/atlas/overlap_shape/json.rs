@@ -26,7 +26,8 @@ struct OverlapCircle {
     radius: f64,
 }
 
-/// A slice of a circle.
+/// A slice of a circle. Its straight sides have to be rounded, so to make sure that touching counts, they are widened
+/// by under 1e-14 of `radius` plus the centre's largest coordinate.
 #[derive(Deserialize, utoipa::ToSchema)]
 struct OverlapSector {
     center: Position,

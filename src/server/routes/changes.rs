@@ -77,7 +77,10 @@ struct Changes {
 /// Follow a world
 ///
 /// All that changed since the cursor `after`, up to a whole commit. Without `after`, or with one that cannot be served
-/// (too old, from before a restored backup, or from another store), `reset` is true and `put` is the whole world.
+/// (too old, from before a restored backup, or from another store), `reset` is true and `put` is the whole world. A
+/// cursor is too old after 100,000 changes, counting every world. With SQLite only one of the latest state survives a
+/// restart, and with the memory store none does. A replica that is behind the cursor catches up first, or answers 503
+/// after 2 s.
 #[utoipa::path(get, path = "/changes", tag = "worlds", params(ChangesParams),
     responses((status = 200, description = "The changes, which may be none.", body = Changes)))]
 async fn get_changes(State(app): State<App>, Params(params): Params<ChangesParams>) -> Result<Response> {

@@ -40,7 +40,7 @@ pub(super) struct CirclePatch {
     segments: Field<usize>,
 }
 
-/// A grid of tiles. The first row and column start at the origin.
+/// A grid of tiles. The first row and column start at the origin. Tiles that touch only at a corner are not connected.
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = Tiles)]
 pub(super) struct TilesPatch {
@@ -54,7 +54,8 @@ pub(super) struct TilesPatch {
     rows: Field<Vec<String>>,
 }
 
-/// Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one.
+/// Ground with heights, which may lie over itself. Triangles join where they share an edge, or a part of one. At most
+/// 1,000 may lie over one point. If no vertex has a height, the zone is an ordinary flat one.
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = TriangleMesh)]
 pub(super) struct MeshPatch {
@@ -97,7 +98,8 @@ pub(super) struct LinkPatch {
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     cost: Field<f64>,
-    /// An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0.
+    /// An end joins an allowed area that is within this, and the mover's `margin`, of it. The default is 0. It joins at
+    /// the nearest allowed point in sight, which on a mesh may also be a `step` above or below.
     #[serde(default)]
     #[schema(value_type = Option<f64>)]
     radius: Field<f64>,
@@ -162,7 +164,8 @@ pub(super) struct TransformPatch {
     offset: Field<Position>,
 }
 
-/// The heights, inclusive, between which the zone holds a point that gives one.
+/// The heights, inclusive, between which the zone holds a point that gives one. The points that queries return are
+/// clamped to them. A vertex with no height lies on the plane that best fits those with one.
 #[derive(Deserialize, utoipa::ToSchema)]
 #[schema(as = HeightRange)]
 pub(super) struct HeightPatch {

@@ -44,7 +44,9 @@ pub struct NearestPoint {
 
 /// The nearest allowed point
 ///
-/// It is the given point if that is allowed, and it always passes `contains`.
+/// It is the given point if that is allowed, and it always passes `contains`. A point above or below the zone's
+/// `height` is not `inside`, and that gap counts in `distance`. With `height=keep`, or where no vertex has a height, it
+/// keeps its own height, clamped to that range. With no height, on a mesh, it takes the top floor.
 #[utoipa::path(get, path = "/zones/{id}/nearest", tag = "movement",
     params(("id" = String, Path, example = "pond"), OneNearest),
     responses(

@@ -23,7 +23,8 @@ pub struct Step {
     hit: bool,
     /// Where it ends.
     point: WorldPoint,
-    /// With a hit, the boundary's unit normal there, pointing inward.
+    /// With a hit, the boundary's unit normal there, pointing inward. In a corner, it is the mean of the walls in the
+    /// way.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     normal: Option<WorldPoint>,
@@ -38,6 +39,10 @@ pub struct Step {
 /// How far a straight step gets
 ///
 /// The start is first moved to the nearest allowed point. The goal may be anywhere.
+///
+/// Floating-point numbers can seldom lie exactly on a slanted wall, so there is one tolerance: a step within about a
+/// degree of parallel to a wall still slides if it crosses the wall by no more than a rounding error of `precision`. A
+/// step at exactly `margin` from a wall slides too.
 #[utoipa::path(get, path = "/zones/{id}/raycast", tag = "movement",
     params(("id" = String, Path, example = "pond"), Ends, WalkerOptions),
     responses(

@@ -16,7 +16,8 @@ fields! {
         area: AreaOptions as flatten,
         precision: PrecisionOption as flatten,
         /// `keep` is for a flyer or a swimmer, which stays at its own height within the zone's range.
-        /// With `uniform`, `wander` heads for a random height in that range.
+        /// With `uniform`, `wander` heads for a random height in that range. A start with no height sets out from the
+        /// ground, and a goal with none is at the start's height.
         #[schema(inline)]
         height: Option<HeightMode>,
         /// Keeps out of these, for this request alone. Nothing is rebuilt, so they may change every tick.
@@ -34,16 +35,22 @@ fields! {
     /// For a mover that finds its own way.
     pub struct RouteOptions {
         pub walker: WalkerOptions as flatten,
-        /// For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on foot.
+        /// For `path`, a longer way counts as none. For `wander`, the target is uniform over all that is so near on
+        /// foot. It is a length in the plane, in which a link counts from end to end. If the cheapest way is too long,
+        /// the answer is a dearer one that is short enough, though not always the cheapest of those.
         pub max_length: Option<f64>,
         pub links: LinkOptions as flatten,
     }
 
     pub struct PathOptions {
         pub route: RouteOptions as flatten,
-        /// For `path` only: leads to the closest point that can be reached, if the goal cannot.
+        /// For `path` only: leads to the closest point that can be reached, if the goal cannot. It is cut at
+        /// `max_length`.
         pub partial: Option<bool>,
-        /// For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1.
+        /// For `path` only: a unit of length costs that of the first entry with a zone that holds it, or else 1. A cost
+        /// is at most 1e15. A path keeps off the dearer side of a border by 1e-10 of the area's largest coordinate, or
+        /// 1e-6 of it with `precision=f32` or on a mesh, so each border that it crosses may add the cost of some ten
+        /// times that much dearer ground.
         #[schema(value_type = Option<Vec<CostEntry>>)]
         pub costs: List<Cost, cap::Names>,
         /// `costs` for a query string: a tag and its cost, such as `swamp:5`. It may repeat.

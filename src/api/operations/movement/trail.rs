@@ -15,7 +15,9 @@ const BYTES_PER_POINT: usize = size_of::<WorldPoint>() + 96;
 
 #[derive(Serialize, ToSchema)]
 pub struct Trail {
-    /// The start, each bend or change of slope, and the end.
+    /// The start, each bend or change of slope, and the end. With `precision=f32`, a bend at a vertex that a float
+    /// cannot hold is moved a few rounding steps clear of it, so the way stays inside, except in a gap narrower than
+    /// one such step.
     points: Vec<WorldPoint>,
     /// Measured in the plane, links included.
     length: f64,

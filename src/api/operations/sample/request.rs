@@ -44,7 +44,9 @@ fields! {
         /// The same seed gives the same points, and a smaller `n` gives the first of them. The default is a new one.
         seed: Option<SeedText>,
         precision: PrecisionOption as flatten,
-        /// `binary` is packed little-endian numbers. `/sample` answers in `json` only.
+        /// `binary` is packed little-endian numbers. `/sample` answers in `json` only. With `dims=3`, a height that is
+        /// not known is 0. `csv` and `binary` put `complete` and a new seed in the headers `Zonekeeper-Complete` and
+        /// `Zonekeeper-Seed`. A streamed reply that fails ends without its last chunk.
         #[schema(inline)]
         format: Option<Format>,
         /// The numbers in a packed point: 2 (the default) for the plane's axes, or 3 for x, y and z.
@@ -62,13 +64,16 @@ fields! {
         /// Keeps points out of these discs and zones. Nothing is built for them, so they may change every tick.
         #[schema(value_type = Option<Vec<AvoidEntry>>)]
         avoid: List<Avoid, cap::Avoid>,
-        /// Keeps points on ground that a mover with this `margin` can walk to from one of these.
+        /// Keeps points on ground that a mover with this `margin` can walk to from one of these. Each is moved in as a
+        /// path's start is, and walks on those of the zone and its `within` zones that hold it. `avoid` blocks no way.
         #[schema(value_type = Option<Vec<Position>>)]
         reachable_from: List<Position, cap::Queries>,
         links: LinkOptions as flatten,
         /// Keeps each point at least this far from the earlier ones.
         min_distance: Option<f64>,
-        /// The density at a point is the weight of the first entry with a zone that holds it, or else 1.
+        /// The density at a point is the weight of the first entry with a zone that holds it, or else 1. A weight is at
+        /// most 1e15. `margin` is not kept from a zone whose weight is 0, and it is a 400 if the weight is 0
+        /// everywhere. With `min_distance`, heavy zones fill first.
         #[schema(value_type = Option<Vec<WeightEntry>>)]
         weights: List<Weight, cap::Names>,
         /// `weights` for a query string: a tag and its weight, such as `town:5`. It may repeat.

@@ -26,7 +26,7 @@ pub fn routes() -> Vec<Route> {
 fields! {
     struct Search {
         naming: Naming as flatten,
-        /// Only zones that are no farther than this. Height plays no part.
+        /// Only zones whose `distance` is at most this.
         #[schema(minimum = 0)]
         radius: Option<f64>,
     }
@@ -109,7 +109,7 @@ fn zones_schema() -> ObjectBuilder {
     let zone = ObjectBuilder::new()
         .description(Some("A zone, and its closest point."))
         .property("id", ObjectBuilder::new().schema_type(Type::String))
-        .property("distance", described(Type::Number, "In the plane, and 0 inside."))
+        .property("distance", described(Type::Number, "0 inside. The gap to the zone's `height` counts too."))
         .property("point", Ref::from_schema_name(WorldPoint::name()));
     let zones = ArrayBuilder::new().items(zone.required("id").required("distance").required("point"));
     let zones = zones.description(Some("Nearest first, and those equally near in `/locate`'s order."));

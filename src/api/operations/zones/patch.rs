@@ -27,7 +27,8 @@ pub fn routes() -> Vec<Route> {
 /// Change part of a zone
 ///
 /// The body is a JSON merge patch of the definition: `null` removes a field, and objects merge member by member.
-/// A shape of another kind replaces the old one. Patches that race are applied one after the other.
+/// A shape of another kind replaces the old one. Patches that race are applied one after the other. One to a large zone
+/// that other writes keep changing may get a 503. A patch cannot change `id` or `world`.
 #[utoipa::path(patch, path = "/zones/{id}", tag = "zones",
     params(
         ("id" = String, Path, example = "pond"),
