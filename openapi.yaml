@@ -166,6 +166,82 @@ paths:
           $ref: '#/components/responses/Unavailable'
       security:
       - {}
+  /edit:
+    post:
+      tags:
+      - zones
+      summary: Rename a zone, or make an edit that can be undone
+      description: |-
+        The zone becomes `to` if it still is `from`. With another `id` it is renamed, in the steps of composed zones too, in one
+        write. It is safe to repeat, and swapping the two undoes it, so the steps of `to` may name zones that do not exist.
+      operationId: edit_zone
+      parameters:
+      - name: world
+        in: query
+        required: false
+        description: The default is `default`.
+        schema:
+          type: string
+        example: example
+      - $ref: '#/components/parameters/MinRevision'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EditRequest'
+            example:
+              to:
+                id: well
+                circle:
+                  center:
+                  - 30
+                  - 5
+                  radius: 1
+        required: true
+      responses:
+        '200':
+          description: The zone is as `to` has it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Edited'
+          headers:
+            Zonekeeper-Revision:
+              $ref: '#/components/headers/Revision'
+        '400':
+          $ref: '#/components/responses/InvalidRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          description: '`zone_exists`: a zone has the new id, or a step still names it; or `plane_mismatch`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: '`revision_mismatch`: the zone is not as `from` has it. `If-Match` does not apply here.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
+        '422':
+          description: '`invalid_geometry`: a ring has too few points, or the shape has no area.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /events:
     get:
       tags:
@@ -187,8 +263,8 @@ paths:
       - name: status
         in: query
         description: |-
-          Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness"}`: the revision
-          that this server has, and the seconds since that was known to be the latest.
+          Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness","timeout"}`: the
+          revision that this server has, the seconds since that was known to be the latest, and those that it gives a request's work.
         required: false
         schema:
           type: boolean
@@ -312,8 +388,8 @@ paths:
       summary: Import a level or a file of zones.
       description: |-
         The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
-        column, zone definitions, or an export. All of its zones are stored, or none. The server opens no file that an upload names:
-        objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
+        column, zone definitions, or an export. All of its zones are stored, or none. Objects that need another file, such as
+        a tile set or a prefab, are listed in `skipped`, unless it is sent too: see `file`. The server opens none of its own.
       operationId: import_file
       parameters:
       - name: format
@@ -347,7 +423,13 @@ paths:
           description: The two axes that a zone is drawn in. The third is height. Games where y is up use `xz`.
       - name: prefix
         in: query
-        description: Starts every id.
+        description: Starts every id. It may have 64 characters, and also goes into the steps of the file's composed zones.
+        required: false
+        schema:
+          type: string
+      - name: file
+        in: query
+        description: 'The level''s path among several files. The body is then `{"files": {path: content in base64}}`.'
         required: false
         schema:
           type: string
@@ -4675,6 +4757,30 @@ components:
           minimum: 0
       examples:
       - deleted: 3
+    EditRequest:
+      type: object
+      description: It needs at least one of the two.
+      properties:
+        from:
+          oneOf:
+          - $ref: '#/components/schemas/Definition'
+            description: The zone's definition as the caller last saw it. Absent, the zone is new.
+          - type: 'null'
+        to:
+          oneOf:
+          - $ref: '#/components/schemas/Definition'
+            description: Its whole definition afterwards. Absent, the zone is deleted.
+          - type: 'null'
+    Edited:
+      type: object
+      required:
+      - changed
+      properties:
+        changed:
+          type: boolean
+          description: False if all was as `to` has it already.
+      examples:
+      - changed: true
     ErrorCode:
       type: string
       enum:
@@ -4833,6 +4939,16 @@ components:
           - boolean
           - 'null'
           description: Measures them from the zone's own ground at that point, or from any one of its floors.
+    Heights:
+      type: object
+      description: A range of heights in the world. An end that is absent is open.
+      properties:
+        max:
+          type: number
+          format: double
+        min:
+          type: number
+          format: double
     ImportChange:
       type: object
       required:
@@ -6110,6 +6226,12 @@ components:
         definition:
           $ref: '#/components/schemas/Definition'
           description: What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it, and an import with `definitions`.
+        ground:
+          $ref: '#/components/schemas/Heights'
+          description: 'With `rings`: its lowest and highest ground, if its own vertices have heights.'
+        height:
+          $ref: '#/components/schemas/Heights'
+          description: 'With `rings`: the heights that it holds, after the transform, if its `height` bounds them.'
         id:
           $ref: '#/components/schemas/ZoneId'
         link:
@@ -6153,7 +6275,9 @@ components:
           type: array
           items:
             type: string
-          description: What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
+          description: |-
+            What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
+            Past 20, the rest are counted.
         world:
           $ref: '#/components/schemas/WorldName'
     SummaryList:

@@ -24,6 +24,7 @@ mod overlap;
 mod overlap_shape;
 mod patches;
 #[cfg(feature = "server")]
+mod replacement;
 mod restore;
 mod segments;
 mod serials;
@@ -58,6 +59,7 @@ pub(crate) use self::order::locate_order;
 pub use self::overlap_shape::OverlapShape;
 pub use self::overlap_shape::ShapeFields;
 pub use self::patches::Patches;
+pub use self::replacement::Replacement;
 #[cfg(feature = "server")]
 pub use self::restore::{StoredAtlas, StoredWorld};
 pub use self::serials::Run;

@@ -7,6 +7,7 @@ mod affine;
 mod atlas;
 mod batch;
 mod blocking;
+mod bundle;
 mod by_world;
 mod collector;
 mod compound;
@@ -52,6 +53,7 @@ mod worlds;
 mod zones;
 
 pub use self::batch::Batch;
+pub use self::bundle::Bundle;
 pub use self::by_world::definitions_by_world;
 pub use self::export::{Export, ExportFormat, ExportOptions};
 pub use self::files::Files;

@@ -149,6 +149,11 @@ impl Zone {
         self.compiled.composition.as_deref()
     }
 
+    /// Whether a step of its own names this id.
+    pub(crate) fn has_part(&self, id: &ZoneId) -> bool {
+        self.composition().is_some_and(|composition| composition.ids().any(|own| own == id.as_str()))
+    }
+
     /// Its outline, bounds, area and triangles, in the axes of its plane.
     ///
     /// For a mesh, it is the outline as seen from above. A composed zone's own region is empty. [`Area::region`](crate::Area::region) gives what its parts make.

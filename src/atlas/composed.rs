@@ -1,11 +1,11 @@
-//! The rules that a composed zone must meet in its world: its parts exist, and nest neither in a cycle nor too deep.
+//! The rules that a composed zone must meet in its world: its new parts exist, and nest neither in a cycle nor too deep.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::commit::Commit;
 use super::{Atlas, World};
 use crate::error::{Code, Error, Result};
-use crate::zone::{NAMES_IN_STEPS, Step, Zone};
+use crate::zone::{Composition, NAMES_IN_STEPS, Step, Zone};
 
 /// How many composed zones may lie one inside the next.
 pub const MAX_NESTING: usize = 8;
@@ -36,8 +36,12 @@ impl Commit {
             }
         }
         for &(world, zone) in written.iter().filter(|_| parts_must_exist) {
+            // Steps may go on naming a part that has been deleted.
+            let earlier = before.get(world, zone.id().as_str()).and_then(|old| old.composition());
+            let named_before: HashSet<_> = earlier.into_iter().flat_map(Composition::ids).collect();
             for (index, step) in steps(zone).iter().enumerate().filter(|(_, step)| !step.by_tag) {
-                let missing = step.names.iter().find_map(|id| self.atlas.zone(world, id).err());
+                let mut new_ids = step.names.iter().filter(|id| !named_before.contains(id));
+                let missing = new_ids.find_map(|id| self.atlas.zone(world, id).err());
                 missing.map_or(Ok(()), |error| Err(blame(zone, index, step, error)))?;
             }
         }

@@ -42,6 +42,22 @@ impl Zone {
         Self::assemble(new, footprint, ShapeVersion::new(), budget)
     }
 
+    /// Whether compiling `definition` in this zone's world would give this zone. The sign of a zero does not count, since
+    /// JavaScript drops it.
+    pub(crate) fn is_defined_by(
+        &self,
+        mut definition: Definition,
+        limits: &Limits,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        budget.spend(self.definition_json().len() * 2 / BYTES_PER_STEP)?;
+        tidy_labels(&mut definition, limits)?;
+        (definition.id, definition.world) = (Some(definition.required_id()?), Some(self.written_to().clone()));
+        definition.plane.get_or_insert(self.plane());
+        let json = serde_json::to_string(&definition).map_err(Error::internal)?;
+        Ok(json == self.definition_json() || json.parse::<Definition>()? == self.definition_json().parse()?)
+    }
+
     /// The same zone for another world, which shares its geometry.
     pub(crate) fn moved_to(&self, world: &WorldName, budget: &mut Budget) -> Result<Self> {
         let definition = Definition { world: Some(world.clone()), ..self.definition()? };

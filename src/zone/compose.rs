@@ -121,7 +121,12 @@ impl Composition {
         Ok(())
     }
 
-    /// The ids that it names, for an import to give them its prefix.
+    /// The ids that its steps name.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().filter(|step| !step.by_tag).flat_map(|step| &step.names)
+    }
+
+    /// As [`Self::ids`], for an import to give them its prefix, or for a part to be renamed.
     pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.steps.iter_mut().filter(|step| !step.by_tag).flat_map(|step| &mut step.names)
     }

@@ -106,6 +106,19 @@ impl Footprint {
         matches!(self.surface, Surface::Level(_) | Surface::Sloped(_) | Surface::Floors(_))
     }
 
+    /// From its lowest ground to its highest. It is unbounded if its vertices have no heights.
+    pub(super) fn ground_heights(&self) -> HeightRange {
+        let (lowest, highest) = match &self.surface {
+            Surface::Level(level) => (*level, *level),
+            Surface::Sloped(heights) => {
+                heights.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &it| (low.min(it), high.max(it)))
+            }
+            Surface::Floors(ground) => ground.relief().extent.into(),
+            Surface::Unknown | Surface::Floor(_) | Surface::OverParts(_) => return HeightRange::default(),
+        };
+        HeightRange::between(self.height.clamp(lowest), self.height.clamp(highest))
+    }
+
     /// The height, if any, of all of its points. `None` if it slopes.
     pub fn level(&self) -> Option<Option<f64>> {
         match self.surface {

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::geometry::{Bounds, Ground, Region};
 
 use super::properties::Verbatim;
-use super::{LinkSummary, PlacedLink, Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
+use super::{HeightRange, LinkSummary, PlacedLink, Plane, WorldBounds, WorldName, WorldPoint, Zone, ZoneId};
 
 /// A zone, without its shape.
 #[derive(Serialize, utoipa::ToSchema)]
@@ -32,6 +32,7 @@ pub struct Summary<'a> {
     /// The store's revision at this zone's last change.
     revision: u64,
     /// What was repaired, and where. For a composed zone, the parts that are missing and the tags that match nothing.
+    /// Past 20, the rest are counted.
     warnings: &'a [String],
     /// Present, and true, for a zone that is made from others.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -45,12 +46,37 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     rings: Option<Vec<WorldRing>>,
+    /// With `rings`: the heights that it holds, after the transform, if its `height` bounds them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    height: Option<Heights>,
+    /// With `rings`: its lowest and highest ground, if its own vertices have heights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    ground: Option<Heights>,
     /// What was sent, in its canonical spelling, ready for `PUT`. Only `GET /zones/{id}` gives it, and an import with `definitions`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<super::MergePatch>, nullable = false)]
     definition: Option<DefinitionIn<'a>>,
     #[serde(skip)]
     zone: &'a Zone,
+}
+
+/// A range of heights in the world. An end that is absent is open.
+#[derive(Serialize, utoipa::ToSchema)]
+struct Heights {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    min: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    max: Option<f64>,
+}
+
+impl Heights {
+    fn of(range: HeightRange) -> Option<Self> {
+        (!range.is_unbounded()).then_some(Self { min: range.min, max: range.max })
+    }
 }
 
 /// The definition of a zone, naming the world that it was found in.
@@ -94,6 +120,8 @@ impl Zone {
             composed: self.is_composed(),
             link: self.link().map(|link| link.summary(self.plane())),
             rings: None,
+            height: None,
+            ground: None,
             definition: None,
             zone: self,
         }
@@ -140,7 +168,12 @@ impl WorldRing {
 
 impl<'a> Summary<'a> {
     pub fn with_rings(self, wanted: bool) -> Self {
-        Self { rings: wanted.then(|| WorldRing::all_of(self.zone.region(), self.zone.vertices())), ..self }
+        if !wanted {
+            return self;
+        }
+        let rings = Some(WorldRing::all_of(self.zone.region(), self.zone.vertices()));
+        let [height, ground] = [self.zone.height(), self.zone.footprint().ground_heights()].map(Heights::of);
+        Self { rings, height, ground, ..self }
     }
 
     /// For a composed zone, puts `measured` in place of its own empty shape. Call it after [`Self::with_rings`].

@@ -16,6 +16,7 @@ fn every_route_asks_for_the_key_that_it_should() {
         "PUT /zones/{id}",
         "PATCH /zones/{id}",
         "DELETE /zones/{id}",
+        "POST /edit",
         "POST /import",
         "PUT /worlds/{name}",
         "DELETE /worlds/{name}",

@@ -58,7 +58,7 @@ fn a_listener_that_asks_for_the_status_gets_it_at_once_and_again() {
     assert_eq!(wire.reply().status, 200);
     let mut heard = String::new();
     for revision in [0, 1] {
-        let status = format!("event: status\ndata: {{\"revision\":{revision},\"staleness\":0.000}}\n\n");
+        let status = format!("event: status\ndata: {{\"revision\":{revision},\"staleness\":0.000,\"timeout\":30}}\n\n");
         while !heard.contains(&status) {
             heard += &String::from_utf8(wire.chunk().unwrap()).unwrap();
         }

@@ -3,6 +3,7 @@
 mod again;
 mod bad_files;
 mod blocking;
+mod bundles;
 mod cases;
 mod commands;
 mod corpus;

@@ -12,6 +12,7 @@ mod contains;
 mod conventions;
 mod corpus;
 mod definitions;
+mod edit;
 mod entity_tags;
 mod events;
 mod floors;

@@ -27,6 +27,15 @@ internal sealed class ZoneTests : Scenario
         Check.Equal(zone.Revision, (await Client.PutZoneAsync(zone.Id, zone.DefinitionJson!)).Revision);
     }
 
+    public async Task AnEditRenamesAZoneOnlyIfItIsAsItWasSeen()
+    {
+        const string pond = """{"id":"pond","circle":{"radius":2}}""", lake = """{"id":"lake","circle":{"radius":2}}""";
+        await Client.EditZoneAsync(null, pond);
+        await Client.EditZoneAsync((await Client.GetZoneAsync("pond")).DefinitionJson, lake);
+        Check.Same(["lake"], (await Client.ListZonesAsync()).Select(listed => listed.Id));
+        await Check.Fails(ErrorCodes.RevisionMismatch, () => Client.EditZoneAsync("""{"id":"lake","circle":{"radius":3}}""", null));
+    }
+
     public async Task EveryShapeHasItsArea()
     {
         ZonePoint[] outer = [new(0, 0), new(4, 0), new(4, 4), new(0, 4)], inner = [new(1, 1), new(2, 1), new(2, 2), new(1, 2)];

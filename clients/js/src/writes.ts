@@ -2,7 +2,7 @@
 import { toJson, zonePath, type Call } from "./call.js";
 import { invalid } from "./error.js";
 import { post, Queries, type Answer } from "./queries.js";
-import type { Definition, ReplyOf, Summary } from "./types.js";
+import type { BodyOf, Definition, ReplyOf, Summary } from "./types.js";
 
 export interface WriteOptions {
   /** Write only if the zone is still at this revision. Such a write is never retried. */
@@ -28,6 +28,14 @@ export abstract class Writes<Mode extends "async" | "sync"> extends Queries<Mode
       body: toJson({ zones: patches }),
       write: "repeatable",
     }));
+  }
+
+  /**
+   * Makes a zone `to`, if it still is `from`. With no `from` it is new, and with no `to` it is deleted. With another id it
+   * is renamed, in the steps of composed zones too. Swapping the two undoes it.
+   */
+  editZone(edit: BodyOf<"/edit">): Answer<Mode, ReplyOf<"/edit", "post">> {
+    return this.json(() => ({ ...post("/edit", edit), write: "repeatable" }));
   }
 
   /** Deletes a zone. One that is gone already is no error, since an attempt whose reply was lost may have deleted it. */

@@ -47,6 +47,7 @@ test("every route of the spec has a method", async (t) => {
   assert.equal((await zones.putZone("box", BOX)).area, 16);
   assert.deepEqual((await zones.patchZone("box", { tags: ["old"] })).tags, ["old"]);
   assert.deepEqual(await zones.patchZones([{ id: "Yard", priority: 3 }]), { changed: 1 });
+  assert.deepEqual(await zones.editZone({ to: { id: "crate", ...BOX } }), { changed: true });
   const { cursor } = await zones.changes();
   assert.deepEqual(await zones.deleteTagged(["old"]), { deleted: 1 });
   await zones.deleteZone("Yard");

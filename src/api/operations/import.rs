@@ -11,7 +11,7 @@ use crate::atlas::{Atlas, FileLocation, RecordedOptions};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::import::{
-    self, Batch, Effects, Format, ImportOptions, ImportOutcome, ImportedZone, ReadOptions, Skipped, TileLayer,
+    self, Batch, Bundle, Effects, Format, ImportOptions, ImportOutcome, ImportedZone, ReadOptions, Skipped, TileLayer,
 };
 use crate::input;
 use crate::limits::{Limit, Limits};
@@ -43,8 +43,10 @@ struct ImportParams {
     /// The plane of every zone.
     #[param(inline)]
     plane: Option<Plane>,
-    /// Starts every id.
+    /// Starts every id. It may have 64 characters, and also goes into the steps of the file's composed zones.
     prefix: Option<String>,
+    /// The level's path among several files. The body is then `{"files": {path: content in base64}}`.
+    file: Option<String>,
     /// Names the file. Importing it again also deletes the zones that it made and no longer has, but not those it skipped.
     source: Option<String>,
     /// The file's full path, which tells it from others of its name. Only a hash of it and its last folder are kept.
@@ -177,8 +179,8 @@ impl<'a> ImportChange<'a> {
 /// Import a level or a file of zones.
 ///
 /// The body is a Unity scene or prefab, a Godot scene, a Tiled map, an LDtk project, GeoJSON, WKT, CSV with a WKT
-/// column, zone definitions, or an export. All of its zones are stored, or none. The server opens no file that an upload names:
-/// objects that need one, such as layers whose tile set is not embedded, are listed in `skipped`.
+/// column, zone definitions, or an export. All of its zones are stored, or none. Objects that need another file, such as
+/// a tile set or a prefab, are listed in `skipped`, unless it is sent too: see `file`. The server opens none of its own.
 #[utoipa::path(post, path = "/import", tag = "files", params(ImportParams),
     request_body(content = String, content_type = "application/octet-stream", example = "POLYGON ((20 0, 30 0, 30 10, 20 0))"),
     responses(
@@ -231,14 +233,17 @@ fn import_file(request: &Request, budget: &mut Budget) -> Result<Write> {
 fn prepare(request: &Request, params: &ImportParams, asked: &ImportOptions, budget: &mut Budget) -> Result<Batch> {
     let mut limits = Limits::clone(request.limits());
     if params.large == Some(true) {
-        if import::is_level(request.body, asked.read.format)? {
+        if params.file.is_some() || import::is_level(request.body, asked.read.format)? {
             return Err(Error::invalid("large", "a level cannot be sent as a large import; use `zonekeeper import`"));
         }
         limits.body = limits.large_body();
     }
     let mut options = asked.clone().remembering(asked.earlier(request.atlas()));
     options.read.walkable &= params.walkable != Some(false);
-    let level = import::read(request.body, &options.read, &limits, budget)?;
+    let level = match &params.file {
+        Some(path) => Bundle::from_json(request.body, path, budget)?.read_level(&options.read, &limits, budget)?,
+        None => import::read(request.body, &options.read, &limits, budget)?,
+    };
     Batch::prepare(level, &options, request.atlas(), params.dry_run == Some(true), budget)
 }
 

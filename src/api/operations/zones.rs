@@ -2,6 +2,7 @@
 
 mod create;
 mod delete;
+mod edit;
 mod list;
 mod mesh;
 mod patch;
@@ -25,7 +26,7 @@ pub fn reads() -> Vec<Route> {
 }
 
 pub fn writes() -> Vec<Route> {
-    [create::routes(), put::routes(), patch::routes(), delete::routes()].concat()
+    [create::routes(), put::routes(), patch::routes(), edit::routes(), delete::routes()].concat()
 }
 
 /// A zone with its world, which its revision and its summary depend on.

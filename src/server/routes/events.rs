@@ -43,8 +43,8 @@ pub fn router() -> Routes {
 struct EventParams {
     /// Only the changes in this world. Absent or `*`: those in every world.
     world: Option<String>,
-    /// Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness"}`: the revision
-    /// that this server has, and the seconds since that was known to be the latest.
+    /// Also send an event named `status`, at once and every 2 s. Its data is `{"revision","staleness","timeout"}`: the
+    /// revision that this server has, the seconds since that was known to be the latest, and those that it gives a request's work.
     status: Option<bool>,
 }
 
@@ -77,7 +77,9 @@ fn statuses(app: App) -> impl Stream<Item = Vec<u8>> {
         tokio::time::sleep(pause).await;
         let staleness = app.store.health().staleness.as_secs_f64();
         let revision = app.store.snapshot().revision();
-        let event = format!("event: status\ndata: {{\"revision\":{revision},\"staleness\":{staleness:.3}}}\n\n");
+        let timeout = app.load.compute_timeout.as_secs_f64();
+        let data = format!(r#"{{"revision":{revision},"staleness":{staleness:.3},"timeout":{timeout}}}"#);
+        let event = format!("event: status\ndata: {data}\n\n");
         Some((event.into_bytes(), (app, STATUS_PERIOD)))
     })
 }

@@ -9,6 +9,9 @@ namespace Zonekeeper
         /// <summary>Names the file. Importing it again deletes the zones that it made and no longer has.</summary>
         public string? Source { get; set; }
 
+        /// <summary>The level's path among several files. What is sent is then <c>{"files": {path: base64}}</c>.</summary>
+        public string? File { get; set; }
+
         /// <summary>The file's full path, which tells it from other files of its name.</summary>
         public string? Path { get; set; }
 
@@ -57,6 +60,7 @@ namespace Zonekeeper
         internal Fields ToFields() => new()
         {
             ["source"] = Source,
+            ["file"] = File,
             ["path"] = Path,
             ["same_file"] = SameFile ? true : null,
             ["forget_options"] = ForgetOptions ? true : null,

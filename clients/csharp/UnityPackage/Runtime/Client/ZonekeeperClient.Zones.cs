@@ -98,6 +98,17 @@ namespace Zonekeeper
             return ReadAsync(SingleWrite(Patch, "zones").WithJson(body.ToJson()), json => json["changed"].Integer, cancellation);
         }
 
+        /// <summary>
+        /// Makes a zone <paramref name="toJson"/>, if it still is <paramref name="fromJson"/>. Each is a definition, such as
+        /// <see cref="ZoneSummary.DefinitionJson"/>, or null for no zone. With another id it is renamed, in the steps of composed
+        /// zones too. Swapping the two undoes it.
+        /// </summary>
+        public Task EditZoneAsync(string? fromJson, string? toJson, CancellationToken cancellation = default)
+        {
+            var body = $"{{\"from\":{fromJson ?? "null"},\"to\":{toJson ?? "null"}}}";
+            return ReadAsync(NewCall(HttpMethod.Post, "edit").WithJson(body).Writing(null), json => json["changed"].Flag, cancellation);
+        }
+
         /// <summary>Deletes a zone; one that is already gone is no error. Retried unless it names a revision.</summary>
         public async Task DeleteZoneAsync(string zone, long? ifRevision = null, CancellationToken cancellation = default)
         {
