@@ -23,8 +23,8 @@ mod order;
 mod overlap;
 mod overlap_shape;
 mod patches;
-#[cfg(feature = "server")]
 mod replacement;
+#[cfg(feature = "server")]
 mod restore;
 mod segments;
 mod serials;
