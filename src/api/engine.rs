@@ -7,7 +7,7 @@ mod watched;
 use std::hash::BuildHasher;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::SystemTime;
 
 pub use self::frame::Question;
@@ -96,10 +96,10 @@ impl Engine {
 
     /// Frees its zones, even if a [`WatchedZone`] outlasts it, and refuses every later query.
     pub fn close(&self) {
-        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.turn_to_write();
         self.is_closed.store(true, Release);
         self.publish(Arc::default());
-        self.drop_stale_areas();
+        self.cache.drop_stale();
     }
 
     /// The zones that a call is answered from, without the worlds that have expired.
@@ -128,9 +128,9 @@ impl Engine {
         self.publications.fetch_add(1, Release);
     }
 
-    /// Frees the areas of zones that have changed or gone.
-    fn drop_stale_areas(&self) {
-        self.cache.drop_stale();
+    /// Writes are made one at a time.
+    fn turn_to_write(&self) -> MutexGuard<'_, ()> {
+        self.writing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn budget(&self) -> Budget {
@@ -154,7 +154,7 @@ impl Engine {
         let mut atlas = self.current_atlas()?;
 
         let is_write = matches!(handler, Handler::Write(_));
-        let turn = is_write.then(|| self.writing.lock().unwrap_or_else(PoisonError::into_inner));
+        let turn = is_write.then(|| self.turn_to_write());
         if is_write {
             atlas = self.atlas();
         }
@@ -167,7 +167,7 @@ impl Engine {
         };
         drop((atlas, turn));
         if is_write {
-            self.drop_stale_areas();
+            self.cache.drop_stale();
         }
         reply
     }
@@ -192,7 +192,7 @@ impl Engine {
 
     fn delete_expired(&self) -> Result<()> {
         if self.atlas().next_expiry().is_some_and(|time| time <= self.now()) {
-            let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+            let _turn = self.turn_to_write();
             self.commit(|transaction, now| transaction.delete_expired(now, usize::MAX))?;
         }
         Ok(())

@@ -99,7 +99,7 @@ impl Snapshot<'_> {
 
 /// The second segment of `path`, percent-decoded.
 pub fn id_in(path: &str) -> Result<Cow<'_, str>> {
-    let segment = path.split(['/']).nth(2).unwrap_or_default();
+    let segment = path.split('/').nth(2).unwrap_or_default();
     let id = percent_decode_str(segment).decode_utf8();
     id.map_err(|_| Error::invalid("id", "the id in the path is not percent-encoded UTF-8"))
 }

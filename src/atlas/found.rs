@@ -72,7 +72,7 @@ impl<'a, 'l> Found<'a, 'l> {
         }
         (self.open, self.last_kept) = (end, None);
         let Lists { items, starts } = &mut self.lists;
-        // Which places have several zones cannot be predicted either.
+        // Which places have several zones cannot be predicted, so they are listed without a branch.
         let (mut crowded, mut count, mut longest) = (vec![0; closing.len()], 0, 0);
         for at in closing.clone() {
             let length = starts[at + 1];

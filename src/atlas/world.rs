@@ -266,15 +266,17 @@ impl World {
         for zone in zones {
             let replaced = self.file(&zone);
             if !rebuilds {
-                replaced.iter().filter(is_place).for_each(|replaced| self.index.remove(replaced.clone()));
-                if is_place(&&zone) {
+                if let Some(replaced) = replaced.as_ref().filter(|replaced| replaced.is_place()) {
+                    self.index.remove(replaced.clone());
+                }
+                if zone.is_place() {
                     self.index.insert(zone);
                 }
             }
             all_replaced.extend(replaced);
         }
         if rebuilds {
-            self.index = Index::new(self.zones.values().filter(is_place).cloned());
+            self.index = Index::new(self.zones.values().filter(|zone| zone.is_place()).cloned());
         }
         all_replaced
     }
@@ -308,10 +310,6 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World").field("name", &self.name.as_str()).field("zones", &self.len()).finish()
     }
-}
-
-fn is_place(zone: &&Arc<Zone>) -> bool {
-    zone.is_place()
 }
 
 fn tag_pairs(zone: &Zone) -> impl Iterator<Item = (Arc<str>, Option<ZoneId>)> {

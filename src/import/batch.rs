@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
+use super::encoding::to_hex;
 use super::format::Format;
 use super::ids;
 use super::incoming::{self, Effects, Incoming};
@@ -204,7 +205,7 @@ impl Batch {
             digest.update(format!("also {world} {id} {:?}\n", revision(world, id)));
         }
         digest.update(format!("copies {}", effects.copies_made));
-        digest.finalize().iter().take(PLAN_BYTES).map(|byte| format!("{byte:02x}")).collect()
+        to_hex(&digest.finalize()[..PLAN_BYTES])
     }
 
     /// What the import did to each zone, given the atlases before and after it: those of the file, then the deleted.

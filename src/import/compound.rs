@@ -18,7 +18,7 @@ pub struct Member {
 
 /// What the shapes of one zone must have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct Kind {
     role: Option<Role>,
     is_one_way: bool,
     is_3d: bool,
@@ -30,7 +30,7 @@ struct Likeness {
 pub fn draw(name: &str, key: Option<String>, members: Vec<Member>, out: &mut Collector) -> Result<()> {
     let (mut groups, mut places) = (Vec::<Vec<Member>>::new(), HashMap::new());
     for member in members {
-        let place = *places.entry(likeness(&member.drawing)).or_insert(groups.len());
+        let place = *places.entry(kind_of(&member.drawing)).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(member);
     }
@@ -45,9 +45,9 @@ pub fn draw(name: &str, key: Option<String>, members: Vec<Member>, out: &mut Col
     Ok(())
 }
 
-fn likeness(drawing: &Drawing) -> Likeness {
+fn kind_of(drawing: &Drawing) -> Kind {
     let solid_heights = drawing.heights.as_ref().filter(|_| drawing.role == Some(Role::Solid));
-    Likeness {
+    Kind {
         role: drawing.role,
         is_one_way: drawing.tags.iter().any(|tag| tag == ONE_WAY),
         is_3d: drawing.heights.is_some(),

@@ -14,8 +14,10 @@ const KINDS: &str = "Unity, Godot, Tiled, LDtk, OBJ, GeoJSON, WKT, CSV with a WK
 
 /// A file of zones has one of these at its top.
 #[rustfmt::skip]
-const ZONE_FIELDS: &[&str] =
-    &["zones", "polygon", "points", "vertices", "paths", "geometry", "wkt", "rect", "circle", "compose", "tiles"];
+const ZONE_FIELDS: &[&str] = &[
+    "zones", "polygon", "points", "vertices", "paths", "geometry", "wkt", "rect", "circle", "compose", "tiles", "mesh",
+    "link",
+];
 
 /// How the `type` of a GeoJSON object ends, in lower case.
 const GEOJSON_TYPES: &[&str] = &["feature", "collection", "polygon", "point", "linestring"];

@@ -1,4 +1,4 @@
-//! Turns a file's bytes into text, or says what kind of file it is instead; and base64 and zstd into bytes.
+//! Turns a file's bytes into text, or says what kind of file it is instead. It also has base64, zstd and hexadecimal.
 
 use std::borrow::Cow;
 
@@ -35,6 +35,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         },
     };
     Err(invalid_file(format!("the file is not text: {advice}")))
+}
+
+/// Two hexadecimal digits for each byte.
+pub fn to_hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// White space is ignored, since editors wrap and indent the text. The reason follows the name of the data.

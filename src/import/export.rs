@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::encoding::to_hex;
 use super::worlds::{self, Section, WorldEntry};
 use crate::atlas::{Atlas, Tags};
 use crate::budget::Budget;
@@ -242,7 +243,7 @@ fn digest(polygons: &Polygons) -> String {
             hash.update((number + 0.0).to_le_bytes());
         }
     }
-    hash.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    to_hex(&hash.finalize()[..8])
 }
 
 impl Original<'_> {

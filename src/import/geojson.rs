@@ -66,8 +66,7 @@ fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
 }
 
 fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
-    let fields = json::parse_properties(object.properties)?;
-    let fields = &fields;
+    let fields = &json::parse_properties(object.properties)?;
     let id = json::parse_properties(object.id)?;
     let key = feature::text(&id).or_else(|| feature::key(fields));
     let name = feature::name(fields).or_else(|| id.as_str().map(Into::into)).unwrap_or_default();

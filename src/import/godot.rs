@@ -34,13 +34,14 @@ pub fn read(text: &str, references: References, out: &mut Collector) -> Result<(
     let settings = project::settings(&references);
     let file = Loader::new(references, out).read(text)?;
     let layers = Layers::new(&settings, file.is_godot_3);
-    let drawing = match file.resource.as_deref() {
-        None => return nodes::draw_all(&file.scene, &layers, out),
-        Some(Ok(Resource::Flat(figure))) => Ok(Drawing::new(figure.clone())),
-        Some(Ok(Resource::Mesh(faces))) => navigation_mesh::drawing(faces, Plane::Xz, out)?,
-        Some(Ok(_)) => Err("it has no place of its own; import a scene that uses it".into()),
-        Some(Err(reason)) => Err(reason.clone()),
-    };
-    out.draw("", None, drawing)?;
+    if let Some(resource) = file.resource.as_deref() {
+        let drawing = match resource {
+            Ok(Resource::Flat(figure)) => Ok(Drawing::new(figure.clone())),
+            Ok(Resource::Mesh(faces)) => navigation_mesh::drawing(faces, Plane::Xz, out)?,
+            Ok(_) => Err("it has no place of its own; import a scene that uses it".into()),
+            Err(reason) => Err(reason.clone()),
+        };
+        out.draw("", None, drawing)?;
+    }
     nodes::draw_all(&file.scene, &layers, out)
 }

@@ -5,11 +5,11 @@
 //! so an object that is stored already keeps the id that it has, and some kinds of object give way to the others.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
 use super::drawing::SOLID;
+use super::encoding::to_hex;
 use super::level::{Entry, WalkablePart};
 use super::refusal::invalid_file;
 use crate::error::Result;
@@ -221,10 +221,6 @@ pub fn shortened(text: String, max: usize) -> String {
     if text.chars().nth(max).is_none() {
         return text;
     }
-    let mut short: String = text.chars().take(max - DIGEST_CHARACTERS).chain(['-']).collect();
-    for byte in Sha256::digest(&text).iter().take(DIGEST_CHARACTERS / 2) {
-        // Writing to a string cannot fail.
-        let _ = write!(short, "{byte:02x}");
-    }
-    short
+    let start: String = text.chars().take(max - DIGEST_CHARACTERS).collect();
+    format!("{start}-{}", to_hex(&Sha256::digest(&text)[..DIGEST_CHARACTERS / 2]))
 }

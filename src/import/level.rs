@@ -54,8 +54,8 @@ pub struct Entry {
 #[serde(default)]
 pub struct Traits {
     /// If another object has the same name, this one takes the suffix and the other keeps the plain id. It is set for
-    /// tiles, points, composites, capsules and convex shapes, so that a tile layer called `Pond` does not change the id
-    /// of the polygon called `Pond`.
+    /// tiles, points, lines, links, composites, obstacles, capsules, and convex, concave and CSG shapes, so that a tile
+    /// layer called `Pond` does not change the id of the polygon called `Pond`.
     pub gives_way: bool,
     pub walkable: Option<WalkablePart>,
     /// It is skipped because it only draws something.

@@ -39,11 +39,11 @@ impl Collector<'_> {
         let (shape, plane) =
             (ZoneShape::Link(Link { from, to, one_way, cost, radius }), is_3d.then(|| self.plane_in_3d()));
         tags.retain(|tag| !tag.is_empty());
-        let properties = match () {
-            () if !ends.as_flattened().iter().chain(&cost).chain([&radius]).all(|it| it.is_finite()) => {
-                Err("its ends, its cost or its width is not a number".into())
-            }
-            () => skippable(zone::Properties::parse(&Value::Object(properties).to_string(), None))?,
+        let is_finite = ends.as_flattened().iter().chain(&cost).chain([&radius]).all(|number| number.is_finite());
+        let properties = if is_finite {
+            skippable(zone::Properties::parse(&Value::Object(properties).to_string(), None))?
+        } else {
+            Err("its ends, its cost or its width is not a number".into())
         };
         if properties.is_ok() {
             self.links.push((self.level.entries.len(), is_3d));

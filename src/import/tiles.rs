@@ -4,6 +4,6 @@ mod area;
 mod grid;
 mod layer;
 
-pub use self::area::Area;
+pub use self::area::TileUnion;
 pub use self::grid::{Footprint, Grid, Stagger};
 pub use self::layer::{CELLS, LayerBuilder, LayerDetails, Share};

@@ -70,9 +70,9 @@ impl Sample {
         match &self.points {
             Points::Streamed { region, density, seed, height, count } => {
                 let mut points = vec![Point::default(); *count];
-                region
-                    .sampler_by(density.as_deref(), self.precision)
-                    .inspect(|sampler| sampler.fill(*seed, 0, &mut points));
+                if let Some(sampler) = region.sampler_by(density.as_deref(), self.precision) {
+                    sampler.fill(*seed, 0, &mut points);
+                }
                 level(&points, *height)
             }
             Points::Level { points, height } => level(points, *height),

@@ -40,7 +40,6 @@ pub struct LinkSummary {
     radius: f64,
 }
 
-/// Any positive number will do.
 pub fn checked_cost(field: &str, cost: f64) -> Result<f64> {
     if cost > 0.0 && cost <= MAX_COST {
         return Ok(cost);

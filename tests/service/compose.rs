@@ -7,7 +7,7 @@ mod seams;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestApp;
+use crate::harness::{TestApp, app_with};
 use crate::sample::oracle::points_of;
 
 fn rect(id: &str, [left, bottom, right, top]: [f64; 4]) -> Value {
@@ -18,12 +18,6 @@ fn rect(id: &str, [left, bottom, right, top]: [f64; 4]) -> Value {
 fn with(mut zone: Value, more: Value) -> Value {
     zone.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     zone
-}
-
-fn app_with(zones: Value) -> TestApp {
-    let app = TestApp::start();
-    app.post("/zones", &json!({"zones": zones})).expect(201);
-    app
 }
 
 /// A field of 30 by 20, less a river of 2 by 20, plus the 2 by 2 of a bridge that crosses it.

@@ -9,7 +9,7 @@ mod untidy;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestApp;
+use crate::harness::{TestApp, number};
 
 pub type Point = [f64; 3];
 
@@ -22,10 +22,6 @@ fn mesh_of(faces: &[[Point; 4]]) -> Value {
 /// A rectangle between two corners. Its height changes along x.
 fn deck([x, y, z]: [i32; 3], [to_x, to_y, to_z]: [i32; 3]) -> [Point; 4] {
     [[x, y, z], [to_x, to_y, z], [to_x, to_y, to_z], [x, y, to_z]].map(|corner| corner.map(f64::from))
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
 pub fn point(value: &Value) -> Point {

@@ -13,7 +13,7 @@ mod call;
 mod spec;
 mod wire;
 
-pub use app::{TestApp, eventually};
-pub use call::Reply;
+pub use app::{TestApp, app_with, eventually};
+pub use call::{Reply, number};
 pub use spec::{operations, resolve, spec, validator};
 pub use wire::Wire;

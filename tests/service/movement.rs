@@ -11,7 +11,7 @@ mod slopes;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestApp;
+use crate::harness::{TestApp, number};
 
 /// A 20 by 10 yard with a shed from (8, 1) to (12, 7), and a pond that covers the gap of 3 above the shed.
 fn yard(flags: &[&str]) -> TestApp {
@@ -28,10 +28,6 @@ fn xy(point: &Value) -> [f64; 2] {
 
 fn points(reply: &Value) -> Vec<[f64; 2]> {
     reply["points"].as_array().unwrap_or_else(|| panic!("no points in {reply}")).iter().map(xy).collect()
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
 }
 
 #[track_caller]

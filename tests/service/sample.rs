@@ -16,15 +16,9 @@ mod weights;
 use serde_json::{Value, json};
 
 use self::oracle::{Xy, points_of, rectangle, unpack};
-use crate::harness::TestApp;
+use crate::harness::{TestApp, app_with};
 
 /// A server with these definitions.
-fn app_with(zones: Value) -> TestApp {
-    let app = TestApp::start();
-    app.post("/zones", &json!({"zones": zones})).expect(201);
-    app
-}
-
 fn pond() -> Value {
     json!({"id": "pond", "polygon": rectangle(0.0, 0.0, 10.0, 10.0), "holes": [rectangle(4.0, 4.0, 6.0, 6.0)]})
 }

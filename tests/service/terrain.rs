@@ -6,18 +6,8 @@ mod oracle;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestApp;
+use crate::harness::{TestApp, app_with, number};
 use crate::sample::oracle::{Random, Xy, points_of, rectangle};
-
-fn app_with(zones: Value) -> TestApp {
-    let app = TestApp::start();
-    app.post("/zones", &json!({"zones": zones})).expect(201);
-    app
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
-}
 
 /// The paths in the zone `ground` for each start and goal. `options` is the rest of the body.
 fn paths(app: &TestApp, trips: &[[Xy; 2]], mut options: Value) -> Vec<Value> {

@@ -4,19 +4,9 @@ use std::iter::repeat_with;
 
 use serde_json::{Value, json};
 
-use crate::harness::TestApp;
+use crate::harness::{TestApp, app_with, number};
 use crate::sample::oracle::{Random, Xy, distance, points_of, rectangle};
 use crate::sample::uniformity::{WINDOW, assert_only_ours_passes, cell};
-
-fn app_with(zones: Value) -> TestApp {
-    let app = TestApp::start();
-    app.post("/zones", &json!({"zones": zones})).expect(201);
-    app
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
-}
 
 /// What every kind of query says of `zone` with these options. The first two draw random numbers.
 fn answers(app: &TestApp, zone: &str, options: &Value, points: &[Xy]) -> Vec<Value> {

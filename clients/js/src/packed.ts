@@ -124,7 +124,6 @@ class PointWriter {
     return (axes === "yz" || this.put(x)) && (axes === "xz" || this.put(y)) && (axes === "xy" || this.put(z));
   }
 
-  /** `format` is first, so that it is the parameter which a server with no packed form complains of. */
   parameters(): object {
     const { axes } = this;
     return { format: "binary", ...(axes === "xyz" ? { dims: 3 } : axes === "pair" ? {} : { plane: axes }) };

@@ -1,8 +1,8 @@
 //! Gives an engine a server's zones: from the replies of `GET /changes`, or from an export.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -49,7 +49,7 @@ impl Engine {
             .map_err(|cause| {
                 Error::new(Code::InvalidRequest, format!("the reply of /changes cannot be read: {cause}"))
             })?;
-        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.turn_to_write();
         let mut zones = Vec::with_capacity(put.len());
         for (json, revision) in put.into_iter().zip(revisions) {
             zones.push((self.compile(&name, Definition::from_json(json.get(), None)?)?, revision));
@@ -78,7 +78,7 @@ impl Engine {
         }
         let definitions = definitions.unwrap_or_default();
         let plane = definitions.values().find_map(|definition| definition.plane);
-        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.turn_to_write();
         let (mut zones, revision) = (Vec::new(), self.atlas().revision() + 1);
         for definition in definitions.values() {
             let definition =
@@ -126,7 +126,7 @@ impl Engine {
         if !edits.is_empty() {
             self.publish(Arc::new(Commit::replay(&before, edits, revision)?.atlas));
             drop(before);
-            self.drop_stale_areas();
+            self.cache.drop_stale();
         }
         Ok(Applied { revision, put, deleted, ..Applied::default() })
     }

@@ -51,6 +51,11 @@ impl Face {
         doubled_area(a, b, c) / 2.0
     }
 
+    pub(super) fn counter_clockwise(self) -> Self {
+        let Self([a, b, c]) = self;
+        if self.area() < 0.0 { Self([a, c, b]) } else { self }
+    }
+
     /// The result stays between the corners' heights, however thin the face.
     #[inline(always)]
     pub fn height_at(&self, point: Point) -> f64 {

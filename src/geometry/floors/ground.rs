@@ -104,10 +104,11 @@ impl Ground {
             }
         }
         candidates.retain(|&(_, ground, _)| level.is_none_or(|level| relief.tolerances.can_step(level, ground)));
+        // The nearest, and of those the highest.
         let best = candidates.iter().min_by(|one, other| one.0.total_cmp(&other.0).then(other.1.total_cmp(&one.1)));
         let Some(&(distance, ground, triangle)) = best else { return Ok(None) };
         let is_other_floor =
-            |other: &(f64, f64, u32)| other.0 <= distance && !relief.tolerances.can_step(ground, other.1);
+            |&(away, other, _): &(f64, f64, u32)| away <= distance && !relief.tolerances.can_step(ground, other);
         let is_in_doubt = height.is_none() && candidates.iter().any(is_other_floor);
         Ok(Some(Stance { at: self.linked.enter(triangle, point, budget)?, ground, is_in_doubt }))
     }

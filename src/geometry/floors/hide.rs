@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::face::{Face, Spot, are_apart, clip, fan_of, left_of};
-use super::relief::{Count, MAX_FLOORS, MeshError, Tolerances, Traced, has_width};
+use super::relief::{MAX_FLOORS, MeshError, Tally, Tolerances, Traced, has_width};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::exact::orient::triangle_holds;
 use crate::geometry::outline::sides;
@@ -26,7 +26,7 @@ pub(super) fn without_overlaps(
     faces: Vec<Traced>,
     part_of: impl Fn(u32) -> usize,
     tolerances: &Tolerances,
-    overlapped: &mut Count,
+    overlapped: &mut Tally,
     budget: &mut Budget,
 ) -> Result<Vec<Traced>, MeshError> {
     let Tolerances { step, weld, blur, rounding } = *tolerances;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::face::Spot;
-use super::relief::{Count, Tolerances, Traced};
+use super::relief::{Tally, Tolerances, Traced};
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::navigate::{WALL, next, previous};
 use crate::geometry::patched_region::point_key;
@@ -62,8 +62,8 @@ pub(super) fn twins(faces: &[Traced], tolerances: &Tolerances, budget: &mut Budg
 }
 
 /// The edges that were joined across a difference in height.
-pub(super) fn steps(faces: &[Traced], twins: &[u32], tolerances: &Tolerances) -> Count {
-    let mut steps = Count::default();
+pub(super) fn steps(faces: &[Traced], twins: &[u32], tolerances: &Tolerances) -> Tally {
+    let mut steps = Tally::default();
     for (side, &twin) in (0..).zip(twins).filter(|&(side, &twin)| twin != WALL && side < twin) {
         if gaps(faces, side, twin).iter().any(|gap| gap.abs() > tolerances.blur) {
             steps.add(faces[side as usize / 3].1);

@@ -108,8 +108,9 @@ fn through_stops<'a>(
     };
     let (mut rings, mut rest) = (Vec::new(), seams);
     for ring in outline.paths() {
-        let (seams, mut points);
-        ((seams, rest), points) = (rest.split_at(ring.len()), Vec::with_capacity(ring.len()));
+        let (seams, later) = rest.split_at(ring.len());
+        rest = later;
+        let mut points = Vec::with_capacity(ring.len());
         for (index, &point) in ring.iter().enumerate() {
             match (seams[(index + ring.len() - 1) % ring.len()], seams[index]) {
                 (None, None) => points.push(point),

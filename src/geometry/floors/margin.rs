@@ -42,11 +42,9 @@ impl Ground {
     pub fn inset(&self, margin: f64, budget: &mut Budget) -> Result<Floors, OutlineError> {
         budget.releasing(|budget| {
             let (linked, floors) = (&self.linked, &self.floors);
-            let mut margin = margin;
+            let (mut margin, rounding) = (margin, floors.relief.tolerances.rounding);
             for sheet in &floors.sheets {
-                if let Some(narrower) =
-                    sheet.margin_through_tight_gaps(margin, floors.relief.tolerances.rounding, budget)?
-                {
+                if let Some(narrower) = sheet.margin_through_tight_gaps(margin, rounding, budget)? {
                     margin = narrower;
                     break;
                 }
@@ -59,7 +57,6 @@ impl Ground {
             // For each sheet, clockwise rings to take from it.
             let mut taken = vec![Vec::new(); floors.sheets.len()];
             let is_joined_wall = |&side: &u32| linked.twin(side).is_none() && has_seam[linked.sheet(side / 3) as usize];
-            let rounding = floors.relief.tolerances.rounding;
             for wall in (0..3 * linked.len()).filter(is_joined_wall) {
                 let wedge = Border::round_corner(linked, wall, margin + rounding);
                 for border in [Border::along(linked, wall, margin + rounding, rounding)].into_iter().chain(wedge) {

@@ -59,12 +59,12 @@ impl Tolerances {
 
 /// What had to be mended: how often, and the first triangle, by its place in the input.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Count {
+pub(crate) struct Tally {
     pub count: usize,
     pub first: usize,
 }
 
-impl Count {
+impl Tally {
     pub(super) fn add(&mut self, triangle: u32) {
         self.first = if self.count == 0 { triangle as usize } else { self.first.min(triangle as usize) };
         self.count += 1;
@@ -74,15 +74,15 @@ impl Count {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mended {
     /// Triangles that stand upright, or have no width.
-    pub left_out: Count,
+    pub left_out: Tally,
     /// Those that wind against the greater part.
-    pub turned: Count,
+    pub turned: Tally,
     /// Those that lie partly or wholly in others, at the same height.
-    pub overlapped: Count,
+    pub overlapped: Tally,
     /// Edges that meet another along only a part of it, or across a gap.
-    pub zipped: Count,
+    pub zipped: Tally,
     /// Edges that meet another at a different height.
-    pub stepped: Count,
+    pub stepped: Tally,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -342,10 +342,9 @@ pub(super) fn has_width(face: &Face, rounding: f64) -> bool {
 
 /// The faces that have any area, each counter-clockwise.
 fn wound_alike(faces: Vec<Face>, rounding: f64, mended: &mut Mended) -> Vec<Traced> {
-    let (mut kept, mut by_winding) = (Vec::with_capacity(faces.len()), [Count::default(); 2]);
-    for (Face([a, b, c]), index) in faces.into_iter().zip(0..) {
-        let is_clockwise = Face([a, b, c]).area() < 0.0;
-        let face = Face(if is_clockwise { [a, c, b] } else { [a, b, c] });
+    let (mut kept, mut by_winding) = (Vec::with_capacity(faces.len()), [Tally::default(); 2]);
+    for (given, index) in faces.into_iter().zip(0..) {
+        let (face, is_clockwise) = (given.counter_clockwise(), given.area() < 0.0);
         if has_width(&face, rounding) {
             by_winding[usize::from(is_clockwise)].add(index);
             kept.push((face, index));

@@ -104,7 +104,8 @@ impl Fans {
                 let [from, to] = [next(side), previous(side)].map(|other| layered.point(other) - layered.point(side));
                 angle += libm::atan2(from.cross(to).abs(), from.dot(to));
             }
-            if angle > if layered.twin(first).is_none() { TAU - 1e-6 } else { TAU + PI } {
+            let widest = if layered.twin(first).is_none() { TAU - 1e-6 } else { TAU + PI };
+            if angle > widest {
                 at_poles.extend(layered.fan_from(first));
             }
         }

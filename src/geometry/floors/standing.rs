@@ -170,7 +170,7 @@ impl Scenery {
         if other.area() < 0.0 {
             ring.reverse();
         }
-        let is_upright = !is_floor && !has_width(&counter_clockwise(other), blur);
+        let is_upright = !is_floor && !has_width(&other.counter_clockwise(), blur);
         let chords = ring.iter().flat_map(|&from| ring.iter().map(move |&to| [from, to]));
         let longest = chords.max_by(|one, other| one[0].distance(one[1]).total_cmp(&other[0].distance(other[1])));
         let strip =
@@ -183,7 +183,7 @@ impl Scenery {
         // Off centre, since in a regular level the centre of one face is often on the edge of another.
         let spot = face.0[0].toward(face.0[1], 0.437).toward(face.0[2], 0.319);
         let height_of = |facet: &Facet| {
-            let wound = counter_clockwise(&facet.face);
+            let wound = facet.face.counter_clockwise();
             (wound.area() > 0.0 && triangle_holds(wound.corners(), spot.point)).then(|| wound.height_at(spot.point))
         };
         let near = self.near(Bounds::around([spot.point]), budget)?.into_iter();
@@ -204,11 +204,6 @@ impl Scenery {
         let (_, column) = self.column(face, budget)?;
         Ok(column.into_iter().any(|(facet, above)| above < -self.build.step && self.is_floor(&facet.face)))
     }
-}
-
-fn counter_clockwise(face: &Face) -> Face {
-    let Face([a, b, c]) = *face;
-    if face.area() < 0.0 { Face([a, c, b]) } else { *face }
 }
 
 /// How fast a face rises along each axis of the plane.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::face::{Face, Spot};
 use super::join::ends;
-use super::relief::{Count, Tolerances, Traced, has_width};
+use super::relief::{Tally, Tolerances, Traced, has_width};
 use crate::budget::Budget;
 use crate::geometry::navigate::{WALL, sides_of};
 use crate::geometry::patched_region::point_key;
@@ -33,13 +33,13 @@ pub(super) fn zipped(
     faces: &[Traced],
     twins: &[u32],
     tolerances: &Tolerances,
-    count: &mut Count,
+    tally: &mut Tally,
     budget: &mut Budget,
 ) -> Result<Option<Vec<Traced>>, OutlineError> {
     let loose = Vec::from_iter((0..twins.len() as u32).filter(|&side| twins[side as usize] == WALL));
     let bounds = |side| Bounds::around(ends(faces, side).map(|spot| spot.point));
     let tree = BoxTree::new(&Vec::from_iter(loose.iter().map(|&side| bounds(side))));
-    let (mut zipper, count_before) = (Zipper::new(faces, &loose), count.count);
+    let (mut zipper, count_before) = (Zipper::new(faces, &loose), tally.count);
     for &side in &loose {
         let (around, mut pairs, mut meetings) = (bounds(side).grown(tolerances.weld), 1, 0);
         let visit = |index: u32| {
@@ -54,10 +54,10 @@ pub(super) fn zipped(
         budget.spend(pairs * STEPS_PER_PAIR)?;
         budget.allocate(meetings * BYTES_PER_SPLIT)?;
         if meetings > 0 {
-            count.add(faces[side as usize / 3].1);
+            tally.add(faces[side as usize / 3].1);
         }
     }
-    if count.count == count_before {
+    if tally.count == count_before {
         return Ok(None);
     }
     let mut zipped = Vec::with_capacity(faces.len());

@@ -110,7 +110,7 @@ impl Visit<'_> {
         };
         Ok(match resource {
             Resource::Flat(figure) => self.in_2d(Ok(figure.clone())),
-            Resource::RareFlat(figure) => giving_way(self.in_2d(Ok(figure.clone()))),
+            Resource::FlatGivingWay(figure) => giving_way(self.in_2d(Ok(figure.clone()))),
             Resource::Segments(ends) => giving_way(self.of_segments(ends.as_chunks().0, out)?),
             Resource::HalfPlane { normal, distance } => {
                 out.spend(out.drawn.len())?;

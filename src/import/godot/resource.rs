@@ -20,8 +20,8 @@ pub type Loaded = Rc<Result<Resource, Reason>>;
 pub enum Resource {
     /// A rectangle, a circle or a navigation polygon.
     Flat(Figure),
-    /// A capsule or a convex polygon. It is a variant of its own because it sets `Traits::gives_way`.
-    RareFlat(Figure),
+    /// A capsule or a convex polygon, which sets `Traits::gives_way`.
+    FlatGivingWay(Figure),
     /// The ends of each segment of a `ConcavePolygonShape2D` or a `SegmentShape2D`.
     Segments(Vec<Point>),
     /// All that is behind a line, which is `distance` from the origin along `normal`.
@@ -102,7 +102,7 @@ impl Resource {
     /// Of a 2D shape.
     pub fn point_count(&self) -> usize {
         match self {
-            Self::Flat(figure) | Self::RareFlat(figure) => figure.point_count(),
+            Self::Flat(figure) | Self::FlatGivingWay(figure) => figure.point_count(),
             Self::Segments(ends) => ends.len(),
             _ => 0,
         }

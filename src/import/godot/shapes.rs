@@ -46,9 +46,9 @@ fn of_shape_2d(class: &str, properties: &BuiltIn, is_godot_3: bool) -> Result<Re
             let height = properties.number("height")?;
             let height = if is_godot_3 { height.unwrap_or(20.0) + 2.0 * radius } else { height.unwrap_or(30.0) };
             let half = Point::new(radius, radius.max(height / 2.0));
-            Resource::RareFlat(Figure::capsule(half * -1.0, half))
+            Resource::FlatGivingWay(Figure::capsule(half * -1.0, half))
         }
-        "ConvexPolygonShape2D" => Resource::RareFlat(Figure::ring(properties.points("points")?)),
+        "ConvexPolygonShape2D" => Resource::FlatGivingWay(Figure::ring(properties.points("points")?)),
         "ConcavePolygonShape2D" => Resource::Segments(properties.points("segments")?),
         "SegmentShape2D" => Resource::Segments(vec![
             properties.point("a")?.unwrap_or_default(),

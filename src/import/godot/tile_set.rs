@@ -157,7 +157,7 @@ fn godot_3_shape(entry: &str, resolve: Resolver) -> Result<Result<Option<Subtile
 
 fn figure_of(resource: &Loaded) -> Result<Figure, Reason> {
     match &**resource {
-        Ok(Resource::Flat(figure) | Resource::RareFlat(figure)) => Ok(figure.clone()),
+        Ok(Resource::Flat(figure) | Resource::FlatGivingWay(figure)) => Ok(figure.clone()),
         // The editor saves a tile's concave polygon as its sides, in order.
         Ok(Resource::Segments(ends)) => {
             let segments: Vec<&[Point]> = ends.chunks_exact(2).collect();

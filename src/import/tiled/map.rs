@@ -15,7 +15,7 @@ use crate::import::drawing::{Drawing, Properties, Role};
 use crate::import::figure::Figure;
 use crate::import::references::References;
 use crate::import::refusal::{POINT_RADIUS, Reason, invalid_file};
-use crate::import::tiles::{Area, CELLS, Footprint, LayerBuilder, LayerDetails};
+use crate::import::tiles::{CELLS, Footprint, LayerBuilder, LayerDetails, TileUnion};
 use crate::import::{fence, marks, merge};
 use crate::input::quoted;
 use crate::zone::FillRule;
@@ -52,8 +52,15 @@ struct OpenLayer {
 
 impl<'a, 'b> Map<'a, 'b> {
     pub fn new(references: References<'a>, out: &'a mut Collector<'b>) -> Self {
-        let (header, geometry, tile_sets, walls, layers) = Default::default();
-        Self { header, geometry, library: Library::new(references), tile_sets, walls, layers, out }
+        Self {
+            header: Header::default(),
+            geometry: Geometry::default(),
+            library: Library::new(references),
+            tile_sets: TileSets::default(),
+            walls: HashMap::default(),
+            layers: Vec::new(),
+            out,
+        }
     }
 
     pub fn receive(&mut self, part: Part) -> Result<()> {
@@ -87,7 +94,7 @@ impl<'a, 'b> Map<'a, 'b> {
         if self.out.options.walkable && !header.infinite {
             let (columns, rows) = cell_counts(header.width, header.height)?;
             self.out.spend(columns * rows)?;
-            let (grid, mut all) = (&self.geometry.grid, Area::default());
+            let (grid, mut all) = (&self.geometry.grid, TileUnion::default());
             for cell in 0..columns * rows {
                 all.add(grid, (cell % columns) as i32, (cell / columns) as i32, &Footprint::Cell, self.out)?;
             }
@@ -263,10 +270,10 @@ impl<'a, 'b> Map<'a, 'b> {
         let is_trigger = marks::is_trigger(&object.properties) || layer.is_some_and(|open| open.is_trigger);
         let is_classed = marks::names_collision(&object.class).then_some(true);
         let blocks = marks::blocks(&object.properties).or(is_classed).or(layer.and_then(|open| open.blocks));
-        match verdict.or(blocks) {
-            _ if is_trigger && verdict != Some(true) => Some(Some(Role::Trigger)),
-            blocks => blocks.map(|blocks| blocks.then_some(Role::Solid)),
+        if is_trigger && verdict != Some(true) {
+            return Some(Some(Role::Trigger));
         }
+        verdict.or(blocks).map(|blocks| blocks.then_some(Role::Solid))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::zone::FillRule;
 const BYTES_PER_RUN: usize = 48;
 
 #[derive(Default)]
-pub struct Area {
+pub struct TileUnion {
     /// Whole cells of a plain grid, which merge fastest.
     cells: Cells,
     last_cell: Option<(i32, i32)>,
@@ -21,7 +21,7 @@ pub struct Area {
     shapes: Union,
 }
 
-impl Area {
+impl TileUnion {
     #[inline]
     pub fn add(&mut self, grid: &Grid, column: i32, row: i32, tile: &Footprint, out: &mut Collector) -> Result<()> {
         match tile {

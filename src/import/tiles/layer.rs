@@ -1,6 +1,6 @@
 //! Takes a layer's tiles one at a time, and gives its zones: the walls, and all of its tiles if they were asked for.
 
-use super::area::Area;
+use super::area::TileUnion;
 use super::grid::{Footprint, Grid};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point};
@@ -24,13 +24,13 @@ pub struct LayerBuilder {
     listing: TileLayer,
     /// The box around the origins of the cells that hold a tile.
     origins: Bounds,
-    walls: Area,
+    walls: TileUnion,
     /// How many tiles block all of their cell.
     whole_walls: usize,
     /// Every tile's cell, if `tile_layer` names the layer.
-    painted: Area,
-    navigation: Area,
-    shares: Vec<(Share, Area)>,
+    painted: TileUnion,
+    navigation: TileUnion,
+    shares: Vec<(Share, TileUnion)>,
 }
 
 /// The shapes in a layer that are on one physics or navigation layer of the engine.
@@ -57,7 +57,7 @@ pub struct LayerDetails {
 }
 
 /// One of the zones of a layer.
-struct Zone {
+struct LayerZone {
     figure: Option<Figure>,
     role: Option<Role>,
     /// What follows the layer's name in the zone's.
@@ -122,7 +122,7 @@ impl LayerBuilder {
     /// Gives the number by which [`Self::add_to_share`] knows it.
     pub fn number_of(&mut self, share: Share) -> usize {
         self.shares.iter().position(|(known, _)| known.label == share.label).unwrap_or_else(|| {
-            self.shares.push((share, Area::default()));
+            self.shares.push((share, TileUnion::default()));
             self.shares.len() - 1
         })
     }
@@ -143,14 +143,15 @@ impl LayerBuilder {
         is_navigation: bool,
         has_whole: bool,
         out: &mut Collector,
-    ) -> Result<(Vec<String>, Vec<Zone>)> {
-        let is_wanted = |(share, area): &mut (Share, Area)| share.is_navigation == is_navigation && !area.is_empty();
+    ) -> Result<(Vec<String>, Vec<LayerZone>)> {
+        let is_wanted =
+            |(share, area): &mut (Share, TileUnion)| share.is_navigation == is_navigation && !area.is_empty();
         let shares = Vec::from_iter(self.shares.extract_if(.., is_wanted));
         let mut common = shares.first().map(|(share, _)| share.tags.clone()).unwrap_or_default();
         common.retain(|tag| shares.iter().all(|(share, _)| share.tags.contains(tag)));
         let mut zones = Vec::new();
         for (Share { label, tags, .. }, area) in shares.into_iter().filter(|(it, _)| !has_whole || it.tags != common) {
-            zones.push(Zone { figure: area.into_figure(&self.grid, out)?, role: None, part: label, tags });
+            zones.push(LayerZone { figure: area.into_figure(&self.grid, out)?, role: None, part: label, tags });
         }
         Ok((common, zones))
     }
@@ -194,11 +195,16 @@ impl LayerBuilder {
         let painted = painted.filter(|_| walls.is_none() || self.whole_walls < tiles);
         let painted_part = if solid || unread.is_some() { "tiles" } else { "" };
         let wholes = [
-            Zone { figure: walls, role: Some(role), part: String::new(), tags: wall_tags },
-            Zone { figure: painted, role: None, part: painted_part.into(), tags: Vec::new() },
-            Zone { figure: navigation, role: Some(Role::Navigation), part: "navigation".into(), tags: navigation_tags },
+            LayerZone { figure: walls, role: Some(role), part: String::new(), tags: wall_tags },
+            LayerZone { figure: painted, role: None, part: painted_part.into(), tags: Vec::new() },
+            LayerZone {
+                figure: navigation,
+                role: Some(Role::Navigation),
+                part: "navigation".into(),
+                tags: navigation_tags,
+            },
         ];
-        for Zone { figure, role, part, tags: own_tags } in
+        for LayerZone { figure, role, part, tags: own_tags } in
             wholes.into_iter().chain(wall_shares).chain(navigation_shares)
         {
             let Some(figure) = figure.map(|figure| figure.placed(&placement)) else { continue };

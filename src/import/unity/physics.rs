@@ -6,6 +6,9 @@ use super::collider::Collider;
 use crate::import::blocking::Contact;
 use crate::import::drawing::Role;
 
+/// The layers that Unity itself names, other than the default one.
+pub const BUILT_IN_LAYERS: [(usize, &str); 4] = [(1, "TransparentFX"), (2, "Ignore Raycast"), (4, "Water"), (5, "UI")];
+
 /// For each layer, a bit for each layer that it collides with.
 pub struct Matrix([u32; 32]);
 
@@ -29,5 +32,5 @@ impl Matrix {
 }
 
 fn is_built_in(name: &str) -> bool {
-    matches!(name, "" | "TransparentFX" | "Ignore Raycast" | "Water" | "UI")
+    name.is_empty() || BUILT_IN_LAYERS.iter().any(|&(_, known)| known == name)
 }

@@ -7,6 +7,7 @@ use super::composite::{self, Member};
 use super::navigation;
 use super::objects::Objects;
 use super::part::{Motion, Part};
+use super::physics::BUILT_IN_LAYERS;
 use super::placement::{Placement, Placements, Pose};
 use super::project::Project;
 use super::scene::Item;
@@ -176,16 +177,11 @@ impl<'a> Reader<'a, '_, '_> {
     fn tags(&self, component: &Item) -> Vec<String> {
         let Some(object) = self.objects.game_object(component) else { return Vec::new() };
         let mut tags: Vec<String> = Some(object.tag.clone()).filter(|tag| tag != "Untagged").into_iter().collect();
-        match object.layer {
-            0 => {}
-            1 => tags.push("TransparentFX".into()),
-            2 => tags.push("Ignore Raycast".into()),
-            4 => tags.push("Water".into()),
-            5 => tags.push("UI".into()),
-            layer => {
-                tags.extend(self.project.layer_names.get(&layer).cloned());
-                tags.push(format!("layer-{layer}"));
-            }
+        if let Some(&(_, name)) = BUILT_IN_LAYERS.iter().find(|&&(layer, _)| layer == object.layer) {
+            tags.push(name.into());
+        } else if object.layer != 0 {
+            tags.extend(self.project.layer_names.get(&object.layer).cloned());
+            tags.push(format!("layer-{}", object.layer));
         }
         tags
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::floor::area;
 use super::{faces_of, no_ground};
 use crate::error::Result;
 use crate::geometry::{Bounds, Point};
@@ -30,8 +31,8 @@ pub struct Probe {
 pub fn probes(is_3d: bool, out: &Collector) -> Vec<Probe> {
     // A Godot shape with no role is a picture. In an editor with no physics, it marks a place.
     let is_placed = |drawn: &&Drawn| match drawn.role {
-        role if role.is_some() || drawn.is_tiles => matches!(role, Some(Role::Body | Role::Trigger)),
-        _ => matches!(out.level.format, Format::Tiled | Format::Ldtk),
+        Some(role) => matches!(role, Role::Body | Role::Trigger),
+        None => !drawn.is_tiles && matches!(out.level.format, Format::Tiled | Format::Ldtk),
     };
     let probe = |it: &Drawn| Probe {
         bounds: it.bounds,
@@ -83,7 +84,7 @@ pub fn against_level(drawn: &[Drawn], probes: &[Probe], is_3d: bool, out: &mut C
     let free = tally.remove(&Footing::Free).unwrap_or_default();
     let is_on_floors = parts.ground.iter().any(|ground| !faces_of(ground).is_empty());
     if free == 0 && !is_on_floors && parts.is_empty(out)? {
-        let largest = parts.obstacles.iter().max_by(|one, other| extent(one).total_cmp(&extent(other)));
+        let largest = parts.obstacles.iter().max_by(|one, other| area(one.bounds).total_cmp(&area(other.bounds)));
         let name = largest.map(|it| quoted(&out.level.entries[it.entry].label())).unwrap_or_default();
         return Err(no_ground(format!(
             "it is empty, since solids such as {name} cover all of the level; --not-solid names what does not block"
@@ -106,10 +107,6 @@ pub fn against_level(drawn: &[Drawn], probes: &[Probe], is_3d: bool, out: &mut C
     let warning = format!("{share} of the level's bodies, markers and triggers lie outside walkable: {cause}");
     out.level.warnings.insert(0, warning);
     Ok(())
-}
-
-fn extent(drawn: &Drawn) -> f64 {
-    drawn.bounds.size().x * drawn.bounds.size().y
 }
 
 impl Parts<'_> {

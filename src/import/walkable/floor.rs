@@ -93,7 +93,7 @@ fn span(solid: &Drawn) -> [f64; 2] {
     solid.heights.as_ref().map_or([0.0; 2], |heights| [heights.min, heights.max])
 }
 
-fn area(bounds: Bounds) -> f64 {
+pub fn area(bounds: Bounds) -> f64 {
     bounds.size().x * bounds.size().y
 }
 

@@ -26,7 +26,7 @@ const STANDARD_INPUT: &str = "-";
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ImportFlags {
-    /// Unity scenes or prefabs, Godot scenes, Tiled maps, LDtk projects, GeoJSON, WKT, CSV or zones; `-` reads standard input
+    /// Unity, Godot, Tiled or LDtk levels, GeoJSON, WKT, CSV, Wavefront meshes or zones; `-` reads standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The files' format [default: told from the content]
@@ -146,11 +146,13 @@ fn if_set(flag: bool) -> Option<String> {
 
 pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
     let client = Client::new(flags.client.clone(), PATIENCE)?;
-    match flags.source.as_deref() {
-        _ if flags.world_per_file && flags.world.is_some() => {
+    if flags.world_per_file {
+        if flags.world.is_some() {
             return Err("give --world or --world-per-file, and not both; ZONEKEEPER_WORLD sets the first".into());
         }
-        _ if flags.world_per_file => return per_file::run(&client, &flags),
+        return per_file::run(&client, &flags);
+    }
+    match flags.source.as_deref() {
         None => disk::check_sources(&flags.files)?,
         Some(source) if !source.is_empty() && flags.files.len() > 1 => {
             return Err("--source names one file; under one name, each file would replace the zones of the last".into());
@@ -175,12 +177,14 @@ pub fn run(flags: ImportFlags) -> Result<ExitCode, Failure> {
 
 /// A dry run stores nothing, so the server cannot know that an earlier file would have taken an id.
 fn claim<'a>(reply: Reply, path: &'a Path, owners: &mut HashMap<[String; 2], &'a Path>) -> Result<Reply, Failure> {
-    let ids = || reply.zones.iter().map(|zone| [zone.world.clone(), zone.id.clone()]);
-    if let Some(([_, id], owner)) = ids().find_map(|id| owners.get(&id).filter(|it| **it != path).map(|it| (id, *it))) {
-        let advice = "give each file its own --prefix or --world, or use --world-per-file";
-        return Err(format!("{} would have taken the id \"{id}\"; {advice}", owner.display()).into());
+    let names = Vec::from_iter(reply.zones.iter().map(|zone| [zone.world.clone(), zone.id.clone()]));
+    for name @ [_, id] in &names {
+        if let Some(owner) = owners.get(name).filter(|&&owner| owner != path) {
+            let advice = "give each file its own --prefix or --world, or use --world-per-file";
+            return Err(format!("{} would have taken the id \"{id}\"; {advice}", owner.display()).into());
+        }
     }
-    owners.extend(ids().map(|id| (id, path)));
+    owners.extend(names.into_iter().map(|name| (name, path)));
     Ok(reply)
 }
 

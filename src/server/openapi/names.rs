@@ -51,7 +51,9 @@ pub fn name_inline_schemas(spec: &mut Value) {
         let name = pascal_case(operation["operationId"].as_str().unwrap_or_default());
         for parameter in operation.get_mut("parameters").into_iter().flat_map(members) {
             let place = name.clone() + &pascal_case(parameter["name"].as_str().unwrap_or_default());
-            parameter.get_mut("schema").into_iter().for_each(|schema| named.name(schema, &place));
+            if let Some(schema) = parameter.get_mut("schema") {
+                named.name(schema, &place);
+            }
         }
         for schema in operation.get_mut("requestBody").into_iter().flat_map(body_schemas) {
             named.name(schema, &format!("{name}Request"));
@@ -87,28 +89,32 @@ impl Named {
                     name += "Object";
                 }
                 // The description may be about this one use of it, so it stays with the reference.
-                schema.as_object_mut().map(|schema| schema.shift_remove("description"));
+                remove(schema, "description");
                 self.0.insert(name.clone(), schema.take());
             }
         }
         *schema = json!({"$ref": format!("{SCHEMAS}{name}")});
-        description.into_iter().for_each(|description| schema["description"] = description);
+        if let Some(description) = description {
+            schema["description"] = description;
+        }
     }
 
     /// Names what `schema`, which is called `name`, is made of.
     fn name_parts(&mut self, schema: &mut Value, name: &str) {
         if schema["type"] == json!(["object", "null"]) {
-            schema.as_object_mut().map(|schema| schema.shift_remove("type"));
+            remove(schema, "type");
             schema["oneOf"] = json!([{"type": "object"}, {"type": "null"}]);
         }
         // Generators take an object that lists no fields for one that may have none.
-        if schema["type"] == "object" && schema.get("properties").is_none() {
-            schema.as_object_mut().map(|schema| schema.entry("additionalProperties").or_insert(true.into()));
+        if schema["type"] == "object" && schema.get("properties").or(schema.get("additionalProperties")).is_none() {
+            schema["additionalProperties"] = true.into();
         }
         for (field, part) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
             self.name(part, &format!("{name}{}", pascal_case(field)));
         }
-        schema.get_mut("items").into_iter().for_each(|item| self.name(item, &format!("{name}Item")));
+        if let Some(item) = schema.get_mut("items") {
+            self.name(item, &format!("{name}Item"));
+        }
         for keyword in ["oneOf", "anyOf", "allOf"] {
             for choice in schema.get_mut(keyword).into_iter().flat_map(members) {
                 let first_field = pascal_case(choice["required"][0].as_str().unwrap_or_default());
@@ -128,10 +134,16 @@ pub fn merge_all_of(schema: &mut Value) {
     let fields = parts.iter().filter_map(|part| part["properties"].as_object().cloned()).flatten();
     let fields: Map<String, Value> = fields.collect();
     let required: Vec<Value> = parts.iter().filter_map(|part| part["required"].as_array().cloned()).flatten().collect();
-    schema.as_object_mut().map(|schema| schema.shift_remove("allOf"));
+    remove(schema, "allOf");
     (schema["type"], schema["properties"]) = ("object".into(), fields.into());
     if !required.is_empty() {
         schema["required"] = required.into();
+    }
+}
+
+fn remove(schema: &mut Value, keyword: &str) {
+    if let Some(schema) = schema.as_object_mut() {
+        schema.shift_remove(keyword);
     }
 }
 

@@ -25,7 +25,9 @@ fn as_parameter(name: &str, mut schema: Value) -> Option<Value> {
     if let Some(choice) = choices.and_then(|choices| choices.iter().find(|choice| choice["type"] != "null")) {
         let description = schema.get("description").cloned();
         schema = choice.clone();
-        description.into_iter().for_each(|description| schema["description"] = description);
+        if let Some(description) = description {
+            schema["description"] = description;
+        }
     }
     let schema = schema.as_object_mut()?;
     if let Some(kind) = schema.get("type").and_then(|kinds| kinds.get(0)) {
@@ -42,7 +44,9 @@ fn as_parameter(name: &str, mut schema: Value) -> Option<Value> {
 
     let mut parameter = json!({"name": name, "in": "query", "required": false});
     for keyword in ["description", "example"] {
-        schema.shift_remove(keyword).into_iter().for_each(|value| parameter[keyword] = value);
+        if let Some(value) = schema.shift_remove(keyword) {
+            parameter[keyword] = value;
+        }
     }
     parameter["schema"] = schema.clone().into();
     Some(parameter)

@@ -48,7 +48,6 @@ struct ChangesParams {
     wait: Option<f64>,
 }
 
-// Only for the spec: `Reply` writes the JSON.
 /// What has changed in a world since a cursor.
 #[derive(ToSchema)]
 #[schema(examples(json!({
@@ -56,7 +55,7 @@ struct ChangesParams {
     "put": [{"id": "pond", "world": "default", "circle": {"center": [15, 20], "radius": 5}}],
     "revisions": [4], "deleted": ["barn"]
 })))]
-#[expect(dead_code)]
+#[expect(dead_code, reason = "it describes what `Reply` writes")]
 struct Changes {
     /// The `after` of the next request. It is opaque.
     cursor: String,

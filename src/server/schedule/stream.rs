@@ -18,11 +18,6 @@ impl App {
     /// [`CHUNK_BYTES`] to an empty buffer, with a new budget, and says whether more is to come.
     ///
     /// An error from the first call is the reply. A later one can only cut the connection, so refuse beforehand.
-    ///
-    /// ```text
-    /// let body = app.stream(move |out, budget| { …; Ok(next < n) }).await?;
-    /// Ok(([(CONTENT_TYPE, "text/csv")], body).into_response())
-    /// ```
     pub async fn stream<F>(&self, write: F) -> Result<Body>
     where
         F: FnMut(&mut Vec<u8>, &mut Budget) -> Result<bool> + Send + 'static,

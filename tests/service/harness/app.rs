@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::call::{Call, Reply};
 
@@ -195,4 +195,11 @@ pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
         thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// A server that has these definitions.
+pub fn app_with(zones: Value) -> TestApp {
+    let app = TestApp::start();
+    app.post("/zones", &json!({"zones": zones})).expect(201);
+    app
 }

@@ -96,3 +96,7 @@ impl Reply {
         problem
     }
 }
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}

@@ -83,3 +83,15 @@ fn unity_links_of_both_kinds_have_their_ends() {
     assert_eq!(link("Ladder"), json!({"from": [20, 0, 0], "to": [0, 0, 7], "radius": 0.5}));
     assert_skipped(&reply, "Off", "switched off");
 }
+
+#[test]
+fn a_lone_definition_of_a_link_or_a_mesh_is_told_from_its_content() {
+    let link = json!({"id": "ladder", "link": {"from": [0, 0], "to": [1, 0]}});
+    let mesh = json!({"id": "ramp", "mesh": {"vertices": [[0, 0, 0], [4, 0, 0], [0, 4, 1]], "triangles": [0, 1, 2]}});
+    for definition in [link, mesh] {
+        for file in [definition.clone(), json!([definition])] {
+            let (_, reply) = uploaded("", file.to_string());
+            assert_eq!((&reply["format"], &reply["zones"][0]["id"]), (&json!("zones"), &definition["id"]));
+        }
+    }
+}

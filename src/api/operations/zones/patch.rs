@@ -63,10 +63,9 @@ fn patch_zone(request: &Request, budget: &mut Budget) -> Result<Write> {
     }))
 }
 
-// Only for the spec: `Patches::of_list` reads the JSON.
 /// Patches to several zones, which are made together or not at all.
 #[derive(ToSchema)]
-#[expect(dead_code)]
+#[expect(dead_code, reason = "it describes what `Patches::of_list` reads")]
 struct PatchList {
     /// Each is a merge patch, with the `id` of the zone that it changes.
     zones: Vec<MergePatch>,

@@ -36,9 +36,13 @@ pub fn run(client: &Client, flags: &ImportFlags) -> Result<ExitCode, Failure> {
     bar.finish_and_clear();
 
     outcomes.sort_by_key(|(path, _)| *path);
-    let stored =
-        |(path, outcome): (_, Result<_, String>)| Some((path, outcome.map_err(|it| complain(path, &it)).ok()?));
-    let replies = Vec::from_iter(outcomes.into_iter().filter_map(stored));
+    let mut replies = Vec::new();
+    for (path, outcome) in outcomes {
+        match outcome {
+            Ok(reply) => replies.push((path, reply)),
+            Err(failure) => complain(path, &failure),
+        }
+    }
     let failures = worlds.len() - replies.len();
     let mut text: String =
         replies.iter().filter(|_| flags.all).map(|(path, reply)| report(path, reply, flags)).collect();

@@ -11,7 +11,6 @@ use crate::atlas::RecordedOptions;
 
 /// Of each kind, unless `--all` is given.
 const ROWS: usize = 30;
-pub const OVERWRITTEN: &str = "overwritten: something else had changed it";
 
 /// A name, and what is said of it.
 pub type Row = (String, String);
@@ -19,12 +18,12 @@ pub type Row = (String, String);
 #[derive(Deserialize)]
 pub struct Reply {
     pub zones: Vec<Stored>,
-    pub deleted: Vec<String>,
-    pub overwritten: Vec<String>,
-    pub skipped: Vec<Skipped>,
+    deleted: Vec<String>,
+    overwritten: Vec<String>,
+    skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
-    pub created: usize,
-    pub changed: usize,
+    created: usize,
+    changed: usize,
     copies: usize,
     pub earlier_options: Option<RecordedOptions>,
 }
@@ -41,7 +40,7 @@ pub struct Stored {
 }
 
 #[derive(Deserialize)]
-pub struct Skipped {
+struct Skipped {
     name: String,
     reason: String,
     #[serde(default)]
@@ -49,6 +48,14 @@ pub struct Skipped {
 }
 
 impl Reply {
+    pub fn overwritten_rows(&self) -> Vec<Row> {
+        self.overwritten.iter().map(|id| (id.clone(), "overwritten: something else had changed it".into())).collect()
+    }
+
+    pub fn deleted_rows(&self) -> Vec<Row> {
+        self.deleted.iter().map(|id| (id.clone(), "no longer in the file".into())).collect()
+    }
+
     pub fn omissions(&self, with_decoration: bool) -> impl Iterator<Item = Row> {
         let listed = self.skipped.iter().filter(move |skipped| with_decoration || !skipped.decoration);
         listed.map(|skipped| (skipped.name.clone(), skipped.reason.clone()))
@@ -60,7 +67,7 @@ impl Reply {
 }
 
 pub fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
-    let Reply { zones, deleted, overwritten, skipped, warnings, created, changed, copies, .. } = reply;
+    let Reply { zones, warnings, copies, .. } = reply;
     // `walkable` is the last zone, and must not be lost among the others.
     let (wholes, parts): (Vec<_>, Vec<_>) =
         zones.iter().partition(|it| zones.len() > ROWS && it.id.ends_with("walkable"));
@@ -71,32 +78,36 @@ pub fn report(path: &Path, reply: &Reply, flags: &ImportFlags) -> String {
         let size = format!("{} vertices, area {}", zone.vertex_count, rounded(zone.area));
         (zone.id.clone(), format!("{}{tags}{warning}", if zone.link.is_some() { "a link" } else { &size }))
     });
-    let listed = |ids: &[String], detail: &str| ids.iter().map(|id| (id.clone(), detail.into())).collect();
+
     let [store, change, delete] =
         if flags.dry_run { ["store", "change", "delete"] } else { ["stored", "changed", "deleted"] };
     let mut text: String = warnings.iter().map(|warning| format!("warning  {}\n", printable(warning))).collect();
     text += &table(
         &[
-            (change, listed(overwritten, OVERWRITTEN)),
-            (delete, listed(deleted, "no longer in the file")),
+            (change, reply.overwritten_rows()),
+            (delete, reply.deleted_rows()),
             ("skipped", if flags.all { reply.omissions(true).collect() } else { grouped(reply.omissions(false)) }),
             (store, stored.collect()),
         ],
         flags.all,
     );
     text += &decoration_line(if flags.all { 0 } else { reply.decoration() });
-    // Writing to a string cannot fail.
-    let _ = writeln!(
-        text,
-        "{}: {} ({created} new, {changed} changed), {} deleted, {} skipped{}{}",
-        path.display(),
-        counted(zones.len(), "zone"),
-        deleted.len(),
-        skipped.len(),
-        if *copies > 0 { format!("; copies of worlds: {copies}") } else { String::new() },
-        ending(flags.dry_run)
-    );
-    text
+    let remark = if *copies > 0 { format!("; copies of worlds: {copies}") } else { String::new() };
+    text + &last_line(&path.display().to_string(), &[reply], &remark, flags.dry_run)
+}
+
+/// The totals of some replies.
+pub fn last_line(subject: &str, replies: &[&Reply], remark: &str, is_dry_run: bool) -> String {
+    let sum = |count: fn(&Reply) -> usize| replies.iter().map(|reply| count(reply)).sum::<usize>();
+    format!(
+        "{subject}: {} ({} new, {} changed), {} deleted, {} skipped{remark}{}\n",
+        counted(sum(|reply| reply.zones.len()), "zone"),
+        sum(|reply| reply.created),
+        sum(|reply| reply.changed),
+        sum(|reply| reply.deleted.len()),
+        sum(|reply| reply.skipped.len()),
+        if is_dry_run { "; a dry run, so nothing was written" } else { "" }
+    )
 }
 
 /// One row for all that have the same detail, so that a hundred of one kind hide no other.
@@ -135,10 +146,6 @@ pub fn decoration_line(count: usize) -> String {
         0 => String::new(),
         _ => format!("skipped  decoration: {count}, such as layers with no walls; --all lists them\n"),
     }
-}
-
-pub fn ending(is_dry_run: bool) -> &'static str {
-    if is_dry_run { "; a dry run, so nothing was written" } else { "" }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

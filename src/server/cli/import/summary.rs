@@ -1,9 +1,8 @@
 //! What `zonekeeper import --world-per-file` prints: one account of all its files.
 
-use std::fmt::Write as _;
 use std::path::Path;
 
-use super::report::{OVERWRITTEN, Reply, Row, counted, ending, grouped, table};
+use super::report::{Reply, Row, counted, decoration_line, grouped, last_line, table};
 
 /// Like rows of different files are one, and name the first of those.
 pub fn summary(replies: &[(&Path, Reply)], failures: usize, is_dry_run: bool) -> String {
@@ -17,30 +16,17 @@ pub fn summary(replies: &[(&Path, Reply)], failures: usize, is_dry_run: bool) ->
         };
         grouped(replies.iter().flat_map(of_file))
     };
-    let listed = |ids: &[String], detail: &str| ids.iter().map(|id| (id.clone(), detail.into())).collect();
-    let mut text = table(
+    let table = table(
         &[
             ("warning", rows(&|reply| reply.warnings.iter().map(|it| (String::new(), it.clone())).collect())),
-            ("changed", rows(&|reply| listed(&reply.overwritten, OVERWRITTEN))),
-            ("deleted", rows(&|reply| listed(&reply.deleted, "no longer in the file"))),
+            ("changed", rows(&Reply::overwritten_rows)),
+            ("deleted", rows(&Reply::deleted_rows)),
             ("skipped", rows(&|reply| reply.omissions(false).collect())),
         ],
         false,
     );
-    let sum = |count: fn(&Reply) -> usize| replies.iter().map(|(_, reply)| count(reply)).sum::<usize>();
-    text += &super::report::decoration_line(sum(Reply::decoration));
-    // Writing to a string cannot fail.
-    let _ = writeln!(
-        text,
-        "{}: {} ({} new, {} changed), {} deleted, {} skipped{}{}",
-        counted(replies.len(), "world"),
-        counted(sum(|reply| reply.zones.len()), "zone"),
-        sum(|reply| reply.created),
-        sum(|reply| reply.changed),
-        sum(|reply| reply.deleted.len()),
-        sum(|reply| reply.skipped.len()),
-        if failures > 0 { format!("; {} failed", counted(failures, "file")) } else { String::new() },
-        ending(is_dry_run)
-    );
-    text
+    let replies = Vec::from_iter(replies.iter().map(|(_, reply)| reply));
+    let decoration = decoration_line(replies.iter().map(|reply| reply.decoration()).sum());
+    let remark = if failures > 0 { format!("; {} failed", counted(failures, "file")) } else { String::new() };
+    table + &decoration + &last_line(&counted(replies.len(), "world"), &replies, &remark, is_dry_run)
 }

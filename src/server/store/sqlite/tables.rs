@@ -165,6 +165,6 @@ pub fn read_imports(connection: &Connection) -> Result<Vec<ImportRow>, Fault> {
 }
 
 /// SQLite checks its own structure but not its contents, and one flipped digit would silently move a boundary.
-fn checksum(definition: &str) -> i64 {
-    Sha256::digest(definition).iter().take(8).fold(0, |sum, &byte| sum << 8 | i64::from(byte))
+fn checksum(text: &str) -> i64 {
+    Sha256::digest(text).iter().take(8).fold(0, |sum, &byte| sum << 8 | i64::from(byte))
 }

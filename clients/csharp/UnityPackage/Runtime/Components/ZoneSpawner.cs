@@ -60,10 +60,12 @@ namespace Zonekeeper.Components
                 Spawned?.Invoke(made);
             }
             // A buffer that waits goes on asking, to keep its points fresh.
-            OnDisable();
+            DropBuffer();
         }
 
-        private void OnDisable()
+        private void OnDisable() => DropBuffer();
+
+        private void DropBuffer()
         {
             places?.Dispose();
             places = null;
