@@ -1,127 +1,61 @@
 // The shapes that the map's modules share. Only the type checker reads this file.
+// `npm run types` makes schema.d.ts from openapi.yaml.
+import type { components } from "./schema.js";
+
+export type Schemas = components["schemas"];
 
 /** A point in the two axes of a world's plane, or on the screen. */
 export type Vec = [number, number];
 export type Box = { min: Vec; max: Vec };
-export type Axis = "x" | "y" | "z";
-export type Plane = "xy" | "xz" | "yz";
+/** A range of heights. An open end is infinite. */
+export type Range = { min: number; max: number };
+export type Axis = keyof Named;
+export type Plane = Schemas["Plane"];
 /** A point with named axes, as in a reply. */
-export type Named = Partial<Record<Axis, number>>;
-/** A point as a definition spells it. */
+export type Named = Schemas["WorldPoint"];
+/** A point as a stored definition spells it. */
 export type Position = number[] | Named;
 
-export interface Transform {
-  position?: Position;
-  offset?: Position;
-  scale?: Position | number;
-  rotation?: number;
-}
+/** The server reads many spellings of a definition, and writes only this one. */
+type Canonical<T> = T extends null
+  ? never
+  : { [Field in keyof T]: Schemas["Position"] extends T[Field] ? Position : Exclude<T[Field], null> };
 
+export type Transform = Omit<Canonical<Schemas["Transform"]>, "scale"> & { scale?: Position | number };
+export type Link = Canonical<Schemas["Link"]> & { from: Position; to: Position };
 export type Operation = "add" | "subtract" | "intersect";
 /** A step of a composed zone: one operation, by ids or by tags. */
-export type Step = Record<string, string | string[]>;
+export type Step = { [Field in keyof Schemas["ComposeStep"]]?: string | string[] };
 
-export interface Definition {
+interface AsTheMapHoldsIt {
   id: string;
-  name?: string;
-  source?: string;
-  height?: { min?: number; max?: number };
-  tags?: string[];
-  plane?: Plane;
-  transform?: Transform;
-  /** As JSON text. */
+  /** These two are JSON text, so that saving cannot alter them. */
   priority?: string;
-  /** As JSON text. */
   properties?: string;
+  height?: Canonical<Schemas["HeightRange"]>;
+  transform?: Transform;
   polygon?: Position[];
   holes?: Position[][];
   paths?: Position[][];
-  fill?: "evenodd" | "nonzero";
   geometry?:
     { type: "Polygon"; coordinates: Position[][] } | { type: "MultiPolygon"; coordinates: Position[][][] };
-  wkt?: string;
-  mesh?: object;
-  link?: object;
-  rect?: { min: Position };
-  circle?: { center: Position };
+  rect?: Canonical<Schemas["Rect"]>;
+  circle?: Canonical<Schemas["Circle"]>;
   compose?: Step[];
-  weld?: number;
+  link?: Link;
 }
+export type Definition = Omit<Canonical<Schemas["Definition"]>, keyof AsTheMapHoldsIt> & AsTheMapHoldsIt;
 
-/** A zone at one time. The revision is null when it does not exist. */
-export interface Version {
-  world: string;
-  id: string;
-  revision: number | null;
-}
+export type Summary = Omit<Schemas["Summary"], "definition" | "properties"> & {
+  properties: Record<string, unknown>;
+};
+export type Imported = Omit<Schemas["Imported"], "zones"> & { zones: Summary[] };
 
-/** An edit: what to make of the zone as it is by then. Null deletes it. */
-export type Change = (zone: Detail, signal: AbortSignal) => Definition | null | Promise<Definition | null>;
-
-/** Why the map is not current. With no reason, it soon will be. */
-export interface Trouble {
-  label: string;
-  reason: string;
-}
-
-export interface TileLayer {
-  name: string;
-  source_object: string;
-  tiles: number;
-  solid: boolean;
-  imported: boolean;
-}
-
-/** The options of a file's last import. */
-export interface EarlierOptions {
-  prefix?: string;
-  tags?: string[];
-  plane?: Plane;
-  tile_layers?: string[];
-  solid?: string[];
-  not_solid?: string[];
-  walkable?: boolean;
-  point_radius?: number;
-}
-
-/** The reply to an import, or to its dry run. */
-export interface Imported {
-  format: string;
-  plan: string;
-  zones: Summary[];
-  changes: { world: string; id: string; change: "created" | "changed" | "deleted"; replaces?: number }[];
-  created: number;
-  changed: number;
-  copies: number;
-  overwritten: string[];
-  earlier_options?: EarlierOptions;
-  skipped: { name: string; reason: string; source_object?: string }[];
-  warnings?: string[];
-  tile_layers: TileLayer[];
-}
-
-export interface Summary {
-  id: string;
-  name?: string;
-  world: string;
-  plane: Plane;
-  source?: string;
-  tags: string[];
-  priority: number;
-  properties?: Record<string, unknown>;
-  area: number;
-  composed?: boolean;
-  link?: object;
-  bounds?: { min: Named; max: Named };
-  vertex_count: number;
-  triangle_count: number;
-  revision: number;
-  warnings: string[];
-  rings: { hole: boolean; points: Named[] }[];
-}
-
+/** A zone with its rings and its definition. */
 export interface Detail extends Summary {
   definition: Definition;
+  /** Its rings are as they were drawn, since the server has not repaired them yet. */
+  isUnrepaired?: boolean;
 }
 
 /** A summary that is ready to draw: each ring is a flat list of plane coordinates. */
@@ -129,8 +63,21 @@ export interface Zone extends Omit<Summary, "rings" | "bounds"> {
   rings: Float64Array[];
   box: Box;
   hue: number;
-  /** Only if it was made from a `Detail`. */
-  definition?: Definition;
+  /** Once its definition has been asked for. */
+  detail?: Detail;
+}
+
+/** One write. With no `from` it creates the zone, and with no `to` it deletes it. */
+export interface Edit {
+  world: string;
+  from: Detail | null;
+  to: Detail | null;
+}
+
+/** Why the map is not current. With no reason, it soon will be. */
+export interface Trouble {
+  label: string;
+  reason: string;
 }
 
 export interface Call {
@@ -143,7 +90,7 @@ export interface Call {
   /** A body that is JSON already. */
   text?: string;
   headers?: Record<string, string>;
-  /** How many milliseconds of silence end the call. */
+  /** How many milliseconds of silence end the call. By default, a little more than the server gives a request. */
   patience?: number;
   /** Whether a replica that lags may answer. */
   atAnyRevision?: boolean;

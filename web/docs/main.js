@@ -1,5 +1,6 @@
 // Lists the spec's operations, each as a form that calls it.
 
+import { makeExampleZone } from "./example.js";
 import { withFields } from "./fields.js";
 import { send } from "./send.js";
 import { alternatives, example, resolve, spec } from "./spec.js";
@@ -83,9 +84,14 @@ function form(method, path, operation) {
     element.append(withFields([make("code", {}, `${status} `), ...prose(reply.description)], schema));
   }
 
-  element.addEventListener("submit", (event) => {
+  element.addEventListener("submit", async (event) => {
     event.preventDefault();
-    void send({ ...call(method, path, controls), ...(body && { body: body.value }) }, result);
+    const request = { ...call(method, path, controls), ...(body && { body: body.value }) };
+    result.querySelector("button")?.click();
+    result.replaceChildren();
+    const notes = await makeExampleZone(request, operation);
+    void send(request, result);
+    result.prepend(...notes);
   });
   return element;
 }
@@ -125,3 +131,13 @@ document
       .sort(([a], [b]) => rank(a) - rank(b))
       .flatMap(([tag, operations]) => [make("h2", {}, tag), ...operations]),
   );
+
+/** The operations are made after the browser has looked for the one that the address names. */
+function openNamed() {
+  const details = document.getElementById(location.hash.slice(1));
+  if (!(details instanceof HTMLDetailsElement)) return;
+  details.open = true;
+  details.scrollIntoView();
+}
+addEventListener("hashchange", openNamed);
+openNamed();

@@ -2,9 +2,10 @@
 /** @import { Call } from "../types.js" */
 import { askForKey, currentKey, keepKey } from "./key.js";
 import { state } from "./state.js";
+import { inMapWords } from "./wording.js";
 
-/** Longer than the 10 s that the server gives a job by default. */
-const USUAL_PATIENCE_MS = 15_000;
+/** Allowed for the network and the store, beyond the time that the server gives a request's work. */
+const SPARE_MS = 5000;
 /** The slowest upload that is waited for. */
 const UPLOAD_BYTES_A_MS = 100;
 
@@ -16,7 +17,7 @@ export class ApiError extends Error {
    * @param {{ detail: string, code?: string, field?: string }} problem
    */
   constructor(status, { detail, code, field }) {
-    super(detail);
+    super(inMapWords(detail));
     this.status = status;
     this.code = code;
     this.field = field;
@@ -35,8 +36,26 @@ export const hasStatus = (error, ...statuses) => error instanceof ApiError && st
  */
 export const isTemporary = (error) => hasStatus(error, 0, 408, 429, 502, 503, 504);
 
+/**
+ * For `catch`: a 404 gives null.
+ * @param {unknown} error
+ */
+export function nullIfMissing(error) {
+  if (!hasStatus(error, 404)) throw error;
+  return null;
+}
+
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** The event stream tells the server's own before anything else is asked. */
+let timeLimitMs = 30_000;
+
+/** @param {number} seconds */
+export function heardOfTimeLimit(seconds) {
+  // A longer timer would overflow, and fire at once.
+  timeLimitMs = Math.min(seconds * 1000, 2 ** 30);
+}
 
 /** The newest revision heard of, and when. Sending it keeps a lagging replica from answering with older zones. */
 export let newest = { revision: 0, heardAt: 0 };
@@ -108,7 +127,7 @@ function refusal(status, body) {
 async function attempt(call, { key, isNew }, take, signal) {
   const body = call.file ?? call.text ?? JSON.stringify(call.json);
   const bytes = call.file?.size ?? call.text?.length ?? 0;
-  const patience = (call.patience ?? USUAL_PATIENCE_MS) + bytes / UPLOAD_BYTES_A_MS;
+  const patience = (call.patience ?? timeLimitMs + SPARE_MS) + bytes / UPLOAD_BYTES_A_MS;
   const silence = new AbortController();
   /** @type {<T>(step: Promise<T>) => Promise<T>} */
   const inTime = async (step) => {
@@ -137,8 +156,7 @@ async function attempt(call, { key, isNew }, take, signal) {
   // A key replaces the one in use only once it has worked, so a wrong write key does not cost the read key.
   if (key && isNew && status < 500 && status !== 401 && status !== 403) keepKey(key);
   if (!response.ok) throw refusal(status, await inTime(response.text()));
-  const revision = Number(response.headers.get("Zonekeeper-Revision"));
-  heardOfRevision(revision);
+  heardOfRevision(Number(response.headers.get("Zonekeeper-Revision")));
 
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   while (reader) {
@@ -146,11 +164,10 @@ async function attempt(call, { key, isNew }, take, signal) {
     if (done) break;
     take(value);
   }
-  return revision;
 }
 
 /**
- * Sends a call, asking for a key if need be. Resolves to the revision that a write made; rejects with an `ApiError`.
+ * Sends a call, asking for a key if need be. Rejects with an `ApiError`.
  * @param {Call} call
  * @param {(text: string) => void} take is given each piece of the reply
  * @param {AbortSignal} [signal]

@@ -17,7 +17,7 @@ export const zoomOut = () => setView(view.zoomed(1 / ZOOM_STEP));
 
 /** @param {Zone[]} zones */
 export function fit(zones) {
-  const drawn = zones.filter(({ rings }) => rings.length);
+  const drawn = zones.filter(({ rings, link }) => rings.length || link);
   if (drawn.length) setView(view.fitted(boxAround(drawn)));
 }
 

@@ -1,5 +1,5 @@
 // Zones' definitions, to and from the server. `priority` and `properties` stay text, so that saving cannot alter them.
-/** @import { Call, Definition, Detail, Imported, Summary } from "../types.js" */
+/** @import { Call, Definition, Detail, Summary } from "../types.js" */
 import { ask, askForText, heardOfRevision, zoneCall } from "./api.js";
 import { memberText } from "./json-text.js";
 
@@ -46,18 +46,4 @@ export async function* pagesOfZones(query, signal) {
     yield page.zones;
     after = page.next;
   } while (after);
-}
-
-/**
- * What the server would make of a definition, which is not stored, and whether that is the zone that it has.
- * @param {string} world
- * @param {Definition} definition
- * @param {AbortSignal} [signal]
- */
-export async function dryRun(world, definition, signal) {
-  const query = { world, format: "zones", dry_run: true, rings: true };
-  const text = `{"zones":[${definitionText(definition)}]}`;
-  /** @type {Imported} */
-  const { zones, created, changed } = await ask({ method: "POST", path: "import", query, text }, signal);
-  return { summary: zones[0], isStored: created + changed === 0 };
 }

@@ -1,87 +1,108 @@
-// The user's edits, and their history for undo and redo. Each edit dismisses the notice about the one before.
-/** @import { Change, Definition, Version } from "../types.js" */
-import { dismiss, report } from "./notice.js";
-import { openWorld, state } from "./state.js";
-import { Conflict, enqueue, write, writeNew } from "./writes.js";
-
-/** Makes the zone `definition`, or deletes it, if it still is `from`. @typedef {{ from: Version, definition: Definition | null }} Step */
+// The user's edits, and their history for undo and redo. Each edit dismisses the news about the one before.
+/** @import { Definition, Detail, Edit } from "../types.js" */
+import { drafted, draftedAnew } from "./draft.js";
+import { dismissNews, messageOf, reportLoss } from "./notice.js";
+import { currentPlane, openWorld, state, watch } from "./state.js";
+import { Conflict, enqueue } from "./writes.js";
+import { titleOf } from "./zone.js";
 
 const MOST_STEPS = 100;
 
-/** @type {Step[]} */
+/** The edits that undo and redo would take back, the next one last. @type {Edit[]} */
 const undoable = [];
-/** @type {Step[]} */
+/** @type {Edit[]} */
 const redoable = [];
 
 export const canUndo = () => undoable.length > 0;
 export const canRedo = () => redoable.length > 0;
 
-/** @param {Step} back */
-function remember(back) {
-  undoable.push(back);
+/** @param {(edit: Edit) => boolean} isUnwanted */
+function forget(isUnwanted) {
+  for (const edits of [undoable, redoable])
+    edits.splice(0, Infinity, ...edits.filter((edit) => !isUnwanted(edit)));
+}
+
+/**
+ * Undo must not start a world anew that has been deleted.
+ * @param {string} world
+ */
+export const forgetHistoryOf = (world) => forget((edit) => edit.world === world);
+
+watch(["fate"], () => state.fate && forgetHistoryOf(state.world));
+
+/** @param {Edit} edit */
+function describe({ from, to }) {
+  if (!from) return `the new zone ${to && titleOf(to)}`;
+  if (!to) return `deleting ${titleOf(from)}`;
+  return from.id === to.id ? `a change to ${titleOf(from)}` : `renaming ${from.id} to ${to.id}`;
+}
+
+/**
+ * Is given the reason why an edit was not saved. Unless it returns true, for having told the user, the notice does.
+ * @typedef {(error: unknown) => boolean | void} OnRefusal
+ */
+
+/**
+ * @param {Edit} edit
+ * @param {OnRefusal} [onRefusal]
+ */
+function make(edit, onRefusal) {
+  dismissNews();
+  undoable.push(edit);
   if (undoable.length > MOST_STEPS) undoable.shift();
   redoable.length = 0;
+  enqueue(edit, (error) => {
+    forget((other) => other === edit);
+    if (!onRefusal?.(error)) reportLoss(`${describe(edit)}. ${messageOf(error)}`);
+  });
 }
 
 /**
- * @param {string} world
+ * Makes a zone in the open world.
  * @param {Definition} definition
+ * @param {OnRefusal} [onRefusal]
  */
-export function create(world, definition) {
-  dismiss();
-  return enqueue(async (signal) => {
-    remember({ from: await writeNew(world, definition, signal), definition: null });
+export function create(definition, onRefusal) {
+  const [world, plane] = [state.world, currentPlane()];
+  make({ world, from: null, to: draftedAnew(world, plane, { plane, ...definition }) }, onRefusal);
+}
+
+/**
+ * Makes a zone again that has been deleted.
+ * @param {Detail} zone
+ */
+export const restore = (zone) => make({ world: zone.world, from: null, to: zone });
+
+/**
+ * Changes or renames a zone, or with null deletes it.
+ * @param {Detail} from the zone as the user saw it
+ * @param {Definition | null} definition
+ * @param {OnRefusal} [onRefusal]
+ */
+export const save = (from, definition, onRefusal) =>
+  make({ world: from.world, from, to: definition && drafted(from, definition) }, onRefusal);
+
+/**
+ * Takes back the last edit of `source`, in whichever world it was made.
+ * @param {Edit[]} source
+ * @param {Edit[]} target
+ * @param {string} verb
+ */
+function travel(source, target, verb) {
+  const edit = state.preview ? undefined : source.pop();
+  if (!edit) return;
+  const [back, place] = [{ world: edit.world, from: edit.to, to: edit.from }, source.length];
+  dismissNews();
+  openWorld(back.world);
+  target.push(back);
+  enqueue(back, (error) => {
+    forget((other) => other === back);
+    // A step that conflicts can never be taken, and must not bar the way to earlier ones.
+    if (!(error instanceof Conflict)) source.splice(place, 0, edit);
+    reportLoss(`${verb} (${describe(back)}). ${messageOf(error)}`);
   });
 }
 
-/**
- * Changes, renames or deletes a zone. Resolves to what it then is.
- * @param {Version} seen the zone that the edit was made on
- * @param {Change} change
- */
-export function save(seen, change) {
-  dismiss();
-  return enqueue(async (signal) => {
-    const { to, was } = await write(seen, change, signal);
-    if (was) remember({ from: to, definition: was });
-    return to;
-  });
-}
-
-/**
- * Takes a step, in whichever world it belongs to. Resolves to the step that leads back.
- * @param {Step} step
- * @param {AbortSignal} signal
- * @returns {Promise<Step>}
- */
-async function take({ from, definition }, signal) {
-  openWorld(from.world);
-  if (from.revision === null && definition)
-    return { from: await writeNew(from.world, definition, signal), definition: null };
-  const { to, was } = await write(from, () => definition, signal);
-  return { from: to, definition: was ?? definition };
-}
-
-/**
- * @param {Step[]} source
- * @param {Step[]} target
- */
-function travel(source, target) {
-  dismiss();
-  enqueue(async (signal) => {
-    const step = source.at(-1);
-    if (!step || state.preview) return;
-    try {
-      target.push(await take(step, signal));
-      source.pop();
-    } catch (error) {
-      // A step that conflicts can never be taken; any other can be tried again.
-      if (error instanceof Conflict) source.pop();
-      throw error;
-    }
-  }).catch(report);
-}
-
-/** Work in progress, such as a ring that is being drawn, is undone before anything that is saved. */
-export const undo = () => state.tool?.undo?.() || travel(undoable, redoable);
-export const redo = () => state.tool?.isBusy?.() || travel(redoable, undoable);
+/** Work in progress, such as a ring that is being drawn, is undone before any edit. */
+export const undo = () => state.tool?.undo?.() || travel(undoable, redoable, "an undo");
+export const redo = () => state.tool?.isBusy?.() || travel(redoable, undoable, "a redo");

@@ -1,10 +1,18 @@
 // Listens to /events, and reconnects. It reads the stream itself because EventSource cannot send a key.
-import { forgetRevision, hasStatus, heardOfRevision, newest, pause, RETRY_MS, send } from "./api.js";
+import {
+  forgetRevision,
+  hasStatus,
+  heardOfRevision,
+  heardOfTimeLimit,
+  newest,
+  pause,
+  RETRY_MS,
+  send,
+} from "./api.js";
 import { messageOf } from "./notice.js";
 import { update } from "./state.js";
 
-/** @typedef {{ revision: number, world: string, id: string, change: "put" | "delete" }} Change */
-/** @typedef {{ reset(): void, change(change: Change): void }} Listener */
+/** @typedef {{ reset(): void, change(zone: { world: string, id: string }): void, status(revision: number): void }} Listener */
 
 /** The server sends its status every 2 s, so a stream that misses three has stalled. */
 const STALLED_MS = 7000;
@@ -20,10 +28,12 @@ const BEHIND = {
 };
 
 /**
- * @param {{ revision: number, staleness: number }} status
+ * @param {{ revision: number, staleness: number, timeout: number }} status
  * @param {Listener} listener
  */
-function takeStatus({ revision, staleness }, listener) {
+function takeStatus({ revision, staleness, timeout }, listener) {
+  heardOfTimeLimit(timeout);
+  listener.status(revision);
   const knownCurrentAt = performance.now() - staleness * 1000 - TRANSIT_MS;
   // A server that was current since we heard of a later revision is not lagging: its store has gone back.
   if (revision < newest.revision && knownCurrentAt > newest.heardAt) {

@@ -5,16 +5,16 @@ import { messageOf } from "./notice.js";
 import { state, watch } from "./state.js";
 
 /**
- * Resolves to whether `act` succeeded, once the dialog is closed and `act` is over.
+ * Resolves, when the dialog closes, to whether `act` has succeeded.
  * @param {string} name the dialog is `#name-dialog`, and its line for waiting and failure `#name-status`
- * @param {() => Promise<unknown>} act
+ * @param {(closed: AbortSignal) => Promise<unknown>} act must start nothing once the dialog is closed
  * @param {(error: unknown) => HTMLElement | undefined} fieldAtFault
  * @returns {Promise<boolean>}
  */
 export function runDialog(name, act, fieldAtFault) {
   const dialog = byId(`${name}-dialog`, HTMLDialogElement);
   const status = byId(`${name}-status`);
-  let outcome = Promise.resolve(false);
+  const closing = new AbortController();
 
   /** @param {boolean} isBusy */
   function startAfresh(isBusy) {
@@ -23,30 +23,37 @@ export function runDialog(name, act, fieldAtFault) {
     for (const input of dialog.querySelectorAll("input")) showError(input, "");
   }
 
-  async function submit() {
-    startAfresh(true);
-    try {
-      await act();
-      dialog.close();
-      return true;
-    } catch (error) {
-      startAfresh(false);
-      const input = fieldAtFault(error);
-      if (input) showError(input, messageOf(error));
-      else status.textContent = messageOf(error);
-      input?.focus();
-      return false;
-    }
+  /** @param {unknown} error */
+  function showFailure(error) {
+    startAfresh(false);
+    const input = fieldAtFault(error);
+    if (input) showError(input, messageOf(error));
+    else status.textContent = messageOf(error);
+    input?.focus();
   }
 
-  dialog.onsubmit = (event) => {
-    event.preventDefault();
-    if (dialog.ariaBusy !== "true") outcome = submit();
-  };
-  byId(`${name}-cancel`).onclick = () => dialog.close();
   startAfresh(false);
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(outcome)));
+  return new Promise((resolve) => {
+    /** @param {boolean} isDone */
+    function close(isDone) {
+      closing.abort();
+      dialog.close();
+      resolve(isDone);
+    }
+    byId(`${name}-cancel`).onclick = dialog.oncancel = () => close(false);
+    dialog.onsubmit = async (event) => {
+      event.preventDefault();
+      if (dialog.ariaBusy === "true") return;
+      startAfresh(true);
+      try {
+        await act(closing.signal);
+        if (!closing.signal.aborted) close(true);
+      } catch (error) {
+        if (!closing.signal.aborted) showFailure(error);
+      }
+    };
+  });
 }
 
 // An open dialog hides the map's own line about saving.

@@ -1,14 +1,17 @@
 // The animals of one zone. They start on sampled points and walk the paths that /wander gives them.
-/** @import { Named, Summary, Vec, Zone } from "../types.js" */
+/** @import { Named, Schemas, Step, Vec, Zone } from "../types.js" */
 import { ask, isTemporary, pause, RETRY_MS, zoneCall } from "./api.js";
+import { readStep } from "./compose.js";
 import { askForDetail, detailCall } from "./definition.js";
+import { isShownHeight } from "./floor.js";
+import { isUneven } from "./grounds.js";
 import { messageOf } from "./notice.js";
 import { neighboursOf, obstacleTags } from "./obstacles.js";
-import { flatten, fromPlane, toPlane } from "./plane.js";
+import { flatten, fromPlane, heightOf, toPlane } from "./plane.js";
 import { state } from "./state.js";
 import { toZone } from "./zone.js";
 
-/** @typedef {{ at: Vec, heading: number, way: Vec[], rest: number }} Animal */
+/** @typedef {{ at: Vec, height?: number, heading: number, way: Named[], rest: number }} Animal */
 /** @typedef {{ margin: number, exclude_tag: string[] }} AreaOptions */
 
 const LONGEST_REST_SECONDS = 2.5;
@@ -19,6 +22,8 @@ const WANDER_LENGTHS = 8;
 const MARGINS_IN_A_LENGTH = 3;
 /** Where there is no room for animals of the usual size, smaller ones are tried. */
 const SIZES_TRIED = [1, 1 / 4, 1 / 16, 1 / 256];
+/** So many points are drawn to find enough on one floor. */
+const POINTS_ON_ALL_FLOORS = 3000;
 
 export class Herd {
   /** @type {Animal[]} */
@@ -35,6 +40,8 @@ export class Herd {
   #isPlanning = false;
   /** Set by a failure that only a change of the ground can mend. */
   #isStuck = false;
+  /** A part that the zone's last step adds, as a bridge is. @type {string | undefined} */
+  #bridge;
 
   /**
    * @param {Zone} zone
@@ -71,11 +78,13 @@ export class Herd {
   /** @returns {Promise<AreaOptions>} */
   async #findRoom() {
     const { world, id, composed } = this.zone;
-    const tags = obstacleTags(composed ? toZone(await askForDetail(detailCall(world, id))) : this.zone);
+    const zone = composed ? toZone(await askForDetail(detailCall(world, id))) : this.zone;
+    const tags = obstacleTags(zone);
+    this.#bridge = bridgeOf(zone.detail?.definition.compose ?? []);
     for (const share of SIZES_TRIED) {
       const size = this.usualSize * share;
       const area = { margin: Number((size / MARGINS_IN_A_LENGTH).toPrecision(2)), exclude_tag: tags };
-      /** @type {Pick<Summary, "rings">} */
+      /** @type {Schemas["Mesh"]} */
       const mesh = await ask(zoneCall(id, "/mesh", area));
       const rings = mesh.rings.map(({ points }) => flatten(points, this.zone.plane));
       if (!rings.length) continue;
@@ -91,16 +100,60 @@ export class Herd {
     throw new Error(tags.length ? `No room: zones tagged ${tags.join(" or ")} cover it.` : "No room.");
   }
 
+  /** @param {Named} point */
+  #isOnFloor(point) {
+    return !isUneven(this.zone) || isShownHeight(heightOf(point, this.zone.plane));
+  }
+
+  /** @type {(point: Named) => Pick<Animal, "at" | "height">} */
+  #placeAt = (point) => ({ at: toPlane(point, this.zone.plane), height: heightOf(point, this.zone.plane) });
+
   /** @param {AreaOptions} area */
   async #spawn(area) {
-    /** @type {{ points: Named[] }} */
-    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n: this.count, ...area }));
-    this.animals = points.map((point) => ({
-      at: toPlane(point, this.zone.plane),
+    const n = state.floor && isUneven(this.zone) ? POINTS_ON_ALL_FLOORS : this.count;
+    /** @type {Schemas["Sample"]} */
+    const { points } = await ask(zoneCall(this.zone.id, "/sample", { n, ...area }));
+    const places = points.filter((point) => this.#isOnFloor(point)).slice(0, this.count);
+    if (!places.length) throw new Error("No room on this floor.");
+    this.animals = places.map((point) => ({
+      ...this.#placeAt(point),
       heading: Math.random() * 2 * Math.PI,
       way: [],
       rest: Math.random(),
     }));
+    // It is only for show, so any failure leaves the animal to wander.
+    if (this.#bridge) await this.#cross(this.#bridge, this.animals[0], area).catch(() => {});
+  }
+
+  /**
+   * Sets an animal at one end of a bridge, on its way to the other. By chance alone, that would take minutes.
+   * @param {string} bridge
+   * @param {Animal} animal
+   * @param {AreaOptions} area
+   */
+  async #cross(bridge, animal, area) {
+    const { id, plane } = this.zone;
+    /** @type {Schemas["Sample"]} */
+    const { points } = await ask(zoneCall(bridge, "/sample", { n: 50, within: id, ...area }));
+    /** @type {(a: Named, b: Named) => number} */
+    const apart = (a, b) =>
+      Math.hypot(...toPlane(a, plane).map((value, axis) => value - toPlane(b, plane)[axis]));
+    const farthestFrom = (/** @type {Named} */ point) =>
+      points.toSorted((a, b) => apart(b, point) - apart(a, point))[0];
+    const from = farthestFrom(points[0]);
+    const [way] = await this.#askForWays("/path", { ...area, queries: [{ from, to: farthestFrom(from) }] });
+    if (way.length) Object.assign(animal, this.#placeAt(way[0]), { way });
+  }
+
+  /**
+   * A way that fails, or that leaves the floor, is empty.
+   * @param {string} route
+   * @param {object} json
+   */
+  async #askForWays(route, json) {
+    /** @type {{ results: Partial<Schemas["Trail"]>[] }} */
+    const { results } = await ask({ ...zoneCall(this.zone.id, route), method: "POST", json });
+    return results.map(({ points = [] }) => (points.every((point) => this.#isOnFloor(point)) ? points : []));
   }
 
   /** @param {AreaOptions} area */
@@ -108,19 +161,21 @@ export class Herd {
     const { id, plane } = this.zone;
     const idle = this.animals.filter(({ way }) => !way.length);
     if (!idle.length) return;
-    /** @type {(route: string, json: object) => Promise<{ results: { point?: Named, points?: Named[] }[] }>} */
-    const post = (route, json) => ask({ ...zoneCall(id, route), method: "POST", json });
     // An edit may have left an animal outside, or under a new building, and then it walks out first.
-    const queries = idle.map(({ at }) => ({ point: fromPlane(at, plane) }));
-    const starts = (await post("/nearest", { ...area, queries })).results.map(({ point }) => ({ point }));
-    const { results } = await post("/wander", {
+    const queries = idle.map(({ at, height }) => ({ point: fromPlane(at, plane, height) }));
+    /** @type {{ results: Partial<Schemas["NearestPoint"]>[] }} */
+    const { results } = await ask({
+      ...zoneCall(id, "/nearest"),
+      method: "POST",
+      json: { ...area, queries },
+    });
+    const ways = await this.#askForWays("/wander", {
       ...area,
       radius: this.size * WANDER_LENGTHS,
-      queries: starts,
+      links: [...(state.zones?.values() ?? [])].some(({ link }) => link) || undefined,
+      queries: results.map(({ point }, i) => (point ? { point } : queries[i])),
     });
-    idle.forEach(
-      (animal, i) => (animal.way = (results[i].points ?? []).map((point) => toPlane(point, plane))),
-    );
+    idle.forEach((animal, i) => (animal.way = ways[i]));
   }
 
   /** Asks the server for whatever the animals lack: room, a place to start, or somewhere to go. */
@@ -149,8 +204,8 @@ export class Herd {
   advance(seconds) {
     for (const animal of this.animals) {
       animal.rest -= seconds;
-      const [goal] = animal.way;
-      if (!goal || animal.rest > 0) continue;
+      if (!animal.way.length || animal.rest > 0) continue;
+      const { at: goal, height } = this.#placeAt(animal.way[0]);
       const [du, dv] = [goal[0] - animal.at[0], goal[1] - animal.at[1]];
       const share = (LENGTHS_PER_SECOND * this.size * seconds) / Math.hypot(du, dv);
       if (share < 1) {
@@ -159,12 +214,19 @@ export class Herd {
           Math.atan2(Math.sin(turn), Math.cos(turn)) * Math.min(1, TURNS_PER_SECOND * seconds);
         animal.at = [animal.at[0] + du * share, animal.at[1] + dv * share];
       } else {
-        animal.at = goal;
+        Object.assign(animal, { at: goal, height });
         animal.way.shift();
         if (!animal.way.length) animal.rest = Math.random() * LONGEST_REST_SECONDS;
       }
     }
   }
+}
+
+/** @param {Step[]} steps */
+function bridgeOf(steps) {
+  const [last, ...earlier] = steps.map(readStep).reverse();
+  const isOverGap = earlier.some(({ operation }) => operation === "subtract");
+  return isOverGap && last.operation === "add" && !last.byTag ? last.names[0] : undefined;
 }
 
 /** @type {(a: Float64Array[], b: Float64Array[]) => boolean} */

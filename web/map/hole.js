@@ -1,76 +1,105 @@
-// Cuts a hole in a zone, whatever its shape was given as. The server does the cutting, in a dry run.
-/** @import { Definition, Detail, Named, Vec } from "../types.js" */
-import { ask, zoneCall } from "./api.js";
-import { dryRun } from "./definition.js";
-import { heightOf } from "./plane.js";
-import { Shape, withShape } from "./shape.js";
-import { boxOfRing, covers } from "./zone.js";
+// Cuts a hole in a zone, whatever its shape was given as. It needs no server, so it can wait in the queue as any edit does.
+/** @import { Definition, Detail, Position, Vec } from "../types.js" */
+import { signedArea } from "./draft.js";
+import { heightsAt } from "./floor.js";
+import { heightOf, toPlane } from "./plane.js";
+import { fieldsOfPolygons, Shape, withShape } from "./shape.js";
+import { boxOfRing, covers, overlap, toZone } from "./zone.js";
 
-/** Areas that differ by less than this share are one area, rounded twice. */
-const SAME_AREA = 1e-9;
+/** Positive if `point` is to the left of the line. @type {(from: Vec, to: Vec, point: Vec) => number} */
+const side = (from, to, point) =>
+  (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]);
 
-/**
- * The heights of the zone's surface under some points.
- * @param {Detail} zone
- * @param {Vec[]} points
- * @param {AbortSignal} signal
- */
-async function surfaceHeights({ id, world, plane }, points, signal) {
-  const json = { queries: points.map((point) => ({ point })) };
-  /** @type {{ results: { point: Named }[] }} */
-  const { results } = await ask({ ...zoneCall(id, "/nearest", { world }), method: "POST", json }, signal);
-  return results.map(({ point }) => heightOf(point, plane));
+/** @type {(ring: Vec[]) => [Vec, Vec][]} */
+const edgesOf = (ring) => ring.map((point, i) => [point, ring[(i + 1) % ring.length]]);
+
+/** How often a ring goes round a point. @type {(ring: Vec[], point: Vec) => number} */
+const winding = (ring, point) =>
+  edgesOf(ring).reduce((turns, [from, to]) => {
+    const rises = Number(to[1] > point[1]) - Number(from[1] > point[1]);
+    return rises * side(from, to, point) > 0 ? turns + rises : turns;
+  }, 0);
+
+/** Whether a hole crosses a ring, or goes round it. @type {(hole: Vec[], ring: Vec[]) => boolean} */
+function meets(hole, ring) {
+  if (!overlap(boxOfRing(hole.flat()), boxOfRing(ring.flat()))) return false;
+  const cuts = edgesOf(hole);
+  const crosses = (/** @type {[Vec, Vec]} */ [a, b]) =>
+    cuts.some(([c, d]) => side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) < 0);
+  return ring.some((point) => winding(hole, point)) || edgesOf(ring).some(crosses);
 }
 
 /**
- * Sorts an outline's rings into polygons. Returns the indices of each outer ring and then of its holes.
- * @param {Vec[][]} rings outer ones first
- * @param {number} outerCount
+ * The repaired outline, as polygons in the definition's coordinates.
+ * @param {Shape} shape
+ * @returns {Position[][][]}
  */
-function polygonsOf(rings, outerCount) {
-  const outers = rings.slice(0, outerCount).map((points, index) => {
-    const ring = points.flat();
-    return { rings: [ring], box: boxOfRing(ring), members: [index] };
+function outlineOf(shape) {
+  const { rings = [], plane, isUnrepaired } = shape.base;
+  if (isUnrepaired)
+    throw new Error("A hole can cross this zone's edge once its last edit is saved. Press Finish then.");
+  // The outline's own heights are clamped to the zone's range, so those that were drawn come first.
+  const keyOf = (/** @type {Vec} */ point) => point.map((value) => value.toPrecision(10)).join();
+  const drawn = new Map(
+    shape.world.flatMap((points, ring) =>
+      points.map((at, index) => [keyOf(at), shape.heightAt({ ring, index })]),
+    ),
+  );
+  const all = rings.map(({ hole, points }) => {
+    const world = points.map((point) => toPlane(point, plane));
+    const heights = world.map(
+      (at, i) => drawn.get(keyOf(at)) ?? (shape.base.ground && heightOf(points[i], plane)),
+    );
+    const flat = world.flat();
+    return { hole, world, rings: [flat], box: boxOfRing(flat), polygon: [shape.toLocalRing(world, heights)] };
   });
   // An island may lie in a hole of another, so a hole belongs to the narrowest ring around it.
+  const outers = all.filter(({ hole }) => !hole);
   outers.sort((a, b) => a.box.max[0] - a.box.min[0] - (b.box.max[0] - b.box.min[0]));
-  for (let index = outerCount; index < rings.length; index++) {
+  for (const { world, polygon } of all.filter(({ hole }) => hole)) {
     // A hole may touch its outer ring at a vertex, but not along an edge.
-    const [a, b] = rings[index];
     /** @type {Vec} */
-    const middle = [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
-    outers.find((outer) => covers(outer, middle))?.members.push(index);
+    const middle = [(world[0][0] + world[1][0]) / 2, (world[0][1] + world[1][1]) / 2];
+    outers.find((outer) => covers(outer, middle))?.polygon.push(polygon[0]);
   }
-  return outers.map(({ members }) => members);
+  return outers.map(({ polygon }) => polygon);
 }
 
 /**
+ * Throws words for the user if the hole cannot be cut.
  * @param {Detail} zone
  * @param {Vec[]} hole
- * @param {AbortSignal} signal
- * @returns {Promise<Definition>}
+ * @returns {Definition}
  */
-export async function withHole(zone, hole, signal) {
-  // Among `paths`, one more ring adds area wherever it leaves the zone. A polygon's hole only ever takes area away.
-  const shape = new Shape(zone, { fromOutline: Boolean(zone.definition.paths) });
-  const heights = shape.hasHeights ? await surfaceHeights(zone, hole, signal) : [];
+export function withHole(zone, hole) {
+  const shape = new Shape(zone);
+  const drawn = toZone(zone);
+  const heights = hole.map((at) => heightsAt(drawn, at).at(-1));
   const cut = shape.toLocalRing(hole, heights);
-  /** @type {Definition} */
-  let definition;
-  if (shape.isPolygon) {
-    definition = withShape(zone.definition, {
-      polygon: shape.rings[0],
-      holes: [...shape.rings.slice(1), cut],
-    });
-  } else {
-    const polygons = polygonsOf(shape.world, zone.rings.filter((ring) => !ring.hole).length);
-    const coordinates = polygons.map((members) => [...members.map((index) => shape.rings[index]), cut]);
-    definition = withShape(zone.definition, { geometry: { type: "MultiPolygon", coordinates } });
+  const isClear = !shape.world.some((ring) => meets(hole, ring));
+  const outside = new Error("This hole is wholly outside the zone, so it would cut nothing.");
+
+  if (!shape.isHole && isClear) {
+    // Among `paths`, one more ring adds area wherever the others fill none.
+    const turns = shape.world.reduce((sum, ring) => sum + winding(ring, hole[0]), 0);
+    const isNonZero = zone.definition.fill === "nonzero";
+    if (!(isNonZero ? turns : turns % 2)) throw outside;
+    if (!isNonZero || Math.abs(turns) === 1) {
+      shape.rings.push(turns * signedArea(hole) > 0 ? cut.toReversed() : cut);
+      return shape.toDefinition();
+    }
   }
 
-  const { summary } = await dryRun(zone.world, definition, signal);
-  if (summary.vertex_count === zone.vertex_count && summary.area > zone.area * (1 - SAME_AREA))
-    throw new Error("This hole is wholly outside the zone, so it would cut nothing.");
-  if (shape.isPolygon) return definition;
-  return withShape(definition, new Shape({ ...summary, definition }).toFields());
+  // A polygon's hole only ever takes area away, so each polygon that it reaches gets one.
+  const polygons = shape.isHole ? shape.toPolygons() : outlineOf(shape);
+  const inWorld = (/** @type {Position[]} */ ring) =>
+    ring.map((at) => shape.placement.toWorld(toPlane(at, zone.plane)));
+  const reached = polygons.filter((polygon) => {
+    const [outer, ...holes] = polygon.map(inWorld);
+    const isInside = winding(outer, hole[0]) && !holes.some((ring) => winding(ring, hole[0]));
+    return isInside || [outer, ...holes].some((ring) => meets(hole, ring));
+  });
+  if (!reached.length) throw outside;
+  for (const polygon of reached) polygon.push(cut);
+  return withShape(zone.definition, fieldsOfPolygons(polygons));
 }

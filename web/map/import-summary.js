@@ -1,6 +1,7 @@
 // What an import would do, in words.
 /** @import { Imported } from "../types.js" */
 import { counted } from "./dom.js";
+import { inMapWords } from "./wording.js";
 import { titleOf } from "./zone.js";
 
 const MOST_NOTES = 50;
@@ -18,7 +19,7 @@ export function effectsOf({ changes, overwritten }) {
   const edited = new Set(overwritten);
   return changes.map(({ world, id, change }) => {
     if (change === "changed" && edited.has(id)) return { world, id, outcome: "overwritten" };
-    return { world, id, outcome: change === "created" ? "new" : change };
+    return { world, id, outcome: change === "created" ? "new" : change === "changed" ? change : "deleted" };
   });
 }
 
@@ -70,11 +71,7 @@ function skipNotes(skipped) {
  * @param {Imported} preview
  * @param {Effect[]} effects
  */
-export function notesOn({ zones, skipped, warnings = [], tile_layers: layers, copies }, effects) {
-  // A layer that is left out has a box to tick, which says so already.
-  const unticked = new Set(
-    layers.flatMap((layer) => (layer.solid || layer.imported ? [] : layer.source_object)),
-  );
+export function notesOn({ zones, skipped, warnings, copies }, effects) {
   const hasManyWorlds = zones.some(({ world }) => world !== zones[0].world);
   const named = (/** @type {Outcome} */ wanted) =>
     effects
@@ -85,9 +82,10 @@ export function notesOn({ zones, skipped, warnings = [], tile_layers: layers, co
     ...named("overwritten").map((zone) => `Overwrites ${zone}: any edits to it are lost.`),
     ...(copies ? [`Brings back ${copies === 1 ? "1 copy" : `${copies} copies`} of worlds.`] : []),
     ...warnings,
-    ...skipNotes(skipped.filter(({ source_object: key = "" }) => !unticked.has(key))),
+    // A layer that only draws has a box to tick, which says that it is left out.
+    ...skipNotes(skipped.filter(({ decoration }) => !decoration)),
     ...zones.flatMap((zone) => zone.warnings.map((warning) => `${titleOf(zone)}: ${warning}`)),
-  ];
+  ].map(inMapWords);
   const more = notes.length - MOST_NOTES;
   return more > 0 ? [...notes.slice(0, MOST_NOTES), `And ${counted(more, "more note")}.`] : notes;
 }

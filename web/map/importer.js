@@ -1,38 +1,36 @@
-// A level file that is dropped on the page or chosen: first a preview, then the import of exactly what it showed.
+// A level that is dropped on the page or chosen, alone or among other files: first a preview, then the import of exactly what it showed.
 /** @import { Call, Imported } from "../types.js" */
-import { ApiError, ask, hasStatus, isTemporary, send } from "./api.js";
+/** @import { Level } from "./level-picker.js" */
+import { ApiError, ask, hasStatus, isTemporary } from "./api.js";
 import { fit, setDirection, showDirection } from "./camera.js";
 import { showCurl } from "./curl.js";
 import { byId, counted, element, showLines } from "./dom.js";
 import * as options from "./import-options.js";
 import { countsByWorld, effectsOf, notesOn } from "./import-summary.js";
 import { showError } from "./inputs.js";
-import { messageOf, notify, report } from "./notice.js";
+import { nameOf } from "./level-files.js";
+import { startLevelPicker } from "./level-picker.js";
+import { messageOf, notify } from "./notice.js";
 import { question } from "./question.js";
 import { view } from "./stage.js";
-import { openWorld, state, update } from "./state.js";
+import { choose, openWorld, state, update } from "./state.js";
 import { reload } from "./sync.js";
-import { enqueue } from "./writes.js";
+import { allSent } from "./writes.js";
 import { toZone } from "./zone.js";
 
 /** These count y downward, in their 2D levels. */
 const Y_DOWN_FORMATS = ["tiled", "godot", "ldtk"];
-/** A large level may take the server longer than a query does. */
-const PATIENCE_MS = 120_000;
 /** A dry run of this says how a file was last imported, even if the file would now be refused without those options. */
 const NO_ZONES = new File(['{"zones":[],"worlds":[]}'], "empty.json");
 
-const picker = byId("file", HTMLInputElement);
 const accept = byId("preview-accept", HTMLButtonElement);
 const fields = byId("preview-options", HTMLFieldSetElement);
 
-/**
- * The file, held in memory so that saving it again in an editor cannot change what is imported. `isBackup` says that
- * its zones name their worlds, and `isNew` that it has had no preview yet.
- * @type {{ file: File, isBackup: boolean, isNew: boolean } | null}
- */
+/** `isNew` says that it has had no preview yet. @typedef {Level & { isNew: boolean }} Opened */
+
+/** @type {Opened | null} */
 let opened = null;
-/** The import that the panel shows, if it shows one. @type {{ call: Call, plan: string } | null} */
+/** The import that the panel shows, if it shows one. @type {{ call: Call, preview: Imported } | null} */
 let previewed = null;
 let drawnWorld = "";
 /** The world in which the file's last import has been looked up. @type {string | null} */
@@ -43,14 +41,9 @@ function importCall() {
   const query = options.currentOptions();
   if (!opened || !query) return null;
   // A backup's zones keep their own sources.
-  const source = opened.isBackup ? undefined : opened.file.name;
-  return {
-    method: "POST",
-    path: "import",
-    query: { ...query, source },
-    file: opened.file,
-    patience: PATIENCE_MS,
-  };
+  const source = opened.isBackup ? undefined : nameOf(opened.path);
+  const file = opened.count > 1 ? opened.path : undefined;
+  return { method: "POST", path: "import", query: { ...query, source, file }, file: opened.file };
 }
 
 /** @type {(call: Call, query: Call["query"]) => Call} */
@@ -85,11 +78,14 @@ async function askForPreview(call, signal) {
   try {
     return await ask(call, signal);
   } catch (error) {
-    // A refusal lists no layers, yet it may be for want of a ticked one, or for one that the file no longer has.
+    // A refusal lists no layers or marks, yet it may be for want of one, or for a layer that the file no longer has.
     const isAboutLayers = error instanceof ApiError && (error.status === 422 || error.field === "tile_layer");
-    const everyLayer = withQuery(call, { tile_layer: "*", rings: undefined });
+    const everyLayer = withQuery(call, { tile_layer: "*", walkable: undefined, rings: undefined });
     const layered = isAboutLayers && (await ask(everyLayer, signal).catch(() => null));
-    if (layered && !signal.aborted && options.showTileLayers(layered.tile_layers)) askForAnother();
+    if (layered && !signal.aborted) {
+      options.showMarks(layered.candidates);
+      if (options.showTileLayers(layered)) askForAnother();
+    }
     throw error;
   }
 }
@@ -127,8 +123,10 @@ function show(preview) {
     );
   });
   byId("preview-worlds").replaceChildren(...rows);
-  showLines(byId("preview-notes"), notesOn(preview, effects));
-  options.showTileLayers(preview.tile_layers);
+  const notes = notesOn(preview, effects);
+  showLines(byId("preview-notes"), notes);
+  options.showTileLayers(preview);
+  options.showMarks(preview.candidates);
   draw(preview, (worlds.find(({ world }) => world === state.world) ?? worlds[0]).world);
   const isYDown = Y_DOWN_FORMATS.includes(preview.format) && preview.zones[0].plane === "xy";
   if (isNew) showDirection(isYDown ? false : undefined);
@@ -136,10 +134,11 @@ function show(preview) {
   fit(state.preview ?? []);
 
   opened.isNew = false;
-  previewed = { call, plan: preview.plan };
+  previewed = { call, preview };
   accept.disabled = false;
   if (isNew && !fields.contains(document.activeElement)) accept.focus();
-  return `${counted(preview.zones.length, "zone")} to import. Nothing is stored yet.`;
+  const remarks = notes.length ? `, with ${counted(notes.length, "note")} to read` : "";
+  return `${counted(preview.zones.length, "zone")} to import${remarks}. Nothing is stored yet.`;
 }
 
 const askForAnother = question({
@@ -174,40 +173,21 @@ function optionsChanged() {
   askForAnother();
 }
 
-/**
- * Whether a file is an export, whose zones name their worlds.
- * @param {File} file
- */
-async function namesWorlds(file) {
-  try {
-    /** @type {{ zones?: { world?: string }[], features?: { zonekeeper?: { world?: string } }[] }} */
-    const { zones = [], features = [] } = JSON.parse(await file.text());
-    return zones.some(({ world }) => world) || features.some(({ zonekeeper }) => zonekeeper?.world);
-  } catch {
-    return false;
-  }
-}
-
-/** @param {typeof opened} next */
+/** @param {Opened | null} next */
 function setOpened(next) {
   opened = next;
   recalledWorld = null;
   fields.disabled = false;
   byId("preview").hidden = !opened;
-  byId("preview-title").textContent = opened?.file.name ?? "";
+  byId("preview-title").textContent = nameOf(opened?.path ?? "");
+  byId("preview-files").textContent =
+    opened && opened.count > 1 ? `With ${counted(opened.count - 1, "file")} that it needs.` : "";
   options.inputs.world.placeholder = opened?.isBackup ? "as in the file" : "default";
   options.resetOptions(opened?.isBackup ? "" : state.world);
-  options.showTileLayers([]);
+  options.showTileLayers({ tile_layers: [], format: "" });
+  options.showMarks([]);
   update({ preview: opened && [], playing: false });
   optionsChanged();
-}
-
-/** @param {File | undefined} chosen */
-async function open(chosen) {
-  if (!chosen) return;
-  const file = new File([await chosen.arrayBuffer()], chosen.name);
-  picker.value = "";
-  setOpened({ file, isBackup: await namesWorlds(file), isNew: true });
 }
 
 export function cancelPreview() {
@@ -219,18 +199,23 @@ export function cancelPreview() {
 
 async function store() {
   if (!previewed || !opened) return;
-  const [{ call, plan }, importing, into, { yUp }] = [previewed, opened, drawnWorld, view];
+  const [{ call, preview }, importing, into, { yUp }] = [previewed, opened, drawnWorld, view];
   accept.disabled = fields.disabled = true;
   byId("preview-result").textContent = "Importing…";
   try {
-    let reply = "";
-    await enqueue(() => send(withQuery(call, { plan }), (text) => (reply += text)));
+    await allSent();
+    // The chosen zone is about to go, and it is not someone else's doing.
+    const isChosen = (/** @type {Imported["changes"][0]} */ { world, id }) =>
+      world === state.world && id === state.chosen;
+    if (preview.changes.find(isChosen)?.change === "deleted") choose(null);
     /** @type {Imported} */
-    const { zones } = JSON.parse(reply);
+    const { zones, deleted } = await ask(withQuery(call, { plan: preview.plan }));
     const worlds = new Set(zones.map(({ world }) => world));
-    notify(
-      `Imported ${counted(zones.length, "zone")} into ${worlds.size > 1 ? counted(worlds.size, "world") : into}.`,
-    );
+    const place = worlds.size > 1 ? counted(worlds.size, "world") : into;
+    const gone = deleted.length
+      ? ` It deleted ${deleted.length > 3 ? counted(deleted.length, "zone") : deleted.join(", ")}.`
+      : "";
+    notify(`Imported ${counted(zones.length, "zone")} into ${place}.${gone}`);
     if (opened !== importing) return;
     setOpened(null);
     openWorld(into);
@@ -251,24 +236,9 @@ function failureOf(error) {
   return `${messageOf(error)} The import may or may not have happened: the preview shows what is left to do.`;
 }
 
-export const chooseFile = () => picker.click();
-
 export function startImporter() {
-  byId("import").onclick = chooseFile;
-  picker.onchange = () => open(picker.files?.[0]).catch(report);
+  startLevelPicker((level) => setOpened({ ...level, isNew: true }));
   fields.oninput = optionsChanged;
   accept.onclick = store;
   byId("preview-cancel").onclick = cancelPreview;
-
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      byId("stage").classList.toggle("dropping", type === "dragover");
-      if (type !== "drop") return;
-      const { files } = event.dataTransfer;
-      if (files.length > 1) notify(`One file at a time: this is ${files[0].name}.`);
-      open(files[0]).catch(report);
-    });
-  }
 }

@@ -1,6 +1,7 @@
 // Reading what was typed, and refusing it beside its field.
 import { element } from "./dom.js";
 import { messageOf } from "./notice.js";
+import { state } from "./state.js";
 
 /**
  * @param {HTMLElement} input
@@ -68,6 +69,16 @@ export function readId(text) {
   const id = text.trim();
   if (id !== idFromName(id) || /^\.*$/.test(id))
     throw new Error(`Use 1 to ${LONGEST_ID} letters, digits or _ - . : and no spaces.`);
+  return id;
+}
+
+/**
+ * An id that no zone of the open world has.
+ * @param {string} text
+ */
+export function readFreeId(text) {
+  const id = readId(text);
+  if (state.zones?.has(id)) throw new Error(`Another zone has the id "${id}".`);
   return id;
 }
 

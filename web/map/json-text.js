@@ -32,7 +32,7 @@ export function indented(json) {
   let depth = 0;
   let wasOpening = false;
   const newLine = () => `\n${"  ".repeat(depth)}`;
-  return json.replace(TOKEN, (token) => {
+  const tokens = [...json.matchAll(TOKEN)].map(([token]) => {
     const isClosing = token === "}" || token === "]";
     if (isClosing) depth--;
     // An empty object or list stays on one line.
@@ -41,4 +41,5 @@ export function indented(json) {
     if (wasOpening) depth++;
     return before + token + (token === "," ? newLine() : token === ":" ? " " : "");
   });
+  return tokens.join("");
 }

@@ -3,6 +3,7 @@
 import { fitAll, fitChosen, zoomIn, zoomOut } from "./camera.js";
 import { byId } from "./dom.js";
 import { redo, undo } from "./edits.js";
+import { stepFloor } from "./floor-choice.js";
 import { cancelPreview } from "./importer.js";
 import { hoverAt } from "./pointer.js";
 import { redrawOverlay, setView, surface, view } from "./stage.js";
@@ -22,6 +23,8 @@ const SHORTCUTS = {
   f: fitChosen,
   F: fitAll,
   p: () => update({ playing: !state.playing }),
+  PageUp: () => stepFloor(1),
+  PageDown: () => stepFloor(-1),
   "/": () => byId("search").focus(),
   Escape: () => (state.tool === TOOLS[0].tool ? choose(null) : useTool(TOOLS[0].tool)),
   ...Object.fromEntries(TOOLS.map(({ tool }, index) => [index + 1, () => useTool(tool)])),
@@ -53,7 +56,7 @@ function mapKey(event) {
  */
 function anyKey(event) {
   const { target, key } = event;
-  if (event.altKey || document.querySelector("dialog[open]")) return false;
+  if (event.altKey || event.defaultPrevented || document.querySelector("dialog[open]")) return false;
   if (key === "Escape" && state.preview) {
     cancelPreview();
     return true;

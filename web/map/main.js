@@ -1,11 +1,13 @@
 // The map of a zonekeeper server. It uses the public routes alone.
+import { startAddress } from "./address.js";
 import { startCamera } from "./camera.js";
 import { startChosen } from "./chosen.js";
 import { startEmptyState } from "./empty.js";
+import { startFloorChoice } from "./floor-choice.js";
+import { startGrounds } from "./grounds.js";
 import { startImporter } from "./importer.js";
 import { startInspector } from "./inspector.js";
 import { startKeyboard } from "./keyboard.js";
-import { startLink } from "./link.js";
 import { startPlay } from "./play.js";
 import { startPointer } from "./pointer.js";
 import { startSamples } from "./samples.js";
@@ -21,6 +23,8 @@ import { startWorlds } from "./worlds.js";
 
 startStatus();
 startWorlds();
+startGrounds();
+startFloorChoice();
 startSidebar();
 startCamera();
 startToolbar();
@@ -36,5 +40,5 @@ startTriangles();
 startImporter();
 startEmptyState();
 startPlay();
-startLink();
+startAddress();
 startSync();

@@ -1,12 +1,11 @@
 // Asks for a new zone's name and id, and creates it.
 /** @import { Definition } from "../types.js" */
-import { ApiError } from "./api.js";
 import { byId } from "./dom.js";
 import { create } from "./edits.js";
 import { runDialog } from "./form-dialog.js";
-import { idFromName, readId } from "./inputs.js";
-import { currentPlane, state, watch } from "./state.js";
-import { keyOf } from "./writes.js";
+import { idFromName, readFreeId } from "./inputs.js";
+import { notify } from "./notice.js";
+import { keyOf, openWorld, state, watch } from "./state.js";
 
 const name = byId("new-name", HTMLInputElement);
 const id = byId("new-id", HTMLInputElement);
@@ -37,17 +36,18 @@ function freshId() {
  * @param {Partial<Definition>} shape
  */
 export function createNamed(title, shape) {
-  const [world, plane] = [state.world, currentPlane()];
+  const { world } = state;
   let isIdTyped = false;
   byId("new-title").textContent = title;
   name.value = id.value = "";
   id.oninput = () => (isIdTyped = id.value !== "");
   name.oninput = () => isIdTyped || (id.value = freshId());
-  return runDialog(
-    "new",
-    async () => create(world, { id: readId(id.value), name: name.value.trim(), plane, ...shape }),
-    (error) => {
-      return error instanceof ApiError ? { id, name }[error.field ?? ""] : id;
-    },
-  );
+  function again() {
+    openWorld(world);
+    createNamed(title, shape);
+  }
+  const offerAgain = () =>
+    notify("Its drawing is kept.", { isError: true, action: { name: "Try again", run: again } });
+  const act = async () => create({ id: readFreeId(id.value), name: name.value.trim(), ...shape }, offerAgain);
+  return runDialog("new", act, () => id);
 }

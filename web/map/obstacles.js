@@ -45,12 +45,12 @@ function settledTags(steps) {
 
 /**
  * The tags of the obstacles in a zone.
- * @param {Zone} zone if it is composed, with its definition
+ * @param {Zone} zone if it is composed, with its `detail`
  */
 export function obstacleTags(zone) {
   const neighbours = neighboursOf(zone);
   // A duck is at home in the water, and in any other pond that overlaps its own.
-  const harmless = [...zone.tags, ...settledTags(zone.definition?.compose ?? [])];
+  const harmless = [...zone.tags, ...settledTags(zone.detail?.definition.compose ?? [])];
   return OBSTACLE_TAGS.filter((tag) => {
     const tagged = neighbours.filter(({ tags }) => tags.includes(tag));
     return tagged.length && !harmless.includes(tag) && !tagged.some((other) => standsOn(zone, other));

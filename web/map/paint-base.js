@@ -2,13 +2,15 @@
 // Each painter yields the work that it has just done, so that the stage can spread a picture over frames.
 /** @import { Zone } from "../types.js" */
 /** @import { View } from "./view.js" */
+import { isOnFloor } from "./floor.js";
 import { paintGrid, paintRulers } from "./paint-grid.js";
+import { paintGround, paintLink, shadeAt } from "./paint-ground.js";
 import { paintLabels } from "./paint-labels.js";
 import { paintRings, PATH_WORK } from "./paint-rings.js";
 import { fillOf, ink, lineOf } from "./palette.js";
 import { sidesBeyond, stroke } from "./pen.js";
 import { chosenZone, state } from "./state.js";
-import { bottomToTop, overlap } from "./zone.js";
+import { bottomToTop, endsOf, overlap } from "./zone.js";
 
 /** A zone smaller than this is drawn as a speck. */
 const SPECK_PIXELS = 3;
@@ -22,6 +24,7 @@ const stacked = new WeakMap();
  * @param {Zone[]} zones
  */
 function* paintZones(pen, view, zones) {
+  const { relief, grounds, preview, chosen } = state;
   for (const zone of zones) {
     const { min, max } = zone.box;
     if (Math.max(max[0] - min[0], max[1] - min[1]) * view.scale < SPECK_PIXELS) {
@@ -30,7 +33,15 @@ function* paintZones(pen, view, zones) {
       yield 2;
       continue;
     }
-    yield* paintRings(pen, view, zone.rings, { fill: fillOf(zone.hue), line: lineOf(zone.hue) });
+    const ground = relief && !preview && grounds.get(zone.id);
+    if (ground) {
+      yield* paintGround(pen, view, ground, relief, zone.id === chosen ? ink().accent : ink().edge);
+      continue;
+    }
+    // A room or an obstacle, which has a range of heights, is told from the ground by its own colour.
+    const isGround = relief && zone.ground && !zone.height;
+    const fill = isGround ? shadeAt(zone.ground?.max ?? 0, relief) : fillOf(zone.hue);
+    yield* paintRings(pen, view, zone.rings, { fill, line: lineOf(zone.hue) });
   }
 }
 
@@ -83,7 +94,7 @@ function* paintSamples(pen, view, points) {
  * @returns {Generator<number>}
  */
 export function* paintBase(pen, view) {
-  const { triangles, samples, pathArea } = state;
+  const { triangles, samples, pathArea, pathGround, relief } = state;
   const chosen = chosenZone();
   const all = state.preview ?? state.listed;
   const stack = stacked.get(all) ?? all.filter(({ composed }) => !composed).toSorted(bottomToTop);
@@ -92,16 +103,31 @@ export function* paintBase(pen, view) {
   const visible = stack.filter(({ box }) => overlap(box, screen));
 
   paintGrid(pen, view);
-  yield* paintZones(pen, view, visible);
+  // On ground that is not level, a composed zone or an allowed area is drawn as ground too, under what lies on that.
+  const ground = relief && chosen && (pathGround ?? state.grounds.get(chosen.id));
+  const places = visible.filter(({ link }) => !link);
+  const above = places.findLastIndex(({ id }) => state.grounds.has(id)) + 1;
+  yield* paintZones(pen, view, places.slice(0, above));
+  if (ground && (pathGround || chosen.composed)) {
+    pen.fillStyle = `${ink().paper}99`;
+    pen.fillRect(0, 0, ...view.size);
+    yield* paintGround(pen, view, ground, relief, ink().accent);
+  }
+  yield* paintZones(pen, view, places.slice(above));
   for (const rings of state.playAreas) yield* paintRings(pen, view, rings, { line: ink().mesh });
   if (chosen) {
     const [line, tint] = [ink().accent, `${ink().accent}2e`];
-    if (pathArea) yield* paintRings(pen, view, pathArea, { fill: tint, line });
+    if (pathArea && !ground) yield* paintRings(pen, view, pathArea, { fill: tint, line });
     if (triangles) yield* paintTriangles(pen, view, triangles);
     const fill = chosen.composed && !pathArea ? tint : undefined;
-    yield* paintRings(pen, view, chosen.rings, { fill, line, width: 2.25 });
+    if (!ground && isOnFloor(chosen)) yield* paintRings(pen, view, chosen.rings, { fill, line, width: 2.25 });
     if (samples) yield* paintSamples(pen, view, samples);
   }
-  paintLabels(pen, view, visible);
+  for (const zone of visible.filter(({ link }) => link)) {
+    const colour = zone.id === chosen?.id ? ink().mark : ink().link;
+    paintLink(pen, view, endsOf(zone), { isOneWay: zone.link?.one_way, colour });
+    yield 6 * PATH_WORK;
+  }
+  paintLabels(pen, view, places);
   paintRulers(pen, view);
 }

@@ -11,6 +11,8 @@ const LIGHT = {
   accent: "#2360d8",
   mark: "#d6336c",
   mesh: "#1a1f2944",
+  edge: "#3d4a5c",
+  link: "#8a3ffc",
 };
 const DARK = {
   paper: "#101217",
@@ -21,6 +23,8 @@ const DARK = {
   accent: "#7aa7ff",
   mark: "#ff8fb3",
   mesh: "#e6e9ef44",
+  edge: "#aeb9c9",
+  link: "#c6a4ff",
 };
 
 let dark = darkMode.matches;
@@ -61,3 +65,10 @@ export const fillOf = (hue) => (dark ? `hsl(${hue} 30% 22% / 0.75)` : `hsl(${hue
 
 /** @param {number} hue */
 export const lineOf = (hue) => (dark ? `hsl(${hue} 42% 52%)` : `hsl(${hue} 46% 42%)`);
+
+/**
+ * The ground's colour, from blue through green to sand.
+ * @param {number} share of the way from the lowest ground to the highest
+ */
+export const shadeOf = (share) =>
+  `hsl(${215 - 180 * share} ${dark ? 34 : 48}% ${dark ? 22 + 20 * share : 66 + 17 * share}%)`;

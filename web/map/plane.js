@@ -57,20 +57,22 @@ export function toPosition(point, plane, height) {
 
 /**
  * A point as query parameters, such as `from_x` and `from_z`.
- * @param {Vec} point
- * @param {Plane} plane
+ * @param {Named} point
  * @param {string} [prefix]
  */
-export const toParameters = ([u, v], plane, prefix = "") => ({
-  [prefix + AXES[plane][0]]: u,
-  [prefix + AXES[plane][1]]: v,
-});
+export const toParameters = (point, prefix = "") =>
+  Object.fromEntries(Object.entries(point).map(([axis, value]) => [prefix + axis, value]));
 
 /**
  * @param {Vec} point
  * @param {Plane} plane
+ * @param {number} [height]
  */
-export const describePoint = ([u, v], plane) => `${AXES[plane][0]} ${u}, ${AXES[plane][1]} ${v}`;
+export const describePoint = (point, plane, height) =>
+  Object.entries(fromPlane(point, plane, height))
+    .map(([axis, value]) => `${axis} ${Number(value.toPrecision(12))}`)
+    .sort()
+    .join(", ");
 
 /**
  * @param {Named[]} points

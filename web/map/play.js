@@ -1,12 +1,15 @@
 // The play button: a herd for each zone whose properties name an `animal` and a `count`.
 /** @import { Zone } from "../types.js" */
 import { byId, showLines } from "./dom.js";
+import { isOnFloor } from "./floor.js";
+import { isUneven } from "./grounds.js";
 import { Herd } from "./herd.js";
 import { notify } from "./notice.js";
 import { OBSTACLE_TAGS } from "./obstacles.js";
 import { paintAnimal } from "./paint-animal.js";
 import { ink } from "./palette.js";
 import { stroke, traceLine } from "./pen.js";
+import { toPlane } from "./plane.js";
 import { overlayPainters, redrawOverlay, view } from "./stage.js";
 import { state, update, watch } from "./state.js";
 import { titleOf } from "./zone.js";
@@ -34,7 +37,7 @@ function homes() {
     state.listed.filter(({ tags }) => !tags.some((tag) => OBSTACLE_TAGS.includes(tag))),
     state.listed,
   ];
-  const places = choices.map((zones) => zones.filter(({ link }) => !link));
+  const places = choices.map((zones) => zones.filter((zone) => !zone.link && isOnFloor(zone)));
   return (places.find((zones) => zones.length) ?? []).slice(0, MOST_HERDS);
 }
 
@@ -42,12 +45,15 @@ function homes() {
  * A length for animals that suits a zone: a ninth of its width, or less if it is all corridors.
  * @param {Zone} zone
  */
-function fittingSize({ area, rings }) {
-  let perimeter = 0;
+function fittingSize({ area: onAllFloors, rings }) {
+  let [perimeter, area] = [0, 0];
   for (const ring of rings) {
-    for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
+    for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
       perimeter += Math.hypot(ring[i] - ring[j], ring[i + 1] - ring[j + 1]);
+      area += ((ring[j] + ring[i]) * (ring[i + 1] - ring[j + 1])) / 2;
+    }
   }
+  area = Math.min(Math.abs(area), onAllFloors);
   return Math.min(Math.sqrt(area) / 9, area / perimeter) || 1;
 }
 
@@ -90,7 +96,8 @@ function showHerds() {
   byId("herds").hidden = !herds.length;
   if (shownLines !== lines.join("\n")) showLines(byId("herd-list"), lines);
   shownLines = lines.join("\n");
-  const areas = herds.map(({ rings }) => rings);
+  // Seen from above, the outline of several floors is that of none.
+  const areas = herds.filter(({ zone }) => !isUneven(zone)).map(({ rings }) => rings);
   if (areas.length !== state.playAreas.length || areas.some((rings, i) => rings !== state.playAreas[i]))
     update({ playAreas: areas });
 }
@@ -109,7 +116,7 @@ function paint(pen, now) {
   for (const herd of herds) {
     herd.advance(Math.min((now - lastFrame) / 1000, LONGEST_STEP_SECONDS));
     for (const { at, way } of herd.animals) {
-      traceLine(pen, view, [at, ...way]);
+      traceLine(pen, view, [at, ...way.map((point) => toPlane(point, herd.zone.plane))]);
       stroke(pen, `${ink().text}30`, 1);
     }
   }
@@ -125,4 +132,8 @@ function paint(pen, now) {
 export function startPlay() {
   overlayPainters.unshift(paint);
   watch(["playing", "zones"], gather);
+  watch(["floor"], () => {
+    herds = [];
+    gather();
+  });
 }

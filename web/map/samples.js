@@ -1,9 +1,10 @@
 // Random points in the chosen zone, with controls for their number, margin and spacing.
-/** @import { Named } from "../types.js" */
+/** @import { Schemas } from "../types.js" */
 import { zoneCall } from "./api.js";
 import { byId, counted } from "./dom.js";
+import { isShownHeight } from "./floor.js";
 import { lengthIn } from "./inputs.js";
-import { flatten } from "./plane.js";
+import { flatten, heightOf } from "./plane.js";
 import { question } from "./question.js";
 import { currentPlane, state, update, watch } from "./state.js";
 
@@ -20,12 +21,16 @@ const sample = question({
   curl: byId("sample-curl"),
   calls() {
     const [fromWalls, apart] = [lengthIn(margin), lengthIn(spacing)];
-    if (!state.detail || !n || fromWalls === null || apart === null) return [];
+    if (!state.detail || state.detail.link || !n || fromWalls === null || apart === null) return [];
     return [zoneCall(state.detail.id, "/sample", { n, seed, margin: fromWalls, min_distance: apart })];
   },
-  show(/** @type {{ points: Named[], complete: boolean }[]} */ [{ points, complete }]) {
-    update({ samples: flatten(points, currentPlane()) });
-    return `${counted(points.length, "point")}${complete ? "." : ": there is no room for more."}`;
+  show(/** @type {Schemas["Sample"][]} */ [{ points, complete }]) {
+    const plane = currentPlane();
+    const isSpread = state.grounds.has(state.chosen ?? "");
+    const shown = points.filter((point) => !isSpread || isShownHeight(heightOf(point, plane)));
+    update({ samples: flatten(shown, plane) });
+    const part = shown.length < points.length ? `, ${shown.length.toLocaleString("en")} on this floor` : "";
+    return `${counted(points.length, "point")}${part}${complete ? "." : ": there is no room for more."}`;
   },
   clear: () => update({ samples: null }),
 });
@@ -41,6 +46,6 @@ function pick(pressed) {
 export function startSamples() {
   for (const button of buttons) button.onclick = () => pick(button);
   margin.oninput = spacing.oninput = () => (n ? sample() : pick(buttons[1]));
-  watch(["detail"], sample);
+  watch(["detail", "floor"], sample);
   pick(buttons[0]);
 }

@@ -3,10 +3,23 @@
 /** @import { Definition, Detail, Position, Vec } from "../types.js" */
 import { heightOf, toPlane, toPosition } from "./plane.js";
 import { Placement } from "./transform.js";
+import { polygonsInWkt } from "./wkt.js";
 
 /** @typedef {{ ring: number, index: number }} Vertex */
 
-const SHAPE_FIELDS = ["polygon", "holes", "paths", "fill", "geometry", "wkt", "rect", "circle", "tiles"];
+/** @type {(keyof Definition)[]} */
+export const SHAPE_FIELDS = [
+  "polygon",
+  "holes",
+  "paths",
+  "fill",
+  "geometry",
+  "wkt",
+  "rect",
+  "circle",
+  "tiles",
+  "link",
+];
 
 /**
  * @param {Definition} definition
@@ -14,52 +27,52 @@ const SHAPE_FIELDS = ["polygon", "holes", "paths", "fill", "geometry", "wkt", "r
  * @returns {Definition}
  */
 export function withShape(definition, shape) {
-  const rest = Object.entries(definition).filter(([field]) => !SHAPE_FIELDS.includes(field));
-  return { id: definition.id, ...Object.fromEntries(rest), ...shape };
+  return { ...definition, ...Object.fromEntries(SHAPE_FIELDS.map((field) => [field, undefined])), ...shape };
 }
 
 /**
- * Whether a shape gives heights of its own. Otherwise those of its outline are only the foot of the zone's `height`.
- * @param {Detail} zone
+ * Rings, and which are holes of the outer ring before them. Without `isHole`, a fill rule combines them.
+ * @typedef {{ rings: Position[][], isHole?: boolean[] }} Rings
  */
-function givesHeights({ definition, plane }) {
-  const { polygon = [], holes = [], paths = [], geometry, wkt, rect, circle } = definition;
-  if (wkt) return /Z/i.test(wkt) || (/\([^(),\s]+(\s+[^(),\s]+){2}/.test(wkt) && !/M\s*\(/i.test(wkt));
-  const parts = geometry?.type === "Polygon" ? [geometry.coordinates] : (geometry?.coordinates ?? []);
-  const positions = [polygon, ...holes, ...paths, ...parts.flat()].flat();
-  return [...positions, rect?.min, circle?.center].some((at) => at && heightOf(at, plane) !== undefined);
+
+/**
+ * The rings that a definition spells out, as a rectangle, a circle or tiles do not. A link is a ring of its two ends.
+ * @param {Definition} definition
+ * @returns {Rings | undefined}
+ */
+export function givenRings({ polygon, holes = [], paths, geometry, wkt, link }) {
+  if (link) return { rings: [[link.from, link.to]] };
+  if (paths) return { rings: paths };
+  const parts = geometry?.type === "Polygon" ? [geometry.coordinates] : geometry?.coordinates;
+  const polygons = polygon ? [[polygon, ...holes]] : wkt ? polygonsInWkt(wkt) : parts;
+  return (
+    polygons && { rings: polygons.flat(), isHole: polygons.flatMap((rings) => rings.map((_, i) => i > 0)) }
+  );
 }
 
 export class Shape {
-  /**
-   * @param {Detail} base
-   * @param {{ fromOutline?: boolean }} [options] start from the repaired outline, as shapes without rings always do
-   */
-  constructor(base, { fromOutline = false } = {}) {
+  /** @param {Detail} base */
+  constructor(base) {
     const { definition, plane } = base;
     this.base = base;
     this.placement = new Placement(definition.transform, plane);
-    this.hasHeights = givesHeights(base);
-    const given = definition.polygon ? [definition.polygon, ...(definition.holes ?? [])] : definition.paths;
-    if (given && !fromOutline) {
-      this.isPolygon = Boolean(definition.polygon);
-      this.fill = definition.fill;
-      /** @type {Position[][]} */
-      this.rings = given.map((ring) => this.#opened(ring));
-    } else {
-      const rings = base.rings.toSorted((a, b) => Number(a.hole) - Number(b.hole));
-      const level = heightOf(definition.circle?.center ?? definition.rect?.min ?? {}, plane);
-      const localHeight = (/** @type {Position} */ point) =>
-        this.hasHeights ? (level ?? this.placement.toLocalHeight(heightOf(point, plane))) : undefined;
-      this.isPolygon = rings.length === 1 || rings[1].hole;
-      this.rings = rings.map(({ points }) =>
-        points.map((point) => this.#position(toPlane(point, plane), localHeight(point))),
-      );
-    }
+    const { rings, isHole } = givenRings(definition) ?? this.#outline();
+    this.rings = rings.map((ring) => this.#opened(ring));
+    this.isHole = isHole;
     /** The same rings in world coordinates. */
     this.world = this.rings.map((ring) =>
       ring.map((position) => this.placement.toWorld(toPlane(position, plane))),
     );
+  }
+
+  /** @returns {Rings} */
+  #outline() {
+    const { rings = [], definition, plane } = this.base;
+    const level = heightOf(definition.circle?.center ?? definition.rect?.min ?? {}, plane);
+    return {
+      rings: rings.map(({ points }) => points.map((point) => this.#position(toPlane(point, plane), level))),
+      isHole: rings.every(({ hole }, i) => hole === i > 0) ? rings.map(({ hole }) => hole) : undefined,
+    };
   }
 
   /**
@@ -134,12 +147,16 @@ export class Shape {
    * @param {Vertex} vertex
    */
   remove({ ring, index }) {
-    const whole = this.rings[ring].length <= 3;
-    if (whole && (this.isPolygon ? ring === 0 : this.rings.length === 1)) return false;
-    for (const rings of [this.rings, this.world]) {
-      if (whole) rings.splice(ring, 1);
-      else rings[ring].splice(index, 1);
+    const { rings, world, isHole } = this;
+    if (rings[ring].length > 3) {
+      for (const each of [rings, world]) each[ring].splice(index, 1);
+      return true;
     }
+    // An outer ring takes its holes along.
+    let count = 1;
+    while (!isHole?.[ring] && isHole?.[ring + count]) count++;
+    if (count === rings.length) return false;
+    for (const each of [rings, world, isHole]) each?.splice(ring, count);
     return true;
   }
 
@@ -171,12 +188,35 @@ export class Shape {
 
   /** Equal for two shapes with the same vertices in the same places. */
   fingerprint() {
-    return JSON.stringify([this.rings, this.base.definition.transform]);
+    return JSON.stringify(this.world);
   }
 
-  /** @returns {Partial<Definition>} */
-  toFields() {
-    const rings = this.rings.map((ring) => [...ring]);
-    return this.isPolygon ? { polygon: rings[0], holes: rings.slice(1) } : { paths: rings, fill: this.fill };
+  /** Each outer ring with its holes. */
+  toPolygons() {
+    /** @type {Position[][][]} */
+    const polygons = [];
+    for (const [index, ring] of this.rings.entries()) {
+      if (!this.isHole?.[index]) polygons.push([]);
+      polygons.at(-1)?.push([...ring]);
+    }
+    return polygons;
+  }
+
+  /** The zone's definition, with this shape. */
+  toDefinition() {
+    const { definition } = this.base;
+    const [from, to] = this.rings[0];
+    if (definition.link) return withShape(definition, { link: { ...definition.link, from, to } });
+    if (this.isHole) return withShape(definition, fieldsOfPolygons(this.toPolygons()));
+    return withShape(definition, { paths: this.toPolygons().flat(), fill: definition.fill });
   }
 }
+
+/**
+ * @param {Position[][][]} polygons
+ * @returns {Partial<Definition>}
+ */
+export const fieldsOfPolygons = (polygons) =>
+  polygons.length === 1
+    ? { polygon: polygons[0][0], holes: polygons[0].slice(1) }
+    : { geometry: { type: "MultiPolygon", coordinates: polygons } };

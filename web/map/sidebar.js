@@ -2,11 +2,12 @@
 /** @import { Zone } from "../types.js" */
 import { bringIntoView, fitChosen } from "./camera.js";
 import { byId, counted, element, natural, offer } from "./dom.js";
-import { lineOf } from "./palette.js";
+import { isOnFloor } from "./floor.js";
+import { ink, lineOf } from "./palette.js";
 import { choose, state, update, watch } from "./state.js";
 import { titleOf } from "./zone.js";
 
-const ROW_PIXELS = 32;
+const ROW_PIXELS = matchMedia("(pointer: coarse)").matches ? 44 : 32;
 
 const tagSelect = byId("tag", HTMLSelectElement);
 const search = byId("search", HTMLInputElement);
@@ -23,12 +24,28 @@ function sortZones() {
   sorted.sort((a, b) => natural.compare(titleOf(a), titleOf(b)));
 }
 
-function filter() {
-  const text = search.value.trim().toLowerCase();
-  const tag = tagSelect.value;
+/** Without accents or capitals. @param {string} text */
+const plain = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+
+/** Returns the test of whether a zone passes the search and the tag filter. */
+function currentFilter() {
+  const [text, tag] = [plain(search.value.trim()), tagSelect.value];
   const mentions = (/** @type {Zone} */ zone) =>
-    [zone.id, titleOf(zone), ...zone.tags].some((word) => word.toLowerCase().includes(text));
-  const listed = sorted.filter((zone) => (!tag || zone.tags.includes(tag)) && (!text || mentions(zone)));
+    [zone.id, titleOf(zone), ...zone.tags].some((word) => plain(word).includes(text));
+  return (/** @type {Zone} */ zone) => (!tag || zone.tags.includes(tag)) && (!text || mentions(zone));
+}
+
+function clearFilter() {
+  search.value = tagSelect.value = "";
+  filter();
+}
+
+function filter() {
+  const listed = sorted.filter(isOnFloor).filter(currentFilter());
   const part = listed.length < sorted.length ? `${listed.length.toLocaleString("en")} of ` : "";
   byId("count").textContent = state.zones ? part + counted(sorted.length, "zone") : "Loading…";
   update({ listed });
@@ -45,8 +62,10 @@ function goTo(zone) {
  * @param {number} index
  */
 function row(zone, index) {
-  const swatch = element("i", { className: zone.composed ? "swatch hollow" : "swatch" });
-  swatch.style.color = lineOf(zone.hue);
+  const swatch = element("i", {
+    className: zone.link ? "swatch line" : zone.composed ? "swatch hollow" : "swatch",
+  });
+  swatch.style.color = zone.link ? ink().link : lineOf(zone.hue);
   // What the list knows of a composed zone's parts, and so of its warnings, may be out of date.
   const note = zone.composed ? "composed" : (zone.warnings.length ? "⚠ " : "") + zone.tags.join(", ");
   const made = element(
@@ -102,10 +121,8 @@ function listKey(event) {
 }
 
 export function startSidebar() {
-  watch(["world"], () => {
-    search.value = tagSelect.value = "";
-    filter();
-  });
+  watch(["world"], clearFilter);
+  watch(["floor"], filter);
   watch(["zones"], () => {
     sortZones();
     offer(
@@ -116,7 +133,12 @@ export function startSidebar() {
     filter();
   });
   watch(["listed"], showRows);
-  watch(["chosen"], scrollToChosen);
+  watch(["chosen"], () => {
+    // Such as a zone that was drawn during a search.
+    const zone = state.zones?.get(state.chosen ?? "");
+    if (zone && !currentFilter()(zone)) clearFilter();
+    scrollToChosen();
+  });
 
   tagSelect.onchange = search.oninput = filter;
   search.onkeydown = (event) => {

@@ -112,7 +112,18 @@ new ResizeObserver(() => setView(view.with({ size: [surface.clientWidth, surface
 );
 darkMode.addEventListener("change", redrawBase);
 watch(
-  ["listed", "preview", "chosen", "composed", "triangles", "samples", "pathArea", "playAreas"],
+  [
+    "listed",
+    "preview",
+    "chosen",
+    "composed",
+    "triangles",
+    "samples",
+    "pathArea",
+    "playAreas",
+    "grounds",
+    "relief",
+  ],
   redrawBase,
 );
-watch(["tool", "detail", "playing"], redrawOverlay);
+watch(["tool", "detail", "playing", "floor"], redrawOverlay);

@@ -1,17 +1,30 @@
 // What the map shows, and who wants to hear when it changes.
-/** @import { Detail, Plane, Tool, Trouble, Vec, Zone } from "../types.js" */
+/** @import { Detail, Edit, Plane, Range, Schemas, Tool, Trouble, Vec, Zone } from "../types.js" */
+/** @import { Ground } from "./ground.js" */
 
 const initial = {
-  /** @type {{ name: string, plane: Plane, zone_count: number }[]} */
+  /** @type {Schemas["WorldSummary"][]} */
   worlds: [],
   world: "default",
   /** The open world's plane while it has no zone to say so. */
   emptyPlane: /** @type {Plane} */ ("xy"),
-  /** The world's zones by id; null until they have loaded. */
+  /** What has become of the open world, if it was a match that is over. */
+  fate: "",
+  /** The world's zones by id, as the server has them; null until they have loaded. */
+  stored: /** @type {Map<string, Zone> | null} */ (null),
+  /** The edits that the server does not have yet, oldest first, and why the first has failed so far. */
+  waiting: /** @type {Edit[]} */ ([]),
+  saveTrouble: "",
+  /** The stored zones after those edits, which is what the user sees and edits further. */
   zones: /** @type {Map<string, Zone> | null} */ (null),
   /** The zones of a file that is not imported yet. While there are any, they alone are drawn. */
   preview: /** @type {Zone[] | null} */ (null),
-  /** The zones that pass the search and the tag filter, by title. */
+  /** The heights that are shown, and one among them to stand at. Null shows all. */
+  floor: /** @type {(Range & { level: number }) | null} */ (null),
+  /** The triangles of the zones that are not level, by id, and the range that all ground spans if it is not level. */
+  grounds: /** @type {Map<string, Ground>} */ (new Map()),
+  relief: /** @type {Range | null} */ (null),
+  /** The zones on the floor that pass the search and the tag filter, by title. */
   listed: /** @type {Zone[]} */ ([]),
   chosen: /** @type {string | null} */ (null),
   /** The chosen zone with its definition, once that has loaded. */
@@ -24,6 +37,8 @@ const initial = {
   /** The rings of the allowed area that Path uses, and of each one that Play uses. */
   pathArea: /** @type {Float64Array[] | null} */ (null),
   playAreas: /** @type {Float64Array[][]} */ ([]),
+  /** Path's allowed area again, if it is not level. */
+  pathGround: /** @type {Ground | null} */ (null),
   /** The vertex that the Edit tool is on, in world coordinates. */
   vertex: /** @type {{ at: Vec, height?: number } | null} */ (null),
   tool: /** @type {Tool | null} */ (null),
@@ -31,9 +46,6 @@ const initial = {
   /** Why the event stream, or the fetching of what it announces, leaves the map out of date. */
   streamTrouble: /** @type {Trouble | null} */ (null),
   syncTrouble: /** @type {Trouble | null} */ (null),
-  /** How many edits wait to be saved, and why the first of them has failed so far. */
-  unsaved: 0,
-  saveTrouble: "",
 };
 
 /** @typedef {typeof initial} State */
@@ -75,8 +87,12 @@ export function choose(id) {
  */
 export function openWorld(world, emptyPlane = "xy") {
   if (world === state.world) return;
-  update({ world, emptyPlane, zones: null, chosen: null, detail: null, composed: null, playing: false });
+  const unloaded = { stored: null, zones: null, chosen: null, detail: null, composed: null };
+  update({ world, emptyPlane, ...unloaded, fate: "", floor: null, playing: false });
 }
+
+/** @type {(world: string, id: string) => string} */
+export const keyOf = (world, id) => `${world}/${id}`;
 
 export const chosenZone = () =>
   state.chosen === null || state.preview ? undefined : (state.composed ?? state.zones?.get(state.chosen));

@@ -1,5 +1,6 @@
 // Says whether the map is current, and whether its edits are saved. Each message goes when its cause does.
-import { byId } from "./dom.js";
+import { byId, counted } from "./dom.js";
+import { hasUnsavedText } from "./field.js";
 import { state, watch } from "./state.js";
 import { giveUp } from "./writes.js";
 
@@ -11,18 +12,20 @@ function showConnection() {
 }
 
 function showSaving() {
-  const { unsaved, saveTrouble } = state;
-  byId("saving").hidden = !unsaved;
+  const { waiting, saveTrouble } = state;
+  byId("saving").hidden = !waiting.length;
   byId("saving").classList.toggle("error", Boolean(saveTrouble));
-  byId("saving-text").textContent = saveTrouble || "Saving…";
+  byId("saving-text").textContent = saveTrouble
+    ? `${saveTrouble} (${counted(waiting.length, "edit")})`
+    : "Saving…";
   byId("saving-stop").hidden = !saveTrouble;
 }
 
 export function startStatus() {
   watch(["streamTrouble", "syncTrouble"], showConnection);
-  watch(["unsaved", "saveTrouble"], showSaving);
+  watch(["waiting", "saveTrouble"], showSaving);
   byId("saving-stop").onclick = giveUp;
   addEventListener("beforeunload", (event) => {
-    if (state.unsaved) event.preventDefault();
+    if (state.waiting.length || hasUnsavedText() || state.tool?.isBusy?.()) event.preventDefault();
   });
 }

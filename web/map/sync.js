@@ -1,11 +1,11 @@
 // Keeps the list of worlds, and the open world's zones, equal to the server's.
-/** @import { Zone } from "../types.js" */
-/** @import { Change } from "./events.js" */
-import { ask, hasStatus, heardOfRevision, pause, RETRY_MS } from "./api.js";
-import { detailCall, pagesOfZones } from "./definition.js";
+/** @import { Edit, Schemas, Zone } from "../types.js" */
+import { ask, hasStatus, heardOfRevision, nullIfMissing, pause, RETRY_MS } from "./api.js";
+import { askForDetail, detailCall, pagesOfZones } from "./definition.js";
 import { listen } from "./events.js";
 import { messageOf } from "./notice.js";
-import { openWorld, state, update, watch } from "./state.js";
+import { openWorld, state, storedWorld, update, watch } from "./state.js";
+import { afterEdits, publish } from "./waiting.js";
 import { toZone } from "./zone.js";
 
 /** With more changed zones than this, reading the world in pages is quicker than asking for each. */
@@ -17,8 +17,10 @@ const SLOW_MS = 1000;
 
 const UPDATING = { label: "Updating", reason: "" };
 
-/** What happened last to each zone that has yet to be fetched. @type {Map<string, Change>} */
-let pending = new Map();
+/** The ids of the zones that have yet to be fetched. @type {Set<string>} */
+let stale = new Set();
+/** The edits that were saved since the fetching began, which may have missed them. @type {Edit[]} */
+let savedMeanwhile = [];
 let everythingStale = true;
 /** Until a world has been shown or linked to, any world with zones is better than an empty default. */
 let mayPickWorld = !new URLSearchParams(location.hash.slice(1)).has("world");
@@ -38,15 +40,15 @@ async function fetchWorld(signal) {
 }
 
 /**
- * @param {Change[]} changes
+ * @param {string[]} ids
  * @param {AbortSignal} signal
  */
-async function fetchChanges(changes, signal) {
-  const zones = new Map(state.zones);
+async function fetchZones(ids, signal) {
+  const zones = new Map(state.stored);
   await Promise.all(
-    changes.map(async ({ world, id, change }) => {
-      const summary = change === "put" && (await ask(detailCall(world, id), signal).catch(ignoreMissing));
-      if (summary) zones.set(id, toZone(summary));
+    ids.map(async (id) => {
+      const detail = await askForDetail(detailCall(state.world, id), signal).catch(nullIfMissing);
+      if (detail) zones.set(id, toZone(detail));
       else zones.delete(id);
     }),
   );
@@ -54,34 +56,38 @@ async function fetchChanges(changes, signal) {
 }
 
 /**
- * A zone may be deleted between the news of it and the request for it.
- * @param {unknown} error
+ * What has become of the open world, which the server does not list.
+ * @param {AbortSignal} signal
  */
-function ignoreMissing(error) {
-  if (!hasStatus(error, 404)) throw error;
+async function fetchFate(signal) {
+  const was = storedWorld();
+  if (!was && (state.stored || state.world === "default")) return state.fate;
+  const reason = await ask({ path: `worlds/${encodeURIComponent(state.world)}` }, signal).catch(messageOf);
+  if (/has expired/.test(reason)) return `The world ${state.world} has expired.`;
+  return was?.copy_of || was?.expires_at ? `The world ${state.world} has been deleted.` : "";
 }
 
 /** @param {AbortSignal} signal */
 async function fetchWhatIsStale(signal) {
-  /** @type {Pick<typeof state, "worlds">} */
+  /** @type {Schemas["WorldList"]} */
   const { worlds } = await ask({ path: "worlds" }, signal);
   if (mayPickWorld && worlds.length && !worlds.some(({ name }) => name === state.world))
     openWorld(worlds[0].name);
   mayPickWorld = false;
+  const fate = worlds.some(({ name }) => name === state.world) ? "" : await fetchFate(signal);
   signal.throwIfAborted();
 
-  // The stream's news of the map's own write, or a lagging replica's news, may be older than what is shown.
-  const changes = [...pending.values()].filter(
-    ({ id, revision }) => revision > (state.zones?.get(id)?.revision ?? 0),
-  );
-  const whole = everythingStale || changes.length > MOST_SINGLE_FETCHES;
-  pending = new Map();
-  everythingStale = false;
-  if (!whole && !changes.length) return update({ worlds });
-  const zones = await (whole ? fetchWorld(signal) : fetchChanges(changes, signal));
+  // A world that has ended has no zones, whether or not the news of each has come.
+  const [ids, whole] = [
+    [...stale],
+    everythingStale || stale.size > MOST_SINGLE_FETCHES || fate !== state.fate,
+  ];
+  [stale, savedMeanwhile, everythingStale] = [new Set(), [], false];
+  if (!whole && !ids.length) return update({ worlds });
+  const zones = await (whole ? fetchWorld(signal) : fetchZones(ids, signal));
   signal.throwIfAborted();
   for (const { revision } of zones.values()) heardOfRevision(revision);
-  update({ worlds, zones });
+  publish({ worlds, fate, stored: afterEdits(zones, savedMeanwhile) });
 }
 
 /** Fetches what is stale, one round at a time, until nothing is. */
@@ -117,14 +123,20 @@ export function reload() {
   catchUp();
 }
 
-/**
- * Has a changed zone fetched again.
- * @param {Change} change
- */
-export function refresh(change) {
-  const isNews = change.revision >= (pending.get(change.id)?.revision ?? 0);
-  if (change.world === state.world && isNews) pending.set(change.id, change);
+/** @param {{ world: string, id: string }} zone */
+function markStale({ world, id }) {
+  if (world === state.world) stale.add(id);
   catchUp();
+}
+
+/**
+ * Has the zones of an edit that has left the queue fetched again.
+ * @param {Edit} edit
+ * @param {{ isSaved?: boolean }} [outcome]
+ */
+export function refetch(edit, { isSaved } = {}) {
+  if (isSaved) savedMeanwhile.push(edit);
+  for (const zone of [edit.from, edit.to]) if (zone) markStale(zone);
 }
 
 export function startSync() {
@@ -134,5 +146,11 @@ export function startSync() {
     mayPickWorld = false;
     reload();
   });
-  listen({ reset: reload, change: refresh });
+  // A world's heartbeat, and the end of one that has no zones, change only the revision.
+  let lastRevision = 0;
+  const status = (/** @type {number} */ revision) => {
+    if (revision !== lastRevision) catchUp();
+    lastRevision = revision;
+  };
+  listen({ reset: reload, change: markStale, status });
 }

@@ -16,5 +16,7 @@ export function startTabs() {
     const hasDetails = state.chosen !== null || state.preview || state.playing || state.tool?.hasPanel;
     showTab(hasDetails ? "details" : "zones");
   });
+  // A tool answers at the top of the inspector.
+  watch(["tool"], () => state.tool?.hasPanel && byId("inspector").scrollTo(0, 0));
   showTab("zones");
 }

@@ -3,12 +3,13 @@
 import { OPERATIONS, readStep, writeStep } from "./compose.js";
 import { byId, element } from "./dom.js";
 import { save } from "./edits.js";
+import { zonesAt } from "./floor.js";
 import { iconButton } from "./icons.js";
 import { showError } from "./inputs.js";
 import { createNamed } from "./new-zone.js";
-import { messageOf, report } from "./notice.js";
+import { messageOf } from "./notice.js";
 import { state, watch } from "./state.js";
-import { titleOf, zonesAt } from "./zone.js";
+import { titleOf } from "./zone.js";
 
 /** Starts a tag where a part is typed. No id can hold it. */
 const TAG_MARK = "#";
@@ -20,13 +21,10 @@ const nextPart = byId("step-part", HTMLInputElement);
 const operationOptions = () =>
   Object.entries(OPERATIONS).map(([value, name]) => element("option", { value }, name));
 
-/** @param {(steps: Step[]) => Step[]} change is given the latest steps */
-async function changeSteps(change) {
-  if (!state.detail) return;
-  await save(state.detail, ({ definition }) => ({
-    ...definition,
-    compose: change(definition.compose ?? []),
-  }));
+/** @param {(steps: Step[]) => Step[]} change */
+function changeSteps(change) {
+  const { detail } = state;
+  if (detail) save(detail, { ...detail.definition, compose: change(detail.definition.compose ?? []) });
 }
 
 /**
@@ -36,11 +34,9 @@ async function changeSteps(change) {
 function appendStep(name, byTag) {
   const step = writeStep({ operation: /** @type {Operation} */ (nextOperation.value), byTag, names: [name] });
   // The same step twice in a row, as from a double click, changes nothing.
-  return changeSteps((steps) => (isSame(steps.at(-1), step) ? steps : [...steps, step]));
+  if (JSON.stringify(state.detail?.definition.compose?.at(-1)) !== JSON.stringify(step))
+    changeSteps((steps) => [...steps, step]);
 }
-
-/** @type {(a: Step | undefined, b: Step) => boolean} */
-const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /**
  * @param {Step} step
@@ -49,23 +45,17 @@ const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
  */
 function stepRow(step, index, all) {
   const { operation, byTag, names } = readStep(step);
-  /** An earlier click may have moved the step, and then this one does nothing. @param {(steps: Step[]) => Step[]} change */
-  const edit = (change) =>
-    changeSteps((steps) => (isSame(steps[index], step) ? change(steps) : steps)).catch((error) => {
-      report(error);
-      showSteps();
-    });
   const choice = element("select", { ariaLabel: `Step ${index + 1}` }, ...operationOptions());
   choice.value = operation;
   choice.onchange = () => {
     const changed = writeStep({ operation: /** @type {Operation} */ (choice.value), byTag, names });
-    edit((steps) => steps.with(index, changed));
+    changeSteps((steps) => steps.with(index, changed));
   };
   const raise = iconButton("up", `Move step ${index + 1} up`, () =>
-    edit((steps) => steps.toSpliced(index - 1, 2, step, steps[index - 1])),
+    changeSteps((steps) => steps.toSpliced(index - 1, 2, step, steps[index - 1])),
   );
   const remove = iconButton("cross", `Remove step ${index + 1}`, () =>
-    edit((steps) => steps.toSpliced(index, 1)),
+    changeSteps((steps) => steps.toSpliced(index, 1)),
   );
   raise.disabled = index === 0;
   remove.disabled = all.length === 1;
@@ -81,7 +71,7 @@ function showSteps() {
 
 function suggestParts() {
   const typed = nextPart.value.trim().toLowerCase();
-  const zones = [...(state.zones?.values() ?? [])].filter(({ id }) => id !== state.chosen);
+  const zones = [...(state.zones?.values() ?? [])].filter(({ id, link }) => id !== state.chosen && !link);
   const tags = new Set(
     zones.flatMap((zone) => (zone.composed ? [] : zone.tags.map((tag) => TAG_MARK + tag))),
   );
@@ -92,13 +82,15 @@ function suggestParts() {
   showError(nextPart, "");
 }
 
-async function appendTypedStep() {
+function appendTypedStep() {
   const text = nextPart.value.trim();
   const byTag = text.startsWith(TAG_MARK);
   try {
     if (!text) throw new Error(`Give a zone's id, or a tag after ${TAG_MARK}.`);
-    await appendStep(byTag ? text.slice(TAG_MARK.length) : text, byTag);
-    if (nextPart.value.trim() === text) nextPart.value = "";
+    if (!byTag && !state.zones?.has(text)) throw new Error(`No zone has the id "${text}".`);
+    if (state.zones?.get(text)?.link) throw new Error("A link is no place, so it cannot be a part.");
+    appendStep(byTag ? text.slice(TAG_MARK.length) : text, byTag);
+    nextPart.value = "";
   } catch (error) {
     showError(nextPart, messageOf(error));
   }
@@ -111,9 +103,9 @@ export const composeTool = {
       ? `Click a zone to ${nextOperation.value} it. The step's kind, and steps by tag, are in the panel.`
       : "Click the zone that a new composed zone starts from.",
   click(at) {
-    const [part] = zonesAt(state.listed, at);
+    const [part] = zonesAt(at);
     if (!part) return;
-    if (state.detail?.composed) appendStep(part.id, false).catch(report);
+    if (state.detail?.composed) appendStep(part.id, false);
     else createNamed("New composed zone", { compose: [{ add: part.id }] });
   },
 };
@@ -129,7 +121,7 @@ export function startComposing() {
   // A part's change reloads the zone, and must not close a menu that is open in its steps.
   let shown = "";
   watch(["detail"], () => {
-    const version = `${state.detail?.id} ${state.detail?.revision}`;
+    const version = JSON.stringify([state.detail?.id, state.detail?.definition.compose]);
     if (version !== shown) showSteps();
     shown = version;
   });

@@ -7,31 +7,29 @@ import { createNamed } from "./new-zone.js";
 import { report } from "./notice.js";
 import { ink } from "./palette.js";
 import { dot, stroke, traceLine } from "./pen.js";
+import { toPosition } from "./plane.js";
 import { overlayPainters, reachPixels, redrawOverlay, surface, view } from "./stage.js";
-import { state, watch } from "./state.js";
+import { currentPlane, state, watch } from "./state.js";
 import { chooseAt } from "./tool-select.js";
 
 /** A ring that is being drawn, and the tool that draws it. @implements {Tool} */
 class RingTool {
   /** @type {Vec[]} */
   ring = [];
-  isSaving = false;
   /** @type {Vec | null} */
   #cursor = null;
   #store;
 
-  /** @param {(ring: Vec[]) => Promise<boolean>} store resolves to whether the ring was saved */
+  /** @param {(ring: Vec[]) => boolean | Promise<boolean>} store gives whether the ring was taken */
   constructor(store) {
     this.#store = store;
   }
 
   async finish() {
     const { ring } = this;
-    if (ring.length < 3 || this.isSaving) return;
-    this.isSaving = true;
+    if (ring.length < 3) return;
     // A ring that is refused stays, to be mended or tried again.
     if ((await this.#store([...ring])) && this.ring === ring) this.reset();
-    this.isSaving = false;
     redrawOverlay();
   }
 
@@ -43,7 +41,7 @@ class RingTool {
   }
 
   isBusy() {
-    return this.ring.length > 0 && !this.isSaving;
+    return this.ring.length > 0;
   }
 
   undo() {
@@ -64,7 +62,7 @@ class RingTool {
     const ends = [this.ring[0], this.ring.at(-1)];
     this.#cursor = null;
     if (ends.some((end) => end && view.pixelsBetween(end, at) < reachPixels())) this.finish();
-    else if (!this.isSaving) this.ring.push(at);
+    else this.ring.push(at);
   }
 
   /** @param {KeyboardEvent} event */
@@ -81,7 +79,7 @@ class RingTool {
   paint(pen) {
     const { ring } = this;
     if (!ring.length) return;
-    traceLine(pen, view, this.#cursor && !this.isSaving ? [...ring, this.#cursor] : ring);
+    traceLine(pen, view, this.#cursor ? [...ring, this.#cursor] : ring);
     pen.fillStyle = `${ink().accent}22`;
     pen.fill();
     stroke(pen, ink().accent, 2);
@@ -108,10 +106,10 @@ class HoleTool extends RingTool {
 }
 
 /** @param {Vec[]} ring */
-async function cutHole(ring) {
+function cutHole(ring) {
   if (!state.detail) return false;
   try {
-    await save(state.detail, (zone, signal) => withHole(zone, ring, signal));
+    save(state.detail, withHole(state.detail, ring));
     return true;
   } catch (error) {
     report(error);
@@ -119,9 +117,18 @@ async function cutHole(ring) {
   }
 }
 
-export const drawTool = Object.assign(new RingTool((polygon) => createNamed("New zone", { polygon })), {
-  draws: true,
-});
+/**
+ * A zone that is drawn on a floor lies on it, and holds only its heights.
+ * @param {Vec[]} ring
+ */
+function createZone(ring) {
+  const { floor } = state;
+  const polygon = ring.map((at) => toPosition(at, currentPlane(), floor?.level));
+  const [min, max] = [floor?.min, floor?.max].map((end) => (Number.isFinite(end) ? end : undefined));
+  return createNamed("New zone", { polygon, height: floor ? { min, max } : undefined });
+}
+
+export const drawTool = Object.assign(new RingTool(createZone), { draws: true });
 export const holeTool = new HoleTool(cutHole);
 watch(["chosen"], () => holeTool.reset());
 
@@ -134,7 +141,7 @@ for (const [name, key] of Object.entries({ finish: "Enter", back: "Backspace", c
   };
 }
 overlayPainters.push(() => {
-  const count = state.tool instanceof RingTool && !state.tool.isSaving ? state.tool.ring.length : 0;
+  const count = state.tool instanceof RingTool ? state.tool.ring.length : 0;
   byId("drawing").hidden = !count;
   byId("drawing-finish", HTMLButtonElement).disabled = count < 3;
 });

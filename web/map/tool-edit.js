@@ -3,46 +3,39 @@
 /** @import { Vertex } from "./shape.js" */
 import { byId } from "./dom.js";
 import { save } from "./edits.js";
-import { notify, report } from "./notice.js";
+import { heightUnder } from "./floor.js";
+import { notify } from "./notice.js";
 import { ink } from "./palette.js";
 import { dot, sidesBeyond, stroke, traceLine } from "./pen.js";
-import { Shape, withShape } from "./shape.js";
+import { Shape } from "./shape.js";
 import { reachPixels, redrawOverlay, setView, view } from "./stage.js";
 import { state, update, watch } from "./state.js";
 import { chooseAt } from "./tool-select.js";
-import { afterOwnWrites } from "./writes.js";
 
 /** An edge gets a handle in its middle once it is this long. */
 const SPLITTABLE_PIXELS = 26;
 /** More handles than this on the screen could not be told apart. */
 const MOST_HANDLES = 1000;
 
-/** What the user sees and edits. It may be ahead of the server. @type {Shape | null} */
+/** What the user sees and edits. @type {Shape | null} */
 let shape = null;
 /** @type {Vertex | null} */
 let active = null;
-/**
- * The handle that is held. `before` is the shape's fingerprint when it was taken.
- * @type {{ vertex: Vertex, isMiddle: boolean, before: string, hasMoved: boolean } | null}
- */
+/** The handle that is held. @type {{ vertex: Vertex, hasMoved: boolean } | null} */
 let held = null;
-/** How many of the shape's edits are being saved, and the revision that the last one made. */
-let saving = 0;
-let savedAs = 0;
 let crowded = false;
 
-/** Takes the server's shape, unless an edit is under way that it does not hold yet. */
+/** Takes the chosen zone's shape, unless a vertex is being moved. */
 function follow() {
   const { detail } = state;
-  if (state.tool !== editTool || !detail) return reset();
-  if (detail.composed || detail.link || detail.definition.mesh) return reset();
-  if (held || (shape && (saving || detail.revision < savedAs || shape.base === detail))) return;
+  if (state.tool !== editTool || !detail || detail.composed || detail.definition.mesh) return reset();
+  if (held || shape?.base === detail) return;
   const last = shape;
   shape = new Shape(detail);
   if (last && active && last.fingerprint() !== shape.fingerprint()) {
     // The same index may be another vertex now.
     active = null;
-    if (afterOwnWrites(last.base).revision !== detail.revision)
+    if (detail.revision > last.base.revision)
       notify("Someone else reshaped this zone. Choose the vertex again.");
   }
   showActive();
@@ -68,7 +61,8 @@ function handles() {
         found.push({ ring, index, at, isMiddle: false });
       crowded = found.length > MOST_HANDLES;
       if (crowded) return [];
-      if (edited && view.pixelsBetween(at, points[(index + 1) % points.length]) > SPLITTABLE_PIXELS) {
+      const pixels = view.pixelsBetween(at, points[(index + 1) % points.length]);
+      if (edited && !edited.base.link && pixels > SPLITTABLE_PIXELS) {
         const middle = edited.middleAfter({ ring, index });
         if (!sidesBeyond(...view.toScreen(middle), view))
           found.push({ ring, index, at: middle, isMiddle: true });
@@ -88,7 +82,7 @@ const handleAt = (point) =>
 function grab(point) {
   const handle = handleAt(point);
   if (!shape || !handle) return false;
-  held = { vertex: handle, isMiddle: handle.isMiddle, before: shape.fingerprint(), hasMoved: false };
+  held = { vertex: handle, hasMoved: false };
   active = handle.isMiddle ? null : handle;
   showActive();
   return true;
@@ -105,39 +99,20 @@ function drag(to) {
 }
 
 function drop() {
-  const dropped = held;
+  const hasMoved = held?.hasMoved;
   held = null;
-  if (shape && dropped?.hasMoved) store(shape, dropped.before);
-  else follow();
+  if (!shape || !active || !hasMoved) return follow();
+  // A link's end stays on the ground, on the floor that it was on.
+  const height = shape.base.link && shape.heightAt(active);
+  if (height !== undefined) shape.setHeight(active, heightUnder(shape.at(active), height) ?? height);
+  store(shape);
 }
 
-/**
- * @param {Shape} edited
- * @param {string} before its fingerprint before this edit
- */
-async function store(edited, before) {
-  const fields = edited.toFields();
-  saving++;
-  showActive();
-  try {
-    const { revision } = await save(edited.base, (zone) => {
-      // An undo or a hole, still in the queue when this edit began, would be lost under it.
-      if (new Shape(zone).fingerprint() !== before)
-        throw new Error("The shape changed before this edit was saved.");
-      return withShape(zone.definition, fields);
-    });
-    if (shape === edited) savedAs = revision ?? 0;
-  } catch (error) {
-    report(error);
-    if (shape === edited) reset();
-  }
-  saving--;
-  follow();
-}
+/** @param {Shape} edited */
+const store = (edited) => save(edited.base, edited.toDefinition());
 
 function reset() {
   shape = active = held = null;
-  savedAs = 0;
   showActive();
 }
 
@@ -151,10 +126,12 @@ function letGo() {
 
 function removeActive() {
   if (!shape || !active || held) return;
-  const before = shape.fingerprint();
-  if (!shape.remove(active)) return notify("A zone needs at least three vertices.");
+  if (!shape.remove(active))
+    return notify(
+      shape.base.link ? "A link needs both of its ends." : "A zone needs at least three vertices.",
+    );
   active = null;
-  store(shape, before);
+  store(shape);
 }
 
 /**
@@ -163,10 +140,9 @@ function removeActive() {
  */
 export function placeActiveVertex(at, height) {
   if (!shape || !active || held) return;
-  const before = shape.fingerprint();
   if (at !== shape.at(active)) shape.move(active, at);
   if (height !== shape.heightAt(active)) shape.setHeight(active, height);
-  store(shape, before);
+  store(shape);
 }
 
 /**
@@ -193,7 +169,7 @@ export const editTool = {
   hint() {
     if (!state.detail) return "Click the zone to edit.";
     if (state.detail.composed) return "A composed zone has no vertices of its own. Click one of its parts.";
-    if (state.detail.link) return "A link's ends are changed in its definition.";
+    if (state.detail.link && !held) return "Drag an end, or click one to type its place and its height.";
     if (state.detail.definition.mesh) return "A mesh is edited where it was baked. Import it again.";
     if (held) return "Let go, or press Space, to save. Esc cancels.";
     if (crowded) return "Zoom in to edit: there are too many vertices on the screen.";
@@ -223,7 +199,7 @@ export const editTool = {
   paint(pen) {
     const { accent, paper } = ink();
     const shown = handles();
-    if (shape && active && (held || saving || savedAs > shape.base.revision)) {
+    if (shape && active && held) {
       traceLine(pen, view, [shape.at(active, -1), shape.at(active), shape.at(active, 1)]);
       stroke(pen, ink().mark, 2);
     }

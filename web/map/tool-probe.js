@@ -1,10 +1,11 @@
 // The tool that asks about the point under the cursor: its zones, and its angle sum in the chosen zone.
-/** @import { Tool, Vec, Zone } from "../types.js" */
-import { ask, zoneCall } from "./api.js";
-import { byId, showFacts } from "./dom.js";
+/** @import { Call, Tool, Vec, Zone } from "../types.js" */
+import { ask, hasStatus, zoneCall } from "./api.js";
+import { byId, measure, showFacts } from "./dom.js";
+import { allHeightsAt, heightInSight } from "./floor.js";
 import { ink } from "./palette.js";
 import { caption, dot, stroke } from "./pen.js";
-import { describePoint, toParameters } from "./plane.js";
+import { describePoint, fromPlane, toParameters } from "./plane.js";
 import { question } from "./question.js";
 import { redrawOverlay, view } from "./stage.js";
 import { chosenZone, currentPlane, state, watch } from "./state.js";
@@ -18,24 +19,46 @@ let point = null;
 let pinned = false;
 let verdict = "";
 
+/** With every floor in view, a point gives no height, and so is in the zones of all. @param {Vec} at */
+const heightFor = (at) => (state.floor ? heightInSight(at) : undefined);
+
+/** The chosen zone, unless it is no place. */
+const place = () => (chosenZone()?.link ? undefined : chosenZone());
+
+/** Floors have no angle sum. @param {Zone} zone */
+const hasAngleSum = ({ id, detail }) => !detail?.definition.mesh && !state.grounds.has(id);
+
+/** A composed zone may have floors that are all at one height. @type {(call: Call, signal: AbortSignal) => Promise<object>} */
+const askPlainlyIfNeedBe = (call, signal) =>
+  ask(call, signal).catch((error) => {
+    if (!hasStatus(error, 400) || !call.query?.method) throw error;
+    return ask({ ...call, query: { ...call.query, method: undefined } }, signal);
+  });
+
 const probe = question({
   status: byId("probe-status"),
   curl: byId("probe-curl"),
   followsPointer: true,
   calls() {
-    const zone = chosenZone();
+    const zone = place();
     if (!point) return [];
-    const where = toParameters(point, currentPlane());
+    const where = toParameters(fromPlane(point, currentPlane(), heightFor(point)));
     const locate = { path: "locate", query: { world: state.world, ...where } };
-    return zone ? [locate, zoneCall(zone.id, "/contains", { ...where, method: "angle" })] : [locate];
+    const method = zone && hasAngleSum(zone) ? "angle" : undefined;
+    return zone ? [locate, zoneCall(zone.id, "/contains", { ...where, method })] : [locate];
   },
   // The pointer may have moved on, so an answer carries the point that it is about.
-  read: async (call, signal) => ({ at: point, zone: state.chosen, ...(await ask(call, signal)) }),
+  read: async (call, signal) => ({
+    at: point,
+    zone: state.chosen,
+    ...(await askPlainlyIfNeedBe(call, signal)),
+  }),
   show([located, contained]) {
     const angle = contained?.angle === undefined ? undefined : `${Number(contained.angle.toFixed(3))}°`;
     verdict = contained ? [angle, contained.inside ? "inside" : "outside"].join(" ") : "";
     showFacts(byId("probe-result"), {
-      At: describePoint(located.at, currentPlane()),
+      At: describePoint(located.at, currentPlane(), heightFor(located.at)),
+      Ground: allHeightsAt(located.at).map(measure).join(", "),
       Zones: located.zones.join(", ") || "none",
       Location: contained && `${contained.location} of ${contained.zone}`,
       "Angle sum": angle,
@@ -106,12 +129,12 @@ export const probeTool = {
   },
   paint(pen) {
     if (!point) return;
-    const [pixel, zone] = [view.toScreen(point), chosenZone()];
-    if (zone) paintAngleSum(pen, zone, pixel);
+    const [pixel, zone] = [view.toScreen(point), place()];
+    if (zone && hasAngleSum(zone)) paintAngleSum(pen, zone, pixel);
     dot(pen, pixel, 4, ink().mark);
     caption(pen, verdict, [pixel[0], pixel[1] - SWEEP_PIXELS.to - 12]);
   },
 };
 
 watch(["tool"], () => (byId("probe").hidden = state.tool !== probeTool));
-watch(["zones", "chosen"], probe);
+watch(["zones", "chosen", "floor", "detail"], probe);

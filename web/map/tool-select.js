@@ -1,8 +1,9 @@
 // The tool that chooses a zone.
 /** @import { Tool, Vec } from "../types.js" */
-import { view } from "./stage.js";
+import { zonesAt } from "./floor.js";
+import { reachPixels, view } from "./stage.js";
 import { choose, state } from "./state.js";
-import { zonesAt } from "./zone.js";
+import { distanceToSegment, endsOf } from "./zone.js";
 
 const SAME_SPOT_PIXELS = 4;
 
@@ -10,12 +11,15 @@ const SAME_SPOT_PIXELS = 4;
 let lastClick = null;
 
 /**
- * Chooses the topmost zone at a point; at the same point again, the next one down.
+ * Chooses the link or the topmost zone at a point; at the same point again, the next one down.
  * @param {Vec} at
  */
 export function chooseAt(at) {
   if (state.preview) return;
-  const ids = zonesAt(state.listed, at).map(({ id }) => id);
+  const links = state.listed.filter(
+    (zone) => zone.link && distanceToSegment(at, endsOf(zone)) * view.scale < reachPixels(),
+  );
+  const ids = [...links, ...zonesAt(at)].map(({ id }) => id);
   const again = lastClick && view.pixelsBetween(lastClick, at) < SAME_SPOT_PIXELS;
   lastClick = at;
   choose(ids[again ? ids.indexOf(state.chosen ?? "") + 1 : 0] ?? ids[0] ?? null);

@@ -8,6 +8,7 @@ import { state, update, watch } from "./state.js";
 import { composeTool } from "./tool-compose.js";
 import { drawTool, holeTool } from "./tool-draw.js";
 import { editTool } from "./tool-edit.js";
+import { linkTool } from "./tool-link.js";
 import { pathTool } from "./tool-path.js";
 import { probeTool } from "./tool-probe.js";
 import { selectTool } from "./tool-select.js";
@@ -20,6 +21,7 @@ export const TOOLS = /** @type {const} */ ([
   { icon: "probe", name: "Probe", tool: probeTool },
   { icon: "path", name: "Path", tool: pathTool },
   { icon: "compose", name: "Compose", tool: composeTool },
+  { icon: "link", name: "Link", tool: linkTool },
 ]);
 
 /** @param {Tool} tool */
@@ -54,10 +56,10 @@ export function startToolbar() {
   byId("history").append(undoButton, redoButton);
   overlayPainters.push(() => {
     const isBusy = state.tool?.isBusy?.() ?? false;
-    undoButton.disabled = !(isBusy || canUndo() || state.unsaved);
+    undoButton.disabled = !(isBusy || canUndo());
     redoButton.disabled = isBusy || !canRedo();
   });
-  watch(["unsaved"], redrawOverlay);
+  watch(["waiting"], redrawOverlay);
   // After a click on a button over the map, keys go to the map again; a button that was reached by Tab keeps them.
   for (const group of ["history", "animals", "camera"]) {
     byId(group).addEventListener("click", ({ detail: clicks }) => {

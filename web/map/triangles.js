@@ -1,8 +1,9 @@
 // The chosen zone's triangles, when they are switched on.
-/** @import { Named } from "../types.js" */
+/** @import { Schemas } from "../types.js" */
 import { zoneCall } from "./api.js";
 import { byId } from "./dom.js";
-import { flatten } from "./plane.js";
+import { isShownHeight } from "./floor.js";
+import { flatten, heightOf } from "./plane.js";
 import { question } from "./question.js";
 import { currentPlane, state, update, watch } from "./state.js";
 
@@ -11,9 +12,13 @@ const shown = byId("triangles", HTMLInputElement);
 const load = question({
   status: byId("triangles-result"),
   curl: byId("triangles-curl"),
-  calls: () => (state.detail && shown.checked ? [zoneCall(state.detail.id, "/mesh")] : []),
-  show(/** @type {{ vertices: Named[], triangles: number[] }[]} */ [{ vertices, triangles }]) {
-    const corners = triangles.map((index) => vertices[index]);
+  calls: () =>
+    state.detail && !state.detail.link && shown.checked ? [zoneCall(state.detail.id, "/mesh")] : [],
+  show(/** @type {Schemas["Mesh"][]} */ [{ vertices, triangles }]) {
+    const isSpread = state.grounds.has(state.chosen ?? "");
+    const isShown = vertices.map((vertex) => !isSpread || isShownHeight(heightOf(vertex, currentPlane())));
+    const isTouched = (/** @type {number} */ i) => [0, 1, 2].some((k) => isShown[triangles[i - (i % 3) + k]]);
+    const corners = triangles.filter((_, i) => isTouched(i)).map((index) => vertices[index]);
     update({ triangles: flatten(corners, currentPlane()) });
   },
   clear: () => update({ triangles: null }),
@@ -21,5 +26,5 @@ const load = question({
 
 export function startTriangles() {
   shown.onchange = load;
-  watch(["detail"], load);
+  watch(["detail", "floor"], load);
 }

@@ -107,6 +107,10 @@ export class View {
   fitted({ min, max }) {
     const room = this.size.map((pixels, axis) => Math.max(pixels - 2 * FIT_PADDING[axis], pixels / 2));
     const scale = Math.min(room[0] / (max[0] - min[0]), room[1] / (max[1] - min[1]));
-    return this.with({ scale, centre: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2] });
+    // A ladder has no size as seen from above.
+    return this.with({
+      scale: Number.isFinite(scale) ? scale : this.scale,
+      centre: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2],
+    });
   }
 }

@@ -1,100 +1,98 @@
-// The one queue that every write to a zone goes through.
+// The one queue that every edit goes through.
 //
-// An edit names the revision that the user saw. If the zone has moved on only by this queue's own writes, the edit is
-// made on the latest of them; if anyone else has changed it, the edit is refused. A write that fails for a passing
-// reason is sent again, and one whose reply was lost is recognised, so nothing is saved twice.
-/** @import { Call, Change, Definition, Detail, Version } from "../types.js" */
-import { hasStatus, isTemporary, pause, RETRY_MS, send, zoneCall } from "./api.js";
-import { withPartRenamed } from "./compose.js";
-import { askForDetail, definitionText, detailCall, dryRun, pagesOfZones } from "./definition.js";
+// An edit is one request, which says what the zone was and what it is to be. So it happens whole or not at all, it can
+// be sent again after a lost reply, and it overwrites nothing that the user has not seen.
+/** @import { Definition, Edit, Schemas, Zone } from "../types.js" */
+import { ApiError, ask, hasStatus, isTemporary, nullIfMissing, pause, RETRY_MS } from "./api.js";
+import { askForDetail, definitionText, detailCall, pagesOfZones } from "./definition.js";
+import { drafted } from "./draft.js";
+import { merged } from "./merge.js";
 import { messageOf } from "./notice.js";
-import { choose, state, update } from "./state.js";
-import { refresh, reload } from "./sync.js";
+import { state, update, watch } from "./state.js";
+import { refetch } from "./sync.js";
+import { afterEdits, publish } from "./waiting.js";
+import { successorOf, toZone } from "./zone.js";
 
-/** A write that was refused because of what someone else did. */
+/** An edit that can never be made, because of what else has happened to its zone. */
 export class Conflict extends Error {}
 
-export class IdTaken extends Conflict {}
+export class Overtaken extends Conflict {
+  message = "Someone else changed this zone.";
+}
 
-/**
- * A zone's unbroken run of writes from this page: the revisions that it went through, and where they led.
- * @typedef {{ revisions: Set<number | null>, latest: Version }} Run
- */
-
-/** By `keyOf` each id that the zone has had. @type {Map<string, Run>} */
-const runs = new Map();
-/** The `keyOf` the zone that is being deleted or renamed. */
-let removing = "";
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
+/** `seen` is the world as it was stored when the edit was made. @type {WeakMap<Edit, { refuse(error: unknown): void, seen: Map<string, Zone> | null }>} */
+const origins = new WeakMap();
 let patience = new AbortController();
+/** The signal of the one loop that is sending, if any is. @type {AbortSignal | null} */
+let sendingUnder = null;
+
+/** @type {(world: string, from: Definition | undefined, to: Definition | undefined, signal: AbortSignal) => Promise<Schemas["Edited"]>} */
+function post(world, from, to, signal) {
+  const [before, after] = [from, to].map((definition) => (definition ? definitionText(definition) : "null"));
+  return ask(
+    { method: "POST", path: "edit", query: { world }, text: `{"from":${before},"to":${after}}` },
+    signal,
+  );
+}
+
+/** @type {(world: string, id: string, signal: AbortSignal) => ReturnType<typeof askForDetail>} */
+const read = (world, id, signal) => askForDetail(detailCall(world, id), signal);
 
 /**
- * @param {string} world
- * @param {string} id
+ * Why an edit's zone is not there: the conflict, if it lives on under another id.
+ * @param {Edit} edit
+ * @param {AbortSignal} signal
  */
-export const keyOf = (world, id) => `${world}/${id}`;
-
-/** @type {(world: string, id: string) => boolean} */
-export const isBeingRemoved = (world, id) => removing === keyOf(world, id);
-
-/**
- * What this page's own writes have made of a version.
- * @param {Version} version
- */
-export function afterOwnWrites(version) {
-  const run = runs.get(keyOf(version.world, version.id));
-  return version.revision !== null && run?.revisions.has(version.revision) ? run.latest : version;
+async function renaming(edit, signal) {
+  const { world, from } = edit;
+  for await (const page of pagesOfZones({ world }, signal)) {
+    const successor = from && successorOf(toZone(from), origins.get(edit)?.seen ?? null, page.map(toZone));
+    if (successor) return new Conflict(`Someone else renamed this zone to ${successor.id}.`);
+  }
+  return undefined;
 }
 
 /**
- * @param {Version} from
- * @param {Version} to
+ * @param {Edit} edit
+ * @param {AbortSignal} signal
  */
-function record(from, to) {
-  const known = runs.get(keyOf(from.world, from.id));
-  const isUnbroken = known?.latest.id === from.id && known.latest.revision === from.revision;
-  const run = isUnbroken ? known : { revisions: new Set([from.revision]), latest: to };
-  run.revisions.add(to.revision);
-  run.latest = to;
-  for (const { world, id } of [from, to]) runs.set(keyOf(world, id), run);
-}
-
-/**
- * Runs `work` after all that was queued before it.
- * @template T
- * @param {(signal: AbortSignal) => Promise<T>} work
- */
-export function enqueue(work) {
-  const { signal } = patience;
-  update({ unsaved: state.unsaved + 1 });
-  const done = queue
-    .then(() => work(signal))
-    .finally(() => update({ unsaved: state.unsaved - 1, saveTrouble: "" }));
-  queue = done.catch(() => {});
-  return done;
-}
-
-/** Stops trying to save what is in the queue. */
-export function giveUp() {
-  patience.abort(new Error("You stopped trying, so this change may not be saved."));
-  patience = new AbortController();
-  reload();
+async function attempt(edit, signal) {
+  const { world } = edit;
+  let [from, to] = [edit.from?.definition, edit.to?.definition];
+  for (;;) {
+    try {
+      const { changed } = await post(world, from, to, signal);
+      const conflict = !to && !changed && (await renaming(edit, signal));
+      if (conflict) throw conflict;
+      return;
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (error.code === "world_not_found") throw new Conflict("Its world has expired.");
+      if (error.code === "zone_not_found")
+        throw (await renaming(edit, signal)) ?? new Conflict("Someone else deleted this zone.");
+      if (error.code === "zone_exists" && /has a zone/.test(error.message))
+        throw new Conflict(`Another zone has the id "${to?.id}".`);
+      if (!hasStatus(error, 412) || !from) throw hasStatus(error, 409) ? new Conflict(error.message) : error;
+    }
+    const theirs = (await read(world, from.id, signal).catch(nullIfMissing))?.definition;
+    if (!theirs) continue;
+    const both = to && definitionText(theirs) !== definitionText(from) && merged(from, to, theirs);
+    if (!both) throw new Overtaken();
+    [from, to] = [theirs, both];
+  }
 }
 
 /**
  * Tries until the server gives an answer, good or bad.
- * @template T
- * @param {() => Promise<T>} attempt
+ * @param {Edit} edit
  * @param {AbortSignal} signal
  */
-async function persistently(attempt, signal) {
+async function send(edit, signal) {
   for (;;) {
-    signal.throwIfAborted();
     try {
-      return await attempt();
+      return await attempt(edit, signal);
     } catch (error) {
-      if (!isTemporary(error)) throw error;
+      if (!isTemporary(error) || signal.aborted) throw error;
       update({ saveTrouble: `Not saved yet. ${messageOf(error)} Trying again…` });
       await pause(RETRY_MS);
     }
@@ -102,121 +100,93 @@ async function persistently(attempt, signal) {
 }
 
 /**
- * Makes a zone `definition`, or deletes it, if it still is `from`. Resolves to what it then is.
- * @param {Version} from
- * @param {Definition | null} definition
- * @param {AbortSignal} signal
- * @returns {Promise<Version>}
+ * Takes edits out of the queue, and off the map.
+ * @param {Edit[]} edits
+ * @param {(edit: Edit) => unknown} reasonFor
  */
-async function replace({ world, id, revision }, definition, signal) {
-  /** @type {Call} */
-  const call = {
-    ...zoneCall(id, "", { world }),
-    method: definition ? "PUT" : "DELETE",
-    headers: revision === null ? { "If-None-Match": "*" } : { "If-Match": `"${revision}"` },
-    text: definition ? definitionText(definition) : undefined,
-  };
-  const attempt = async () => {
-    let reply = "";
-    const committed = await send(call, (text) => (reply += text), signal);
-    refresh({ world, id, revision: committed, change: definition ? "put" : "delete" });
-    return definition && /** @type {number} */ (JSON.parse(reply).revision);
-  };
-  try {
-    return { world, id, revision: await persistently(attempt, signal) };
-  } catch (error) {
-    // To a PUT, a 404 is about a composed zone's part.
-    if (!hasStatus(error, 412) && (definition || !hasStatus(error, 404))) throw error;
+function withdraw(edits, reasonFor) {
+  let { chosen } = state;
+  for (const { world, from, to } of edits.toReversed()) {
+    const wasChosen = to ? to.id === chosen : chosen === null && state.stored?.has(from?.id ?? "");
+    if (world === state.world && wasChosen) chosen = from?.id ?? null;
   }
-
-  // What stands in the way may be this very write, sent before by the map or by the browser, whose reply was lost.
-  reload();
-  if (definition) {
-    const trial = await persistently(() => dryRun(world, definition, signal), signal).catch(unless(409));
-    if (trial?.isStored) return { world, id, revision: trial.summary.revision };
-  } else if (!(await read(world, id, signal))) {
-    return { world, id, revision: null };
+  publish({ waiting: state.waiting.filter((edit) => !edits.includes(edit)), chosen, saveTrouble: "" });
+  for (const edit of edits) {
+    refetch(edit);
+    origins.get(edit)?.refuse(reasonFor(edit));
   }
-  throw revision === null ? new IdTaken(`Another zone has the id "${id}".`) : changedByAnother();
 }
 
-const changedByAnother = () => new Conflict("Someone else changed this zone, so your change was not saved.");
-
-/** @param {number} status */
-const unless = (status) => (/** @type {unknown} */ error) => {
-  if (!hasStatus(error, status)) throw error;
-  return null;
-};
-
-/** @type {(world: string, id: string, signal: AbortSignal) => Promise<Detail | null>} */
-const read = (world, id, signal) =>
-  persistently(() => askForDetail(detailCall(world, id), signal), signal).catch(unless(404));
-
 /**
- * Gives a zone another id: first the new zone, then the composed zones that name it, and last the old zone goes.
- * @param {Version} from
- * @param {Definition} definition
- * @param {AbortSignal} signal
+ * Makes the later edits to a zone as if the first had never been made. Returns those that cannot do without it.
+ * @param {Edit} refused
  */
-async function rename(from, definition, signal) {
-  const { world } = from;
-  const to = await replace({ world, id: definition.id, revision: null }, definition, signal);
-  await persistently(async () => {
-    for await (const page of pagesOfZones({ world }, signal)) {
-      for (const user of page.filter(({ composed }) => composed))
-        await write(user, (zone) => withPartRenamed(zone.definition, from.id, to.id), signal);
+function rebaseAfter(refused) {
+  const dependants = [];
+  /** The zone as the next edit saw it, and as it is without the refused one. */
+  let [seen, base] = [refused.to, refused.from];
+  for (const edit of state.waiting.slice(1)) {
+    const { world, from, to } = edit;
+    if (!from || world !== refused.world || from.id !== seen?.id) continue;
+    seen = to;
+    // Under an id that it never got, an edit could reach another zone.
+    const definition =
+      base?.id === from.id &&
+      (to ? merged(from.definition, to.definition, base.definition) : base.definition);
+    if (!base || !definition) {
+      dependants.push(edit);
+      continue;
     }
-  }, signal);
-  await replace(from, null, signal);
-  return to;
-}
-
-/**
- * Creates a zone. To be called from the queue.
- * @param {string} world
- * @param {Definition} definition
- * @param {AbortSignal} signal
- */
-export async function writeNew(world, definition, signal) {
-  const from = { world, id: definition.id, revision: null };
-  const to = await replace(from, definition, signal);
-  record(from, to);
-  if (world === state.world) choose(to.id);
-  return to;
-}
-
-/**
- * Changes, renames or deletes a zone. To be called from the queue. Resolves to what the zone is now, and to what it
- * was if this changed it.
- * @param {Version} seen the zone that the edit was made on
- * @param {Change} change
- * @param {AbortSignal} signal
- * @returns {Promise<{ to: Version, was?: Definition }>}
- */
-export async function write(seen, change, signal) {
-  const { world, id, revision } = afterOwnWrites(seen);
-  const from = { world, id, revision };
-  if (revision === null) return { to: from };
-  const zone = await read(world, id, signal);
-  if (!zone) throw new Conflict("Someone else deleted this zone, so your change was not saved.");
-  if (zone.revision !== revision) throw changedByAnother();
-  const definition = await persistently(async () => change(zone, signal), signal);
-  if (definition === zone.definition) return { to: from };
-
-  const isRemoval = definition?.id !== id;
-  if (isRemoval) removing = keyOf(world, id);
-  try {
-    const to = await (definition && isRemoval
-      ? rename(from, definition, signal)
-      : replace(from, definition, signal));
-    record(from, to);
-    if (isRemoval && world === state.world && id === state.chosen) {
-      // A renamed zone's panel stays open, since the next field may have the focus.
-      if (definition) update({ chosen: to.id });
-      else choose(null);
-    }
-    return { to, was: to.revision === revision ? undefined : zone.definition };
-  } finally {
-    if (isRemoval) removing = "";
+    [edit.from, edit.to] = [base, to && drafted(base, definition)];
+    base = edit.to;
   }
+  return dependants;
 }
+
+async function sendAll() {
+  const { signal } = patience;
+  if (sendingUnder === signal) return;
+  sendingUnder = signal;
+  while (state.waiting.length && !signal.aborted) {
+    const [edit] = state.waiting;
+    try {
+      await send(edit, signal);
+      signal.throwIfAborted();
+      refetch(edit, { isSaved: true });
+      publish({ stored: afterEdits(state.stored, [edit]), waiting: state.waiting.slice(1), saveTrouble: "" });
+    } catch (error) {
+      const knockOn = new Conflict("It builds on an edit that was not saved.");
+      if (!signal.aborted)
+        withdraw([edit, ...rebaseAfter(edit)], (lost) => (lost === edit ? error : knockOn));
+    }
+  }
+  if (!signal.aborted) sendingUnder = null;
+}
+
+/**
+ * Shows an edit at once, and saves it after all that were made before it.
+ * @param {Edit} edit
+ * @param {(error: unknown) => void} refuse is called if it cannot be saved, once it is off the map again
+ */
+export function enqueue(edit, refuse) {
+  const { world, from, to } = edit;
+  origins.set(edit, { refuse, seen: state.stored });
+  const takesChoice = world === state.world && (!from || from.id === state.chosen);
+  publish({ waiting: [...state.waiting, edit], chosen: takesChoice ? (to?.id ?? null) : state.chosen });
+  sendAll();
+}
+
+/** Stops trying to save what is in the queue. */
+export function giveUp() {
+  patience.abort();
+  patience = new AbortController();
+  withdraw(state.waiting, () => new Error("You stopped trying, so it may not be saved."));
+}
+
+/** @type {(() => void)[]} */
+const awaiting = [];
+watch(["waiting"], () => state.waiting.length || awaiting.splice(0).forEach((resume) => resume()));
+
+/** For a write that is no edit, and must come after them. @returns {Promise<void>} */
+export const allSent = () =>
+  new Promise((resume) => (state.waiting.length ? awaiting.push(resume) : resume()));

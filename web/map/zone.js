@@ -1,31 +1,68 @@
 // A zone as the map holds it, and what picking and framing need to know about one.
-/** @import { Box, Summary, Vec, Zone } from "../types.js" */
+/** @import { Box, Detail, Summary, Vec, Zone } from "../types.js" */
 import { hueOf } from "./palette.js";
 import { flatten, toPlane } from "./plane.js";
 
 /**
- * @param {Summary} summary
+ * @param {Summary | Detail} summary
  * @returns {Zone}
  */
-export function toZone({ rings = [], bounds, ...facts }) {
+export function toZone(summary) {
+  const { rings = [], bounds, ...facts } = summary;
   const { plane } = facts;
   return {
     ...facts,
     rings: rings.map(({ points }) => flatten(points, plane)),
-    box: { min: toPlane(bounds?.min ?? {}, plane), max: toPlane(bounds?.max ?? {}, plane) },
+    box: { min: toPlane(bounds.min, plane), max: toPlane(bounds.max, plane) },
     hue: hueOf(facts),
+    detail: "definition" in summary ? summary : undefined,
   };
+}
+
+/**
+ * The zone that another has become, if it was renamed: one that is new, and has its name or lies just where it did.
+ * @param {Zone} gone
+ * @param {Map<string, Zone> | null} before
+ * @param {Iterable<Zone>} now
+ */
+export function successorOf(gone, before, now) {
+  const placeOf = (/** @type {Zone} */ { box, composed }) =>
+    composed || [...box.min, ...box.max].map((value) => value.toPrecision(9)).join();
+  const isAlike = (/** @type {Zone} */ zone) =>
+    (zone.name && zone.name === gone.name) || placeOf(zone) === placeOf(gone);
+  return [...now].find((zone) => !before?.has(zone.id) && isAlike(zone));
 }
 
 /** @param {{ id: string, name?: string }} zone */
 export const titleOf = (zone) => zone.name || zone.id;
 
 /**
- * Sorts the zone that `/locate` names first to the end, where it is drawn on top.
+ * Sorts the zone that `/locate` names first to the end, where it is drawn on top. Of equal storeys, that is the highest.
  * @param {Zone} a
  * @param {Zone} b
  */
-export const bottomToTop = (a, b) => a.priority - b.priority || b.area - a.area || (a.id < b.id ? 1 : -1);
+export const bottomToTop = (a, b) =>
+  a.priority - b.priority ||
+  b.area - a.area ||
+  (a.ground?.max ?? 0) - (b.ground?.max ?? 0) ||
+  (a.id < b.id ? 1 : -1);
+
+/**
+ * @param {Zone} zone
+ * @returns {Vec[]} none unless it is a link
+ */
+export const endsOf = ({ link, plane }) => (link ? [toPlane(link.from, plane), toPlane(link.to, plane)] : []);
+
+/**
+ * @param {Vec} point
+ * @param {Vec[]} segment
+ */
+export function distanceToSegment([u, v], [from, to]) {
+  const [du, dv] = [to[0] - from[0], to[1] - from[1]];
+  const along = ((u - from[0]) * du + (v - from[1]) * dv) / (du * du + dv * dv) || 0;
+  const share = Math.min(Math.max(along, 0), 1);
+  return Math.hypot(from[0] + du * share - u, from[1] + dv * share - v);
+}
 
 /**
  * Where the zone's boundary crosses the level line at `v`, in no order.
@@ -53,14 +90,6 @@ export function covers(zone, [u, v]) {
   if (u < min[0] || u > max[0] || v < min[1] || v > max[1]) return false;
   return crossings(zone, v).filter((at) => at > u).length % 2 === 1;
 }
-
-/**
- * The zones at a point, topmost first. A composed zone is no place, and is left out.
- * @param {Zone[]} zones
- * @param {Vec} point
- */
-export const zonesAt = (zones, point) =>
-  zones.filter((zone) => !zone.composed && covers(zone, point)).sort((a, b) => bottomToTop(b, a));
 
 /**
  * @param {Box} a

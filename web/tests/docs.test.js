@@ -57,3 +57,14 @@ mapTest(
     await eventually(statusOf(await send(page, "get_zone")), "A key can hold only ASCII characters.");
   },
 );
+
+mapTest(
+  "a link opens its operation, whose example works as the first query",
+  { path: "/docs#find_path" },
+  async ({ page }) => {
+    const operation = page.locator("#find_path");
+    await operation.getByRole("button", { name: "Send" }).click();
+    await operation.locator(".reply", { hasText: '"found":true' }).waitFor();
+    assert.match(await operation.innerText(), /first made the zone pond, in the world example/);
+  },
+);

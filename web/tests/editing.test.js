@@ -166,31 +166,31 @@ mapTest(
 );
 
 mapTest(
-  "a conflicting drag, tag edit or undo is reported, and overwrites nothing",
+  "a drag, a tag edit or an undo overwrites nothing: it joins another's change, or is reported",
   { zones: [POND] },
   async ({ map, page, server }) => {
-    const interfere = async (priority) =>
-      map.at((await server.call("PATCH", "/zones/pond", { priority })).revision);
-    const refused = async (priority, where = "#notice-text") => {
-      await map.shows(where, /Someone else changed this zone/);
-      const zone = await server.call("GET", "/zones/pond");
-      assert.deepEqual([zone.priority, zone.area, zone.tags], [priority, 1500, ["mine"]]);
-    };
+    const interfere = async (patch) => map.at((await server.call("PATCH", "/zones/pond", patch)).revision);
     await map.choose("pond");
-    await page.locator("#field-tags").fill("mine");
-    await map.keys("Enter");
+    await map.type("#field-tags", "mine");
     await map.at(2);
 
     await map.press("Edit");
-    await map.drag([40, 40], [30, 30], () => interfere(1));
-    await refused(1);
+    await map.drag([40, 40], [30, 30], () => interfere({ holes: null }));
+    await map.shows("#notice-text", "Not saved: a change to pond. Someone else changed this zone.");
+    await map.drag([40, 40], [40, 30], () => interfere({ priority: 1 }));
+    await map.at(5);
+    assert.deepEqual(rounded((await server.definition("pond")).polygon[2]), [40, 30]);
+
     await page.locator("#field-tags").fill("late");
-    await interfere(2);
+    await interfere({ tags: ["theirs"] });
     await map.keys("Enter");
-    await refused(2, "#field-tags-error");
+    await map.shows("#field-tags-error", /Someone else changed this zone/);
     await map.holds("#field-tags", "late");
     await map.press("Undo");
-    await refused(2);
+    await map.press("Undo");
+    await map.shows("#notice-text", /a change to pond.*\nNot saved: an undo/);
+    const zone = await server.zone("pond");
+    assert.deepEqual([zone.priority, zone.area, zone.tags], [1, 1600, ["theirs"]]);
   },
 );
 
@@ -243,6 +243,12 @@ for (const [kind, shape, corner] of [
   ["circle with a height of its own", { circle: { center: [0, 0, 9], radius: 20, segments: 4 } }, [0, 20, 9]],
   ["wkt", { wkt: "POLYGON((20 0, 0 20, -20 0, 20 0))" }, [0, 20]],
   ["wkt with heights", { wkt: "POLYGON((20 0 3, 0 20 4, -20 0 3, 20 0 3))" }, [0, 20, 4]],
+  [
+    "wkt with heights outside its range",
+    { wkt: "SRID=1;POLYGON Z ( (20 0 1, 0 20 9, -20 0 1, 20 0 1))" },
+    [0, 20, 9],
+  ],
+  ["wkt with measures", { wkt: "multipolygon m (((20 0 3, 0 20 4, -20 0 3, 20 0 3)))" }, [0, 20]],
 ]) {
   const zone = { id: "z", ...shape, height: { min: 2, max: 5 } };
   mapTest(`a reshaped ${kind} keeps its heights as they were`, { zones: [zone] }, async ({ map, server }) => {
@@ -255,6 +261,22 @@ for (const [kind, shape, corner] of [
     assert.deepEqual(height, zone.height);
   });
 }
+
+mapTest(
+  "a hole across the edge of paths leaves the heights that lie outside the zone's range",
+  { zones: [{ id: "z", paths: [square(0, 0, 20).map(([x, y]) => [x, y, x])], height: { min: 2, max: 5 } }] },
+  async ({ map, server }) => {
+    await map.choose("z");
+    await map.press("Hole");
+    await map.click([15, 8], [21, 8], [21, 12], [15, 8]);
+    await map.at(2);
+    const { polygon } = await server.definition("z");
+    assert.deepEqual(
+      polygon.map(([x, , z]) => z - x),
+      [0, 0, 0, 0],
+    );
+  },
+);
 
 mapTest("Ctrl+Z takes back a vertex while drawing, and no saved zone", {}, async ({ map, server }) => {
   await map.press("Draw");
@@ -336,6 +358,10 @@ mapTest(
           .map((each) => each.id || each.ariaLabel || each.textContent),
       );
       assert.deepEqual(cutOff, []);
+      const sizes = await page
+        .locator("button:visible")
+        .evaluateAll((all) => all.flatMap((each) => [each.offsetWidth, each.offsetHeight]));
+      assert.ok(Math.min(...sizes) >= 44, String(sizes));
     }
   },
 );

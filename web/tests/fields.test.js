@@ -1,6 +1,6 @@
 // The fields of a zone's definition, and the names of new zones.
 import assert from "node:assert/strict";
-import { box, eventually, mapTest, POND } from "./map-page.js";
+import { box, EDITS, eventually, mapTest, POND } from "./map-page.js";
 
 mapTest(
   "every field of a definition can be set",
@@ -49,7 +49,7 @@ mapTest(
       ["name", "x".repeat(2000), /name/],
       ["priority", "1.5", /whole number/],
       ["priority", "9".repeat(30), /priority/],
-      ["min", "9", /above height.max/],
+      ["min", "9", /9 is above 5/],
       ["max", "1,5", /Use a number/],
       ["properties", "{depth: 3}", /JSON object/],
       ["properties", "[3]", /JSON object/],
@@ -61,7 +61,7 @@ mapTest(
       await map.shows(`#field-${field}-error`, reason);
     }
     await map.choose("barn");
-    await map.hides("#field-min-error");
+    await map.hides("#field-max-error");
     await map.choose("pond");
     await map.holds("#field-min", "9");
     await map.type("#field-min", "9", "Escape");
@@ -109,7 +109,7 @@ mapTest(
 
 mapTest("typing goes on while a new id is saved", { zones: [POND] }, async ({ map, page, server, proxy }) => {
   await map.choose("pond");
-  const slow = proxy.hold(/^PUT/);
+  const slow = proxy.hold(EDITS);
   await map.type("#field-id", "lake", "Tab");
   await page.keyboard.type("de");
   slow.end();
@@ -117,3 +117,32 @@ mapTest("typing goes on while a new id is saved", { zones: [POND] }, async ({ ma
   await page.keyboard.type("ep\n");
   await eventually(async () => (await server.zone("lake")).tags, ["deep"]);
 });
+
+mapTest(
+  "a range of heights is raised past its own top in one edit",
+  { zones: [{ ...POND, height: { min: 0, max: 3 } }] },
+  async ({ map, server }) => {
+    await map.choose("pond");
+    await map.type("#field-min", "5", "Tab");
+    await map.type("#field-max", "10");
+    await map.at(2);
+    assert.deepEqual((await server.definition("pond")).height, { min: 5, max: 10 });
+    await map.hides("#field-min-error");
+  },
+);
+
+mapTest(
+  "leaving the page with text that is not saved asks first",
+  { zones: [POND] },
+  async ({ map, page }) => {
+    const asksFirst = () =>
+      page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await map.choose("pond");
+    assert.equal(await asksFirst(), false);
+    await page.locator("#field-properties").fill('{"depth": 3}');
+    assert.equal(await asksFirst(), true);
+    await map.keys("Control+Enter");
+    await map.at(2);
+    assert.equal(await asksFirst(), false);
+  },
+);

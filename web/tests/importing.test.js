@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { box, mapTest, POND } from "./map-page.js";
+import { inRepository } from "./server.js";
 
 const level = (...objects) => `<?xml version="1.0"?>
 <map version="1.10" orientation="orthogonal" width="10" height="10" tilewidth="16" tileheight="16">
@@ -145,7 +147,7 @@ mapTest(
   async ({ map, page, server }) => {
     await map.drop("lake.json", tiledJson(WATER));
     await map.shows("#preview-result", /cannot be imported/);
-    await page.getByLabel("Water").check();
+    await page.getByRole("checkbox", { name: "Water" }).check();
     await map.shows("#preview-worlds", "default 1 new");
     assert.ok((await map.pixel([0, 10]))[1] > (await map.pixel([0, 0]))[1], "y runs down, as in Tiled");
 
@@ -157,7 +159,7 @@ mapTest(
     };
     const file = tiledJson(WATER, tileLayer(2, "Collision", [0, 0, 1, 0, 0, 1]), points);
     await map.drop("town.json", file);
-    await page.getByLabel("Water").check();
+    await page.getByRole("checkbox", { name: "Water" }).check();
     await page.getByLabel("Compose the walkable ground").check();
     await page.getByLabel("Radius of points").fill("2");
     await page.locator("#preview-plane").selectOption("xz");
@@ -190,3 +192,76 @@ mapTest("another file of the same name deletes nothing, unless it is said to be 
   await t.page.getByLabel("It is the same file").check();
   await t.map.shows("#preview-worlds", "default 1 new, 1 deleted");
 });
+
+mapTest("an import that deletes the chosen zone says so itself", {}, async ({ map, server }) => {
+  await server.call("POST", "/import?source=level.tmx", level(LAKE, CAVE));
+  await map.choose("cave");
+  await map.drop("level.tmx", level(LAKE));
+  await map.shows("#preview-notes", /Deletes cave/);
+  await map.press("Import");
+  await map.lists(["lake"]);
+  await map.shows("#notice-text", "Imported 1 zone into default. It deleted cave.");
+});
+
+mapTest("what blocks is chosen among the file's marks, and is kept", {}, async ({ map, page, server }) => {
+  const file = tiledJson(WATER, tileLayer(2, "Collision", [0, 0, 1, 0, 0, 1]));
+  await map.drop("town.json", file);
+  await page.getByLabel("Compose the walkable ground").check();
+  await page.getByRole("combobox", { name: "Collision" }).selectOption("Open");
+  await map.shows("#preview-notes", /no walls; choose them under What blocks/);
+  await page.getByRole("combobox", { name: "Water" }).selectOption("Blocks");
+  await map.press("Import");
+  await map.lists(["walkable", "walkable-extent", "Water"]);
+  const { inside } = await server.call("POST", "/zones/walkable/contains", {
+    points: [
+      [5, 5],
+      [25, 5],
+    ],
+  });
+  assert.deepEqual(inside, [false, true]);
+  await map.drop("town.json", file);
+  await map.shows("#preview-worlds", "default 3 unchanged");
+  await map.holds("select[aria-label=Water]", "solid");
+});
+
+for (const [folder, path] of Object.entries({
+  unity: "Assets/Scenes/Valley.unity",
+  godot3: "village.tscn",
+  tiled: "market.tmx",
+  ldtk: "keep.ldtk",
+})) {
+  mapTest(`a dropped ${folder} folder gives the zones that the command line does`, {}, async (t) => {
+    const { map, page, server } = t;
+    await server.command("import", inRepository(`tests/levels/${folder}/${path}`), "--world", "wanted");
+    await page.locator("#world").selectOption("wanted");
+    await map.dropFolder(inRepository(`tests/levels/${folder}`));
+    await map.shows("#preview-result", /./);
+    if ((await page.locator("#preview-level").inputValue()) !== `${folder}/${path}`)
+      await page.locator("#preview-level").selectOption(`${folder}/${path}`);
+    await map.shows("#preview-title", path.split("/").at(-1));
+    await map.shows("#preview-files", /^With \d+ files? that it needs/);
+    await page.locator("#preview-world").fill("dropped");
+    await map.shows("#preview-worlds", /^dropped \d+ new$/);
+    assert.doesNotMatch(await page.locator("#preview-notes").innerText(), /--\w|\w\[\d/);
+    if (folder === "ldtk") await map.shows("#preview-layers", /Cellar › /);
+    await map.press("Import");
+    await map.holds("#world", "dropped");
+    const shapes = async (world) =>
+      (await server.text("GET", `/export?world=${world}`)).split('"worlds"')[0].replaceAll(world, "");
+    assert.equal(await shapes("dropped"), await shapes("wanted"));
+  });
+}
+
+mapTest(
+  "a level finds the loose files that are dropped with it, or asks for them",
+  { isMain: true },
+  async ({ map }) => {
+    const read = (path) => readFileSync(inRepository(`tests/levels/tiled/${path}`), "utf8");
+    await map.drop("market.tmx", read("market.tmx"));
+    await map.shows("#preview-notes", /it needs [^;]*stall.tx; drop that file with it, or their folder/);
+    await map.dropFiles({ "stall.tx": read("templates/stall.tx"), "market.tmx": read("market.tmx") });
+    await map.shows("#preview-files", "With 1 file that it needs.");
+    await map.shows("#preview-result", /zones to import/);
+    await map.shows("#preview-notes", /^(?!.*stall\.tx)/s);
+  },
+);

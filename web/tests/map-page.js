@@ -28,6 +28,9 @@ export const POND = {
   ],
 };
 
+/** For the proxy: the requests that save edits. */
+export const EDITS = /^POST \/edit/;
+
 export const FARM = ["--zones", inRepository("examples/farm.json")];
 
 export const square = (left, bottom, side) => [
@@ -65,6 +68,7 @@ class MapPage {
   hides = (selector) => this.page.locator(selector).waitFor({ state: "hidden" });
   holds = (selector, text) => eventually(() => this.page.locator(selector).inputValue(), text);
   lists = (names) => eventually(() => this.page.locator("#rows span:first-of-type").allInnerTexts(), names);
+  saved = () => this.page.locator("#saving[hidden]").waitFor({ state: "attached" });
   drawn = () => this.page.locator("#surface[aria-busy=false]").waitFor();
 
   /** Where a point of the world is in the window. */
@@ -103,9 +107,10 @@ class MapPage {
   }
 
   /** Answers a new zone's question. */
-  async name(name) {
+  async name(name, { isOffline } = {}) {
     await this.type("#new-name", name);
     await this.shows("#zone-name", name);
+    if (!isOffline) await this.saved();
   }
 
   /** A field of the page's state, with its lists of coordinates as arrays. */
@@ -132,16 +137,23 @@ class MapPage {
     }, point);
   }
 
-  async drop(name, text) {
-    const dataTransfer = await this.page.evaluateHandle(
-      (file) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([file.text], file.name));
-        return transfer;
-      },
-      { name, text },
-    );
+  drop = (name, text) => this.dropFiles({ [name]: text });
+
+  async dropFiles(texts) {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([text], name));
+      return transfer;
+    }, Object.entries(texts));
     await this.page.dispatchEvent("#stage", "drop", { dataTransfer });
+  }
+
+  /** Drags a folder in from the disk. Only Chromium can be told to. */
+  async dropFolder(path) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 200, data });
   }
 }
 

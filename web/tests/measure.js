@@ -1,11 +1,13 @@
 // A benchmark, not a test: how the map's frames keep up while it pans and zooms over large worlds.
 // Chromium draws in software here, so a machine with a GPU does better. The world of one zone is the baseline.
 // An argument, such as `tiles`, chooses the worlds whose names hold it.
+import { readFileSync } from "node:fs";
 import { launchBrowser } from "./browser.js";
 import { startProxy } from "./proxy.js";
-import { startServer } from "./server.js";
+import { inRepository, startServer } from "./server.js";
 
 const FRAMES = 300;
+const CORPUS = process.env.ZONEKEEPER_CORPUS ?? inRepository("../shared/data");
 
 const blob = (x, y, radius, length) =>
   Array.from({ length }, (_, i) => {
@@ -33,7 +35,7 @@ function caves() {
   return { type: "map", orientation: "orthogonal", ...size, ...tile, tilesets, layers };
 }
 
-/** Each world's file, and the zone that is chosen in it. */
+/** Each world's file, or its path in the corpus, and the zone that is chosen in it. */
 const WORLDS = {
   "1 zone of 16 vertices": { file: { zones: [{ id: "z0", polygon: blob(0, 0, 500, 16) }] } },
   "10,000 zones of 16 vertices": {
@@ -46,6 +48,8 @@ const WORLDS = {
   },
   "1 zone of 40,000 vertices": { file: { zones: [{ id: "z0", polygon: blob(0, 0, 500, 40_000) }] } },
   "a map of 500 by 500 tiles": { file: caves(), query: "?walkable=true", chosen: "walkable" },
+  "the car park, with all floors": { path: "navmesh/car-park.obj", chosen: "navmesh" },
+  "undulating ground": { path: "navmesh/undulating.obj", chosen: "navmesh" },
 };
 
 /** Runs in the page: zooms in twentyfold and out again while circling, and returns each frame's length. */
@@ -69,16 +73,22 @@ async function fly(frames) {
 
 const browser = await launchBrowser();
 const rows = {};
-for (const [name, { file, query = "", chosen = "z0" }] of Object.entries(WORLDS)) {
+for (const [name, { file, path, query = "", chosen = "z0" }] of Object.entries(WORLDS)) {
   if (!name.includes(process.argv[2] ?? "")) continue;
   const server = await startServer();
   const site = process.env.PAGES_FROM_DISK ? await startProxy(server) : server;
   try {
-    const { zones } = await server.call("POST", `/import${query}`, file);
+    const { zones } = await server.call(
+      "POST",
+      `/import${query}`,
+      file ?? readFileSync(`${CORPUS}/${path}`, "utf8"),
+    );
     const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
     const opened = performance.now();
     await page.goto(`${site.url}/#zone=${chosen}`);
     await page.locator("#zone").waitFor();
+    const isShaded = async () => (await import("/map/state.js")).state.grounds.size > 0;
+    while (path && !(await page.evaluate(isShaded))) await page.waitForTimeout(10);
     await page.locator("#surface[aria-busy=false]").waitFor();
     const shown = performance.now() - opened;
     const devtools = await page.context().newCDPSession(page);

@@ -7,7 +7,9 @@ const herdsOf = (page) =>
     (await import("/map/play.js")).herds.map(({ zone, area, animals }) => ({
       id: zone.id,
       area,
-      ways: animals.filter(({ way }) => way.length).map(({ at, way }) => [at, ...way]),
+      ways: animals
+        .filter(({ way }) => way.length)
+        .map(({ at, way }) => [at, ...way.map(({ x, y }) => [x, y])]),
     })),
   );
 
@@ -35,6 +37,10 @@ mapTest(
     // The cats' margin and exclusions leave them the bridge, which is the only way to the island.
     const { area } = herds.find(({ id }) => id === "cat-ground");
     assert.deepEqual(area.exclude_tag, ["building", "fenced"]);
+    const isOnBridge = async ([x, y]) =>
+      (await server.call("GET", `/zones/bridge/contains?x=${x}&y=${y}`)).inside;
+    const [first] = herds.find(({ id }) => id === "cat-ground").ways;
+    assert.ok(await isOnBridge(first[0]), "the first cat sets out over the bridge");
     const toIsland = { ...area, queries: [{ from: [45, 38], to: [26, 21] }] };
     assert.equal((await server.call("POST", "/zones/cat-ground/path", toIsland)).results[0].found, true);
     await map.press("Play");

@@ -150,3 +150,59 @@ mapTest(
     await map.shows("#path-result", /was moved|no room/);
   },
 );
+
+mapTest(
+  "a path in the pen stays in the pen, though the cats' ground is chosen, and a mistyped tag is told",
+  { flags: FARM },
+  async ({ map, page }) => {
+    await map.choose("Where cats walk");
+    await map.press("Path");
+    await map.click([60, 8], [76, 25]);
+    await map.shows("#path-zone", "Zone: Pig pen");
+    await page.locator("#path-exclude").fill("watr");
+    await map.shows("#path-warnings", /did you mean "water"/);
+  },
+);
+
+mapTest(
+  "a path finds a composed zone where a part has moved to",
+  { zones: [box("raft", 0), box("quay", 30), { id: "walk", compose: [{ add: ["raft", "quay"] }] }] },
+  async ({ map, server }) => {
+    await server.call("PATCH", "/zones/raft", { transform: { position: [22, 0] } });
+    await map.choose("raft");
+    await map.at(2);
+    await map.keys("Escape");
+    await map.press("Path");
+    await map.click([24, 4], [36, 4]);
+    await map.shows("#path-zone", "Zone: walk");
+    await map.shows("#path-result", /through 2 points/);
+  },
+);
+
+mapTest(
+  "a path goes round what costs more",
+  { zones: [{ ...POND, id: "yard", tags: [], holes: [] }, box("bog", 16, { tags: ["deep mud"] })] },
+  async ({ map, page }) => {
+    await map.press("Path");
+    await map.click([5, 4], [35, 4]);
+    await map.shows("#path-result", /through 2 points\.$/);
+    await page.locator("#path-costs").fill("deep mud: 9");
+    await map.shows("#path-result", /through 4 points\. It costs 31\./);
+    await page.locator("#path-costs").fill("deep mud: 0");
+    await map.shows("#path-result", /above 0/);
+  },
+);
+
+mapTest(
+  "the probe's answer is in view however the panel is scrolled",
+  { zones: [POND], device: { viewport: { width: 1280, height: 500 } } },
+  async ({ map, page }) => {
+    await map.choose("pond");
+    await map.press("Probe");
+    await page.locator("#zone-delete").scrollIntoViewIfNeeded();
+    await map.click([5, 5]);
+    await map.shows("#probe-result", /pond/);
+    assert.ok((await page.locator("#inspector").evaluate((panel) => panel.scrollTop)) > 0);
+    assert.ok((await page.locator("#probe-result").boundingBox()).y >= 0);
+  },
+);

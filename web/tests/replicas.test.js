@@ -47,11 +47,12 @@ test("a lagging replica neither passes for live nor undoes an edit", { skip: isF
   await current.call("POST", "/zones", box("barn", 50));
   await map.shows("#connection", "Behind");
 
-  // The next edit reaches the current replica, and every read the lagging one, even after a reconnection.
-  proxy.route = (request) => (request.startsWith("PUT") ? current : lagging);
+  // One edit reaches the current replica, and all else the lagging one, even after a reconnection.
+  proxy.route = (request) => (request.startsWith("POST /edit") ? current : lagging);
   await map.type("#field-name", "Duck pond");
   await eventually(async () => (await current.zone("pond")).name, "Duck pond");
-  await map.hides("#saving");
+  await map.saved();
+  proxy.route = () => lagging;
   proxy.cutStreams();
   await map.shows("#connection", "Offline");
   await map.shows("#connection", "Behind");
@@ -62,7 +63,7 @@ test("a lagging replica neither passes for live nor undoes an edit", { skip: isF
   link.isCut = false;
   await map.shows("#connection", "Live");
   await map.lists(["barn", "Duck pond"]);
-  await map.hides("#saving");
+  await map.saved();
   const { name, priority } = await current.zone("pond");
   assert.deepEqual([name, priority], ["Duck pond", 2]);
 });

@@ -1,9 +1,10 @@
 // The real binary, on a free port, by default with an empty memory store.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -39,10 +40,11 @@ export async function startServer({ flags = [], key, listen = "127.0.0.1:0", sto
   }
 
   const call = async (...request) => JSON.parse((await text(...request)) || "null");
+  const command = (...words) => promisify(execFile)(binary, [...words, "--url", url], { env: {} });
   const stop = () => child.kill("SIGKILL") && exited;
   const zone = (id) => call("GET", `/zones/${id}`);
   const definition = async (id) => (await zone(id)).definition;
   const ids = async (world = "default") =>
     (await call("GET", `/zones?world=${world}`)).zones.map(({ id }) => id);
-  return { address, url, text, call, zone, definition, ids, stop };
+  return { address, url, text, call, command, zone, definition, ids, stop };
 }

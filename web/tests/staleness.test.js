@@ -41,7 +41,7 @@ mapTest(
 
 mapTest(
   "a hung request holds up neither the map nor a panel",
-  { zones: [POND], hasClock: true },
+  { zones: [POND], hasClock: true, flags: ["--compute-timeout", "10"] },
   async ({ map, page, server, proxy }) => {
     await map.choose("pond");
     const hung = proxy.hold(/^GET \/(worlds|zones\/pond\/sample)/);

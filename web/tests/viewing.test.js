@@ -177,10 +177,9 @@ mapTest(
     await go("world=default&zone=pnod");
     await map.shows("#notice-text", /cannot go there.*did you mean "pond"/);
     await go("world=no such/name");
-    await map.shows("#trouble", /letters, digits/);
-    await go("world=night");
+    await map.shows("#notice-text", /No world can be called.*letters, digits/);
+    await map.holds("#world", "default");
     await map.shows("#connection", "Live");
-    await map.hides("#trouble");
   },
 );
 
@@ -212,5 +211,18 @@ mapTest(
       Math.min(...blueness) > 25 && Math.max(...blueness) - Math.min(...blueness) < 10,
       String(blueness),
     );
+  },
+);
+
+mapTest(
+  "the search ignores accents, and does not hide a zone that is drawn",
+  { zones: [POND, box("cafe1", 50, { name: "Café Ünter" })] },
+  async ({ map, page }) => {
+    await page.locator("#search").fill("cafe unt");
+    await map.lists(["Café Ünter"]);
+    await map.press("Draw");
+    await map.click([10, 10], [30, 10], [30, 30], [10, 10]);
+    await map.name("Yard");
+    await map.lists(["Café Ünter", "pond", "Yard"]);
   },
 );

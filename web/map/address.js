@@ -1,6 +1,8 @@
 // The page's address, which holds the world and the chosen zone: it follows the map, and the map follows it.
 /** @import { Plane } from "../types.js" */
 import { bringIntoView } from "./camera.js";
+import { readId } from "./inputs.js";
+import { messageOf, notify } from "./notice.js";
 import { AXES } from "./plane.js";
 import { choose, chosenZone, openWorld, state, storedWorld, update, watch } from "./state.js";
 
@@ -19,7 +21,12 @@ function followAddress() {
   const plane = /** @type {Plane | undefined} */ (
     Object.keys(AXES).find((name) => name === link.get("plane"))
   );
-  openWorld(link.get("world") || "default");
+  try {
+    openWorld(readId(link.get("world") || "default"));
+  } catch (error) {
+    notify(`No world can be called "${link.get("world")}". ${messageOf(error)}`, { isError: true });
+    return writeAddress();
+  }
   if (plane) update({ emptyPlane: plane });
   destination = link.get("zone") || null;
   choose(destination);
@@ -33,7 +40,7 @@ function arrive() {
   bringIntoView(zone);
 }
 
-export function startLink() {
+export function startAddress() {
   watch(["world", "chosen", "emptyPlane"], writeAddress);
   watch(["zones"], arrive);
   addEventListener("hashchange", followAddress);
