@@ -1,5 +1,5 @@
 // Zones' definitions, to and from the server. `priority` and `properties` stay text, so that saving cannot alter them.
-/** @import { Call, Definition, Detail, Summary } from "../types.js" */
+/** @import { Call, Definition, Detail, Schemas, Summary } from "../types.js" */
 import { ask, askForText, heardOfRevision, zoneCall } from "./api.js";
 import { memberText } from "./json-text.js";
 
@@ -41,7 +41,7 @@ export function definitionText({ priority, properties, ...rest }) {
 export async function* pagesOfZones(query, signal) {
   let after;
   do {
-    /** @type {{ zones: Summary[], next?: string }} */
+    /** @type {Omit<Schemas["ZonePage"], "zones"> & { zones: Summary[] }} */
     const page = await ask({ path: "zones", query: { ...query, after } }, signal);
     yield page.zones;
     after = page.next;

@@ -1,8 +1,9 @@
 // The user's edits, and their history for undo and redo. Each edit dismisses the news about the one before.
 /** @import { Definition, Detail, Edit } from "../types.js" */
 import { drafted, draftedAnew } from "./draft.js";
+import { changedGroups } from "./merge.js";
 import { dismissNews, messageOf, reportLoss } from "./notice.js";
-import { currentPlane, openWorld, state, watch } from "./state.js";
+import { currentPlane, isMatch, openWorld, state, watch } from "./state.js";
 import { Conflict, enqueue } from "./writes.js";
 import { titleOf } from "./zone.js";
 
@@ -28,13 +29,21 @@ function forget(isUnwanted) {
  */
 export const forgetHistoryOf = (world) => forget((edit) => edit.world === world);
 
-watch(["fate"], () => state.fate && forgetHistoryOf(state.world));
+// Nor one that was a match, since it would never expire. A plain world also leaves the list with its last zone.
+let lastWorlds = state.worlds;
+watch(["worlds"], () => {
+  const listed = new Set(state.worlds.map(({ name }) => name));
+  for (const world of lastWorlds) if (isMatch(world) && !listed.has(world.name)) forgetHistoryOf(world.name);
+  lastWorlds = state.worlds;
+});
 
 /** @param {Edit} edit */
 function describe({ from, to }) {
   if (!from) return `the new zone ${to && titleOf(to)}`;
   if (!to) return `deleting ${titleOf(from)}`;
-  return from.id === to.id ? `a change to ${titleOf(from)}` : `renaming ${from.id} to ${to.id}`;
+  if (from.id !== to.id) return `renaming ${from.id} to ${to.id}`;
+  const [changed = "definition"] = changedGroups(from.definition, to.definition);
+  return `a change to the ${changed} of ${titleOf(from)}`;
 }
 
 /**

@@ -1,12 +1,19 @@
 // What is on the chosen floor, and how high the ground is there.
-/** @import { Vec, Zone } from "../types.js" */
+/** @import { Named, Vec, Zone } from "../types.js" */
 import { heightOf } from "./plane.js";
-import { state } from "./state.js";
+import { currentPlane, state } from "./state.js";
 import { bottomToTop, covers } from "./zone.js";
 
 /** What has no height is on every floor. @param {number | undefined} height */
 export const isShownHeight = (height) =>
   height === undefined || !state.floor || (state.floor.min <= height && height <= state.floor.max);
+
+/**
+ * Whether a point of the chosen zone is on the floor. A zone that is level is there as a whole.
+ * @param {Named} point
+ */
+export const isShownPoint = (point) =>
+  !state.grounds.has(state.chosen ?? "") || isShownHeight(heightOf(point, currentPlane()));
 
 /** @param {Zone} zone */
 export function isOnFloor({ link, height, ground, plane }) {

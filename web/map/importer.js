@@ -1,4 +1,4 @@
-// A level that is dropped on the page or chosen, alone or among other files: first a preview, then the import of exactly what it showed.
+// A level that has been dropped or chosen: first a preview, then the import of exactly what it showed.
 /** @import { Call, Imported } from "../types.js" */
 /** @import { Level } from "./level-picker.js" */
 import { ApiError, ask, hasStatus, isTemporary } from "./api.js";
@@ -137,7 +137,7 @@ function show(preview) {
   previewed = { call, preview };
   accept.disabled = false;
   if (isNew && !fields.contains(document.activeElement)) accept.focus();
-  const remarks = notes.length ? `, with ${counted(notes.length, "note")} to read` : "";
+  const remarks = notes.length ? `, with ${counted(notes.length, "note")}` : "";
   return `${counted(preview.zones.length, "zone")} to import${remarks}. Nothing is stored yet.`;
 }
 
@@ -145,7 +145,8 @@ const askForAnother = question({
   status: byId("preview-result"),
   calls() {
     const call = importCall();
-    showCurl(byId("preview-curl"), ...(call ? [call] : []));
+    // The body of several files is made here, so no command could name it.
+    showCurl(byId("preview-curl"), ...(call && opened?.count === 1 ? [call] : []));
     return call ? [withQuery(call, { dry_run: true, rings: true })] : [];
   },
   read: askForPreview,

@@ -3,18 +3,21 @@
 import { indented } from "./json-text.js";
 import { SHAPE_FIELDS } from "./shape.js";
 
-/** The fields that an edit can change. Those of one group mean nothing apart. @type {(keyof Definition)[][]} */
-const GROUPS = [
-  ["id"],
-  ["name"],
-  ["tags"],
-  ["priority"],
-  ["properties"],
-  ["height"],
-  ["weld"],
-  ["compose"],
-  [...SHAPE_FIELDS, "mesh", "transform"],
-];
+/**
+ * The fields that an edit can change, by what the user calls them. Those of one group mean nothing apart.
+ * @type {Record<string, (keyof Definition)[]>}
+ */
+const GROUPS = {
+  id: ["id"],
+  name: ["name"],
+  tags: ["tags"],
+  priority: ["priority"],
+  properties: ["properties"],
+  heights: ["height"],
+  weld: ["weld"],
+  steps: ["compose"],
+  shape: [...SHAPE_FIELDS, "mesh", "transform"],
+};
 
 /** The server leaves these out. */
 const BLANKS = [undefined, "null", '""', "[]", "{}"];
@@ -36,6 +39,14 @@ function spelling({ priority, properties = "{}", ...rest }, fields) {
 }
 
 /**
+ * What an edit changes, such as "tags" or "shape".
+ * @param {Definition} from
+ * @param {Definition} to
+ */
+export const changedGroups = (from, to) =>
+  Object.keys(GROUPS).filter((name) => spelling(from, GROUPS[name]) !== spelling(to, GROUPS[name]));
+
+/**
  * `theirs`, with what an edit changed. Null if they have changed any of that in another way.
  * @param {Definition} from
  * @param {Definition} to
@@ -44,7 +55,7 @@ function spelling({ priority, properties = "{}", ...rest }, fields) {
  */
 export function merged(from, to, theirs) {
   let result = theirs;
-  for (const fields of GROUPS) {
+  for (const fields of Object.values(GROUPS)) {
     const [before, mine, other] = [from, to, theirs].map((definition) => spelling(definition, fields));
     if (mine === before) continue;
     if (other !== before && other !== mine) return null;

@@ -10,7 +10,7 @@ export const AXES = { xy: ["x", "y", "z"], xz: ["x", "z", "y"], yz: ["y", "z", "
  * @param {Plane} plane
  * @returns {Named}
  */
-export function toNamed(position, plane) {
+function toNamed(position, plane) {
   if (!Array.isArray(position)) return position;
   const [x, y, z] = position;
   return position.length === 2 ? fromPlane([x, y], plane) : { x, y, z };

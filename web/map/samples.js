@@ -2,9 +2,9 @@
 /** @import { Schemas } from "../types.js" */
 import { zoneCall } from "./api.js";
 import { byId, counted } from "./dom.js";
-import { isShownHeight } from "./floor.js";
+import { isShownPoint } from "./floor.js";
 import { lengthIn } from "./inputs.js";
-import { flatten, heightOf } from "./plane.js";
+import { flatten } from "./plane.js";
 import { question } from "./question.js";
 import { currentPlane, state, update, watch } from "./state.js";
 
@@ -25,10 +25,8 @@ const sample = question({
     return [zoneCall(state.detail.id, "/sample", { n, seed, margin: fromWalls, min_distance: apart })];
   },
   show(/** @type {Schemas["Sample"][]} */ [{ points, complete }]) {
-    const plane = currentPlane();
-    const isSpread = state.grounds.has(state.chosen ?? "");
-    const shown = points.filter((point) => !isSpread || isShownHeight(heightOf(point, plane)));
-    update({ samples: flatten(shown, plane) });
+    const shown = points.filter(isShownPoint);
+    update({ samples: flatten(shown, currentPlane()) });
     const part = shown.length < points.length ? `, ${shown.length.toLocaleString("en")} on this floor` : "";
     return `${counted(points.length, "point")}${part}${complete ? "." : ": there is no room for more."}`;
   },

@@ -97,7 +97,13 @@ export const keyOf = (world, id) => `${world}/${id}`;
 export const chosenZone = () =>
   state.chosen === null || state.preview ? undefined : (state.composed ?? state.zones?.get(state.chosen));
 
-/** The open world as the server has it, which it does only while the world has a zone. */
+/**
+ * Whether a world is a copy or will expire. Any other exists only while it has a zone.
+ * @param {Schemas["WorldSummary"]} world
+ */
+export const isMatch = (world) => Boolean(world.copy_of || world.expires_at);
+
+/** The open world, if the server has it. */
 export const storedWorld = () => state.worlds.find(({ name }) => name === state.world);
 
 /** @returns {Plane} */

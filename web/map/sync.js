@@ -4,7 +4,7 @@ import { ask, hasStatus, heardOfRevision, nullIfMissing, pause, RETRY_MS } from 
 import { askForDetail, detailCall, pagesOfZones } from "./definition.js";
 import { listen } from "./events.js";
 import { messageOf } from "./notice.js";
-import { openWorld, state, storedWorld, update, watch } from "./state.js";
+import { isMatch, openWorld, state, storedWorld, update, watch } from "./state.js";
 import { afterEdits, publish } from "./waiting.js";
 import { toZone } from "./zone.js";
 
@@ -64,7 +64,7 @@ async function fetchFate(signal) {
   if (!was && (state.stored || state.world === "default")) return state.fate;
   const reason = await ask({ path: `worlds/${encodeURIComponent(state.world)}` }, signal).catch(messageOf);
   if (/has expired/.test(reason)) return `The world ${state.world} has expired.`;
-  return was?.copy_of || was?.expires_at ? `The world ${state.world} has been deleted.` : "";
+  return was && isMatch(was) ? `The world ${state.world} has been deleted.` : "";
 }
 
 /** @param {AbortSignal} signal */

@@ -2,7 +2,7 @@
 /** @import { Call, Range, Schemas, Tool, Vec } from "../types.js" */
 import { ApiError, zoneCall } from "./api.js";
 import { byId, counted, measure, showLines } from "./dom.js";
-import { heightsAt, isShownHeight } from "./floor.js";
+import { heightsAt, isShownPoint } from "./floor.js";
 import { Ground } from "./ground.js";
 import { isUneven } from "./grounds.js";
 import { lengthIn, readTags, writeTags } from "./inputs.js";
@@ -11,7 +11,7 @@ import { obstacleTags } from "./obstacles.js";
 import { ink } from "./palette.js";
 import { zoneToWalkIn } from "./path-zone.js";
 import { dot, stroke, traceLine } from "./pen.js";
-import { flatten, fromPlane, heightOf, toParameters, toPlane } from "./plane.js";
+import { flatten, fromPlane, toParameters, toPlane } from "./plane.js";
 import { question } from "./question.js";
 import { redrawOverlay, view } from "./stage.js";
 import { choose, chosenZone, currentPlane, state, update, watch } from "./state.js";
@@ -173,10 +173,9 @@ async function begin(start) {
  */
 function paintWay(pen, { points, links = [] }) {
   const plane = currentPlane();
-  const isSpread = state.grounds.has(state.chosen ?? "");
   for (let i = 1; i < points.length; i++) {
     const step = points.slice(i - 1, i + 1);
-    const isInView = !isSpread || step.every((point) => isShownHeight(heightOf(point, plane)));
+    const isInView = step.every(isShownPoint);
     traceLine(
       pen,
       view,

@@ -59,7 +59,7 @@ export function startToolbar() {
     undoButton.disabled = !(isBusy || canUndo());
     redoButton.disabled = isBusy || !canRedo();
   });
-  watch(["waiting"], redrawOverlay);
+  watch(["waiting", "worlds"], redrawOverlay);
   // After a click on a button over the map, keys go to the map again; a button that was reached by Tab keeps them.
   for (const group of ["history", "animals", "camera"]) {
     byId(group).addEventListener("click", ({ detail: clicks }) => {

@@ -2,8 +2,8 @@
 /** @import { Schemas } from "../types.js" */
 import { zoneCall } from "./api.js";
 import { byId } from "./dom.js";
-import { isShownHeight } from "./floor.js";
-import { flatten, heightOf } from "./plane.js";
+import { isShownPoint } from "./floor.js";
+import { flatten } from "./plane.js";
 import { question } from "./question.js";
 import { currentPlane, state, update, watch } from "./state.js";
 
@@ -15,8 +15,7 @@ const load = question({
   calls: () =>
     state.detail && !state.detail.link && shown.checked ? [zoneCall(state.detail.id, "/mesh")] : [],
   show(/** @type {Schemas["Mesh"][]} */ [{ vertices, triangles }]) {
-    const isSpread = state.grounds.has(state.chosen ?? "");
-    const isShown = vertices.map((vertex) => !isSpread || isShownHeight(heightOf(vertex, currentPlane())));
+    const isShown = vertices.map(isShownPoint);
     const isTouched = (/** @type {number} */ i) => [0, 1, 2].some((k) => isShown[triangles[i - (i % 3) + k]]);
     const corners = triangles.filter((_, i) => isTouched(i)).map((index) => vertices[index]);
     update({ triangles: flatten(corners, currentPlane()) });

@@ -11,6 +11,7 @@ const PHRASES = [
   [/--plane/g, () => "the plane"],
   [/, with --world/g, () => " into a world of its own"],
   [/say so with same_file=true \(--same-file\)/g, () => "tick “It is the same file”"],
+  [/a prefix, a source or a world/g, () => "a prefix or a world"],
   [/\bcompose\[(\d+)\](?:\.\w+)?/g, (_, index) => `step ${Number(index) + 1}`],
   [/\bholes\[(\d+)\]/g, (_, index) => `hole ${Number(index) + 1}`],
   [/\bpaths\[(\d+)\]/g, (_, index) => `ring ${Number(index) + 1}`],

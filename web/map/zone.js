@@ -20,16 +20,19 @@ export function toZone(summary) {
 }
 
 /**
- * The zone that another has become, if it was renamed: one that is new, and has its name or lies just where it did.
+ * The zone that another has become, if it was renamed: one that is new, and lies just where it did or has its name.
  * @param {Zone} gone
  * @param {Map<string, Zone> | null} before
  * @param {Iterable<Zone>} now
  */
 export function successorOf(gone, before, now) {
   const placeOf = (/** @type {Zone} */ { box, composed }) =>
-    composed || [...box.min, ...box.max].map((value) => value.toPrecision(9)).join();
+    [Boolean(composed), ...[...box.min, ...box.max].map((value) => value.toPrecision(9))].join();
+  const isNamesake = (/** @type {Zone} */ zone) => zone.id !== gone.id && zone.name === gone.name;
+  // A level may have a hundred zones called Coin.
+  const isKnownByName = gone.name && ![...(before?.values() ?? [])].some(isNamesake);
   const isAlike = (/** @type {Zone} */ zone) =>
-    (zone.name && zone.name === gone.name) || placeOf(zone) === placeOf(gone);
+    placeOf(zone) === placeOf(gone) || (isKnownByName && isNamesake(zone));
   return [...now].find((zone) => !before?.has(zone.id) && isAlike(zone));
 }
 

@@ -176,7 +176,10 @@ mapTest(
 
     await map.press("Edit");
     await map.drag([40, 40], [30, 30], () => interfere({ holes: null }));
-    await map.shows("#notice-text", "Not saved: a change to pond. Someone else changed this zone.");
+    await map.shows(
+      "#notice-text",
+      "Not saved: a change to the shape of pond. Someone else changed this zone.",
+    );
     await map.drag([40, 40], [40, 30], () => interfere({ priority: 1 }));
     await map.at(5);
     assert.deepEqual(rounded((await server.definition("pond")).polygon[2]), [40, 30]);
@@ -188,7 +191,7 @@ mapTest(
     await map.holds("#field-tags", "late");
     await map.press("Undo");
     await map.press("Undo");
-    await map.shows("#notice-text", /a change to pond.*\nNot saved: an undo/);
+    await map.shows("#notice-text", /the shape of pond.*\nNot saved: an undo \(a change to the tags of pond/);
     const zone = await server.zone("pond");
     assert.deepEqual([zone.priority, zone.area, zone.tags], [1, 1600, ["theirs"]]);
   },

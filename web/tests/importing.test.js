@@ -262,6 +262,19 @@ mapTest(
     await map.dropFiles({ "stall.tx": read("templates/stall.tx"), "market.tmx": read("market.tmx") });
     await map.shows("#preview-files", "With 1 file that it needs.");
     await map.shows("#preview-result", /zones to import/);
+    await map.shows("#preview-curl", "");
     await map.shows("#preview-notes", /^(?!.*stall\.tx)/s);
   },
 );
+
+mapTest("what an import would delete is in view, however many options the level has", {}, async (t) => {
+  const layers = Array.from({ length: 12 }, (_, i) => tileLayer(i + 2, `Collision ${i}`, [0, 0, 1, 0, 0, 1]));
+  await t.server.call("POST", "/import?source=town.json&tile_layer=*", tiledJson(WATER, ...layers));
+  await t.map.drop("town.json", tiledJson(...layers));
+  await t.map.shows("#preview-notes", /^Deletes Water/);
+  const isUncovered = (note) => {
+    const { left, top } = note.getBoundingClientRect();
+    return document.elementFromPoint(left + 10, top + 10) === note;
+  };
+  assert.ok(await t.page.locator("#preview-notes li").first().evaluate(isUncovered));
+});

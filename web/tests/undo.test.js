@@ -109,3 +109,40 @@ mapTest(
     await eventually(() => page.locator("#world option").allTextContents(), ["default"]);
   },
 );
+
+const coin = (id, left) => box(id, left, { name: "Coin" });
+
+for (const [title, gone, come] of [
+  ["Coin", "coin-1", coin("coin-3", 30)],
+  ["walk", "walk", { id: "swim", compose: [{ add: "water" }] }],
+]) {
+  const options = { zones: [...zones, coin("coin-1", 0), coin("coin-2", 20)], path: `/#zone=${gone}` };
+  mapTest(`${gone} is not said to be renamed when ${come.id} comes as it goes`, options, async (t) => {
+    const { map, server, proxy } = t;
+    await map.shows("#zone-name", title);
+    const away = proxy.fail(/./);
+    proxy.cutStreams();
+    await server.call("DELETE", `/zones/${gone}`);
+    await server.call("POST", "/zones", come);
+    away.end();
+    await map.shows("#notice-text", `Someone else deleted ${title}.`);
+  });
+}
+
+mapTest(
+  "undo does not start a match anew that has ended while another world is open",
+  { zones },
+  async (t) => {
+    const { map, page, server } = t;
+    const canUndo = () => page.getByRole("button", { name: "Undo" }).isEnabled();
+    await server.call("PUT", "/worlds/match", { copy_of: "default", ttl: 600 });
+    await page.locator("#world").selectOption("match");
+    await remove(map, "bridge");
+    await map.saved();
+    await page.locator("#world").selectOption("default");
+    await map.shows("#count", "4 zones");
+    await eventually(canUndo, true);
+    await server.call("DELETE", "/worlds/match");
+    await eventually(canUndo, false);
+  },
+);
