@@ -5,18 +5,21 @@
 //! 1. `spec` says which area is meant.
 //! 2. `gather` finds its zones in a world, and lists the steps that join and subtract them: a `recipe`.
 //! 3. `build` follows the recipe, with `combine` making each step's outline. The result is a `part`.
+//!    For movers, it first sets `clumps` aside.
 //! 4. `layers` derives from that what each kind of query needs, such as the inset by the margin, or the mesh.
 //!
-//! `cache` keeps the results for other requests, and `shortcut` finds one there without gathering its zones again.
+//! `cache` keeps the results by their `key`, and `shortcut` finds one there without gathering its zones again.
 
 mod avoid;
 mod build;
 mod cache;
+mod clumps;
 mod combine;
 mod cost;
 mod floors;
 mod gather;
 mod handle;
+mod key;
 mod layers;
 mod lazy;
 mod movement;

@@ -20,7 +20,9 @@
 //! ```
 #![warn(missing_docs)]
 
+mod boundary;
 mod bounds;
+mod clumps;
 mod exact;
 mod floors;
 mod grid;
@@ -40,7 +42,9 @@ mod triangulate;
 mod union_find;
 mod vectors;
 
+pub(crate) use boundary::Boundary;
 pub use bounds::Bounds;
+pub(crate) use clumps::{Clumps, Obstacle};
 pub(crate) use exact::orient::orient;
 pub(crate) use floors::{
     Ball, Build, Cutter, Face, FaceTable, Floors, Ground, Headroom, MAX_FLOORS, Mended, MeshError, Platform, Relief,
@@ -54,7 +58,7 @@ pub(crate) use navigate::{
     Avoidance, Footing, Hop, Hops, Junction, MeshPoint, MoveError, NO_HOPS, NavMesh, Navigator, Pieces, Rates, Search,
     Way, hair_for, length_of,
 };
-pub(crate) use outline::{Cells, Flaws, Magnitude, Window, crack_tolerance};
+pub(crate) use outline::{Berth, Cells, Flaws, Magnitude, Window, crack_tolerance};
 pub use outline::{Fill, Outline, OutlineError, Polygon, Repair, RepairKind, Ring, Shape};
 pub(crate) use patched_region::PatchedRegion;
 pub use point::Point;

@@ -10,6 +10,7 @@ mod ground;
 mod import;
 mod in_process;
 mod indexes;
+mod margins;
 mod match_ends;
 mod matches;
 mod mirror;
@@ -39,6 +40,9 @@ pub const ALL: &[(&str, Suite)] = &[
     ("sampling", sampling::run),
     ("weights", sampling::weights),
     ("movement", movement::run),
+    ("coast", margins::coast),
+    ("forest", margins::forest),
+    ("felling", margins::felling),
     ("paths", paths::on_aurora),
     ("terrain", terrain::run),
     ("pillars", paths::among_pillars),

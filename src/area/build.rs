@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::cache::{AreaCache, Entry, Key, Value};
+use super::cache::{AreaCache, Entry, Value};
+use super::clumps::Recipes;
 use super::combine::Combiner;
 use super::floors::FloorCombiner;
-use super::layers::{Layers, Purpose};
+use super::key::Key;
+use super::layers::{Layers, Purpose, Reusable};
 use super::operands::{Step, window_for};
-use super::part::{Combined, Part};
+use super::part::{Combined, Part, refusal};
 use super::reachable::islands_of;
 use super::recipe::{Input, Inputs, Recipe, Role, Weighted};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
+use crate::geometry::{Berth, Clumps};
 use crate::zone::Operation;
 
 /// The last word of a key, which says what kind of value it is for.
@@ -20,6 +23,7 @@ enum Kind {
     Combined,
     Layers,
     Refusal,
+    Precedent,
 }
 
 /// An area's layers, and the cache's entry for them, which the cache may or may not be keeping.
@@ -65,9 +69,15 @@ impl Built {
             }
             return Err(error);
         }
-        let built = known.map_or_else(|| Self::new(inputs, cache, budget), Ok).and_then(|built| {
-            let outcome = built.layers.build(purpose, budget);
+        let lineage = of_kind(inputs.lineage_key(), Kind::Precedent);
+        let precedent = cache.get(&lineage).map(|entry| entry.value.clone());
+        let precedent = if let Some(Value::Precedent(layers)) = &precedent { Some(&**layers) } else { None };
+        let built = known.map_or_else(|| Self::new(inputs, precedent, cache, budget), Ok).and_then(|built| {
+            let outcome = built.layers.build(purpose, precedent, budget);
             cache.keep(&built.entry);
+            if built.layers.reusable_work() >= precedent.map_or(Reusable::Clumps, Layers::reusable_work) {
+                cache.insert(lineage, Value::Precedent(built.layers.clone()), vec![built.entry.clone()]);
+            }
             outcome.map(|()| built)
         });
         built.map_err(|error| {
@@ -80,18 +90,18 @@ impl Built {
         })
     }
 
-    fn new(inputs: &Inputs, cache: &AreaCache, budget: &mut Budget) -> Result<Self> {
+    fn new(inputs: &Inputs, precedent: Option<&Layers>, cache: &AreaCache, budget: &mut Budget) -> Result<Self> {
         if let Some(islands) = &inputs.islands {
             return Self::of_islands(inputs, islands, cache, budget);
         }
         let mut builder = Builder { cache, built: Vec::new() };
-        let base = builder.part(&inputs.base, budget)?;
-        let cut = inputs.cut.as_ref().map_or(Ok(base.clone()), |cut| builder.combined(cut, budget))?;
+        let (recipes, clumps) = builder.without_clumps(inputs, precedent, budget)?;
+        let [base, cut] = builder.base_and_cut(&recipes, budget)?;
         let (weights, costs) = (builder.entries(&inputs.weights, budget)?, builder.entries(&inputs.costs, budget)?);
         let holds =
             builder.entries_of(weights.iter().chain(&costs).flat_map(|entry| &entry.zones).chain([&base, &cut]));
-        let layers =
-            Value::Layers(Arc::new(Layers::new(base, cut, [inputs.margin, inputs.clearance], [weights, costs])));
+        let layers = Layers::new(base, cut, clumps, [inputs.margin, inputs.clearance], [weights, costs]);
+        let layers = Value::Layers(Arc::new(layers));
         Self::of(cache.insert(of_kind(inputs.key(), Kind::Layers), layers, holds)).ok_or_else(wrong_kind)
     }
 
@@ -104,6 +114,7 @@ impl Built {
         let layers = Layers::new(
             whole.layers.base.clone(),
             Part::Combined(cut),
+            whole.layers.clumps.clone(),
             [0.0; 2],
             [whole.layers.weights.clone(), Vec::new()],
         );
@@ -119,6 +130,33 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn base_and_cut(&mut self, (base, cut): &Recipes, budget: &mut Budget) -> Result<[Part; 2]> {
+        let base = self.part(base, budget)?;
+        let cut = cut.as_ref().map_or(Ok(base.clone()), |cut| self.combined(cut, budget))?;
+        Ok([base, cut])
+    }
+
+    /// The area's clumps, if it has any, and the recipes for all the rest.
+    fn without_clumps<'a>(
+        &mut self,
+        inputs: &Inputs<'a>,
+        precedent: Option<&Layers>,
+        budget: &mut Budget,
+    ) -> Result<(Recipes<'a>, Option<Arc<Clumps>>)> {
+        if inputs.has_clumps
+            && let Some((obstacles, ground)) = inputs.small_obstacles()
+            && let [_, ground] = self.base_and_cut(&ground, budget)?
+            && let Some(region) = ground.region(budget)?
+        {
+            let berth =
+                Berth { margin: inputs.margin, clearance: inputs.clearance, rounding: region.bounds().rounding() };
+            let earlier = precedent.and_then(|layers| layers.clumps.as_deref());
+            let (clumps, is_taken) = Clumps::find(&obstacles, region, berth, earlier, budget).map_err(refusal)?;
+            return Ok((inputs.without_taken(&is_taken), is_taken.contains(&true).then(|| Arc::new(clumps))));
+        }
+        Ok(((inputs.base.clone(), inputs.cut.clone()), None))
+    }
+
     fn part(&mut self, input: &Input, budget: &mut Budget) -> Result<Part> {
         match input {
             Input::Zone(zone) => Ok(Part::Zone(zone.footprint().clone())),

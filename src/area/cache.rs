@@ -1,16 +1,15 @@
 //! Keeps what is costly to derive from zones, within a limit on its bytes, dropping the least recently used first.
 
-use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use foldhash::HashMap;
 
+use super::key::Key;
 use super::layers::Layers;
 use super::part::Combined;
 use super::shortcut::Shortcut;
 use crate::error::Error;
-use crate::zone::ShapeVersion;
 
 /// The cache's own records of an entry.
 const BYTES_PER_ENTRY: usize = 512;
@@ -20,55 +19,14 @@ const BYTES_PER_SHORTCUT: usize = 192;
 /// All shortcuts together may take the cache's size divided by this, in addition to that size.
 const SHORTCUT_SHARE: usize = 64;
 
-/// What a value is derived from, as a list of numbers. It names zones by their versions, so a zone that is reshaped,
-/// or deleted and made again, gives another key, while one that is relabelled or copied to another world does not.
-#[derive(Clone, Default)]
-pub struct Key {
-    words: Vec<u64>,
-    /// Once any of these is gone, nobody can ask for the key again.
-    versions: Vec<Weak<u64>>,
-}
-
-impl Key {
-    pub fn push(&mut self, word: u64) {
-        self.words.push(word);
-    }
-
-    pub fn push_version(&mut self, version: &ShapeVersion) {
-        self.words.push(version.number());
-        self.versions.push(version.watch());
-    }
-
-    fn is_stale(&self) -> bool {
-        self.versions.iter().any(|version| version.strong_count() == 0)
-    }
-
-    /// Each `Weak` is one word, and keeps alive an allocation of three more.
-    fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.words) + 4 * size_of_val(&*self.versions)
-    }
-}
-
-impl PartialEq for Key {
-    fn eq(&self, other: &Self) -> bool {
-        self.words == other.words
-    }
-}
-
-impl Eq for Key {}
-
-impl Hash for Key {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.words.hash(state);
-    }
-}
-
 #[derive(Clone)]
 pub enum Value {
     Combined(Arc<Combined>),
     Layers(Arc<Layers>),
     /// The error of a build that was too large, and the steps that it was given. No smaller budget is worth trying.
     Refusal(Error, u64),
+    /// The latest area of a lineage, which the entry holds even once it is stale: the next one starts from its work.
+    Precedent(Arc<Layers>),
 }
 
 pub struct Entry {
@@ -121,6 +79,12 @@ impl Entry {
         self.with_held().into_iter().map(|entry| entry.weight()).sum()
     }
 
+    /// A precedent keeps alive the shapes of obstacles that are gone, which nothing else counts, so those must be few.
+    fn is_stale(&self) -> bool {
+        let is_precedent = matches!(self.value, Value::Precedent(_));
+        self.key.is_stale() || (is_precedent && self.holds.iter().any(|held| held.key.is_outdated()))
+    }
+
     fn has_region(&self) -> bool {
         matches!(&self.value, Value::Combined(combined) if combined.has_region())
     }
@@ -133,7 +97,7 @@ impl Entry {
         let value = match &self.value {
             Value::Combined(combined) => combined.heap_bytes(),
             Value::Layers(layers) => layers.heap_bytes(),
-            Value::Refusal(..) => 0,
+            Value::Refusal(..) | Value::Precedent(_) => 0,
         };
         BYTES_PER_ENTRY + self.key.heap_bytes() + value
     }
@@ -196,7 +160,7 @@ impl AreaCache {
     /// Frees the areas that were made from zones which no snapshot has any longer. A full cache does this by itself.
     pub fn drop_stale(&self) {
         let entries: Vec<_> = self.read().entries.values().cloned().collect();
-        let mut stale: Vec<_> = entries.into_iter().filter(|entry| entry.key.is_stale()).collect();
+        let mut stale: Vec<_> = entries.into_iter().filter(|entry| entry.is_stale()).collect();
         // The entries are freed after the lock is, since `stale` holds them.
         self.write().remove_unused(&mut stale, 0);
         drop(stale);
@@ -248,7 +212,7 @@ impl AreaCache {
     /// A new entry, or the one that another thread has made meanwhile. It is not kept if it does not fit.
     pub(super) fn insert(&self, key: Key, value: Value, holds: Vec<Arc<Entry>>) -> Arc<Entry> {
         let entry = match self.get(&key) {
-            Some(entry) if !matches!(value, Value::Refusal(..)) => entry,
+            Some(entry) if !matches!(value, Value::Refusal(..) | Value::Precedent(_)) => entry,
             _ => Arc::new(Entry {
                 value,
                 key: Arc::new(key),
@@ -398,5 +362,27 @@ mod tests {
         let too_small = AreaCache::new(1);
         let unkept = built(&too_small, &atlas, 1.0);
         assert_eq!((too_small.bytes(), too_small.bytes_outside()), (0, unkept.built_bytes()));
+    }
+
+    #[test]
+    fn a_forest_is_kept_for_the_next_build_only_while_most_of_its_trees_stand() {
+        let id = |index: i32| format!("tree-{index}");
+        let tree = |index| Definition::circle(&id(index), [index % 10 * 9 + 5, index / 10 * 9 + 5], 1.0).unwrap();
+        let ground = Definition::rect("ground", [0, 0], [100, 100]).unwrap();
+        let zones = (0..100).map(|index| tree(index).with_tags(["solid"])).chain([ground]);
+        let mut atlas = Atlas::new().apply(zones.map(|zone| Change::put("wood", zone))).unwrap();
+        let (cache, spec) = (AreaCache::new(usize::MAX), AreaSpec::zone("ground").exclude_tag(["solid"]).margin(0.5));
+        let area = atlas.area("wood", spec).unwrap().cached_in(&cache);
+        area.prepare(Purpose::Move, &mut Budget::unlimited()).unwrap();
+        drop(area);
+
+        let whole = cache.bytes();
+        let mut left_without = |felled: std::ops::Range<i32>| {
+            atlas = atlas.apply(felled.map(|index| Change::delete("wood", &id(index)))).unwrap();
+            cache.drop_stale();
+            cache.bytes()
+        };
+        assert_eq!(left_without(0..5), whole);
+        assert!(left_without(5..20) < whole / 100);
     }
 }

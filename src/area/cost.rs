@@ -1,7 +1,5 @@
 //! The costs that make some ground dearer to cross than other ground, and what a path comes to by them.
 
-use std::ops::ControlFlow;
-
 use super::part::Part;
 use super::recipe::Weighted;
 use super::weight::{Weight, tag_and_number, tag_or_zone};
@@ -79,8 +77,9 @@ impl Tariff {
 
     pub fn rate_at(&self, place: Place, budget: &mut Budget) -> Result<f64> {
         for index in self.near(|bounds| bounds.contains(place.point), budget)? {
-            if self.holds(&self.zones[index].0, place, budget)? {
-                return Ok(self.zones[index].1);
+            let (zone, rate) = &self.zones[index as usize];
+            if self.holds(zone, place, budget)? {
+                return Ok(*rate);
             }
         }
         Ok(1.0)
@@ -93,13 +92,12 @@ impl Tariff {
             return Ok(0.0);
         }
         let is_passed = |bounds: &Bounds| bounds.meets_segment(start, end);
-        for (zone, _) in self.near(is_passed, budget)?.into_iter().map(|index| &self.zones[index]) {
+        for (zone, _) in self.near(is_passed, budget)?.into_iter().map(|index| &self.zones[index as usize]) {
             let Some(region) = zone.region(budget)? else { continue };
             let (edges, mut steps) = (region.edges_within(budget)?, 0);
-            let _ = edges.tree().search(is_passed, |edge| {
+            edges.tree().for_each(is_passed, |edge| {
                 steps += 4;
                 fractions.extend(meetings([start, end], edges.edge(edge)).into_iter().flatten());
-                ControlFlow::<()>::Continue(())
             });
             budget.spend(steps)?;
             if let Some((first, last)) = from.height.zip(to.height).filter(|_| self.slack.is_some()) {
@@ -120,12 +118,8 @@ impl Tariff {
     }
 
     /// In order.
-    fn near(&self, keep: impl Fn(&Bounds) -> bool, budget: &mut Budget) -> Result<Vec<usize>> {
-        let mut found = Vec::new();
-        let _ = self.tree.search(keep, |index| {
-            found.push(index as usize);
-            ControlFlow::<()>::Continue(())
-        });
+    fn near(&self, keep: impl Fn(&Bounds) -> bool, budget: &mut Budget) -> Result<Vec<u32>> {
+        let mut found = self.tree.all(keep);
         budget.spend(8 + 8 * found.len())?;
         found.sort_unstable();
         Ok(found)
@@ -151,10 +145,11 @@ impl Tariff {
 /// The fractions of a walk at which its line meets an edge, or the ends of an edge that lies along it.
 fn meetings([start, end]: [Point; 2], edge @ [a, b]: [Point; 2]) -> [Option<f64>; 2] {
     let [one, other] = edge.map(|vertex| (end - start).cross(vertex - start));
-    let points = match () {
-        () if one == 0.0 && other == 0.0 => edge.map(Some),
-        () if one.min(other) <= 0.0 && one.max(other) >= 0.0 => [Some(a.toward(b, one / (one - other))), None],
-        () => [None; 2],
+    let points = if one == 0.0 && other == 0.0 {
+        edge.map(Some)
+    } else {
+        let crosses = one.min(other) <= 0.0 && one.max(other) >= 0.0;
+        [crosses.then(|| a.toward(b, one / (one - other))), None]
     };
     points.map(|point| point.map(|point| point.fraction_along(start, end)))
 }

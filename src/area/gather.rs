@@ -1,8 +1,12 @@
 //! Finds in a world the zones that an area is made from.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use foldhash::quality::FixedState;
+
+use super::layers::Purpose;
 use super::recipe::{Input, Inputs, Recipe, Role, Weighted};
 use super::spec::{AreaSpec, Base};
 use super::weight::{Weight, WeightedZones, weighted};
@@ -24,7 +28,7 @@ const BYTES_PER_USE: usize = 96;
 
 const USES_OF_ZONES: Limit = Limit::fixed(2_000_000, "zones in one area, each counted as often as steps use it");
 
-pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Result<Inputs<'a>> {
+pub fn gather<'a>(world: &'a World, spec: &AreaSpec, purpose: Purpose, budget: &mut Budget) -> Result<Inputs<'a>> {
     let mut gatherer = Gatherer { world, composed: HashMap::new(), depth: 0 };
     let (base, own_id) = match &spec.base {
         Base::Zone(id) => (gatherer.input(world.existing(id)?, budget)?, Some(id.as_str())),
@@ -44,36 +48,26 @@ pub fn gather<'a>(world: &'a World, spec: &AreaSpec, budget: &mut Budget) -> Res
     excluded.sort_by_key(|zone| zone.id());
     excluded.dedup_by_key(|zone| zone.id());
 
-    let mut cut = Recipe::new(Role::Exclusion);
-    cut.push(Operation::Add, vec![base.clone()]);
-    cut.push(Operation::Subtract, gatherer.inputs(excluded, budget)?);
+    let cut = Recipe::excluding(base.clone(), gatherer.inputs(excluded, budget)?);
     USES_OF_ZONES.check(cut.zones)?;
     budget.spend(cut.zones)?;
     budget.allocate(cut.zones * BYTES_PER_USE)?;
     let weights = gatherer.weights("weights", &spec.weights, near, budget)?;
     let costs = gatherer.weights("costs", &spec.costs, near, budget)?;
-    let islands = spec.islands.clone();
-    let Some(excluded) = cut.steps.get(1) else {
-        return Ok(Inputs {
-            base,
-            cut: None,
-            clearance: spec.margin.0,
-            margin: spec.margin.0,
-            weights,
-            costs,
-            islands,
-        });
-    };
-    let rounding = excluded.inputs.iter().map(Input::bounds).fold(base.bounds(), Bounds::union).rounding();
-    Ok(Inputs {
+    let excluded = cut.steps.get(1).map(|step| step.inputs.iter().map(Input::bounds));
+    let rounding = excluded.map(|boxes| boxes.fold(base.bounds(), Bounds::union).rounding());
+    let inputs = Inputs {
         base,
-        cut: Some(cut),
-        clearance: spec.margin.0 + rounding,
+        cut: rounding.map(|_| cut),
+        clearance: spec.margin.0 + rounding.unwrap_or(0.0),
         margin: spec.margin.0,
         weights,
         costs,
-        islands,
-    })
+        islands: spec.islands.clone(),
+        has_clumps: false,
+        lineage: FixedState::default().hash_one(AreaSpec { islands: None, ..spec.clone() }),
+    };
+    Ok(Inputs { has_clumps: !spec.needs_true_cut(purpose) && inputs.may_have_clumps(), ..inputs })
 }
 
 /// What `base` has in common with all of `confining`, as a composed zone would say it.

@@ -38,7 +38,8 @@ pub struct Area {
     zone: Option<Arc<Zone>>,
     spec: AreaSpec,
     cache: Option<AreaCache>,
-    built: OnceLock<Built>,
+    /// The second is for a purpose that needs the true cut. Both may be the same.
+    built: [OnceLock<Built>; 2],
 }
 
 /// What a server needs to know to schedule a build.
@@ -100,7 +101,7 @@ impl Area {
             zone,
             spec,
             cache: None,
-            built: OnceLock::new(),
+            built: Default::default(),
         })
     }
 
@@ -177,6 +178,13 @@ impl Area {
     /// # Ok::<(), zonekeeper::Error>(())
     /// ```
     pub fn region(&self, budget: &mut Budget) -> Result<Arc<Region>> {
+        let region = self.polygon(budget)?;
+        region.triangulate(None, budget)?;
+        Ok(region)
+    }
+
+    /// As [`Self::region`], for a caller that needs no triangles.
+    fn polygon(&self, budget: &mut Budget) -> Result<Arc<Region>> {
         if let Some(zone) = self.whole_zone() {
             return Ok(zone.region().clone());
         }
@@ -242,7 +250,7 @@ impl Area {
         }
         let height = self.layers(Purpose::Contains, budget)?.map(|layers| layers.base.height()).unwrap_or_default();
         let floors = self.floors(budget)?.cloned();
-        let region = if floors.is_some() { Region::empty().clone() } else { self.region(budget)? };
+        let region = if floors.is_some() { Region::empty().clone() } else { self.polygon(budget)? };
         Ok(Tester { region, height, plane: self.plane(), floors })
     }
 
@@ -307,47 +315,57 @@ impl Area {
 
     /// Its layers, built for `purpose`. `None` in a world that has no zones.
     pub(crate) fn layers(&self, purpose: Purpose, budget: &mut Budget) -> Result<Option<&Layers>> {
-        let known = self.known();
+        let known = self.known(purpose);
         if let Some(built) = known.filter(|built| built.layers.is_built(purpose)) {
             return Ok(Some(&built.layers));
         }
         let Some(world) = &self.world else { return Ok(None) };
         let built = budget.releasing(|budget| {
-            let inputs = gather(world, &self.spec, budget)?;
+            let inputs = gather(world, &self.spec, purpose, budget)?;
             Built::prepare(known.cloned(), &inputs, purpose, &self.cache(), budget)
         })?;
         // If another thread got there first, its layers may lack what this purpose needs, and build that on demand.
-        Ok(Some(&self.adopt(world, built).layers))
+        Ok(Some(&self.adopt(world, purpose, built).layers))
+    }
+
+    fn built_for(&self, purpose: Purpose) -> &OnceLock<Built> {
+        &self.built[usize::from(self.spec.needs_true_cut(purpose))]
     }
 
     /// Its own layers, or those that a shortcut leads to. Some or all of them may be unbuilt.
-    fn known(&self) -> Option<&Built> {
-        self.built.get().or_else(|| {
-            let entry = self.cache.as_ref()?.follow(&Shortcut::new(self.world.as_ref()?, &self.spec))?;
-            Built::of(entry).map(|built| self.built.get_or_init(|| built))
+    fn known(&self, purpose: Purpose) -> Option<&Built> {
+        let own = self.built_for(purpose);
+        own.get().or_else(|| {
+            let entry = self.cache.as_ref()?.follow(&Shortcut::new(self.world.as_ref()?, &self.spec, purpose))?;
+            Built::of(entry).map(|built| own.get_or_init(|| built))
         })
     }
 
-    fn adopt(&self, world: &World, built: Built) -> &Built {
-        if let Some(cache) = self.cache.as_ref().filter(|_| self.built.get().is_none()) {
-            cache.add_shortcut(Shortcut::new(world, &self.spec), &built.entry);
+    fn adopt(&self, world: &World, purpose: Purpose, built: Built) -> &Built {
+        let own = self.built_for(purpose);
+        if let Some(cache) = self.cache.as_ref().filter(|_| own.get().is_none()) {
+            cache.add_shortcut(Shortcut::new(world, &self.spec, purpose), &built.entry);
         }
-        self.built.get_or_init(|| built)
+        own.get_or_init(|| built)
     }
 
     /// Whether a call for `purpose` is known to find all that it needs built, here or in the cache. Always quick.
     pub(crate) fn is_prepared(&self, purpose: Purpose) -> bool {
         let needs_only_the_zone =
             self.whole_zone().is_some() && matches!(purpose, Purpose::Contains | Purpose::Sample | Purpose::Nearest);
-        self.world.is_none() || needs_only_the_zone || self.known().is_some_and(|built| built.layers.is_built(purpose))
+        self.world.is_none()
+            || needs_only_the_zone
+            || self.known(purpose).is_some_and(|built| built.layers.is_built(purpose))
     }
 
     /// What there is to build for `purpose`, or `None` if gathering its zones shows that the cache has all of that.
     #[cfg(feature = "server")]
     pub(crate) fn plan(&self, purpose: Purpose, budget: &mut Budget) -> Result<Option<BuildPlan>> {
         let Some(world) = &self.world else { return Ok(None) };
-        let inputs = gather(world, &self.spec, budget)?;
-        if Built::find(&inputs, &self.cache()).is_some_and(|built| self.adopt(world, built).layers.is_built(purpose)) {
+        let inputs = gather(world, &self.spec, purpose, budget)?;
+        if Built::find(&inputs, &self.cache())
+            .is_some_and(|built| self.adopt(world, purpose, built).layers.is_built(purpose))
+        {
             return Ok(None);
         }
         let fingerprint = foldhash::quality::FixedState::default().hash_one(inputs.key());
@@ -357,25 +375,25 @@ impl Area {
     /// The vertices of the zones that it is made from, which the work of building it grows with.
     pub(crate) fn part_vertices(&self, budget: &mut Budget) -> Result<usize> {
         let Some(world) = &self.world else { return Ok(0) };
-        budget.releasing(|budget| Ok(gather(world, &self.spec, budget)?.vertex_count()))
+        budget.releasing(|budget| Ok(gather(world, &self.spec, Purpose::Contains, budget)?.vertex_count()))
     }
 
     /// Tells the cache that its layers have grown.
     pub(super) fn reweigh(&self) {
-        if let Some((cache, built)) = self.cache.as_ref().zip(self.built.get()) {
+        if let Some((cache, built)) = self.cache.as_ref().zip(self.built_for(Purpose::Move).get()) {
             cache.keep(&built.entry);
         }
     }
 
-    /// For whatever keeps some of its geometry after the area itself has gone.
+    /// For whatever keeps some of its geometry for samples, after the area itself has gone.
     pub(crate) fn hold(&self) -> Option<Hold> {
-        self.built.get().map(|built| Hold::on(&built.entry))
+        self.built_for(Purpose::Sample).get().map(|built| Hold::on(&built.entry))
     }
 
     /// What a cache needs room for, to keep what is built of it so far.
     #[cfg(feature = "server")]
     pub(crate) fn built_bytes(&self) -> usize {
-        self.built.get().map_or(0, |built| built.entry.total_bytes())
+        self.built.iter().filter_map(OnceLock::get).map(|built| built.entry.total_bytes()).max().unwrap_or(0)
     }
 }
 

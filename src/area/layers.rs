@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::floors::FloorLayers;
 use super::lazy::Lazy;
 use super::movement::RecentlyJoined;
-use super::part::{Part, refusal, region_bytes, region_of};
+use super::part::{Part, refusal, region_bytes, unless_empty};
 use super::pieces::Priced;
 use super::recipe::Weighted;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::{Density, EdgeIndex, Margin, NavMesh, Precision, Region, WeightedOutlines};
+use crate::geometry::{
+    Berth, Boundary, Clumps, Density, EdgeIndex, Margin, NavMesh, Precision, Region, WeightedOutlines,
+};
 
 /// What an [`Area`](crate::Area) is about to be asked, for [`Area::prepare`](crate::Area::prepare).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,11 +38,21 @@ impl Purpose {
     }
 }
 
+/// What a later area can take over from an earlier one.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Reusable {
+    Nothing,
+    Clumps,
+    Triangles,
+}
+
 pub struct Layers {
     /// The zone, or the union of the tagged zones. It gives points their heights, and a mover must start in it.
     pub base: Part,
     /// The base less the excluded zones.
     pub cut: Part,
+    /// What has been left out of the recipes of both, and stands in them.
+    pub(super) clumps: Option<Arc<Clumps>>,
     /// How far to keep from the boundary of the cut.
     clearance: f64,
     /// That, less what exclusions add for rounding.
@@ -79,6 +91,7 @@ impl Layers {
     pub fn new(
         base: Part,
         cut: Part,
+        clumps: Option<Arc<Clumps>>,
         [margin, clearance]: [f64; 2],
         [weights, mut costs]: [Vec<Weighted<Part>>; 2],
     ) -> Self {
@@ -87,6 +100,7 @@ impl Layers {
         Self {
             base,
             cut,
+            clumps,
             clearance: if floors.is_some() { margin } else { clearance },
             asked_margin: margin,
             floors,
@@ -112,11 +126,28 @@ impl Layers {
             return floors.inset_shadow(budget);
         }
         let inset = || {
-            let (outline, rounding) = (self.cut.outline(), self.cut.rounding().max(self.cut.bounds().rounding()));
-            let margin = outline.margin_through_tight_gaps(self.asked_margin, rounding, budget)?;
-            region_of(outline.inset(margin.unwrap_or(self.clearance), budget).map_err(refusal)?, budget)
+            let rounding = self.cut.rounding().max(self.cut.bounds().rounding());
+            let berth = Berth { margin: self.asked_margin, clearance: self.clearance, rounding };
+            let mut inset = self.cut.outline().inset_for(berth, budget).map_err(refusal)?;
+            if let Some(clumps) = &self.clumps {
+                inset = clumps.cut_from(&inset, budget)?;
+            }
+            // With no margin, seeded walks depend on the usual triangles.
+            unless_empty(if berth.margin > 0.0 {
+                Region::for_movers(inset, budget)
+            } else {
+                Region::new(inset, budget)
+            })
         };
         Ok(self.inset.get_or_build(inset)?.as_ref())
+    }
+
+    pub(super) fn reusable_work(&self) -> Reusable {
+        match (self.inset.get(), self.mesh.get()) {
+            (Some(Some(inset)), Some(_)) if inset.has_unique_triangles() => Reusable::Triangles,
+            (Some(_), _) if self.clumps.is_some() => Reusable::Clumps,
+            _ => Reusable::Nothing,
+        }
     }
 
     /// The mesh of [`Self::polygon`].
@@ -140,12 +171,13 @@ impl Layers {
     }
 
     /// The boundary of the cut, unless that is the polygon's own. No start is moved through it for the margin's sake.
-    pub fn walls(&self, budget: &mut Budget) -> Result<Option<&EdgeIndex>> {
-        match &self.cut {
-            _ if self.clearance == 0.0 => Ok(None),
-            Part::Zone(zone) => Ok(Some(zone.region.edges_within(budget)?)),
-            cut => self.walls.get_or_build(|| Ok(EdgeIndex::within(cut.outline(), budget)?)).map(Some),
-        }
+    pub fn walls(&self, budget: &mut Budget) -> Result<Option<Boundary<'_>>> {
+        let edges = match &self.cut {
+            _ if self.clearance == 0.0 => return Ok(None),
+            Part::Zone(zone) => zone.region.edges_within(budget)?,
+            cut => self.walls.get_or_build(|| Ok(EdgeIndex::within(cut.outline(), budget)?))?,
+        };
+        Ok(Some(Boundary { edges, clumps: self.clumps.as_deref() }))
     }
 
     /// `None` if there is no room.
@@ -184,17 +216,23 @@ impl Layers {
         self.density.get_or_build(build).map(drop)
     }
 
-    pub fn build(&self, purpose: Purpose, budget: &mut Budget) -> Result<()> {
+    /// `precedent` is an area much like this one, which may save work. The result is the same without it.
+    pub fn build(&self, purpose: Purpose, precedent: Option<&Self>, budget: &mut Budget) -> Result<()> {
         if let Some(floors) = &self.floors {
             return floors.build(purpose, [&self.weights, &self.costs], budget);
         }
         match purpose {
             Purpose::Contains | Purpose::Nearest => self.polygon(budget).map(drop),
             Purpose::Sample => self.exact(budget).and_then(|_| self.build_density(budget)),
-            Purpose::Move => self.base.region(budget).and_then(|_| self.mesh(budget)).map(drop),
+            Purpose::Move => {
+                self.base.region(budget)?;
+                let earlier = precedent.and_then(|layers| layers.inset.get()?.as_deref());
+                self.polygon(budget)?.map_or(Ok(()), |region| region.triangulate(earlier, budget))?;
+                self.mesh(budget).map(drop)
+            }
             Purpose::Path | Purpose::PathInFloats => {
                 let precision = if purpose == Purpose::Path { Precision::F64 } else { Precision::F32 };
-                self.build(Purpose::Move, budget).and_then(|()| self.priced(precision, budget)).map(drop)
+                self.build(Purpose::Move, precedent, budget).and_then(|()| self.priced(precision, budget)).map(drop)
             }
         }
     }
@@ -232,7 +270,10 @@ impl Layers {
         let floors = self.floors.as_deref().map_or(0, FloorLayers::heap_bytes);
         let priced: usize =
             self.priced.iter().filter_map(|it| it.get()?.as_deref()).map(Priced::<Region>::heap_bytes).sum();
+        // Some islands of an area share its clumps.
+        let clumps = self.clumps.as_deref().filter(|_| self.clearance > 0.0).map_or(0, Clumps::heap_bytes);
         region_bytes(self.inset.get())
+            + clumps
             + margin
             + mesh
             + walls

@@ -99,17 +99,10 @@ impl Combined {
 
     /// The last of `parts` that holds `point`, or else the nearest: rounding and welding add points that none holds.
     fn part_at<'a>(parts: &'a [Part], tree: &BoxTree, point: Point, budget: &mut Budget) -> Result<Option<&'a Part>> {
-        let mut candidates = Vec::new();
-        let _ = tree.search(
-            |bounds| bounds.contains(point),
-            |index| {
-                candidates.push(index as usize);
-                ControlFlow::<()>::Continue(())
-            },
-        );
+        let mut candidates = tree.all(|bounds| bounds.contains(point));
         budget.spend(4 * candidates.len())?;
         candidates.sort_unstable();
-        for part in candidates.into_iter().rev().filter_map(|index| parts.get(index)) {
+        for part in candidates.into_iter().rev().filter_map(|index| parts.get(index as usize)) {
             if part.region(budget)?.is_some_and(|region| region.contains(point)) {
                 return Ok(Some(part));
             }
@@ -286,7 +279,11 @@ impl Part {
 
 /// `None` if the outline encloses nothing.
 pub fn region_of(outline: Outline, budget: &mut Budget) -> Result<Option<Arc<Region>>> {
-    match Region::new(outline, budget) {
+    unless_empty(Region::new(outline, budget))
+}
+
+pub fn unless_empty(region: Result<Region, OutlineError>) -> Result<Option<Arc<Region>>> {
+    match region {
         Ok(region) => Ok(Some(Arc::new(region))),
         Err(OutlineError::NoArea) => Ok(None),
         Err(cause) => Err(refusal(cause)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::cache::Key;
+use super::key::Key;
 use crate::geometry::{Bounds, Headroom};
 use crate::zone::{HeightRange, Operation, Zone};
 
@@ -64,6 +64,10 @@ pub struct Inputs<'a> {
     pub costs: Vec<Weighted<Input<'a>>>,
     /// If present, the area is only these islands of what it would be otherwise.
     pub islands: Option<Vec<u32>>,
+    /// Whether clumps are set aside, which leaves a base and a cut that are of no use for samples.
+    pub has_clumps: bool,
+    /// The same for areas that are asked for in the same way, whatever their zones. No answer depends on it.
+    pub lineage: u64,
 }
 
 /// An entry of the weights or the costs, with those of its zones that are near the base.
@@ -85,6 +89,7 @@ impl Inputs<'_> {
         }
         key.push(self.clearance.to_bits());
         key.push(self.margin.to_bits());
+        key.push(self.has_clumps.into());
         for entries in [&self.weights, &self.costs] {
             key.push(entries.len() as u64);
             for Weighted { index, zones, weight } in entries {
@@ -99,6 +104,17 @@ impl Inputs<'_> {
             islands.iter().for_each(|&island| key.push(island.into()));
             key.push(u64::MAX);
         }
+        key
+    }
+
+    /// Under which the cache keeps the latest area of its lineage, for as long as its first zone stays as it is.
+    pub fn lineage_key(&self) -> Key {
+        let (mut key, mut first) = (Key::default(), Some(&self.base));
+        while let Some(Input::Recipe(recipe)) = first {
+            first = recipe.steps.first().and_then(|step| step.inputs.first());
+        }
+        first.inspect(|zone| zone.describe(&mut key));
+        key.push(self.lineage);
         key
     }
 
@@ -117,6 +133,14 @@ impl<'a> Recipe<'a> {
     pub fn new(role: Role) -> Self {
         let has_floors = matches!(role, Role::Composed { is_relative: true, .. });
         Self { role, steps: Vec::new(), bounds: Bounds::EMPTY, zones: 0, vertices: 0, has_floors, has_ground: false }
+    }
+
+    /// It has a second step only if any of `excluded` is near.
+    pub fn excluding(base: Input<'a>, excluded: Vec<Input<'a>>) -> Self {
+        let mut cut = Self::new(Role::Exclusion);
+        cut.push(Operation::Add, vec![base]);
+        cut.push(Operation::Subtract, excluded);
+        cut
     }
 
     /// Appends a step, without the inputs that are too far from what has been added to make a difference.

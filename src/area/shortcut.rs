@@ -3,6 +3,7 @@
 //! Gathering an area's zones takes time in proportion to their number. A shortcut takes time in proportion to the names
 //! in the request and in the steps of its composed zones, and leads straight to the cache's entry.
 
+use super::layers::Purpose;
 use super::spec::{AreaSpec, Base};
 use super::weight::{Weight, WeightedZones};
 use crate::atlas::World;
@@ -16,9 +17,9 @@ const MAX_NAMES_IN_STEPS: usize = 1024;
 pub struct Shortcut(Vec<u64>);
 
 impl Shortcut {
-    pub fn new(world: &World, spec: &AreaSpec) -> Self {
+    pub fn new(world: &World, spec: &AreaSpec, purpose: Purpose) -> Self {
         let mut writer = Writer { world, words: Vec::with_capacity(16), names_left: MAX_NAMES_IN_STEPS };
-        writer.words.push(spec.margin.0.to_bits());
+        writer.words.extend([spec.margin.0.to_bits(), spec.needs_true_cut(purpose).into()]);
         match &spec.base {
             Base::Zone(id) => {
                 writer.words.push(0);

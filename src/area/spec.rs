@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::cost::Cost;
+use super::layers::Purpose;
 use super::weight::Weight;
 
 /// Describes an [`Area`](crate::Area): a zone, or all the zones with some tags, less other zones and a margin.
@@ -39,6 +40,11 @@ pub(super) enum Base {
 pub(super) struct Length(pub f64);
 
 impl AreaSpec {
+    /// Whether `purpose` goes by true distance from the cut, where other purposes use its inset.
+    pub(super) fn needs_true_cut(&self, purpose: Purpose) -> bool {
+        purpose == Purpose::Sample && self.margin.0 > 0.0 && self.islands.is_none()
+    }
+
     /// The zone with this id.
     pub fn zone(id: impl Into<String>) -> Self {
         Self::on(Base::Zone(id.into()))

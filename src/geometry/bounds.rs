@@ -23,6 +23,11 @@ impl Bounds {
         points.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// The box must not be empty.
+    pub(crate) fn closest_to(self, point: Point) -> Point {
+        Point::new(point.x.clamp(self.min.x, self.max.x), point.y.clamp(self.min.y, self.max.y))
+    }
+
     pub(crate) fn intersection(self, other: Self) -> Self {
         let min = Point::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
         let max = Point::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y));

@@ -6,6 +6,7 @@
 mod avoid;
 mod costs;
 mod floors;
+mod hints;
 mod hops;
 mod islands;
 mod leash;
@@ -15,6 +16,7 @@ mod path;
 mod raycast;
 mod region;
 mod sight;
+mod walk;
 mod wander;
 mod way;
 
@@ -31,12 +33,13 @@ pub(crate) use nav_mesh::NavMesh;
 pub(crate) use path::{Search, length_of};
 pub(crate) use way::Way;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::patched_region::PatchedRegion;
 use super::query::round_inward::{Accept, Rounder};
-use super::{Bounds, EdgeIndex, Point, Precision, Region};
+use super::{Boundary, Bounds, Point, Precision, Region};
 use crate::budget::{Budget, Exhausted};
+use hints::Hints;
 use mesh::Mesh;
 use path::PathIndex;
 
@@ -103,8 +106,10 @@ pub(crate) struct Navigator<'a, F = PatchedRegion<'a>> {
     mesh: Mesh<'a>,
     /// `None` with a patch, of which it knows nothing.
     path_index: Option<&'a PathIndex>,
+    /// Likewise, and on floors.
+    hints: Option<&'a OnceLock<Hints>>,
     /// If the region is an inset: the boundary that it was made from, and the margin.
-    inset_from: Option<(&'a EdgeIndex, f64)>,
+    inset_from: Option<(Boundary<'a>, f64)>,
     /// If anything is avoided: the regions among that.
     avoided: Option<&'a [Arc<Region>]>,
     precision: Precision,

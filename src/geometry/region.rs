@@ -7,12 +7,15 @@ use super::exact::orient::{doubled_area, triangle_holds};
 use super::grid::Grid;
 use super::index::edge_index::STEPS_PER_DESCENT;
 use super::sample::sampling_table::SamplingTable;
-use super::triangulate::{NO_NEIGHBOUR, triangulate, twins};
+use super::triangulate::{Earlier, NO_NEIGHBOUR, has_unique_triangles, triangulate, triangulate_uniquely, twins};
 use super::{Bounds, BoxTree, EdgeIndex, Location, Outline, OutlineError, Point, Precision, prefetch};
 use crate::budget::{Budget, Exhausted};
 
 /// No budget pays for deferred triangles, so they must take no longer than a query that is answered inline.
 const MAX_DEFERRED_VERTICES: usize = 128;
+
+/// An inset with fewer vertices is quick to build from nothing.
+const LARGE_INSET: usize = 2048;
 
 /// An area of the plane, ready for exact point tests and uniform sampling.
 ///
@@ -40,53 +43,51 @@ pub struct Region {
     bounds: Bounds,
     /// The sum of the triangles' areas. It is kept apart from them, since ranking zones reads it and nothing else.
     area: OnceLock<f64>,
-    triangulation: OnceLock<Triangulation>,
+    triangles: OnceLock<Vec<[u32; 3]>>,
+    sampling_table: OnceLock<SamplingTable>,
     edges: OnceLock<Box<EdgeIndex>>,
     triangle_tree: OnceLock<Box<BoxTree>>,
-}
-
-#[derive(Debug)]
-struct Triangulation {
-    triangles: Vec<[u32; 3]>,
-    sampling_table: SamplingTable,
-    area: f64,
-}
-
-impl Triangulation {
-    fn new(outline: &Outline, budget: &mut Budget) -> Result<Self, Exhausted> {
-        let triangles = triangulate(outline, budget)?;
-        let corners = || triangles.iter().map(|triangle| triangle.map(|vertex| outline.vertices()[vertex as usize]));
-        let areas: Vec<f64> = corners().map(|[a, b, c]| doubled_area(a, b, c).max(0.0) / 2.0).collect();
-        let area = compensated_sum(&areas);
-        if area <= 0.0 {
-            return Ok(Self::empty());
-        }
-        Ok(Self { sampling_table: SamplingTable::new(corners(), areas), triangles, area })
-    }
-
-    fn empty() -> Self {
-        Self { triangles: Vec::new(), sampling_table: SamplingTable::new(std::iter::empty(), Vec::new()), area: 0.0 }
-    }
+    /// Whether it is a large inset, which is made to be quick to make again: its triangles are the unique ones, and its
+    /// trees are coarse. No seeded sample depends on one.
+    is_large_inset: bool,
 }
 
 impl Region {
     /// Builds the grid and the triangles of `outline`.
     pub fn new(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
-        let triangulation = Triangulation::new(&outline, budget)?;
-        if triangulation.area <= 0.0 {
+        let triangles = triangulate(&outline, budget)?;
+        let areas = Vec::from_iter(corners_of(&triangles, &outline).map(area_of));
+        let area = compensated_sum(&areas);
+        if area <= 0.0 {
             return Err(OutlineError::NoArea);
         }
+        let sampling_table = SamplingTable::new(corners_of(&triangles, &outline), areas).into();
         let bounds = Bounds::around(outline.vertices().iter().copied());
         let region = Self::without_triangles(Grid::new(&outline, bounds, budget)?, outline, bounds);
-        Ok(Self { area: triangulation.area.into(), triangulation: triangulation.into(), ..region })
+        Ok(Self { area: area.into(), triangles: triangles.into(), sampling_table, ..region })
     }
 
     /// As [`Self::new`], but a small outline's triangles and area wait until they are asked for. Every answer is the same.
     ///
     /// It suits a zone that moves every tick, and is seldom sampled before it moves again.
     pub(crate) fn deferring_triangles(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
+        if outline.vertices().len() > MAX_DEFERRED_VERTICES {
+            return Self::new(outline, budget);
+        }
+        Self::with_grid_alone(outline, budget)
+    }
+
+    /// The region of an inset. Whoever needs its triangles pays for them, with [`Self::triangulate`].
+    pub(crate) fn for_movers(inset: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
+        let region = Self::with_grid_alone(inset, budget)?;
+        let is_large = region.triangles.get().is_none() && region.outline.vertices().len() >= LARGE_INSET;
+        Ok(Self { is_large_inset: is_large && has_unique_triangles(&region.outline), ..region })
+    }
+
+    /// An outline that may have no area is triangulated even so, to find that out.
+    fn with_grid_alone(outline: Outline, budget: &mut Budget) -> Result<Self, OutlineError> {
         let bounds = Bounds::around(outline.vertices().iter().copied());
-        if outline.vertices().len() > MAX_DEFERRED_VERTICES || !surely_has_area(&outline, bounds) {
+        if !surely_has_area(&outline, bounds) {
             return Self::new(outline, budget);
         }
         Ok(Self::without_triangles(Grid::new(&outline, bounds, budget)?, outline, bounds))
@@ -96,21 +97,45 @@ impl Region {
     pub(crate) fn empty() -> &'static Arc<Self> {
         static EMPTY: LazyLock<Arc<Region>> = LazyLock::new(|| {
             let region = Region::without_triangles(Grid::empty(), Outline::default(), Bounds::EMPTY);
-            Arc::new(Region { triangulation: Triangulation::empty().into(), ..region })
+            Arc::new(Region { triangles: Vec::new().into(), ..region })
         });
         &EMPTY
     }
 
     fn without_triangles(grid: Grid, outline: Outline, bounds: Bounds) -> Self {
-        let (area, triangulation) = (OnceLock::new(), OnceLock::new());
-        Self { grid, outline, bounds, area, triangulation, edges: OnceLock::new(), triangle_tree: OnceLock::new() }
+        let (area, triangles, sampling_table, edges, triangle_tree) = Default::default();
+        Self { grid, outline, bounds, area, triangles, sampling_table, edges, triangle_tree, is_large_inset: false }
     }
 
-    #[inline]
-    fn triangulation(&self) -> &Triangulation {
-        self.triangulation.get_or_init(|| {
-            Triangulation::new(&self.outline, &mut Budget::unlimited()).unwrap_or_else(|_| Triangulation::empty())
-        })
+    /// Makes the triangles, if they are not there yet. An `earlier` region that is much like it may save work, and changes
+    /// nothing about them.
+    pub(crate) fn triangulate(&self, earlier: Option<&Self>, budget: &mut Budget) -> Result<(), Exhausted> {
+        if self.triangles.get().is_some() {
+            return Ok(());
+        }
+        let mut reused = None;
+        if let Some(earlier) = earlier.filter(|earlier| self.is_large_inset && earlier.is_large_inset)
+            && let Some(triangles) = earlier.triangles.get()
+        {
+            let earlier = Earlier { outline: &earlier.outline, triangles, tree: earlier.triangle_tree(budget)? };
+            reused = earlier.triangles_for(&self.outline, budget)?;
+        }
+        let triangles = reused.map_or_else(|| self.new_triangles(budget), Ok)?;
+        self.triangles.get_or_init(|| triangles);
+        Ok(())
+    }
+
+    fn new_triangles(&self, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
+        if self.is_large_inset {
+            triangulate_uniquely(&self.outline, budget)
+        } else {
+            triangulate(&self.outline, budget)
+        }
+    }
+
+    /// Whether its triangles are exactly Delaunay, and can be reused.
+    pub(crate) fn has_unique_triangles(&self) -> bool {
+        self.is_large_inset
     }
 
     /// The rings that every answer is exact for.
@@ -126,14 +151,18 @@ impl Region {
     /// The area, which is never zero for a region that [`Self::new`] made.
     #[inline]
     pub fn area(&self) -> f64 {
-        *self.area.get_or_init(|| self.triangulation().area)
+        *self.area.get_or_init(|| compensated_sum(&self.areas()))
     }
 
     /// Counter-clockwise triangles that tile the region, as indices into [`Outline::vertices`].
     ///
     /// Where rings touch, all triangles use the first of the vertices at that place.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.triangulation().triangles
+        self.triangles.get_or_init(|| self.new_triangles(&mut Budget::unlimited()).unwrap_or_default())
+    }
+
+    fn areas(&self) -> Vec<f64> {
+        corners_of(self.triangles(), &self.outline).map(area_of).collect()
     }
 
     /// Where `point` lies, exactly.
@@ -196,9 +225,7 @@ impl Region {
 
     #[inline]
     pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
-        let [a, b, c] = self.triangles()[triangle];
-        let vertices = self.outline.vertices();
-        [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+        self.outline.at(self.triangles()[triangle])
     }
 
     /// For each triangle, the one across its side from corner `k` to the next, or `u32::MAX` at the boundary.
@@ -209,7 +236,8 @@ impl Region {
 
     /// The index of the edges, built on first use.
     pub(crate) fn edges(&self) -> &EdgeIndex {
-        self.edges.get_or_init(|| Box::new(EdgeIndex::new(&self.outline)))
+        let index = if self.is_large_inset { EdgeIndex::coarse } else { EdgeIndex::new };
+        self.edges.get_or_init(|| Box::new(index(&self.outline)))
     }
 
     /// As [`Self::edges`], but the job that has to build them pays for it.
@@ -223,12 +251,16 @@ impl Region {
     /// The boxes of the triangles. Built on first use, at the budget's cost.
     pub(crate) fn triangle_tree(&self, budget: &mut Budget) -> Result<&BoxTree, Exhausted> {
         if self.triangle_tree.get().is_none() {
+            self.triangulate(None, budget)?;
             budget.spend(STEPS_PER_DESCENT * self.triangles().len())?;
         }
         Ok(self.triangle_tree.get_or_init(|| {
-            let boxes: Vec<_> =
-                (0..self.triangles().len()).map(|triangle| Bounds::around(self.corners(triangle))).collect();
-            Box::new(BoxTree::new(&boxes))
+            let triangles = self.triangles();
+            Box::new(if self.is_large_inset {
+                BoxTree::coarse(triangles, |&triangle| self.outline.at(triangle))
+            } else {
+                BoxTree::new(&Vec::from_iter(corners_of(triangles, &self.outline).map(Bounds::around)))
+            })
         }))
     }
 
@@ -256,29 +288,39 @@ impl Region {
     }
 
     pub(super) fn sampling_table(&self) -> &SamplingTable {
-        &self.triangulation().sampling_table
+        self.sampling_table
+            .get_or_init(|| SamplingTable::new(corners_of(self.triangles(), &self.outline), self.areas()))
     }
 
     /// As [`Self::heap_bytes`], once queries have built every index.
     pub(crate) fn heap_bytes_when_indexed(&self) -> usize {
-        let unbuilt_edges = if self.edges.get().is_some() { 0 } else { self.outline.vertices().len() };
-        let unbuilt_triangles = if self.triangle_tree.get().is_some() { 0 } else { self.triangles().len() };
+        let vertices = self.outline.vertices().len();
+        let triangles = self.triangles.get().map_or_else(|| vertices + 2 * self.outline.paths().count(), Vec::len);
+        let in_tree = if self.is_large_inset { BoxTree::COARSE_BYTES_PER_ITEM } else { BoxTree::BYTES_PER_ITEM };
+        let unless = |is_built: bool, bytes: usize| if is_built { 0 } else { bytes };
         self.heap_bytes()
-            + unbuilt_edges * size_of::<[Point; 2]>()
-            + (unbuilt_edges + unbuilt_triangles) * BoxTree::BYTES_PER_ITEM
+            + unless(self.triangles.get().is_some(), triangles * size_of::<[u32; 3]>())
+            + unless(self.edges.get().is_some(), vertices * (size_of::<[Point; 2]>() + in_tree))
+            + unless(self.triangle_tree.get().is_some(), triangles * in_tree)
     }
 
     /// Counts what is built on first use once it has been.
     pub(crate) fn heap_bytes(&self) -> usize {
         self.grid.heap_bytes()
             + self.outline.heap_bytes()
-            + self
-                .triangulation
-                .get()
-                .map_or(0, |built| size_of_val(&*built.triangles) + built.sampling_table.heap_bytes())
+            + self.triangles.get().map_or(0, |triangles| size_of_val(&**triangles))
+            + self.sampling_table.get().map_or(0, SamplingTable::heap_bytes)
             + self.edges.get().map_or(0, |edges| edges.heap_bytes())
             + self.triangle_tree.get().map_or(0, |tree| tree.heap_bytes())
     }
+}
+
+fn corners_of(triangles: &[[u32; 3]], outline: &Outline) -> impl ExactSizeIterator<Item = [Point; 3]> + Clone {
+    triangles.iter().map(|&triangle| outline.at(triangle))
+}
+
+fn area_of([a, b, c]: [Point; 3]) -> f64 {
+    doubled_area(a, b, c).max(0.0) / 2.0
 }
 
 /// Whether the outline's area, by the shoelace formula, is so far above rounding and underflow that its triangles cannot

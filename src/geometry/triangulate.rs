@@ -6,13 +6,17 @@
 mod delaunay;
 mod monotone;
 mod pockets;
+mod reuse;
 mod slanted;
+mod unique;
 
 use std::hint::select_unpredictable;
 
 pub(super) use delaunay::is_surely_in_circle;
 pub(super) use pockets::close_pockets;
+pub(super) use reuse::Earlier;
 pub(super) use slanted::triangulate_slanted;
+pub(super) use unique::{has_unique_triangles, triangulate_uniquely};
 
 use super::Outline;
 use super::exact::sweep_line::Events;
@@ -25,14 +29,19 @@ pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;
 pub(super) fn triangulate(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
     let mut triangles = monotone::triangulate(outline, Events::new(outline.vertices()), budget)?;
     delaunay::improve(&mut triangles, outline.vertices(), budget)?;
-    for triangle in &mut triangles {
-        let [a, b, c] = *triangle;
-        let least = a.min(b).min(c);
-        *triangle = select_unpredictable(a == least, [a, b, c], select_unpredictable(b == least, [b, c, a], [c, a, b]));
-    }
+    Ok(in_canonical_order(triangles))
+}
+
+fn in_canonical_order(mut triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
+    triangles.iter_mut().for_each(|triangle| *triangle = with_least_first(*triangle));
     triangles.sort_unstable_by_key(|&[a, b, _]| u64::from(a) << 32 | u64::from(b));
     triangles.shrink_to_fit();
-    Ok(triangles)
+    triangles
+}
+
+fn with_least_first([a, b, c]: [u32; 3]) -> [u32; 3] {
+    let least = a.min(b).min(c);
+    select_unpredictable(a == least, [a, b, c], select_unpredictable(b == least, [b, c, a], [c, a, b]))
 }
 
 /// For side `3t + k`, which runs from corner `k` of triangle `t` to the next, the same side in the triangle across it.

@@ -4,6 +4,7 @@ mod across_zones;
 mod avoid;
 mod batches;
 mod ends;
+mod forests;
 mod heights;
 mod refusals;
 mod single;

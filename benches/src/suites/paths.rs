@@ -105,7 +105,7 @@ fn compare_raycasts(report: &mut Report, polygons: &[Vec<[f64; 2]>], mesh_file: 
         ensure!((ours - theirs).abs() < 1e-3, "{ray:?} gets {ours} of the way, and {theirs} by Detour");
     }
     let work = "`raycast` on Aurora, toward the same goals, in process";
-    report.row(work, each(&ours), "Detour", each(&detour), Target::None);
+    report.row(work, each(&ours), "Detour", each(&detour), Target::Faster(1.5));
     report.row("the same", each(&ours), "Detour, told the start's polygon", each(&located), Target::None);
     Ok(())
 }
@@ -113,17 +113,24 @@ fn compare_raycasts(report: &mut Report, polygons: &[Vec<[f64; 2]>], mesh_file: 
 /// Pillars in rows leave long lanes in sight, and very many ways that are all but equally short.
 pub fn among_pillars(report: &mut Report) -> Result<()> {
     let square = |x: f64, y: f64, side: f64| vec![[x, y], [x + side, y], [x + side, y + side], [x, y + side]];
-    let round = |jitter: f64| {
+    let hall = |jitter: f64| {
         let mut random = Random(3);
         let mut place = |line: i32| f64::from(2 * line + 1) + jitter * (random.unit() - 0.5);
-        let pillars = (0..40_000).map(|index| square(place(index % 200), place(index / 200), 1.0));
-        let atlas = atlas_of(&pillars.chain([square(0.0, 0.0, 401.0)]).collect::<Vec<_>>(), "evenodd")?;
-        our_round(&atlas, &[[[0.25, 0.5], [400.5, 170.5]]; 10], path_length)
+        let pillars = (0..120 * 120).map(|index| square(place(index % 120), place(index / 120), 1.0));
+        atlas_of(&pillars.chain([square(0.0, 0.0, 241.0)]).collect::<Vec<_>>(), "evenodd")
     };
-    let work = "`path` across a regular grid of 40,000 square pillars, in process";
-    let (regular, jittered) = (round(0.0)?, round(0.8)?);
+    let (halls, mut pairs) = ([hall(0.0)?, hall(0.8)?], Vec::new());
+    for goal in
+        [[240.5, 240.5], [240.5, 180.5], [240.5, 120.5], [240.5, 102.5], [240.5, 60.5], [240.5, 20.5], [80.5, 240.5]]
+    {
+        let [regular, jittered] = halls.each_ref().map(|hall| our_round(hall, &[[[0.25, 0.5], goal]; 10], path_length));
+        pairs.push([regular?, jittered?]);
+    }
+    let ratio = |[regular, jittered]: &[Round; 2]| regular.seconds / jittered.seconds;
+    let [regular, jittered] = pairs.into_iter().max_by(|a, b| ratio(a).total_cmp(&ratio(b))).context("no goals")?;
+    let work = "`path` across 120 × 120 regular pillars, the worst of seven goals, in process";
     let (ours, theirs) = (Seconds(regular.seconds_to_prepare), Seconds(jittered.seconds_to_prepare));
-    report.row(work, each(&[regular]), "jittered", each(&[jittered]), Target::Within(10.0));
+    report.row(work, each(&[regular]), "jittered", each(&[jittered]), Target::Within(3.0));
     report.row("preparing those pillars for paths, once", ours, "jittered", theirs, Target::None);
     Ok(())
 }

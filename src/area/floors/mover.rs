@@ -67,7 +67,7 @@ impl<'a> FloorMover<'a> {
             if margin > 0.0 && !obstacles.zones.is_empty() {
                 margin = Outline::margin_around(
                     obstacles.zones.iter().map(Part::outline),
-                    &layers.cut.walls(budget)?,
+                    (&layers.cut.walls(budget)?).into(),
                     margin,
                     budget,
                 )?;

@@ -123,7 +123,11 @@ impl<'a> FlatMover<'a> {
         let place = self.place(name, point)?;
         let (snap, gap) = (self.snap, self.heights().gap(place.height));
         let reach = if gap > 0.0 { ((snap - gap) * (snap + gap)).sqrt() } else { snap };
-        if gap <= snap && self.base(budget)?.is_within(place.point, reach, budget)? {
+        let is_in_hole = |budget: &mut Budget| match &self.layers.clumps {
+            Some(clumps) => clumps.is_deep_in_base_holes(place.point, reach, budget),
+            None => Ok(false),
+        };
+        if gap <= snap && self.base(budget)?.is_within(place.point, reach, budget)? && !is_in_hole(budget)? {
             return Ok(place);
         }
         Err(outside(self.area, name, snap, gap > snap))

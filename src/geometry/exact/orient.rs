@@ -49,7 +49,8 @@ pub(crate) fn doubled_area(a: Point, b: Point, c: Point) -> f64 {
 
 #[cold]
 fn exact_orient(a: Point, b: Point, c: Point) -> Ordering {
-    if c == a || c == b {
+    // Both products have a factor of zero: two of the points are the same, or all are level or upright.
+    if ((a.x == c.x) | (b.y == c.y)) & ((a.y == c.y) | (b.x == c.x)) {
         return Ordering::Equal;
     }
     let coordinates = [a.x, a.y, b.x, b.y, c.x, c.y];

@@ -60,6 +60,17 @@ pub(crate) fn segments_meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
         && reaches_line([c, d], [a, b])
 }
 
+/// What a side adds to the winding number of `point`, which is not on it: 1 if it goes up across the ray from the point
+/// to the right, and -1 if it goes down across it.
+#[inline]
+pub(crate) fn winding_across([from, to]: [Point; 2], point: Point) -> i32 {
+    match (from.y > point.y, to.y > point.y) {
+        (false, true) => i32::from(orient(from, to, point).is_gt()),
+        (true, false) => -i32::from(orient(from, to, point).is_lt()),
+        _ => 0,
+    }
+}
+
 /// Whether `point` is no farther than `distance` from the segment, which may have no length.
 ///
 /// Doubles decide unless the answer is within their rounding error, and then whole numbers do.

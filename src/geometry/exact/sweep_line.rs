@@ -21,8 +21,17 @@ pub(crate) struct Events {
 
 impl Events {
     pub fn new(points: &[Point]) -> Self {
+        Self::in_order(points, |point| point.x, Point::sweep_order)
+    }
+
+    /// For a sweep in any direction. Points whose `advance` differs must be in that `order`.
+    pub fn in_order(
+        points: &[Point],
+        advance: impl Fn(Point) -> f64,
+        order: impl Fn(Point, Point) -> Ordering,
+    ) -> Self {
         let mut events = Self { points: Vec::with_capacity(points.len()), of_input: vec![0; points.len()] };
-        for index in in_sweep_order(points) {
+        for index in in_sweep_order(points, advance, order) {
             if events.points.last() != Some(&points[index]) {
                 events.points.push(points[index]);
             }
@@ -34,16 +43,20 @@ impl Events {
 
 /// The indices of `points` in sweep order. Equal points keep their order.
 ///
-/// Integers sort several times faster than points. So each index is packed under the leading bits of its point's x, and
+/// Integers sort several times faster than points. So each index is packed under the leading bits of its point's advance, and
 /// only points that tie in those bits are compared in full.
-fn in_sweep_order(points: &[Point]) -> impl Iterator<Item = usize> {
+fn in_sweep_order(
+    points: &[Point],
+    advance: impl Fn(Point) -> f64,
+    order: impl Fn(Point, Point) -> Ordering,
+) -> impl Iterator<Item = usize> {
     let index_mask = (points.len() as u64).next_power_of_two() - 1;
     let index_of = move |key: u64| (key & index_mask) as usize;
     let mut keys: Vec<u64> =
-        points.iter().zip(0..).map(|(point, index)| ordered_bits(point.x) & !index_mask | index).collect();
+        points.iter().zip(0..).map(|(&point, index)| ordered_bits(advance(point)) & !index_mask | index).collect();
     keys.sort_unstable();
     for ties in keys.chunk_by_mut(|a, b| a & !index_mask == b & !index_mask) {
-        ties.sort_unstable_by(|&a, &b| points[index_of(a)].sweep_order(points[index_of(b)]).then(a.cmp(&b)));
+        ties.sort_unstable_by(|&a, &b| order(points[index_of(a)], points[index_of(b)]).then(a.cmp(&b)));
     }
     keys.into_iter().map(index_of)
 }

@@ -3,8 +3,6 @@
 //! A floor is a face that is level enough. Each loses the shadow of whatever is between its own height and a character's
 //! head. The walls of a block leave only a rim, so what is inside a block is found by counting the faces above it.
 
-use std::ops::ControlFlow;
-
 use foldhash::HashMap;
 
 use super::face::{Face, Spot, clip, indexed, left_of};
@@ -119,16 +117,9 @@ impl Scenery {
     }
 
     fn near(&self, around: Bounds, budget: &mut Budget) -> Result<Vec<&Facet>, OutlineError> {
-        let mut found = Vec::new();
-        let _ = self.tree.search(
-            |bounds| bounds.intersects(around),
-            |index| {
-                found.push(&self.facets[index as usize]);
-                ControlFlow::<()>::Continue(())
-            },
-        );
+        let found = self.tree.all(|bounds| bounds.intersects(around));
         budget.spend(STEPS_PER_PAIR * (1 + found.len()))?;
-        Ok(found)
+        Ok(found.into_iter().map(|index| &self.facets[index as usize]).collect())
     }
 
     /// What is left of a floor once the shadows of all that is in a character's way are taken from it.

@@ -1,9 +1,7 @@
 //! Closes T-junctions and gaps: gives the same vertices to edges that run along each other.
 
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
-
 use foldhash::HashMap;
+use std::collections::BTreeMap;
 
 use super::face::{Face, Spot};
 use super::join::ends;
@@ -48,9 +46,8 @@ pub(super) fn zipped(
             if other / 3 != side / 3 && run_together(ends(faces, side), ends(faces, other), tolerances) {
                 meetings += usize::from(zipper.take(side, ends(faces, side), ends(faces, other), tolerances.weld));
             }
-            ControlFlow::<()>::Continue(())
         };
-        let _ = tree.search(|bounds| bounds.intersects(around), visit);
+        tree.for_each(|bounds| bounds.intersects(around), visit);
         budget.spend(pairs * STEPS_PER_PAIR)?;
         budget.allocate(meetings * BYTES_PER_SPLIT)?;
         if meetings > 0 {

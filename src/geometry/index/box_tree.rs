@@ -9,17 +9,24 @@ use crate::geometry::{Bounds, Point};
 
 const FAN_OUT: usize = 8;
 
+/// So many items in a row share a box, in a coarse tree.
+const RUN: u32 = 8;
+
 /// The order of visits depends on the boxes alone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BoxTree {
     /// The items' boxes, then each level above them, up to one of at most `FAN_OUT` boxes.
     levels: Vec<Vec<Bounds>>,
     items: Vec<u32>,
+    /// If it is coarse, so that each of `items` stands for a run: how many there are in all the runs.
+    in_runs: Option<u32>,
 }
 
 impl BoxTree {
     /// An item's box and index, and its share of the levels above.
     pub const BYTES_PER_ITEM: usize = size_of::<Bounds>() * FAN_OUT / (FAN_OUT - 1) + size_of::<u32>() + 1;
+
+    pub const COARSE_BYTES_PER_ITEM: usize = Self::BYTES_PER_ITEM.div_ceil(RUN as usize);
 
     /// Items are known by their index in `boxes`.
     pub fn new(boxes: &[Bounds]) -> Self {
@@ -38,7 +45,19 @@ impl BoxTree {
             let cover = |children: &[Bounds]| children.iter().copied().fold(Bounds::EMPTY, Bounds::union);
             (level.len() > FAN_OUT).then(|| level.chunks(FAN_OUT).map(cover).collect())
         };
-        Self { levels: std::iter::successors(Some(leaves), parents).collect(), items }
+        Self { levels: std::iter::successors(Some(leaves), parents).collect(), items, in_runs: None }
+    }
+
+    /// A tree that takes an eighth of the time and memory, for items that lie near those before and after them. Its
+    /// searches also visit some items whose own boxes would not pass.
+    pub fn coarse<T, P: IntoIterator<Item = Point>>(items: &[T], points_of: impl Fn(&T) -> P) -> Self {
+        let boxes = items.chunks(RUN as usize).map(|run| Bounds::around(run.iter().flat_map(&points_of)));
+        Self { in_runs: Some(items.len() as u32), ..Self::new(&Vec::from_iter(boxes)) }
+    }
+
+    fn items_of(&self, leaf: usize) -> Range<u32> {
+        let item = self.items[leaf];
+        self.in_runs.map_or(item..item + 1, |count| RUN * item..count.min(RUN * (item + 1)))
     }
 
     /// The box around all the items.
@@ -58,6 +77,21 @@ impl BoxTree {
         }
     }
 
+    /// As [`Self::search`], to the end.
+    pub fn for_each(&self, keep: impl FnMut(&Bounds) -> bool, mut visit: impl FnMut(u32)) {
+        let _ = self.search(keep, |item| {
+            visit(item);
+            ControlFlow::<()>::Continue(())
+        });
+    }
+
+    /// The items that [`Self::search`] visits.
+    pub fn all(&self, keep: impl FnMut(&Bounds) -> bool) -> Vec<u32> {
+        let mut found = Vec::new();
+        self.for_each(keep, |item| found.push(item));
+        found
+    }
+
     fn search_under<B>(
         &self,
         level: usize,
@@ -67,7 +101,11 @@ impl BoxTree {
     ) -> ControlFlow<B> {
         for node in self.children(level, parent) {
             if keep(&self.levels[level][node]) {
-                if level == 0 { visit(self.items[node])? } else { self.search_under(level - 1, node, keep, visit)? }
+                if level == 0 {
+                    self.items_of(node).try_for_each(&mut *visit)?
+                } else {
+                    self.search_under(level - 1, node, keep, visit)?
+                }
             }
         }
         ControlFlow::Continue(())
@@ -133,9 +171,11 @@ impl BoxTree {
                 self.nearest_under(level - 1, node, point, best, distance_squared);
                 continue;
             }
-            let distance = distance_squared(self.items[node]);
-            if distance < best.1 {
-                *best = (Some(self.items[node]), distance);
+            for item in self.items_of(node) {
+                let distance = distance_squared(item);
+                if distance < best.1 {
+                    *best = (Some(item), distance);
+                }
             }
         }
     }

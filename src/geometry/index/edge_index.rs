@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::outline::sides;
 use crate::geometry::{Bounds, BoxTree, Location, Outline, Point, orient};
 
 /// The cost of walking down the tree, whatever is found.
@@ -28,6 +29,13 @@ impl EdgeIndex {
     pub fn within(outline: &Outline, budget: &mut Budget) -> Result<Self, Exhausted> {
         budget.spend(outline.vertices().len() * STEPS_PER_DESCENT)?;
         Ok(Self::new(outline))
+    }
+
+    /// As [`Self::new`], with a [coarse](BoxTree::coarse) tree.
+    pub fn coarse(outline: &Outline) -> Self {
+        let mut edges = Vec::with_capacity(outline.vertices().len());
+        outline.paths().for_each(|ring| edges.extend(sides(ring)));
+        Self { tree: BoxTree::coarse(&edges, |&edge| edge), edges }
     }
 
     pub fn of_edges(edges: Vec<[Point; 2]>) -> Self {

@@ -67,7 +67,16 @@ impl<'a> Navigator<'a, &'a Ground> {
     /// `mesh` must have been built from `ground`.
     pub(crate) fn on_floors(ground: &'a Ground, mesh: &'a NavMesh, precision: Precision) -> Self {
         let (path_index, mesh) = (Some(&mesh.path_index), mesh.view());
-        Self { region: ground, mesh, path_index, inset_from: None, avoided: None, precision, search: Search::default() }
+        Self {
+            region: ground,
+            mesh,
+            path_index,
+            hints: None,
+            inset_from: None,
+            avoided: None,
+            precision,
+            search: Search::default(),
+        }
     }
 
     /// The point of some `islands`, which are in order, that is nearest to a goal.

@@ -40,9 +40,6 @@ pub(super) struct Side {
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub point: Point,
-    /// The vertices at the far ends of its walls. The fan runs counter-clockwise from `after` to `before`.
-    pub before: Point,
-    pub after: Point,
     /// The sides that start here in the fan's first and last triangles. The first is a wall.
     pub first: u32,
     pub last: u32,
@@ -56,7 +53,7 @@ impl Corner {
     /// Corner `number`, with no sibling, whose fan runs from the side `first` to the side `last`.
     pub fn new(number: u32, first: u32, last: u32, point_of: impl Fn(u32) -> Point) -> Self {
         let [before, point, after] = [previous(last), first, next(first)].map(point_of);
-        Self { point, before, after, first, last, sibling: number, is_reflex: orient(before, point, after).is_le() }
+        Self { point, first, last, sibling: number, is_reflex: orient(before, point, after).is_le() }
     }
 }
 
@@ -106,7 +103,11 @@ impl BaseMesh {
     pub fn new(triangles: &[[u32; 3]], vertices: &[Point], budget: &mut Budget) -> Result<Self, Exhausted> {
         let point_of = |side: u32| vertices[triangles.as_flattened()[side as usize] as usize];
         let mut mesh = Self::linked(&twins(triangles), point_of, budget)?;
-        let points = mesh.corners.iter().map(|corner| corner.point).zip(0..).collect();
+        let vertex_of = |corner: &Corner| triangles.as_flattened()[corner.first as usize] as usize;
+        let mut uses = vec![0u8; vertices.len()];
+        mesh.corners.iter().map(vertex_of).for_each(|vertex| uses[vertex] = uses[vertex].saturating_add(1));
+        let pinches = mesh.corners.iter().zip(0..).filter(|(corner, _)| uses[vertex_of(corner)] > 1);
+        let points = pinches.map(|(corner, number)| (corner.point, number)).collect();
         sibling_cycles(points, |corner, sibling| mesh.corners[corner as usize].sibling = sibling);
         Ok(mesh)
     }
@@ -116,7 +117,8 @@ impl BaseMesh {
         budget.spend(32 * (twins.len() / 3))?;
         let across = |twin: u32| if twin == WALL { WALL } else { twin / 3 };
         let neighbours: Vec<[u32; 3]> = twins.as_chunks().0.iter().map(|sides| sides.map(across)).collect();
-        let (islands, ranges) = Islands::find(&neighbours, |triangle| sides_of(triangle).map(&point_of));
+        let vertices = |triangle: u32| [point_of(3 * triangle), point_of(3 * triangle + 1), point_of(3 * triangle + 2)];
+        let (islands, ranges) = Islands::find(&neighbours, vertices);
         let sides = twins.iter().zip(ranges).map(|(&twin, beyond)| Side { corner: NO_CORNER, twin, beyond });
         let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
         mesh.corners.reserve_exact(twins.iter().filter(|&&twin| twin == WALL).count());
@@ -196,7 +198,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// A side as it was built. For its twin, ask [`Self::twin`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn side(&self, side: u32) -> &'a Side {
         self.sides.get(side as usize).unwrap_or_else(|| self.added_side(side))
     }
@@ -212,31 +214,44 @@ impl<'a> Mesh<'a> {
         changed.unwrap_or_else(|| &self.corners[corner as usize])
     }
 
+    /// The vertices at the far ends of the corner's walls. Its fan runs counter-clockwise from the second to the first.
+    #[inline(always)]
+    pub(super) fn before_and_after(&self, corner: &Corner) -> [Point; 2] {
+        [self.point(previous(corner.last)), self.point(next(corner.first))]
+    }
+
     /// The corner that `side` starts from.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&self, side: u32) -> u32 {
         self.side(side).corner
     }
 
     /// The point that `side` starts from.
-    #[inline]
+    #[inline(always)]
     pub(super) fn point(&self, side: u32) -> Point {
         // No patch moves a corner, so it is asked only for the corners that it added.
         let corner = self.start(side);
-        self.corners.get(corner as usize).unwrap_or_else(|| self.corner(corner)).point
+        self.corners.get(corner as usize).unwrap_or_else(|| self.added_corner(corner)).point
     }
 
-    #[inline]
+    #[cold]
+    fn added_corner(&self, corner: u32) -> &'a Corner {
+        self.corner(corner)
+    }
+
+    #[inline(always)]
     pub(super) fn ends(&self, side: u32) -> [Point; 2] {
         [self.point(side), self.point(next(side))]
     }
 
+    #[inline]
     pub(super) fn vertices(&self, triangle: u32) -> [Point; 3] {
-        sides_of(triangle).map(|side| self.point(side))
+        let [a, b, c] = sides_of(triangle);
+        [self.point(a), self.point(b), self.point(c)]
     }
 
     /// The same edge in the triangle across it, unless it is a wall.
-    #[inline]
+    #[inline(always)]
     pub(super) fn twin(&self, side: u32) -> Option<u32> {
         let changed = self.patch.and_then(|patch| look_up(&patch.twins, side));
         Some(*changed.unwrap_or(&self.side(side).twin)).filter(|&twin| twin != WALL)

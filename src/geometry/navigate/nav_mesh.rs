@@ -1,5 +1,8 @@
 //! All that is built for a region before a mover can use it.
 
+use std::sync::OnceLock;
+
+use super::hints::Hints;
 use super::mesh::{BaseMesh, Mesh, MeshPoint};
 use super::path::PathIndex;
 use crate::budget::{Budget, Exhausted};
@@ -9,25 +12,27 @@ use crate::geometry::{Ground, Outline, OutlineError, Region};
 pub(crate) struct NavMesh {
     base: BaseMesh,
     pub(super) path_index: PathIndex,
+    pub(super) hints: OnceLock<Hints>,
 }
 
 impl NavMesh {
     pub(crate) fn new(region: &Region, budget: &mut Budget) -> Result<Self, Exhausted> {
         let Self { base, .. } = Self::without_index(region, budget)?;
         let path_index = PathIndex::new(region, &base.view(), budget)?;
-        Ok(Self { base, path_index })
+        Ok(Self { base, path_index, hints: OnceLock::new() })
     }
 
     pub(crate) fn without_index(region: &Region, budget: &mut Budget) -> Result<Self, Exhausted> {
+        region.triangulate(None, budget)?;
         let base = BaseMesh::new(region.triangles(), region.outline().vertices(), budget)?;
-        Ok(Self { base, path_index: PathIndex::default() })
+        Ok(Self { base, path_index: PathIndex::default(), hints: OnceLock::new() })
     }
 
     /// For one request, it is not worth an index.
     pub(crate) fn of_floors(ground: &Ground, is_kept: bool, budget: &mut Budget) -> Result<Self, Exhausted> {
         let base = BaseMesh::linked(ground.linked.twins(), |side| ground.linked.point(side), budget)?;
         let path_index = if is_kept { PathIndex::of_floors(&base.view(), budget)? } else { PathIndex::default() };
-        Ok(Self { base, path_index })
+        Ok(Self { base, path_index, hints: OnceLock::new() })
     }
 
     pub(crate) fn island_of(&self, triangle: u32) -> u32 {
@@ -57,7 +62,7 @@ impl NavMesh {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.base.heap_bytes() + self.path_index.heap_bytes()
+        self.base.heap_bytes() + self.path_index.heap_bytes() + Hints::heap_bytes(&self.view())
     }
 
     pub(super) fn view(&self) -> Mesh<'_> {

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use super::sight::Walls;
 use super::{Avoidance, Footing, Mesh, MeshPoint, MoveError, NavMesh, Navigator, Search};
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::index::edge_index::STEPS_PER_DESCENT;
 use crate::geometry::patched_region::PatchedRegion;
 use crate::geometry::query::round_inward::Accept;
-use crate::geometry::{Bounds, EdgeIndex, Nearest, Point, Precision, Region};
+use crate::geometry::{Boundary, Bounds, Nearest, Point, Precision, Region};
 
 impl Footing for PatchedRegion<'_> {
     fn bounds(self) -> Bounds {
@@ -75,12 +76,12 @@ impl Footing for PatchedRegion<'_> {
 impl<'a> Navigator<'a> {
     /// `mesh` must have been built from `region`.
     pub(crate) fn new(region: &'a Region, mesh: &'a NavMesh, precision: Precision) -> Self {
-        let (region, path_index, mesh) = (region.into(), Some(&mesh.path_index), mesh.view());
-        Self { region, mesh, path_index, inset_from: None, avoided: None, precision, search: Search::default() }
+        let (region, path_index, hints, mesh) = (region.into(), Some(&mesh.path_index), Some(&mesh.hints), mesh.view());
+        Self { region, mesh, path_index, hints, inset_from: None, avoided: None, precision, search: Search::default() }
     }
 
     /// Says that the region is what lies `margin` inside `boundary`, so that no start is moved through that.
-    pub(crate) fn inset_from(self, boundary: &'a EdgeIndex, margin: f64) -> Self {
+    pub(crate) fn inset_from(self, boundary: Boundary<'a>, margin: f64) -> Self {
         Self { inset_from: Some((boundary, margin)), ..self }
     }
 
@@ -89,7 +90,7 @@ impl<'a> Navigator<'a> {
         if let Some((patch, mesh_patch)) = &avoidance.patches {
             self.region.patch = Some(patch);
             self.mesh = self.mesh.patched(mesh_patch);
-            self.path_index = None;
+            (self.path_index, self.hints) = (None, None);
         }
         Self { avoided: Some(&avoidance.regions), ..self }
     }
@@ -116,7 +117,7 @@ impl<'a> Navigator<'a> {
     fn walls(&self, budget: &mut Budget) -> Result<Option<Walls<'a>>, Exhausted> {
         let (boundary, margin) = match (self.inset_from, self.avoided) {
             (Some(inset_from), _) => inset_from,
-            (None, Some(_)) => (self.region.base.edges_within(budget)?, 0.0),
+            (None, Some(_)) => (self.region.base.edges_within(budget)?.into(), 0.0),
             (None, None) => return Ok(None),
         };
         Ok(Some(Walls { boundary, obstacles: self.avoided.unwrap_or_default(), margin }))
@@ -124,6 +125,10 @@ impl<'a> Navigator<'a> {
 
     /// `point` with a triangle that holds it, if any does.
     fn locate(&self, point: Point, budget: &mut Budget) -> Result<Option<MeshPoint>, Exhausted> {
+        budget.spend(STEPS_PER_DESCENT)?;
+        if let Some(triangle) = self.hints.and_then(|hints| hints.get()?.find(&self.mesh, point)) {
+            return Ok(Some(MeshPoint { point, triangle }));
+        }
         Ok(self.region.find(point, 0, budget)?.map(|triangle| MeshPoint { point, triangle }))
     }
 }

@@ -3,20 +3,20 @@
 //! A point within the margin of a wall, or in something to avoid, has to move. The nearest allowed point may be in the
 //! next room, so it goes to the nearest one in sight.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::raycast::unit;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::outline::sides;
 use crate::geometry::patched_region::PatchedRegion;
-use crate::geometry::{Bounds, EdgeIndex, Location, Point, Precision, Region, orient};
+use crate::geometry::{Boundary, Bounds, Location, Point, Precision, Region, orient};
 
 /// What blocks the view.
 #[derive(Clone, Copy)]
 pub(super) struct Walls<'a> {
     /// The boundary of the allowed area before its margin was taken off, and before anything was avoided.
-    pub boundary: &'a EdgeIndex,
+    pub boundary: Boundary<'a>,
     /// The regions to avoid, without their margin.
     pub obstacles: &'a [Arc<Region>],
     /// No allowed point is nearer than this to any of them.
@@ -44,13 +44,13 @@ impl Walls<'_> {
         // wall that is seen edge-on hides nothing.
         let mut eye = point;
         if location != Location::Interior {
-            let Some((edge, on_edge, _)) = self.boundary.nearest(point, f64::INFINITY, budget)? else {
+            let Some((edge, on_edge)) = self.boundary.nearest(point, budget)? else {
                 return Ok(None);
             };
-            if on_edge.distance(nearest) <= self.margin + self.boundary.tree().bounds().rounding() {
+            if on_edge.distance(nearest) <= self.margin + self.boundary.bounds().rounding() {
                 return Ok(Some(nearest));
             }
-            let Some(inside) = self.just_inside(self.boundary.edge(edge), on_edge, budget)? else { return Ok(None) };
+            let Some(inside) = self.just_inside(edge, on_edge, budget)? else { return Ok(None) };
             if allowed.contains(inside, budget)? {
                 return Ok(Some(inside));
             }
@@ -66,7 +66,7 @@ impl Walls<'_> {
     /// A point of the interior beside `on_edge`. In a sharp corner, it is found farther along the edge.
     fn just_inside(self, [a, b]: [Point; 2], on_edge: Point, budget: &mut Budget) -> Result<Option<Point>, Exhausted> {
         let along = unit(b - a).unwrap_or_default();
-        let inward = Point::new(-along.y, along.x) * (0.25 * self.boundary.tree().bounds().rounding());
+        let inward = Point::new(-along.y, along.x) * (0.25 * self.boundary.bounds().rounding());
         let mut share = f64::EPSILON;
         while share <= 1.0 {
             let candidate = on_edge + ((a + b) * 0.5 - on_edge) * share + inward;
@@ -95,7 +95,7 @@ impl Walls<'_> {
         allowed: PatchedRegion,
         budget: &mut Budget,
     ) -> Result<Option<Point>, Exhausted> {
-        let bounds = self.boundary.tree().bounds();
+        let bounds = self.boundary.bounds();
         let mut reach = first_reach.max(bounds.rounding());
         loop {
             reach *= 2.0;
@@ -164,24 +164,16 @@ impl Walls<'_> {
                 && bounds.corners().iter().any(|&corner| orient(eye, right, corner).is_ge())
                 && bounds.corners().iter().any(|&corner| orient(eye, left, corner).is_le())
         };
-        let mut any_of = |edges: &EdgeIndex, budget: &mut Budget| {
-            let mut steps = 0;
-            let keep = |bounds: &Bounds| {
-                steps += 2;
-                is_in_view(bounds)
-            };
-            let visit = |edge| if test(edges.edge(edge)) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-            let flow = edges.tree().search(keep, visit);
-            budget.spend(steps).map(|()| flow.is_break())
-        };
         budget.spend(self.obstacles.len())?;
         for obstacle in self.obstacles.iter().filter(|obstacle| obstacle.bounds().intersects(view)) {
             // A point that is inside an obstacle has to get out of it.
-            if obstacle.locate(eye) != Location::Interior && any_of(obstacle.edges_within(budget)?, budget)? {
+            if obstacle.locate(eye) != Location::Interior
+                && Boundary::from(obstacle.edges_within(budget)?).any_edge(is_in_view, &mut test, budget)?
+            {
                 return Ok(true);
             }
         }
-        any_of(self.boundary, budget)
+        self.boundary.any_edge(is_in_view, test, budget)
     }
 }
 

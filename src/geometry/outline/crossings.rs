@@ -1,7 +1,5 @@
 //! Counts where rings cross, so that a shape can be refused before it is cut into millions of pieces.
 
-use std::ops::ControlFlow;
-
 use super::error::OutlineError;
 use super::layers::Layers;
 use super::rings::sides;
@@ -40,7 +38,7 @@ pub(super) fn count_crossings(layers: Layers, limit: usize, budget: &mut Budget)
             steps += 2;
             other.intersects(*bounds)
         };
-        let _ = tree.search(keep, |other| {
+        tree.for_each(keep, |other| {
             let [c, d] = edges[other as usize];
             let [side_c, side_d] = [c, d].map(|end| orient(a, b, end));
             grazed += usize::from((side_c.is_ne() || side_d.is_ne()) && grazes([a, b], [c, d]));
@@ -53,7 +51,6 @@ pub(super) fn count_crossings(layers: Layers, limit: usize, budget: &mut Budget)
                     crossings.add(if (0.0..=1.0).contains(&fraction) { a + (b - a) * fraction } else { a });
                 }
             }
-            ControlFlow::<()>::Continue(())
         });
         if crossings.count + touches > limit {
             return Err(OutlineError::TooManyCrossings);

@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 use super::layers::{Layers, Rule};
 use super::rings::{Outline, sides, start_at_least_vertex};
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::exact::segment::winding_across;
 use crate::geometry::{Bounds, BoxTree, Point, orient};
 
 /// With fewer rings, there is too little to gain.
@@ -112,11 +113,10 @@ fn rule_out_crowded(rings: &mut [Input], steps_left: &mut usize) -> Option<BoxTr
                 steps += 1;
                 is_near(other)
             };
-            let _ = tree.search(keep, |other| {
+            tree.for_each(keep, |other| {
                 if other as usize != own {
                     rings[other as usize].turn = None;
                 }
-                ControlFlow::<()>::Continue(())
             });
             *steps_left = steps_left.checked_sub(steps / 4)?;
             Some(())
@@ -146,16 +146,12 @@ fn windings(rings: &[Input], tree: &BoxTree, steps_left: &mut usize) -> Option<V
         let (mut winding, mut steps) = ([0, 0], 0);
         let Some(&point) = ring.points.first().filter(|_| ring.turn.is_some()) else { return Some(winding) };
         let ray = Bounds { min: point, max: Point::new(f64::INFINITY, point.y) };
-        let _ = edge_tree.search(
+        edge_tree.for_each(
             |bounds| bounds.intersects(ray),
             |edge| {
                 steps += 4;
-                let ([from, to], layer) = edges[edge as usize];
-                let rises = from.y <= point.y;
-                if rises != (to.y <= point.y) && orient(from, to, point).is_gt() == rises {
-                    winding[layer] += if rises { 1 } else { -1 };
-                }
-                ControlFlow::<()>::Continue(())
+                let (edge, layer) = edges[edge as usize];
+                winding[layer] += winding_across(edge, point);
             },
         );
         *steps_left = steps_left.checked_sub(steps)?;
@@ -170,7 +166,12 @@ impl Outline {
         for ring in &mut rings {
             start_at_least_vertex(ring);
         }
-        let mut all: Vec<&[Point]> = self.paths().chain(rings.iter().map(Vec::as_slice)).collect();
+        self.with_rings(rings.iter().map(Vec::as_slice))
+    }
+
+    /// As [`Self::with_isolated`], for rings that start at their least vertex already.
+    pub(in crate::geometry) fn with_rings<'a>(&'a self, rings: impl Iterator<Item = &'a [Point]>) -> Self {
+        let mut all: Vec<&[Point]> = self.paths().chain(rings).collect();
         // The sort is stable, so rings that start at one vertex keep their order.
         all.sort_by(|one, other| one[0].sweep_order(other[0]));
         let ends = all.iter().scan(0, |end, ring| {

@@ -21,7 +21,7 @@ pub(super) fn near_pairs<B>(
     let tree = BoxTree::new(&boxes);
     for (index, bounds) in boxes.iter().enumerate() {
         let (window, mut steps) = (bounds.grown(reach), RUN);
-        let _ = tree.search(
+        tree.for_each(
             |other| other.intersects(window),
             |other_run| {
                 let other_run = other_run as usize;
@@ -36,7 +36,6 @@ pub(super) fn near_pairs<B>(
                             .for_each(|other| visit(one, other));
                     }
                 }
-                ControlFlow::<()>::Continue(())
             },
         );
         step(steps)?;

@@ -34,6 +34,12 @@ impl Outline {
         &self.vertices
     }
 
+    /// The vertices with these numbers.
+    #[inline]
+    pub(in crate::geometry) fn at(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
+
     /// The rings. An outer ring comes before the holes in it.
     pub fn rings(&self) -> impl Iterator<Item = Ring<'_>> {
         self.paths()
@@ -49,6 +55,16 @@ impl Outline {
     pub(in crate::geometry) fn paths(&self) -> impl Iterator<Item = &[Point]> {
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.vertices[start as usize..end as usize])
+    }
+
+    /// The same rings, each running the other way: holes, for an outline that holds them all.
+    pub(in crate::geometry) fn into_holes(mut self) -> Self {
+        let mut start = 0;
+        for &end in &self.ends {
+            self.vertices[start + 1..end as usize].reverse();
+            start = end as usize;
+        }
+        self
     }
 
     /// Starts to fetch the rings, or the first part of long ones.

@@ -3,8 +3,6 @@
 //! Only level and upright edges are cut, since those can be cut exactly. The window grows until no other edge crosses
 //! its sides. So whatever is then built inside it is the same, to the last bit, as from the whole outlines.
 
-use std::ops::ControlFlow;
-
 use foldhash::HashMap;
 
 use super::{Outline, OutlineError};
@@ -71,16 +69,10 @@ impl Window {
     }
 
     fn edges_of(self, region: &Region, budget: &mut Budget) -> Result<Vec<[Point; 2]>, Exhausted> {
-        let (index, mut edges) = (region.edges_within(budget)?, Vec::new());
-        let _ = index.tree().search(
-            |bounds| bounds.intersects(self.0),
-            |edge| {
-                edges.push(index.edge(edge));
-                ControlFlow::<()>::Continue(())
-            },
-        );
+        let index = region.edges_within(budget)?;
+        let edges = index.tree().all(|bounds| bounds.intersects(self.0));
         budget.spend(STEPS_PER_EDGE * (1 + edges.len()))?;
-        Ok(edges)
+        Ok(edges.into_iter().map(|edge| index.edge(edge)).collect())
     }
 }
 

@@ -1,7 +1,5 @@
 //! The triangles of a region that a segment passes through.
 
-use std::ops::ControlFlow;
-
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::{Bounds, Point, Region, orient};
 
@@ -17,14 +15,13 @@ impl Region {
         mut visit: impl FnMut(usize, [f64; 2]),
     ) -> Result<(), Exhausted> {
         let mut steps = 0;
-        let _ = self.triangle_tree(budget)?.search(
+        self.triangle_tree(budget)?.for_each(
             |bounds| bounds.meets_segment(from, to),
             |triangle| {
                 steps += STEPS_PER_TRIANGLE;
                 if let Some(ends) = span_in(self.corners(triangle as usize), [from, to]) {
                     visit(triangle as usize, ends);
                 }
-                ControlFlow::<()>::Continue(())
             },
         );
         budget.spend(steps)

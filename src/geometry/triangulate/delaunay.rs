@@ -20,8 +20,19 @@ const RELATIVE_ERROR: f64 = 2e-15;
 const ABSOLUTE_ERROR: f64 = 1e-250;
 
 pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &mut Budget) -> Result<(), Exhausted> {
+    let most = FLIPS_PER_TRIANGLE * triangles.len() + EXTRA_FLIPS;
+    flip(triangles, vertices, is_surely_in_circle, most, budget)
+}
+
+/// Flips edges for as long as any `needs_flip`, or until no flips are left.
+pub(super) fn flip(
+    triangles: &mut [[u32; 3]],
+    vertices: &[Point],
+    needs_flip: impl Fn(Point, Point, Point, Point) -> bool,
+    mut flips_left: usize,
+    budget: &mut Budget,
+) -> Result<(), Exhausted> {
     let mut twins = twins(triangles);
-    let mut flips_left = FLIPS_PER_TRIANGLE * triangles.len() + EXTRA_FLIPS;
     let corners = triangles.as_flattened_mut();
     let mut unchecked = Vec::with_capacity(32);
 
@@ -39,7 +50,7 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
             let (after, twin_after) = (next_side(side), next_side(twin));
             let (before, twin_before) = (previous_side(side), previous_side(twin));
             let start = |side: usize| vertices[corners[side] as usize];
-            if !is_surely_in_circle(start(side), start(after), start(before), start(twin_before)) {
+            if !needs_flip(start(side), start(after), start(before), start(twin_before)) {
                 continue;
             }
             if flips_left == 0 {
@@ -63,9 +74,15 @@ pub(super) fn improve(triangles: &mut [[u32; 3]], vertices: &[Point], budget: &m
 /// Whether `d` is inside the circle through the counter-clockwise `a`, `b`, `c`, beyond any rounding error.
 /// If so, the four make a convex shape, and the flip is safe.
 pub(in crate::geometry) fn is_surely_in_circle(a: Point, b: Point, c: Point, d: Point) -> bool {
+    in_circle_if_sure(a, b, c, d) == Some(true)
+}
+
+/// `None` if it is too close to the circle to tell.
+#[inline]
+pub(super) fn in_circle_if_sure(a: Point, b: Point, c: Point, d: Point) -> Option<bool> {
     let [a, b, c] = [a - d, b - d, c - d];
     let determinant = a.dot(a) * b.cross(c) + b.dot(b) * c.cross(a) + c.dot(c) * a.cross(b);
     let size_of_term = |p: Point, q: Point, r: Point| p.dot(p) * ((q.x * r.y).abs() + (q.y * r.x).abs());
-    let size = || size_of_term(a, b, c) + size_of_term(b, c, a) + size_of_term(c, a, b);
-    determinant > 0.0 && determinant > RELATIVE_ERROR * size() + ABSOLUTE_ERROR
+    let size = size_of_term(a, b, c) + size_of_term(b, c, a) + size_of_term(c, a, b);
+    (determinant.abs() > RELATIVE_ERROR * size + ABSOLUTE_ERROR).then_some(determinant > 0.0)
 }

@@ -15,18 +15,15 @@ pub(in crate::geometry) fn triangulate_slanted(
     outline: &Outline,
     budget: &mut Budget,
 ) -> Result<Vec<[u32; 3]>, Exhausted> {
-    let mut sorted: Vec<(Point, usize)> = outline.vertices().iter().copied().zip(0..).collect();
-    sorted.sort_by(|a, b| slanted_order(a.0, b.0));
-    let mut events = Events { points: Vec::with_capacity(sorted.len()), of_input: vec![0; sorted.len()] };
-    for (point, vertex) in sorted {
-        if events.points.last() != Some(&point) {
-            events.points.push(point);
-        }
-        events.of_input[vertex] = events.points.len() as u32 - 1;
-    }
-    let mut triangles = monotone::triangulate(outline, events, budget)?;
+    let mut triangles = sweep(outline, budget)?;
     delaunay::improve(&mut triangles, outline.vertices(), budget)?;
     Ok(triangles)
+}
+
+/// The triangles before any flip.
+pub(super) fn sweep(outline: &Outline, budget: &mut Budget) -> Result<Vec<[u32; 3]>, Exhausted> {
+    let events = Events::in_order(outline.vertices(), |point| 4.0 * point.x + point.y, slanted_order);
+    monotone::triangulate(outline, events, budget)
 }
 
 /// Orders by `4x + y`, exactly, then by `y`.

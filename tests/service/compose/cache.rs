@@ -92,7 +92,7 @@ fn an_area_that_is_too_large_is_logged_and_counted_and_its_error_says_what_to_ch
     assert_eq!((builds_after_paths(&app), app.metric(TOO_LARGE)), (3.0, Some(3.0)));
     eventually("it is logged", || app.log().contains("--area-cache is 20000"));
 
-    let app = forest(&["--max-work", "150000"]);
+    let app = forest(&["--max-work", "40000"]);
     app.allow_warning("an area is too large");
     let wide = PATH.replace("margin=0.5", "margin=4.5");
     let error = app.get(&wide).expect_error(413, "too_large");

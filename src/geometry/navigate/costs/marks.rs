@@ -21,7 +21,7 @@ impl<F: Footing> Slits<'_, '_, F> {
             let [first, last] = [corner, mesh.start(next(wall))].map(|corner| mesh.corner(corner));
             let begins = !self.is_border(previous(first.last));
             // A corner is marked on both of its walls, since either may be hidden, or lead to another piece.
-            if begins || heading(a - first.before) != heading(b - a) {
+            if begins || heading(a - mesh.before_and_after(first)[0]) != heading(b - a) {
                 self.mark((wall, 0.0), &mut marks, budget)?;
                 if !begins {
                     self.mark((previous(first.last), 1.0), &mut marks, budget)?;

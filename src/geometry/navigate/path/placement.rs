@@ -107,6 +107,7 @@ fn are_consistent(mesh: &Mesh, corners: &[u32], distances: &[f64]) -> bool {
     corners.iter().all(|&index| {
         let corner = mesh.corner(index);
         let (here, there) = (distances[index as usize], distances[mesh.start(next(corner.first)) as usize]);
-        here.is_finite() && (here - there).abs() <= corner.point.distance(corner.after) + ROUNDING * here
+        here.is_finite()
+            && (here - there).abs() <= corner.point.distance(mesh.point(next(corner.first))) + ROUNDING * here
     })
 }

@@ -24,7 +24,8 @@ impl SearchMesh {
     pub fn new(region: &Region, original: &Mesh, budget: &mut Budget) -> Result<Option<Self>, Exhausted> {
         let vertices = region.outline().vertices();
         budget.spend(STEPS_PER_TRIANGLE * region.triangles().len())?;
-        let slanted = is_left_unflipped(original).then(|| triangulate_slanted(region.outline(), budget)).transpose()?;
+        let is_unflipped = !region.has_unique_triangles() && is_left_unflipped(original);
+        let slanted = is_unflipped.then(|| triangulate_slanted(region.outline(), budget)).transpose()?;
         let triangles = slanted.as_deref().unwrap_or(region.triangles());
         let closed = if may_have_pockets(original) { close_pockets(triangles, vertices, budget)? } else { None };
         let Some(triangles) = closed.or(slanted) else { return Ok(None) };

@@ -22,7 +22,7 @@ fn a_start_is_moved_to_the_nearest_point_in_sight() {
         let (shape, margin) = if index % 2 == 0 { (tiles(rng, 1.0), 0.7) } else { (field_with_rocks(rng), 9.0) };
         let whole = TestGround::new(&shape).unwrap();
         let Some(allowed) = inset(&whole, margin) else { continue };
-        let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges(), margin);
+        let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges().into(), margin);
         let candidates: Vec<Point> =
             allowed.walls.0.iter().flat_map(|&[a, b]| [0.0, 0.25, 0.5, 0.75].map(|at| a + (b - a) * at)).collect();
         for _ in 0..10 {
@@ -52,7 +52,7 @@ fn a_start_is_moved_to_the_nearest_point_in_sight() {
 fn a_start_on_a_wall_or_just_beyond_it_stays_on_its_own_side() {
     let whole = rooms(&[[0.0, 0.0, 10.0, 10.0], [10.1, -10.0, 20.0, 10.0]]);
     let allowed = inset(&whole, 0.5).unwrap();
-    let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges(), 0.5);
+    let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges().into(), 0.5);
     for (x, y) in [(9.99, 0.01), (10.0, 0.01), (10.0, 0.0), (10.0005, 0.01)] {
         let entry = mover.enter(Point::new(x, y), &mut budget()).unwrap().point;
         assert!(entry.distance(Point::new(9.5, 0.5)) < 1e-9, "{x}, {y}: {entry:?}");
@@ -78,7 +78,7 @@ fn a_margin_pushes_no_start_through_a_closed_door() {
     let allowed = inset(&whole, 0.5).unwrap();
     let door = vec![Arc::new(rooms(&[[14.8, 4.6, 14.9, 5.4]]).region)];
     let avoidance = Avoidance::new(&allowed.region, &allowed.mesh, &[], door, 0.5, &mut budget()).unwrap();
-    let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges(), 0.5);
+    let mover = allowed.mover(Precision::F64).inset_from(whole.region.edges().into(), 0.5);
     let start = Point::new(14.7, 5.0);
     assert!(mover.enter(start, &mut budget()).unwrap().point.x > 15.0);
     assert!(mover.avoiding(&avoidance).enter(start, &mut budget()).unwrap().point.x < 10.0);

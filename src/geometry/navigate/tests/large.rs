@@ -94,7 +94,8 @@ fn other_triangles_cover_the_same_ground() {
             }
             let [walls, original_walls] = [mesh, original].map(|mesh| {
                 let corners = (0..mesh.corner_count() as u32).map(|corner| mesh.corner(corner));
-                let mut walls: Vec<_> = corners.map(|corner| [corner.point, corner.after]).collect();
+                let mut walls: Vec<_> =
+                    corners.map(|corner| [corner.point, mesh.before_and_after(corner)[1]]).collect();
                 walls.sort_by(|a, b| a[0].sweep_order(b[0]).then(a[1].sweep_order(b[1])));
                 walls
             });

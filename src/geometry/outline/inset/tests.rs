@@ -1,5 +1,6 @@
 use std::f64::consts::TAU;
 
+use super::untangle;
 use crate::budget::{Budget, Exhausted};
 use crate::geometry::tests::shapes::{self, random_shape, rectangle, ring};
 use crate::geometry::{Bounds, Fill, Outline, OutlineError, Point, Region, Rng, Seed, Shape};
@@ -128,4 +129,55 @@ fn an_outset_grows_by_the_margin_and_at_most_one_percent_more() {
         }
         assert!(shape.outline().vertices().iter().all(|&vertex| grown.contains(vertex)), "{case}");
     }
+}
+
+fn circle(center: Point, radius: f64, segments: usize) -> Vec<Point> {
+    coast(segments, 10.0, &mut Rng::fixed()).into_iter().map(|point| center + point * (radius / 10.0)).collect()
+}
+
+#[test]
+fn round_obstacles_keep_only_the_vertices_that_one_percent_needs() {
+    for (segments, margin, most) in [(128, 0.5, 44), (4096, 0.5, 42), (128, 5.0, 27), (128, 0.01, 128), (8, 0.5, 32)] {
+        let wood = outline(vec![rectangle(-20.0, -20.0, 20.0, 20.0), circle(Point::new(0.3, 0.1), 1.0, segments)]);
+        let vertices = checked_inset(&wood, margin).vertices().len() - 4;
+        assert!(vertices <= most, "{vertices} for {segments} segments and a margin of {margin}");
+    }
+}
+
+#[test]
+fn round_obstacles_that_overlap_keep_within_one_percent() {
+    for case in 0..30 {
+        let rng = &mut Seed::from_text("copse").stream(case);
+        let tree = |_| circle(Point::new(rng.unit(), rng.unit()) * 8.0, 0.3 + rng.unit(), [50, 128, 700][rng.below(3)]);
+        let trees = (0..6).map(tree).collect();
+        let wood = shapes::outline(&shapes::polygon(rectangle(-5.0, -5.0, 13.0, 13.0), trees));
+        checked_inset(&wood, [0.05, 0.5, 2.0][rng.below(3)]);
+    }
+}
+
+#[test]
+fn untangled_curves_are_valid_and_are_what_the_exact_overlay_gives() {
+    let (budget, mut outcomes) = (&mut Budget::unlimited(), [0, 0]);
+    for case in 0..2000 {
+        let rng = &mut Seed::from_text("tangle").stream(case);
+        // On a small grid, many curves touch or cross three at a time, or miss that by a rounding error.
+        let (steps, turn) = ([7, 40, 1u64 << 40][rng.below(3)], libm::sincos([0.0, 0.7][rng.below(2)]));
+        let mut curve = |_| {
+            let count = 3 + rng.below(12 * usize::from(steps > 7) + 2);
+            let mut axis = || (rng.unit() * steps as f64).floor() / steps as f64;
+            let turned = |Point { x, y }| Point::new(x * turn.1 - y * turn.0, x * turn.0 + y * turn.1);
+            Vec::from_iter((0..count).map(|_| turned(Point::new(axis(), axis()))))
+        };
+        let curves = Vec::from_iter((0..1 + case % 3).map(&mut curve));
+        let untangled = untangle(&curves, 1e-12, usize::MAX, budget).unwrap();
+        outcomes[usize::from(untangled.is_some())] += 1;
+        let Some(untangled) = untangled else { continue };
+        let rings = Vec::from_iter(untangled.paths().map(<[Point]>::to_vec));
+        assert_eq!(Outline::wound_positively(&rings, 0, budget).as_ref(), Ok(&untangled), "{case}");
+        let overlaid = Outline::wound_positively(&curves, usize::MAX, budget).unwrap();
+        assert_eq!(overlaid.vertices().len(), untangled.vertices().len(), "{case}");
+        let is_in_both = |&vertex: &Point| overlaid.vertices().iter().any(|other| other.distance(vertex) < 1e-11);
+        assert!(untangled.vertices().iter().all(is_in_both), "{case}");
+    }
+    assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
 }

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::exact::segment::{segments_meet, sides_touching};
+use crate::geometry::exact::segment::{segments_meet, sides_touching, winding_across};
 use crate::geometry::index::edge_index::{MAX_EDGES_TO_SCAN, STEPS_PER_DESCENT};
 use crate::geometry::outline::sides;
-use crate::geometry::{Bounds, BoxTree, Point, orient};
+use crate::geometry::{Bounds, BoxTree, Point};
 
 /// A ring, and all that it winds around: the nonzero rule, as for a zone's `polygon`.
 pub(super) struct FilledRing {
@@ -63,16 +63,5 @@ impl FilledRing {
         });
         budget.spend(boxes_tested)?;
         Ok(outcome.is_break())
-    }
-}
-
-/// What a side adds to the winding number of `point`, which is not on it: 1 if it goes up across the ray from the point
-/// to the right, and -1 if it goes down across it.
-#[inline]
-fn winding_across([from, to]: [Point; 2], point: Point) -> i32 {
-    match (from.y > point.y, to.y > point.y) {
-        (false, true) => i32::from(orient(from, to, point).is_gt()),
-        (true, false) => -i32::from(orient(from, to, point).is_lt()),
-        _ => 0,
     }
 }

@@ -45,7 +45,7 @@ impl Discs {
     pub fn deepest(&self, point: Point, budget: &mut Budget) -> Result<Option<Disc>, Exhausted> {
         let (mut steps, mut deepest) = (0, None);
         let depth = std::cell::Cell::new(0.0);
-        let _ = self.tree.search(
+        self.tree.for_each(
             |bounds| {
                 steps += 1;
                 bounds.grown(-depth.get()).contains(point)
@@ -57,7 +57,6 @@ impl Discs {
                     depth.set(here);
                     deepest = Some(disc);
                 }
-                ControlFlow::<()>::Continue(())
             },
         );
         budget.spend(steps)?;

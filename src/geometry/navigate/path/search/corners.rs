@@ -6,7 +6,7 @@ use super::Waypoint;
 use super::goal::Goal;
 use super::run::Run;
 use crate::budget::{Budget, Exhausted};
-use crate::geometry::navigate::mesh::{Corner, next, previous};
+use crate::geometry::navigate::mesh::{next, previous};
 use crate::geometry::navigate::path::cone::{Cone, Ray};
 use crate::geometry::{Point, orient};
 
@@ -35,7 +35,11 @@ impl<const PLAIN: bool> Run<'_, PLAIN> {
         if !corner.is_reflex || (PLAIN && known.expanded) || !known.is_improved_by(walked) {
             return None;
         }
-        let turn = if self.taut { taut_turn(from, corner, open)? } else { Ordering::Greater };
+        let turn = if self.taut {
+            taut_turn(from, point, self.mesh.before_and_after(corner), open)?
+        } else {
+            Ordering::Greater
+        };
         *known = Waypoint { parent: root, walked, turn, rate, expanded: false, ..*known };
         let remaining = |goal: &Goal| goal.estimate(index, self.at_least(point.distance(goal.point)));
         let bound = walked + self.goal.as_ref().map_or(0.0, remaining);
@@ -121,10 +125,15 @@ impl<const PLAIN: bool> Run<'_, PLAIN> {
 
 /// The way that a taut path from `from` turns at `corner`, if one can go on from there.
 #[inline]
-fn taut_turn(from: Point, corner: &Corner, [open_on_right, open_on_left]: [bool; 2]) -> Option<Ordering> {
-    let (before, after) = (orient(from, corner.point, corner.before), orient(from, corner.point, corner.after));
+fn taut_turn(
+    from: Point,
+    corner: Point,
+    [behind, ahead]: [Point; 2],
+    [open_on_right, open_on_left]: [bool; 2],
+) -> Option<Ordering> {
+    let (before, after) = (orient(from, corner, behind), orient(from, corner, ahead));
     let along_wall = || {
-        let first_wall_is_ahead = (corner.after - corner.point).dot(corner.point - from) > 0.0;
+        let first_wall_is_ahead = (ahead - corner).dot(corner - from) > 0.0;
         if first_wall_is_ahead { Ordering::Less } else { Ordering::Greater }
     };
     let turn = before.then(after).then_with(along_wall);
