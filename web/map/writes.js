@@ -2,7 +2,7 @@
 //
 // An edit is one request, which says what the zone was and what it is to be. So it happens whole or not at all, it can
 // be sent again after a lost reply, and it overwrites nothing that the user has not seen.
-/** @import { Definition, Edit, Schemas, Zone } from "../types.js" */
+/** @import { Definition, Detail, Edit, Schemas, Zone } from "../types.js" */
 import { ApiError, ask, hasStatus, isTemporary, nullIfMissing, pause, RETRY_MS } from "./api.js";
 import { askForDetail, definitionText, detailCall, pagesOfZones } from "./definition.js";
 import { drafted } from "./draft.js";
@@ -20,8 +20,10 @@ export class Overtaken extends Conflict {
   message = "Someone else changed this zone.";
 }
 
-/** `seen` is the world as it was stored when the edit was made. @type {WeakMap<Edit, { refuse(error: unknown): void, seen: Map<string, Zone> | null }>} */
-const origins = new WeakMap();
+/** Who to tell if an edit cannot be saved. @type {WeakMap<Edit, (error: unknown) => void>} */
+const refusals = new WeakMap();
+/** The stored zones when a version of a zone was last among them. @type {WeakMap<Detail, Map<string, Zone>>} */
+const lastSeenAmong = new WeakMap();
 let patience = new AbortController();
 /** The signal of the one loop that is sending, if any is. @type {AbortSignal | null} */
 let sendingUnder = null;
@@ -38,6 +40,11 @@ function post(world, from, to, signal) {
 /** @type {(world: string, id: string, signal: AbortSignal) => ReturnType<typeof askForDetail>} */
 const read = (world, id, signal) => askForDetail(detailCall(world, id), signal);
 
+/** @param {Detail | null} zone */
+function noteNeighbours(zone) {
+  if (zone?.world === state.world && state.stored?.has(zone.id)) lastSeenAmong.set(zone, state.stored);
+}
+
 /**
  * Why an edit's zone is not there: the conflict, if it lives on under another id.
  * @param {Edit} edit
@@ -46,7 +53,7 @@ const read = (world, id, signal) => askForDetail(detailCall(world, id), signal);
 async function renaming(edit, signal) {
   const { world, from } = edit;
   for await (const page of pagesOfZones({ world }, signal)) {
-    const successor = from && successorOf(toZone(from), origins.get(edit)?.seen ?? null, page.map(toZone));
+    const successor = from && successorOf(toZone(from), lastSeenAmong.get(from) ?? null, page.map(toZone));
     if (successor) return new Conflict(`Someone else renamed this zone to ${successor.id}.`);
   }
   return undefined;
@@ -113,7 +120,7 @@ function withdraw(edits, reasonFor) {
   publish({ waiting: state.waiting.filter((edit) => !edits.includes(edit)), chosen, saveTrouble: "" });
   for (const edit of edits) {
     refetch(edit);
-    origins.get(edit)?.refuse(reasonFor(edit));
+    refusals.get(edit)?.(reasonFor(edit));
   }
 }
 
@@ -154,6 +161,7 @@ async function sendAll() {
       signal.throwIfAborted();
       refetch(edit, { isSaved: true });
       publish({ stored: afterEdits(state.stored, [edit]), waiting: state.waiting.slice(1), saveTrouble: "" });
+      noteNeighbours(edit.to);
     } catch (error) {
       const knockOn = new Conflict("It builds on an edit that was not saved.");
       if (!signal.aborted)
@@ -170,7 +178,8 @@ async function sendAll() {
  */
 export function enqueue(edit, refuse) {
   const { world, from, to } = edit;
-  origins.set(edit, { refuse, seen: state.stored });
+  refusals.set(edit, refuse);
+  noteNeighbours(from);
   const takesChoice = world === state.world && (!from || from.id === state.chosen);
   publish({ waiting: [...state.waiting, edit], chosen: takesChoice ? (to?.id ?? null) : state.chosen });
   sendAll();

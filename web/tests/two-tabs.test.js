@@ -32,6 +32,9 @@ async function watchQueue() {
     const refusedFields = document.querySelectorAll("#zone [aria-invalid=true]").length;
     return [...lines].reduce((sum, [, count = 1]) => sum + Number(count), refusedFields);
   }
+  watch(["saveTrouble"], () => {
+    if (state.saveTrouble) log[edits.indexOf(state.waiting[0])].wasSentAgain = true;
+  });
   let last = [];
   watch(["waiting"], () => {
     for (const edit of state.waiting.filter((each) => !edits.includes(each))) {
@@ -104,12 +107,18 @@ async function takeTurn(tab, mark) {
   if ((await logOf(tab)).length > count) made[count] = edit;
 }
 
-/** A tab's edits, each with whether it was reported as not saved, and whether it was taken back. */
+/**
+ * A tab's edits, each with whether it was reported as not saved, and whether it was taken back. An undo whose reply was
+ * lost may have been made, and then be reported because the other tab changed the zone before it was sent again.
+ */
 async function outcomesOf(tab) {
   const log = await logOf(tab);
   const isUndone = (index) => log.some(({ undoes, isReported }) => undoes === index && !isReported);
+  const mayBeUndone = (index) => log.some(({ undoes, wasSentAgain }) => undoes === index && wasSentAgain);
   return log.flatMap(({ isReported }, index) =>
-    tab.made[index] ? { ...tab.made[index], isReported, isUndone: isUndone(index) } : [],
+    tab.made[index]
+      ? { ...tab.made[index], isReported, isUndone: isUndone(index), mayBeUndone: mayBeUndone(index) }
+      : [],
   );
 }
 
@@ -179,10 +188,10 @@ test(
         list.filter((other) => other !== edit && other.name === edit.name && other.kind === kind);
       const isSuperseded =
         others(standing, "remove").length > 0 ||
-        (edit.kind === "rename" && others(standing, "rename").some(isShown)) ||
+        (edit.kind === "rename" && others(edits, "rename").some(isShown)) ||
         (edit.kind === "remove" && others(edits, "remove").some(({ isUndone }) => isUndone));
       assert.ok(
-        isShown(edit) || isSuperseded,
+        isShown(edit) || isSuperseded || edit.mayBeUndone,
         `lost in silence: ${edit.mark}, of ${JSON.stringify(edits.filter(({ name }) => name === edit.name))}`,
       );
     }

@@ -82,6 +82,9 @@ mapTest(
     await rename("lake", "sea");
     slow.end();
     await map.shows("#notice-text", /^Not saved: deleting lake. Someone else renamed this zone to sea/);
+    await map.lists(["bridge", "ground", "sea", "walk"]);
+    await map.press("Undo");
+    await map.shows("#notice-text", /an undo \(.* tags of lake\). Someone else renamed this zone to sea/);
   },
 );
 
