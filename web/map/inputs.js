@@ -56,10 +56,11 @@ const NOT_IN_AN_ID = /[^\p{Alphabetic}\p{N}\p{M}_.:-]+/gu;
 const LONGEST_ID = 128;
 
 /**
- * The id that the server would make of a name.
+ * An id for a name: `Boss room (north)` gives `Boss-room-north`.
  * @param {string} name
  */
-export const idFromName = (name) => [...name.trim().replace(NOT_IN_AN_ID, "-")].slice(0, LONGEST_ID).join("");
+export const idFromName = (name) =>
+  [...name.split(NOT_IN_AN_ID).filter(Boolean).join("-")].slice(0, LONGEST_ID).join("");
 
 /**
  * A zone's id or a world's name. It is checked here because it goes into a path, which dots alone would change.

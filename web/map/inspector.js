@@ -83,11 +83,15 @@ function startFields() {
       return { height: { ...height, min, max } };
     },
   );
-  for (const field of /** @type {const} */ (["cost", "radius"])) {
+  // A radius of 0 is none. A cost of 0 is not, so the server must refuse it.
+  for (const [field, read] of /** @type {const} */ ([
+    ["cost", readNumber],
+    ["radius", readLength],
+  ])) {
     zoneField(
       input(field),
       ({ link }) => String(link?.[field] ?? ""),
-      (text, { link }) => ({ link: link && { ...link, [field]: readLength(text) } }),
+      (text, { link }) => ({ link: link && { ...link, [field]: read(text) } }),
     );
   }
   input("one-way").onchange = () => {

@@ -93,7 +93,7 @@ mapTest(
     await map.lists(["pond"]);
     await map.press("Draw");
     await map.click([45, 10], [55, 10], [55, 30], [45, 10]);
-    for (const [name, id] of Object.entries({ "Old mill": "Old-mill", pond: "pond-2", barn: "barn-2" })) {
+    for (const [name, id] of Object.entries({ "Mill (old)": "Mill-old", pond: "pond-2", barn: "barn-2" })) {
       await page.locator("#new-name").fill(name);
       await map.holds("#new-id", id);
     }

@@ -90,6 +90,8 @@ mapTest(
     await map.shows("#zone-name", "ladder");
     await map.press("Edit");
     await map.drag([2, 36], [14, 36]);
+    await map.type("#field-cost", "0");
+    await map.shows("#field-cost-error", /above 0/);
     await map.type("#field-cost", "3");
     await page.getByLabel("One way").check();
     await eventually(link, { from: [2, 0, 30], to: [14, 8, 36], one_way: true, cost: 3 });
