@@ -21,6 +21,7 @@ mod raw;
 mod read_error;
 mod ring;
 mod seed;
+mod split;
 mod text;
 
 use serde::de::{Deserialize, DeserializeOwned};
@@ -32,9 +33,10 @@ pub use list::{Cap, List, cap};
 pub use names::{nearest, quoted};
 pub use number::{Compact, coordinate};
 pub use query::{from_query, parameter};
-pub use raw::RawJson;
+pub use raw::{OwnedJson, RawJson};
 pub use ring::{GeoJsonRing, Polygons, Ring};
 pub use seed::SeedText;
+pub use split::{from_checked_json, items};
 #[cfg(feature = "server")]
 pub use text::decode;
 pub use text::text;

@@ -2,13 +2,12 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
 use super::format::Format;
 use super::refusal::invalid_file;
 use super::{csv, json, obj, wkt};
 use crate::error::Result;
-use crate::input::{has_field, quoted};
+use crate::input::{from_checked_json, has_field, items, quoted};
 
 const KINDS: &str = "Unity, Godot, Tiled, LDtk, OBJ, GeoJSON, WKT, CSV with a WKT column, or zones";
 
@@ -27,7 +26,7 @@ pub fn format_of(text: &str) -> Result<Format> {
     let Some(first) = lines.next() else { return Err(invalid_file("the file is empty")) };
     let starts = |marks: &[&str]| marks.iter().any(|mark| first.starts_with(mark));
     // A table's first column may be called `Polygon`.
-    let could_be_header = !first.contains(['(', '=']) && first.contains([',', ';', '\t', '|']);
+    let could_be_header = || !first.contains(['(', '=']) && first.contains([',', ';', '\t', '|']);
     if starts(&["%YAML", "%TAG", "---"]) {
         Ok(Format::Unity)
     } else if starts(&["[gd_"]) {
@@ -38,7 +37,7 @@ pub fn format_of(text: &str) -> Result<Format> {
         of_json(text)
     } else if obj::is_statement(first) {
         Ok(Format::Obj)
-    } else if wkt::kind(first).is_some() && !could_be_header {
+    } else if wkt::kind(first).is_some() && !could_be_header() {
         Ok(Format::Wkt)
     } else if csv::is_table(text) {
         Ok(Format::Csv)
@@ -50,6 +49,16 @@ pub fn format_of(text: &str) -> Result<Format> {
 }
 
 fn of_json(text: &str) -> Result<Format> {
+    let format = by_members(text.trim_ascii_start());
+    // Members mean nothing unless the syntax is sound. That is the first thing which the reader of GeoJSON checks.
+    if !matches!(format, Ok(Format::Geojson)) {
+        let first = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().next();
+        first.transpose().map_err(|cause| json::refusal(&cause))?;
+    }
+    format
+}
+
+fn by_members(text: &str) -> Result<Format> {
     #[derive(Default, Deserialize)]
     struct Marks {
         #[serde(rename = "type", alias = "Type")]
@@ -61,12 +70,8 @@ fn of_json(text: &str) -> Result<Format> {
         ogmo: Option<IgnoredAny>,
     }
     // Of a list, or of one value on each line, the first tells.
-    let first = |text| serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().next();
-    let mut value = first(text).transpose().map_err(|cause| json::refusal(&cause))?.map_or("", RawValue::get);
-    if let Some(items) = value.strip_prefix('[') {
-        value = first(items).and_then(Result::ok).map_or("", RawValue::get);
-    }
-    let Marks { kind, layers, ldtk, ogmo } = serde_json::from_str(value).unwrap_or_default();
+    let value = items(text).next().unwrap_or(text);
+    let Marks { kind, layers, ldtk, ogmo } = from_checked_json(value).unwrap_or_default();
     match kind.as_deref() {
         _ if !value.starts_with('{') => Ok(Format::Zones),
         Some(kind @ ("tileset" | "template")) => Err(invalid_file(format!("this is a Tiled {kind}; import a map"))),

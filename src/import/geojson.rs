@@ -4,12 +4,13 @@ use serde_json::value::RawValue;
 
 use super::collector::Collector;
 use super::export::Original;
-use super::json::Items;
+use super::json::Listed;
 use super::level::Traits;
 use super::refusal::{POINT_RADIUS, excerpt, invalid_file, skippable};
 use super::{feature, json, worlds};
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::input::RawJson;
 use crate::limits::Limits;
 use crate::zone::{Definition, GeoJson, Polygons, Properties, ZoneShape};
 
@@ -29,14 +30,14 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     let not_geojson = |reason: String| invalid_file(format!("the file is not GeoJSON: {reason}"));
     let (mut count, mut exported, mut worlds) = (0, 0, None);
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let value = value.map_err(|cause| json::refusal(&cause))?;
-        let features = match json::parse_part::<GeoJson>(value) {
-            _ if value.get().starts_with('[') => json::parse_part(value).map_err(invalid_file)?,
+        let value = RawJson::from(value.map_err(|cause| json::refusal(&cause))?);
+        let features = match json::split_part::<GeoJson>(value) {
+            _ if value.0.starts_with('[') => json::split_part(value).map_err(invalid_file)?,
             Ok(GeoJson { features: Some(features), worlds: listed, .. }) => {
                 worlds = listed;
-                json::parse_part(features).map_err(not_geojson)?
+                json::split_part(features).map_err(not_geojson)?
             }
-            Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => Items(vec![value]),
+            Ok(object) if !object.kind.is_empty() && !object.is("FeatureCollection") => Listed(vec![value]),
             Ok(_) => return Err(not_geojson("it has no features, and is no geometry".into())),
             Err(reason) => return Err(not_geojson(reason)),
         };
@@ -47,16 +48,16 @@ pub fn read(text: &str, out: &mut Collector) -> Result<()> {
     }
     // Another program may have added features to an export, or dropped its `worlds`.
     out.level.worlds = match worlds {
-        Some(listed) if exported > 0 || count == 0 => Some(worlds::read(listed.get(), out.budget)?),
+        Some(listed) if exported > 0 || count == 0 => Some(worlds::read(listed.0, out.budget)?),
         _ => (count > 0 && exported == count).then(Vec::new),
     };
     Ok(())
 }
 
 /// Adds a feature, and says whether an export wrote it.
-fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
-    out.spend_on_text(written.get().len() * 4)?;
-    match json::parse_part::<GeoJson>(written) {
+fn add(written: RawJson, place: String, out: &mut Collector) -> Result<bool> {
+    out.spend_on_text(written.0.len() * 4)?;
+    match json::split_part::<GeoJson>(written) {
         Ok(object) => {
             let is_exported = object.zonekeeper.is_some();
             add_object(object, written, place, out).map(|()| is_exported)
@@ -65,7 +66,7 @@ fn add(written: &RawValue, place: String, out: &mut Collector) -> Result<bool> {
     }
 }
 
-fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Collector) -> Result<()> {
+fn add_object(object: GeoJson, written: RawJson, place: String, out: &mut Collector) -> Result<()> {
     let fields = &json::parse_properties(object.properties)?;
     let id = json::parse_properties(object.id)?;
     let key = feature::text(&id).or_else(|| feature::key(fields));
@@ -89,9 +90,9 @@ fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Coll
         out.skip(&name, None, format!("its polygons are imported, but its {kind} has no area"))?;
     }
     if let Some(original) = object.zonekeeper {
-        let restored = match json::parse_part::<Original>(original) {
+        let restored = match serde_json::from_str::<Original>(original.0) {
             Ok(original) => skippable(original.restore(parts.polygons, fields, out.limits))?,
-            Err(reason) => Err(reason),
+            Err(cause) => Err(json::message(&cause)),
         };
         return match restored {
             Ok(definition) => out.add("", None, Some(place), Ok(definition)),
@@ -99,7 +100,7 @@ fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Coll
         };
     }
     let tags = feature::tags(fields);
-    let written = object.properties.filter(|_| fields.is_object()).map_or("{}", RawValue::get);
+    let written = object.properties.filter(|_| fields.is_object()).map_or("{}", |json| json.0);
     let traits = Traits { gives_way: circles.is_some(), ..Traits::default() };
     let outcome = skippable(Properties::parse(written, Some(out.limits)))?.map(|properties| Definition {
         shape: circles.unwrap_or(ZoneShape::Geometry(parts.polygons)),
@@ -116,10 +117,10 @@ fn add_object(object: GeoJson, written: &RawValue, place: String, out: &mut Coll
 fn points_of(geometry: &GeoJson) -> Vec<Point> {
     let positions = match geometry.coordinates {
         Some(one) if geometry.is("Point") => vec![one],
-        Some(list) if geometry.is("MultiPoint") => json::parse_part::<Items>(list).unwrap_or_default().0,
+        Some(list) if geometry.is("MultiPoint") => json::split_part::<Listed<RawJson>>(list).unwrap_or_default().0,
         _ => Vec::new(),
     };
-    let point = |position| match json::parse_part::<Vec<f64>>(position).ok()?[..] {
+    let point = |position: RawJson| match serde_json::from_str::<Vec<f64>>(position.0).ok()?[..] {
         [x, y, ..] => Some(Point::new(x, y)),
         _ => None,
     };
@@ -127,9 +128,9 @@ fn points_of(geometry: &GeoJson) -> Vec<Point> {
 }
 
 impl Parts {
-    fn of(geometry: &RawValue, limits: &Limits) -> Result<Self> {
+    fn of(geometry: RawJson, limits: &Limits) -> Result<Self> {
         let mut parts = Self::default();
-        parts.polygons = GeoJson::polygons(geometry.get(), Some(limits), &mut |part| {
+        parts.polygons = GeoJson::polygons(geometry.0, Some(limits), &mut |part| {
             parts.other = Some(excerpt(&part.kind));
             parts.points.extend(points_of(part));
             POINTS_AND_LINES.iter().any(|kind| part.is(kind))

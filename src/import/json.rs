@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::refusal::{Reason, excerpt, invalid_file, invalid_line};
 use crate::error::{Error, Result};
+use crate::input::{self, RawJson};
 use crate::limits::Limit;
 
 /// Far above the limit on a zone's properties, which are checked later. Parsed JSON is many times its text.
@@ -17,16 +18,24 @@ const PROPERTY_TEXT: Limit = Limit::fixed(4 << 20, "bytes in an object's propert
 const MOST_ITEMS: usize = 2_000_000;
 
 /// The items of a list, each still to be read.
-#[derive(Default)]
-pub struct Items<'a>(pub Vec<&'a RawValue>);
+pub type Items<'a> = Listed<&'a RawValue>;
 
-impl<'de: 'a, 'a> Deserialize<'de> for Items<'a> {
+/// A list of no more than [`MOST_ITEMS`].
+pub struct Listed<T>(pub Vec<T>);
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Listed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(Self::default())
     }
 }
 
-impl<'de: 'a, 'a> de::Visitor<'de> for Items<'a> {
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Listed<T> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,10 +63,16 @@ pub fn parse_part<'a, T: Deserialize<'a>>(part: &'a RawValue) -> Result<T, Reaso
     serde_json::from_str(part.get()).map_err(|cause| message(&cause))
 }
 
-pub fn parse_properties(properties: Option<&RawValue>) -> Result<Value> {
-    let Some(properties) = properties else { return Ok(Value::Null) };
-    PROPERTY_TEXT.check(properties.get().len())?;
-    parse_part(properties).map_err(|reason| invalid_file(format!("an object's properties cannot be read: {reason}")))
+/// As [`parse_part`], but much quicker where most of the value is ignored or kept as a [`RawJson`].
+pub fn split_part<'a, T: Deserialize<'a>>(part: RawJson<'a>) -> Result<T, Reason> {
+    input::from_checked_json(part.0).map_err(|cause| message(&cause))
+}
+
+pub fn parse_properties<'a>(properties: Option<impl Into<RawJson<'a>>>) -> Result<Value> {
+    let Some(RawJson(properties)) = properties.map(Into::into) else { return Ok(Value::Null) };
+    PROPERTY_TEXT.check(properties.len())?;
+    serde_json::from_str(properties)
+        .map_err(|cause| invalid_file(format!("an object's properties cannot be read: {}", message(&cause))))
 }
 
 pub fn refusal(cause: &serde_json::Error) -> Error {

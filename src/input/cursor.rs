@@ -35,19 +35,24 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next token, and gives its first byte.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Option<u8> {
-        while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.byte() {
-            self.at += 1;
+        loop {
+            match self.byte()? {
+                byte @ b'!'.. => return Some(byte),
+                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+                byte => return Some(byte),
+            }
         }
-        self.byte()
     }
 
     /// Passes `byte` if it is the next token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
+        let found = self.byte() == Some(byte) || self.peek() == Some(byte);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
@@ -56,6 +61,7 @@ impl<'a> Cursor<'a> {
         if self.eat(byte) { Ok(()) } else { Err(self.syntax_error()) }
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let found = self.peek() == word.bytes().next() && self.rest().starts_with(word);
         self.at += if found { word.len() } else { 0 };
@@ -63,8 +69,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes `null` or `""`.
+    #[inline]
     pub(super) fn eat_blank(&mut self) -> bool {
-        self.eat_word("null") || self.eat_word("\"\"")
+        matches!(self.peek(), Some(b'n' | b'"')) && (self.eat_word("null") || self.eat_word("\"\""))
     }
 
     pub(super) fn eat_empty_list(&mut self) -> bool {
@@ -78,7 +85,7 @@ impl<'a> Cursor<'a> {
 
     /// Passes `"x":`, `"y":` or `"z":`, in either letter case, and gives the number of that axis. After `None`,
     /// the cursor is of no more use.
-    #[inline]
+    #[inline(always)]
     pub(super) fn axis_key(&mut self) -> Option<usize> {
         self.peek();
         let &[b'"', letter, b'"'] = self.json.as_bytes().get(self.at..self.at + 3)? else { return None };
@@ -117,19 +124,20 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(super) fn plain_double(&mut self) -> Option<f64> {
         self.peek();
-        let rest = self.json.as_bytes().get(self.at..)?;
-        let Some(window) = rest.first_chunk() else { return self.any_double() };
-        let Some((value, length)) = decimal::read(window) else { return self.any_double() };
+        let window = self.json.as_bytes().get(self.at..).and_then(<[u8]>::first_chunk);
+        let (value, length) = match window {
+            Some(window) if let Some(read) = decimal::read(window) => read,
+            _ => self.any_double()?,
+        };
         self.at += length;
         Some(value)
     }
 
+    /// The number that starts here, and its length. It takes a copy, so that the caller's cursor can stay in registers.
     #[inline(never)]
-    fn any_double(&mut self) -> Option<f64> {
-        let mut ahead = *self;
-        let value = ahead.spelling_of_number()?.parse().ok().filter(|value: &f64| value.is_finite())?;
-        *self = ahead;
-        Some(value)
+    fn any_double(mut self) -> Option<(f64, usize)> {
+        let spelling = self.spelling_of_number()?;
+        Some((spelling.parse().ok().filter(|value: &f64| value.is_finite())?, spelling.len()))
     }
 
     #[inline]
@@ -176,12 +184,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes one whole value, and gives its spelling.
+    #[inline]
     pub(super) fn value(&mut self) -> ReadResult<&'a str> {
         self.peek();
         let (start, mut ahead) = (self.at, *self);
         if ahead.eat(b'"') && ahead.plain_text().is_some() {
             *self = ahead;
             return Ok(self.json.get(start..self.at).unwrap_or_default());
+        }
+        ahead = *self;
+        // A digit can follow only a leading zero, which is an error.
+        if let Some(number) = ahead.spelling_of_number()
+            && !ahead.digits()
+        {
+            *self = ahead;
+            return Ok(number);
         }
         let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest()));
         let raw = raw.map_err(|_| self.syntax_error())?.get();

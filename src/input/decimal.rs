@@ -1,10 +1,8 @@
-//! Reads a number of the usual form, such as `-1234.567890123456`, with no branch on how many digits it has.
+//! Reads a number of the usual form, such as `-1234.567890123456`, with no loop over its digits.
 //!
 //! A general parser loops over the digits, and a processor guesses the end of each loop wrong. That is most of its
 //! time on coordinates, whose lengths vary at random. Here eight digits at a time are read as one integer (SWAR), as in
 //! Lemire, "Number Parsing at a Gigabyte per Second" (2021). See "Build choices" in `docs/performance.md`.
-
-use std::hint::select_unpredictable;
 
 /// The bytes that are looked at: a sign, 7 digits, a point, 16 digits and what follows, with room to spare.
 pub(super) const WINDOW: usize = 32;
@@ -13,34 +11,39 @@ pub(super) const WINDOW: usize = 32;
 /// not JSON, or has an exponent or too many digits, or is tiny, or is too near the middle of two doubles to call.
 #[inline(always)]
 pub(super) fn read(text: &[u8; WINDOW]) -> Option<(f64, usize)> {
-    let eight_at = |start: usize| text[start..].first_chunk().map(leading_digits);
     let sign = usize::from(text[0] == b'-');
-    let (digits, count) = eight_at(sign)?;
+    let (digits, count) = leading_digits(text, sign)?;
     if !(1..8).contains(&count) || (count > 1) & (text[sign] == b'0') {
         return None;
     }
     let whole = value_of(digits << (8 * (8 - count)));
     let mut length = sign + count;
-    let mut size = whole as f64;
+    let mut size = whole as i64 as f64;
     if text[length] == b'.' {
-        let ((first, first_count @ 1..), second) = (eight_at(length + 1)?, eight_at(length + 9)?) else { return None };
-        let (second, second_count) = select_unpredictable(first_count == 8, second, (0, 0));
-        size = nearest_double(whole, value_of(first) * 100_000_000 + value_of(second))?;
-        length += 1 + first_count + second_count;
+        let (first, first_count @ 1..) = leading_digits(text, length + 1)? else { return None };
+        if first_count < 8 {
+            // Both numbers are exact as doubles, so dividing them rounds once.
+            size = (whole * 100_000_000 + value_of(first)) as i64 as f64 / 1e8;
+            length += 1 + first_count;
+        } else {
+            let (second, second_count) = leading_digits(text, length + 9)?;
+            size = nearest_double(whole, value_of(first) * 100_000_000 + value_of(second))?;
+            length += 9 + second_count;
+        }
     }
     let has_ended = !matches!(text.get(length)?, b'0'..=b'9' | b'e' | b'E');
     has_ended.then_some((f64::from_bits(size.to_bits() | (sign as u64) << 63), length))
 }
 
-/// The digits that `text` starts with, one to a byte and the first lowest, padded with zeros; and how many they are.
+/// Up to eight digits from `start` on, one to a byte and the first lowest, padded with zeros; and how many they are.
 #[inline(always)]
-fn leading_digits(text: &[u8; 8]) -> (u64, usize) {
+fn leading_digits(text: &[u8; WINDOW], start: usize) -> Option<(u64, usize)> {
     const ONES: u64 = u64::MAX / 255;
-    let digits = u64::from_le_bytes(*text) ^ (ONES * 0x30);
+    let digits = u64::from_le_bytes(*text.get(start..)?.first_chunk()?) ^ (ONES * 0x30);
     // A byte over 9 gets its top bit set. A carry can only spoil the bytes after such a one.
     let others = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
     let before_the_first = ((others & others.wrapping_neg()) >> 7).wrapping_sub(1);
-    (digits & before_the_first, others.trailing_zeros() as usize / 8)
+    Some((digits & before_the_first, others.trailing_zeros() as usize / 8))
 }
 
 /// The number that eight digits spell, by joining neighbours three times over.

@@ -43,6 +43,15 @@ impl<T> Field<T> {
         }
     }
 
+    /// Whether it is there, without its value.
+    pub fn presence(&self) -> Field<()> {
+        match self {
+            Self::Missing => Field::Missing,
+            Self::Blank => Field::Blank,
+            Self::Set(_) => Field::Set(()),
+        }
+    }
+
     pub fn is_missing(&self) -> bool {
         matches!(self, Self::Missing)
     }

@@ -59,6 +59,7 @@ impl<'de, 'l> Reader<'de, 'l> {
         if self.cursor.is_at_number() { self.cursor.number() } else { Err(self.mismatch("a number")) }
     }
 
+    #[inline]
     fn text(&mut self) -> ReadResult<Cow<'de, str>> {
         if self.cursor.peek() != Some(b'"') {
             return Err(self.mismatch("text"));
@@ -127,6 +128,12 @@ impl<'de, 'l> Reader<'de, 'l> {
         })
     }
 
+    #[cold]
+    #[inline(never)]
+    fn unusual_point<V: Visitor<'de>>(&mut self, visitor: V) -> ReadResult<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
     fn object<V: Visitor<'de>>(&mut self, fields: Option<&'static [&'static str]>, visitor: V) -> ReadResult<V::Value> {
         let outer = self.field;
         let value = self.nested(*b"{}", |reader| visitor.visit_map(Members::new(reader, fields)));
@@ -187,6 +194,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
     }
 
     /// Unity's `JsonUtility` writes `""` for a text that was never set.
+    #[inline(always)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> ReadResult<V::Value> {
         if self.cursor.eat_blank() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
@@ -223,11 +231,15 @@ impl<'de> Deserializer<'de> for &mut Reader<'de, '_> {
         names::visit_variant(&self.text()?, variants, visitor)
     }
 
-    /// A type asks for special reading by the name that it gives here, as `serde_json`'s own `RawValue` does.
-    #[inline]
+    /// A type asks for special reading by the name that it gives here, as `serde_json`'s own `RawValue` does. The name is
+    /// a constant, so once this is inlined only one arm is left.
+    #[inline(always)]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> ReadResult<V::Value> {
         match name {
-            position::NAME if let Some(point) = position::scan(&mut self.cursor) => point.hand_to(visitor),
+            position::NAME => Ok(match position::scan(&mut self.cursor) {
+                Some(point) => point.hand_to::<V, ReadError>(visitor)?,
+                None => self.unusual_point(visitor)?,
+            }),
             field::NAME if self.cursor.eat_blank() || self.cursor.eat_empty_list() => visitor.visit_none(),
             field::NAME => visitor.visit_some(self),
             ring::NAME if self.cursor.peek() == Some(b'[') => self.ring(visitor),

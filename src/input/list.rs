@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use serde::de::{Deserialize, Deserializer, Visitor};
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use crate::limits::{Limit, Limits};
 
@@ -103,6 +103,15 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<T>, D::Error> {
-        Vec::deserialize(deserializer)
+        deserializer.deserialize_seq(self)
+    }
+
+    /// Unlike in a `Vec`'s own loop, reading an item is sure to be inlined, so a point never leaves the registers.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element_seed(PhantomData)? {
+            list.push(item);
+        }
+        Ok(list)
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Items<'r, 'de, 'l> {
 impl<'de> SeqAccess<'de> for Items<'_, 'de, '_> {
     type Error = ReadError;
 
-    #[inline]
+    #[inline(always)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> ReadResult<Option<T::Value>> {
         if self.reader.cursor.peek() == Some(b']') {
             return Ok(None);
@@ -60,7 +60,7 @@ impl<'r, 'de, 'l> Members<'r, 'de, 'l> {
 impl<'de> MapAccess<'de> for Members<'_, 'de, '_> {
     type Error = ReadError;
 
-    #[inline]
+    #[inline(always)]
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> ReadResult<Option<K::Value>> {
         let cursor = &mut self.reader.cursor;
         if cursor.peek() == Some(b'}') {
@@ -82,7 +82,7 @@ impl<'de> MapAccess<'de> for Members<'_, 'de, '_> {
         seed.deserialize(StrDeserializer::new(name)).map(Some)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> ReadResult<V::Value> {
         seed.deserialize(&mut *self.reader).map_err(|error| error.under(self.key.as_deref().unwrap_or_default()))
     }

@@ -81,7 +81,7 @@ pub struct Compact(pub f64);
 impl Serialize for Compact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_negative_zero = self.0.classify() == FpCategory::Zero && self.0.is_sign_negative();
-        if self.0.fract() == 0.0 && self.0.abs() <= Point::MAX_COORDINATE && !is_negative_zero {
+        if self.0 as i64 as f64 == self.0 && self.0.abs() <= Point::MAX_COORDINATE && !is_negative_zero {
             serializer.serialize_i64(self.0 as i64)
         } else {
             serializer.serialize_f64(self.0)

@@ -13,7 +13,7 @@ use crate::position::{ABSENT, NULL, PAIR, Position};
 pub(super) const NAME: &str = "$position";
 
 impl<'de> Deserialize<'de> for Position {
-    #[inline]
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_newtype_struct(NAME, PositionVisitor { allows_more: false })
     }
@@ -23,6 +23,7 @@ impl<'de> Deserialize<'de> for Position {
 pub(super) struct GeoJsonPosition(Position);
 
 impl<'de> Deserialize<'de> for GeoJsonPosition {
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_newtype_struct(NAME, PositionVisitor { allows_more: true }).map(Self)
     }
@@ -40,7 +41,7 @@ pub(super) struct Scanned([f64; 3]);
 impl Scanned {
     /// serde lets a deserializer hand a visitor only its own few types, so the axes cross as bytes, which
     /// [`PositionVisitor::visit_bytes`] reads back.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hand_to<'de, V: Visitor<'de>, E: Error>(self, visitor: V) -> Result<V::Value, E> {
         visitor.visit_bytes(self.0.map(f64::to_ne_bytes).as_flattened())
     }
@@ -48,7 +49,7 @@ impl Scanned {
 
 /// Reads a point that is coordinates and nothing else, as nearly all are. Any other is left to be read the long way,
 /// which knows every spelling and words every error.
-#[inline]
+#[inline(always)]
 pub(super) fn scan(cursor: &mut Cursor) -> Option<Scanned> {
     let mut ahead = *cursor;
     let axes = if ahead.eat(b'[') { scan_list(&mut ahead) } else { scan_object(&mut ahead) }?;
@@ -72,13 +73,19 @@ fn scan_object(cursor: &mut Cursor) -> Option<[f64; 3]> {
     if !cursor.eat(b'{') {
         return None;
     }
-    let (mut axes, mut more) = ([ABSENT; 3], true);
+    // An array that is indexed by the axis could not stay in registers.
+    let ([mut x, mut y, mut z], mut seen, mut more) = ([ABSENT; 3], 0, true);
     while more {
-        let axis = cursor.axis_key().filter(|&axis| axes[axis].is_nan())?;
-        axes[axis] = scan_coordinate(cursor)?;
+        let axis = cursor.axis_key().filter(|&axis| seen & 1 << axis == 0)?;
+        seen |= 1 << axis;
+        match (axis, scan_coordinate(cursor)?) {
+            (0, value) => x = value,
+            (1, value) => y = value,
+            (_, value) => z = value,
+        }
         more = cursor.eat(b',');
     }
-    cursor.eat(b'}').then_some(axes)
+    cursor.eat(b'}').then_some([x, y, z])
 }
 
 #[inline(always)]
@@ -124,7 +131,7 @@ impl<'de> Visitor<'de> for PositionVisitor {
     }
 
     /// See [`Scanned::hand_to`].
-    #[inline]
+    #[inline(always)]
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Position, E> {
         match bytes.as_chunks() {
             (&[x, y, z], []) => Ok(Position::from_marked([x, y, z].map(f64::from_ne_bytes))),

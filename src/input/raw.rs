@@ -3,15 +3,33 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
+use serde_json::value::RawValue;
 
 pub(super) const NAME: &str = "$raw";
 
 /// The text of one well-formed JSON value. The body is scanned once for it, and twice for `serde_json`'s `RawValue`.
+#[derive(Clone, Copy)]
 pub struct RawJson<'a>(pub &'a str);
+
+impl<'a> From<&'a RawValue> for RawJson<'a> {
+    fn from(value: &'a RawValue) -> Self {
+        Self(value.get())
+    }
+}
 
 impl<'a, 'de: 'a> Deserialize<'de> for RawJson<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_newtype_struct(NAME, RawVisitor).map(Self)
+    }
+}
+
+/// A copy of a [`RawJson`], for a request that outlives its text.
+pub struct OwnedJson(pub Box<str>);
+
+impl<'de> Deserialize<'de> for OwnedJson {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        RawJson::deserialize(deserializer).map(|json| Self(json.0.into()))
     }
 }
 

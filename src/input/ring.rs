@@ -60,7 +60,7 @@ impl<'de, P: Deserialize<'de> + Into<Position>> Visitor<'de> for RingVisitor<P> 
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
         let mut ring = Vec::new();
-        while let Some(point) = items.next_element::<P>()? {
+        while let Some(point) = items.next_element_seed(PhantomData::<P>)? {
             ring.push(point.into());
         }
         Ok(ring)

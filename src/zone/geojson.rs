@@ -1,11 +1,10 @@
 //! Reads a GeoJSON geometry, for a definition and for an imported file alike.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::shape::ZoneShape;
 use crate::error::{Code, Error, Result};
-use crate::input::{self, GeoJsonRing, Polygons};
+use crate::input::{self, GeoJsonRing, Polygons, RawJson};
 use crate::limits::Limits;
 
 /// Each level reads its whole text again, and GeoJSON itself advises against any nesting.
@@ -19,23 +18,23 @@ pub struct GeoJson<'a> {
     #[serde(rename = "type", alias = "Type")]
     pub kind: String,
     #[serde(borrow)]
-    pub id: Option<&'a RawValue>,
+    pub id: Option<RawJson<'a>>,
     #[serde(borrow, alias = "Properties")]
-    pub properties: Option<&'a RawValue>,
+    pub properties: Option<RawJson<'a>>,
     #[serde(borrow, alias = "Geometry")]
-    pub geometry: Option<&'a RawValue>,
+    pub geometry: Option<RawJson<'a>>,
     #[serde(borrow, alias = "Coordinates")]
-    pub coordinates: Option<&'a RawValue>,
+    pub coordinates: Option<RawJson<'a>>,
     #[serde(borrow, alias = "Geometries")]
-    geometries: Option<&'a RawValue>,
+    geometries: Option<RawJson<'a>>,
     #[serde(borrow, alias = "Features")]
-    pub features: Option<&'a RawValue>,
+    pub features: Option<RawJson<'a>>,
     /// What an export adds to each feature.
     #[serde(borrow)]
-    pub zonekeeper: Option<&'a RawValue>,
+    pub zonekeeper: Option<RawJson<'a>>,
     /// What an export adds to its collection.
     #[serde(borrow)]
-    pub worlds: Option<&'a RawValue>,
+    pub worlds: Option<RawJson<'a>>,
 }
 
 impl GeoJson<'_> {
@@ -43,8 +42,8 @@ impl GeoJson<'_> {
         self.kind.eq_ignore_ascii_case(kind)
     }
 
-    /// The polygons of a geometry, a feature or a collection. Any other part is an error, unless `take_other` returns true
-    /// for it.
+    /// The polygons of a geometry, a feature or a collection, whose syntax has been checked. Any other part is an error,
+    /// unless `take_other` returns true for it.
     pub fn polygons(
         json: &str,
         limits: Option<&Limits>,
@@ -76,7 +75,7 @@ impl PolygonReader<'_> {
             return Err(Error::invalid(path, format!("{path} is nested too deeply")));
         }
         // Serde would also read a list as a struct's fields, in order.
-        let object = serde_json::from_str::<GeoJson>(json).ok().filter(|_| json.starts_with('{'));
+        let object = input::from_checked_json::<GeoJson>(json).ok().filter(|_| json.starts_with('{'));
         let Some(object) = object.filter(|object| !object.kind.is_empty()) else {
             let example = r#"{"type": "Polygon", "coordinates": […]}"#;
             return Err(Error::invalid(path, format!("{path} must be a GeoJSON object, such as {example}")));
@@ -94,7 +93,7 @@ impl PolygonReader<'_> {
             "geometrycollection" => self.collection(object.geometries, &path_of("geometries"), depth),
             "featurecollection" => self.collection(object.features, &path_of("features"), depth),
             "feature" => match object.geometry {
-                Some(geometry) => self.object(geometry.get(), &path_of("geometry"), depth + 1),
+                Some(geometry) => self.object(geometry.0, &path_of("geometry"), depth + 1),
                 None => Ok(()),
             },
             _ if (self.take_other)(&object) => Ok(()),
@@ -106,17 +105,17 @@ impl PolygonReader<'_> {
         }
     }
 
-    fn collection(&mut self, members: Option<&RawValue>, path: &str, depth: usize) -> Result<()> {
-        let members: Vec<&RawValue> = self.member(members, path)?;
+    fn collection(&mut self, members: Option<RawJson>, path: &str, depth: usize) -> Result<()> {
+        let members: Vec<RawJson> = self.member(members, path)?;
         for (index, member) in members.iter().enumerate() {
-            self.object(member.get(), &format!("{path}[{index}]"), depth + 1)?;
+            self.object(member.0, &format!("{path}[{index}]"), depth + 1)?;
         }
         Ok(())
     }
 
-    fn member<'a, T: Deserialize<'a>>(&self, member: Option<&'a RawValue>, path: &str) -> Result<T> {
+    fn member<'a, T: Deserialize<'a>>(&self, member: Option<RawJson<'a>>, path: &str) -> Result<T> {
         let member = member.ok_or_else(|| Error::invalid(path, format!("{path} is required")))?;
-        input::from_json_text(member.get(), path, self.limits)
+        input::from_json_text(member.0, path, self.limits)
     }
 
     fn add(&mut self, polygon: Vec<GeoJsonRing>) -> Result<()> {
