@@ -216,6 +216,12 @@ impl Zone {
         self.region().prefetch_area();
     }
 
+    /// Starts to fetch what [`Self::contains_given`] reads.
+    #[inline]
+    pub(crate) fn prefetch_heights(&self) {
+        prefetch(&self.footprint().surface);
+    }
+
     /// The work is bounded by the region's `locate_cost`, unless the zone has floors.
     #[inline]
     pub(crate) fn locate(&self, place: Place) -> Location {

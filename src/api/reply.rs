@@ -18,7 +18,7 @@ use serde::Serialize;
 
 pub use self::draft::Draft;
 pub use self::entity_tag::EntityTag;
-pub use self::packed_lists::PackedLists;
+pub use self::packed_lists::{Integer, PackedLists};
 #[cfg(feature = "server")]
 pub use self::problem::Problem;
 pub use self::problem::{PROBLEM_JSON, problem};

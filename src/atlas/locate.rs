@@ -97,6 +97,7 @@ impl World {
         let mut tester = PairTester::default();
         self.index.candidates(places, budget, |candidates, budget| {
             found.drop_outranked(candidates, budget)?;
+            candidates.iter().for_each(|(_, zone)| zone.prefetch_heights());
             let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), places[at].point));
             let inside = tester.contain(pairs, budget)?;
 

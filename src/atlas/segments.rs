@@ -30,6 +30,7 @@ impl World {
         let mut on_the_way = Found::new(segments.len(), usize::MAX, &self.limits().reply_ids, budget)?;
         let (mut tester, mut others) = (PairTester::default(), Vec::<Candidate>::new());
         self.index.candidates(segments, budget, |candidates, budget| {
+            candidates.iter().for_each(|(_, zone)| zone.prefetch_heights());
             let pairs = candidates.iter().map(|&(at, zone)| (&**zone.region(), segments[at][1].point));
             let inside = tester.contain(pairs, budget)?;
 

@@ -8,6 +8,7 @@ use super::segments::SegmentZones;
 use super::{Tags, World};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::geometry::prefetch;
 use crate::input::length;
 use crate::position::Position;
 use crate::zone::{Place, Zone};
@@ -17,6 +18,9 @@ pub(crate) const LOOKUP_STEPS: usize = 4;
 
 /// About how many bytes of two ids are compared in one step of work.
 const BYTES_PER_STEP: usize = 64;
+
+/// The ids of this many movers' zones are fetched together, so that their cache misses overlap.
+const RUN: usize = 64;
 
 /// One mover's step, for [`World::transitions`].
 #[derive(Clone, Copy, Debug)]
@@ -155,14 +159,19 @@ impl World {
     ) -> Result<()> {
         let tracker = Tracker::new(self, options)?;
         let moves = moves.into_iter();
-        let (mut segments, mut were_in) = (Vec::with_capacity(moves.size_hint().0), Vec::new());
+        let (mut segments, mut were_in) =
+            (Vec::with_capacity(moves.size_hint().0), Vec::with_capacity(moves.size_hint().0));
+        let plane = self.plane_of_zones();
         for (at, Move { from, to, zones }) in moves.enumerate() {
             let place = |field: &str, position| {
                 self.resolve(&position).map_err(|error| error.within(format_args!("moves[{at}].{field}")))
             };
             // A teleport is a step of no length, by a mover that was in no zone unless it says so.
-            let (start, end) = (from.map(|from| place("from", from)).transpose()?, place("to", to)?);
-            segments.push([start.unwrap_or(end), end]);
+            let (start_field, start) = from.map_or(("to", to), |from| ("from", from));
+            match plane.and_then(|plane| Some([plane.if_sound(start)?, plane.if_sound(to)?])) {
+                Some(segment) => segments.push(segment),
+                None => segments.push([place(start_field, start)?, place("to", to)?]),
+            }
             were_in.push(if from.is_some() { zones } else { Some(zones.unwrap_or_default()) });
         }
         self.limits().points.check(segments.len())?;
@@ -204,6 +213,9 @@ impl<'a> Tracker<'a> {
         let (mut at_start, limit) = (at_start.iter(), &self.world.limits().reply_ids);
         let (mut transition, mut before, mut id_count) = (Transition::default(), Vec::new(), 0);
         for (at, ([_, to], ids)) in segments.iter().zip(were_in).enumerate() {
+            if at % RUN == 0 {
+                at_end.items_of(at..segments.len().min(at + RUN)).iter().for_each(|zone| prefetch(zone.id().as_str()));
+            }
             let holding = at_end.get(at);
             before.clear();
             transition.clear();
@@ -267,8 +279,7 @@ impl<'a> Tracker<'a> {
             return Ok(floor
                 .is_some_and(|(_, ground)| place.height.is_none_or(|it| floors.headroom.gap(it, ground) <= margin)));
         }
-        budget.spend(region.locate_cost())?;
-        Ok(region.contains(place.point) || region.edges_within(budget)?.nearest(place.point, margin, budget)?.is_some())
+        Ok(region.is_within(place.point, margin, budget)?)
     }
 }
 

@@ -181,8 +181,12 @@ impl World {
     #[inline]
     pub(crate) fn resolve_each(&self, points: impl Iterator<Item = Position>) -> Result<Vec<Place>> {
         let mut places = Vec::with_capacity(points.size_hint().0);
+        let plane = self.plane_of_zones();
         for (at, point) in points.enumerate() {
-            places.push(self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")))?);
+            match plane.and_then(|plane| plane.if_sound(point)) {
+                Some(place) => places.push(place),
+                None => places.push(self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")))?),
+            }
         }
         Ok(places)
     }

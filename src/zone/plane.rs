@@ -115,6 +115,14 @@ impl Plane {
         Ok(place)
     }
 
+    /// What [`Self::checked`] gives, if that is no error. With no error to carry, a loop keeps the place in registers.
+    #[inline(always)]
+    pub(crate) fn if_sound(self, position: Position) -> Option<Place> {
+        let [Some(first), Some(second), height] = self.parts(&position) else { return None };
+        let is_sound = [first, second, height.unwrap_or(0.0)].iter().all(|value| value.abs() <= Point::MAX_COORDINATE);
+        is_sound.then_some(Place { point: Point::new(first, second), height })
+    }
+
     /// Resolves each point of the list that a request calls `field`.
     pub(crate) fn resolve_all(self, field: impl fmt::Display, positions: &[Position]) -> Result<Vec<Place>> {
         // With no error to carry out of the loop, a place goes straight to the list.

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::zone::Zone;
 
 /// A length or an index: a little-endian `u32`.
-type Integer = [u8; 4];
+pub type Integer = [u8; 4];
 
 /// What a reply's table takes for each id, with its share of the hash map and the room that both grow into.
 const BYTES_PER_ID: usize = 96;

@@ -1,11 +1,13 @@
 //! Sizes the grid, lists each cell's edges, and splits the crowded cells.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
 use super::raster::{Level, LevelCells};
 use super::window::{ListedEdge, Vertices, Window};
 use super::{CELLS_PER_WORD, Contents, FRACTION_BITS, Frame, Grid, Link, SPLIT_BITS};
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::vectors::with_avx2;
 use crate::geometry::{Bounds, Outline, Point};
 
 /// A cell costs three bits, so there can be many.
@@ -60,6 +62,15 @@ impl Frame {
 impl Grid {
     /// `outline` must not be empty.
     pub fn new(outline: &Outline, bounds: Bounds, budget: &mut Budget) -> Result<Self, Exhausted> {
+        // It counts bits for every entry, which takes one instruction only there.
+        with_avx2(
+            #[inline(always)]
+            || Self::build(outline, bounds, budget),
+        )
+    }
+
+    #[inline(always)]
+    fn build(outline: &Outline, bounds: Bounds, budget: &mut Budget) -> Result<Self, Exhausted> {
         let frame = Frame::fitting(outline, bounds);
         let edge_count = outline.vertices().len();
         let mut points = Vec::with_capacity(edge_count + outline.rings().count());
@@ -97,6 +108,7 @@ impl Grid {
     }
 
     /// Appends the cells of `level`, given the edges and the parity of the cell that it replaces. Counts their entries.
+    #[inline(always)]
     fn add_level(
         &mut self,
         level: Level,
@@ -127,13 +139,14 @@ impl Grid {
         let mut full_windows = FullWindows::default();
         for &(cell, edge) in &touches {
             let rank = self.rank(first_cell + cell);
-            match &mut self.contents[rank] {
-                Contents::Window(window) => {
-                    if !window.try_add(edge) {
-                        full_windows.push(cell, rank - first_rank, std::mem::replace(window, Window::of(edge)));
-                    }
-                }
-                none_yet => *none_yet = Contents::Window(Window::of(edge)),
+            let contents = &mut self.contents[rank];
+            // Whether this is the cell's first edge cannot be predicted.
+            let has_window = matches!(contents, Contents::Window(_));
+            *contents = select_unpredictable(has_window, *contents, Contents::Window(Window::starting_at(edge)));
+            if let Contents::Window(window) = contents
+                && !window.try_add(edge)
+            {
+                full_windows.push(cell, rank - first_rank, std::mem::replace(window, Window::of(edge)));
             }
         }
         for &(cell, slot) in &full_windows.cells {

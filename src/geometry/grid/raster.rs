@@ -1,5 +1,7 @@
 //! Conservative rasterisation: finds every cell that an edge could touch, and the parity of each cell.
 
+use std::hint::select_unpredictable;
+
 use super::window::ListedEdge;
 use super::{CELLS_PER_WORD, CellWord, SPLIT_BITS, word_of};
 use crate::geometry::Point;
@@ -48,6 +50,7 @@ impl LevelCells {
         Self { level, words, touches: Vec::with_capacity(expected_touches) }
     }
 
+    #[inline]
     fn flip_parity(&mut self, from: i64, until: i64) {
         for cell in [from as u32, until as u32] {
             if let Some(word) = self.words.get_mut(word_of(cell)) {
@@ -57,6 +60,7 @@ impl LevelCells {
     }
 
     /// Rasterises the edge conservatively, row by row, and flips the parity of the cells to its left.
+    #[inline(always)]
     pub fn add_edge(&mut self, edge: ListedEdge, ends: [[u64; 2]; 2]) {
         let level = self.level;
         let places = ends.map(|[x, y]| [level.line_of(0, x as i64), level.line_of(1, y as i64)]);
@@ -74,20 +78,19 @@ impl LevelCells {
         // A level edge has no slope, but it starts and ends in any row that it is in.
         let slope = (high.x - low.x) / (high.y - low.y);
         let x_at = |y: f64| low.x + slope * (y - low.y);
-        for row in first_row..=last_row {
+        for row in first_row..last_row + 1 {
             let bottom = ((level.first[1] + row) << level.shift) as f64 - PADDING;
             let top = ((level.first[1] + row + 1) << level.shift) as f64 + PADDING;
-            let enters = if bottom <= low.y { low.x } else { x_at(bottom) };
-            let leaves = if top >= high.y { high.x } else { x_at(top) };
-            let (left, right) = if low.x < high.x { (enters, leaves) } else { (leaves, enters) };
+            let enters = select_unpredictable(bottom <= low.y, low.x, x_at(bottom));
+            let leaves = select_unpredictable(top >= high.y, high.x, x_at(top));
+            let (left, right) = select_unpredictable(low.x < high.x, (enters, leaves), (leaves, enters));
             let first = level.line_of(0, (left - PADDING) as i64).clamp(0, level.columns);
             let last = level.line_of(0, (right + PADDING) as i64).min(level.columns - 1);
 
             let row_start = row * level.columns;
-            if (places[0][1] > row) != (places[1][1] > row) {
-                self.flip_parity(row_start, row_start + first);
-            }
-            for column in first..=last {
+            let crosses_row = (places[0][1] > row) != (places[1][1] > row);
+            self.flip_parity(row_start, row_start + first * i64::from(crosses_row));
+            for column in first..last + 1 {
                 let cell = (row_start + column) as u32;
                 let flags = places.map(|[end_column, end_row]| (end_row == row) & (end_column > column));
                 self.words[word_of(cell)].touched |= 1 << (cell % CELLS_PER_WORD);

@@ -73,6 +73,12 @@ impl Window {
         Self { first: edge.index, edges: NonZeroU16::MIN, flagged: edge.flag_bits() }
     }
 
+    /// One that is about to be given `edge`.
+    #[inline]
+    pub fn starting_at(edge: ListedEdge) -> Self {
+        Self { flagged: 0, ..Self::of(edge) }
+    }
+
     /// Adds `edge`, unless it is too far along. Edges must come in rising order.
     #[inline]
     pub fn try_add(&mut self, edge: ListedEdge) -> bool {

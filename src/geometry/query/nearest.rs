@@ -1,8 +1,10 @@
 //! The point of a region that is closest to any given point.
 
 use crate::budget::{Budget, Exhausted};
+use crate::geometry::exact::segment::sides_touching;
+use crate::geometry::index::edge_index::MAX_EDGES_TO_SCAN;
 use crate::geometry::patched_region::PatchedRegion;
-use crate::geometry::{Point, Precision, Region};
+use crate::geometry::{Bounds, Point, Precision, Region};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Nearest {
@@ -28,7 +30,20 @@ impl Region {
     /// Whether `point` is in the region, or no farther than `distance` from it.
     pub(crate) fn is_within(&self, point: Point, distance: f64, budget: &mut Budget) -> Result<bool, Exhausted> {
         budget.spend(self.locate_cost())?;
-        Ok(self.contains(point) || self.edges_within(budget)?.nearest(point, distance, budget)?.is_some())
+        if self.contains(point) {
+            return Ok(true);
+        }
+        let edge_count = self.outline().vertices().len();
+        if edge_count > MAX_EDGES_TO_SCAN {
+            return Ok(self.edges_within(budget)?.nearest(point, distance, budget)?.is_some());
+        }
+        budget.spend(edge_count)?;
+        let around = Bounds::of_segment([point; 2]).grown(distance);
+        let around = around.grown(around.rounding());
+        let is_near =
+            |[a, b]: [Point; 2]| point.closest_on_segment(a, b).distance_squared(point) <= distance * distance;
+        Ok(around.intersects(self.bounds())
+            && self.outline().paths().any(|ring| sides_touching(ring, around).any(is_near)))
     }
 }
 

@@ -6,15 +6,13 @@ use serde::Deserialize;
 
 use crate::api::read::fields;
 use crate::api::read::packed::{Layout, Packing, needs_binary};
+use crate::api::reply::Integer;
 use crate::atlas::World;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input;
 use crate::limits::Limits;
 use crate::zone::{Place, Plane};
-
-/// A length or an index: a little-endian `u32`.
-pub type Integer = [u8; 4];
 
 /// In place of the length of a move's list: its `zones` are absent.
 const ABSENT: Integer = [0xff; 4];

@@ -1,22 +1,21 @@
 //! Who entered, left or crossed which zones?
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, SchemaType, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::packed::{Integer, PackedPoints, Points, value_of};
+use super::packed::{PackedPoints, Points, value_of};
 use super::{finish, id_lists_schema};
 use crate::api::plan::Plan;
 use crate::api::read::packed::needs_binary;
 use crate::api::read::{Field, Request, Required, ZoneFilter, fields};
-use crate::api::reply::{Draft, PackedLists};
+use crate::api::reply::{Draft, Integer, PackedLists};
 use crate::api::route::{Route, route};
 use crate::atlas::{LOOKUP_STEPS, Move, Named, Tracker, Transition, TransitionOptions};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::input::{List, cap};
+use crate::input::{List, OwnedJson, cap};
 use crate::position::Position;
 
 /// A guess at the bytes that a result takes in a reply.
@@ -57,7 +56,7 @@ impl Tracking {
 #[derive(Deserialize, ToSchema)]
 struct MoveRequest {
     #[schema(schema_with = mover_id_schema)]
-    id: Option<Box<RawValue>>,
+    id: Option<OwnedJson>,
     /// Where the step began. Leave it out for a teleport, which crosses nothing.
     from: Option<Position>,
     to: Position,
@@ -68,7 +67,7 @@ struct MoveRequest {
 impl MoveRequest {
     fn has_valid_id(&self) -> bool {
         let is_text_or_number = |json: &str| json.starts_with(|first: char| matches!(first, '"' | '-' | '0'..='9'));
-        self.id.as_ref().is_none_or(|id| is_text_or_number(id.get()))
+        self.id.as_ref().is_none_or(|id| is_text_or_number(&id.0))
     }
 
     fn as_move(&self) -> Move<'_> {
@@ -118,7 +117,7 @@ fn track_listed(request: &Request, tracking: Tracking, budget: &mut Budget) -> R
     draft.raw(r#"{"results":["#);
     let (world, options) = (tracking.zones.world(request), tracking.options());
     world.each_transition(moves.iter().map(MoveRequest::as_move), &options, budget, |at, transition, budget| {
-        write(&mut draft, moves[at].id.as_deref(), transition)?;
+        write(&mut draft, moves[at].id.as_ref(), transition)?;
         draft.count_bytes(budget)
     })?;
     finish(request, &tracking.zones, draft, budget)
@@ -155,25 +154,30 @@ fn track_packed(
     finish(request, &tracking.zones, lists.into_draft(budget)?, budget)
 }
 
-fn write(draft: &mut Draft, id: Option<&RawValue>, transition: &Transition) -> Result<()> {
+fn write(draft: &mut Draft, id: Option<&OwnedJson>, transition: &Transition) -> Result<()> {
     draft.raw("{");
     if let Some(id) = id {
         draft.raw(r#""id":"#);
-        draft.raw(id.get());
+        draft.raw(&id.0);
         draft.raw(",");
     }
     draft.raw(r#""zones":["#);
     draft.id_items(&transition.zones);
     draft.end_list();
+    let Transition { entered, left, gone, crossed, .. } = transition;
+    if entered.len() + left.len() + gone.len() + crossed.len() == 0 {
+        draft.raw(r#","entered":[],"left":[],"crossed":[]},"#);
+        return Ok(());
+    }
     draft.raw(r#","entered":["#);
-    draft.id_items(&transition.entered);
+    draft.id_items(entered);
     draft.end_list();
     draft.raw(r#","left":["#);
-    draft.id_items(&transition.left);
-    transition.gone.iter().try_for_each(|id| draft.text_item(id))?;
+    draft.id_items(left);
+    gone.iter().try_for_each(|id| draft.text_item(id))?;
     draft.end_list();
     draft.raw(r#","crossed":["#);
-    draft.id_items(&transition.crossed);
+    draft.id_items(crossed);
     draft.end_list();
     draft.raw("},");
     Ok(())
