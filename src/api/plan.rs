@@ -209,7 +209,7 @@ impl Write {
 
     /// What a change fails with if it was prepared on zones that have changed since. The host may start again.
     pub fn lost_race() -> Error {
-        Error::new(Code::Overloaded, "other writes kept changing this zone while it was being patched; retry")
+        Error::new(Code::Overloaded, "other writes kept changing this zone while this one was being prepared; retry")
     }
 }
 

@@ -48,40 +48,40 @@ impl Footprint {
         let plane = definition.plane.unwrap_or_default();
         let (rings, height, rounding) = placed_rings(definition, limits, &mut warnings, budget)?;
         let drawn: Vec<&[Place]> = rings.groups.iter().flatten().map(Vec::as_slice).collect();
-        let (is_relative, mut floors) = (definition.is_height_relative && !height.is_unbounded(), None);
-        let region = if let ZoneShape::Composed(composition) = &definition.shape {
-            check_composed(composition, &definition.transform)?;
-            Region::empty().clone()
-        } else if let ZoneShape::Link(link) = &definition.shape {
-            link.placed(definition).map(|_| Region::empty().clone())?
-        } else {
-            let region = if let ZoneShape::Mesh(mesh) = &definition.shape {
-                let own = floors.insert(mesh.floors(drawn[0], plane, &mut |warning| warnings.add(warning), budget)?);
-                if !is_relative && drawn[0][0].height.is_some() {
-                    *own = own.between(height.headroom(false), budget).map_err(MeshError::from)?;
+        let is_relative = definition.is_height_relative && !height.is_unbounded();
+        let (region, floors) = match &definition.shape {
+            ZoneShape::Composed(composition) => {
+                check_composed(composition, &definition.transform)?;
+                (Region::empty().clone(), None)
+            }
+            ZoneShape::Link(link) => {
+                link.placed(definition)?;
+                (Region::empty().clone(), None)
+            }
+            ZoneShape::Mesh(mesh) => {
+                let mut floors = mesh.floors(drawn[0], plane, &mut |warning| warnings.add(warning), budget)?;
+                let has_heights = drawn[0][0].height.is_some();
+                if has_heights && !is_relative {
+                    floors = floors.between(height.headroom(false), budget).map_err(MeshError::from)?;
                 }
-                let shadow = own.shadow(budget).map_err(MeshError::from)?;
-                if shadow.is_empty() {
-                    let detail = "no floor of the mesh is within height; to measure from the floors, make it relative";
-                    return Err(Error::new(Code::InvalidGeometry, detail).at("height"));
-                }
-                Region::new(shadow, budget).map_err(MeshError::from)?
-            } else {
-                repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?
-            };
-            budget.allocate(size_of::<Region>() + region.heap_bytes())?;
-            Arc::new(region)
+                (shared(shadow_of(&floors, budget)?, budget)?, has_heights.then_some(floors))
+            }
+            _ => {
+                let region = repaired_region(definition, &rings, rounding, make_region, limits, &mut warnings, budget)?;
+                (shared(region, budget)?, None)
+            }
         };
-        let surface = match floors.filter(|_| drawn[0][0].height.is_some()) {
+        let ground = match floors {
             Some(floors) => Some(on_floors(floors, height.headroom(is_relative), budget)?),
             None => Surface::drape(&drawn, &region, budget)?,
         };
-        let (surface, height) = match surface {
+        let (surface, height) = match ground {
             None if is_relative && matches!(definition.shape, ZoneShape::Composed(_)) => {
                 (Surface::OverParts(Arc::new(height)), HeightRange::default())
             }
-            surface if is_relative => measured_from(surface, height, &region, budget)?,
-            surface => (surface.unwrap_or(height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor)), height),
+            ground if is_relative => measured_from(ground, height, &region, budget)?,
+            Some(ground) => (ground, height),
+            None => (height.min.or(height.max).map_or(Surface::Unknown, Surface::Floor), height),
         };
         Ok(Self { region, plane, height, rounding, surface, warnings: warnings.finish() })
     }
@@ -153,6 +153,21 @@ impl Footprint {
             }
         })?)
     }
+}
+
+fn shared(region: Region, budget: &mut Budget) -> Result<Arc<Region>> {
+    budget.allocate(size_of::<Region>() + region.heap_bytes())?;
+    Ok(Arc::new(region))
+}
+
+/// What the floors of a mesh cover, seen from above.
+fn shadow_of(floors: &Floors, budget: &mut Budget) -> Result<Region> {
+    let shadow = floors.shadow(budget).map_err(MeshError::from)?;
+    if shadow.is_empty() {
+        let detail = "no floor of the mesh is within height; to measure from the floors, make it relative";
+        return Err(Error::new(Code::InvalidGeometry, detail).at("height"));
+    }
+    Ok(Region::new(shadow, budget).map_err(MeshError::from)?)
 }
 
 fn on_floors(floors: Floors, headroom: Headroom, budget: &mut Budget) -> Result<Surface> {

@@ -76,7 +76,7 @@ pub struct MergePatch {
     /// A GeoJSON Polygon, MultiPolygon or collection of them. Collections may nest 8 deep, here and in `wkt`.
     #[serde(default)]
     #[schema(value_type = Option<Object>)]
-    geometry: Field<Box<RawValue>>,
+    geometry: Field<input::OwnedJson>,
     /// A POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION of them, in well-known text. `Z` gives heights; `M` and `SRID=…;`
     /// are ignored.
     #[serde(default)]
@@ -166,30 +166,21 @@ impl MergePatch {
 
     /// Unity's `JsonUtility` writes a class that was never set as one full of zeros.
     fn drop_unused_shapes(&mut self) {
-        let is_rect_unused = matches!(&self.rect, Field::Set(rect) if rect.is_zeroed());
-        let is_circle_unused = matches!(&self.circle, Field::Set(circle) if circle.is_zeroed());
-        let are_tiles_unused = matches!(&self.tiles, Field::Set(tiles) if tiles.is_zeroed());
-        let is_mesh_unused = matches!(&self.mesh, Field::Set(mesh) if mesh.is_zeroed());
-        let is_link_unused = matches!(&self.link, Field::Set(link) if link.is_zeroed());
-        let unused = [is_rect_unused, is_circle_unused, are_tiles_unused, is_mesh_unused, is_link_unused]
-            .into_iter()
-            .filter(|&it| it);
-        if self.shapes_given().count() > unused.count() {
-            if is_link_unused {
-                self.link = Field::Blank;
-            }
-            if is_mesh_unused {
-                self.mesh = Field::Blank;
-            }
-            if are_tiles_unused {
-                self.tiles = Field::Blank;
-            }
-            if is_rect_unused {
-                self.rect = Field::Blank;
-            }
-            if is_circle_unused {
-                self.circle = Field::Blank;
-            }
+        /// If `shape` is zeroed, the call that makes it blank.
+        fn unused<T>(shape: &mut Field<T>, is_zeroed: fn(&T) -> bool) -> Option<Box<dyn FnOnce() + '_>> {
+            matches!(shape, Field::Set(it) if is_zeroed(it)).then(|| Box::new(|| *shape = Field::Blank) as _)
+        }
+        let given = self.shapes_given().count();
+        let unused = [
+            unused(&mut self.rect, RectPatch::is_zeroed),
+            unused(&mut self.circle, CirclePatch::is_zeroed),
+            unused(&mut self.tiles, TilesPatch::is_zeroed),
+            unused(&mut self.mesh, MeshPatch::is_zeroed),
+            unused(&mut self.link, LinkPatch::is_zeroed),
+        ];
+        // If they are all that is given, their own errors say what is wrong.
+        if given > unused.iter().flatten().count() {
+            unused.into_iter().flatten().for_each(|make_blank| make_blank());
         }
     }
 
@@ -227,32 +218,36 @@ impl MergePatch {
 
     /// Whether it could change where the zone is, and not only its labels.
     pub(super) fn touches_geometry(&self) -> bool {
-        let Self { polygon, holes, paths, fill, geometry, wkt, rect, circle, transform, plane, height, .. } = self;
-        let rings = polygon.is_missing() && holes.is_missing() && paths.is_missing() && fill.is_missing();
-        let other_shapes = geometry.is_missing()
-            && wkt.is_missing()
-            && rect.is_missing()
-            && circle.is_missing()
-            && self.link.is_missing();
-        let made =
-            self.tiles.is_missing() && self.mesh.is_missing() && self.compose.is_missing() && self.weld.is_missing();
-        !(rings && other_shapes && made && transform.is_missing() && plane.is_missing() && height.is_missing())
+        let Self { holes, fill, weld, transform, plane, height, .. } = self;
+        let others = [
+            holes.presence(),
+            fill.presence(),
+            weld.presence(),
+            transform.presence(),
+            plane.presence(),
+            height.presence(),
+        ];
+        self.shapes().into_iter().map(|(_, shape)| shape).chain(others).any(|field| !field.is_missing())
+    }
+
+    /// Each field that can give the shape.
+    fn shapes(&self) -> [(&'static str, Field<()>); 10] {
+        [
+            ("polygon", self.polygon.presence()),
+            ("paths", self.paths.presence()),
+            ("geometry", self.geometry.presence()),
+            ("wkt", self.wkt.presence()),
+            ("rect", self.rect.presence()),
+            ("circle", self.circle.presence()),
+            ("tiles", self.tiles.presence()),
+            ("mesh", self.mesh.presence()),
+            ("compose", self.compose.presence()),
+            ("link", self.link.presence()),
+        ]
     }
 
     fn shapes_given(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let fields = [
-            ("polygon", self.polygon.is_set()),
-            ("paths", self.paths.is_set()),
-            ("geometry", self.geometry.is_set()),
-            ("wkt", self.wkt.is_set()),
-            ("rect", self.rect.is_set()),
-            ("circle", self.circle.is_set()),
-            ("tiles", self.tiles.is_set()),
-            ("mesh", self.mesh.is_set()),
-            ("compose", self.compose.is_set()),
-            ("link", self.link.is_set()),
-        ];
-        fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
+        self.shapes().into_iter().filter_map(|(name, shape)| shape.is_set().then_some(name))
     }
 
     /// The field that gives the shape after this patch.
@@ -263,16 +258,16 @@ impl MergePatch {
             return Err(Error::invalid(second, format!("{field} and {second} are both given; a zone has one shape")));
         }
         let is_welded = matches!(self.weld, Field::Set(weld) if weld != 0.0);
-        let parts = [
-            ("holes", self.holes.is_set(), "polygon"),
-            ("fill", self.fill.is_set(), "paths"),
-            ("weld", is_welded && field != "mesh", "compose"),
+        let parts: [(_, _, &[_]); 3] = [
+            ("holes", self.holes.is_set(), &["polygon"]),
+            ("fill", self.fill.is_set(), &["paths"]),
+            ("weld", is_welded, &["compose", "mesh"]),
         ];
-        for (part, is_set, owner) in parts {
-            if is_set && field != owner {
+        for (part, is_set, owners) in parts {
+            if is_set && !owners.contains(&field) {
                 return Err(Error::invalid(
                     part,
-                    format!("{part} goes with {owner}, but this zone's shape is {field}"),
+                    format!("{part} goes with {}, but this zone's shape is {field}", owners.join(" or ")),
                 ));
             }
         }
@@ -300,9 +295,10 @@ impl MergePatch {
                 let fill = take(&mut self.fill).over(fill).unwrap_or_default();
                 take(&mut self.paths).map(rings).over(paths).map(|paths| ZoneShape::Paths { paths, fill })
             }
-            "geometry" => take(&mut self.geometry).merge(old, |json, _| ZoneShape::from_geojson(json.get(), limits))?,
+            "geometry" => take(&mut self.geometry).merge(old, |json, _| ZoneShape::from_geojson(&json.0, limits))?,
             "wkt" => take(&mut self.wkt).map(ZoneShape::Wkt).over(old),
             "rect" => take(&mut self.rect).merge(old, |new, old| new.over(old, plane))?,
+            "circle" => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
             "tiles" => take(&mut self.tiles).merge(old, TilesPatch::over)?,
             "link" => take(&mut self.link).merge(old, |new, old| new.over(old, plane))?,
             "mesh" => {
@@ -324,7 +320,7 @@ impl MergePatch {
                     .merge(steps, read)?
                     .map(|steps| ZoneShape::Composed(Composition { steps, weld }))
             }
-            _ => take(&mut self.circle).merge(old, |new, old| new.over(old, plane))?,
+            _ => None,
         };
         shape.ok_or_else(no_shape)
     }

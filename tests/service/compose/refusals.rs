@@ -25,7 +25,7 @@ fn a_malformed_step_is_named() {
         (json!({"compose": [{"substract": "field"}]}), "compose[0].substract", "did you mean \"subtract\""),
         (json!({"compose": [{"add": "field"}], "weld": -1}), "weld", "negative"),
         (json!({"compose": [{"add": "field"}], "transform": {"rotation": 5}}), "transform", "no transform"),
-        (json!({"circle": {"radius": 1}, "weld": 1}), "weld", "goes with compose"),
+        (json!({"circle": {"radius": 1}, "weld": 1}), "weld", "goes with compose or mesh"),
     ] {
         assert_refused(&app, zone, (400, "invalid_request"), field, words);
     }
