@@ -41,7 +41,7 @@ internal sealed class QueryTests : Scenario
 
     public async Task EveryNumberIsReadToItsLastBit()
     {
-        foreach (var size in new[] { 5, 3e-9, 7e14 })
+        foreach (var size in new[] { 5, 0.01, 4e6, 3e-9, 7e14 })
         {
             await Client.PutZoneAsync("field", Box(-size, -size, size, size));
             var options = new SampleOptions { Seed = "bits" };

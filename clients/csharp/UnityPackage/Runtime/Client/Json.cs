@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
-using System.Linq;
 using System.Text.RegularExpressions;
 
 namespace Zonekeeper
@@ -13,124 +12,103 @@ namespace Zonekeeper
     /// </summary>
     internal sealed class Json
     {
-        /// <summary>Beyond what the server allows, and well within any thread's stack.</summary>
-        private const int MaxDepth = 512;
+        private readonly JsonText text;
+        private readonly int index;
 
-        private readonly string source;
-        private readonly int start;
-        private readonly int end;
+        private Json(JsonText text, int index) => (this.text, this.index) = (text, index);
 
-        /// <summary>An array's items, or an object's names and values in turn.</summary>
-        private readonly List<Json>? children;
-
-        private Json(string source, ref int at, int depth)
-        {
-            this.source = source;
-            var first = Peek(source, ref at);
-            start = at++;
-            if (first is '{' or '[')
-            {
-                if (depth > MaxDepth) throw Unexpected(start);
-                children = new List<Json>();
-                while (Peek(source, ref at) != (first == '{' ? '}' : ']'))
-                {
-                    var separator = first == '{' && children.Count % 2 == 1 ? ':' : ',';
-                    if (children.Count > 0 && source[at++] != separator) throw Unexpected(at - 1);
-                    children.Add(new Json(source, ref at, depth + 1));
-                }
-                at++;
-            }
-            else if (first == '"')
-            {
-                while (at < source.Length && source[at] != '"') at += source[at] == '\\' ? 2 : 1;
-                if (at++ >= source.Length) throw Unexpected(source.Length);
-            }
-            else
-            {
-                if (first is not ('-' or (>= '0' and <= '9') or 't' or 'f' or 'n')) throw Unexpected(start);
-                while (at < source.Length && (char.IsLetterOrDigit(source[at]) || source[at] is '.' or '+' or '-')) at++;
-            }
-            end = at;
-        }
-
-        public string Raw => source[start..end];
+        public string Raw => text.Source[Start..End];
 
         public string Text
         {
             get
             {
-                if (source[start] != '"') throw Unexpected(start);
-                var inner = source[(start + 1)..(end - 1)];
+                Expect('"');
+                var inner = text.Source[(Start + 1)..(End - 1)];
                 // JSON's escapes are among those of a regular expression, and mean the same.
                 return inner.Contains('\\') ? Regex.Unescape(inner) : inner;
             }
         }
 
-        public double Number
-        {
-            get
-            {
-                var parsed = double.Parse(Span, NumberStyles.Float, CultureInfo.InvariantCulture);
-                return Mono.IsRunning ? Mono.Nearest(Raw, parsed) : parsed;
-            }
-        }
+        public double Number => NumberAt(index);
 
         public long Integer => long.Parse(Span, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture);
 
         public bool Flag => bool.Parse(Span);
 
-        public ZonePoint Point => new(Find("x")?.Number, Find("y")?.Number, Find("z")?.Number);
+        public ZonePoint Point => new(Axis("x"), Axis("y"), Axis("z"));
+
+        private int Start => text[index].Start;
+
+        private int End => text[index].End;
 
         /// <summary>Never index it: some versions of Mono lack the indexer that .NET Standard declares.</summary>
-        private ReadOnlySpan<char> Span => source.AsSpan(start, end - start);
+        private ReadOnlySpan<char> Span => text.Source.AsSpan(Start, End - Start);
 
         public Json this[string name] => Find(name) ?? throw new FormatException($"it has no \"{name}\"");
 
-        public static Json Parse(string text)
-        {
-            var at = 0;
-            var value = new Json(text, ref at, 0);
-            return text.AsSpan(at).IsWhiteSpace() ? value : throw Unexpected(at);
-        }
+        public static Json Parse(string text) => new(new JsonText(text), 0);
 
         /// <summary>An object's member, or null if it is absent or null.</summary>
-        public Json? Find(string name)
-        {
-            if (source[start] != '{') throw Unexpected(start);
-            for (var i = 0; i + 1 < children!.Count; i += 2)
-            {
-                var key = children[i].Span;
-                if (key.Length == name.Length + 2 && key[1..^1].SequenceEqual(name.AsSpan()))
-                    return source[children[i + 1].start] == 'n' ? null : children[i + 1];
-            }
-            return null;
-        }
+        public Json? Find(string name) => IndexOf(name) is var found and >= 0 ? new Json(text, found) : null;
 
         /// <summary>The items of a member that is an array; none if it is absent.</summary>
         public T[] List<T>(string name, Func<Json, T> read)
         {
             var member = Find(name);
             if (member == null) return Array.Empty<T>();
-            return source[member.start] == '[' ? member.children.Select(read).ToArray() : throw Unexpected(member.start);
+            member.Expect('[');
+            var (first, after, count) = (member.index + 1, text[member.index].Next, 0);
+            for (var item = first; item < after; item = text[item].Next) count++;
+            var items = count == 0 ? Array.Empty<T>() : new T[count];
+            for (int at = 0, item = first; at < count; at++, item = text[item].Next) items[at] = read(new Json(text, item));
+            return items;
         }
 
         /// <summary>An object's names and values.</summary>
-        public IEnumerable<(string Name, Json Value)> Members() => source[start] == '{'
-            ? Enumerable.Range(0, children!.Count / 2).Select(at => (children[2 * at].Text, children[(2 * at) + 1]))
-            : throw Unexpected(start);
+        public IEnumerable<(string Name, Json Value)> Members()
+        {
+            Expect('{');
+            var members = new List<(string, Json)>();
+            for (var key = index + 1; key < text[index].Next; key = text[text[key].Next].Next)
+                members.Add((new Json(text, key).Text, new Json(text, text[key].Next)));
+            return members;
+        }
 
         public string[] Texts(string name) => List(name, item => item.Text);
 
         public ZonePoint[] Points(string name) => List(name, item => item.Point);
 
-        public T Choice<T>() where T : struct => Enum.TryParse<T>(Text, true, out var choice) ? choice : throw Unexpected(start);
+        public T Choice<T>() where T : struct => Enum.TryParse<T>(Text, true, out var choice) ? choice : throw JsonText.Unexpected(Start);
 
-        private static char Peek(string source, ref int at)
+        private void Expect(char first)
         {
-            while (at < source.Length && char.IsWhiteSpace(source[at])) at++;
-            return at < source.Length ? source[at] : throw Unexpected(at);
+            if (text.Source[Start] != first) throw JsonText.Unexpected(Start);
         }
 
-        private static FormatException Unexpected(int at) => new(FormattableString.Invariant($"it goes wrong at character {at}"));
+        private double NumberAt(int at) => Decimals.Read(text.Source, text[at].Start, text[at].End);
+
+        private double? Axis(string name) => IndexOf(name) is var found and >= 0 ? NumberAt(found) : null;
+
+        /// <summary>As <see cref="Find"/>, with -1 for none.</summary>
+        private int IndexOf(string name)
+        {
+            Expect('{');
+            for (int key = index + 1, after = text[index].Next; key < after; key = text[text[key].Next].Next)
+            {
+                ref readonly var written = ref text[key];
+                if (written.End - written.Start == name.Length + 2 && IsAt(written.Start + 1, name))
+                    return text.Source[text[written.Next].Start] == 'n' ? -1 : written.Next;
+            }
+            return -1;
+        }
+
+        /// <summary>For so short a text, a loop is quicker than comparing spans, above all on Mono.</summary>
+        private bool IsAt(int start, string name)
+        {
+            for (var at = 0; at < name.Length; at++)
+                if (text.Source[start + at] != name[at]) return false;
+            return true;
+        }
     }
 }

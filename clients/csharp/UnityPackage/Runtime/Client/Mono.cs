@@ -13,9 +13,6 @@ namespace Zonekeeper
         /// <summary>The power of two of the smallest double.</summary>
         private const int LeastExponent = -1074;
 
-        /// <summary>With no more decimal places, a step from one double to the next changes a comparison by less than 2^50.</summary>
-        private const int MostShortPlaces = 21;
-
         private static readonly char[] Exponents = { 'e', 'E' };
 
         public static readonly bool IsRunning = Type.GetType("Mono.Runtime") != null;
@@ -29,34 +26,13 @@ namespace Zonekeeper
         {
             if (!double.IsNormal(parsed)) return parsed;
             var bits = BitConverter.DoubleToInt64Bits(Math.Abs(parsed));
-            var roundsAbove = ShortComparison(text, Math.Abs(parsed)) ?? LongComparison(text);
+            var roundsAbove = Comparison(text);
             while (roundsAbove(bits)) bits++;
             while (!roundsAbove(bits - 1)) bits--;
             return Math.Sign(parsed) * BitConverter.Int64BitsToDouble(bits);
         }
 
-        /// <summary>
-        /// As <see cref="LongComparison"/>, for the numbers that a game mostly has, and null for others. The two sides overflow, but
-        /// they are so close that their difference does not.
-        /// </summary>
-        private static Func<long, bool>? ShortComparison(string text, double size)
-        {
-            var point = text.IndexOf('.');
-            var places = text.Length - point - 1;
-            if (point < 0 || places > MostShortPlaces || size > 1e9 || text.IndexOfAny(Exponents) >= 0) return null;
-            var (digits, fives) = (0UL, 1UL);
-            foreach (var letter in text) digits = letter is '-' or '.' ? digits : unchecked((10 * digits) + letter - '0');
-            for (var i = 0; i < places; i++) fives *= 5;
-            return bits =>
-            {
-                var (midpoint, shift) = MidpointAbove(bits);
-                var left = -shift - places < 64 ? digits << (-shift - places) : 0;
-                var difference = unchecked((long)(left - ((ulong)midpoint * fives)));
-                return difference > 0 || (difference == 0 && bits % 2 == 1);
-            };
-        }
-
-        private static Func<long, bool> LongComparison(string text)
+        private static Func<long, bool> Comparison(string text)
         {
             var parts = text.TrimStart('-').Split(Exponents);
             var point = parts[0].IndexOf('.');
@@ -67,7 +43,7 @@ namespace Zonekeeper
         }
 
         /// <summary>Halfway from the double with these bits to the next: midpoint × 2^shift.</summary>
-        private static (long Midpoint, int Shift) MidpointAbove(long bits)
+        public static (long Midpoint, int Shift) MidpointAbove(long bits)
         {
             var stepsOfExponent = Math.Max((int)(bits >> FractionBits) - 1, 0);
             var significand = bits - ((long)stepsOfExponent << FractionBits);
