@@ -20,13 +20,13 @@ export abstract class Writes<Mode extends "async" | "sync"> extends Queries<Mode
     return this.json(() => ({ method: "PATCH", path: zonePath(zone), body: toJson(patch), ...guard(options) }));
   }
 
-  /** Changes part of each of these zones, in one revision: all of them or none. */
+  /** Changes part of each of these zones, in one revision: all of them or none. It is never retried. */
   patchZones(patches: readonly (Definition & { id: string })[]): Answer<Mode, ReplyOf<"/zones", "patch">> {
     return this.json(() => ({
       method: "PATCH",
       path: "/zones",
       body: toJson({ zones: patches }),
-      write: "repeatable",
+      write: "once",
     }));
   }
 

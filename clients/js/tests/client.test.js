@@ -87,7 +87,9 @@ test("a call that is safe to repeat is retried, and any other says that it may h
   faults.push(loseReply);
   await assert.rejects(zones.patchZone("box", { priority: 1 }, { ifRevision: revision }), { mayHaveWritten: true });
   await assert.rejects(zones.deleteZone("box", { ifRevision: revision }), { status: 412, mayHaveWritten: false });
-  assert.equal(requests.splice(0).length, 3);
+  faults.push(loseReply);
+  await assert.rejects(zones.patchZones([{ id: "box", priority: 2 }]), { mayHaveWritten: true });
+  assert.equal(requests.splice(0).length, 4);
 
   faults.push(loseReply);
   await zones.deleteZone("box");
