@@ -1,7 +1,6 @@
 //! The benchmarks, one suite for each part of the service.
 
 mod busy;
-mod clients;
 mod databases;
 mod events;
 mod floors;
@@ -10,6 +9,7 @@ mod ground;
 mod import;
 mod in_process;
 mod indexes;
+mod interfaces;
 mod margins;
 mod match_ends;
 mod matches;
@@ -23,6 +23,7 @@ mod store;
 mod terrain;
 mod territories;
 mod tracking;
+mod writing;
 
 use anyhow::Result;
 
@@ -32,12 +33,14 @@ type Suite = fn(&mut Report) -> Result<()>;
 
 /// In the order of the table.
 pub const ALL: &[(&str, Suite)] = &[
+    ("interfaces", interfaces::run),
     ("contains", geometry::contains),
     ("sample", geometry::sample),
     ("compile", geometry::compile),
     ("building", indexes::building),
     ("locate", indexes::locate),
     ("sampling", sampling::run),
+    ("sending", sampling::sending),
     ("weights", sampling::weights),
     ("movement", movement::run),
     ("coast", margins::coast),
@@ -52,7 +55,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("ground", ground::run),
     ("territories", territories::run),
     ("tick", tracking::tick),
-    ("clients", clients::tick),
+    ("round-tick", tracking::round_tick),
     ("many-zones", tracking::many_zones),
     ("nearby", nearby::against_shapely),
     ("nearby-many-zones", nearby::many_zones),
@@ -65,6 +68,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("import", import::scaling),
     ("tiles", import::tiles),
     ("whole-game", import::whole_game),
+    ("writing", writing::run),
     ("store", store::many_zones),
     ("copies", matches::copies),
     ("match-ends", match_ends::run),

@@ -61,3 +61,16 @@ pub fn cpu_seconds(pid: u32) -> Result<f64> {
     }
     Ok(nanoseconds / 1e9)
 }
+
+/// The processor time that this thread takes for `work`.
+pub fn own_cpu_seconds(work: impl FnOnce()) -> f64 {
+    let now = || {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the call only writes to `time`.
+        unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+        time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+    };
+    let before = now();
+    work();
+    now() - before
+}

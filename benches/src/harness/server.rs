@@ -28,6 +28,12 @@ impl Server {
         Self::spawn(command.env("RUST_LOG", "error"), address)
     }
 
+    /// Starts the `bare-hyper` beside this program, with the `arguments` that follow its address.
+    pub fn bare_hyper(arguments: &[String]) -> Result<Self> {
+        let (program, address) = (std::env::current_exe()?.with_file_name("bare-hyper"), Self::free_address()?);
+        Self::spawn(pinned(SERVER_CORE, program).arg(address.to_string()).args(arguments), address)
+    }
+
     /// Runs `command`, and waits until it answers `GET /ready` at `address`.
     pub fn spawn(command: &mut Command, address: SocketAddr) -> Result<Self> {
         let mut server = Self { address, child: command.stdout(Stdio::null()).spawn()? };

@@ -12,12 +12,31 @@ pub struct Named {
     pub ring: Vec<Point>,
 }
 
+pub fn corpus_file(name: &str) -> Result<Value> {
+    let corpus = std::env::var("ZONEKEEPER_CORPUS").context("set ZONEKEEPER_CORPUS to the folder of test data")?;
+    let path = format!("{corpus}/{name}");
+    Ok(serde_json::from_slice(&std::fs::read(&path).context(path)?)?)
+}
+
+/// The 300 countries, states, towns and districts of the corpus as GeoJSON features, repeated under new ids.
+pub fn real_features(count: usize) -> Result<Vec<Value>> {
+    let mut features = Vec::new();
+    for file in
+        ["africa", "austria-states", "henderson", "milwaukee", "north-carolina-cities", "six-counties-three-null"]
+    {
+        let listed: Vec<Value> =
+            serde_json::from_value(corpus_file(&format!("geojson/{file}.geojson"))?["features"].take())?;
+        features.extend(listed.into_iter().filter(|feature| !feature["geometry"].is_null()));
+    }
+    let mut features = Vec::from_iter(features.into_iter().cycle().take(count));
+    features.iter_mut().enumerate().for_each(|(at, feature)| feature["id"] = format!("outline-{at}").into());
+    Ok(features)
+}
+
 /// The five real outlines, from the smallest to Brazil.
 pub fn real_outlines() -> Result<Vec<Named>> {
-    let corpus = std::env::var("ZONEKEEPER_CORPUS").context("set ZONEKEEPER_CORPUS to the folder of test data")?;
     let read = |(file, name)| {
-        let path = format!("{corpus}/polygons/tg/{file}.geojson");
-        let mut polygon: Value = serde_json::from_slice(&std::fs::read(&path).context(path)?)?;
+        let mut polygon = corpus_file(&format!("polygons/tg/{file}.geojson"))?;
         let closed: Vec<[f64; 2]> = serde_json::from_value(polygon["coordinates"][0].take())?;
         Ok(Named { name, ring: closed[1..].iter().map(|&[x, y]| Point::new(x, y)).collect() })
     };
@@ -39,6 +58,11 @@ pub fn scattered_rings(random: &mut Random, bounds: Bounds, count: usize) -> Vec
         polar(center, 32, |_| radius * (0.6 + 0.4 * random.unit()))
     };
     (0..count).map(ring).collect()
+}
+
+/// As a game prints it with three decimals.
+pub fn to_thousandths(point: Point) -> Point {
+    Point::new((point.x * 1000.0).round() / 1000.0, (point.y * 1000.0).round() / 1000.0)
 }
 
 /// Ten turns of a band that fills under a hundredth of its bounds, in 2,000 vertices.

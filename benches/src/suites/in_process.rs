@@ -11,11 +11,10 @@ use serde_json::{Value, json};
 use zonekeeper::geometry::{Bounds, Point};
 use zonekeeper::{AreaSpec, Atlas, Budget, LocateOptions, MoveOptions};
 
-use super::clients::CSHARP;
 use super::tracking::{self, POINTS};
 use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Random};
-use crate::harness::{Report, Target, client_command, median, seconds};
+use crate::harness::{CSHARP, Report, Target, client_command, median, seconds};
 
 const TURNS: usize = 15;
 const TICKS: usize = 10;

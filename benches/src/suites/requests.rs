@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use zonekeeper::geometry::Point;
 
-use crate::harness::{Report, SERVER_CORE, Server, Target, pinned, rates_in_turns, shapes};
+use crate::harness::{Report, Server, Target, rates_in_turns, shapes};
 
 pub const CONTAINS: &str = "/zones/zone/contains?x=12.345678&y=-23.456789";
 const SAMPLE: &str = "/zones/zone/sample?n=1";
@@ -26,9 +26,7 @@ pub fn server_with_zone() -> Result<Server> {
 
 pub fn throughput(report: &mut Report) -> Result<()> {
     let ours = server_with_zone()?;
-    let address = Server::free_address()?;
-    let program = std::env::current_exe()?.with_file_name("bare-hyper");
-    let bare = Server::spawn(pinned(SERVER_CORE, program).arg(address.to_string()), address)?;
+    let bare = Server::bare_hyper(&[])?;
     for (work, path) in [("`GET contains`", CONTAINS), ("`GET sample?n=1`", SAMPLE)] {
         let [our_rate, bare_rate] = rates_in_turns([&ours, &bare], path)?;
         report.row(&format!("{work}, requests a second"), our_rate, "bare hyper", bare_rate, Target::Faster(0.9));

@@ -3,15 +3,15 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fast_poisson::Poisson2D;
 use serde_json::{Value, json};
-use zonekeeper::geometry::{Point, Seed};
+use zonekeeper::geometry::{Point, Precision, Seed};
 use zonekeeper::internals::{sample_as_json, spaced_points};
 
 use crate::harness::Figure::Seconds;
 use crate::harness::shapes::{self, Named};
-use crate::harness::{Report, Server, Target, race};
+use crate::harness::{Report, Server, Target, cpu_seconds, median, own_cpu_seconds, race};
 
 /// A square of this side holds about 10,000 points at a spacing of 1.
 const SIDE: f64 = 120.0;
@@ -35,6 +35,42 @@ pub fn weights(report: &mut Report) -> Result<()> {
     for Named { name, ring } in [&outlines[0], &outlines[outlines.len() - 1]] {
         server.client()?.json("PUT", "/zones/land", &json!({"polygon": shapes::to_json(ring)}))?;
         weighted(report, &server, name, ring)?;
+    }
+    Ok(())
+}
+
+/// The server's CPU for a large packed sample, against the two things that it cannot avoid.
+pub fn sending(report: &mut Report) -> Result<()> {
+    const POINTS: usize = 1_000_000;
+    const BYTES: usize = POINTS * size_of::<Point>();
+    const TURNS: usize = 31;
+    let (ours, bare) = (Server::start("memory", &[])?, Server::bare_hyper(&[BYTES.to_string()])?);
+    let mut clients = [ours.client()?, bare.client()?];
+    let path = format!("/zones/land/sample?n={POINTS}&format=binary&seed=sent");
+    for Named { name, ring } in shapes::real_outlines()? {
+        clients[0].json("PUT", "/zones/land", &json!({"polygon": shapes::to_json(&ring)}))?;
+        let region = shapes::region(&ring)?;
+        let sampler = region.sampler(Precision::F64).context("no sampler")?;
+        // The points stay in the cache, as the server's do.
+        let (seed, mut points) = (Seed::from_text("sent"), [Point::default(); 1000]);
+        let (mut served, mut floor) = (Vec::new(), Vec::new());
+        for _ in 0..TURNS {
+            let drawing = own_cpu_seconds(|| {
+                (0..POINTS as u64).step_by(points.len()).for_each(|at| sampler.fill(seed, at, black_box(&mut points)));
+            });
+            let last = points[points.len() - 1].y.to_le_bytes();
+            let mut cpu_to_send = |side: usize, server: &Server, end: &[u8]| {
+                let before = cpu_seconds(server.pid())?;
+                let reply = clients[side].send("GET", &path, b"")?;
+                ensure!(reply.len() == BYTES && reply.ends_with(end), "a reply is short, or has other points");
+                Ok(cpu_seconds(server.pid())? - before)
+            };
+            served.push(cpu_to_send(0, &ours, &last)?);
+            floor.push(drawing + cpu_to_send(1, &bare, &[])?);
+        }
+        let work = format!("the server's CPU for 1,000,000 packed samples: {name}");
+        let peer = "drawing them, plus bare hyper sending as many bytes";
+        report.row(&work, Seconds(median(served)), peer, Seconds(median(floor)), Target::Within(1.3));
     }
     Ok(())
 }

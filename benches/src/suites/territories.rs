@@ -4,10 +4,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use zonekeeper::{Area, AreaSpec, Atlas, Budget, MoveOptions, Position, SampleOptions, Seed};
 
-use super::clients::clients;
 use crate::harness::Figure::{Bytes, Seconds};
 use crate::harness::shapes::Random;
-use crate::harness::{Client, KEY, Report, Server, Target, client_program, cpu_seconds, median, memory, race, seconds};
+use crate::harness::{
+    Client, KEY, Report, Server, Target, client_program, clients, cpu_seconds, median, memory, race, seconds,
+};
 
 const MAPS: usize = 100;
 const DENS: usize = 10;
@@ -143,7 +144,7 @@ fn tick(report: &mut Report) -> Result<()> {
     through_clients(report, &server, &questions, &ends)
 }
 
-/// The programs of `clients.rs` do the timing.
+/// `clients/csharp/Bench` and `clients/js/scripts/bench-client.js` do the timing, and must have been built.
 fn through_clients(
     report: &mut Report,
     server: &Server,

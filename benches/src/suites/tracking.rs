@@ -28,6 +28,9 @@ const ZONES_AT_A_POINT: f64 = 1.6;
 
 const EXIT_MARGIN: f64 = 0.5;
 
+/// Rounds a point to the digits that a game prints.
+type Printed = fn(Point) -> Point;
+
 /// A server with zones strewn at random over a square field.
 pub struct Field {
     pub bounds: Bounds,
@@ -47,6 +50,10 @@ pub fn strewn_rings(zones: usize) -> (Bounds, Vec<Vec<Point>>, Random) {
 impl Field {
     pub fn new(zones: usize) -> Result<Self> {
         let (bounds, rings, random) = strewn_rings(zones);
+        Self::with_rings(bounds, rings, random)
+    }
+
+    fn with_rings(bounds: Bounds, rings: Vec<Vec<Point>>, random: Random) -> Result<Self> {
         let server = Server::start("memory", &[])?;
         let mut client = server.client()?;
         let mut definitions = rings
@@ -96,12 +103,12 @@ impl Field {
 
     /// A request to `/transitions` in JSON, and the same one packed. Each mover takes a step of up to a few units from
     /// its place in `starts`, and sends back the zones that it was in.
-    fn moves(&mut self, starts: &[Point]) -> Result<[Vec<u8>; 2]> {
+    fn moves(&mut self, starts: &[Point], printed: Printed) -> Result<[Vec<u8>; 2]> {
         let located = self.client.json("POST", "/locate", &json!({"points": shapes::to_json(starts)}))?;
         let (mut moves, mut ends, mut lengths, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut ids, mut index_of) = (Vec::new(), HashMap::new());
         for (id, &from) in starts.iter().enumerate() {
-            let to = from + Point::new(4.0 * self.random.unit() - 2.0, 4.0 * self.random.unit() - 2.0);
+            let to = printed(from + Point::new(4.0 * self.random.unit() - 2.0, 4.0 * self.random.unit() - 2.0));
             let zones = located["results"][id]["zones"].as_array().context("no zones")?;
             moves.push(
                 json!({"id": format!("mover-{id}"), "from": [from.x, from.y], "to": [to.x, to.y], "zones": zones}),
@@ -178,7 +185,37 @@ impl Requests {
 
 pub fn tick(report: &mut Report) -> Result<()> {
     let mut field = Field::new(2000)?;
-    let points: Vec<_> = (0..TICKS).map(|_| field.random.points_in(field.bounds, POINTS)).collect();
+    let among = "2,000 zones of 32 vertices, 1.6 at each";
+    let [Requests { bodies, times, .. }, ..] =
+        against_shapely(report, &mut field, among, ZONES_AT_A_POINT, |point| point)?;
+    let busy = bodies[..5].iter().map(|body| field.time_under_load(body)).collect::<Result<Vec<_>>>()?;
+    let work = "`POST /locate` in JSON, while 64 connections of `GET contains` keep the core full";
+    report.row(work, Seconds(median(busy.concat())), "alone", Seconds(median(times)), Target::None);
+    Ok(())
+}
+
+/// Small round zones suit Shapely best, since its index then leaves it few points to test.
+pub fn round_tick(report: &mut Report) -> Result<()> {
+    let (bounds, mut random) = (Bounds { min: Point::default(), max: Point::new(1000.0, 1000.0) }, Random(5));
+    let ring = |_| {
+        let (center, radius) = (random.point_in(bounds), 3.0 + 9.0 * random.unit());
+        shapes::polar(center, 32, |_| radius).into_iter().map(shapes::to_thousandths).collect()
+    };
+    let rings = (0..2000).map(ring).collect();
+    let mut field = Field::with_rings(bounds, rings, random)?;
+    let among = "2,000 small round zones, 0.4 at each, with three decimals";
+    against_shapely(report, &mut field, among, 0.4, shapes::to_thousandths).map(drop)
+}
+
+fn against_shapely(
+    report: &mut Report,
+    field: &mut Field,
+    among: &str,
+    zones_at_a_point: f64,
+    printed: Printed,
+) -> Result<[Requests; 4]> {
+    let tick = |_| Vec::from_iter(field.random.points_in(field.bounds, POINTS).into_iter().map(printed));
+    let points: Vec<_> = (0..TICKS).map(tick).collect();
     let ticks: Vec<Value> = points.iter().map(|points| shapes::to_json(points)).collect();
     let rings: Value = field.rings.iter().map(|ring| shapes::to_json(ring)).collect();
     let mut job = json!({"rings": rings, "ticks": ticks});
@@ -187,31 +224,31 @@ pub fn tick(report: &mut Report) -> Result<()> {
     expected.sort_unstable();
     ensure!(field.pairs(&ticks[0])? == expected, "Shapely finds other zones");
     let density = expected.len() as f64 / POINTS as f64;
-    ensure!((density - ZONES_AT_A_POINT).abs() < 0.05, "a point is in {density} zones on average");
+    ensure!((density - zones_at_a_point).abs() < 0.05, "a point is in {density} zones on average");
 
-    let moves = points.iter().map(|starts| field.moves(starts)).collect::<Result<Vec<_>>>()?;
+    let moves = points.iter().map(|starts| field.moves(starts, printed)).collect::<Result<Vec<_>>>()?;
     let transitions = format!("/transitions?exit_margin={EXIT_MARGIN}");
     let mut kinds = [
         Requests::new(
-            "`POST /locate` in JSON, 5,000 points among 2,000 zones of 32 vertices, 1.6 at each, whole round trip",
+            "`POST /locate` in JSON, 5,000 points",
             "/locate",
             ticks.iter().map(|points| json!({"points": points}).to_string().into_bytes()),
             5.0,
         ),
         Requests::new(
-            "`POST /locate`, the same packed",
+            "`POST /locate` packed, 5,000 points",
             "/locate?format=binary",
             points.iter().map(|points| packed(points)),
             5.0,
         ),
         Requests::new(
-            "`POST /transitions` in JSON, 5,000 moves among the same zones, whole round trip",
+            "`POST /transitions` in JSON, 5,000 moves",
             &transitions,
             moves.iter().map(|[json, _]| json.clone()),
             2.0,
         ),
         Requests::new(
-            "`POST /transitions`, the same packed",
+            "`POST /transitions` packed, 5,000 moves",
             &format!("{transitions}&format=binary&n={POINTS}"),
             moves.iter().map(|[_, packed]| packed.clone()),
             2.0,
@@ -228,14 +265,10 @@ pub fn tick(report: &mut Report) -> Result<()> {
     let theirs = Seconds(median(theirs));
     for Requests { work, target, times, .. } in &kinds {
         let ours = Seconds(median(times.clone()));
-        report.row(work, ours, "Shapely in process, locating alone", theirs, Target::Faster(*target));
+        let work = format!("{work} among {among}, whole round trip");
+        report.row(&work, ours, "Shapely in process, locating alone", theirs, Target::Faster(*target));
     }
-
-    let [Requests { bodies, times, .. }, ..] = kinds;
-    let busy = bodies[..5].iter().map(|body| field.time_under_load(body)).collect::<Result<Vec<_>>>()?;
-    let work = "`POST /locate` in JSON, while 64 connections of `GET contains` keep the core full";
-    report.row(work, Seconds(median(busy.concat())), "alone", Seconds(median(times)), Target::None);
-    Ok(())
+    Ok(kinds)
 }
 
 pub fn many_zones(report: &mut Report) -> Result<()> {

@@ -5,11 +5,11 @@ using Zonekeeper.Bench;
 var rest = args.Skip(1).ToArray();
 switch (args[0])
 {
-    case "tick":
-        await Tick.RunAsync(rest);
-        break;
     case "batch":
         await Batch.RunAsync(rest);
+        break;
+    case "interfaces":
+        await Interfaces.RunAsync(rest);
         break;
     case "local":
         new Local(rest[0]).Serve();
