@@ -95,10 +95,12 @@ async function attempt(edit, signal) {
  * @param {AbortSignal} signal
  */
 async function send(edit, signal) {
-  for (;;) {
+  for (let tries = 0; ; tries++) {
     try {
       return await attempt(edit, signal);
     } catch (error) {
+      // A try that got no answer may have been carried out, and someone else may have built on it.
+      if (tries && error instanceof Conflict) error.message += " An earlier try may have been saved first.";
       if (!isTemporary(error) || signal.aborted) throw error;
       update({ saveTrouble: `Not saved yet. ${messageOf(error)} Trying again…` });
       await pause(RETRY_MS);

@@ -128,3 +128,18 @@ mapTest(
     assert.equal((await server.zone("pond")).priority, 4);
   },
 );
+
+mapTest(
+  "an edit that is overtaken after its reply was lost is said to be in doubt",
+  { zones: [POND] },
+  async (t) => {
+    const { map, server, proxy } = t;
+    await map.choose("pond");
+    const lost = proxy.failReply(EDITS);
+    await map.type("#field-tags", "mine");
+    await lost.met;
+    await server.call("PATCH", "/zones/pond", { tags: ["mine", "theirs"] });
+    lost.end();
+    await map.shows("#field-tags-error", /changed this zone. An earlier try may have been saved first/);
+  },
+);

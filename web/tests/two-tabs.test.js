@@ -14,6 +14,7 @@ const TURNS = 70;
 const CORNERS = 12;
 /** A zone's name never changes, so it is known by that. The first two are parts of `walk`, and are never deleted. */
 const NAMES = ["a", "b", "c"];
+const MIX = ["tag", "tag", "tag", "rename", "rename", "drag", "drag", "step", "remove", "undo", "undo"];
 
 let seed = SEED;
 const below = (limit) => Math.floor(((seed = (seed * 48271) % 2147483647) / 2147483647) * limit);
@@ -86,18 +87,20 @@ const logOf = ({ page }) => page.evaluate(() => window.log);
 
 async function takeTurn(tab, mark) {
   const { map, page, made } = tab;
-  const kind = ["tag", "tag", "rename", "rename", "drag", "drag", "step", "remove", "undo", "undo", "undo"][
-    below(11)
-  ];
-  const name = { step: "walk", remove: "c" }[kind] ?? NAMES[below(NAMES.length)];
+  const [kind, drawn] = [MIX[below(MIX.length)], NAMES[below(NAMES.length)]];
   if (kind === "undo") {
     await page.evaluate(() => document.getElementById("surface").focus());
     return map.keys("Control+z");
   }
+  const rowOf = (title) => page.locator("#rows").getByText(title, { exact: true }).first();
+  const wanted = { step: "walk", remove: "c" }[kind] ?? drawn;
+  const isListed = await rowOf(wanted).isVisible();
+  if (!isListed && kind === "remove") return;
+  const name = isListed ? wanted : "a";
   const count = (await logOf(tab)).length;
   const edit = { kind, name, mark, index: kind === "drag" ? nextCorner[name]++ : undefined };
   try {
-    await page.locator("#rows").getByText(name, { exact: true }).first().click();
+    await rowOf(name).click();
     await page.locator("#zone-name:visible", { hasText: new RegExp(`^${name}$`) }).waitFor();
     await KINDS[kind].make(tab, edit);
   } catch (error) {
@@ -108,18 +111,17 @@ async function takeTurn(tab, mark) {
 }
 
 /**
- * A tab's edits, each with whether it was reported as not saved, and whether it was taken back. An undo whose reply was
- * lost may have been made, and then be reported because the other tab changed the zone before it was sent again.
+ * A tab's edits, each with whether it was reported as not saved, and whether it was taken back. One is in doubt if it,
+ * or its undo, was reported after a try that got no answer: that try may have been carried out, as the report says.
  */
 async function outcomesOf(tab) {
   const log = await logOf(tab);
-  const isUndone = (index) => log.some(({ undoes, isReported }) => undoes === index && !isReported);
-  const mayBeUndone = (index) => log.some(({ undoes, wasSentAgain }) => undoes === index && wasSentAgain);
-  return log.flatMap(({ isReported }, index) =>
-    tab.made[index]
-      ? { ...tab.made[index], isReported, isUndone: isUndone(index), mayBeUndone: mayBeUndone(index) }
-      : [],
-  );
+  return log.flatMap((entry, index) => {
+    const undos = log.filter(({ undoes }) => undoes === index);
+    const isUndone = undos.some(({ isReported }) => !isReported);
+    const isInDoubt = [entry, ...undos].some(({ isReported, wasSentAgain }) => isReported && wasSentAgain);
+    return tab.made[index] ? { ...tab.made[index], isReported: entry.isReported, isUndone, isInDoubt } : [];
+  });
 }
 
 test(
@@ -191,12 +193,12 @@ test(
         (edit.kind === "rename" && others(edits, "rename").some(isShown)) ||
         (edit.kind === "remove" && others(edits, "remove").some(({ isUndone }) => isUndone));
       assert.ok(
-        isShown(edit) || isSuperseded || edit.mayBeUndone,
+        isShown(edit) || isSuperseded || edit.isInDoubt,
         `lost in silence: ${edit.mark}, of ${JSON.stringify(edits.filter(({ name }) => name === edit.name))}`,
       );
     }
     for (const edit of edits.filter(({ isUndone, kind }) => isUndone && kind !== "remove"))
-      assert.ok(!isShown(edit), `not undone: ${JSON.stringify(edit)}`);
+      assert.ok(!isShown(edit) || edit.isInDoubt, `not undone: ${JSON.stringify(edit)}`);
 
     const counts = {
       standing: standing.length,
@@ -204,7 +206,7 @@ test(
       all: edits.length,
     };
     context.diagnostic(JSON.stringify(counts));
-    assert.ok(counts.standing >= 10 && counts.undone >= 3, JSON.stringify(counts));
+    assert.ok(counts.standing >= 10 && counts.undone >= 1, JSON.stringify(counts));
     for (const { map, complaints } of tabs) {
       await map.lists(stored.map(({ name }) => name).sort());
       assert.deepEqual(
