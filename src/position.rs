@@ -45,6 +45,7 @@ impl Position {
     }
 
     /// Two bare numbers, in the plane's axes.
+    #[inline]
     pub(crate) const fn pair(first: f64, second: f64) -> Self {
         Self([first, second, PAIR])
     }
@@ -52,7 +53,8 @@ impl Position {
     /// A point with only some of the world's axes.
     #[inline]
     pub fn named(x: Option<f64>, y: Option<f64>, z: Option<f64>) -> Self {
-        Self([x, y, z].map(|axis| axis.map_or(ABSENT, unmarked)))
+        let marked = |axis: Option<f64>| axis.map_or(ABSENT, unmarked);
+        Self([marked(x), marked(y), marked(z)])
     }
 
     /// Its x, if it has one. Two bare numbers read back as x and y.
@@ -78,6 +80,14 @@ impl Position {
     #[inline]
     pub(crate) fn axes(self) -> [Option<f64>; 3] {
         self.0.map(|axis| axis.is_finite().then_some(axis))
+    }
+
+    /// Its numbers, with a pair's as they are and named axes in the given `order`. One that is absent is not finite.
+    ///
+    /// Plain numbers stay in registers as they are put in order, where options would go through memory.
+    #[inline(always)]
+    pub(crate) fn numbers(self, order: impl FnOnce([f64; 3]) -> [f64; 3]) -> [f64; 3] {
+        if self.0[2] == PAIR { self.0 } else { order(self.0) }
     }
 
     #[inline]
@@ -107,6 +117,7 @@ fn unmarked(axis: f64) -> f64 {
 }
 
 impl<T: Into<f64>> From<[T; 2]> for Position {
+    #[inline]
     fn from([first, second]: [T; 2]) -> Self {
         Self::pair(unmarked(first.into()), unmarked(second.into()))
     }

@@ -163,9 +163,7 @@ impl World {
             (Vec::with_capacity(moves.size_hint().0), Vec::with_capacity(moves.size_hint().0));
         let plane = self.plane_of_zones();
         for (at, Move { from, to, zones }) in moves.enumerate() {
-            let place = |field: &str, position| {
-                self.resolve(&position).map_err(|error| error.within(format_args!("moves[{at}].{field}")))
-            };
+            let place = |field: &str, position| self.resolve_unusual(position, format_args!("moves[{at}].{field}"));
             // A teleport is a step of no length, by a mover that was in no zone unless it says so.
             let (start_field, start) = from.map_or(("to", to), |from| ("from", from));
             match plane.and_then(|plane| Some([plane.if_sound(start)?, plane.if_sound(to)?])) {

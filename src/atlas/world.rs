@@ -170,6 +170,13 @@ impl World {
         self.plane_of_zones().or_else(fitting).unwrap_or_default().checked(*position)
     }
 
+    /// As [`Self::resolve`], for the `field` that [`Plane::if_sound`] has left. Being apart keeps the caller's loop small.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn resolve_unusual(&self, position: Position, field: std::fmt::Arguments) -> Result<Place> {
+        self.resolve(&position).map_err(|error| error.within(field))
+    }
+
     /// Resolves the `points` of a request, whose numbers its reader has checked.
     pub(crate) fn resolve_all(&self, points: &[Position]) -> Result<Vec<Place>> {
         match self.plane_of_zones() {
@@ -185,7 +192,7 @@ impl World {
         for (at, point) in points.enumerate() {
             match plane.and_then(|plane| plane.if_sound(point)) {
                 Some(place) => places.push(place),
-                None => places.push(self.resolve(&point).map_err(|error| error.within(format_args!("points[{at}]")))?),
+                None => places.push(self.resolve_unusual(point, format_args!("points[{at}]"))?),
             }
         }
         Ok(places)

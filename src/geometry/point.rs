@@ -17,6 +17,7 @@ impl Point {
     pub const MAX_COORDINATE: f64 = 1e15;
 
     /// The point at `x`, `y`.
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }

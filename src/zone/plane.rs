@@ -118,29 +118,29 @@ impl Plane {
     /// What [`Self::checked`] gives, if that is no error. With no error to carry, a loop keeps the place in registers.
     #[inline(always)]
     pub(crate) fn if_sound(self, position: Position) -> Option<Place> {
-        let [Some(first), Some(second), height] = self.parts(&position) else { return None };
-        let is_sound = [first, second, height.unwrap_or(0.0)].iter().all(|value| value.abs() <= Point::MAX_COORDINATE);
-        is_sound.then_some(Place { point: Point::new(first, second), height })
+        let [first, second, height] = position.numbers(|axes| self.plane_order(axes));
+        let (fits, has_height) = (|value: f64| value.abs() <= Point::MAX_COORDINATE, height.is_finite());
+        let is_sound = fits(first) & fits(second) & (fits(height) | !has_height);
+        is_sound.then_some(Place { point: Point::new(first, second), height: has_height.then_some(height) })
     }
 
     /// Resolves each point of the list that a request calls `field`.
     pub(crate) fn resolve_all(self, field: impl fmt::Display, positions: &[Position]) -> Result<Vec<Place>> {
         // With no error to carry out of the loop, a place goes straight to the list.
-        let mut all_have_both_axes = true;
-        let place = |position| match self.parts(position) {
-            [Some(first), Some(second), height] => Place { point: Point::new(first, second), height },
-            _ => {
-                all_have_both_axes = false;
-                Place::default()
-            }
+        let mut all_are_sound = true;
+        let place = |&position: &Position| {
+            let place = self.if_sound(position);
+            all_are_sound &= place.is_some();
+            place.unwrap_or_default()
         };
         let places = positions.iter().map(place).collect();
-        if !all_have_both_axes {
-            for (index, position) in positions.iter().enumerate() {
-                self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))?;
-            }
+        if all_are_sound {
+            return Ok(places);
         }
-        Ok(places)
+        let resolve = |(index, position): (usize, &Position)| {
+            self.resolve(position).map_err(|error| error.within(format_args!("{field}[{index}]")))
+        };
+        positions.iter().enumerate().map(resolve).collect()
     }
 
     #[cold]
@@ -178,5 +178,24 @@ impl fmt::Display for Plane {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second, _] = self.plane_order(AXIS_NAMES);
         write!(f, "{first}{second}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::{ABSENT, NULL, PAIR};
+
+    #[test]
+    fn a_point_is_sound_just_when_checking_it_gives_no_error() {
+        let numbers = [0.0, -2.5, Point::MAX_COORDINATE, -Point::MAX_COORDINATE.next_up(), f64::MAX, ABSENT, NULL];
+        for plane in [Plane::Xy, Plane::Xz, Plane::Yz] {
+            for (x, y) in numbers.into_iter().flat_map(|x| numbers.map(|y| (x, y))) {
+                for position in numbers.into_iter().chain([PAIR]).map(|z| Position::from_marked([x, y, z])) {
+                    let parts = |place: Place| (place.point, place.height);
+                    assert_eq!(plane.if_sound(position).map(parts), plane.checked(position).ok().map(parts));
+                }
+            }
+        }
     }
 }
