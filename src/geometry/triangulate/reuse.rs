@@ -174,7 +174,8 @@ impl Changes {
             match old_points[0].sweep_order(points[0]) {
                 Ordering::Equal if old_points == points => {
                     renumbered[old].iter_mut().zip(ring).for_each(|(number, vertex)| *number = vertex as u32);
-                    (old_rings.next(), rings.next());
+                    old_rings.next();
+                    rings.next();
                 }
                 Ordering::Greater => new.extend(rings.next()),
                 _ => gone.extend(old_rings.next()),
