@@ -16,7 +16,7 @@ import { view } from "./stage.js";
 import { choose, openWorld, state, update } from "./state.js";
 import { reload } from "./sync.js";
 import { allSent } from "./writes.js";
-import { toZone } from "./zone.js";
+import { overlap, toZone } from "./zone.js";
 
 /** These count y downward, in their 2D levels. */
 const Y_DOWN_FORMATS = ["tiled", "godot", "ldtk"];
@@ -33,6 +33,8 @@ let opened = null;
 /** The import that the panel shows, if it shows one. @type {{ call: Call, preview: Imported } | null} */
 let previewed = null;
 let drawnWorld = "";
+/** The view that the last preview was given. Any other is the user's own. */
+let framed = view;
 /** The world in which the file's last import has been looked up. @type {string | null} */
 let recalledWorld = null;
 
@@ -102,6 +104,11 @@ function draw({ zones }, world) {
     row.ariaPressed = String(row.value === world);
 }
 
+function frame() {
+  fit(state.preview ?? []);
+  framed = view;
+}
+
 /** @param {Imported} preview */
 function show(preview) {
   const call = importCall();
@@ -113,7 +120,7 @@ function show(preview) {
   const rows = worlds.map(({ world, counts }) => {
     const onclick = () => {
       draw(preview, world);
-      fit(state.preview ?? []);
+      frame();
     };
     return element(
       "button",
@@ -131,7 +138,8 @@ function show(preview) {
   const isYDown = Y_DOWN_FORMATS.includes(preview.format) && preview.zones[0].plane === "xy";
   if (isNew) showDirection(isYDown ? false : undefined);
   else showDirection(view.yUp);
-  fit(state.preview ?? []);
+  const isInSight = state.preview?.some(({ box }) => overlap(box, view.box()));
+  if (isNew || view === framed || !isInSight) frame();
 
   opened.isNew = false;
   previewed = { call, preview };
@@ -176,6 +184,8 @@ function optionsChanged() {
 
 /** @param {Opened | null} next */
 function setOpened(next) {
+  // Another level of the folder, or the same one with its tile sets, is still meant for the world that was typed.
+  const world = opened && !opened.isBackup ? options.inputs.world.value : state.world;
   opened = next;
   recalledWorld = null;
   fields.disabled = false;
@@ -184,7 +194,7 @@ function setOpened(next) {
   byId("preview-files").textContent =
     opened && opened.count > 1 ? `With ${counted(opened.count - 1, "file")} that it needs.` : "";
   options.inputs.world.placeholder = opened?.isBackup ? "as in the file" : "default";
-  options.resetOptions(opened?.isBackup ? "" : state.world);
+  options.resetOptions(opened?.isBackup ? "" : world);
   options.showTileLayers({ tile_layers: [], format: "" });
   options.showMarks([]);
   update({ preview: opened && [], playing: false });

@@ -278,3 +278,29 @@ mapTest("what an import would delete is in view, however many options the level 
   };
   assert.ok(await t.page.locator("#preview-notes li").first().evaluate(isUncovered));
 });
+
+mapTest("a world that was typed stays when another level is chosen", {}, async ({ map, page }) => {
+  await map.dropFiles({ "both.tmx": level(LAKE, CAVE), "lake.tmx": level(LAKE) });
+  await page.locator("#preview-world").fill("valley");
+  await map.shows("#preview-worlds", "valley 2 new");
+  await page.locator("#preview-level").selectOption("lake.tmx");
+  await map.shows("#preview-worlds", "valley 1 new");
+  await map.press("Cancel");
+  await map.drop("lake.tmx", level(LAKE));
+  await map.shows("#preview-worlds", "default 1 new");
+});
+
+mapTest("a preview that was zoomed stays so when an option changes", {}, async ({ map, page }) => {
+  await map.drop("level.tmx", level(LAKE, CAVE));
+  await map.shows("#preview-worlds", "default 2 new");
+  const framed = await map.pixel([0, 0]);
+  await page.getByLabel("Compose the walkable ground").check();
+  await map.shows("#preview-worlds", "default 4 new");
+  assert.notDeepEqual(await map.pixel([0, 0]), framed, "a view that was left alone takes in the new zones");
+
+  await map.press("Zoom in");
+  const zoomed = await map.pixel([0, 0]);
+  await page.getByLabel("Compose the walkable ground").uncheck();
+  await map.shows("#preview-worlds", "default 2 new");
+  assert.deepEqual(await map.pixel([0, 0]), zoomed);
+});
