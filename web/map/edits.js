@@ -43,6 +43,8 @@ function describe({ from, to }) {
   if (!to) return `deleting ${titleOf(from)}`;
   if (from.id !== to.id) return `renaming ${from.id} to ${to.id}`;
   const [changed = "definition"] = changedGroups(from.definition, to.definition);
+  // A link's cost and direction are in one field with its ends.
+  if (from.link && changed === "shape") return `a change to the link ${titleOf(from)}`;
   return `a change to the ${changed} of ${titleOf(from)}`;
 }
 

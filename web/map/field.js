@@ -4,7 +4,7 @@ import { save } from "./edits.js";
 import { showError } from "./inputs.js";
 import { messageOf } from "./notice.js";
 import { keyOf, state, watch } from "./state.js";
-import { Conflict, Overtaken } from "./writes.js";
+import { Conflict, Gone, Overtaken } from "./writes.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Input */
 /**
@@ -72,7 +72,7 @@ export function zoneFields(inputs, read, parse) {
       const isWarned = error instanceof Overtaken;
       drafts.set(key, { ...draft, isWarned, error: messageOf(error) + (isWarned ? ` ${advice}` : "") });
       show();
-      return key === keyOfShown();
+      return key === keyOfShown() && !(error instanceof Gone);
     }
     drafts.delete(key);
     try {

@@ -1,7 +1,9 @@
 // Zones' names, each on a roomy spot of its own zone that nothing else covers.
 /** @import { Box, Vec, Zone } from "../types.js" */
 /** @import { View } from "./view.js" */
+import { isDrawnAt } from "./floor.js";
 import { caption } from "./pen.js";
+import { state } from "./state.js";
 import { covers, crossings, overlap, titleOf } from "./zone.js";
 
 /** With more zones than this on the screen, names would be clutter. */
@@ -72,7 +74,8 @@ export function paintLabels(pen, view, zones) {
     const spots = spotsByZone.get(zone) ?? findSpots(zone);
     spotsByZone.set(zone, spots);
     const above = zones.slice(index + 1);
-    const spot = spots.find((at) => !above.some((other) => covers(other, at))) ?? spots[0];
+    const shown = state.floor && !state.preview ? spots.filter((at) => isDrawnAt(zone, at)) : spots;
+    const spot = shown.find((at) => !above.some((other) => covers(other, at))) ?? shown[0];
     if (!spot) return;
     const [x, y] = view.toScreen(spot);
     /** @type {Box} */

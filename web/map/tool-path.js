@@ -41,6 +41,7 @@ function ground() {
 }
 
 const hasLinks = () => [...(state.zones?.values() ?? [])].some(({ link }) => link);
+const usesLinks = () => takesLinks.checked && hasLinks();
 
 /**
  * An end is on the highest ground that was in view there.
@@ -103,7 +104,10 @@ function describe({
   start_moved: startMoved,
   goal_moved: goalMoved,
 }) {
-  if (!found) return "No path: the two ends are on different islands.";
+  if (!found) {
+    const noLink = usesLinks() ? ", and no link leads from the start's to the goal's" : "";
+    return `No path: the two ends are on different islands${noLink}.`;
+  }
   const moves = Object.entries({ start: startMoved, goal: goalMoved }).map(([end, distance]) =>
     distance ? ` The ${end} is not in the allowed area, and was moved ${measure(distance)}.` : "",
   );
@@ -132,8 +136,8 @@ const findPath = question({
       : areaCalls("/path", {
           ...parametersOf(ends[0], "from_"),
           ...parametersOf(ends[1], "to_"),
-          cost: readTags(costs.value).map((entry) => entry.replace(/\s*[:=\s]\s*(?=\S+$)/, ":")),
-          links: (takesLinks.checked && hasLinks()) || undefined,
+          cost: readTags(costs.value).map((entry) => entry.replace(/\s*[:=\s]\s*(?=[^\s:=]+$)/, ":")),
+          links: usesLinks() || undefined,
         }),
   show(/** @type {Schemas["FoundPath"][]} */ [path]) {
     showWay(path);

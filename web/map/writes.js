@@ -16,6 +16,9 @@ import { successorOf, toZone } from "./zone.js";
 /** An edit that can never be made, because of what else has happened to its zone. */
 export class Conflict extends Error {}
 
+/** The zone is no more, so its panel is about to close. */
+export class Gone extends Conflict {}
+
 export class Overtaken extends Conflict {
   message = "Someone else changed this zone.";
 }
@@ -74,9 +77,9 @@ async function attempt(edit, signal) {
       return;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (error.code === "world_not_found") throw new Conflict("Its world has expired.");
+      if (error.code === "world_not_found") throw new Gone("Its world has expired.");
       if (error.code === "zone_not_found")
-        throw (await renaming(edit, signal)) ?? new Conflict("Someone else deleted this zone.");
+        throw (await renaming(edit, signal)) ?? new Gone("Someone else deleted this zone.");
       if (error.code === "zone_exists" && /has a zone/.test(error.message))
         throw new Conflict(`Another zone has the id "${to?.id}".`);
       if (!hasStatus(error, 412) || !from) throw hasStatus(error, 409) ? new Conflict(error.message) : error;

@@ -1,7 +1,7 @@
 // Floors, and the links between them.
 import assert from "node:assert/strict";
 import { carPark } from "./car-park.js";
-import { box, eventually, mapTest, rounded } from "./map-page.js";
+import { box, EDITS, eventually, mapTest, rounded, square } from "./map-page.js";
 
 const room = (id, left, min) => ({ ...box(id, left), plane: "xz", height: { min, max: min + 3 } });
 const zones = [carPark(3), room("lobby", 24, 0), room("shop", 24, 4)];
@@ -106,3 +106,58 @@ mapTest(
     await map.shows("#path-result", /^1\d\d[\d.]* long, through \d+ points.$/);
   },
 );
+
+/** Two islands, and a link that leads only from the west one to the east one. */
+const ISLANDS = [
+  { id: "islands", paths: [square(0, 0, 8), square(12, 0, 8)] },
+  { id: "slide", link: { from: [7, 7], to: [13, 7], one_way: true } },
+];
+
+mapTest("a path against a one-way link says that no link leads that way", { zones: ISLANDS }, async (t) => {
+  await t.map.press("Path");
+  await t.map.click([16, 2], [4, 2]);
+  await t.map.shows("#path-result", /different islands, and no link leads from the start's to the goal's/);
+  await t.page.getByLabel("Take links").uncheck();
+  await t.map.shows("#path-result", /different islands\.$/);
+});
+
+mapTest(
+  "a cost typed for a link that is then deleted is listed as not saved",
+  { zones: ISLANDS },
+  async (t) => {
+    await t.map.choose("slide");
+    const held = t.proxy.hold(EDITS);
+    await t.map.type("#field-cost", "3");
+    await held.met;
+    await t.server.call("DELETE", "/zones/slide");
+    held.end();
+    await t.map.shows("#notice-text", /^Not saved: a change to the link slide\./);
+  },
+);
+
+const deck = (left, side, y) => square(left, 0, side).map(([x, z]) => [x, y, z]);
+const DECKS = {
+  id: "decks",
+  plane: "xz",
+  mesh: {
+    vertices: [...deck(0, 40, 0), ...deck(50, 20, 4)],
+    triangles: [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
+  },
+};
+
+mapTest("a zone's name is written on the floor that is in view", { zones: [DECKS] }, async ({ page }) => {
+  await page.evaluate(() => {
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText } = prototype;
+    prototype.fillText = function (text, x, y) {
+      if (text === "decks") window.nameAt = x;
+      fillText.call(this, text, x, y);
+    };
+  });
+  const isNameOnUpperDeck = () =>
+    page.evaluate(async () => window.nameAt > (await import("/map/stage.js")).view.screenX(50));
+  await chooseFloor(page, "Floor 2, at 4");
+  await eventually(isNameOnUpperDeck, true);
+  await chooseFloor(page, "Floor 1, at 0");
+  await eventually(isNameOnUpperDeck, false);
+});

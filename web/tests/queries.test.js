@@ -186,10 +186,12 @@ mapTest(
     await map.press("Path");
     await map.click([5, 4], [35, 4]);
     await map.shows("#path-result", /through 2 points\.$/);
-    await page.locator("#path-costs").fill("deep mud: 9");
-    await map.shows("#path-result", /through 4 points\. It costs 31\./);
-    await page.locator("#path-costs").fill("deep mud: 0");
-    await map.shows("#path-result", /above 0/);
+    for (const cost of ["deep mud: 9", "deep mud:9", "deep mud=9", "deep mud 9"]) {
+      await page.locator("#path-costs").fill(cost);
+      await map.shows("#path-result", /through 4 points\. It costs 31\./);
+      await page.locator("#path-costs").fill("deep mud: 0");
+      await map.shows("#path-result", /above 0/);
+    }
   },
 );
 
