@@ -1,6 +1,6 @@
 //! Keeps what is costly to derive from zones, within a limit on its bytes, dropping the least recently used first.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use foldhash::HashMap;
@@ -39,8 +39,8 @@ pub struct Entry {
     bytes: AtomicUsize,
     /// The sum of the `bytes` of all entries that exist, in the table or not.
     live_bytes: Arc<AtomicUsize>,
-    /// Whether a combination had its region when it was last weighed. Any query may build that.
-    had_region: AtomicBool,
+    /// Its [`Self::growth`] when it was last weighed.
+    weighed_growth: AtomicUsize,
 }
 
 impl Drop for Entry {
@@ -85,12 +85,17 @@ impl Entry {
         self.key.is_stale() || (is_precedent && self.holds.iter().any(|held| held.key.is_outdated()))
     }
 
-    fn has_region(&self) -> bool {
-        matches!(&self.value, Value::Combined(combined) if combined.has_region())
+    /// Counts what any query may add to the value: a combination's region, and the edges of clumps.
+    fn growth(&self) -> usize {
+        match &self.value {
+            Value::Combined(combined) => combined.has_region().into(),
+            Value::Layers(layers) => layers.clumps.as_ref().map_or(0, |clumps| clumps.growth()),
+            Value::Refusal(..) | Value::Precedent(_) => 0,
+        }
     }
 
     fn has_grown(&self) -> bool {
-        self.has_region() != self.had_region.load(Relaxed) || self.holds.iter().any(|held| held.has_grown())
+        self.growth() != self.weighed_growth.load(Relaxed) || self.holds.iter().any(|held| held.has_grown())
     }
 
     fn weight(&self) -> usize {
@@ -220,7 +225,7 @@ impl AreaCache {
                 last_used: 0.into(),
                 bytes: 0.into(),
                 live_bytes: self.0.live_bytes.clone(),
-                had_region: false.into(),
+                weighed_growth: 0.into(),
             }),
         };
         self.keep(&entry);
@@ -229,7 +234,7 @@ impl AreaCache {
 
     /// Keeps `entry` and all that it holds, at their present weight, and makes room for them.
     pub(super) fn keep(&self, entry: &Arc<Entry>) {
-        entry.with_held().into_iter().for_each(|entry| entry.had_region.store(entry.has_region(), Relaxed));
+        entry.with_held().into_iter().for_each(|entry| entry.weighed_growth.store(entry.growth(), Relaxed));
         let weighed: Vec<_> = entry.with_held().into_iter().map(|entry| (entry, entry.weight())).collect();
         let needed: usize = weighed.iter().map(|(_, bytes)| bytes).sum();
         if needed > self.0.max_bytes {

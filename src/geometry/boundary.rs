@@ -1,7 +1,5 @@
 //! The walls of an area before its margin is taken off: the edges of an outline, and those of the clumps that stand in it.
 
-use std::ops::ControlFlow;
-
 use super::{Bounds, Clumps, EdgeIndex, Location, Point};
 use crate::budget::{Budget, Exhausted};
 
@@ -47,14 +45,7 @@ impl Boundary<'_> {
         mut test: impl FnMut([Point; 2]) -> bool,
         budget: &mut Budget,
     ) -> Result<bool, Exhausted> {
-        let mut steps = 0;
-        let counted = |bounds: &Bounds| {
-            steps += 2;
-            keep(bounds)
-        };
-        let visit = |edge| if test(self.edges.edge(edge)) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let is_found = self.edges.tree().search(counted, visit).is_break();
-        budget.spend(steps)?;
+        let is_found = self.edges.any_edge(&keep, &mut test, budget)?;
         Ok(is_found || self.clumps.map_or(Ok(false), |clumps| clumps.any_edge(keep, test, budget))?)
     }
 }

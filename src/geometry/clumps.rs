@@ -4,6 +4,7 @@
 //! rest, and what has been worked out for it serves again when something else changes.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
@@ -13,7 +14,7 @@ use super::union_find::UnionFind;
 use super::{Berth, Boundary, Bounds, BoxTree, EdgeIndex, Location, Outline, OutlineError, Point, Region};
 use crate::budget::{Budget, Exhausted};
 
-/// The most obstacles in a clump, and the most vertices. Its edges have no index.
+/// The most obstacles in a clump, and the most vertices.
 const MAX_MEMBERS: usize = 32;
 const MAX_VERTICES: usize = 4096;
 
@@ -35,8 +36,15 @@ struct Clump {
     bounds: Bounds,
     /// The members, grown by the margin, and running clockwise.
     holes: Outline,
-    /// Of several members. Few queries need it.
-    union: OnceLock<Outline>,
+    /// The edges of the union of several members, by [`Members`]. Only a start that has to be moved needs them.
+    unions: [OnceLock<Box<EdgeIndex>>; 2],
+}
+
+/// Which of a clump's members are meant.
+#[derive(Clone, Copy)]
+enum Members {
+    All,
+    OfBase,
 }
 
 /// The clumps of one area.
@@ -44,6 +52,8 @@ pub(crate) struct Clumps {
     clumps: Vec<Arc<Clump>>,
     tree: BoxTree,
     berth: Berth,
+    /// How many unions queries have built since.
+    unions_built: AtomicUsize,
 }
 
 impl Clumps {
@@ -84,7 +94,7 @@ impl Clumps {
             group.iter().for_each(|&(_, index)| is_taken[index] = true);
         }
         let tree = BoxTree::new(&Vec::from_iter(clumps.iter().map(|clump| clump.bounds)));
-        Ok((Self { clumps, tree, berth }, is_taken))
+        Ok((Self { clumps, tree, berth, unions_built: 0.into() }, is_taken))
     }
 
     /// `inset`, which is that of all the rest, less the clumps and their margins.
@@ -97,11 +107,8 @@ impl Clumps {
     pub fn is_deep_in_base_holes(&self, point: Point, reach: f64, budget: &mut Budget) -> Result<bool, Exhausted> {
         budget.spend(STEPS_PER_DESCENT)?;
         for clump in self.near(|bounds| bounds.contains(point)) {
-            let holes = || clump.members.iter().filter(|member| member.is_of_base);
-            if holes().any(|hole| hole.region.contains(point)) {
-                let union = united(holes(), budget)?;
-                budget.spend(2 * union.vertices().len())?;
-                return Ok(union.edges().all(|[a, b]| point.closest_on_segment(a, b).distance(point) > reach));
+            if clump.members.iter().any(|member| member.is_of_base && member.region.contains(point)) {
+                return Ok(self.edges_of(clump, Members::OfBase, budget)?.nearest(point, reach, budget)?.is_none());
             }
         }
         Ok(false)
@@ -110,7 +117,7 @@ impl Clumps {
     /// Where `point` lies in the ground that the clumps leave.
     pub(super) fn locate_outside(&self, point: Point, budget: &mut Budget) -> Result<Location, Exhausted> {
         for clump in self.near(|bounds| bounds.contains(point)) {
-            match EdgeIndex::within(clump.outline(budget)?, budget)?.locate(point, budget)? {
+            match self.edges_of(clump, Members::All, budget)?.locate(point, budget)? {
                 Location::Interior => return Ok(Location::Exterior),
                 Location::Boundary => return Ok(Location::Boundary),
                 Location::Exterior => {}
@@ -126,15 +133,14 @@ impl Clumps {
         within: f64,
         budget: &mut Budget,
     ) -> Result<Option<[Point; 2]>, Exhausted> {
-        let distance_squared = |[a, b]: [Point; 2]| point.closest_on_segment(a, b).distance_squared(point);
-        let mut nearest_of = |clump: u32| -> Result<_, Exhausted> {
-            let walls = self.clumps[clump as usize].walls(budget)?;
-            Ok(walls.min_by(|&one, &other| distance_squared(one).total_cmp(&distance_squared(other))))
-        };
-        let found = self
-            .tree
-            .try_nearest(point, within, |clump| Ok(nearest_of(clump)?.map_or(f64::INFINITY, distance_squared)))?;
-        found.map_or(Ok(None), |(clump, _)| nearest_of(clump))
+        let (mut nearest, mut least) = (None, within);
+        self.tree.try_nearest(point, within, |clump| {
+            let edges = self.edges_of(&self.clumps[clump as usize], Members::All, budget)?;
+            let Some((edge, _, distance)) = edges.nearest(point, least, budget)? else { return Ok(f64::INFINITY) };
+            (nearest, least) = (Some(reversed(edges.edge(edge))), distance);
+            Ok::<_, Exhausted>(distance * distance)
+        })?;
+        Ok(nearest)
     }
 
     /// See [`Boundary::any_edge`].
@@ -146,7 +152,8 @@ impl Clumps {
     ) -> Result<bool, Exhausted> {
         budget.spend(STEPS_PER_DESCENT)?;
         for clump in self.near(&keep) {
-            if clump.walls(budget)?.any(|edge| keep(&Bounds::around(edge)) && test(edge)) {
+            let edges = self.edges_of(clump, Members::All, budget)?;
+            if edges.any_edge(&keep, |edge| keep(&Bounds::around(edge)) && test(reversed(edge)), budget)? {
                 return Ok(true);
             }
         }
@@ -157,12 +164,36 @@ impl Clumps {
         self.tree.all(keep).into_iter().map(|clump| &*self.clumps[clump as usize])
     }
 
-    /// With the unions that queries may yet build.
+    /// The edges of the union of some `members`, which has them on its left.
+    fn edges_of<'a>(
+        &self,
+        clump: &'a Clump,
+        members: Members,
+        budget: &mut Budget,
+    ) -> Result<&'a EdgeIndex, Exhausted> {
+        if let [only] = &clump.members[..] {
+            return only.region.edges_within(budget);
+        }
+        let union = &clump.unions[members as usize];
+        if let Some(edges) = union.get() {
+            return Ok(edges);
+        }
+        let chosen = clump.members.iter().filter(|member| member.is_of_base || matches!(members, Members::All));
+        let edges = EdgeIndex::coarse(&united(chosen, budget)?);
+        let edges = union.get_or_init(|| Box::new(edges));
+        self.unions_built.fetch_add(1, Relaxed);
+        Ok(edges)
+    }
+
+    /// A number that changes whenever a query adds to [`Self::heap_bytes`].
+    pub fn growth(&self) -> usize {
+        self.unions_built.load(Relaxed)
+    }
+
     pub fn heap_bytes(&self) -> usize {
         let own = |clump: &Arc<Clump>| {
-            let members = clump.members.iter().filter(|_| clump.members.len() > 1);
-            let union: usize = members.map(|member| member.region.outline().heap_bytes()).sum();
-            size_of::<Clump>() + size_of_val(&*clump.members) + clump.holes.heap_bytes() + union
+            let unions: usize = clump.unions.iter().filter_map(OnceLock::get).map(|edges| edges.heap_bytes()).sum();
+            size_of::<Clump>() + size_of_val(&*clump.members) + clump.holes.heap_bytes() + unions
         };
         self.clumps.iter().map(own).sum::<usize>() + size_of_val(&*self.clumps) + self.tree.heap_bytes()
     }
@@ -173,28 +204,18 @@ impl Clump {
         let bounds = members.iter().map(|member| member.region.bounds()).fold(Bounds::EMPTY, Bounds::union);
         let rounding = members.iter().map(|member| member.rounding).fold(berth.rounding, f64::max);
         let holes = Outline::outset_for(&outlines(members.iter()), Berth { rounding, ..berth }, budget)?.into_holes();
-        Ok(Self { members, bounds, holes, union: OnceLock::new() })
+        Ok(Self { members, bounds, holes, unions: Default::default() })
     }
 
     fn is_of<'a>(&self, members: impl Iterator<Item = &'a Obstacle>) -> bool {
         let identity = |member: &Obstacle| (Arc::as_ptr(&member.region), member.is_of_base);
         self.members.iter().map(identity).eq(members.map(identity))
     }
+}
 
-    fn outline(&self, budget: &mut Budget) -> Result<&Outline, Exhausted> {
-        match (&self.members[..], self.union.get()) {
-            ([only], _) => Ok(only.region.outline()),
-            (_, Some(union)) => Ok(union),
-            (members, None) => united(members.iter(), budget).map(|union| self.union.get_or_init(|| union)),
-        }
-    }
-
-    /// Each has the open ground on its left.
-    fn walls(&self, budget: &mut Budget) -> Result<impl Iterator<Item = [Point; 2]> + use<'_>, Exhausted> {
-        let outline = self.outline(budget)?;
-        budget.spend(2 * outline.vertices().len())?;
-        Ok(outline.edges().map(|[from, to]| [to, from]))
-    }
+/// An edge of an obstacle as a wall, which has the open ground on its left.
+fn reversed([from, to]: [Point; 2]) -> [Point; 2] {
+    [to, from]
 }
 
 /// Each once, though a zone may be both subtracted and excluded.

@@ -255,12 +255,8 @@ impl Region {
             budget.spend(STEPS_PER_DESCENT * self.triangles().len())?;
         }
         Ok(self.triangle_tree.get_or_init(|| {
-            let triangles = self.triangles();
-            Box::new(if self.is_large_inset {
-                BoxTree::coarse(triangles, |&triangle| self.outline.at(triangle))
-            } else {
-                BoxTree::new(&Vec::from_iter(corners_of(triangles, &self.outline).map(Bounds::around)))
-            })
+            let boxes = corners_of(self.triangles(), &self.outline).map(Bounds::around);
+            Box::new(if self.is_large_inset { BoxTree::coarse(boxes) } else { BoxTree::new(&Vec::from_iter(boxes)) })
         }))
     }
 

@@ -9,8 +9,9 @@ use crate::geometry::{Bounds, Point};
 
 const FAN_OUT: usize = 8;
 
-/// So many items in a row share a box, in a coarse tree.
+/// In a coarse tree, up to so many items in a row share a box, and about so many do on average.
 const RUN: u32 = 8;
+const USUAL_RUN: usize = 6;
 
 /// The order of visits depends on the boxes alone.
 #[derive(Clone, Debug, Default)]
@@ -18,15 +19,15 @@ pub(crate) struct BoxTree {
     /// The items' boxes, then each level above them, up to one of at most `FAN_OUT` boxes.
     levels: Vec<Vec<Bounds>>,
     items: Vec<u32>,
-    /// If it is coarse, so that each of `items` stands for a run: how many there are in all the runs.
-    in_runs: Option<u32>,
+    /// If it is coarse, so that each of `items` stands for a run: where each run starts, and where the last ends.
+    run_starts: Vec<u32>,
 }
 
 impl BoxTree {
     /// An item's box and index, and its share of the levels above.
     pub const BYTES_PER_ITEM: usize = size_of::<Bounds>() * FAN_OUT / (FAN_OUT - 1) + size_of::<u32>() + 1;
 
-    pub const COARSE_BYTES_PER_ITEM: usize = Self::BYTES_PER_ITEM.div_ceil(RUN as usize);
+    pub const COARSE_BYTES_PER_ITEM: usize = (Self::BYTES_PER_ITEM + size_of::<u32>()).div_ceil(USUAL_RUN);
 
     /// Items are known by their index in `boxes`.
     pub fn new(boxes: &[Bounds]) -> Self {
@@ -45,19 +46,34 @@ impl BoxTree {
             let cover = |children: &[Bounds]| children.iter().copied().fold(Bounds::EMPTY, Bounds::union);
             (level.len() > FAN_OUT).then(|| level.chunks(FAN_OUT).map(cover).collect())
         };
-        Self { levels: std::iter::successors(Some(leaves), parents).collect(), items, in_runs: None }
+        Self { levels: std::iter::successors(Some(leaves), parents).collect(), items, run_starts: Vec::new() }
     }
 
-    /// A tree that takes an eighth of the time and memory, for items that lie near those before and after them. Its
-    /// searches also visit some items whose own boxes would not pass.
-    pub fn coarse<T, P: IntoIterator<Item = Point>>(items: &[T], points_of: impl Fn(&T) -> P) -> Self {
-        let boxes = items.chunks(RUN as usize).map(|run| Bounds::around(run.iter().flat_map(&points_of)));
-        Self { in_runs: Some(items.len() as u32), ..Self::new(&Vec::from_iter(boxes)) }
+    /// A tree that takes far less time and memory, for items that mostly touch those before and after them. Its searches
+    /// also visit some items whose own boxes would not pass.
+    pub fn coarse(item_boxes: impl Iterator<Item = Bounds>) -> Self {
+        let (mut boxes, mut run_starts, mut count) = (Vec::<Bounds>::new(), Vec::new(), 0);
+        for bounds in item_boxes {
+            match boxes.last_mut().zip(run_starts.last()) {
+                Some((run, start)) if count - start < RUN && run.intersects(bounds) => *run = run.union(bounds),
+                _ => {
+                    boxes.push(bounds);
+                    run_starts.push(count);
+                }
+            }
+            count += 1;
+        }
+        run_starts.push(count);
+        run_starts.shrink_to_fit();
+        Self { run_starts, ..Self::new(&boxes) }
     }
 
     fn items_of(&self, leaf: usize) -> Range<u32> {
         let item = self.items[leaf];
-        self.in_runs.map_or(item..item + 1, |count| RUN * item..count.min(RUN * (item + 1)))
+        match self.run_starts.get(item as usize..) {
+            Some(&[start, end, ..]) => start..end,
+            _ => item..item + 1,
+        }
     }
 
     /// The box around all the items.
@@ -185,6 +201,8 @@ impl BoxTree {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.levels.iter().map(|level| size_of_val(&**level)).sum::<usize>() + size_of_val(&*self.items)
+        self.levels.iter().map(|level| size_of_val(&**level)).sum::<usize>()
+            + size_of_val(&*self.items)
+            + size_of_val(&*self.run_starts)
     }
 }

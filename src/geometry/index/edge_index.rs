@@ -35,7 +35,7 @@ impl EdgeIndex {
     pub fn coarse(outline: &Outline) -> Self {
         let mut edges = Vec::with_capacity(outline.vertices().len());
         outline.paths().for_each(|ring| edges.extend(sides(ring)));
-        Self { tree: BoxTree::coarse(&edges, |&edge| edge), edges }
+        Self { tree: BoxTree::coarse(edges.iter().copied().map(Bounds::of_segment)), edges }
     }
 
     pub fn of_edges(edges: Vec<[Point; 2]>) -> Self {
@@ -69,6 +69,24 @@ impl EdgeIndex {
         });
         budget.spend(steps)?;
         Ok(found.map(|(edge, distance_squared)| (edge, closest(edge), distance_squared.sqrt())))
+    }
+
+    /// Whether `test` passes any edge, of at least those whose boxes pass `keep`.
+    pub fn any_edge(
+        &self,
+        keep: impl Fn(&Bounds) -> bool,
+        mut test: impl FnMut([Point; 2]) -> bool,
+        budget: &mut Budget,
+    ) -> Result<bool, Exhausted> {
+        let mut steps = 0;
+        let counted = |bounds: &Bounds| {
+            steps += 2;
+            keep(bounds)
+        };
+        let visit = |edge| if test(self.edge(edge)) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let is_found = self.tree.search(counted, visit).is_break();
+        budget.spend(steps)?;
+        Ok(is_found)
     }
 
     /// Where `point` lies, exactly, by the crossing-number test. It is for an outline that is not worth a grid.

@@ -249,7 +249,7 @@ mod tests {
                 }
                 let after = ground(&holes);
                 let fresh = triangulate_uniquely(&after, budget).unwrap();
-                let tree = BoxTree::coarse(&triangles, |&corners| before.at(corners));
+                let tree = BoxTree::coarse(triangles.iter().map(|&corners| Bounds::around(before.at(corners))));
                 let earlier = Earlier { outline: &before, triangles: &triangles, tree: &tree };
                 if let Some(found) = earlier.triangles_for(&after, budget).unwrap() {
                     assert!(found == fresh, "case {case}, step {step}");

@@ -93,6 +93,24 @@ fn a_start_in_a_tree_is_moved_out_of_an_exclusion_and_is_outside_a_composed_zone
 }
 
 #[test]
+fn a_start_in_overlapping_obstacles_goes_by_their_union_which_the_cache_counts() {
+    let pair = |x: f64| [-3.0, -0.05].map(|dx| block(&format!("{}", x + dx), [x + dx, 84.0], [x + dx + 3.05, 86.0]));
+    let app = forest(0..200, [pair(20.0), pair(50.0)].as_flattened());
+    let path = |(id, area): (&str, &str), [x, y]: [f64; 2]| {
+        app.get(&format!("/zones/{id}/path?{area}&from_x={x}&from_y={y}&to_x=90&to_y=90&snap=0.1"))
+    };
+    let [one, both] = [20.0, 50.0].map(|x| {
+        assert!((number(&path(AREAS[0], [x, 85.2]).expect(200)["start_moved"]) - 1.3).abs() < 1e-9);
+        // An area is weighed again when it is next asked for.
+        path(AREAS[0], [x, 95.0]).expect(200);
+        app.metric("zonekeeper_area_cache_bytes")
+    });
+    assert!(both > one);
+    path(AREAS[1], [50.0, 85.2]).expect_error(422, "outside_zone");
+    assert!((number(&path(AREAS[1], [50.0, 85.95]).expect(200)["start_moved"]) - 0.55).abs() < 1e-9);
+}
+
+#[test]
 fn small_obstacles_hide_a_closet_and_leave_a_gap_of_just_twice_the_margin() {
     let walls = [
         block("south", [20.0, 80.0], [21.0, 80.1]),
