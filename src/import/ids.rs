@@ -4,6 +4,7 @@
 //! suffix, or failing that a count. That alone would rename a zone whenever its name became, or ceased to be, repeated,
 //! so an object that is stored already keeps the id that it has, and some kinds of object give way to the others.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
@@ -45,7 +46,7 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
     for zone in stored.iter().filter(|zone| zone.source_object().is_none()) {
         *vacancies.entry(namer.plain(zone.name())).or_default() += 1;
     }
-    let by_key: HashMap<&str, &Zone> = stored.iter().filter_map(|&zone| Some((zone.source_object()?, zone))).collect();
+    let mut known = Known::new(stored);
     for entry in entries.iter_mut() {
         let (name, key) = (entry.definition.name.as_deref(), entry.definition.source_object.as_deref());
         let plain = namer.plain(name);
@@ -61,8 +62,7 @@ pub fn assign(entries: &mut [&mut Entry], prefix: &str, stored: &[&Zone]) -> Res
             continue;
         }
         let stem: String = plain.chars().take(MAX_CHARACTERS - DIGEST_CHARACTERS).collect();
-        let known = key.and_then(|key| by_key.get(key));
-        match known.filter(|zone| zone.name() == name && zone.id().as_str().starts_with(&stem)) {
+        match key.and_then(|key| known.take(key, name)).filter(|zone| zone.id().as_str().starts_with(&stem)) {
             Some(zone) if namer.taken.insert(zone.id().clone()) => entry.definition.id = Some(zone.id().clone()),
             _ => unnamed.push((entry, plain)),
         }
@@ -181,6 +181,27 @@ fn has_untrimmed_id(name: &str, prefix: &str, id: &ZoneId) -> bool {
     let stem = ZoneId::from_name(name).filter(|_| trimmed(name) != name);
     let suffix = stem.and_then(|stem| id.as_str().strip_prefix(prefix)?.strip_prefix(stem.as_str()));
     suffix.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('-'))
+}
+
+/// The stored zones, by their object's key and their name. Merging two versions of a file can give several objects one key.
+struct Known<'a>(HashMap<(String, Option<String>), Vec<&'a Zone>>);
+
+impl<'a> Known<'a> {
+    fn new(stored: &[&'a Zone]) -> Self {
+        let mut known = HashMap::<_, Vec<_>>::new();
+        for (key, zone) in stored.iter().filter_map(|&zone| Some((zone.source_object()?, zone))) {
+            known.entry((key.to_owned(), zone.name().map(str::to_owned))).or_default().push(zone);
+        }
+        for zones in known.values_mut() {
+            zones.sort_by_key(|&zone| Reverse((zone.id().as_str().len(), zone.id())));
+        }
+        Self(known)
+    }
+
+    /// Those with one key and name come in the order in which they were counted: `Wall-5`, `Wall-5-2` and so on.
+    fn take(&mut self, key: &str, name: Option<&str>) -> Option<&'a Zone> {
+        self.0.get_mut(&(key.to_owned(), name.map(str::to_owned)))?.pop()
+    }
 }
 
 struct Namer<'a> {

@@ -10,6 +10,8 @@ use crate::import::drawing::FaceBox;
 pub const STEP: f64 = 0.3;
 /// A solid that starts this far above the floor is a roof or an arch, and not in the way.
 pub const HEADROOM: f64 = 2.0;
+/// A surface that covers the level is its lid if far under it are this many solids for each one over it.
+const UNDER_A_LID: usize = 8;
 
 pub struct Floor {
     /// Indices into the solids. There is at least one.
@@ -67,7 +69,10 @@ pub fn find(solids: &[&Drawn]) -> Option<Floor> {
         if !covers_level || area_of(&slabs) >= whole_area / 2.0 {
             parts = slabs;
         }
-        let is_roof = !covers_level && below > order.len() - below - count;
+        let above = order.len() - below - count;
+        let far_below =
+            order.partition_point(|&index| span(solids[index])[1] < span(solids[lowest])[1] - 2.0 * HEADROOM);
+        let is_roof = if covers_level { far_below > UNDER_A_LID * (above + 1) } else { below > above };
         if let Some(&highest) = parts.last().filter(|_| !is_roof && area_of(&parts) >= whole_area / 20.0) {
             let broadest = parts.iter().max_by(|&&one, &&other| area_of(&[one]).total_cmp(&area_of(&[other])));
             let level = span(solids[*broadest.unwrap_or(&highest)])[1];

@@ -20,6 +20,15 @@ fn an_unchanged_file_changes_nothing() {
 }
 
 #[test]
+fn objects_that_share_a_key_keep_their_zones() {
+    let (app, mut objects) = (TestApp::start(), Vec::from_iter((1..=12).map(|size| (5, "", size))));
+    objects.extend([(5, "wall", 1), (5, "wall", 2), (5, "pond", 3)]);
+    let [first, second] = [(); 2].map(|()| import_map(&app, &objects));
+    assert_eq!(first["zones"], second["zones"]);
+    assert_eq!([&first["created"], &second["created"], &second["changed"]], [15, 0, 0]);
+}
+
+#[test]
 fn a_zone_keeps_its_id_when_its_name_becomes_repeated_or_unique() {
     let app = TestApp::start();
     import_map(&app, &[(5, "pond", 1), (6, "wall", 1), (7, "wall", 1)]);

@@ -39,6 +39,23 @@ fn a_floor_and_a_roof_are_not_obstacles() {
 }
 
 #[test]
+fn a_lid_over_the_whole_level_is_not_its_floor() {
+    let block = |name: &str, size: &str, position: &str| {
+        format!(
+            "[node name=\"{name}\" type=\"CSGBox3D\" parent=\".\"]\nuse_collision = true\nsize = Vector3({size})\nposition = Vector3({position})\n"
+        )
+    };
+    let crates = String::from_iter(
+        (0..10).map(|at| block(&format!("Crate{at}"), "1, 1, 1", &format!("{}, 0.5, 0", 2 * at - 9))),
+    );
+    let (floor, lid) = (block("Floor", "30, 1, 30", "0, -0.5, 0"), block("Lid", "100, 1, 100", "0, 34, 0"));
+    let app = TestApp::start();
+    let scene = format!("[gd_scene format=3]\n[node name=\"Hall\" type=\"Node3D\"]\n{floor}{crates}{lid}");
+    upload(&app, "walkable=true", scene).expect(200);
+    assert_shape(&zone(&app, "walkable"), [-15.0, -15.0, 15.0, 15.0], 900.0 - 10.0);
+}
+
+#[test]
 fn a_world_boundary_is_solid_as_far_as_the_level_reaches() {
     let app = TestApp::start();
     let scene = r#"[gd_scene format=3]
