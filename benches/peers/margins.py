@@ -6,6 +6,7 @@ from timeit import timeit
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from timing import median_seconds, serve
 
@@ -18,16 +19,16 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
     ground, margin = shapely.Polygon(job["ground"]), job["margin"]
     trees = shapely.buffer(shapely.points(job["trees"]), job["radius"], quad_segs=32) if job["trees"] else None
 
-    def shrunk(shape: shapely.Geometry) -> shapely.Geometry:
+    def shrunk(shape: BaseGeometry) -> BaseGeometry:
         return shapely.buffer(shape, -margin, quad_segs=QUAD_SEGS)
 
     if trees is None:
         return {"seconds": median_seconds(lambda: shrunk(ground), job["rounds"]), "area": shrunk(ground).area}
 
-    def left(unite: Callable[[Any], shapely.Geometry]) -> shapely.Geometry:
+    def left(unite: Callable[[Any], BaseGeometry]) -> BaseGeometry:
         return shapely.difference(shrunk(ground), unite(shapely.buffer(trees, margin, quad_segs=QUAD_SEGS)))
 
-    unions = [shapely.union_all, shapely.disjoint_subset_union_all]
+    unions: list[Callable[[Any], BaseGeometry]] = [shapely.union_all, shapely.disjoint_subset_union_all]
     best = min(unions, key=lambda unite: timeit(partial(left, unite), number=1))
     return {"seconds": median_seconds(partial(left, best), job["rounds"]), "area": left(best).area}
 
