@@ -277,18 +277,31 @@ impl<'a> FloorMover<'a> {
         if std::ptr::eq(cut, allowed) {
             return Ok(at);
         }
-        let is_hidden = |target: Point, budget: &mut Budget| -> Result<bool, Exhausted> {
-            for zone in self.avoided_zones.iter().filter(|zone| zone.height().admits(Some(end.stance.ground))) {
-                // A point that is inside an obstacle has to get out of it.
-                if let Some(region) = zone.built_region().filter(|region| !region.contains(at.point))
-                    && region.passes_through(at.point, target, Span::WHOLE, budget)?
-                {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
+        let step = |ground: &Ground, from: MeshPoint, budget: &mut Budget| {
+            let is_hidden =
+                |target, budget: &mut Budget| self.is_hidden([from.point, target], end.stance.ground, budget);
+            ground.step_into(allowed, from, is_hidden, budget)
         };
-        cut.step_into(allowed, at, is_hidden, budget)?.ok_or_else(nothing_in_sight)
+        // Deep in what is excluded, it is in no room, so a cramped islet or pocket does not hold it.
+        let is_deep = self.area.margin() > 0.0 && at.point.distance(end.stance.at.point) > self.area.margin();
+        match step(cut, at, budget)? {
+            None if is_deep => step(base, end.stance.at, budget)?,
+            entered => entered,
+        }
+        .ok_or_else(nothing_in_sight)
+    }
+
+    /// Whether an avoided zone is in the way of a step at `height`.
+    fn is_hidden(&self, [from, to]: [Point; 2], height: f64, budget: &mut Budget) -> Result<bool, Exhausted> {
+        for zone in self.avoided_zones.iter().filter(|zone| zone.height().admits(Some(height))) {
+            // A point that is inside an obstacle has to get out of it.
+            if let Some(region) = zone.built_region().filter(|region| !region.contains(from))
+                && region.passes_through(from, to, Span::WHOLE, budget)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// How far an end was moved, if that is more than `snap`.

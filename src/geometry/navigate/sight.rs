@@ -25,7 +25,7 @@ pub(super) struct Walls<'a> {
 
 impl Walls<'_> {
     /// Where `point`, which is outside `allowed`, enters it. That is `nearest`, the nearest allowed point, unless a
-    /// wall hides it. `None` if no allowed point is in sight.
+    /// wall hides it. `None` if `point` is in or beside a room with no allowed point in sight.
     pub fn entry(
         self,
         point: Point,
@@ -42,7 +42,7 @@ impl Walls<'_> {
         }
         // It looks from where it would stand with no margin and nothing to avoid, but from just off any wall, since a
         // wall that is seen edge-on hides nothing.
-        let mut eye = point;
+        let (mut eye, mut otherwise) = (point, None);
         if location != Location::Interior {
             let Some((edge, on_edge)) = self.boundary.nearest(point, budget)? else {
                 return Ok(None);
@@ -50,7 +50,9 @@ impl Walls<'_> {
             if on_edge.distance(nearest) <= self.margin + self.boundary.bounds().rounding() {
                 return Ok(Some(nearest));
             }
-            let Some(inside) = self.just_inside(edge, on_edge, budget)? else { return Ok(None) };
+            // Deep in what is excluded, it is in no room, so a cramped islet or pocket does not hold it.
+            otherwise = (self.margin > 0.0 && point.distance(on_edge) > self.margin).then_some(nearest);
+            let Some(inside) = self.just_inside(edge, on_edge, budget)? else { return Ok(otherwise) };
             if allowed.contains(inside, budget)? {
                 return Ok(Some(inside));
             }
@@ -59,7 +61,9 @@ impl Walls<'_> {
             }
             eye = inside;
         }
-        let Some(seen) = self.nearest_in_sight(eye, eye.distance(nearest), allowed, budget)? else { return Ok(None) };
+        let Some(seen) = self.nearest_in_sight(eye, eye.distance(nearest), allowed, budget)? else {
+            return Ok(otherwise);
+        };
         allowed.round_inward(seen, None, Precision::F64, budget, |_, _: &mut Budget| Ok(true))
     }
 

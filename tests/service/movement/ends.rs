@@ -38,6 +38,30 @@ fn the_margin_moves_no_start_or_goal_through_a_wall() {
 }
 
 #[test]
+fn a_start_or_goal_in_a_pond_goes_to_the_shore_past_an_islet_with_no_room() {
+    let app = TestApp::start();
+    let square = |low: f64, high: f64| [[low, low], [high, low], [high, high], [low, high]];
+    app.put("/zones/flat", &json!({"polygon": square(0.0, 40.0)})).expect(201);
+    let vertices = square(0.0, 40.0).map(|[x, y]| [x, y, 0.0]);
+    app.put("/zones/mesh", &json!({"mesh": {"vertices": vertices, "triangles": [[0, 1, 2], [0, 2, 3]]}})).expect(201);
+    app.put("/zones/pond", &json!({"polygon": square(10.0, 30.0), "holes": [square(17.0, 17.5)]})).expect(201);
+
+    for id in ["flat", "mesh"] {
+        let path = |ends: &str| app.get(&format!("/zones/{id}/path?exclude=pond&margin=0.5&{ends}"));
+        for (ends, moved) in [
+            ("from_x=16&from_y=17.2&to_x=1&to_y=1", "start_moved"),
+            ("to_x=16&to_y=17.2&from_x=1&from_y=1", "goal_moved"),
+        ] {
+            let reply = path(ends).expect(200);
+            assert!(reply["found"] == true && (6.5..6.505).contains(&reply[moved].as_f64().unwrap()), "{id}: {reply}");
+        }
+        for on_the_islet in [16.9, 17.2] {
+            path(&format!("from_x={on_the_islet}&from_y=17.2&to_x=1&to_y=1")).expect_error(422, "no_room");
+        }
+    }
+}
+
+#[test]
 fn a_move_within_snap_is_not_reported() {
     let app = rooms();
     let moved = |snap: f64| {
