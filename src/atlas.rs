@@ -65,7 +65,7 @@ pub use self::restore::{StoredAtlas, StoredWorld};
 pub use self::serials::Run;
 pub use self::tags::Tags;
 pub use self::transaction::Transaction;
-pub(crate) use self::transitions::{LOOKUP_STEPS, Named, Tracker};
+pub(crate) use self::transitions::{LOOKUP_STEPS, MoveParts, Named, Tracker};
 pub use self::transitions::{Move, Transition, TransitionOptions};
 pub use self::world::World;
 use crate::error::Result;

@@ -52,6 +52,9 @@ impl<'a> Move<'a> {
     }
 }
 
+/// The fields of a [`Move`], with ids of any kind of text.
+pub(crate) type MoveParts<'a, Id> = (Option<Position>, Position, Option<&'a [Id]>);
+
 /// What all the moves of one call to [`World::transitions`] share.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -140,6 +143,7 @@ impl World {
         budget: &mut Budget,
     ) -> Result<Vec<Transition<'a>>> {
         let mut transitions = Vec::new();
+        let moves = moves.into_iter().map(|Move { from, to, zones }| (from, to, zones));
         self.each_transition(moves, options, budget, |_, transition, budget| {
             budget.allocate(transition.id_count() * size_of::<&str>())?;
             budget.reserve(&mut transitions, 1)?;
@@ -150,19 +154,18 @@ impl World {
     }
 
     /// Hands `report` the index and the transition of each move, in order, in lists that are used again for the next.
-    pub(crate) fn each_transition<'a>(
+    pub(crate) fn each_transition<'a, Id: AsRef<str> + 'a>(
         &'a self,
-        moves: impl IntoIterator<Item = Move<'a>>,
+        moves: impl Iterator<Item = MoveParts<'a, Id>>,
         options: &TransitionOptions,
         budget: &mut Budget,
         report: impl FnMut(usize, &Transition<'a>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
         let tracker = Tracker::new(self, options)?;
-        let moves = moves.into_iter();
         let (mut segments, mut were_in) =
             (Vec::with_capacity(moves.size_hint().0), Vec::with_capacity(moves.size_hint().0));
         let plane = self.plane_of_zones();
-        for (at, Move { from, to, zones }) in moves.enumerate() {
+        for (at, (from, to, zones)) in moves.enumerate() {
             let place = |field: &str, position| self.resolve_unusual(position, format_args!("moves[{at}].{field}"));
             // A teleport is a step of no length, by a mover that was in no zone unless it says so.
             let (start_field, start) = from.map_or(("to", to), |from| ("from", from));
@@ -173,9 +176,9 @@ impl World {
             were_in.push(if from.is_some() { zones } else { Some(zones.unwrap_or_default()) });
         }
         self.limits().points.check(segments.len())?;
-        let identify = |id: &'a String, likely: Option<&'a Arc<Zone>>| match likely {
-            Some(zone) if zone.id() == id.as_str() => Named::Zone(zone),
-            _ => tracker.identify(id),
+        let identify = |id: &'a Id, likely: Option<&'a Arc<Zone>>| match likely {
+            Some(zone) if zone.id() == id.as_ref() => Named::Zone(zone),
+            _ => tracker.identify(id.as_ref()),
         };
         tracker.track(&segments, were_in.iter().copied(), identify, budget, report)
     }

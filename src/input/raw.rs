@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
 use serde_json::value::RawValue;
 
@@ -24,7 +25,7 @@ impl<'a, 'de: 'a> Deserialize<'de> for RawJson<'a> {
 }
 
 /// A copy of a [`RawJson`], for a request that outlives its text.
-pub struct OwnedJson(pub Box<str>);
+pub struct OwnedJson(pub CompactString);
 
 impl<'de> Deserialize<'de> for OwnedJson {
     #[inline]

@@ -1,5 +1,6 @@
 //! Who entered, left or crossed which zones?
 
+use compact_str::CompactString;
 use serde::Deserialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, SchemaType, Type};
 use utoipa::openapi::{RefOr, Schema};
@@ -12,7 +13,7 @@ use crate::api::read::packed::needs_binary;
 use crate::api::read::{Field, Request, Required, ZoneFilter, fields};
 use crate::api::reply::{Draft, Integer, PackedLists};
 use crate::api::route::{Route, route};
-use crate::atlas::{LOOKUP_STEPS, Move, Named, Tracker, Transition, TransitionOptions};
+use crate::atlas::{LOOKUP_STEPS, MoveParts, Named, Tracker, Transition, TransitionOptions};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input::{List, OwnedJson, cap};
@@ -61,7 +62,8 @@ struct MoveRequest {
     from: Option<Position>,
     to: Position,
     /// The last reply's `zones`, even if empty. Absent: the zones that hold `from`, or none if that is absent too.
-    zones: Option<Vec<String>>,
+    #[schema(value_type = Option<Vec<String>>)]
+    zones: Option<Vec<CompactString>>,
 }
 
 impl MoveRequest {
@@ -70,8 +72,8 @@ impl MoveRequest {
         self.id.as_ref().is_none_or(|id| is_text_or_number(&id.0))
     }
 
-    fn as_move(&self) -> Move<'_> {
-        Move { from: self.from, to: self.to, zones: self.zones.as_deref() }
+    fn parts(&self) -> MoveParts<'_, CompactString> {
+        (self.from, self.to, self.zones.as_deref())
     }
 }
 
@@ -116,7 +118,7 @@ fn track_listed(request: &Request, tracking: Tracking, budget: &mut Budget) -> R
     let mut draft = Draft::with_capacity((1 + moves.len()) * RESULT_BYTES);
     draft.raw(r#"{"results":["#);
     let (world, options) = (tracking.zones.world(request), tracking.options());
-    world.each_transition(moves.iter().map(MoveRequest::as_move), &options, budget, |at, transition, budget| {
+    world.each_transition(moves.iter().map(MoveRequest::parts), &options, budget, |at, transition, budget| {
         write(&mut draft, moves[at].id.as_ref(), transition)?;
         draft.count_bytes(budget)
     })?;
