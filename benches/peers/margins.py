@@ -20,7 +20,7 @@ def answer(job: dict[str, Any]) -> dict[str, Any]:
     trees = shapely.buffer(shapely.points(job["trees"]), job["radius"], quad_segs=32) if job["trees"] else None
 
     def shrunk(shape: BaseGeometry) -> BaseGeometry:
-        return shapely.buffer(shape, -margin, quad_segs=QUAD_SEGS)
+        return shape.buffer(-margin, quad_segs=QUAD_SEGS)
 
     if trees is None:
         return {"seconds": median_seconds(lambda: shrunk(ground), job["rounds"]), "area": shrunk(ground).area}
