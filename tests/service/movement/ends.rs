@@ -43,7 +43,7 @@ fn a_start_or_goal_in_a_pond_goes_to_the_shore_past_an_islet_with_no_room() {
     let square = |low: f64, high: f64| [[low, low], [high, low], [high, high], [low, high]];
     app.put("/zones/flat", &json!({"polygon": square(0.0, 40.0)})).expect(201);
     let vertices = square(0.0, 40.0).map(|[x, y]| [x, y, 0.0]);
-    app.put("/zones/mesh", &json!({"mesh": {"vertices": vertices, "triangles": [[0, 1, 2], [0, 2, 3]]}})).expect(201);
+    app.put("/zones/mesh", &json!({"mesh": {"vertices": vertices, "triangles": [0, 1, 2, 0, 2, 3]}})).expect(201);
     app.put("/zones/pond", &json!({"polygon": square(10.0, 30.0), "holes": [square(17.0, 17.5)]})).expect(201);
 
     for id in ["flat", "mesh"] {
