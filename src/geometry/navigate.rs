@@ -81,16 +81,16 @@ pub(crate) trait Footing: Copy {
         budget: &mut Budget,
     ) -> Result<Option<u32>, Exhausted>;
 
-    /// A point of `precision` within a rounding error of `rough`, which is inside and passes `accept`.
-    fn nudge(
+    /// Whether `point`, which is within a rounding error of `rough`, is inside however a client reads it.
+    fn admits(
         self,
         rough: MeshPoint,
+        point: Point,
         precision: Precision,
         budget: &mut Budget,
-        accept: impl Accept,
-    ) -> Result<Option<Point>, Exhausted>;
+    ) -> Result<bool, Exhausted>;
 
-    /// As [`Self::nudge`], but it goes farther if it must.
+    /// A point of `precision`, as near to `rough` as can be, which is inside and passes `accept`.
     fn round(
         self,
         rough: MeshPoint,

@@ -9,6 +9,9 @@ use super::index::edge_index::STEPS_PER_DESCENT;
 use super::{Bounds, BoxTree, EdgeIndex, Point, Precision, Region};
 use crate::budget::{Budget, Exhausted};
 
+/// Steps of budget for writing a point's floats as decimals and reading them back.
+const READING_COST: usize = 16;
+
 /// Triangles that take the place of some of a region's own, and cover less.
 pub(super) struct RegionPatch {
     removed_triangles: HashSet<u32>,
@@ -72,6 +75,7 @@ impl<'a> PatchedRegion<'a> {
 
     /// Whether `point`, returned in `precision`, is inside however a client reads it.
     pub fn contains_as(self, point: Point, precision: Precision, budget: &mut Budget) -> Result<bool, Exhausted> {
+        budget.spend(self.base.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
         let [float, decimal] = precision.readings(point);
         Ok(self.contains(float, budget)? && (decimal == float || self.contains(decimal, budget)?))
     }

@@ -28,14 +28,20 @@ impl Footing for &Ground {
         self.linked.locate_beside(point, nearby, budget)
     }
 
-    fn nudge(
+    fn admits(
         self,
         rough: MeshPoint,
+        point: Point,
         precision: Precision,
         budget: &mut Budget,
-        accept: impl Accept,
-    ) -> Result<Option<Point>, Exhausted> {
-        Rounder::new(self.bounds(), precision).nudge(rough.point, budget, beside(self, rough, precision, accept))
+    ) -> Result<bool, Exhausted> {
+        for point in precision.readings(point) {
+            let is_held = self.linked.holds(rough.triangle, point);
+            if !is_held && self.linked.locate_beside(point, rough.triangle, budget)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn round(
@@ -43,23 +49,11 @@ impl Footing for &Ground {
         rough: MeshPoint,
         precision: Precision,
         budget: &mut Budget,
-        accept: impl Accept,
+        mut accept: impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
-        let (corners, accept) = (self.linked.corners(rough.triangle), beside(self, rough, precision, accept));
-        Rounder::new(self.bounds(), precision).round(rough.point, corners, budget, accept)
-    }
-}
-
-/// Accepts what `accept` does, if both of its readings are on the floor of `rough`.
-fn beside(ground: &Ground, rough: MeshPoint, precision: Precision, mut accept: impl Accept) -> impl Accept {
-    move |candidate: Point, budget: &mut Budget| {
-        for point in precision.readings(candidate) {
-            let is_held = ground.linked.holds(rough.triangle, point);
-            if !is_held && ground.linked.locate_beside(point, rough.triangle, budget)?.is_none() {
-                return Ok(false);
-            }
-        }
-        accept(candidate, budget)
+        let accept =
+            |point, budget: &mut Budget| Ok(self.admits(rough, point, precision, budget)? && accept(point, budget)?);
+        Rounder::new(self.bounds(), precision).round(rough.point, self.linked.corners(rough.triangle), budget, accept)
     }
 }
 

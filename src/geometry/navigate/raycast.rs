@@ -5,6 +5,7 @@ use super::mesh::{Mesh, MeshPoint, next, previous};
 use super::walk::{Passed, WalkState};
 use super::{Footing, MoveError, Navigator};
 use crate::budget::Budget;
+use crate::geometry::query::round_inward::Rounder;
 use crate::geometry::{Bounds, Point, orient};
 
 /// Few points of a slanted wall can be written down exactly, so a step along one strays by rounding. It still slides
@@ -88,7 +89,7 @@ impl<F: Footing> Navigator<'_, F> {
         let leeway = if has_slid { 0.0 } else { leeway * fraction };
         Ok(Cast {
             start: start.point,
-            point: self.stop_at(MeshPoint { point: end, triangle }, (start, leeway), hit, budget)?,
+            point: self.stop_at(MeshPoint { point: end, triangle }, (start, leeway), at, budget)?,
             triangle,
             fraction,
             normal: hit.then(|| mesh.normal(at, to).or(unit(step * -1.0)).unwrap_or(Point::new(1.0, 0.0))),
@@ -127,9 +128,10 @@ impl<F: Footing> Navigator<'_, F> {
         &self,
         end: MeshPoint,
         (start, leeway): (MeshPoint, f64),
-        hit: bool,
+        at: WalkState,
         budget: &mut Budget,
     ) -> Result<Point, MoveError> {
+        let hit = !matches!(at, WalkState::Triangle(_));
         let is_at_pinch = || self.mesh.corners_at(end).nth(1).is_some();
         if hit && end.point != start.point && is_at_pinch() {
             return Ok(self.round_in_sight(end, true, budget)?.point);
@@ -138,14 +140,26 @@ impl<F: Footing> Navigator<'_, F> {
         let (bounds, size) = (self.region.bounds(), self.region.bounds().size());
         let is_on_same_way = |point: Point| {
             let aside = (point.x - end.point.x).abs() + (point.y - end.point.y).abs() + bounds.rounding();
-            2.0 * aside * (size.x + size.y) < leeway && self.mesh.holds(end.triangle, point)
+            2.0 * aside * (size.x + size.y) < leeway
+        };
+        let is_reached = |point| is_on_same_way(point) && self.mesh.holds(end.triangle, point);
+        let is_past_wall = |point| {
+            let WalkState::Wall(wall) = at else { return false };
+            let [a, b] = self.mesh.ends(wall);
+            is_on_same_way(point) && orient(a, b, point).is_lt()
         };
         let in_sight = |point, budget: &mut Budget| {
             let [float, decimal] = self.precision.readings(point);
-            let is_sure = is_on_same_way(float) && (decimal == float || is_on_same_way(decimal));
-            Ok(is_sure || self.sees_rounded(start, point, budget)?)
+            if is_past_wall(float) {
+                return Ok(false);
+            }
+            let is_sure = is_reached(float) && (decimal == float || is_reached(decimal));
+            // A patch's triangles may stray from the region by rounding.
+            let is_inside =
+                (is_sure && !self.mesh.is_patched()) || self.region.admits(end, point, self.precision, budget)?;
+            Ok(is_inside && (is_sure || self.sees_rounded(start, point, budget)?))
         };
-        match self.region.nudge(end, self.precision, budget, in_sight)? {
+        match Rounder::new(bounds, self.precision).nudge(end.point, budget, in_sight)? {
             Some(point) => Ok(point),
             None if self.mesh.holds(end.triangle, end.point) => Ok(self.round_in_sight(end, false, budget)?.point),
             None => Ok(self.round_on_island(end, budget)?.point),

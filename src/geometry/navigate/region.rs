@@ -52,14 +52,8 @@ impl Footing for PatchedRegion<'_> {
         Ok(None)
     }
 
-    fn nudge(
-        self,
-        rough: MeshPoint,
-        precision: Precision,
-        budget: &mut Budget,
-        accept: impl Accept,
-    ) -> Result<Option<Point>, Exhausted> {
-        self.nudge_inward(rough.point, precision, budget, accept)
+    fn admits(self, _: MeshPoint, point: Point, precision: Precision, budget: &mut Budget) -> Result<bool, Exhausted> {
+        self.contains_as(point, precision, budget)
     }
 
     fn round(

@@ -15,9 +15,6 @@ const NEIGHBOURS: [(i8, i8); 24] = [
     (2, 2), (-2, -2), (2, -2), (-2, 2),
 ];
 
-/// Steps of budget for writing a point's floats as decimals and reading them back.
-const READING_COST: usize = 16;
-
 /// A test of a candidate.
 pub(crate) trait Accept: FnMut(Point, &mut Budget) -> Result<bool, Exhausted> {}
 
@@ -120,9 +117,11 @@ impl PatchedRegion<'_> {
         known_triangle: Option<u32>,
         precision: Precision,
         budget: &mut Budget,
-        accept: impl Accept,
+        mut accept: impl Accept,
     ) -> Result<Option<Point>, Exhausted> {
-        let (rounder, mut accept) = (Rounder::new(self.base.bounds(), precision), self.inside_and(precision, accept));
+        let rounder = Rounder::new(self.base.bounds(), precision);
+        let mut accept =
+            |point, budget: &mut Budget| Ok(self.contains_as(point, precision, budget)? && accept(point, budget)?);
         if let Some(found) = rounder.nudge(point, budget, &mut accept)? {
             return Ok(Some(found));
         }
@@ -138,25 +137,6 @@ impl PatchedRegion<'_> {
             rounder.toward_middle(self.vertices(triangle), closest, budget, &mut accept)
         };
         self.nearest_triangle(point, budget, &mut point_in)?.map_or(Ok(None), |triangle| point_in(triangle, budget))
-    }
-
-    /// Like [`Self::round_inward`], but gives up rather than move the point by more than a rounding error.
-    pub fn nudge_inward(
-        self,
-        point: Point,
-        precision: Precision,
-        budget: &mut Budget,
-        accept: impl Accept,
-    ) -> Result<Option<Point>, Exhausted> {
-        Rounder::new(self.base.bounds(), precision).nudge(point, budget, self.inside_and(precision, accept))
-    }
-
-    /// Accepts what `accept` does, if it is inside however a client reads it.
-    fn inside_and(self, precision: Precision, mut accept: impl Accept) -> impl Accept {
-        move |candidate: Point, budget: &mut Budget| {
-            budget.spend(self.base.locate_cost() + if precision == Precision::F32 { READING_COST } else { 0 })?;
-            Ok(self.contains_as(candidate, precision, budget)? && accept(candidate, budget)?)
-        }
     }
 }
 
