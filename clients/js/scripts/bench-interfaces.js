@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { Mirror, Zonekeeper } from "../dist/index.js";
 
 const SECONDS_EACH = 0.03;
+/** For so long, Node is still compiling its HTTP client, on the core that is being timed. */
+const SECONDS_TO_START = 2;
 
 const [folder, url, key] = process.argv.slice(2);
 const read = (name) => readFileSync(join(folder, name));
@@ -62,9 +64,9 @@ function countIn(value, fields) {
   return fields.length > 0 ? sum(value.map((item) => countIn(item, fields))) : countIf(value, (item) => item !== false);
 }
 
-async function medianSeconds(call) {
+async function medianSeconds(call, seconds = SECONDS_EACH) {
   const times = [];
-  for (let total = 0; times.length < 3 || total < SECONDS_EACH; total += times.at(-1)) {
+  for (let total = 0; times.length < 3 || total < seconds; total += times.at(-1)) {
     const start = performance.now();
     await call();
     times.push((performance.now() - start) / 1000);
@@ -88,7 +90,7 @@ for (const line of read("cases.tsv").toString().trim().split("\n")) {
   if (!call) continue;
   const counted = counter(await call());
   // The first round lets the compiler optimise.
-  await medianSeconds(call);
+  await medianSeconds(call, Object.keys(measured).length === 0 ? SECONDS_TO_START : SECONDS_EACH);
   measured[name] = [await medianSeconds(call), counted];
 }
 console.log(JSON.stringify(measured));
