@@ -18,7 +18,7 @@ impl Bounds {
 
     /// The smallest box that holds all of `points`.
     pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Self {
-        // Adding zero turns -0 into 0. Which of the two `min` and `max` pick depends on the CPU.
+        // Adding zero turns -0 into 0, so that the order of the points does not show.
         let points = points.into_iter().map(|point| point + Point::new(0.0, 0.0));
         points.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
@@ -34,10 +34,14 @@ impl Bounds {
         if self.intersects(other) { Self { min, max } } else { Self::EMPTY }
     }
 
+    /// Plain comparisons take one instruction each, where `f64::min` and `f64::max` take several.
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
+        let lesser = |own: f64, other: f64| if other < own { other } else { own };
+        let greater = |own: f64, other: f64| if other > own { other } else { own };
         Self {
-            min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
-            max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+            min: Point::new(lesser(self.min.x, other.min.x), lesser(self.min.y, other.min.y)),
+            max: Point::new(greater(self.max.x, other.max.x), greater(self.max.y, other.max.y)),
         }
     }
 

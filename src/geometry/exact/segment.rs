@@ -13,15 +13,10 @@ const RELATIVE_ERROR: f64 = 32.0 * f64::EPSILON;
 pub(crate) const SMALLEST_SQUARABLE: f64 = 1e-150;
 
 impl Bounds {
-    /// The box around a segment. Quicker than [`Self::around`], whose `min` and `max` must allow for NaN.
+    /// The box around a segment. Quicker than [`Self::around`], since it leaves the sign of a zero as it is.
     #[inline]
     pub(crate) fn of_segment([a, b]: [Point; 2]) -> Self {
-        let lesser = |one: f64, other: f64| if one < other { one } else { other };
-        let greater = |one: f64, other: f64| if one > other { one } else { other };
-        Self {
-            min: Point::new(lesser(a.x, b.x), lesser(a.y, b.y)),
-            max: Point::new(greater(a.x, b.x), greater(a.y, b.y)),
-        }
+        Self { min: b, max: b }.union(Self { min: a, max: a })
     }
 }
 

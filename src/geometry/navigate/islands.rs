@@ -52,16 +52,26 @@ pub(super) struct Islands {
 
 /// A triangle on the depth-first walk's stack.
 struct Visit {
-    triangle: u32,
-    sides_tried: usize,
+    /// Its sides that have not been tried yet.
+    untried: Range<u32>,
     /// The low-link: the least rank that a back edge reaches from here or below.
     lowest: u32,
 }
 
+impl Visit {
+    fn triangle(&self) -> u32 {
+        self.untried.end / 3 - 1
+    }
+}
+
 impl Islands {
-    /// Also gives, for each side of each triangle, the ranks that are worth crossing it for.
-    pub fn find(neighbours: &[[u32; 3]], vertices: impl Fn(u32) -> [Point; 3]) -> (Self, Vec<RankRange>) {
-        let count = neighbours.len();
+    /// Of triangles whose sides have these `twins`. Both sides of each bridge go to `on_bridge`, with the ranks beyond.
+    pub fn find(
+        twins: &[u32],
+        vertices: impl Fn(u32) -> [Point; 3],
+        mut on_bridge: impl FnMut(u32, RankRange),
+    ) -> Self {
+        let count = twins.len() / 3;
         let mut islands = Self {
             rank: vec![UNRANKED; count],
             triangle: Vec::with_capacity(count),
@@ -69,53 +79,45 @@ impl Islands {
             island: vec![0; count],
             ranks: Vec::new(),
         };
-        let is_wall = |across: u32| across as usize >= count;
-        let mut ranges: Vec<RankRange> = neighbours
-            .as_flattened()
-            .iter()
-            .map(|&across| if is_wall(across) { RankRange::NONE } else { RankRange::ALL })
-            .collect();
         for root in 0..count {
             if islands.rank[root] != UNRANKED {
                 continue;
             }
-            let first = islands.triangle.len();
-            islands.walk(root as u32, neighbours, &mut ranges);
-            let mut area = 0.0;
-            for &triangle in &islands.triangle[first..] {
+            let (first, island, mut area) = (islands.triangle.len(), islands.count(), 0.0);
+            islands.walk(root as u32, twins, &mut on_bridge);
+            islands.area_so_far.extend(islands.triangle[first..].iter().map(|&triangle| {
+                islands.island[triangle as usize] = island;
                 area += area_of(vertices(triangle));
-                islands.area_so_far.push(area);
-                islands.island[triangle as usize] = islands.ranks.len() as u32;
-            }
+                area
+            }));
             islands.ranks.push(first..islands.triangle.len());
         }
-        (islands, ranges)
+        islands
     }
 
-    /// Ranks the island of `root`, and narrows the ranges of its bridges.
-    fn walk(&mut self, root: u32, neighbours: &[[u32; 3]], ranges: &mut [RankRange]) {
-        let mut stack = vec![self.visit(root)];
-        while let Some(mut visit) = stack.pop() {
-            let parent = stack.last().map(|parent| parent.triangle);
-            let around = neighbours[visit.triangle as usize];
-            if let Some(&across) = around.get(visit.sides_tried) {
-                visit.sides_tried += 1;
-                let leads_back = Some(across) == parent;
-                let rank = if leads_back { None } else { self.rank.get(across as usize).copied() };
-                visit.lowest = visit.lowest.min(rank.unwrap_or(UNRANKED));
-                stack.push(visit);
-                if rank == Some(UNRANKED) {
-                    stack.push(self.visit(across));
+    /// Ranks the island of `root`, and finds its bridges.
+    fn walk(&mut self, root: u32, twins: &[u32], on_bridge: &mut impl FnMut(u32, RankRange)) {
+        // Across a wall, this is past the last triangle.
+        let across = |side: u32| twins[side as usize] / 3;
+        let (mut visit, mut above) = (self.visit(root), Vec::<Visit>::new());
+        loop {
+            let parent = above.last().map(Visit::triangle);
+            if let Some(triangle) = visit.untried.next().map(across) {
+                match self.rank.get(triangle as usize) {
+                    Some(&UNRANKED) => above.push(std::mem::replace(&mut visit, self.visit(triangle))),
+                    Some(&rank) if Some(triangle) != parent => visit.lowest = visit.lowest.min(rank),
+                    _ => {}
                 }
-            } else if let Some(parent) = stack.last_mut() {
-                parent.lowest = parent.lowest.min(visit.lowest);
-                let first = self.rank(visit.triangle);
-                let is_behind_bridge = visit.lowest == first;
-                if is_behind_bridge && let Some(back) = around.iter().position(|&across| across == parent.triangle) {
-                    let behind = RankRange { first, len: self.triangle.len() as u32 - first };
-                    ranges[3 * parent.triangle as usize + parent.sides_tried - 1] = behind;
-                    ranges[3 * visit.triangle as usize + back] = behind.complement();
-                }
+                continue;
+            }
+            let (triangle, lowest) = (visit.triangle(), visit.lowest);
+            let Some(resumed) = above.pop() else { return };
+            visit = Visit { lowest: resumed.lowest.min(lowest), ..resumed };
+            if lowest == self.rank(triangle) {
+                let behind = RankRange { first: lowest, len: self.triangle.len() as u32 - lowest };
+                let bridge = visit.untried.start - 1;
+                on_bridge(bridge, behind);
+                on_bridge(twins[bridge as usize], behind.complement());
             }
         }
     }
@@ -124,7 +126,7 @@ impl Islands {
         let rank = self.triangle.len() as u32;
         self.rank[triangle as usize] = rank;
         self.triangle.push(triangle);
-        Visit { triangle, sides_tried: 0, lowest: rank }
+        Visit { untried: 3 * triangle..3 * triangle + 3, lowest: rank }
     }
 
     pub fn rank(&self, triangle: u32) -> u32 {

@@ -3,6 +3,7 @@
 //! It is a half-edge structure, in which a half-edge is called a side. A wall is a side with no twin. The triangles around
 //! a vertex form fans that run from wall to wall. Only on a seam between floors can a fan be closed.
 
+use std::hint::select_unpredictable;
 use std::iter::successors;
 
 use foldhash::HashMap;
@@ -115,33 +116,27 @@ impl BaseMesh {
     /// Of triangles whose sides have these `twins`. Corners at one point may be on different floors, so none has a sibling.
     pub fn linked(twins: &[u32], point_of: impl Fn(u32) -> Point, budget: &mut Budget) -> Result<Self, Exhausted> {
         budget.spend(32 * (twins.len() / 3))?;
-        let across = |twin: u32| if twin == WALL { WALL } else { twin / 3 };
-        let neighbours: Vec<[u32; 3]> = twins.as_chunks().0.iter().map(|sides| sides.map(across)).collect();
+        let beyond = |twin: u32| select_unpredictable(twin == WALL, RankRange::NONE, RankRange::ALL);
+        let mut sides =
+            Vec::from_iter(twins.iter().map(|&twin| Side { corner: NO_CORNER, twin, beyond: beyond(twin) }));
         let vertices = |triangle: u32| [point_of(3 * triangle), point_of(3 * triangle + 1), point_of(3 * triangle + 2)];
-        let (islands, ranges) = Islands::find(&neighbours, vertices);
-        let sides = twins.iter().zip(ranges).map(|(&twin, beyond)| Side { corner: NO_CORNER, twin, beyond });
-        let mut mesh = Self { sides: sides.collect(), corners: Vec::new(), islands };
-        mesh.corners.reserve_exact(twins.iter().filter(|&&twin| twin == WALL).count());
+        let islands = Islands::find(twins, vertices, |bridge, beyond| sides[bridge as usize].beyond = beyond);
+
+        let mut corners = Vec::with_capacity(twins.iter().filter(|&&twin| twin == WALL).count());
         // Each wall starts one corner, and the sides that those leave are in closed fans. Going by the fans, not by
         // vertex indices, is what keeps a pinch closed.
         let all = 0..twins.len() as u32;
-        for first in all.clone().filter(|&side| twins[side as usize] == WALL).chain(all) {
-            if mesh.sides[first as usize].corner == NO_CORNER {
-                mesh.add_corner(first, &point_of);
+        all.clone().filter(|&side| twins[side as usize] == WALL).chain(all).for_each(|first| {
+            let (number, starts_at_wall) = (corners.len() as u32, twins[first as usize] == WALL);
+            if sides[first as usize].corner == NO_CORNER {
+                let following =
+                    |&side: &u32| Some(twins[previous(side) as usize]).filter(|&it| it != WALL && it != first);
+                let fan = successors(Some(first), following).inspect(|&side| sides[side as usize].corner = number);
+                let corner = Corner::new(number, first, fan.last().unwrap_or(first), &point_of);
+                corners.push(Corner { is_reflex: corner.is_reflex && starts_at_wall, ..corner });
             }
-        }
-        Ok(mesh)
-    }
-
-    fn add_corner(&mut self, first: u32, point_of: impl Fn(u32) -> Point) {
-        let (number, mut last) = (self.corners.len() as u32, first);
-        self.sides[first as usize].corner = number;
-        while let Some(side) = self.view().counter_clockwise(last).filter(|&side| side != first) {
-            self.sides[side as usize].corner = number;
-            last = side;
-        }
-        let corner = Corner::new(number, first, last, point_of);
-        self.corners.push(Corner { is_reflex: corner.is_reflex && self.sides[first as usize].twin == WALL, ..corner });
+        });
+        Ok(Self { sides, corners, islands })
     }
 
     pub fn heap_bytes(&self) -> usize {
