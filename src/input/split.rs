@@ -6,7 +6,7 @@
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
-use wide::{i8x16, u8x16};
+use wide::u8x16;
 
 use super::raw;
 
@@ -144,8 +144,8 @@ fn places_of<const MARKS: usize>(marks: [u8; MARKS], text: &[u8]) -> u64 {
     };
     block.as_chunks().0.iter().rev().fold(0, |places, &bytes| {
         let is = |mark| u8x16::new(bytes).cmp_eq(u8x16::splat(mark));
-        let found = marks.into_iter().fold(u8x16::splat(0), |found, mark| found | is(mark));
-        places << 16 | i8x16::new(found.to_array().map(u8::cast_signed)).move_mask() as u64
+        let found = marks.iter().fold(u8x16::splat(0), |found, &mark| found | is(mark));
+        places << 16 | found.move_mask() as u64
     })
 }
 
